@@ -1,0 +1,118 @@
+// Serves a scripted model on loopback, in the wire format of Anthropic's Messages API.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readAll } from "node:stream/consumers";
+import type { Prompt, Reply, ScriptedModel } from "./scripted-model";
+
+interface Block {
+  type: string;
+  text?: string;
+  tool_use_id?: string;
+  is_error?: boolean;
+  content?: string | Block[];
+}
+
+interface MessagesRequest {
+  model: string;
+  messages: { role: string; content: string | Block[] }[];
+  tools?: unknown[];
+}
+
+export interface MessagesApi {
+  url: string;
+  /** The body of every request, to show that some text was never sent at all. */
+  traffic: string[];
+  close(): void;
+}
+
+// Read asks the API whether a file is over its token cap, so the count has to be plausible.
+const CHARACTERS_PER_TOKEN = 4;
+
+export async function serveMessagesApi(model: ScriptedModel): Promise<MessagesApi> {
+  const traffic: string[] = [];
+
+  async function handle(incoming: IncomingMessage, response: ServerResponse) {
+    const route = `${incoming.method} ${incoming.url?.replace(/\?.*/, "")}`;
+    const body = await readAll(incoming);
+    traffic.push(body);
+    if (route === "POST /v1/messages/count_tokens") {
+      response.setHeader("content-type", "application/json");
+      response.end(JSON.stringify({ input_tokens: Math.round(body.length / CHARACTERS_PER_TOKEN) }));
+    } else if (route === "POST /v1/messages") {
+      const request: MessagesRequest = JSON.parse(body);
+      // Housekeeping requests, such as for a title, quote the prompt but offer no tools.
+      const reply = request.tools?.length ? model.answer(toPrompt(request)) : { text: "Noted." };
+      response.setHeader("content-type", "text/event-stream");
+      for (const event of toEvents(reply, request.model)) {
+        response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      }
+      response.end();
+    } else {
+      response.writeHead(404).end();
+    }
+  }
+
+  const server = createServer((incoming, response) => {
+    // A client does not retry a 400, so a fault here ends the run with its message.
+    handle(incoming, response).catch((error) => response.writeHead(400).end(String(error)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    traffic,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function toBlocks(content: string | Block[] = []): Block[] {
+  return Array.isArray(content) ? content : [{ type: "text", text: content }];
+}
+
+function joinText(blocks: Block[]): string {
+  return blocks.flatMap((block) => block.text ?? []).join("\n");
+}
+
+function toPrompt({ messages }: MessagesRequest): Prompt {
+  const fromUser: Block[] = [];
+  let latest: Block[] = [];
+  for (const { role, content } of messages) {
+    if (role === "user") fromUser.push(...toBlocks(content));
+    latest = role === "assistant" ? [] : [...latest, ...toBlocks(content)];
+  }
+  const results: Prompt["results"] = new Map();
+  for (const { tool_use_id: id, content, is_error: isError = false } of latest) {
+    if (id) results.set(id, { text: joinText(toBlocks(content)), isError });
+  }
+  return { userText: joinText(fromUser), results, notices: joinText(latest) };
+}
+
+function* toEvents(reply: Reply, model: string) {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const message = {
+    id: `msg_${randomUUID()}`,
+    type: "message",
+    role: "assistant",
+    content: [],
+    model,
+    usage,
+  };
+  yield { type: "message_start", message };
+  if ("text" in reply) {
+    yield* blockEvents(0, { type: "text", text: "" }, { type: "text_delta", text: reply.text });
+  } else {
+    for (const [index, { id, name, input }] of reply.calls.entries()) {
+      const delta = { type: "input_json_delta", partial_json: JSON.stringify(input) };
+      yield* blockEvents(index, { type: "tool_use", id, name, input: {} }, delta);
+    }
+  }
+  yield { type: "message_delta", delta: { stop_reason: "text" in reply ? "end_turn" : "tool_use" }, usage };
+  yield { type: "message_stop" };
+}
+
+function* blockEvents(index: number, opening: object, delta: object) {
+  yield { type: "content_block_start", index, content_block: opening };
+  yield { type: "content_block_delta", index, delta };
+  yield { type: "content_block_stop", index };
+}

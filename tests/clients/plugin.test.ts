@@ -1,0 +1,26 @@
+import { expect, it } from "vitest";
+import { PLUGIN, withClient } from "./support";
+
+const SKILL = "ast-lens:read-with-outline";
+
+it("the client finds the plugin valid", async () => {
+  const report = await withClient({}, (box) => box.claude("plugin", "validate", PLUGIN));
+  expect(report).toContain("Validation passed");
+  // A fault in hooks.json can be a mere warning.
+  expect(report).not.toContain("hooks.json");
+});
+
+it("the skill is offered to the model, and loads", () =>
+  withClient({}, async (box) => {
+    const { offered, loaded } = await box.play(
+      function* () {
+        const offered = box.traffic.some((request) => request.includes(SKILL));
+        return { offered, loaded: yield { name: "Skill", input: { skill: SKILL } } };
+      },
+      "--allowedTools",
+      "Skill",
+    );
+    expect(offered).toBe(true);
+    expect(loaded.isError, loaded.text).toBe(false);
+    expect(loaded.notices).toContain("# Read with an outline");
+  }));

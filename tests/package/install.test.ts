@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { CHECKOUT, copyCheckout } from "./checkout-copy";
+import { type Run, scratchUser } from "./scratch-user";
+
+// One for each grammar that has to be in the package.
+const SAMPLES = {
+  "sample.ts": "export function greet(name: string) {\n  return name;\n}\n",
+  "sample.tsx": "export function greet(name: string) {\n  return <b>{name}</b>;\n}\n",
+  "sample.js": "export function greet(name) {\n  return name;\n}\n",
+  "sample.py": "def greet(name):\n    print(name)\n    return name\n",
+  "sample.go": "package sample; func greet(name string) string {\n\treturn name\n}\n",
+};
+
+async function installTarballGlobally(run, scratch, source) {
+  symlinkSync(join(CHECKOUT, "node_modules"), join(source, "node_modules"));
+  await run(source, "npm", "pack", "--pack-destination", scratch);
+  const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
+  const prefix = join(scratch, "global prefix");
+  await run(scratch, "npm", "install", "--global", "--prefix", prefix, join(scratch, tarball));
+  return { bin: join(prefix, "bin"), installed: join(prefix, "lib/node_modules/ast-lens") };
+}
+
+async function installFromGit(run, scratch, source) {
+  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  await run(source, "git", "init");
+  await run(source, "git", "add", "--all");
+  await run(source, "git", ...author, "commit", "--quiet", "--message", "Copy");
+  const app = join(scratch, "my app");
+  mkdirSync(app);
+  writeFileSync(join(app, "package.json"), "{}\n");
+  await run(app, "npm", "install", `git+${pathToFileURL(source)}`);
+  return { bin: join(app, "node_modules/.bin"), installed: join(app, "node_modules/ast-lens") };
+}
+
+describe.each([
+  ["npm i -g of the tarball", installTarballGlobally],
+  ["npm i of a git URL", installFromGit],
+])("after %s", (_, install) => {
+  let scratch: string;
+  let run: Run;
+  let bin: string;
+  let installed: string;
+
+  beforeAll(async () => {
+    scratch = mkdtempSync(join(tmpdir(), "ast-lens-package-"));
+    run = await scratchUser(join(scratch, "my home"));
+    const source = join(scratch, "source");
+    copyCheckout(source);
+    ({ bin, installed } = await install(run, scratch, source));
+    // What was installed has to stand alone.
+    rmSync(source, { recursive: true });
+  });
+
+  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+  it.each(Object.keys(SAMPLES))("outline and ast-lens outline both outline %s", async (name) => {
+    const path = join(scratch, name);
+    writeFileSync(path, SAMPLES[name] + "\n".repeat(200));
+    const outline = await run(scratch, join(bin, "outline"), path);
+    expect(outline).toMatch(/greet\(name.*L1–3/);
+    expect(await run(scratch, join(bin, "ast-lens"), "outline", path)).toBe(outline);
+  });
+
+  it("ast-lens and outline are linked, and op is not", () => {
+    expect(readdirSync(bin).sort()).toEqual(["ast-lens", "outline"]);
+  });
+
+  it("the package holds the plugin", () => {
+    const parts = [
+      ".claude-plugin/plugin.json",
+      "dist/js/hook.js",
+      "hooks/hooks.json",
+      "hooks/outline-on-read.sh",
+      "skills/read-with-outline/SKILL.md",
+    ];
+    expect(parts.filter((part) => !existsSync(join(installed, part)))).toEqual([]);
+  });
+});
