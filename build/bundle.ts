@@ -1,0 +1,76 @@
+// Builds dist/: one bundle for each executable, and the grammars.
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { rolldown } from "rolldown";
+import { grammarFiles } from "./grammars";
+import { licenceNotices } from "./licences";
+
+const root = join(__dirname, "..");
+const dist = join(root, "dist");
+const entries: Record<string, string> = {
+  outline: "src/cli/entries/outline.ts",
+  "ast-lens": "src/cli/entries/ast-lens.ts",
+  hook: "src/cli/entries/hook.ts",
+  // A bundle of its own, so that it can be loaded afresh after the wasm runtime aborts.
+  "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",
+};
+
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .sort();
+}
+
+/** Cached answers are keyed by this, so it covers all that can change an answer. */
+function buildId(): string {
+  const hash = createHash("sha256");
+  for (const file of [...filesUnder(join(root, "src")), ...filesUnder(__dirname), join(root, "package.json")])
+    hash.update(readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
+}
+
+async function main(): Promise<void> {
+  const outputs = new Map<string, string | Buffer>();
+  const sources = new Set<string>();
+  const define = { BUILD_ID: JSON.stringify(buildId()) };
+  // Entries share no chunks: every extra file on the start-up path costs time.
+  for (const [name, input] of Object.entries(entries)) {
+    const bundle = await rolldown({
+      cwd: root,
+      input: { [name]: input },
+      platform: "node",
+      checks: { eval: false },
+      preserveEntrySignatures: "allow-extension",
+      transform: { define, target: "node20" },
+    });
+    const { output } = await bundle.generate({
+      format: "cjs",
+      dynamicImportInCjs: false,
+      minify: true,
+      chunkFileNames: `${name}.[name].js`,
+    });
+    for (const chunk of output) {
+      if (chunk.type !== "chunk") continue;
+      outputs.set(join(dist, "js", chunk.fileName), chunk.code);
+      for (const id of chunk.moduleIds) sources.add(id);
+    }
+  }
+  for (const [name, source] of Object.entries(grammarFiles)) {
+    const path = join(root, "node_modules", source);
+    outputs.set(join(dist, "grammars", `${name}.wasm`), readFileSync(path));
+    sources.add(path);
+  }
+  outputs.set(join(dist, "LICENSES.txt"), licenceNotices(sources));
+
+  // A hook may be running from dist/ right now, so each file is swapped in whole.
+  for (const [path, content] of outputs) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.${process.pid}.tmp`, content);
+    renameSync(`${path}.${process.pid}.tmp`, path);
+  }
+  for (const path of filesUnder(dist)) if (!outputs.has(path) && !path.endsWith(".tmp")) rmSync(path);
+}
+
+void main();

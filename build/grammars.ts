@@ -1,0 +1,11 @@
+const vscode = (name: string): string => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
+
+/** The wasm files of dist/grammars, and where in node_modules each comes from. */
+export const grammarFiles: Record<string, string> = {
+  runtime: "web-tree-sitter/web-tree-sitter.wasm",
+  go: vscode("go"),
+  javascript: vscode("javascript"),
+  python: vscode("python"),
+  tsx: vscode("tsx"),
+  typescript: vscode("typescript"),
+};

@@ -1,0 +1,14 @@
+#!/bin/sh
+# Installs the dependencies and builds dist/. With --tests, also installs the clients that the tests drive.
+set -eu
+cd "$(dirname "$0")"
+
+install_if_stale() {
+  cmp -s "$1/package-lock.json" "$1/node_modules/.installed-lock.json" && return
+  (cd "$1" && npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2)
+  cp "$1/package-lock.json" "$1/node_modules/.installed-lock.json"
+}
+
+install_if_stale .
+npm run --silent build >&2
+if [ "${1:-}" = --tests ]; then install_if_stale tests/clients; fi

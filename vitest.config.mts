@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  define: { BUILD_ID: '"test"' },
+  test: {
+    include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/support/isolate.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    unstubEnvs: true,
+    restoreMocks: true,
+    coverage: {
+      include: ["src/**/*.ts"],
+      reporter: ["text"],
+      skipFull: true,
+      thresholds: { branches: 90 },
+    },
+  },
+});
