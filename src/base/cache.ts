@@ -1,0 +1,37 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "./errors";
+import { fingerprint } from "./fingerprint";
+import { cacheFolder, evictOldest, makePrivateFolder } from "./folders";
+
+/** Set by the bundler. */
+declare const BUILD_ID: string;
+
+/** There are 16 shards. */
+const SHARD_BYTES = 16 * 1024 * 1024;
+const WRITES_PER_EVICTION = 64;
+
+/**
+ * The answer to `question` about `content`, computed once per build. An entry carries a checksum, so one
+ * that is corrupt or half written is a miss, and a cache that cannot be written only costs time.
+ */
+export async function remember<T>(
+  content: Uint8Array,
+  question: unknown,
+  compute: () => Promise<T>,
+): Promise<T> {
+  const key = fingerprint(content) + fingerprint(BUILD_ID + JSON.stringify(question));
+  const shard = (): string => join(cacheFolder(), "answers", key.charAt(0));
+  const entry = attempt(() => readFileSync(join(shard(), key), "utf8")) ?? "";
+  const stored = entry.slice(entry.indexOf("\n") + 1);
+  if (entry.startsWith(`${fingerprint(key + stored)}\n`)) return JSON.parse(stored);
+
+  const answer = await compute();
+  attempt(() => {
+    const json = JSON.stringify(answer);
+    const folder = makePrivateFolder(shard());
+    writeFileSync(join(folder, key), `${fingerprint(key + json)}\n${json}`, { mode: 0o600 });
+    if (Math.random() * WRITES_PER_EVICTION < 1) evictOldest(folder, SHARD_BYTES);
+  });
+  return answer;
+}

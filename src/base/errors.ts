@@ -1,0 +1,32 @@
+export const Exit = { done: 0, rejected: 1, badInput: 2, stale: 3, missingTool: 4 } as const;
+export type ExitCode = (typeof Exit)[keyof typeof Exit];
+
+/** A failure that the user can act on. Its message names the cause and the next step. */
+export class Failure extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: ExitCode = Exit.badInput,
+  ) {
+    super(message);
+  }
+}
+
+/** The parser aborted or ran out of time on one text. Others can still be parsed. */
+export class ParserGaveUp extends Error {}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For work whose failure changes no result, such as reading or writing a cache. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import { readFileSync, statSync } from "node:fs";
+import { errorCode, Failure, messageOf } from "./errors";
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+const REASONS: Record<string, string> = {
+  ENOENT: "no such file; check the path",
+  ENOTDIR: "no such file; check the path",
+  EACCES: "permission denied; check the file's mode",
+};
+
+/** Reads a user's file. Pipes, devices and huge files are refused without being opened. */
+export function readUserFile(path: string, shownAs: string = path): Buffer {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error("is a directory; name a file");
+    if (!stats.isFile()) throw new Error("is not a regular file; save it to one first");
+    if (stats.size > MAX_FILE_BYTES) throw new Error("is over the 16 MiB limit; read it in ranges");
+    return readFileSync(path);
+  } catch (error) {
+    throw new Failure(`${shownAs}: ${REASONS[errorCode(error) ?? ""] ?? messageOf(error)}`);
+  }
+}
+
+/** UTF-8, less any BOM. Bytes that are not UTF-8 become U+FFFD. */
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}

@@ -1,0 +1,53 @@
+/** First and last line. Lines count from 1, and both ends are included. */
+export interface LineSpan {
+  startLine: number;
+  endLine: number;
+}
+
+export function formatSpan({ startLine, endLine }: LineSpan): string {
+  return startLine === endLine ? `L${startLine}` : `L${startLine}–${endLine}`;
+}
+
+/** Sorts spans, and joins those that overlap or touch. */
+export function mergeSpans(spans: readonly LineSpan[]): LineSpan[] {
+  const merged: LineSpan[] = [];
+  for (const { startLine, endLine } of spans.toSorted((a, b) => a.startLine - b.startLine)) {
+    const last = merged.at(-1);
+    if (last && startLine <= last.endLine + 1) last.endLine = Math.max(last.endLine, endLine);
+    else merged.push({ startLine, endLine });
+  }
+  return merged;
+}
+
+/** Converts between string offsets and line numbers. */
+export class Lines {
+  private readonly starts: number[] = [0];
+  /** A final newline does not start another line. */
+  readonly count: number;
+
+  constructor(readonly text: string) {
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.starts.push(at + 1);
+    this.count = this.starts.length - (this.starts.at(-1) === text.length ? 1 : 0);
+  }
+
+  lineAt(offset: number): number {
+    let low = 0;
+    let high = this.starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((this.starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  /** The end of the text for a line past the last. */
+  startOf(line: number): number {
+    return this.starts[line - 1] ?? this.text.length;
+  }
+
+  /** The text of these lines, with their endings. */
+  slice(startLine: number, endLine: number = startLine): string {
+    return this.text.slice(this.startOf(startLine), this.startOf(endLine + 1));
+  }
+}

@@ -1,0 +1,13 @@
+/** Control, bidirectional, zero-width and tag characters. */
+const INVISIBLE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+  /[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
+
+/** Untrusted text as one visible line. */
+export function printable(text: string): string {
+  return text.replace(/[\t\n\r\u2028\u2029]+/g, " ").replace(INVISIBLE, "");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

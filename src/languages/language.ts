@@ -1,0 +1,78 @@
+// What a language file gives to the reader in syntax/.
+import type { Node } from "web-tree-sitter";
+
+export type { Node };
+
+export type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace";
+export type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
+export type ValueKind = "constant" | "variable" | "field";
+export type BlockKind = "suite" | "test" | "block";
+export type Kind = TypeKind | FunctionKind | ValueKind | BlockKind;
+
+/** Part of a signature: literal text, a node, or a node up to one of its descendants. */
+export type Piece = string | Node | [node: Node, until: Node | null | undefined];
+
+export interface Declaration {
+  kind: Kind;
+  name: Node | string;
+  node: Node;
+  /** A wrapper that belongs to the declaration, such as `export` or decorators. */
+  extent?: Node;
+  /** True unless given. */
+  public?: boolean;
+  /** By default `node` up to its `members` or `body`. */
+  signature?: Piece[];
+  parameters?: string[];
+  /** Its children are read as declarations. */
+  members?: Node | null;
+  /** It is searched for landmarks. */
+  body?: Node | null;
+  /** The type of a method that is declared outside it. */
+  owner?: string;
+  /** It joins the next declaration, if that has the same name. */
+  overload?: boolean;
+}
+
+export interface FileFacts {
+  imports: string[];
+  /** Top-level names that another statement makes public. */
+  exports: Set<string>;
+  /** No other top-level name is public. */
+  exportsAreComplete: boolean;
+}
+
+export interface Scope {
+  file: FileFacts;
+  /** The declaration whose members are being read. */
+  parent?: Declaration;
+  /** Applies the language's rule for this node. */
+  read(node: Node | null | undefined): Declaration[];
+}
+
+export type Rule = (node: Node, scope: Scope) => Declaration | Declaration[] | undefined;
+
+export interface Language {
+  /** A file in dist/grammars. */
+  grammar: string;
+  /** Rewrites syntax that the grammar lacks. Every offset must stay as it is. */
+  mask?(text: string): string;
+  /** Blocks end by indentation, so the grammar counts trailing comments into them. */
+  offside?: boolean;
+  comments: string[];
+  /** Matches strings and comments, for a grammar that loses track of them after an error. */
+  stringsAndComments?: RegExp;
+  /** Siblings that belong to the declaration after them. */
+  attributes?: string[];
+  /** Nodes whose children are read as if they stood in the node's place. */
+  transparent?: string[];
+  /** Strings and bodies, which a signature shows as `…`. */
+  opaque: string[];
+  /** Whether a string is part of a type or a name, and so is shown. */
+  isTypeText?(node: Node): boolean;
+  /** The text of the file's doc, where that is not a comment. */
+  docstring?(firstStatement: Node): string | undefined;
+  /** By node type. */
+  declarations: Record<string, Rule>;
+  /** By node type, for nodes at any depth in a body. */
+  landmarks: Record<string, Rule>;
+}

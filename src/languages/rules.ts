@@ -1,0 +1,60 @@
+// Building blocks for the rules of every language.
+import type { Declaration, Kind, Node, Rule } from "./language";
+
+const LARGE_BLOCK_LINES = 10;
+
+export function field(node: Node | null | undefined, name: string): Node | null {
+  return node?.childForFieldName(name) ?? null;
+}
+
+export function childOfType(node: Node | null | undefined, ...types: string[]): Node | undefined {
+  return node?.namedChildren.find((child) => types.includes(child.type));
+}
+
+export function childrenOfType(node: Node | null | undefined, ...types: string[]): Node[] {
+  return node?.namedChildren.filter((child) => types.includes(child.type)) ?? [];
+}
+
+export function unquote(literal: Node): string {
+  return literal.text.replace(/^\w*("""|'''|["'`])(.*)\1$/s, "$2");
+}
+
+export function isLarge(node: Node): boolean {
+  return node.endPosition.row - node.startPosition.row + 1 >= LARGE_BLOCK_LINES;
+}
+
+/** A declaration named by the node's `name` field, which half-written code may lack. */
+export function named(node: Node, kind: Kind, rest: Partial<Declaration> = {}): Declaration | undefined {
+  const name = field(node, "name");
+  return name ? { kind, name, node, ...rest } : undefined;
+}
+
+/** Extends the declarations that fill `inner` to the wrapper around it. */
+export function wrapped(
+  declarations: Declaration[],
+  inner: Node | null | undefined,
+  wrapper: Node,
+): Declaration[] {
+  return declarations.map((found) =>
+    (found.extent ?? found.node).id === inner?.id ? { ...found, extent: wrapper } : found,
+  );
+}
+
+export function block(node: Node, label: string): Declaration {
+  return { kind: "block", name: label, node, signature: [label] };
+}
+
+/** Landmark rules for blocks that count only when they are large, from node type to label. */
+export function largeBlocks(labels: Record<string, string>): Record<string, Rule> {
+  const continuesChain = (node: Node): boolean =>
+    /^(else|else_clause)$/.test(node.previousSibling?.type ?? "");
+  return Object.fromEntries(
+    Object.entries(labels).map(([type, label]): [string, Rule] => [
+      type,
+      (node) => (isLarge(node) && !continuesChain(node) ? block(node, label) : undefined),
+    ]),
+  );
+}
+
+/** The landmark rule for an inner function or class: the same as its declaration. */
+export const inner: Rule = (node, scope) => scope.read(node);

@@ -1,0 +1,35 @@
+// TypeScript, TSX and JavaScript: their grammars name nodes alike, so they share one set of rules.
+import type { Language } from "../language";
+import { declarations } from "./declarations";
+import { landmarks } from "./landmarks";
+import { maskTypes, separateCallSignatures } from "./masks";
+import { moduleRules } from "./modules";
+
+export const javascript: Language = {
+  grammar: "javascript",
+  comments: ["comment", "hash_bang_line"],
+  attributes: ["decorator"],
+  transparent: ["if_statement", "else_clause", "statement_block", "try_statement"],
+  opaque: [
+    "string",
+    "template_string",
+    "regex",
+    "arrow_function",
+    "function_expression",
+    "statement_block",
+    "jsx_element",
+  ],
+  isTypeText: (node) =>
+    node.type === "string" &&
+    /^(literal_type|module|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
+  declarations: { ...declarations, ...moduleRules },
+  landmarks,
+};
+
+export const tsx: Language = { ...javascript, grammar: "tsx", mask: maskTypes };
+
+export const typescript: Language = {
+  ...javascript,
+  grammar: "typescript",
+  mask: (text) => separateCallSignatures(maskTypes(text)),
+};

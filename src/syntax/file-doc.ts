@@ -1,0 +1,57 @@
+// The lines that say what a file is for.
+import type { Lines } from "../base/lines";
+import type { Language, Node } from "../languages/language";
+
+const MAX_LINES = 3;
+const LICENCE =
+  /copyright|©|\(c\) |SPDX-|@licen[sc]e|licen[sc]ed (under|to)|licen[sc]e(:|,? v| file)|(MIT|BSD|Apache|ISC|Public)[ -]Licen[sc]e|permission is hereby|all rights reserved|(terms|under) the .*licen[sc]e|free software|redistribution and use/i;
+const DIRECTIVE =
+  /^(!|go:|\+build|-\*-|coding[:=]|vim?:|eslint|tslint|jshint|global |prettier-|biome-|istanbul |pylint:|flake8:|ruff:|mypy:|pyright:|type:|noqa|<reference|@)/;
+
+function withoutMarkers(comment: string): string[] {
+  const isBlock = comment.startsWith("/*");
+  return (isBlock ? comment.replace(/^\/\*+!?|\*\/$/g, "") : comment)
+    .split("\n")
+    .map((line) => line.replace(isBlock ? /^\s*\*+/ : /^(\/\/+!?|#+|--+)/, ""));
+}
+
+/** The first paragraph, unless the text opens with a licence. */
+function summary(lines: string[]): string[] {
+  const paragraph: string[] = [];
+  for (const raw of lines) {
+    const line = raw.trim().replace(/^@(file|fileoverview|description) /, "");
+    if (LICENCE.test(line) || paragraph.length === MAX_LINES) break;
+    if (/[^\s=*#/~_-]/.test(line) && !DIRECTIVE.test(line)) paragraph.push(line);
+    else if (paragraph.length) break;
+  }
+  return paragraph;
+}
+
+/** `firstDeclared` is the line of the first declaration: the comment just above it is not the file's. */
+export function fileDoc(
+  nodes: Node[],
+  firstDeclared: number | undefined,
+  lines: Lines,
+  language: Language,
+): string[] {
+  const groups: { text: string[]; endLine: number }[] = [];
+  for (const node of nodes) {
+    if (!language.comments.includes(node.type)) {
+      const docstring = language.docstring?.(node);
+      if (docstring) groups.unshift({ text: docstring.split("\n"), endLine: -1 });
+      break;
+    }
+    const last = groups.at(-1);
+    const comment = { text: withoutMarkers(node.text.trimEnd()), endLine: lines.lineAt(node.endIndex - 1) };
+    if (last?.endLine === node.startPosition.row && !node.text.startsWith("/*")) {
+      last.text.push(...comment.text);
+      last.endLine = comment.endLine;
+    } else groups.push(comment);
+  }
+  return (
+    groups
+      .filter((group) => group.endLine + 1 !== firstDeclared)
+      .map((group) => summary(group.text))
+      .find((paragraph) => paragraph.length) ?? []
+  );
+}

@@ -1,0 +1,77 @@
+// The wasm runtime and its grammars.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type * as TreeSitter from "web-tree-sitter";
+import { messageOf, ParserGaveUp } from "../base/errors";
+import { packageRoot } from "../base/folders";
+
+export type Parse = (
+  input: string | TreeSitter.ParseCallback,
+  ranges?: TreeSitter.Range[],
+) => TreeSitter.Node;
+
+interface Runtime {
+  library: typeof TreeSitter;
+  parsers: Map<string, TreeSitter.Parser>;
+}
+
+const PARSE_TIME_LIMIT_MS = 60_000;
+let runtime: Promise<Runtime> | undefined;
+
+/** For a process that parses one small text and exits: optimising wasm would take longer than running it. */
+export function skipWasmOptimiser(): void {
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  for (const flag of ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"]) setFlagsFromString(flag);
+}
+
+function compile(name: string): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(join(packageRoot, "dist", "grammars", `${name}.wasm`)));
+}
+
+async function startRuntime(): Promise<Runtime> {
+  // The library holds one runtime for as long as it is loaded, and an abort ends that for good.
+  const path = join(packageRoot, "dist", "js", "tree-sitter.js");
+  const load = createRequire(path);
+  delete load.cache[path];
+  const library: typeof TreeSitter = load(path);
+  await library.Parser.init({
+    printErr() {},
+    instantiateWasm(imports: WebAssembly.Imports, done: (...loaded: unknown[]) => void) {
+      const module = compile("runtime");
+      done(new WebAssembly.Instance(module, imports), module);
+    },
+  });
+  return { library, parsers: new Map() };
+}
+
+/** Runs `work` with a parser. The nodes that it makes are freed when `work` returns. */
+export async function withParser<T>(
+  grammar: string,
+  work: (parse: Parse) => T,
+  deadline: number = Date.now() + PARSE_TIME_LIMIT_MS,
+): Promise<T> {
+  runtime ??= startRuntime();
+  const { library, parsers } = await runtime;
+  const parser =
+    parsers.get(grammar) ?? new library.Parser().setLanguage(library.Language.loadSync(compile(grammar)));
+  parsers.set(grammar, parser);
+
+  const trees: TreeSitter.Tree[] = [];
+  const isLate = (): boolean => Date.now() > deadline;
+  try {
+    const result = work((input, includedRanges) => {
+      const tree = isLate() ? null : parser.parse(input, null, { includedRanges, progressCallback: isLate });
+      if (!tree) throw new Error("it took too long");
+      trees.push(tree);
+      return tree.rootNode;
+    });
+    for (const tree of trees) tree.delete();
+    return result;
+  } catch (error) {
+    runtime = undefined;
+    throw new ParserGaveUp(`the parser gave up (${messageOf(error).replace(/\. .*/s, "")})`, {
+      cause: error,
+    });
+  }
+}

@@ -1,0 +1,175 @@
+// Turns syntax nodes into symbols by a language's rules.
+import type { Lines } from "../base/lines";
+import type { Declaration, FileFacts, Language, Node, Piece, Rule, Scope } from "../languages/language";
+import { signatureOf } from "./signature";
+import type { CodeSymbol } from "./symbols";
+
+/** Symbols nested deeper than this are covered by the span of the one around them. */
+const MAX_DEPTH = 24;
+
+export interface ReadOptions {
+  /** Search bodies for landmarks. */
+  landmarks: boolean;
+}
+
+export class SymbolReader {
+  readonly facts: FileFacts = { imports: [], exports: new Set(), exportsAreComplete: false };
+
+  constructor(
+    private readonly lines: Lines,
+    private readonly language: Language,
+    private readonly options: ReadOptions,
+  ) {}
+
+  readFile(nodes: Node[]): CodeSymbol[] {
+    const symbols = this.readSiblings(nodes, this.scopeOf(), 0);
+    const { exports, exportsAreComplete } = this.facts;
+    for (const symbol of symbols) {
+      if (!symbol.owner) symbol.public = exports.has(symbol.name) || (symbol.public && !exportsAreComplete);
+      inheritPrivacy(symbol);
+    }
+    return symbols;
+  }
+
+  private scopeOf(parent?: Declaration): Scope {
+    const scope: Scope = {
+      file: this.facts,
+      parent,
+      read: (node) => (node ? apply(this.language.declarations[node.type], node, scope) : []),
+    };
+    return scope;
+  }
+
+  private readSiblings(nodes: Node[], scope: Scope, depth: number): CodeSymbol[] {
+    const { comments, attributes = [], transparent = [] } = this.language;
+    const symbols: CodeSymbol[] = [];
+    let leading: Node[] = [];
+    let isOverloadOpen = false;
+    const pending = nodes.toReversed();
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (comments.includes(node.type)) continue;
+      if (attributes.includes(node.type)) {
+        leading.push(node);
+        continue;
+      }
+      if (transparent.includes(node.type)) {
+        for (const child of node.namedChildren.toReversed()) pending.push(child);
+        isOverloadOpen = false;
+        continue;
+      }
+      const declarations = scope.read(node);
+      for (const declaration of declarations) {
+        const symbol = this.symbolWithChildren(declaration, leading, depth);
+        if (!symbol) continue;
+        const previous = symbols.at(-1);
+        if (isOverloadOpen && previous?.name === symbol.name && previous.kind === symbol.kind)
+          symbols[symbols.length - 1] = { ...symbol, start: previous.start, startLine: previous.startLine };
+        else symbols.push(symbol);
+        isOverloadOpen = declaration.overload === true;
+      }
+      if (!declarations.length && !scope.parent)
+        for (const found of this.readStatement(node)) symbols.push(found);
+      leading = [];
+    }
+    return symbols;
+  }
+
+  private symbolWithChildren(
+    declaration: Declaration,
+    leading: Node[],
+    depth: number,
+  ): CodeSymbol | undefined {
+    const { members, body, kind } = declaration;
+    let children: CodeSymbol[] = [];
+    if (members && depth < MAX_DEPTH)
+      children = this.readSiblings(members.namedChildren, this.scopeOf(declaration), depth + 1);
+    if (kind === "field" && !children.length) return undefined;
+    if (body && this.options.landmarks) children = this.readLandmarks(body);
+    return { ...this.symbolOf(declaration, leading), children };
+  }
+
+  /** What a top-level statement holds (tests, routes, a module's wrapper) is all that there is to show of it. */
+  private readStatement(node: Node): CodeSymbol[] {
+    const promote = (symbols: CodeSymbol[], isOutermost: boolean): CodeSymbol[] => {
+      for (const symbol of symbols) {
+        const holdsDeclarations =
+          symbol.kind === "suite" || symbol.kind === "class" || (isOutermost && symbol.kind === "block");
+        if (isOutermost || (symbol.kind !== "block" && symbol.kind !== "test")) symbol.landmark = false;
+        if (holdsDeclarations) promote(symbol.children, false);
+      }
+      return symbols;
+    };
+    return node.endPosition.row === node.startPosition.row && !node.text.includes("(")
+      ? []
+      : promote(this.readLandmarks(node), true);
+  }
+
+  private readLandmarks(body: Node): CodeSymbol[] {
+    const { landmarks } = this.language;
+    const scope = this.scopeOf();
+    const outermost: CodeSymbol[] = [];
+    const open: CodeSymbol[] = [];
+    for (const node of body.descendantsOfType(Object.keys(landmarks))) {
+      while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
+      if (open.length >= MAX_DEPTH) continue;
+      for (const declaration of apply(landmarks[node.type], node, scope)) {
+        const symbol = { ...this.symbolOf(declaration, []), public: false, landmark: true };
+        // Two callbacks of one call are one landmark.
+        if (open.at(-1)?.start === symbol.start && open.at(-1)?.end === symbol.end) continue;
+        (open.at(-1)?.children ?? outermost).push(symbol);
+        open.push(symbol);
+      }
+    }
+    return outermost;
+  }
+
+  private symbolOf(declaration: Declaration, leading: Node[]): CodeSymbol {
+    const { kind, name, node, extent = node, members, body, parameters, owner } = declaration;
+    const pieces: Piece[] = [
+      ...leading.flatMap((attribute) => [attribute, " "]),
+      ...(declaration.signature ?? [[node, members ?? body]]),
+    ];
+    const start = (leading[0] ?? extent).startIndex;
+    const end = Math.max(start + 1, this.endOfCode(extent));
+    return {
+      name: typeof name === "string" ? name : signatureOf([name], this.lines.text, this.language),
+      kind,
+      signature: signatureOf(pieces, this.lines.text, this.language),
+      startLine: this.lines.lineAt(start),
+      endLine: this.lines.lineAt(end - 1),
+      start,
+      end,
+      public: declaration.public ?? true,
+      children: [],
+      parameters,
+      owner,
+    };
+  }
+
+  private endOfCode(node: Node): number {
+    const { offside, comments } = this.language;
+    let last = node;
+    const lastLine = (): string => this.lines.slice(this.lines.lineAt(last.endIndex - 1));
+    while (offside && lastLine().includes("#")) {
+      const child = last.children.findLast((candidate) => !comments.includes(candidate.type));
+      if (!child) break;
+      last = child;
+    }
+    let end = Math.min(last.endIndex, this.lines.text.length);
+    while (this.lines.text.charCodeAt(end - 1) <= 32) end--;
+    return end;
+  }
+}
+
+function apply(rule: Rule | undefined, node: Node, scope: Scope): Declaration[] {
+  const found = rule?.(node, scope) ?? [];
+  return Array.isArray(found) ? found : [found];
+}
+
+/** A private class keeps its public methods: a subclass or an instance hands them out. */
+function inheritPrivacy(symbol: CodeSymbol): void {
+  for (const child of symbol.children) {
+    child.public &&= symbol.public || symbol.kind === "class";
+    inheritPrivacy(child);
+  }
+}

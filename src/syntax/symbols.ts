@@ -1,0 +1,36 @@
+import type { LineSpan } from "../base/lines";
+import type { Kind } from "../languages/language";
+
+/** String offsets; `end` is not included. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface CodeSymbol extends LineSpan, Range {
+  name: string;
+  kind: Kind;
+  signature: string;
+  public: boolean;
+  children: CodeSymbol[];
+  parameters?: string[];
+  /** The type of a method that is declared outside it. */
+  owner?: string;
+  /** It stands inside a body, and is there to find one's way. */
+  landmark?: boolean;
+}
+
+export interface FileSymbols {
+  doc: string[];
+  imports: string[];
+  symbols: CodeSymbol[];
+  unparsed: LineSpan[];
+}
+
+export function flatten(symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  return symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children)]);
+}
+
+export function isDeclaration(symbol: CodeSymbol): boolean {
+  return !symbol.landmark && symbol.kind !== "block";
+}
