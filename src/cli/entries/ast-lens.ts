@@ -1,0 +1,4 @@
+import { print } from "../print";
+import { runProgram } from "../program";
+
+void runProgram(process.argv.slice(2), process.cwd()).then(print);

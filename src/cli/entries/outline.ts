@@ -1,0 +1,5 @@
+import { outline } from "../../commands/outline";
+import { print } from "../print";
+import { runCommand } from "../run";
+
+void runCommand(outline, process.argv.slice(2), process.cwd()).then(print);

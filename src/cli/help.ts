@@ -1,0 +1,33 @@
+import type { Command, Parameter } from "../commands/command";
+import { COMMON_OPTIONS, optionName, placeholderOf } from "./arguments";
+
+function table(rows: [string, string][]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
+}
+
+function spelling(parameter: Parameter): string {
+  if (!parameter.positional)
+    return `--${optionName(parameter)}${parameter.type === "flag" ? "" : ` ${placeholderOf(parameter)}`}`;
+  const word = placeholderOf(parameter) + (parameter.type === "list" ? "..." : "");
+  return parameter.optional ? `[${word}]` : word;
+}
+
+export function commandHelp({ name, summary, parameters, example }: Command<never>): string {
+  const usage = [
+    "ast-lens",
+    name,
+    "[options]",
+    ...parameters.filter(({ positional }) => positional).map(spelling),
+  ];
+  const rows = [...parameters, ...COMMON_OPTIONS].map((parameter): [string, string] => [
+    spelling(parameter),
+    parameter.help,
+  ]);
+  return `Usage: ${usage.join(" ")}\n\n${summary}.\n\n${table(rows)}\nExample:\n  ast-lens ${name} ${example}\n`;
+}
+
+export function programHelp(commands: Command<never>[]): string {
+  const rows = commands.map(({ name, summary }): [string, string] => [name, summary]);
+  return `Usage: ast-lens COMMAND [options]\n\n${table(rows)}\nExample:\n  ast-lens outline src/ledger.ts\n\nEvery command has --help.\n`;
+}

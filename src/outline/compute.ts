@@ -1,0 +1,40 @@
+// The uncached way from a file's bytes to its outline.
+import { decode } from "../base/files";
+import { Lines } from "../base/lines";
+import type { LanguageEntry } from "../languages/registry";
+import { skipWasmOptimiser } from "../syntax/parser";
+import { readSymbols } from "../syntax/read-symbols";
+import { flatten, isDeclaration } from "../syntax/symbols";
+import { renderWithin } from "./budget";
+import { toJson } from "./json";
+import type { Answer, OutlineRequest } from "./outline";
+import { reasonToSkip } from "./skip";
+import { estimateFileTokens, estimateTokens } from "./tokens";
+
+const SMALL_TEXT = 500_000;
+
+export async function computeOutline(
+  bytes: Uint8Array,
+  entry: LanguageEntry,
+  request: OutlineRequest,
+): Promise<Answer> {
+  const { settings, form, deadline } = request;
+  const lines = new Lines(decode(bytes));
+  const skipped = reasonToSkip(lines, settings.threshold);
+  if (skipped) return { skipped };
+
+  if (request.isOnlyFile && bytes.length < SMALL_TEXT) skipWasmOptimiser();
+  const file = await readSymbols(lines, await entry.load(), { landmarks: true, deadline });
+  const declarations = flatten(file.symbols).filter(isDeclaration).length;
+  if (!declarations)
+    return { skipped: file.unparsed.length ? "no declarations could be parsed" : "no declarations" };
+
+  const fileTokens = estimateFileTokens(lines.text);
+  const shown = form === "signatures" ? { ...file, doc: [], imports: [] } : file;
+  const body =
+    form === "json"
+      ? JSON.stringify(toJson(file, settings.sanitise))
+      : renderWithin(shown, settings.budget, fileTokens, settings.sanitise);
+  const tokens = form === "json" ? 0 : estimateTokens(body);
+  return { language: entry.name, lines: lines.count, declarations, fileTokens, tokens, body };
+}

@@ -1,0 +1,156 @@
+// An outline's Markdown at a given level of detail.
+import { formatSpan } from "../base/lines";
+import { plural } from "../base/text";
+import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
+import { codeSpan, flag, inline, MAX_ITEM_LENGTH, prose } from "./sanitise";
+
+/** Each step sheds what it names, and all that the steps before it do. */
+export const Shed = {
+  nothing: 0,
+  privateLandmarks: 1,
+  publicLandmarks: 2,
+  privateSignatures: 3,
+  docAndImports: 4,
+  publicSignatures: 5,
+} as const;
+
+export interface Detail {
+  shed: number;
+  /** Public symbols that are down to their name. */
+  nameOnly?: ReadonlySet<CodeSymbol>;
+  /** Private symbols that are only counted. */
+  counted?: ReadonlySet<CodeSymbol>;
+}
+
+const SECTION_OF: Record<string, string> = {
+  constructor: "Functions",
+  class: "Types",
+  interface: "Types",
+  struct: "Types",
+  enum: "Types",
+  type: "Types",
+  namespace: "Types",
+  constant: "Values",
+  variable: "Values",
+};
+const MAX_UNPARSED_SHOWN = 20;
+
+const isBlock = ({ kind }: CodeSymbol): boolean => kind === "block" || kind === "suite" || kind === "test";
+
+export function shortSignature({ name, parameters, kind }: CodeSymbol): string {
+  return parameters && kind !== "getter" ? `${name}(${parameters.join(", ")})` : name;
+}
+
+/** Puts each method that is declared outside its type under that type, or under a heading for it. */
+export function groupByOwner(symbols: CodeSymbol[]): CodeSymbol[] {
+  const copies = symbols.map((symbol) => ({ ...symbol, children: [...symbol.children] }));
+  const owners = new Map(copies.filter((symbol) => !symbol.owner).map((symbol) => [symbol.name, symbol]));
+  return copies.flatMap((symbol) => {
+    if (!symbol.owner) return symbol;
+    const owner = owners.get(symbol.owner);
+    if (owner) {
+      owner.children.push(symbol);
+      return [];
+    }
+    const heading = { ...symbol, name: symbol.owner, startLine: 0, public: true, children: [symbol] };
+    owners.set(symbol.owner, heading);
+    return heading;
+  });
+}
+
+class ListWriter {
+  readonly lines: string[] = [];
+
+  constructor(
+    private readonly detail: Detail,
+    private readonly phrases: readonly string[],
+  ) {}
+
+  write(symbols: CodeSymbol[], indent: string): void {
+    const packed: string[] = [];
+    const hidden: string[] = [];
+    let counted = 0;
+    const item = (text: string): void => void this.lines.push(`${indent}- ${flag(text, this.phrases)}`);
+    const flushPacked = (): void => {
+      if (packed.length) item(packed.splice(0).join(", "));
+    };
+    for (const symbol of symbols) {
+      const children = this.shownChildren(symbol);
+      const isShort = this.isShort(symbol);
+      if (this.detail.counted?.has(symbol)) counted += 1 + children.length;
+      else if (isShort && !children.length)
+        (symbol.public || isBlock(symbol) ? packed : hidden).push(this.short(symbol));
+      else {
+        flushPacked();
+        item(
+          isShort
+            ? (symbol.public || isBlock(symbol) ? "" : "private: ") + this.short(symbol)
+            : this.full(symbol),
+        );
+        this.write(children, `${indent}  `);
+      }
+    }
+    flushPacked();
+    if (counted) hidden.push(hidden.length ? `${counted} more` : `${counted} not shown`);
+    if (hidden.length) item(`private: ${hidden.join(", ")}`);
+  }
+
+  private isShort(symbol: CodeSymbol): boolean {
+    if (symbol.startLine === 0) return false;
+    return (
+      this.detail.shed >= (symbol.public || isBlock(symbol) ? Shed.publicSignatures : Shed.privateSignatures)
+    );
+  }
+
+  private shownChildren(symbol: CodeSymbol): CodeSymbol[] {
+    const limit =
+      symbol.public || symbol.landmark || isBlock(symbol) ? Shed.publicLandmarks : Shed.privateLandmarks;
+    return this.detail.shed < limit ? symbol.children : symbol.children.filter((child) => !child.landmark);
+  }
+
+  private full(symbol: CodeSymbol): string {
+    if (symbol.startLine === 0) return `methods of ${inline(symbol.name)}`;
+    // Cutting a long signature could take the name or the parameters with it.
+    const signature = symbol.signature.length > MAX_ITEM_LENGTH ? shortSignature(symbol) : symbol.signature;
+    return `${symbol.kind === "block" ? inline(signature) : codeSpan(signature)} (${formatSpan(symbol)})`;
+  }
+
+  private short(symbol: CodeSymbol): string {
+    const hasParameters = symbol.public && !this.detail.nameOnly?.has(symbol);
+    const text =
+      symbol.kind === "block" ? symbol.signature : hasParameters ? shortSignature(symbol) : symbol.name;
+    return `${inline(text)} ${formatSpan(symbol)}`;
+  }
+}
+
+/** Everything below the title. `file.symbols` are already grouped by owner. */
+export function renderBody(file: FileSymbols, detail: Detail, phrases: readonly string[]): string {
+  const isBrief = detail.shed >= Shed.docAndImports;
+  const blocks: string[] = [];
+  if (file.doc.length)
+    blocks.push(
+      file.doc
+        .slice(0, isBrief ? 1 : undefined)
+        .map((line) => `> ${flag(prose(line), phrases)}`)
+        .join("\n"),
+    );
+  if (file.imports.length) {
+    const list = isBrief ? plural(file.imports.length, "module") : file.imports.map(inline).join(", ");
+    blocks.push(`## Imports\n${flag(list, phrases)}`);
+  }
+  for (const section of ["Types", "Functions", "Values"]) {
+    const writer = new ListWriter(detail, phrases);
+    writer.write(
+      file.symbols.filter(({ kind }) => (SECTION_OF[kind] ?? "Functions") === section),
+      "",
+    );
+    if (writer.lines.length) blocks.push(`## ${section}\n${writer.lines.join("\n")}`);
+  }
+  if (file.unparsed.length) {
+    const spans = file.unparsed.slice(0, MAX_UNPARSED_SHOWN).map((span) => ({ ...span }));
+    // The last span stands for all the rest, so no unread line goes unnamed.
+    Object.assign(spans.at(-1) ?? {}, { endLine: file.unparsed.at(-1)?.endLine });
+    blocks.push(`Unparsed (syntax not understood): ${spans.map(formatSpan).join(", ")}`);
+  }
+  return `${blocks.join("\n\n")}\n`;
+}

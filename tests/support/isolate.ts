@@ -1,0 +1,20 @@
+// No test sees the user's settings, cache or state, or another test's.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeEach } from "vitest";
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-test-")));
+for (const name of Object.keys(process.env))
+  if (/^(AST_LENS_|BLACKRIM_|CLAUDE_)/.test(name)) delete process.env[name];
+process.env.TEST_SCRATCH = scratch;
+
+function useFreshFolders() {
+  const home = mkdtempSync(join(scratch, "user-"));
+  process.env.AST_LENS_CACHE_DIR = join(home, "cache");
+  process.env.AST_LENS_STATE_DIR = join(home, "state");
+}
+
+useFreshFolders();
+beforeEach(useFreshFolders);
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
