@@ -1,0 +1,59 @@
+// What one agent has received of each file, and what was prepared for each of its tool calls.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { attempt } from "../base/errors";
+import { fingerprint } from "../base/fingerprint";
+import { evictOldest, makePrivateFolder, stateFolder } from "../base/folders";
+import type { LineSpan } from "../base/lines";
+import { appendLine, readLines } from "./json-lines";
+
+const MAX_FOLDER_BYTES = 16 * 1024 * 1024;
+const WRITES_PER_EVICTION = 64;
+
+export type Fact =
+  | { kind: "outlined" }
+  | { kind: "wrote" }
+  | { kind: "read-whole" }
+  /** `version` is the fingerprint of the file then. */
+  | ({ kind: "received"; version: string; totalLines: number } & LineSpan);
+
+export class Conversation {
+  constructor(private readonly id: string) {}
+
+  private get factsPath(): string {
+    return join(stateFolder(), "conversations", fingerprint(this.id));
+  }
+
+  private callPath(callId: string): string {
+    return join(stateFolder(), "calls", fingerprint(`${this.id}\n${callId}`));
+  }
+
+  factsAbout(file: string): Fact[] {
+    return readLines<Fact & { file: string }>(this.factsPath).filter((fact) => fact.file === file);
+  }
+
+  record(file: string, fact: Fact): void {
+    appendLine(this.factsPath, { file, ...fact });
+    keepBounded(dirname(this.factsPath));
+  }
+
+  forget(): void {
+    rmSync(this.factsPath, { force: true });
+  }
+
+  /** Throws EEXIST where another copy of the hook was first. */
+  noteCall(callId: string, note: unknown): void {
+    const path = this.callPath(callId);
+    makePrivateFolder(dirname(path));
+    writeFileSync(path, JSON.stringify(note), { flag: "wx", mode: 0o600 });
+    keepBounded(dirname(path));
+  }
+
+  callNote<T>(callId: string): T | undefined {
+    return attempt(() => JSON.parse(readFileSync(this.callPath(callId), "utf8")));
+  }
+}
+
+function keepBounded(folder: string): void {
+  if (Math.random() * WRITES_PER_EVICTION < 1) evictOldest(folder, MAX_FOLDER_BYTES);
+}
