@@ -1,0 +1,30 @@
+// Usage: tsx bench/run.ts [name...]. With no name, every benchmark runs.
+import { describeMachine } from "./lib/machine";
+import { prepare } from "./lib/prepare";
+
+// Loaded on demand, and timings first: a parent that holds a tokenizer or a corpus is slower to spawn from.
+const BENCHMARKS = new Map<string, () => Promise<void>>([
+  ["speed", async () => (await import("./benchmarks/speed.js")).speed()],
+  ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
+  ["size", async () => (await import("./benchmarks/size.js")).size()],
+]);
+
+async function main(names: string[]): Promise<void> {
+  const chosen = (names.length > 0 ? names : [...BENCHMARKS.keys()]).map((name) => {
+    const benchmark = BENCHMARKS.get(name);
+    if (!benchmark)
+      throw new Error(`no benchmark "${name}"; choose from ${[...BENCHMARKS.keys()].join(", ")}`);
+    return { name, benchmark };
+  });
+  prepare();
+  console.log(describeMachine());
+  for (const { name, benchmark } of chosen) {
+    console.log(`\n# ${name}`);
+    await benchmark();
+  }
+}
+
+main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`bench: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 2;
+});
