@@ -12,7 +12,7 @@ export interface Item extends Span {
   text: string;
 }
 
-const ITEM = /(.*?)[ (]L(\d+)(?:–(\d+))?(?=[),;]|$)/gm;
+const ITEM = /(.*?)[ (]L(\d+)(?:–(\d+))?(?=[),;:]|$)/gm;
 
 export function markdownItems(markdown: string): Item[] {
   const lines = markdown.split("\n").filter((line) => /^\s*- /.test(line));

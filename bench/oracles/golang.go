@@ -61,7 +61,7 @@ func answer(path string) []declaration {
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				var node ast.Node = spec
-				if len(decl.Specs) == 1 {
+				if !decl.Lparen.IsValid() {
 					node = decl
 				}
 				switch spec := spec.(type) {

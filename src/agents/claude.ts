@@ -54,6 +54,8 @@ async function decide(event: HookEvent, deadline: number): Promise<Decision | un
   const conversation = JSON.stringify([event.session_id, event.agent_id]);
   if (name === "SessionStart" && event.source === "compact")
     return (await import("./read-policy")).afterCompaction(conversation);
+  if (name === "SessionStart" && event.source === "fork")
+    return (await import("./read-policy")).afterFork(conversation);
   if (!id || !input?.file_path || !languageOf(input.file_path) || (tool !== "Read" && tool !== "Write"))
     return undefined;
 

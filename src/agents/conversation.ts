@@ -13,6 +13,7 @@ const WRITES_PER_EVICTION = 64;
 export type Fact =
   | { kind: "outlined" }
   | { kind: "wrote" }
+  | { kind: "forked" }
   | { kind: "read-whole" }
   /** `version` is the fingerprint of the file then. */
   | ({ kind: "received"; version: string; totalLines: number } & LineSpan);
@@ -29,7 +30,9 @@ export class Conversation {
   }
 
   factsAbout(file: string): Fact[] {
-    return readLines<Fact & { file: string }>(this.factsPath).filter((fact) => fact.file === file);
+    return readLines<Fact & { file: string }>(this.factsPath).filter(
+      (fact) => fact.file === file || fact.kind === "forked",
+    );
   }
 
   record(file: string, fact: Fact): void {

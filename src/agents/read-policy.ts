@@ -70,6 +70,14 @@ const UNDELIVERED =
 const identity = (path: string): string => attempt(() => realpathSync.native(path)) ?? path;
 const has = (facts: Fact[], kind: Fact["kind"]): boolean => facts.some((fact) => fact.kind === kind);
 
+/** Stands for every conversation at once. */
+const anyone = (file: string): Conversation => new Conversation(file);
+
+/** A fork inherits its parent's outlines and is not told who that was, so any conversation counts. */
+function wasOutlined(facts: Fact[], file: string): boolean {
+  return has(facts, "outlined") || (has(facts, "forked") && has(anyone(file).factsAbout(file), "outlined"));
+}
+
 export async function beforeRead(read: Read, client: Client): Promise<Decision> {
   const conversation = new Conversation(read.conversation);
   if (read.looksLimited) conversation.noteCall(read.id, "untouched");
@@ -86,7 +94,7 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
   const outline = await outlineOf(read.path, bytes, {
     form: "markdown",
     settings,
-    isOnlyFile: true,
+    filesInProcess: 1,
     deadline: read.deadline,
   });
   if ("skipped" in outline || outline.tokens >= MAX_OUTLINE_TOKENS) return PASS;
@@ -115,7 +123,7 @@ async function prepend(read: Read, settings: Settings, conversation: Conversatio
   const inProject = relative(read.projectRoot, read.path);
   if (inProject.split(sep)[0] === ".." || isAbsolute(inProject)) return PASS;
   if (identity(read.path) !== join(identity(read.projectRoot), inProject)) return PASS;
-  const request = { form: "signatures", settings, isOnlyFile: true, deadline: read.deadline } as const;
+  const request = { form: "signatures", settings, filesInProcess: 1, deadline: read.deadline } as const;
   const outline = await outlineOf(read.path, readUserFile(read.path), request);
   if ("skipped" in outline || Date.now() > read.deadline) return PASS;
   const context = markdownOf(basename(read.path), outline, settings);
@@ -147,8 +155,8 @@ export function afterRead(read: Read, received: Received): Decision {
   const file = identity(read.path);
   const bytes = readUserFile(read.path);
   const lines = new Lines(decode(bytes));
-  const wasOutlined = has(conversation.factsAbout(file), "outlined");
-  if (received.text === undefined && !wasOutlined) return PASS;
+  const isReadBack = wasOutlined(conversation.factsAbout(file), file);
+  if (received.text === undefined && !isReadBack) return PASS;
 
   const { startLine } = received.span;
   const endLine = Math.min(received.span.endLine, lines.count);
@@ -163,7 +171,7 @@ export function afterRead(read: Read, received: Received): Decision {
     if (read.isPlain || (startLine === 1 && endLine === lines.count))
       conversation.record(file, { kind: "read-whole" });
   });
-  if (!wasOutlined) return PASS;
+  if (!isReadBack) return PASS;
   const text = received.text ?? lines.slice(startLine, endLine).replaceAll("\r\n", "\n");
   // "Unchanged" would point the agent back at the outline.
   const replacement = received.text === undefined ? { text, startLine, totalLines: lines.count } : undefined;
@@ -174,7 +182,8 @@ function deliver(read: Read, prepared: Prepared, conversation: Conversation): De
   // The file that the user allowed must be the one that was outlined.
   if (fingerprint(readUserFile(read.path)) !== prepared.version) return undefined;
   // Recorded first: without the record, a repeated Read would give the outline again.
-  conversation.record(identity(read.path), { kind: "outlined" });
+  const file = identity(read.path);
+  for (const recipient of [anyone(file), conversation]) recipient.record(file, { kind: "outlined" });
   const { text, totalLines, withheld, outline } = prepared;
   return { action: "replaced", replacement: { text, startLine: 1, totalLines }, withheld, outline };
 }
@@ -196,8 +205,9 @@ function unseen(facts: Fact[], version: string, totalLines: number): LineSpan[] 
 }
 
 export async function beforeWrite(call: Call): Promise<Decision> {
-  const facts = new Conversation(call.conversation).factsAbout(identity(call.path));
-  if (!has(facts, "outlined") || has(facts, "wrote") || !existsSync(call.path)) return PASS;
+  const file = identity(call.path);
+  const facts = new Conversation(call.conversation).factsAbout(file);
+  if (!wasOutlined(facts, file) || has(facts, "wrote") || !existsSync(call.path)) return PASS;
   if (facts.some((fact) => fact.kind === "received" && !unseen(facts, fact.version, fact.totalLines).length))
     return PASS;
   if ((await settingsFor(dirname(call.path))).hook === "off") return PASS;
@@ -213,6 +223,11 @@ export async function beforeWrite(call: Call): Promise<Decision> {
 
 export function afterWrite(call: Call): Decision {
   new Conversation(call.conversation).record(identity(call.path), { kind: "wrote" });
+  return PASS;
+}
+
+export function afterFork(conversation: string): Decision {
+  new Conversation(conversation).record("", { kind: "forked" });
   return PASS;
 }
 

@@ -4,19 +4,21 @@ import { printable } from "../base/text";
 import type { Result } from "../commands/command";
 
 /** Writes to the descriptor itself, because setting up `process.stdout` takes milliseconds. */
-export function write(descriptor: 1 | 2, text: string): void {
+async function write(descriptor: 1 | 2, text: string): Promise<void> {
   let rest = Buffer.from(text);
   try {
     while (rest.length) rest = rest.subarray(writeSync(descriptor, rest));
   } catch (error) {
-    if (errorCode(error) === "EAGAIN")
-      (descriptor === 1 ? process.stdout : process.stderr).on("error", () => {}).write(rest);
-    else if (errorCode(error) !== "EPIPE") throw error;
+    if (errorCode(error) === "EPIPE") return;
+    if (errorCode(error) !== "EAGAIN") throw error;
+    const stream = descriptor === 1 ? process.stdout : process.stderr;
+    await new Promise((done) => stream.on("error", done).write(rest, done));
   }
 }
 
-export function print({ output, messages = [], exitCode = 0 }: Result): void {
-  write(1, output);
-  write(2, messages.map((message) => `ast-lens: ${printable(message)}\n`).join(""));
-  process.exitCode = exitCode;
+export async function printAndExit({ output, messages = [], exitCode = 0 }: Result): Promise<never> {
+  await write(1, output);
+  await write(2, messages.map((message) => `ast-lens: ${printable(message)}\n`).join(""));
+  // Quicker than letting Node take its heap apart.
+  process.exit(exitCode);
 }

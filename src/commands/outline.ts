@@ -19,7 +19,6 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
     { name: "threshold", type: "count", help: "skip files with fewer lines (default: 200)" },
   ],
   async run({ paths, ...flags }, { cwd, format }) {
-    const isOnlyFile = paths.length === 1;
     const form = format === "json" ? "json" : "markdown";
     const outputs: string[] = [];
     const messages = new Set<string>();
@@ -29,10 +28,12 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
         const absolute = resolve(cwd, path);
         const bytes = readUserFile(absolute, path);
         const settings = await settingsFor(dirname(absolute), flags);
-        const answer = await outlineOf(path, bytes, { form, settings, isOnlyFile }).catch(skipIfParserGaveUp);
+        const answer = await outlineOf(path, bytes, { form, settings, filesInProcess: paths.length }).catch(
+          skipIfParserGaveUp,
+        );
         if (format === "json") outputs.push(jsonOf(path, answer));
         else if ("skipped" in answer) messages.add(`${path}: no outline: ${answer.skipped}`);
-        else outputs.push(markdownOf(isOnlyFile ? basename(path) : path, answer, settings));
+        else outputs.push(markdownOf(paths.length === 1 ? basename(path) : path, answer, settings));
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         messages.add(error.message);

@@ -1,12 +1,23 @@
 // The ladder: sheds detail, in a fixed order, until an outline fits.
 import { type CodeSymbol, type FileSymbols, flatten } from "../syntax/symbols";
 import { type Detail, groupByOwner, renderBody, Shed, shortSignature } from "./markdown";
+import { MAX_ITEM_LENGTH } from "./sanitise";
 import { estimateTokens } from "./tokens";
 
 const MIN_DEFAULT_BUDGET = 300;
 const DEFAULT_SHARE = 0.05;
 /** Allowed for the title, which holds the file's name and so is not part of the cached body. */
 const TITLE_TOKENS = 16;
+/** The estimate can be a tenth too low, and the budget should hold by a real count. */
+const ESTIMATE_MARGIN = 0.9;
+/** On average over an outline. It saves counting the tokens of one that is far too long. */
+const MAX_TOKEN_LENGTH = 6;
+
+export interface Budget {
+  tokens: number;
+  /** The user set it, so names may go to meet it. */
+  isChosen: boolean;
+}
 
 /** The smallest count up to `most` that fits, or `most`. */
 function fewest(most: number, fits: (count: number) => boolean): number {
@@ -21,20 +32,43 @@ function fewest(most: number, fits: (count: number) => boolean): number {
 }
 
 /** `chosen` is the user's budget: unset for the default, 0 for no limit. */
-export function renderWithin(
-  read: FileSymbols,
-  chosen: number | undefined,
-  fileTokens: number,
-  phrases: readonly string[],
-): string {
+export function budgetFor(chosen: number | undefined, fileTokens: number): Budget {
+  const whole =
+    chosen === 0 ? Infinity : (chosen ?? Math.max(MIN_DEFAULT_BUDGET, fileTokens * DEFAULT_SHARE));
+  return { tokens: whole * ESTIMATE_MARGIN - TITLE_TOKENS, isChosen: chosen !== undefined };
+}
+
+function isWithin(text: string, { tokens }: Budget): boolean {
+  return (
+    text.length <= tokens || (text.length <= tokens * MAX_TOKEN_LENGTH && estimateTokens(text) <= tokens)
+  );
+}
+
+/** False where the signatures alone are too much, so that landmarks would only be shed again. */
+export function hasRoomForLandmarks(file: FileSymbols, budget: Budget): boolean {
+  return isWithin(
+    flatten(file.symbols)
+      .map((symbol) =>
+        symbol.landmark
+          ? ""
+          : `${symbol.signature.length > MAX_ITEM_LENGTH ? symbol.name : symbol.signature} (L1)\n`,
+      )
+      .join(""),
+    budget,
+  );
+}
+
+export function renderWithin(read: FileSymbols, budget: Budget, phrases: readonly string[]): string {
   const file = { ...read, symbols: groupByOwner(read.symbols) };
   const render = (detail: Detail): string => renderBody(file, detail, phrases);
-  if (chosen === 0) return render({ shed: Shed.nothing });
-  const budget = (chosen ?? Math.max(MIN_DEFAULT_BUDGET, fileTokens * DEFAULT_SHARE)) - TITLE_TOKENS;
-  const fits = (detail: Detail): boolean => estimateTokens(render(detail)) <= budget;
+  const fits = (detail: Detail): boolean => isWithin(render(detail), budget);
+  if (budget.tokens === Infinity) return render({ shed: Shed.nothing });
 
-  const shed = fewest(Shed.publicSignatures, (step) => fits({ shed: step }));
-  if (chosen === undefined || fits({ shed })) return render({ shed });
+  // Most outlines end on the last step, so the one before it is tried first.
+  const shed = fits({ shed: Shed.docAndImports })
+    ? fewest(Shed.docAndImports, (step) => fits({ shed: step }))
+    : Shed.publicSignatures;
+  if (!budget.isChosen || fits({ shed })) return render({ shed });
 
   const all = flatten(file.symbols).filter((symbol) => !symbol.landmark);
   const longestFirst = all

@@ -5,13 +5,13 @@ import type { LanguageEntry } from "../languages/registry";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { readSymbols } from "../syntax/read-symbols";
 import { flatten, isDeclaration } from "../syntax/symbols";
-import { renderWithin } from "./budget";
+import { budgetFor, hasRoomForLandmarks, renderWithin } from "./budget";
 import { toJson } from "./json";
 import type { Answer, OutlineRequest } from "./outline";
 import { reasonToSkip } from "./skip";
 import { estimateFileTokens, estimateTokens } from "./tokens";
 
-const SMALL_TEXT = 500_000;
+const SMALL_JOB_BYTES = 1_000_000;
 
 export async function computeOutline(
   bytes: Uint8Array,
@@ -23,18 +23,22 @@ export async function computeOutline(
   const skipped = reasonToSkip(lines, settings.threshold);
   if (skipped) return { skipped };
 
-  if (request.isOnlyFile && bytes.length < SMALL_TEXT) skipWasmOptimiser();
-  const file = await readSymbols(lines, await entry.load(), { landmarks: true, deadline });
+  if (bytes.length * (request.filesInProcess ?? Infinity) < SMALL_JOB_BYTES) skipWasmOptimiser();
+  const fileTokens = estimateFileTokens(lines.text);
+  const budget = budgetFor(settings.budget, fileTokens);
+  const file = await readSymbols(lines, await entry.load(), {
+    wantsLandmarks: (read) => form === "json" || hasRoomForLandmarks(read, budget),
+    deadline,
+  });
   const declarations = flatten(file.symbols).filter(isDeclaration).length;
   if (!declarations)
     return { skipped: file.unparsed.length ? "no declarations could be parsed" : "no declarations" };
 
-  const fileTokens = estimateFileTokens(lines.text);
   const shown = form === "signatures" ? { ...file, doc: [], imports: [] } : file;
   const body =
     form === "json"
       ? JSON.stringify(toJson(file, settings.sanitise))
-      : renderWithin(shown, settings.budget, fileTokens, settings.sanitise);
+      : renderWithin(shown, budget, settings.sanitise);
   const tokens = form === "json" ? 0 : estimateTokens(body);
   return { language: entry.name, lines: lines.count, declarations, fileTokens, tokens, body };
 }

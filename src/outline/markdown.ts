@@ -58,41 +58,48 @@ export function groupByOwner(symbols: CodeSymbol[]): CodeSymbol[] {
   });
 }
 
+/** A list item. One without `children` is a run of names. */
+interface Item {
+  text: string;
+  children?: Item[];
+}
+
+function withMembers(text: string, members: Item[]): Item {
+  return members.some((member) => member.children)
+    ? { text, children: members }
+    : { text: `${text}: ${members.map((member) => member.text).join("; ")}`, children: [] };
+}
+
+function listLines(items: Item[], indent: string, phrases: readonly string[]): string[] {
+  return items.flatMap(({ text, children = [] }) => [
+    `${indent}- ${flag(text, phrases)}`,
+    ...listLines(children, `${indent}  `, phrases),
+  ]);
+}
+
 class ListWriter {
-  readonly lines: string[] = [];
+  constructor(private readonly detail: Detail) {}
 
-  constructor(
-    private readonly detail: Detail,
-    private readonly phrases: readonly string[],
-  ) {}
-
-  write(symbols: CodeSymbol[], indent: string): void {
-    const packed: string[] = [];
+  /** Symbols that are down to a name share a line, and private ones come last. */
+  items(symbols: CodeSymbol[]): Item[] {
+    const items: Item[] = [];
     const hidden: string[] = [];
     let counted = 0;
-    const item = (text: string): void => void this.lines.push(`${indent}- ${flag(text, this.phrases)}`);
-    const flushPacked = (): void => {
-      if (packed.length) item(packed.splice(0).join(", "));
-    };
     for (const symbol of symbols) {
+      const isShown = symbol.public || isBlock(symbol);
       const children = this.shownChildren(symbol);
-      const isShort = this.isShort(symbol);
+      const last = items.at(-1);
       if (this.detail.counted?.has(symbol)) counted += 1 + children.length;
-      else if (isShort && !children.length)
-        (symbol.public || isBlock(symbol) ? packed : hidden).push(this.short(symbol));
-      else {
-        flushPacked();
-        item(
-          isShort
-            ? (symbol.public || isBlock(symbol) ? "" : "private: ") + this.short(symbol)
-            : this.full(symbol),
-        );
-        this.write(children, `${indent}  `);
-      }
+      else if (!this.isShort(symbol)) items.push({ text: this.full(symbol), children: this.items(children) });
+      else if (children.length)
+        items.push(withMembers((isShown ? "" : "private: ") + this.short(symbol), this.items(children)));
+      else if (!isShown) hidden.push(this.short(symbol));
+      else if (last && !last.children) last.text += `, ${this.short(symbol)}`;
+      else items.push({ text: this.short(symbol) });
     }
-    flushPacked();
     if (counted) hidden.push(hidden.length ? `${counted} more` : `${counted} not shown`);
-    if (hidden.length) item(`private: ${hidden.join(", ")}`);
+    if (hidden.length) items.push({ text: `private: ${hidden.join(", ")}` });
+    return items;
   }
 
   private isShort(symbol: CodeSymbol): boolean {
@@ -139,12 +146,9 @@ export function renderBody(file: FileSymbols, detail: Detail, phrases: readonly 
     blocks.push(`## Imports\n${flag(list, phrases)}`);
   }
   for (const section of ["Types", "Functions", "Values"]) {
-    const writer = new ListWriter(detail, phrases);
-    writer.write(
-      file.symbols.filter(({ kind }) => (SECTION_OF[kind] ?? "Functions") === section),
-      "",
-    );
-    if (writer.lines.length) blocks.push(`## ${section}\n${writer.lines.join("\n")}`);
+    const symbols = file.symbols.filter(({ kind }) => (SECTION_OF[kind] ?? "Functions") === section);
+    const lines = listLines(new ListWriter(detail).items(symbols), "", phrases);
+    if (lines.length) blocks.push(`## ${section}\n${lines.join("\n")}`);
   }
   if (file.unparsed.length) {
     const spans = file.unparsed.slice(0, MAX_UNPARSED_SHOWN).map((span) => ({ ...span }));

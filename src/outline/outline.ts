@@ -9,8 +9,8 @@ export interface OutlineRequest {
   /** `signatures` is Markdown without the file's doc and imports. */
   form: "markdown" | "signatures" | "json";
   settings: Settings;
-  /** The process will parse nothing else. */
-  isOnlyFile?: boolean;
+  /** How many files the process will outline before it exits, if that is known. */
+  filesInProcess?: number;
   /** As `Date.now()` counts. */
   deadline?: number;
 }

@@ -18,6 +18,8 @@ function isMinified(lines: Lines): boolean {
 /** Why a text gets no outline, as far as that shows without parsing it. */
 export function reasonToSkip(lines: Lines, threshold: number): string | undefined {
   if (lines.text.slice(0, 8000).includes("\0")) return "binary or UTF-16, not UTF-8 text";
+  if (lines.count <= 1 && /\r[^\n]/.test(lines.text))
+    return "its lines end in a bare CR; save it with LF or CRLF";
   if (isMinified(lines)) return "minified";
   const head = lines
     .slice(1, 5)

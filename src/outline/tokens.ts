@@ -1,6 +1,6 @@
 /** Roughly how a BPE tokenizer cuts code: words and their leading mark, three digits, runs of marks. */
 const PIECES =
-  /[ .(_]?(?:[A-Z]?[a-z]{1,9}|[A-Z]{1,4}(?![a-z]))|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}\n*|\s{1,40}|[^\0-\x7f]/g;
+  /[ .(_]?(?:[A-Z]?[a-z]{1,9}|[A-Z]{1,3}(?![a-z]))|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}\n*|\s{1,40}|[^\0-\x7f]/g;
 const SAMPLE_SIZE = 500;
 const SAMPLES = 24;
 

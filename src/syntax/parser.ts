@@ -19,10 +19,12 @@ interface Runtime {
 const PARSE_TIME_LIMIT_MS = 60_000;
 let runtime: Promise<Runtime> | undefined;
 
-/** For a process that parses one small text and exits: optimising wasm would take longer than running it. */
+/** For a process that parses little and exits: optimising wasm would take longer than running it. */
 export function skipWasmOptimiser(): void {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  for (const flag of ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"]) setFlagsFromString(flag);
+  if (runtime) return;
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
 }
 
 function compile(name: string): WebAssembly.Module {

@@ -7,18 +7,13 @@ import type { CodeSymbol } from "./symbols";
 /** Symbols nested deeper than this are covered by the span of the one around them. */
 const MAX_DEPTH = 24;
 
-export interface ReadOptions {
-  /** Search bodies for landmarks. */
-  landmarks: boolean;
-}
-
 export class SymbolReader {
   readonly facts: FileFacts = { imports: [], exports: new Set(), exportsAreComplete: false };
+  private readonly bodies = new Map<CodeSymbol, Node>();
 
   constructor(
     private readonly lines: Lines,
     private readonly language: Language,
-    private readonly options: ReadOptions,
   ) {}
 
   readFile(nodes: Node[]): CodeSymbol[] {
@@ -29,6 +24,11 @@ export class SymbolReader {
       inheritPrivacy(symbol);
     }
     return symbols;
+  }
+
+  /** A step of its own, because it takes longer than all the rest. */
+  addLandmarks(): void {
+    for (const [symbol, body] of this.bodies) symbol.children = this.readLandmarks(body);
   }
 
   private scopeOf(parent?: Declaration): Scope {
@@ -63,7 +63,10 @@ export class SymbolReader {
         if (!symbol) continue;
         const previous = symbols.at(-1);
         if (isOverloadOpen && previous?.name === symbol.name && previous.kind === symbol.kind)
-          symbols[symbols.length - 1] = { ...symbol, start: previous.start, startLine: previous.startLine };
+          symbols[symbols.length - 1] = Object.assign(symbol, {
+            start: previous.start,
+            startLine: previous.startLine,
+          });
         else symbols.push(symbol);
         isOverloadOpen = declaration.overload === true;
       }
@@ -84,8 +87,9 @@ export class SymbolReader {
     if (members && depth < MAX_DEPTH)
       children = this.readSiblings(members.namedChildren, this.scopeOf(declaration), depth + 1);
     if (kind === "field" && !children.length) return undefined;
-    if (body && this.options.landmarks) children = this.readLandmarks(body);
-    return { ...this.symbolOf(declaration, leading), children };
+    const symbol = { ...this.symbolOf(declaration, leading), children };
+    if (body) this.bodies.set(symbol, body);
+    return symbol;
   }
 
   /** What a top-level statement holds (tests, routes, a module's wrapper) is all that there is to show of it. */

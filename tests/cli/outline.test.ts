@@ -15,6 +15,7 @@ describe("nothing to say", () => {
     ["a.ts", `\n// outline:skip\n${long}`, "marked outline:skip"],
     ["a.ts", Buffer.from([0, 1, 2, 255]), "binary"],
     ["a.ts", Buffer.from(`\ufeff${long}`, "utf16le"), "UTF-16"],
+    ["a.ts", long.replaceAll("\n", "\r"), "bare CR"],
     ["a.js", "function a(){b();c()};".repeat(500), "minified"],
     ["a.py", "print(1)\n".repeat(300), "no declarations"],
     ["a.js", "if (a) {\n".concat("  b()\n".repeat(300), "}\n"), "no declarations"],

@@ -37,6 +37,7 @@ test.each([
     "let A = 1\nexport default memo(A as X)",
     ["+variable A 1-1", "+constant default 2-2"],
   ],
+  ["an escaped backtick in a type", "type A = `\\`a`\nlet b = `\\\\`", ["-type A 1-1", "-variable b 2-2"]],
   ["export =", "class A {}\nexport = A", ["+class A 1-1"]],
   [
     "variance",
@@ -60,7 +61,7 @@ test.each([
   ],
   [
     "members",
-    "export class A {\n  size = 1\n  constructor() {}\n  get x() {}\n  set x(v) {}\n  private p() {}\n  #q = () => 1\n  'a b'() {}\n}",
+    "export class A {\n  size = 1\n  constructor() {}\n  get x() {}\n  set x(v) {}\n  private p() {}\n  #q = () => 1;\n  ['a b']() {}\n}",
     [
       "+class A 1-9",
       "  +constructor constructor 3-3",

@@ -63,7 +63,7 @@ test("detail goes in the documented order, and public names never do", async () 
     "audit",
   ];
   const lost = [];
-  for (let budget = 220; budget > 0; budget--) {
+  for (let budget = 250; budget > 0; budget--) {
     const text = await outlineText("ledger.ts", source, "--budget", String(budget));
     const gone = ladder.filter((detail) => !text.includes(detail));
     expect(gone).toEqual(ladder.slice(0, gone.length));

@@ -1,4 +1,4 @@
-import { print } from "../print";
+import { printAndExit } from "../print";
 import { runProgram } from "../program";
 
-void runProgram(process.argv.slice(2), process.cwd()).then(print);
+void runProgram(process.argv.slice(2), process.cwd()).then(printAndExit);

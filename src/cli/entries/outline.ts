@@ -1,5 +1,5 @@
 import { outline } from "../../commands/outline";
-import { print } from "../print";
+import { printAndExit } from "../print";
 import { runCommand } from "../run";
 
-void runCommand(outline, process.argv.slice(2), process.cwd()).then(print);
+void runCommand(outline, process.argv.slice(2), process.cwd()).then(printAndExit);

@@ -40,7 +40,8 @@ function member(node: Node, kind: Kind): Declaration | undefined {
   const isHidden =
     name.type === "private_property_identifier" ||
     childOfType(node, "accessibility_modifier")?.text === "private";
-  return { kind, name: name.type === "string" ? unquote(name) : name, node, public: !isHidden };
+  const key = name.type === "computed_property_name" ? name.firstNamedChild : name;
+  return { kind, name: key?.type === "string" ? unquote(key) : name, node, public: !isHidden };
 }
 
 const method: Rule = (node) => {

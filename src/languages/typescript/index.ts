@@ -21,7 +21,7 @@ export const javascript: Language = {
   ],
   isTypeText: (node) =>
     node.type === "string" &&
-    /^(literal_type|module|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
+    /^(literal_type|module|computed_property_name|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
   declarations: { ...declarations, ...moduleRules },
   landmarks,
 };

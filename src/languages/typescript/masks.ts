@@ -5,11 +5,14 @@ const blank = (text: string): string => text.replace(/\S/g, " ");
 const VARIANCE = /\b(?:in out|in|out)(?= [A-Z_])(?<=(?:[<,]|\*\/|\/\/.{0,120}\n)\s{0,80}(?:in out|in|out))/g;
 const TYPE_STAR_EXPORT = /\btype(?= \*)(?<=export type)/g;
 const IMPORT_TYPE = /\bimport\((?:"[^"\n]*"|'[^'\n]*')\)(?=\.)/g;
+/** The grammar allows no escapes in a template literal type. */
+const ESCAPE = /\\[\\`]/g;
 
 export function maskTypes(text: string): string {
   return text
     .replace(VARIANCE, blank)
     .replace(TYPE_STAR_EXPORT, blank)
+    .replace(ESCAPE, (match) => match.replace("\\`", " '"))
     .replace(IMPORT_TYPE, (match) => "_".repeat(match.length));
 }
 
