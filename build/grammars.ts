@@ -6,6 +6,7 @@ export const grammarFiles: Record<string, string> = {
   go: vscode("go"),
   javascript: vscode("javascript"),
   python: vscode("python"),
+  rust: vscode("rust"),
   tsx: vscode("tsx"),
   typescript: vscode("typescript"),
 };

@@ -3,7 +3,7 @@ import type { Node } from "web-tree-sitter";
 
 export type { Node };
 
-export type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace";
+export type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace" | "impl";
 export type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
 export type ValueKind = "constant" | "variable" | "field";
 export type BlockKind = "suite" | "test" | "block";

@@ -22,6 +22,7 @@ export const languages: LanguageEntry[] = [
   { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript")).javascript },
   { name: "python", extensions: ["py", "pyi", "pyw"], load: async () => (await import("./python")).python },
   { name: "go", extensions: ["go"], load: async () => (await import("./go")).go },
+  { name: "rust", extensions: ["rs"], load: async () => (await import("./rust")).rust },
 ];
 
 export function languageOf(path: string): LanguageEntry | undefined {

@@ -30,6 +30,7 @@ const SECTION_OF: Record<string, string> = {
   enum: "Types",
   type: "Types",
   namespace: "Types",
+  impl: "Types",
   constant: "Values",
   variable: "Values",
 };
