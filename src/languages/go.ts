@@ -78,6 +78,28 @@ export const go: Language = {
   grammar: "go",
   comments: ["comment"],
   opaque: ["interpreted_string_literal", "raw_string_literal"],
+  locals: {
+    binders: [
+      ...[
+        "parameter_declaration.name",
+        "variadic_parameter_declaration.name",
+        "type_parameter_declaration.name",
+      ],
+      ...["short_var_declaration.left", "range_clause.left", "receive_statement.left", "var_spec.name"],
+      ...["const_spec.name", "type_switch_statement.alias", "labeled_statement.label", "import_spec.name"],
+    ],
+    patterns: ["expression_list"],
+  },
+  editing: {
+    indent: "\t",
+    groups: ["const_declaration", "var_declaration", "var_spec_list", "type_declaration"],
+    keywords: /^(const|var|type|func)\b/,
+    numbersLaterParts: (node) =>
+      childrenOfType(node.parent, "const_spec").some(
+        (spec) => spec.startIndex > node.startIndex && /\biota\b/.test(field(spec, "value")?.text ?? "iota"),
+      ),
+    outsideMethod: /^func\b/,
+  },
   declarations: {
     import_declaration(node, { file }) {
       for (const spec of node.descendantsOfType("import_spec"))

@@ -51,6 +51,40 @@ export interface Scope {
 
 export type Rule = (node: Node, scope: Scope) => Declaration | Declaration[] | undefined;
 
+/** Where names other than symbols are declared. A place is `node_type`, or `node_type.field`. */
+export interface Locals {
+  /** An identifier in one of these places is declared there. */
+  binders: string[];
+  /** Places that may lie between an identifier and its binder. */
+  patterns: string[];
+  /** A function's bindings of one name are all one variable. */
+  isFunctionScoped?: boolean;
+  /** Whether the identifier declares a member of the class around it, as in `self.x = 1`. */
+  isAttribute?(name: Node): boolean;
+}
+
+/** What the ops that rewrite whole symbols need to know. */
+export interface Editing {
+  /** One level of indentation, for a file that has none yet. */
+  indent?: string;
+  /** Blank lines between top-level definitions, for a file that shows no habit. 1 unless given. */
+  blankLines?: number;
+  /** What stands between the children of a node, by its type. */
+  separators?: Record<string, "," | ";">;
+  /** Nodes that give their keywords to several declarations, as in `const a = 1, b = 2`. */
+  groups?: string[];
+  /** Matches the start of a whole declaration, as opposed to one part of a group. */
+  keywords?: RegExp;
+  /** Whether later parts of the node's group take their values from their place in it. */
+  numbersLaterParts?(node: Node): boolean;
+  /** A node type that must hold a statement, and the statements that do nothing, the usual one first. */
+  filler?: { block: string; statements: string[] };
+  /** Matches the text of a method, where methods stand outside their type's body. */
+  outsideMethod?: RegExp;
+  /** Matches a comment that is about the file or a tool, and so is no symbol's doc. */
+  notDoc?: RegExp;
+}
+
 export interface Language {
   /** A file in dist/grammars. */
   grammar: string;
@@ -71,6 +105,12 @@ export interface Language {
   isTypeText?(node: Node): boolean;
   /** The text of the file's doc, where that is not a comment. */
   docstring?(firstStatement: Node): string | undefined;
+  /** Nodes whose whitespace is part of a value. By default, the `opaque` types named like strings. */
+  strings?: string[];
+  /** Whether a string is prose, and so may be re-indented. */
+  isDocstring?(string: Node): boolean;
+  locals?: Locals;
+  editing?: Editing;
   /** By node type. */
   declarations: Record<string, Rule>;
   /** By node type, for nodes at any depth in a body. */

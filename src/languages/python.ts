@@ -13,11 +13,11 @@ function parameterNames(list: Node | null, isMethod: boolean): string[] {
 /** Up to the colon, which a comment may follow. */
 const header = (node: Node): Piece[] => [[node, node.children.findLast((child) => child.type === ":")]];
 
+const TARGET_LISTS = ["pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"];
+
 function targets(node: Node | null): Node[] {
   if (node?.type === "identifier") return [node];
-  return node && /^(pattern_list|(tuple|list|list_splat)_pattern)$/.test(node.type)
-    ? node.namedChildren.flatMap(targets)
-    : [];
+  return node && TARGET_LISTS.includes(node.type) ? node.namedChildren.flatMap(targets) : [];
 }
 
 /** `__all__` decides what is public, as long as it is built from plain strings. */
@@ -93,6 +93,36 @@ export const python: Language = {
     type === "expression_statement" && firstNamedChild?.type === "string"
       ? unquote(firstNamedChild).replace(/^\\\r?\n/, "")
       : undefined,
+  isDocstring: ({ parent }) => parent?.type === "expression_statement" && parent.namedChildCount === 1,
+  locals: {
+    binders: [
+      ...["parameters", "lambda_parameters", "assignment.left", "for_statement.left", "for_in_clause.left"],
+      ...["as_pattern_target", "named_expression.name", "aliased_import.alias"],
+    ],
+    patterns: [
+      ...TARGET_LISTS,
+      ...[
+        "dictionary_splat_pattern",
+        "typed_parameter",
+        "default_parameter.name",
+        "typed_default_parameter.name",
+      ],
+    ],
+    isFunctionScoped: true,
+    isAttribute({ parent, id }) {
+      if (!/^(self|cls)$/.test(field(parent, "object")?.text ?? "") || field(parent, "attribute")?.id !== id)
+        return false;
+      let target = parent;
+      while (TARGET_LISTS.includes(target?.parent?.type ?? "")) target = target?.parent ?? null;
+      return target?.parent?.type === "assignment" && field(target.parent, "left")?.id === target.id;
+    },
+  },
+  editing: {
+    indent: "    ",
+    blankLines: 2,
+    filler: { block: "block", statements: ["pass", "..."] },
+    notDoc: /^#(!|.*coding[:=]|\s*(ruff|flake8|mypy|pyright):)/,
+  },
   declarations: {
     import_statement(node, { file }) {
       for (const name of node.childrenForFieldName("name"))

@@ -118,6 +118,29 @@ export const rust: Language = {
       .map((comment) => field(comment, "doc")?.text.trimEnd() ?? "")
       .join("\n")
       .replace(/^\s*(\*|#+) /gm, ""),
+  locals: {
+    binders: [
+      ...["parameter.pattern", "closure_parameters", "type_parameter.name", "let_declaration.pattern"],
+      ...["let_condition.pattern", "for_expression.pattern", "match_arm.pattern", "use_as_clause.alias"],
+    ],
+    patterns: [
+      ...[
+        "tuple_pattern",
+        "slice_pattern",
+        "mut_pattern",
+        "ref_pattern",
+        "reference_pattern",
+        "match_pattern",
+      ],
+      ...["tuple_struct_pattern", "struct_pattern", "field_pattern.pattern", "captured_pattern"],
+    ],
+  },
+  editing: {
+    indent: "    ",
+    separators: { enum_variant_list: ",", field_declaration_list: "," },
+    outsideMethod: /^(pub(\([^)]*\))?\s+)?((async|unsafe|const)\s+)*(fn|const)\s/,
+    notDoc: /^\/[/*]!/,
+  },
   declarations: {
     use_declaration(node, { file, parent }) {
       if (!parent) for (const path of importedPaths(field(node, "argument"))) file.imports.push(path);

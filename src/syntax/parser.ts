@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as TreeSitter from "web-tree-sitter";
-import { messageOf, ParserGaveUp } from "../base/errors";
+import { Failure, messageOf, ParserGaveUp } from "../base/errors";
 import { packageRoot } from "../base/folders";
 
 export type Parse = (
@@ -71,6 +71,10 @@ export async function withParser<T>(
     for (const tree of trees) tree.delete();
     return result;
   } catch (error) {
+    if (error instanceof Failure) {
+      for (const tree of trees) tree.delete();
+      throw error;
+    }
     runtime = undefined;
     throw new ParserGaveUp(`the parser gave up (${messageOf(error).replace(/\. .*/s, "")})`, {
       cause: error,

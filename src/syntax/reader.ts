@@ -10,10 +10,14 @@ const MAX_DEPTH = 24;
 export class SymbolReader {
   readonly facts: FileFacts = { imports: [], exports: new Set(), exportsAreComplete: false };
   private readonly bodies = new Map<CodeSymbol, Node>();
+  /** Filled by a detailed reading only. */
+  readonly declarations = new Map<CodeSymbol, Declaration>();
 
+  /** A detailed reading keeps fields, and where each symbol came from. */
   constructor(
     private readonly lines: Lines,
     private readonly language: Language,
+    private readonly isDetailed: boolean = false,
   ) {}
 
   readFile(nodes: Node[]): CodeSymbol[] {
@@ -86,8 +90,8 @@ export class SymbolReader {
     let children: CodeSymbol[] = [];
     if (members && depth < MAX_DEPTH)
       children = this.readSiblings(members.namedChildren, this.scopeOf(declaration), depth + 1);
-    if (kind === "field" && !children.length) return undefined;
-    const symbol = { ...this.symbolOf(declaration, leading), children };
+    if (kind === "field" && !children.length && !this.isDetailed) return undefined;
+    const symbol = Object.assign(this.symbolOf(declaration, leading), { children });
     if (body) this.bodies.set(symbol, body);
     return symbol;
   }
@@ -117,7 +121,8 @@ export class SymbolReader {
       while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
       if (open.length >= MAX_DEPTH) continue;
       for (const declaration of apply(landmarks[node.type], node, scope)) {
-        const symbol = { ...this.symbolOf(declaration, []), public: false, landmark: true };
+        const leading = this.isDetailed ? this.attributesBefore(declaration.extent ?? declaration.node) : [];
+        const symbol = Object.assign(this.symbolOf(declaration, leading), { public: false, landmark: true });
         // Two callbacks of one call are one landmark.
         if (open.at(-1)?.start === symbol.start && open.at(-1)?.end === symbol.end) continue;
         (open.at(-1)?.children ?? outermost).push(symbol);
@@ -125,6 +130,16 @@ export class SymbolReader {
       }
     }
     return outermost;
+  }
+
+  private attributesBefore(node: Node): Node[] {
+    const { attributes = [], comments } = this.language;
+    const found: Node[] = [];
+    for (let at = node.previousNamedSibling; at; at = at.previousNamedSibling) {
+      if (attributes.includes(at.type)) found.unshift(at);
+      else if (!comments.includes(at.type)) break;
+    }
+    return found;
   }
 
   private symbolOf(declaration: Declaration, leading: Node[]): CodeSymbol {
@@ -135,7 +150,7 @@ export class SymbolReader {
     ];
     const start = (leading[0] ?? extent).startIndex;
     const end = Math.max(start + 1, this.endOfCode(extent));
-    return {
+    const symbol: CodeSymbol = {
       name: typeof name === "string" ? name : signatureOf([name], this.lines.text, this.language),
       kind,
       signature: signatureOf(pieces, this.lines.text, this.language),
@@ -148,6 +163,11 @@ export class SymbolReader {
       parameters,
       owner,
     };
+    if (this.isDetailed) {
+      if (typeof name !== "string") symbol.nameOffset = name.startIndex;
+      this.declarations.set(symbol, declaration);
+    }
+    return symbol;
   }
 
   private endOfCode(node: Node): number {

@@ -1,9 +1,8 @@
 // Reads around syntax errors. The grammar's own recovery lets one open brace swallow the rest of a file,
 // so broken code is cut into statements by its indentation, and each is parsed without its neighbours.
-import { type LineSpan, type Lines, mergeSpans } from "../base/lines";
+import { type LineSpan, type Lines, mergeSpans, type Range } from "../base/lines";
 import type { Language, Node } from "../languages/language";
 import type { Parse } from "./parser";
-import type { Range } from "./symbols";
 
 const MAX_NESTING = 3;
 const MAX_HEADER_LINES = 30;

@@ -1,11 +1,5 @@
-import type { LineSpan } from "../base/lines";
+import type { LineSpan, Range } from "../base/lines";
 import type { Kind } from "../languages/language";
-
-/** String offsets; `end` is not included. */
-export interface Range {
-  start: number;
-  end: number;
-}
 
 export interface CodeSymbol extends LineSpan, Range {
   name: string;
@@ -18,6 +12,8 @@ export interface CodeSymbol extends LineSpan, Range {
   owner?: string;
   /** It stands inside a body, and is there to find one's way. */
   landmark?: boolean;
+  /** Where the name stands. Only a detailed reading has it. */
+  nameOffset?: number;
 }
 
 export interface FileSymbols {

@@ -1,6 +1,7 @@
 // TypeScript, TSX and JavaScript: their grammars name nodes alike, so they share one set of rules.
 import type { Language } from "../language";
 import { declarations } from "./declarations";
+import { editing, locals } from "./editing";
 import { landmarks } from "./landmarks";
 import { maskTypes, separateCallSignatures } from "./masks";
 import { moduleRules } from "./modules";
@@ -22,6 +23,9 @@ export const javascript: Language = {
   isTypeText: (node) =>
     node.type === "string" &&
     /^(literal_type|module|computed_property_name|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
+  strings: ["string", "template_string", "template_literal_type", "regex"],
+  locals,
+  editing,
   declarations: { ...declarations, ...moduleRules },
   landmarks,
 };

@@ -1,0 +1,51 @@
+// The stretches of a text that are not code.
+import type { Range } from "../base/lines";
+import type { Language, Node } from "../languages/language";
+import { withParser } from "./parser";
+
+export interface Literal extends Range {
+  /** Only a string's whitespace is part of a value. */
+  kind: "string" | "docstring" | "comment";
+}
+
+/** The outermost strings and comments under `root`, in order. */
+export function literalsUnder(root: Node, text: string, language: Language): Literal[] {
+  const { comments, opaque, strings = opaque.filter((type) => /string|heredoc|char/.test(type)) } = language;
+  const isDocstring = (node: Node | null): boolean => node !== null && language.isDocstring?.(node) === true;
+  if (root.hasError && language.stringsAndComments)
+    return [...text.matchAll(language.stringsAndComments)].map(({ 0: found, index: start }) => {
+      const end = start + found.length;
+      if (!/^\w*["'`]/.test(found)) return { start, end, kind: "comment" };
+      return { start, end, kind: isDocstring(root.descendantForIndex(start, end)) ? "docstring" : "string" };
+    });
+
+  const found: Literal[] = [];
+  for (const node of root.descendantsOfType([...comments, ...strings])) {
+    const start = node.startIndex;
+    if (!node.isNamed || start < (found.at(-1)?.end ?? 0)) continue;
+    // Some grammars count the line's ending into a comment.
+    const end = start + text.slice(start, node.endIndex).trimEnd().length;
+    if (comments.includes(node.type)) found.push({ start, end, kind: "comment" });
+    else found.push({ start, end, kind: isDocstring(node) ? "docstring" : "string" });
+  }
+  return found;
+}
+
+export async function literalsOf(text: string, language: Language | undefined): Promise<Literal[]> {
+  if (!language) return [];
+  return withParser(language.grammar, (parse) =>
+    literalsUnder(parse(language.mask?.(text) ?? text), text, language),
+  );
+}
+
+/** The literal that holds the character at `offset`. */
+export function literalAt(literals: readonly Literal[], offset: number): Literal | undefined {
+  let [low, high] = [0, literals.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((literals[middle] as Literal).end <= offset) low = middle + 1;
+    else high = middle;
+  }
+  const found = literals[low];
+  return found && found.start <= offset ? found : undefined;
+}
