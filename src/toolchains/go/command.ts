@@ -1,0 +1,142 @@
+// The `go` command, set up to download nothing and to write nothing into the project.
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { type Finished, requireTool, run } from "../../base/processes";
+import { folderHolding } from "../../base/project";
+import type { Session } from "../../base/session";
+import type { Workspace } from "../../base/workspace";
+import { type Configuration, Targets } from "./constraints";
+import type { Layout } from "./layout";
+import type { Module } from "./modules";
+
+export type Environment = Record<string, string>;
+type Settings = Record<
+  | "GOOS"
+  | "GOARCH"
+  | "GOHOSTOS"
+  | "GOHOSTARCH"
+  | "CGO_ENABLED"
+  | "GOFLAGS"
+  | "GOVERSION"
+  | "GOROOT"
+  | "GOPATH",
+  string
+>;
+
+/** GOPRIVATE modules bypass GOPROXY unless GONOPROXY says otherwise. */
+const OFFLINE = { GOPROXY: "off", GONOPROXY: "none", GOSUMDB: "off", GOTOOLCHAIN: "local" };
+const LOCAL_PATH = /"(\.\.?(?:\/[^"]*)?)"|(?<=[\s(>])(\.\.?(?:\/[^\s)]*)?)(?=[\s)]|$)/g;
+
+export class Go {
+  readonly targets: Targets;
+  private readonly scratch = mkdtempSync(join(tmpdir(), "ast-lens-go-"));
+  /** Files outside the project, by their text. */
+  private readonly copies = new Map<string, string>();
+
+  private constructor(
+    readonly path: string,
+    readonly settings: Settings,
+    platforms: string[],
+  ) {
+    const { GOOS: os, GOARCH: arch, CGO_ENABLED, GOFLAGS, GOVERSION } = settings;
+    const tags = /-tags=(\S+)/.exec(GOFLAGS)?.[1]?.split(",") ?? [];
+    const host = { os, arch, hasCgo: CGO_ENABLED === "1", tags };
+    this.targets = new Targets(host, platforms, Number(/go1\.(\d+)/.exec(GOVERSION)?.[1]));
+  }
+
+  static of(session: Session): Promise<Go> {
+    return session.resource("go", async () => {
+      const path = requireTool("go", "get it from https://go.dev/dl");
+      const ask = async (...args: string[]): Promise<string> =>
+        outputOf("go", await run(path, args, { cwd: "/", env: OFFLINE }));
+      const [settings, platforms] = await Promise.all([ask("env", "-json"), ask("tool", "dist", "list")]);
+      return new Go(path, JSON.parse(settings), platforms.trim().split("\n"));
+    });
+  }
+
+  /** A temporary file with this content, alone in its folder. */
+  copy(name: string, content: Buffer | string): string {
+    const key = `${name}/${content.toString("latin1")}`;
+    if (!this.copies.has(key)) {
+      const path = join(mkdtempSync(join(this.scratch, "copy-")), name);
+      writeFileSync(path, content);
+      this.copies.set(key, path);
+    }
+    return this.copies.get(key) as string;
+  }
+
+  /** By absolute path, the file that holds each pending text, or "" for one that is removed. */
+  overlay(workspace: Workspace): Record<string, string> {
+    return Object.fromEntries(
+      workspace.changed.map((path) => {
+        const state = workspace.state(path);
+        return [workspace.absolute(path), state ? this.copy(path.replace(/.*\//, ""), state.bytes) : ""];
+      }),
+    );
+  }
+
+  environment(layout: Layout, module: Module, { os, arch, hasCgo, tags }: Configuration): Environment {
+    const kept = this.settings.GOFLAGS.replace(/--?(mod=mod|(tags|buildvcs|overlay)=\S*)/g, "");
+    return {
+      ...OFFLINE,
+      GOOS: os,
+      GOARCH: arch,
+      CGO_ENABLED: hasCgo ? "1" : "0",
+      GOFLAGS: `${kept} -buildvcs=false -tags=${tags.join(",")}`.trim(),
+      GO111MODULE: module.manifest ? "on" : "off",
+      GOWORK: module.work ? this.workFile(layout, module.work) : this.soleWorkFile(layout, module),
+    };
+  }
+
+  /** The environment for building a program of our own. */
+  get ownEnvironment(): Environment {
+    const { GOHOSTOS: GOOS, GOHOSTARCH: GOARCH } = this.settings;
+    return { ...OFFLINE, GOOS, GOARCH, GOFLAGS: "-buildvcs=false", GO111MODULE: "off", GOWORK: "off" };
+  }
+
+  /** Runs `go list -e` in a module, with the pending changes in place. */
+  list(layout: Layout, module: Module, configuration: Configuration, args: string[]): Promise<Finished> {
+    const { workspace } = layout;
+    const overlay = this.copy("overlay.json", JSON.stringify({ Replace: this.overlay(workspace) }));
+    return run(this.path, ["list", "-e", `-overlay=${overlay}`, ...args], {
+      cwd: this.folderFor(workspace, module),
+      env: this.environment(layout, module, configuration),
+    });
+  }
+
+  /** A module that exists only in the overlay has no folder to run in. */
+  folderFor(workspace: Workspace, module: Module): string {
+    return folderHolding(workspace.absolute(module.folder), ["."]) as string;
+  }
+
+  /** Go updates the go.work.sum beside a go.work even when it only reads, so it is given a copy. */
+  private workFile({ workspace, modules }: Layout, work: string): string {
+    const folder = dirname(workspace.absolute(work));
+    if (modules.read(join(dirname(work), "vendor/modules.txt"))?.startsWith("## workspace"))
+      return workspace.absolute(work);
+    const anchored = (modules.read(work) as string).replace(LOCAL_PATH, (_, quoted, bare) =>
+      JSON.stringify(resolve(folder, quoted ?? bare)),
+    );
+    const copy = this.copy("go.work", anchored);
+    writeFileSync(`${copy}.sum`, modules.read(`${work}.sum`) ?? "");
+    return copy;
+  }
+
+  /** Leads Go to a module whose folder is still to be made. */
+  private soleWorkFile({ workspace }: Layout, module: Module): string {
+    const folder = workspace.absolute(module.folder);
+    if (existsSync(folder)) return "off";
+    const version = /[\d.]+(rc\d+)?/.exec(this.settings.GOVERSION)?.[0];
+    return this.copy("go.work", `go ${version}\nuse ${JSON.stringify(folder)}\n`);
+  }
+
+  close(): void {
+    rmSync(this.scratch, { recursive: true, force: true });
+  }
+}
+
+export function outputOf(name: string, { code, stdout, stderr }: Finished): string {
+  if (code !== 0) throw new Error(`${name} failed: ${stderr.trim().split("\n").slice(0, 3).join(" ")}`);
+  return stdout;
+}

@@ -1,0 +1,105 @@
+// One build's errors: the compiler's, and those of go/types where the compiler does not get to.
+import { join, relative } from "node:path";
+import { packageRoot } from "../../base/folders";
+import { Lines } from "../../base/lines";
+import { run } from "../../base/processes";
+import { relativeWithin } from "../../base/project";
+import type { Diagnostic } from "../toolchain";
+import type { Build } from "./builds";
+import { type Go, outputOf } from "./command";
+import type { Layout } from "./layout";
+import { Messages } from "./messages";
+
+interface Package {
+  ImportPath: string;
+  Name?: string;
+  Dir?: string;
+  /** Set once it has compiled. */
+  Export?: string;
+  DepOnly?: boolean;
+  GoFiles?: string[];
+  CgoFiles?: string[];
+  InvalidGoFiles?: string[];
+  Error?: { Pos?: string; Err: string };
+}
+
+/** Embedded files are looked for only when they are asked for. */
+const FIELDS =
+  "ImportPath,Name,Dir,Export,DepOnly,GoFiles,CgoFiles,SFiles,InvalidGoFiles,ImportMap,Module,Error,EmbedFiles";
+const TYPE_CHECKER = join(packageRoot, "src", "toolchains", "go", "typecheck.go");
+
+const isTestMain = ({ ImportPath, Name }: Package): boolean =>
+  Name === "main" && ImportPath.endsWith(".test");
+const wasCompiled = ({ Export, Error: error }: Package): boolean =>
+  Boolean(Export || error?.Err.startsWith("# "));
+
+export async function compile(go: Go, layout: Layout, build: Build): Promise<Diagnostic[]> {
+  const { workspace } = layout;
+  const { module, configuration, files } = build;
+  const cwd = go.folderFor(workspace, module);
+  const overlay = go.overlay(workspace);
+  const messages = new Messages(workspace, cwd, overlay);
+  const named = new Set(files.map((file) => (build.isProgram ? file.path : file.folder)));
+  // Compiling for another platform would first take a minute to build its standard library.
+  const compiling = go.targets.isNative(configuration) ? ["-export", "-gcflags=-e"] : [];
+  const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
+  const args = [
+    ...compiling,
+    "-deps",
+    "-test",
+    `-json=${FIELDS}`,
+    ...(patterns.length ? patterns : ["unsafe"]),
+  ];
+  const listing = await go.list(layout, module, configuration, args);
+  if (listing.code === 1 && !listing.stdout && module.manifest)
+    return messages.parse(listing.stderr, module.manifest).map((error) => ({ ...error, hidesErrors: true }));
+  const packages: Package[] = JSON.parse(`[${outputOf("go list", listing).replace(/^}\n{/gm, "},{")}]`);
+
+  const pathsIn = ({ Dir = cwd, GoFiles = [], CgoFiles = [], InvalidGoFiles = [] }: Package): string[] =>
+    [...GoFiles, ...CgoFiles, ...InvalidGoFiles].flatMap(
+      (name) => relativeWithin(workspace.root, join(Dir, name)) ?? [],
+    );
+  const asked = packages.filter((listed) => !listed.DepOnly);
+  const fallback = files[0]?.path ?? (module.manifest as string);
+  const errors = asked.flatMap((listed) => {
+    if (!listed.Error) return [];
+    const { Pos, Err } = listed.Error;
+    const home = isTestMain(listed) ? undefined : pathsIn(listed)[0];
+    return messages.parse(Pos ? `${Pos}: ${Err}` : Err, home ?? fallback);
+  });
+  const seen = new Set(asked.flatMap(pathsIn));
+  const unseen = files.find((file) => !seen.has(file.path));
+  if (unseen && !errors.length) throw new Error(`go did not look at ${unseen.path}`);
+  if (unseen) for (const error of errors) error.hidesErrors = true;
+
+  const skipped = new Set(asked.filter((listed) => !wasCompiled(listed) && !isTestMain(listed)));
+  if ([...skipped].some((listed) => pathsIn(listed).length)) {
+    const Packages = packages.map((listed) => ({ ...listed, Wanted: skipped.has(listed) }));
+    const input = JSON.stringify({ Arch: configuration.arch, Overlay: overlay, Packages });
+    const checked = await run(go.path, ["run", TYPE_CHECKER], { cwd: "/", env: go.ownEnvironment, input });
+    const found: string[] = JSON.parse(outputOf("go/types", checked));
+    errors.push(...found.flatMap((entry) => messages.parse(entry, fallback)));
+  }
+  const commands = asked.filter((listed) => listed.Name === "main" && !/\.test\]?$/.test(listed.ImportPath));
+  errors.push(...commands.flatMap((listed) => missingMain(layout, pathsIn(listed))));
+  // What follows a syntax error in its file is not understood.
+  return errors.map((error) => (error.code === "syntax-error" ? { ...error, hidesErrors: true } : error));
+}
+
+/** Only the linker would notice. */
+function missingMain({ workspace }: Layout, paths: string[]): Diagnostic[] {
+  const texts = paths.map((path) => workspace.read(path) as string);
+  const code = (text: string): string =>
+    text.replace(/\/\/.*|\/\*[\s\S]*?\*\/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|`[^`]*`/g, " ");
+  if (!paths[0] || texts.some((text) => /\bfunc\s+main\s*\(/.test(code(text)))) return [];
+  const lines = new Lines(texts[0] as string);
+  const position = lines.positionOf(Math.max(0, lines.text.search(/^package\b/m)));
+  return [
+    {
+      path: paths[0],
+      ...position,
+      code: "no-main",
+      message: "function main is undeclared in the main package",
+    },
+  ];
+}

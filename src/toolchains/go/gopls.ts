@@ -1,0 +1,66 @@
+// gopls sees one module in one configuration at a time, so each build gets its own.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { MissingTool } from "../../base/errors";
+import { findTools } from "../../base/processes";
+import { LanguageServer } from "../lsp";
+import type { Context } from "../toolchain";
+import type { Build } from "./builds";
+import { Go } from "./command";
+import type { Layout } from "./layout";
+
+/** Each holds its packages in memory, and a package can have files for dozens of platforms. */
+const MAX_SERVERS = 4;
+
+class Servers {
+  readonly running = new Map<string, LanguageServer>();
+
+  async close(): Promise<void> {
+    await Promise.all([...this.running.values()].map((server) => server.close()));
+  }
+}
+
+function findGopls(go: Go): string {
+  const installed = join(go.settings.GOPATH.split(delimiter)[0] as string, "bin", "gopls");
+  const path = findTools("gopls")[0] ?? installed;
+  if (!existsSync(path)) throw new MissingTool("gopls", "run `go install golang.org/x/tools/gopls@latest`");
+  return path;
+}
+
+/** A server that shows the build's files and the pending changes. It lasts until the next call. */
+export async function serverFor({ session }: Context, layout: Layout, build: Build): Promise<LanguageServer> {
+  const { workspace } = layout;
+  const go = await Go.of(session);
+  const { running } = await session.resource("gopls", async () => new Servers());
+  const cwd = go.folderFor(workspace, build.module);
+  const env = go.environment(layout, build.module, build.configuration);
+  const key = JSON.stringify([cwd, env]);
+  if (!running.has(key)) {
+    for (const [newest, server] of [...running].slice(MAX_SERVERS - 1)) {
+      running.delete(newest);
+      await server.close();
+    }
+    // The delay keeps it from analysing code for diagnostics that nobody reads.
+    const settings = { env, diagnosticsDelay: "1h" };
+    const server = await LanguageServer.start({
+      name: "gopls",
+      command: findGopls(go),
+      args: ["serve"],
+      cwd,
+      env,
+      root: workspace.root,
+      languageId: (path) => /go\.(mod|sum|work)$/.exec(path)?.[0] ?? "go",
+      initializationOptions: settings,
+      configuration: () => settings,
+    });
+    running.set(key, server);
+  }
+  const server = running.get(key) as LanguageServer;
+  // An open file of another platform would make it load that platform too.
+  const pending = workspace.changed.filter((path) => {
+    const file = path.endsWith(".go") ? layout.file(path) : undefined;
+    return file ? go.targets.builds(build.configuration, file.constraint) : /\.go$|(^|\/)go\.mod$/.test(path);
+  });
+  server.show(workspace, [...pending, ...build.files.map((file) => file.path)]);
+  return server;
+}

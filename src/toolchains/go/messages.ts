@@ -1,0 +1,94 @@
+// Go's error text as diagnostics.
+import { resolve } from "node:path";
+import { Lines } from "../../base/lines";
+import { relativeWithin } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
+import type { Diagnostic } from "../toolchain";
+
+/** Go prints no codes. The first of these phrases that a message holds stands for one. */
+const KINDS = [
+  "syntax error",
+  "could not import",
+  "import cycle",
+  "declared and not used",
+  "not used",
+  "redeclared",
+  "already declared",
+  "not enough",
+  "too many",
+  "does not implement",
+  "does not satisfy",
+  "cannot use",
+  "cannot convert",
+  "cannot assign",
+  "cannot infer",
+  "assignment mismatch",
+  "mismatched types",
+  "invalid operation",
+  "invalid argument",
+  "unknown field",
+  "missing return",
+  "duplicate",
+  "undefined",
+  "undeclared",
+  "is not",
+  "missing",
+  "invalid",
+  "cannot",
+];
+const POSITIONED = /^(.+?):(\d+)(?::(\d+))?(?:\[.*?\])?: (.*)/s;
+const NOT_DOWNLOADED = /module lookup disabled by GOPROXY=off|missing go\.sum entry/;
+
+export class Messages {
+  private readonly originals: Map<string, string>;
+  private readonly lines = new Map<string, Lines>();
+
+  /** `cwd` is where the tool ran, and `overlay` is what it read in place of the project's files. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly cwd: string,
+    overlay: Record<string, string>,
+  ) {
+    this.originals = new Map(Object.entries(overlay).map(([original, copy]) => [copy, original]));
+  }
+
+  /** Errors that name no file of the project go to the start of `fallback`. */
+  parse(output: string, fallback: string): Diagnostic[] {
+    const entries = output.split(/\n(?=\S)/).filter((entry) => entry.trim() && !entry.startsWith("# "));
+    const placed = entries.flatMap((entry) => this.placed(entry) ?? []);
+    if (placed.length) return placed;
+    return [{ path: fallback, line: 1, column: 1, ...this.described(entries.join("\n")) }];
+  }
+
+  private placed(entry: string): Diagnostic | undefined {
+    const [, file, lineText, byteColumn = "1", message = ""] = POSITIONED.exec(entry) ?? [];
+    if (!file) return undefined;
+    const absolute = resolve(this.cwd, file);
+    const path = relativeWithin(this.workspace.root, this.originals.get(absolute) ?? absolute);
+    if (!path || !this.workspace.exists(path)) return undefined;
+    const line = Number(lineText);
+    return { path, line, column: this.column(path, line, Number(byteColumn)), ...this.described(message) };
+  }
+
+  /** Go counts bytes, a BOM's among them. */
+  private column(path: string, line: number, byteColumn: number): number {
+    if (!this.lines.has(path))
+      this.lines.set(path, new Lines(this.workspace.state(path)?.bytes.toString() ?? ""));
+    const before = Buffer.from((this.lines.get(path) as Lines).slice(line)).subarray(
+      0,
+      Math.max(0, byteColumn - 1),
+    );
+    return before.toString().replace(/^\uFEFF/, "").length + 1;
+  }
+
+  private described(text: string): Pick<Diagnostic, "code" | "message"> {
+    const message = text
+      .replace(/\n\t.*:\d+:\d+: .*| at [^\n]*\.go:\d+(:\d+)?/g, "")
+      .replace(/\S*\.(go|mod|work):\d+(:\d+)?: /g, "")
+      .replaceAll(`${this.workspace.root}/`, "")
+      .replace(/\s+/g, " ")
+      .trim();
+    const code = (KINDS.find((kind) => message.includes(kind)) ?? "compile").replaceAll(" ", "-");
+    return { code, message: NOT_DOWNLOADED.test(message) ? `${message}; run \`go mod download\`` : message };
+  }
+}

@@ -1,0 +1,99 @@
+// go.mod and go.work: which module holds a folder, and which folder an import path means.
+import { readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { attempt } from "../../base/errors";
+import { relativeWithin } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
+
+const { dirname, join, resolve } = posix;
+
+export interface Module {
+  /** Root-relative. It starts with `..` where the project lies inside a larger module. */
+  folder: string;
+  /** Unset for code that no go.mod covers. */
+  manifest?: string;
+  /** The go.work that uses it. */
+  work?: string;
+  /** The modules that it requires directly. */
+  requires: string[];
+  /** Module paths and their folders, longest path first. */
+  sources: [string, string][];
+}
+
+/** The arguments of each directive of one kind, whether it stands alone or in a block. */
+function directives(text: string, verb: string): string[][] {
+  const pattern = new RegExp(String.raw`^\s*${verb}\b\s*(?:\(([^)]*)\)|(.*))`, "gm");
+  return [...text.replace(/\/\/.*/g, "").matchAll(pattern)]
+    .flatMap(([, block, single]) => (block ?? (single as string)).split("\n"))
+    .map((line) => (line.match(/"[^"]*"|=>|[^\s=]+/g) ?? []).map((word) => word.replaceAll('"', "")))
+    .filter((line) => line.length);
+}
+
+export class Modules {
+  private readonly byFolder = new Map<string, Module>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  holding(folder: string): Module {
+    const manifest = this.nearest(folder, "go.mod");
+    const home = manifest ? dirname(manifest) : ".";
+    if (!this.byFolder.has(home))
+      this.byFolder.set(home, manifest ? this.load(manifest) : { folder: home, requires: [], sources: [] });
+    return this.byFolder.get(home) as Module;
+  }
+
+  /** The folder that an import in folder `from` means, if it is local. */
+  resolve(importPath: string, from: string): string | undefined {
+    if (importPath.startsWith(".")) return join(from, importPath);
+    const { manifest, sources } = this.holding(from);
+    // Under GOPATH, the project's own place gives its import path.
+    if (!manifest) return relativeWithin(this.workspace.root.replace(/.*\/src\//, ""), importPath);
+    const source = sources.find(([path]) => `${importPath}/`.startsWith(`${path}/`));
+    return source && this.relative(source[1], `.${importPath.slice(source[0].length)}`);
+  }
+
+  /** The path by which folder `from` can import `folder`. */
+  importPath(folder: string, from: string): string | undefined {
+    const home = this.holding(folder).folder;
+    const source = this.holding(from).sources.find(([, at]) => at === home);
+    return (
+      source &&
+      join(source[0], posix.relative(this.workspace.absolute(home), this.workspace.absolute(folder)))
+    );
+  }
+
+  read(path: string): string | undefined {
+    if (!path.startsWith("../")) return this.workspace.read(path);
+    return attempt(() => readFileSync(this.workspace.absolute(path), "utf8"));
+  }
+
+  private nearest(folder: string, name: string): string | undefined {
+    const path = join(folder, name);
+    if (this.read(path) !== undefined) return path;
+    return this.workspace.absolute(folder) === "/" ? undefined : this.nearest(join(folder, ".."), name);
+  }
+
+  private relative(folder: string, path: string): string {
+    return posix.relative(this.workspace.root, resolve(this.workspace.root, folder, path)) || ".";
+  }
+
+  private load(manifest: string): Module {
+    const folder = dirname(manifest);
+    const listed = (path: string, verb: string): string[][] => directives(this.read(path) ?? "", verb);
+    const nearestWork = process.env.GOWORK === "off" ? undefined : this.nearest(folder, "go.work");
+    const used = nearestWork
+      ? listed(nearestWork, "use").map(([path]) => this.relative(dirname(nearestWork), path as string))
+      : [];
+    const work = used.includes(folder) ? nearestWork : undefined;
+    const manifests = work ? used.map((member) => join(member, "go.mod")) : [manifest];
+    const sources = [...manifests, ...(work ? [work] : [])].flatMap((path) => [
+      ...listed(path, "module").map(([name]) => [name, dirname(path)]),
+      ...listed(path, "replace")
+        .filter((line) => /^[./]/.test(line.at(-1) as string))
+        .map((line) => [line[0], this.relative(dirname(path), line.at(-1) as string)]),
+    ]) as Module["sources"];
+    const direct = (this.read(manifest) as string).replace(/.*\/\/ indirect/g, "");
+    const requires = directives(direct, "require").map(([name]) => name as string);
+    return { folder, manifest, work, requires, sources: sources.sort(([a], [b]) => b.length - a.length) };
+  }
+}

@@ -1,0 +1,159 @@
+// A symbol's uses in every build. gopls is asked what each occurrence of the name means, because its own
+// search stops at the module and the platform that it was started for.
+import { posix } from "node:path";
+import { ResponseError } from "vscode-jsonrpc/node";
+import type * as Lsp from "vscode-languageserver-protocol";
+import { Refusal } from "../../base/errors";
+import { Lines } from "../../base/lines";
+import { offsetAt } from "../lsp";
+import type { Context, Place } from "../toolchain";
+import { buildsOf } from "./builds";
+import { Go } from "./command";
+import { serverFor } from "./gopls";
+import { type GoFile, Layout } from "./layout";
+import { type Occurrence, occurrencesIn } from "./occurrences";
+
+export interface Found {
+  layout: Layout;
+  uses: Occurrence[];
+  /** It is declared in a dependency, is built in, or is the name that an imported package gives itself. */
+  isForeign: boolean;
+  /** Those of `uses` that declare a method of an interface outside the project. */
+  implementers: Set<Occurrence>;
+}
+
+export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
+const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
+
+class Search {
+  private readonly links = new Map<string, Set<string>>();
+  readonly occurrences = new Map<string, Occurrence>();
+  readonly implementers = new Set<Occurrence>();
+  private readonly byFile = new Map<string, Occurrence[]>();
+  private readonly lines = new Map<string, Lines>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly layout: Layout,
+    private readonly name: string,
+  ) {}
+
+  /** The keys of all that is linked to a place. Those of places outside the project are URIs. */
+  reachedFrom(place: Place): string[] {
+    const reached = new Set([keyOf(place)]);
+    for (const key of reached) for (const next of this.links.get(key) ?? []) reached.add(next);
+    return [...reached];
+  }
+
+  /** Links each occurrence in these files to its declaration, and each method to the interfaces it serves. */
+  async resolve(candidates: GoFile[]): Promise<void> {
+    const { context, layout } = this;
+    const files: GoFile[] = [];
+    for (const file of new Set(candidates)) if ((await this.read(file.path)).length) files.push(file);
+    const { targets } = await Go.of(context.session);
+    const builds = buildsOf(layout, targets, files);
+    for (const build of builds) {
+      const server = await serverFor(context, layout, build);
+      const ask = async (method: string, { path, offset }: Place): Promise<string[]> => {
+        const { line, column } = this.linesOf(path).positionOf(offset);
+        const at = {
+          textDocument: { uri: server.uriOf(path) },
+          position: { line: line - 1, character: column - 1 },
+        };
+        const locations = await server.request<Lsp.Location[] | null>(method, at).catch((error) => {
+          // gopls's answer for a name that does not resolve. Other codes are failures.
+          if (error instanceof ResponseError && error.code === 0) return null;
+          throw error;
+        });
+        return (locations ?? []).map(({ uri, range }) => {
+          const target = server.pathOf(uri);
+          if (!target || /(^|\/)vendor\//.test(target)) return `${uri}#${range.start.line}`;
+          return keyOf({ path: target, offset: offsetAt(this.linesOf(target), range.start) });
+        });
+      };
+      for (const occurrence of build.files.flatMap((file) => this.byFile.get(file.path) as Occurrence[])) {
+        for (const key of await ask("textDocument/definition", occurrence)) this.link(keyOf(occurrence), key);
+        if (occurrence.declares !== "method") continue;
+        for (const key of await ask("textDocument/implementation", occurrence))
+          if (key.startsWith("file:")) this.implementers.add(occurrence);
+          else this.link(keyOf(occurrence), key);
+      }
+    }
+    this.linkTwins(
+      files,
+      builds.map((build) => new Set(build.files)),
+    );
+  }
+
+  /** Declarations of one name in one package, in files that are never compiled together, are one symbol. */
+  private linkTwins(files: GoFile[], builds: Set<GoFile>[]): void {
+    const earlier = new Map<string, { file: GoFile; key: string }[]>();
+    for (const file of files.filter((each) => each.constraint.tags.length && !this.layout.standsAlone(each)))
+      for (const occurrence of this.byFile.get(file.path) as Occurrence[]) {
+        if (!occurrence.qualified) continue;
+        const identity = `${occurrence.qualified} ${file.packageName} ${file.folder}`;
+        const twins = earlier.get(identity) ?? [];
+        for (const twin of twins)
+          if (!builds.some((build) => build.has(file) && build.has(twin.file)))
+            this.link(twin.key, keyOf(occurrence));
+        earlier.set(identity, [...twins, { file, key: keyOf(occurrence) }]);
+      }
+  }
+
+  async read(path: string): Promise<Occurrence[]> {
+    if (!this.byFile.has(path)) {
+      const text = this.layout.workspace.read(path) as string;
+      const found = text.includes(this.name) ? await occurrencesIn(path, text, this.name) : [];
+      for (const occurrence of found) this.occurrences.set(keyOf(occurrence), occurrence);
+      this.byFile.set(path, found);
+    }
+    return this.byFile.get(path) as Occurrence[];
+  }
+
+  private linesOf(path: string): Lines {
+    if (!this.lines.has(path)) this.lines.set(path, new Lines(this.layout.workspace.read(path) ?? ""));
+    return this.lines.get(path) as Lines;
+  }
+
+  private link(a: string, b: string): void {
+    this.links.set(a, (this.links.get(a) ?? new Set<string>()).add(b));
+    this.links.set(b, (this.links.get(b) ?? new Set<string>()).add(a));
+  }
+
+  isResolved(place: Place): boolean {
+    return this.links.has(keyOf(place));
+  }
+}
+
+export async function findSymbol(context: Context, place: Place, name: string): Promise<Found> {
+  const layout = await Layout.of(context.workspace);
+  const search = new Search(context, layout, name);
+  const file = layout.file(place.path);
+  if (file) await search.resolve([file]);
+  if (!file || !search.isResolved(place))
+    throw new Refusal(
+      `gopls cannot tell what "${name}" is in ${place.path}; check that some build compiles the file`,
+    );
+
+  const homes = search.reachedFrom(place).flatMap((key) => /^\d+ (.*)/s.exec(key)?.[1] ?? []);
+  for (const path of homes) await search.read(path);
+  const declarations = search.reachedFrom(place).map((key) => search.occurrences.get(key));
+  const folders = new Set(homes.map((path) => posix.dirname(path)));
+  const isLocal =
+    homes.every((path) => path === place.path) && declarations.every((each) => each && !each.declares);
+  if (!isLocal) {
+    // A method can serve an interface without importing it, and a dependency can be imported from anywhere.
+    const isEverywhere = declarations.some((each) => !each || each.declares === "method");
+    const others = isEverywhere ? layout.folders : layout.dependents(folders).map((each) => each.folder);
+    if (isExported(name)) for (const folder of others) folders.add(folder);
+    await search.resolve([...folders].flatMap((folder) => layout.filesIn(folder)));
+  }
+  const reached = search.reachedFrom(place).map((key) => search.occurrences.get(key));
+  const uses = reached.filter((each) => each !== undefined);
+  uses.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path) || a.offset - b.offset);
+  return { layout, uses, isForeign: uses.length < reached.length, implementers: search.implementers };
+}
+
+export async function references(context: Context, place: Place, name: string): Promise<Place[]> {
+  return (await findSymbol(context, place, name)).uses.map(({ path, offset }) => ({ path, offset }));
+}

@@ -1,0 +1,167 @@
+// Command typecheck checks packages from source. Unlike the compiler it goes on past a broken or missing
+// import, and needs no standard library built for the target.
+//
+// It reads a request as JSON, and prints one "file:line:column: message" for each error, as a JSON list.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A listed package is one that `go list` printed.
+type listed struct {
+	ImportPath, Dir           string
+	GoFiles, CgoFiles, SFiles []string
+	ImportMap                 map[string]string
+	Module                    struct{ GoVersion string }
+	Error                     struct{ Err string }
+	// Wanted packages have their function bodies checked and their errors reported.
+	Wanted bool
+
+	started bool
+	checked *types.Package
+}
+
+var (
+	request struct {
+		Arch     string
+		Overlay  map[string]string
+		Packages []*listed
+	}
+	byPath   = map[string]*listed{}
+	fileSet  = token.NewFileSet()
+	problems = []string{}
+	// likelyName finds "yaml" in gopkg.in/yaml.v3, and "redis" in example.com/go-redis/v9.
+	likelyName = regexp.MustCompile(`(\w+?)(?:[-.]go)?(?:[./]v\d+)?$`)
+)
+
+// Import gives a stand-in for a package that cannot be had, so that its uses are not errors too.
+func (p *listed) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	target := byPath[path]
+	if mapped, ok := p.ImportMap[path]; ok {
+		target = byPath[mapped]
+	}
+	reason := "import cycle not allowed"
+	if target == nil {
+		reason = "not found"
+	} else if len(target.GoFiles)+len(target.CgoFiles) == 0 {
+		reason = strings.Join(strings.Fields(target.Error.Err), " ")
+	} else if target.check(); target.checked != nil {
+		return target.checked, nil
+	}
+	if name := likelyName.FindStringSubmatch(path); name != nil {
+		return types.NewPackage(path, name[1]), errors.New(reason)
+	}
+	return nil, errors.New(reason)
+}
+
+func (p *listed) report(position token.Position, message string) {
+	if p.Wanted {
+		problems = append(problems, fmt.Sprintf("%s: %s", position, message))
+	}
+}
+
+func (p *listed) parse() []*ast.File {
+	names := append(p.GoFiles, p.CgoFiles...)
+	files, failures := make([]*ast.File, len(names)), make([]error, len(names))
+	var group sync.WaitGroup
+	for i, name := range names {
+		group.Add(1)
+		go func(i int, path string) {
+			defer group.Done()
+			source, ok := request.Overlay[path]
+			if !ok {
+				source = path
+			}
+			text, err := os.ReadFile(source)
+			must(err)
+			files[i], failures[i] = parser.ParseFile(fileSet, path, text, parser.SkipObjectResolution|parser.ParseComments)
+		}(i, filepath.Join(p.Dir, name))
+	}
+	group.Wait()
+	for _, failure := range failures {
+		if list, ok := failure.(scanner.ErrorList); ok {
+			p.report(list[0].Pos, "syntax error: "+list[0].Msg)
+		}
+	}
+	return files
+}
+
+// requireBodies makes a check that go/types leaves to the compiler.
+func (p *listed) requireBodies(file *ast.File) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if strings.HasPrefix(comment.Text, "//go:linkname") || strings.HasPrefix(comment.Text, "//go:wasmimport") {
+				return
+			}
+		}
+	}
+	for _, declaration := range file.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok && function.Body == nil && len(p.SFiles) == 0 {
+			p.report(fileSet.Position(function.Name.Pos()), "missing function body")
+		}
+	}
+}
+
+func (p *listed) check() {
+	if p.started {
+		return
+	}
+	p.started = true
+	config := types.Config{
+		Importer:         p,
+		FakeImportC:      true,
+		IgnoreFuncBodies: !p.Wanted,
+		Sizes:            types.SizesFor("gc", request.Arch),
+		Error: func(err error) {
+			// A message that starts with a tab only points to the other party of the one before.
+			if problem := err.(types.Error); !strings.HasPrefix(problem.Msg, "\t") {
+				p.report(fileSet.Position(problem.Pos), problem.Msg)
+			}
+		},
+	}
+	if version := regexp.MustCompile(`^\d+\.\d+`).FindString(p.Module.GoVersion); version != "" {
+		config.GoVersion = "go" + version
+	}
+	files := p.parse()
+	for _, file := range files {
+		p.requireBodies(file)
+	}
+	path, _, _ := strings.Cut(p.ImportPath, " [")
+	p.checked, _ = config.Check(path, fileSet, files, nil)
+}
+
+func must(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func main() {
+	must(json.NewDecoder(os.Stdin).Decode(&request))
+	for _, p := range request.Packages {
+		byPath[p.ImportPath] = p
+	}
+	for _, p := range request.Packages {
+		if p.Wanted {
+			p.check()
+		}
+	}
+	must(json.NewEncoder(os.Stdout).Encode(problems))
+}
