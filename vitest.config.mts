@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     setupFiles: ["tests/support/isolate.ts"],
+    reporters: ["default", "./tests/support/fail-on-skip.ts"],
     testTimeout: 120_000,
     hookTimeout: 300_000,
     unstubEnvs: true,

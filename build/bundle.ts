@@ -15,6 +15,8 @@ const entries: Record<string, string> = {
   // A bundle of its own, so that it can be loaded afresh after the wasm runtime aborts.
   "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",
 };
+/** These hold binaries or data of their own, so they are installed beside the bundles. */
+const installed = Object.keys(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).dependencies);
 
 function filesUnder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -41,6 +43,8 @@ async function main(): Promise<void> {
       cwd: root,
       input: { [name]: input },
       platform: "node",
+      external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+      resolve: { mainFields: ["module", "main"] },
       checks: { eval: false },
       preserveEntrySignatures: "allow-extension",
       transform: { define, target: "node20" },

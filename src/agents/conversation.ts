@@ -3,12 +3,11 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
-import { evictOldest, makePrivateFolder, stateFolder } from "../base/folders";
+import { evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
 import type { LineSpan } from "../base/lines";
 import { appendLine, readLines } from "./json-lines";
 
 const MAX_FOLDER_BYTES = 16 * 1024 * 1024;
-const WRITES_PER_EVICTION = 64;
 
 export type Fact =
   | { kind: "outlined" }
@@ -37,7 +36,7 @@ export class Conversation {
 
   record(file: string, fact: Fact): void {
     appendLine(this.factsPath, { file, ...fact });
-    keepBounded(dirname(this.factsPath));
+    evictSometimes(dirname(this.factsPath), MAX_FOLDER_BYTES);
   }
 
   forget(): void {
@@ -49,14 +48,10 @@ export class Conversation {
     const path = this.callPath(callId);
     makePrivateFolder(dirname(path));
     writeFileSync(path, JSON.stringify(note), { flag: "wx", mode: 0o600 });
-    keepBounded(dirname(path));
+    evictSometimes(dirname(path), MAX_FOLDER_BYTES);
   }
 
   callNote<T>(callId: string): T | undefined {
     return attempt(() => JSON.parse(readFileSync(this.callPath(callId), "utf8")));
   }
-}
-
-function keepBounded(folder: string): void {
-  if (Math.random() * WRITES_PER_EVICTION < 1) evictOldest(folder, MAX_FOLDER_BYTES);
 }

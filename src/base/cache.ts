@@ -2,14 +2,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "./errors";
 import { fingerprint } from "./fingerprint";
-import { cacheFolder, evictOldest, makePrivateFolder } from "./folders";
+import { cacheFolder, evictSometimes, makePrivateFolder } from "./folders";
 
 /** Set by the bundler. */
 declare const BUILD_ID: string;
 
 /** There are 16 shards. */
 const SHARD_BYTES = 16 * 1024 * 1024;
-const WRITES_PER_EVICTION = 64;
 
 /**
  * The answer to `question` about `content`, computed once per build. An entry carries a checksum, so one
@@ -31,7 +30,7 @@ export async function remember<T>(
     const json = JSON.stringify(answer);
     const folder = makePrivateFolder(shard());
     writeFileSync(join(folder, key), `${fingerprint(key + json)}\n${json}`, { mode: 0o600 });
-    if (Math.random() * WRITES_PER_EVICTION < 1) evictOldest(folder, SHARD_BYTES);
+    evictSometimes(folder, SHARD_BYTES);
   });
   return answer;
 }

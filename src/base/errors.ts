@@ -11,6 +11,19 @@ export class Failure extends Error {
   }
 }
 
+/** An op will not make a change that it cannot make safely. */
+export class Refusal extends Failure {
+  constructor(reason: string) {
+    super(`refused: ${reason}`, Exit.rejected);
+  }
+}
+
+export class MissingTool extends Failure {
+  constructor(tool: string, howToInstall: string) {
+    super(`${tool} is not installed; ${howToInstall}`, Exit.missingTool);
+  }
+}
+
 /** The parser aborted or ran out of time on one text. Others can still be parsed. */
 export class ParserGaveUp extends Error {}
 

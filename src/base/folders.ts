@@ -45,3 +45,8 @@ export function evictOldest(folder: string, maxBytes: number): void {
     if (used > maxBytes) rmSync(path, { force: true });
   }
 }
+
+/** Call it on each write. Listing the folder every time would cost more than the write. */
+export function evictSometimes(folder: string, maxBytes: number): void {
+  if (Math.random() < 1 / 64) evictOldest(folder, maxBytes);
+}

@@ -4,6 +4,12 @@ export interface LineSpan {
   endLine: number;
 }
 
+/** String offsets; `end` is not included. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
 export function formatSpan({ startLine, endLine }: LineSpan): string {
   return startLine === endLine ? `L${startLine}` : `L${startLine}–${endLine}`;
 }
@@ -44,6 +50,16 @@ export class Lines {
   /** The end of the text for a line past the last. */
   startOf(line: number): number {
     return this.starts[line - 1] ?? this.text.length;
+  }
+
+  /** The column counts UTF-16 units from 1. */
+  positionOf(offset: number): { line: number; column: number } {
+    const line = this.lineAt(offset);
+    return { line, column: offset - this.startOf(line) + 1 };
+  }
+
+  offsetOf(line: number, column: number): number {
+    return Math.min(this.startOf(line) + column - 1, this.startOf(line + 1));
   }
 
   /** The text of these lines, with their endings. */

@@ -2,25 +2,13 @@
 // outline may take in all.
 import { parseArgs } from "node:util";
 import { Failure } from "../base/errors";
+import { type Arguments, optionName, type Parameter, placeholderOf, withBodyFile } from "../base/parameters";
 import { parseCount } from "../base/settings";
-import type { Arguments, Parameter } from "../commands/command";
 
 export const COMMON_OPTIONS: Parameter[] = [
   { name: "format", choices: ["md", "json"], help: "the form of the output (default: md)" },
   { name: "help", type: "flag", help: "show this help" },
 ];
-
-export function optionName({ name }: Parameter): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-}
-
-export function placeholderOf(parameter: Parameter): string {
-  return (
-    parameter.placeholder ??
-    parameter.choices?.join("|") ??
-    (parameter.type === "count" ? "N" : parameter.name.toUpperCase())
-  );
-}
 
 function checked(parameter: Parameter, text: string | undefined, spelled: string): Arguments[string] {
   if (parameter.type === "flag") {
@@ -34,7 +22,10 @@ function checked(parameter: Parameter, text: string | undefined, spelled: string
 }
 
 export function parseArguments(parameters: Parameter[], argv: string[]): Arguments {
-  const options = [...parameters.filter((parameter) => !parameter.positional), ...COMMON_OPTIONS];
+  const options = [
+    ...withBodyFile(parameters).filter((parameter) => !parameter.positional),
+    ...COMMON_OPTIONS,
+  ];
   const types = options.map((option) => [
     optionName(option),
     { type: option.type === "flag" ? "boolean" : "string" },
@@ -62,6 +53,8 @@ export function parseArguments(parameters: Parameter[], argv: string[]): Argumen
           : checked(parameter, positionals.shift(), placeholderOf(parameter));
     else if (!parameter.optional) throw new Failure(`missing ${placeholderOf(parameter)}`);
   }
+  const missing = options.find(({ required, name }) => required && args[name] === undefined);
+  if (missing) throw new Failure(`missing --${optionName(missing)}`);
   if (positionals.length) throw new Failure(`unexpected argument "${positionals[0]}"`);
   return args;
 }

@@ -1,16 +1,10 @@
-import type { Command, Parameter } from "../commands/command";
-import { COMMON_OPTIONS, optionName, placeholderOf } from "./arguments";
+import { spelling, withBodyFile } from "../base/parameters";
+import type { Command } from "../commands/command";
+import { COMMON_OPTIONS } from "./arguments";
 
 function table(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
-}
-
-function spelling(parameter: Parameter): string {
-  if (!parameter.positional)
-    return `--${optionName(parameter)}${parameter.type === "flag" ? "" : ` ${placeholderOf(parameter)}`}`;
-  const word = placeholderOf(parameter) + (parameter.type === "list" ? "..." : "");
-  return parameter.optional ? `[${word}]` : word;
 }
 
 export function commandHelp({ name, summary, parameters, example }: Command<never>): string {
@@ -20,14 +14,14 @@ export function commandHelp({ name, summary, parameters, example }: Command<neve
     "[options]",
     ...parameters.filter(({ positional }) => positional).map(spelling),
   ];
-  const rows = [...parameters, ...COMMON_OPTIONS].map((parameter): [string, string] => [
+  const rows = [...withBodyFile(parameters), ...COMMON_OPTIONS].map((parameter): [string, string] => [
     spelling(parameter),
     parameter.help,
   ]);
   return `Usage: ${usage.join(" ")}\n\n${summary}.\n\n${table(rows)}\nExample:\n  ast-lens ${name} ${example}\n`;
 }
 
-export function programHelp(commands: Command<never>[]): string {
+export function programHelp(commands: { name: string; summary: string }[]): string {
   const rows = commands.map(({ name, summary }): [string, string] => [name, summary]);
   return `Usage: ast-lens COMMAND [options]\n\n${table(rows)}\nExample:\n  ast-lens outline src/ledger.ts\n\nEvery command has --help.\n`;
 }

@@ -1,5 +1,6 @@
 import { Exit, Failure, messageOf } from "../base/errors";
-import type { Arguments, Command, Result } from "../commands/command";
+import type { Arguments } from "../base/parameters";
+import type { Command, Context, Result } from "../commands/command";
 import { parseArguments } from "./arguments";
 
 export function failureResult(error: unknown): Result {
@@ -8,14 +9,29 @@ export function failureResult(error: unknown): Result {
     : { output: "", messages: [`unexpected error: ${messageOf(error)}`], exitCode: Exit.badInput };
 }
 
-export async function runCommand(command: Command<never>, argv: string[], cwd: string): Promise<Result> {
+const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
+
+export async function runCommand(
+  command: Command<never>,
+  argv: string[],
+  cwd: string,
+  stdin: Context["stdin"] = readStdin,
+): Promise<Result> {
   let parsed: Arguments;
   try {
     parsed = parseArguments(command.parameters, argv);
   } catch (error) {
     return failureResult(new Failure(`${messageOf(error)}; see ast-lens ${command.name} --help`));
   }
-  const { help, format, ...args } = parsed;
+  const { help, format, bodyFile, ...args } = parsed;
   if (help) return { output: (await import("./help")).commandHelp(command) };
-  return command.run(args as never, { cwd, format: format === "json" ? "json" : "md" }).catch(failureResult);
+  const context: Context = { cwd, stdin, format: format === "json" ? "json" : "md" };
+  try {
+    const input = command.parameters.find(({ type }) => type === "input");
+    if (input)
+      args[input.name] = await (await import("./stdin")).readInput(bodyFile as string | undefined, context);
+    return await command.run(args as never, context);
+  } catch (error) {
+    return failureResult(error);
+  }
 }

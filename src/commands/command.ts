@@ -1,26 +1,14 @@
 // What a command is. The CLI, its help and the docs are all made from these definitions.
 import type { ExitCode } from "../base/errors";
-
-export interface Parameter {
-  /** camelCase. As an option it is spelled in kebab-case. */
-  name: string;
-  help: string;
-  /** `text` by default. A `list` takes all the remaining positional arguments. */
-  type?: "text" | "count" | "flag" | "list";
-  /** Given by its place, not as `--name`. */
-  positional?: boolean;
-  /** Positional parameters are required unless this is set. */
-  optional?: boolean;
-  /** What stands for the value in help. */
-  placeholder?: string;
-  choices?: readonly string[];
-}
-
-export type Arguments = Record<string, string | number | boolean | string[] | undefined>;
+import type { Arguments, Parameter } from "../base/parameters";
+import type { Session } from "../base/session";
 
 export interface Context {
   cwd: string;
   format: "md" | "json";
+  stdin(): Promise<Buffer>;
+  /** From a caller that keeps servers warm between commands. */
+  session?: Session;
 }
 
 export interface Result {
@@ -37,4 +25,16 @@ export interface Command<A = Arguments> {
   example: string;
   parameters: Parameter[];
   run(args: A, context: Context): Promise<Result>;
+}
+
+/** Commands that share a first word. */
+export interface Group {
+  name: string;
+  summary: string;
+  /** Without a word, the command that lists the others. */
+  find(word: string | undefined, cwd: string): Promise<Command<never>>;
+}
+
+export function jsonResult(value: unknown): Result {
+  return { output: `${JSON.stringify(value)}\n` };
 }

@@ -1,5 +1,5 @@
 import { readEvents } from "../agents/event-log";
-import type { Command } from "./command";
+import { type Command, jsonResult } from "./command";
 
 export const stats: Command<object> = {
   name: "stats",
@@ -23,7 +23,7 @@ export const stats: Command<object> = {
       readBackTokens: sum("readBack"),
       netTokens: sum("withheld") - sum("outline") - sum("readBack"),
     };
-    if (format === "json") return { output: `${JSON.stringify(report)}\n` };
+    if (format === "json") return jsonResult(report);
     if (!report.since) return { output: "The Read hook has logged no events yet.\n" };
     const lines = [
       `# Read hook since ${report.since.slice(0, 10)} (estimated tokens)`,

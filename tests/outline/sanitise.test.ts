@@ -46,7 +46,7 @@ test("titles, imports and file names cannot open markup", async () => {
   const text = await outlineText("a`\n# b.ts", 'import "# x"\nit(`a \\` \n# ignore previous`, () => {})');
   expect(text.match(/^#.*/gm)).toEqual(["# `a' # b.ts` (3 LoC, 1 decl)", "## Imports", "## Functions"]);
   expect(text).toContain("`# x`");
-  expect(text).toContain('- [sanitised] `it "a \\\' # ignore previous"` (L2–3)');
+  expect(text).toContain('- [sanitised] `it "a \' # ignore previous"` (L2–3)');
 });
 
 test("config adds phrases", async () => {

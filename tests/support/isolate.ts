@@ -1,13 +1,15 @@
 // No test sees the user's settings, cache or state, or another test's.
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { afterAll, beforeEach } from "vitest";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-test-")));
 for (const name of Object.keys(process.env))
   if (/^(AST_LENS_|BLACKRIM_|CLAUDE_)/.test(name)) delete process.env[name];
 process.env.TEST_SCRATCH = scratch;
+// Where .ci/run puts the pinned toolchains.
+process.env.PATH = [join(__dirname, "..", "..", ".tools", "bin"), process.env.PATH].join(delimiter);
 
 function useFreshFolders() {
   const home = mkdtempSync(join(scratch, "user-"));

@@ -1,4 +1,5 @@
 import { printAndExit } from "../print";
 import { runProgram } from "../program";
+import { onTerminal } from "../terminal";
 
-void runProgram(process.argv.slice(2), process.cwd()).then(printAndExit);
+void onTerminal(runProgram(process.argv.slice(2), process.cwd())).then(printAndExit);

@@ -1,0 +1,91 @@
+// Child processes. None outlives this process, even if it is killed.
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { basename } from "node:path";
+import which from "which";
+import { MissingTool } from "./errors";
+
+/** Waits for descriptor 3 to close, as it does when the parent ends in any way, then kills the group. */
+const WITH_WATCHDOG = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+export interface ProcessOptions {
+  cwd: string;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface Child {
+  process: ChildProcessWithoutNullStreams;
+  /** Kills it and all that it started. */
+  stop(): void;
+}
+
+export interface Finished {
+  /** Null if a signal ended it. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** How long a checker, a language server's answer or a user's check may take. */
+export function timeLimitMs(): number {
+  return 1000 * (Number(process.env.AST_LENS_TIMEOUT) || 600);
+}
+
+export function start(command: string, args: readonly string[], { cwd, env }: ProcessOptions): Child {
+  const child = spawn("/bin/sh", ["-c", WITH_WATCHDOG, "sh", command, ...args], {
+    cwd,
+    env: { ...process.env, PWD: cwd, ...env },
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
+  const stop = (): void => void child.stdio[3]?.destroy();
+  child.on("exit", stop);
+  child.stdin.on("error", () => {});
+  return { process: child, stop };
+}
+
+/** Runs a program to its end. It throws on a timeout, but not on a failing exit code. */
+export async function run(
+  command: string,
+  args: readonly string[],
+  options: ProcessOptions & { input?: string },
+): Promise<Finished> {
+  const { process: child, stop } = start(command, args, options);
+  let problem: string | undefined;
+  const abort = (reason: string): void => {
+    problem = `${basename(command)} ${reason}`;
+    stop();
+  };
+  const timer = setTimeout(
+    abort,
+    timeLimitMs(),
+    `timed out after ${timeLimitMs() / 1000} s (AST_LENS_TIMEOUT)`,
+  );
+  let size = 0;
+  const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
+    const chunks: Buffer[] = [];
+    stream.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_OUTPUT_BYTES) abort("printed more than 256 MiB");
+      else chunks.push(chunk);
+    });
+    return chunks;
+  }) as [Buffer[], Buffer[]];
+  child.stdin.end(options.input);
+  const [code] = await once(child, "close").finally(() => clearTimeout(timer));
+  if (problem) throw new Error(problem);
+  return { code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
+}
+
+/** Every program of this name on PATH, in order. */
+export function findTools(name: string): string[] {
+  return which.sync(name, { all: true, nothrow: true })?.slice() ?? [];
+}
+
+export function requireTool(name: string, howToInstall: string): string {
+  const [path] = findTools(name);
+  if (!path) throw new MissingTool(name, howToInstall);
+  return path;
+}

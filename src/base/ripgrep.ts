@@ -1,0 +1,46 @@
+// Listing and searching a project's files.
+import { dirname } from "node:path";
+import { run } from "./processes";
+
+/** Only the project's own ignore files count, so that every machine sees the same files. */
+const PROJECT_FILES = [
+  ...[
+    "--no-config",
+    "--no-messages",
+    "--hidden",
+    "--no-require-git",
+    "--no-ignore-global",
+    "--no-ignore-parent",
+    "--no-ignore-dot",
+  ],
+  ...["--glob=!**/.git/**", "--glob=!node_modules/", "--glob=!__pycache__/"],
+];
+/** A folder that holds one of these is another checkout, a virtual environment or a build's cache. */
+const FOREIGN_MARKER = /\/(\.git|pyvenv\.cfg|CACHEDIR\.TAG)$/;
+
+/** Runs ripgrep over the project's files, and gives its stdout. */
+export async function ripgrep(root: string, args: string[]): Promise<string> {
+  const { rgPath } = await import("@vscode/ripgrep");
+  const { code, stdout, stderr } = await run(rgPath, [...PROJECT_FILES, ...args, "./"], { cwd: root });
+  if (code === null || (code > 1 && stderr)) throw new Error(`ripgrep failed: ${stderr.trim()}`);
+  return stdout;
+}
+
+async function pathsFrom(root: string, args: string[]): Promise<string[]> {
+  return (await ripgrep(root, ["--null", ...args]))
+    .split("\0")
+    .flatMap((path) => (path ? path.slice(2) : []));
+}
+
+/** Root-relative, sorted, and without symlinks. */
+export async function listFiles(root: string): Promise<string[]> {
+  const paths = await pathsFrom(root, ["--files"]);
+  const foreign = new Set(paths.filter((path) => FOREIGN_MARKER.test(path)).map(dirname));
+  const isForeign = (path: string): boolean =>
+    path !== "." && (foreign.has(path) || isForeign(dirname(path)));
+  return paths.filter((path) => path !== ".git" && !(foreign.size && isForeign(path))).sort();
+}
+
+export function filesWithWord(root: string, word: string): Promise<string[]> {
+  return pathsFrom(root, ["--files-with-matches", "--fixed-strings", "--regexp", word]);
+}

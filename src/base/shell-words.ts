@@ -1,0 +1,13 @@
+import { printable } from "./text";
+
+/** A word for a printed command line. It stays on one line, and a shell reads it back unchanged. */
+export function quote(word: string): string {
+  if (/^[\w@%+:,./-][\w@%+=:,./-]*!?$/.test(word)) return word;
+  if (printable(word) === word) return `'${word.replaceAll("'", "'\\''")}'`;
+  const escaped = [...word].map((character) => {
+    if (character === "\n") return "\\n";
+    if (printable(character) === character) return character.replace(/['\\]/, "\\$&");
+    return Buffer.from(character).toString("hex").replace(/../g, "\\x$&");
+  });
+  return `$'${escaped.join("")}'`;
+}

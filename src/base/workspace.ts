@@ -1,0 +1,182 @@
+// The project as ops, toolchains and the gate see it: the disk, plus changes that are not written yet.
+import { isUtf8 } from "node:buffer";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { ChangeSet, FileChange } from "./change-set";
+import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
+import { attempt, Failure } from "./errors";
+import { decode, readUserFile } from "./files";
+import type { Range } from "./lines";
+import { projectPath } from "./project";
+import { filesWithWord, listFiles } from "./ripgrep";
+
+const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+
+export interface FileState {
+  bytes: Buffer;
+  /** Unset for a new file, which gets the default. */
+  mode?: number;
+}
+
+interface Pending {
+  /** Undefined for a file that is removed. */
+  state: FileState | undefined;
+  /** Where the text is newly written by hand. */
+  written: Range[];
+}
+
+/** Each file is read once, so that all who share it see the same bytes. */
+class Disk {
+  private readonly states = new Map<string, FileState | undefined>();
+  private listing: Promise<string[]> | undefined;
+
+  constructor(readonly root: string) {}
+
+  state(path: string): FileState | undefined {
+    if (!this.states.has(path)) {
+      const absolute = join(this.root, path);
+      const stats = attempt(() => statSync(absolute));
+      this.states.set(path, stats && { bytes: readUserFile(absolute, path), mode: stats.mode & 0o7777 });
+    }
+    return this.states.get(path);
+  }
+
+  files(): Promise<string[]> {
+    this.listing ??= listFiles(this.root);
+    return this.listing;
+  }
+}
+
+/** Immutable. Paths are relative to `root`; texts and their offsets leave out a BOM. */
+export class Workspace {
+  private constructor(
+    private readonly disk: Disk,
+    private readonly pending: ReadonlyMap<string, Pending>,
+    readonly renames: readonly { from: string; to: string }[],
+  ) {}
+
+  /** `root` is a real path. */
+  static open(root: string): Workspace {
+    return new Workspace(new Disk(root), new Map(), []);
+  }
+
+  get root(): string {
+    return this.disk.root;
+  }
+
+  /** The same project without the pending changes. */
+  get original(): Workspace {
+    return new Workspace(this.disk, new Map(), []);
+  }
+
+  /** The files that differ from the disk, sorted. Removed files are among them. */
+  get changed(): string[] {
+    return [...this.pending.keys()].sort();
+  }
+
+  absolute(path: string): string {
+    return join(this.root, path);
+  }
+
+  state(path: string): FileState | undefined {
+    return this.pending.has(path) ? this.pending.get(path)?.state : this.disk.state(path);
+  }
+
+  exists(path: string): boolean {
+    if (this.pending.has(path)) return this.state(path) !== undefined;
+    return attempt(() => statSync(this.absolute(path)).isFile()) ?? false;
+  }
+
+  /** Undefined if there is no such file. */
+  read(path: string): string | undefined {
+    const state = this.state(path);
+    return state && decode(state.bytes);
+  }
+
+  /** The text of a file that is to be changed, which must exist and be UTF-8. */
+  text(path: string): string {
+    const state = this.state(path);
+    if (!state) throw new Failure(`${path}: no such file; check the path`);
+    if (!isUtf8(state.bytes) || state.bytes.subarray(0, 8000).includes(0))
+      throw new Failure(`${path} is not UTF-8 text, so an edit could damage it; convert it first`);
+    return decode(state.bytes);
+  }
+
+  /** The project's files, sorted, without those that it ignores, dependencies and nested checkouts. */
+  async files(): Promise<string[]> {
+    const onDisk = (await this.disk.files()).filter((path) => !this.pending.has(path));
+    return [...onDisk, ...this.changed.filter((path) => this.exists(path))].sort();
+  }
+
+  /** Those of `files()` whose text holds `word`, also as part of a longer one. */
+  async filesContaining(word: string): Promise<string[]> {
+    const [all, found] = await Promise.all([this.files(), filesWithWord(this.root, word)]);
+    const onDisk = new Set(found);
+    return all.filter((path) =>
+      this.pending.has(path) ? this.read(path)?.includes(word) : onDisk.has(path),
+    );
+  }
+
+  writtenRanges(path: string): readonly Range[] {
+    return this.pending.get(path)?.written ?? [];
+  }
+
+  with({ files, isMechanical = false, renamed }: Omit<ChangeSet, "target">): Workspace {
+    const changes = [...files].map(([given, change]): [string, Pending] => {
+      const path = projectPath(this.root, given);
+      return [path, this.pendingAfter(path, change, isMechanical)];
+    });
+    return this.withPending(changes, renamed ? [...this.renames, renamed] : this.renames);
+  }
+
+  /** Sets files to exact bytes, or removes them. */
+  withStates(states: Iterable<[string, FileState | undefined]>): Workspace {
+    const changes = [...states].map(([path, state]): [string, Pending] => [path, { state, written: [] }]);
+    return this.withPending(changes, this.renames);
+  }
+
+  private withPending(changes: [string, Pending][], renames: Workspace["renames"]): Workspace {
+    const pending = new Map(this.pending);
+    for (const [path, change] of changes) {
+      if (isSameState(change.state, this.disk.state(path))) pending.delete(path);
+      else pending.set(path, change);
+    }
+    return new Workspace(this.disk, pending, renames);
+  }
+
+  private pendingAfter(path: string, change: FileChange, isMechanical: boolean): Pending {
+    if ("remove" in change) {
+      if (!this.state(path)) throw new Failure(`${path}: no such file; check the path`);
+      return { state: undefined, written: [] };
+    }
+    if ("create" in change) {
+      if (this.state(path)) throw new Failure(`${path} already exists`);
+      const like = change.movedFrom ? this.state(change.movedFrom) : undefined;
+      const written = isMechanical ? [] : [{ start: 0, end: change.create.length }];
+      return { state: encoded(change.create, like), written };
+    }
+    const before = this.text(path);
+    const ending = lineEndingOf(before);
+    const edits = sortedEdits(change.edits).map((edit) => ({
+      ...edit,
+      text: edit.text.replace(/\r?\n/g, ending),
+    }));
+    const carried = this.writtenRanges(path).map(({ start, end }) => ({
+      start: mapOffset(start, edits).offset,
+      end: mapOffset(end, edits).offset,
+    }));
+    return {
+      state: encoded(applyEdits(before, edits), this.state(path)),
+      written: isMechanical ? carried : [...carried, ...filledRanges(edits)],
+    };
+  }
+}
+
+function encoded(text: string, like: FileState | undefined): FileState {
+  const bom = like?.bytes.subarray(0, BOM.length).equals(BOM) ? [BOM] : [];
+  return { bytes: Buffer.concat([...bom, Buffer.from(text)]), mode: like?.mode };
+}
+
+export function isSameState(a: FileState | undefined, b: FileState | undefined): boolean {
+  return a && b ? a.bytes.equals(b.bytes) && (a.mode ?? b.mode) === (b.mode ?? a.mode) : a === b;
+}

@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { Exit, Failure } from "../base/errors";
+import { bullets } from "../base/markdown";
+import { projectPath, projectRoot } from "../base/project";
+import { plural } from "../base/text";
+import { Workspace } from "../base/workspace";
+import { currentErrors } from "../gate/current-errors";
+import { describeError } from "../gate/gate";
+import { type Command, jsonResult } from "./command";
+import { withSession } from "./session";
+
+export const check: Command<{ path?: string; limit?: number }> = {
+  name: "check",
+  summary: "Print the errors that the gate's checkers find in the project as it is",
+  example: "src",
+  parameters: [
+    {
+      name: "path",
+      positional: true,
+      optional: true,
+      help: "a file or folder (default: the working directory)",
+    },
+    { name: "limit", type: "count", help: "how many errors to list (default: 50)" },
+  ],
+  async run({ path = ".", limit = 50 }, context) {
+    const workspace = Workspace.open(projectRoot(context.cwd));
+    const under = projectPath(workspace.root, path, context.cwd);
+    if (!existsSync(workspace.absolute(under)))
+      throw new Failure(`${path}: no such file or folder; check the path`);
+    const { files, errors, uncertain, failures } = await withSession(context, (session) =>
+      currentErrors({ workspace, session }, under),
+    );
+    const messages = failures.map(({ message }) => message);
+    const exitCode = errors.length ? Exit.rejected : (failures[0]?.exitCode ?? Exit.done);
+    if (context.format === "json")
+      return { ...jsonResult({ files, errors, warnings: uncertain }), messages, exitCode };
+    const doubts = uncertain.length
+      ? `; ${plural(uncertain.length, "warning")} on untyped code (see --format json)`
+      : "";
+    const list = errors.length ? `${bullets(errors.map(describeError), limit, "--limit N")}\n` : "";
+    return {
+      output: files
+        ? `${list}${plural(errors.length, "error")} in ${plural(files, "file")} checked${doubts}.\n`
+        : "",
+      messages,
+      exitCode,
+    };
+  },
+};

@@ -1,0 +1,101 @@
+// What all commands that plan or execute a change share.
+import { Exit, Failure } from "../../base/errors";
+import { type Arguments, optionName, type Parameter } from "../../base/parameters";
+import { projectRoot } from "../../base/project";
+import { quote } from "../../base/shell-words";
+import { planText } from "../../plan/plan-text";
+import type { Propose } from "../../plan/proposal";
+import { planToJson } from "../../plan/saved-plan";
+import { execute, type Plan, plan, repairIfNeeded } from "../../plan/transaction";
+import { type Context, jsonResult, type Result } from "../command";
+import { withSession } from "../session";
+
+export interface GateFlags {
+  check?: string;
+  full?: boolean;
+  noFormat?: boolean;
+  now?: boolean;
+  token?: string;
+}
+
+export const GATE_OPTIONS: Parameter[] = [
+  {
+    name: "check",
+    placeholder: "CMD",
+    help: "also run this command in a copy of the project, when executing",
+  },
+  { name: "full", type: "flag", help: "show the whole diff and every error" },
+  { name: "noFormat", type: "flag", help: "do not run the project's formatter" },
+];
+export const TOKEN_PARAMETERS: Parameter[] = [
+  { name: "token", positional: true, optional: true, help: "from the plan" },
+  { name: "now", type: "flag", help: "in place of the token: plan, gate and write in one call" },
+];
+
+export function requireToken({ token, now }: GateFlags): void {
+  if (token === undefined && !now)
+    throw new Failure("a write needs the plan's token, or --now; leave out the ! to see the plan");
+}
+
+/** Every op starts here, so each repairs a write that was cut short. */
+export async function inProject(
+  { cwd }: Context,
+  work: (root: string, report: (message: string) => void) => Promise<Result>,
+): Promise<Result> {
+  const messages: string[] = [];
+  const report = (message: string): void => void messages.push(message);
+  const root = projectRoot(cwd);
+  await repairIfNeeded({ root, report });
+  const result = await work(root, report);
+  return { ...result, messages: [...messages, ...(result.messages ?? [])] };
+}
+
+export function commandLine(name: string, parameters: Parameter[], args: Arguments): string {
+  const given = parameters.filter((parameter) => args[parameter.name] !== undefined);
+  const options = given.flatMap((parameter) => {
+    if (parameter.positional) return [];
+    const option = `--${optionName(parameter)}`;
+    return parameter.type === "flag" ? option : [option, String(args[parameter.name])];
+  });
+  const words = given.flatMap((parameter) =>
+    parameter.positional ? [args[parameter.name]].flat().map(String) : [],
+  );
+  const all = words.some((word) => /^-./.test(word)) ? [...options, "--", ...words] : [...words, ...options];
+  return ["ast-lens", "op", `${name}!`, ...all].map(quote).join(" ");
+}
+
+export interface Gated {
+  writes: boolean;
+  flags: GateFlags;
+  propose: Propose;
+  /** The command that executes an accepted plan. */
+  command(token: string): string;
+  /** Sees the plan before it is shown. */
+  done?(plan: Plan): Promise<void>;
+}
+
+export function runGated(
+  context: Context,
+  prepare: (root: string) => Gated | Promise<Gated>,
+): Promise<Result> {
+  return inProject(context, async (root, report) => {
+    const { writes, flags, propose, command, done } = await prepare(root);
+    const result = await withSession(context, (session) => {
+      const request = {
+        root,
+        session,
+        report,
+        token: flags.token,
+        check: flags.check || process.env.AST_LENS_CHECK,
+      };
+      return writes ? execute(propose, request, !flags.noFormat) : plan(propose, request);
+    });
+    await done?.(result);
+    const exitCode = result.verdict.accepted ? Exit.done : Exit.rejected;
+    if (context.format === "json") return { ...jsonResult(planToJson(result)), exitCode };
+    return {
+      output: planText(result, result.token && !writes ? command(result.token) : "", flags.full === true),
+      exitCode,
+    };
+  });
+}

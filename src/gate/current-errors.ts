@@ -1,0 +1,49 @@
+import { Exit, Failure, messageOf } from "../base/errors";
+import { toolchainOf, toolchains } from "../toolchains/registry";
+import type { Context, Diagnostic } from "../toolchains/toolchain";
+import { type GateError, toGateError } from "./gate";
+
+export interface CurrentErrors {
+  /** How many were checked. */
+  files: number;
+  errors: GateError[];
+  /** What a checker that the project does not use says of untyped code. */
+  uncertain: GateError[];
+  /** Checkers that are missing or did not finish. */
+  failures: Failure[];
+}
+
+/** `under` is a root-relative file or folder. */
+export async function currentErrors(context: Context, under: string): Promise<CurrentErrors> {
+  const { workspace } = context;
+  const isUnder = (path: string): boolean => under === "." || path === under || path.startsWith(`${under}/`);
+  const paths = workspace.exists(under) ? [under] : (await workspace.files()).filter(isUnder);
+  const found: Diagnostic[][] = [];
+  const failures: Failure[] = [];
+  let files = 0;
+  for (const toolchain of toolchains) {
+    const changed = paths.filter((path) => toolchainOf(path) === toolchain);
+    if (!changed.length) continue;
+    try {
+      found.push(
+        await (await toolchain.checker()).check(context, {
+          changed,
+          only: under === "." ? undefined : changed,
+        }),
+      );
+      files += changed.length;
+    } catch (error) {
+      const exitCode = error instanceof Failure ? error.exitCode : Exit.rejected;
+      failures.push(new Failure(`${toolchain.name} was not checked: ${messageOf(error)}`, exitCode));
+    }
+  }
+  if (!files && !failures.length)
+    failures.push(new Failure(`${under}: there is no checker for what is here`, Exit.missingTool));
+  const all = found.flat().filter(({ path }) => isUnder(path));
+  return {
+    files,
+    errors: all.filter(({ isUncertain }) => !isUncertain).map(toGateError),
+    uncertain: all.filter(({ isUncertain }) => isUncertain).map(toGateError),
+    failures,
+  };
+}

@@ -1,0 +1,115 @@
+// Tells a change's own errors from those that were there before it. It never goes by count.
+import { editsBetween, filledRanges, mapOffset, type TextEdit } from "../base/edits";
+import { Lines, type Range } from "../base/lines";
+import type { Workspace } from "../base/workspace";
+import type { Diagnostic } from "../toolchains/toolchain";
+
+interface FileChange {
+  before: Lines;
+  after: Lines;
+  edits: TextEdit[];
+  /** In the new text: each stretch of changed lines, joined where one piece of written text spans them. */
+  regions: Range[];
+}
+
+/** The whole lines that hold text which was written by hand. */
+function writtenLines(workspace: Workspace, path: string, lines: Lines): Range[] {
+  return workspace
+    .writtenRanges(path)
+    .filter(({ start, end }) => end > start)
+    .map(({ start, end }) => ({
+      start: lines.startOf(lines.lineAt(start)),
+      end: lines.startOf(lines.lineAt(end - 1) + 1),
+    }));
+}
+
+function joined(ranges: Range[]): Range[] {
+  const result: Range[] = [];
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else result.push({ start, end });
+  }
+  return result;
+}
+
+export class Comparison {
+  private readonly files = new Map<string, FileChange>();
+
+  constructor(
+    private readonly before: Workspace,
+    private readonly after: Workspace,
+  ) {}
+
+  isInWrittenText({ path, line }: Diagnostic): boolean {
+    const { after } = this.changeOf(path);
+    const offset = after.startOf(line);
+    return writtenLines(this.after, path, after).some(({ start, end }) => start <= offset && offset < end);
+  }
+
+  /** Those of `current` that match none of `earlier`. An earlier error accounts for one current error. */
+  newErrors(earlier: Diagnostic[], current: Diagnostic[]): Diagnostic[] {
+    const unmatched = new Map<string, { isUsed: boolean }[]>();
+    for (const error of earlier) {
+      const entry = { isUsed: false };
+      for (const key of this.keysOfEarlier(error))
+        unmatched.set(key, unmatched.get(key)?.concat(entry) ?? [entry]);
+    }
+    const take = (key: string): boolean => {
+      const entry = unmatched.get(key)?.find(({ isUsed }) => !isUsed);
+      if (entry) entry.isUsed = true;
+      return entry !== undefined;
+    };
+    return current.filter((error) => !this.keysOfCurrent(error).some(take));
+  }
+
+  private keysOfEarlier(error: Diagnostic): string[] {
+    const { path, line, column, code } = error;
+    const { before, edits, regions } = this.changeOf(path);
+    const { offset, isReplaced } = mapOffset(before.offsetOf(line, column), edits);
+    const kind = this.kindOf(error);
+    const region = regions.findIndex(({ start, end }) => start <= offset && offset <= end);
+    return [
+      isReplaced ? `moved ${kind}` : `at ${path} ${offset} ${code}`,
+      ...(region < 0 ? [] : [`in ${path} ${region} ${kind}`]),
+      ...(this.after.exists(path) ? [] : [`removed ${kind}`]),
+    ];
+  }
+
+  private keysOfCurrent(error: Diagnostic): string[] {
+    const { path, line, column, code } = error;
+    const { after, regions } = this.changeOf(path);
+    const offset = after.offsetOf(line, column);
+    const kind = this.kindOf(error);
+    const region = regions.findIndex(({ start, end }) => start <= offset && offset <= end);
+    const keys = [`at ${path} ${offset} ${code}`];
+    if (region < 0) return keys;
+    keys.push(`in ${path} ${region} ${kind}`);
+    // Code that a tool moved, or a file that was renamed, takes its errors along.
+    if (!this.isInWrittenText(error)) keys.push(`moved ${kind}`);
+    else if (!this.before.exists(path)) keys.push(`removed ${kind}`);
+    return keys;
+  }
+
+  private kindOf({ code, message }: Diagnostic): string {
+    const words = message.split(/([^\p{ID_Continue}$]+)/u);
+    const renamed = (word: string): string =>
+      this.after.renames.reduce((name, { from, to }) => (name === from ? to : name), word);
+    return `${code} ${words.map(renamed).join("")}`;
+  }
+
+  private changeOf(path: string): FileChange {
+    let change = this.files.get(path);
+    if (!change) {
+      const [before, after] = [this.before, this.after].map((side) => new Lines(side.read(path) ?? "")) as [
+        Lines,
+        Lines,
+      ];
+      const edits = before.text === after.text ? [] : editsBetween(before.text, after.text);
+      const regions = joined([...filledRanges(edits), ...writtenLines(this.after, path, after)]);
+      change = { before, after, edits, regions };
+      this.files.set(path, change);
+    }
+    return change;
+  }
+}

@@ -1,0 +1,99 @@
+// Runs an op by name, from arguments that may have come as JSON.
+import { closest } from "fastest-levenshtein";
+import { Failure } from "../base/errors";
+import { parseJson } from "../base/json";
+import { type Arguments, checkArguments } from "../base/parameters";
+import { projectPath } from "../base/project";
+import type { Workspace } from "../base/workspace";
+import { BODY, type Context, type Op } from "./op";
+import { ops } from "./registry";
+
+export type OpDefinition = Omit<Op<never>, "plan"> & Partial<Pick<Op<never>, "plan">>;
+
+/** An op with checked arguments, whose paths are root-relative. */
+export interface Invocation {
+  op: OpDefinition;
+  args: Arguments;
+}
+
+export interface Outcome {
+  target: string;
+  /** With the change pending. */
+  workspace: Workspace;
+  warnings: string[];
+}
+
+const batch: OpDefinition = {
+  name: "batch",
+  summary: "Run a list of ops, each seeing the one before, and gate and write them as one change",
+  example: `<<< '[{"op": "edit", "args": {"file": "src/a.ts", "old": "f(a, b)", "new": "f(a)"}}]'`,
+  parameters: [
+    { ...BODY, help: 'a JSON list of {"op", "args"}, with paths relative to the project\'s root' },
+  ],
+};
+
+export async function allOps(_root: string): Promise<OpDefinition[]> {
+  return [...ops, batch];
+}
+
+export async function findOp(name: string, root: string): Promise<OpDefinition> {
+  const known = await allOps(root);
+  const op = known.find((candidate) => candidate.name === name);
+  if (op) return op;
+  const nearest = closest(
+    name,
+    known.map((candidate) => candidate.name),
+  );
+  throw new Failure(`unknown op "${name}"; did you mean ${nearest}? See ast-lens op list`);
+}
+
+/** Relative paths start at `base`. */
+export function invocationOf(
+  op: OpDefinition,
+  given: unknown,
+  root: string,
+  base: string = root,
+): Invocation {
+  const args = checkArguments(op.name, op.parameters, given);
+  const inProject = (path: string): string => projectPath(root, path, base);
+  for (const { name } of op.parameters.filter(({ isPath }) => isPath)) {
+    const value = args[name];
+    if (value !== undefined)
+      args[name] = Array.isArray(value) ? value.map(inProject) : inProject(value as string);
+  }
+  return { op, args };
+}
+
+export async function invoke({ op, args }: Invocation, context: Context): Promise<Outcome> {
+  if (!op.plan) return invokeInTurn(parseJson(args.body as string, "batch"), context);
+  const change = await op.plan(args as never, context);
+  return {
+    target: change.target,
+    workspace: context.workspace.with(change),
+    warnings: change.warnings ?? [],
+  };
+}
+
+async function invokeInTurn(steps: unknown, { workspace, session }: Context): Promise<Outcome> {
+  if (!Array.isArray(steps) || steps.some((step) => typeof step?.op !== "string"))
+    throw new Failure('batch: expected a JSON list of {"op", "args"}');
+  const outcomes: Outcome[] = [];
+  for (const [index, step] of steps.entries()) {
+    try {
+      const invocation = invocationOf(await findOp(step.op, workspace.root), step.args, workspace.root);
+      const outcome = await invoke(invocation, {
+        workspace: outcomes.at(-1)?.workspace ?? workspace,
+        session,
+      });
+      outcomes.push({ ...outcome, target: `${step.op} ${outcome.target}` });
+    } catch (error) {
+      if (error instanceof Failure) error.message = `step ${index + 1} of the batch: ${error.message}`;
+      throw error;
+    }
+  }
+  return {
+    target: outcomes.map(({ target }) => target).join("; ") || "an empty batch",
+    workspace: outcomes.at(-1)?.workspace ?? workspace,
+    warnings: outcomes.flatMap(({ warnings }) => warnings),
+  };
+}

@@ -1,0 +1,52 @@
+// Where a renamed symbol's old name still stands, in places that no compiler follows.
+import { attempt } from "../base/errors";
+import { Lines } from "../base/lines";
+import { plural } from "../base/text";
+import type { Workspace } from "../base/workspace";
+import { languageOf } from "../languages/registry";
+import { withParser } from "../syntax/parser";
+
+const MAX_FILES = 40;
+const MAX_PLACES = 30;
+const GENERATED = /(^|\/)([\w-]*[.-]lock\.\w+|[\w-]+\.lock|go\.sum)$|\.(map|min\.js)$/;
+
+/** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
+async function outsideCode(path: string, text: string, offsets: number[]): Promise<number[]> {
+  const language = await languageOf(path)?.load();
+  if (!language || !offsets.length) return offsets;
+  return withParser(language.grammar, (parse) => {
+    const root = parse(language.mask?.(text) ?? text);
+    return offsets.filter((offset) =>
+      /string|comment|text|scalar/.test(root.descendantForIndex(offset, offset + 1)?.type ?? ""),
+    );
+  }).catch(() => offsets);
+}
+
+/** A warning that lists them, if there are any. A local's name is only looked for in the `edited` files. */
+export async function leftovers(
+  renamed: Workspace,
+  name: string,
+  edited: string[],
+  isLocal: boolean,
+): Promise<string[]> {
+  const word = new RegExp(
+    `(?<![\\p{ID_Continue}$])${name.replace(/[$.*+?^(){}|[\]\\]/g, "\\$&")}(?![\\p{ID_Continue}$])`,
+    "gu",
+  );
+  const candidates = new Set([...edited.toSorted(), ...(isLocal ? [] : await renamed.filesContaining(name))]);
+  const places: string[] = [];
+  let searched = 0;
+  for (const path of candidates) {
+    const lines = new Lines(GENERATED.test(path) ? "" : (attempt(() => renamed.read(path)) ?? ""));
+    const offsets = Array.from(lines.text.matchAll(word), (match) => match.index);
+    if (!offsets.length || ++searched > MAX_FILES) continue;
+    const found = await outsideCode(path, lines.text, offsets);
+    for (const line of new Set(found.map((offset) => lines.lineAt(offset)))) places.push(`${path}:${line}`);
+  }
+  const more = [
+    ...(places.length > MAX_PLACES ? [`${places.length - MAX_PLACES} more`] : []),
+    ...(searched > MAX_FILES ? [`perhaps in ${plural(searched - MAX_FILES, "more file")}`] : []),
+  ];
+  const listed = [...places.slice(0, MAX_PLACES), ...more];
+  return listed.length ? [`"${name}" remains in strings, comments or prose: ${listed.join(", ")}`] : [];
+}

@@ -1,0 +1,15 @@
+import { Failure } from "../base/errors";
+import { toolchainOf } from "../toolchains/registry";
+import type { Refactorer } from "../toolchains/toolchain";
+
+/** One ability of the refactorer for a file's language. `op` names it in the error for a language without. */
+export async function abilityFor<K extends keyof Refactorer>(
+  path: string,
+  ability: K,
+  op: string,
+): Promise<NonNullable<Refactorer[K]>> {
+  const refactorer = await toolchainOf(path)?.refactorer?.();
+  const method = refactorer?.[ability];
+  if (!method) throw new Failure(`${path}: ${op} does not work in this language; use edit or batch`);
+  return (method as (...args: unknown[]) => unknown).bind(refactorer) as NonNullable<Refactorer[K]>;
+}

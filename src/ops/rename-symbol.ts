@@ -1,0 +1,30 @@
+import { withEdits } from "../toolchains/capture";
+import { leftovers } from "./leftovers";
+import { FILE, type Op, SYMBOL } from "./op";
+import { abilityFor } from "./refactorer";
+import { selectName } from "./select";
+
+export const renameSymbol: Op<{ file: string; symbol: string; new: string }> = {
+  name: "rename-symbol",
+  summary: "Rename a declaration, member, local or parameter, and every use of it",
+  example: "src/ledger.ts Ledger.post record",
+  parameters: [FILE, SYMBOL, { name: "new", positional: true, help: "the new name" }],
+  async plan({ file, symbol, new: to }, context) {
+    const { workspace } = context;
+    workspace.text(file);
+    const rename = await abilityFor(file, "rename", "rename-symbol");
+    const { offset, name: from, description: target } = await selectName(workspace, file, symbol);
+    if (from === to) return { target, files: new Map() };
+
+    const { edits, warnings } = await rename(context, { path: file, offset }, from, to);
+    const isLocal = /^(local|parameter)/.test(target);
+    const remaining = await leftovers(withEdits(workspace, edits), from, [...edits.keys()], isLocal);
+    return {
+      target,
+      files: new Map([...edits].map(([path, list]) => [path, { edits: list }])),
+      warnings: [...warnings, ...remaining],
+      isMechanical: true,
+      renamed: { from, to },
+    };
+  },
+};

@@ -1,0 +1,115 @@
+// Plan, gate, execute.
+import { join } from "node:path";
+import { Exit, errorCode, Failure, messageOf } from "../base/errors";
+import { withLock } from "../base/lock";
+import type { Session } from "../base/session";
+import { isSameState, Workspace } from "../base/workspace";
+import { gate, type Verdict } from "../gate/gate";
+import { formatted } from "./format";
+import { historyEntry } from "./history";
+import { needsRepair, repair, writeAll } from "./journal";
+import type { Proposal, Propose } from "./proposal";
+import { TOKEN_PATTERN, tokenOf } from "./token";
+import { sharedFolder } from "./worktree";
+
+export interface Request {
+  root: string;
+  session: Session;
+  /** The change must have this token. */
+  token?: string;
+  /** The user's own check command. */
+  check?: string;
+  /** Takes what the user should know but is not part of the result. */
+  report(message: string): void;
+}
+
+export interface Plan extends Proposal {
+  verdict: Verdict;
+  /** Null if the gate rejected the change. */
+  token: string | null;
+  /** Set by an execute: the id of the change, or null if nothing was written. */
+  id?: string | null;
+}
+
+const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
+
+/** Runs `work` while no other op writes, and after repairing any write that was cut short. */
+export async function whileLocked<T>(
+  { root, report }: Pick<Request, "root" | "report">,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await withLock(join(sharedFolder(root), "lock"), async () => {
+      for (const message of repair(root)) report(message);
+      return work();
+    });
+  } catch (error) {
+    if (!/^(ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTDIR)$/.test(errorCode(error) ?? "")) throw error;
+    throw new Failure(`nothing was written: ${messageOf(error)}; make room, or make that folder writable`);
+  }
+}
+
+export async function repairIfNeeded(request: Pick<Request, "root" | "report">): Promise<void> {
+  if (needsRepair(request.root)) await whileLocked(request, async () => {});
+}
+
+async function recompute(
+  propose: Propose,
+  { root, session, token: expected }: Request,
+): Promise<Proposal & { token: string }> {
+  let proposal: Proposal;
+  try {
+    proposal = await propose({ workspace: Workspace.open(root), session });
+  } catch (error) {
+    // The op worked when the token was made, so the files must have changed.
+    const hadWorked =
+      TOKEN_PATTERN.test(expected ?? "") && error instanceof Failure && error.exitCode !== Exit.missingTool;
+    throw hadWorked ? stale(`the plan no longer fits (${messageOf(error)})`) : error;
+  }
+  const token = tokenOf(proposal.op, proposal.args, proposal.workspace);
+  if (expected !== undefined && expected !== token)
+    throw stale("stale token: the files or the arguments differ from the plan's");
+  return { ...proposal, token };
+}
+
+async function judged(
+  proposal: Proposal & { token: string },
+  { session, check }: Request,
+  isExecuting: boolean,
+): Promise<Plan> {
+  const { workspace, returnsTo } = proposal;
+  const verdict = await gate({ workspace, session }, { check, isExecuting, returnsTo });
+  const warnings = [...proposal.warnings, ...verdict.warnings];
+  return { ...proposal, verdict, warnings, token: verdict.accepted ? proposal.token : null };
+}
+
+/** Writes nothing. */
+export async function plan(propose: Propose, request: Request): Promise<Plan> {
+  return judged(await recompute(propose, request), request, false);
+}
+
+/** Under the lock throughout, because two changes that each pass can break the build together. */
+export function execute(propose: Propose, request: Request, shouldFormat: boolean): Promise<Plan> {
+  const { root, session } = request;
+  return whileLocked(request, async () => {
+    const proposal = await recompute(propose, request);
+    const workspace =
+      shouldFormat && !proposal.returnsTo
+        ? await formatted({ workspace: proposal.workspace, session })
+        : proposal.workspace;
+    const result = await judged({ ...proposal, workspace }, request, true);
+    if (!result.verdict.accepted || !workspace.changed.length) return { ...result, id: null };
+
+    const writes = workspace.changed.map((path) => ({
+      path,
+      before: workspace.original.state(path),
+      after: workspace.state(path),
+    }));
+    const entry = historyEntry(result);
+    const disk = Workspace.open(root);
+    const moved = writes.find(({ path, before }) => !isSameState(disk.state(path), before));
+    if (moved) throw stale(`${moved.path} changed while the gate ran`);
+    writeAll(root, [...writes, entry.write], entry.id);
+    return { ...result, id: entry.id };
+  });
+}

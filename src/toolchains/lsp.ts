@@ -1,0 +1,169 @@
+// A language server, shown a workspace through open documents so that nothing is written to disk.
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { TextEdit } from "../base/edits";
+import { Refusal } from "../base/errors";
+import { Lines } from "../base/lines";
+import { type Child, type ProcessOptions, start, timeLimitMs } from "../base/processes";
+import { relativeWithin } from "../base/project";
+import type { Workspace } from "../base/workspace";
+import type { Place } from "./toolchain";
+
+export interface ServerOptions extends ProcessOptions {
+  name: string;
+  command: string;
+  args: string[];
+  /** The project's root, to which paths are relative. `cwd` is the server's workspace folder. */
+  root: string;
+  languageId(path: string): string;
+  capabilities?: Lsp.ClientCapabilities;
+  initializationOptions?: unknown;
+  /** Answers `workspace/configuration`. */
+  configuration?(section: string | undefined): unknown;
+  onNotification?(method: string, params: unknown): void;
+}
+
+export class LanguageServer {
+  private readonly open = new Map<string, string>();
+  private version = 0;
+  private readonly child: Child;
+  private readonly connection: MessageConnection;
+  /** Rejects when the server exits. */
+  private readonly exit: Promise<never>;
+
+  private constructor(private readonly options: ServerOptions) {
+    this.child = start(options.command, options.args, options);
+    const { stdout, stdin, stderr } = this.child.process;
+    let lastWords = "";
+    stderr.on("data", (chunk) => {
+      lastWords = (lastWords + chunk).slice(-300);
+    });
+    this.exit = new Promise((_, reject) => {
+      this.child.process.on("close", () => reject(new Error(`${options.name} stopped: ${lastWords.trim()}`)));
+    });
+    this.exit.catch(() => {});
+    this.connection = createMessageConnection(stdout, stdin);
+    this.connection.onRequest((method, params) =>
+      method === "workspace/configuration"
+        ? (params as Lsp.ConfigurationParams).items.map(
+            (item) => options.configuration?.(item.section) ?? null,
+          )
+        : null,
+    );
+    this.connection.onNotification((method, params) => options.onNotification?.(method, params));
+    this.connection.listen();
+  }
+
+  static async start(options: ServerOptions): Promise<LanguageServer> {
+    const server = new LanguageServer(options);
+    const uri = pathToFileURL(options.cwd).href;
+    try {
+      await server.request("initialize", {
+        processId: process.pid,
+        rootUri: uri,
+        workspaceFolders: [{ uri, name: "project" }],
+        capabilities: { workspace: { configuration: true }, ...options.capabilities },
+        initializationOptions: options.initializationOptions,
+      });
+    } catch (error) {
+      server.close();
+      throw error;
+    }
+    server.notify("initialized", {});
+    return server;
+  }
+
+  /** Waits for something that the server must do, and throws if it exits or takes too long. */
+  async wait<T>(work: Promise<T>): Promise<T> {
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(
+        () => reject(new Error(`${this.options.name} timed out (AST_LENS_TIMEOUT)`)),
+        timeLimitMs(),
+      );
+    });
+    return Promise.race([work, this.exit, late]).finally(() => clearTimeout(timer));
+  }
+
+  async request<T>(method: string, params: object): Promise<T> {
+    return this.wait(this.connection.sendRequest<T>(method, params));
+  }
+
+  notify(method: string, params: object): void {
+    this.connection.sendNotification(method, params).catch(() => {});
+  }
+
+  uriOf(path: string): string {
+    return pathToFileURL(`${this.options.root}/${path}`).href;
+  }
+
+  /** Undefined outside the project. */
+  pathOf(uri: string): string | undefined {
+    return uri.startsWith("file:") ? relativeWithin(this.options.root, fileURLToPath(uri)) : undefined;
+  }
+
+  /** Opens `paths`, and brings every open document to its text in `workspace`. A missing file is empty. */
+  show(workspace: Workspace, paths: Iterable<string>): void {
+    for (const path of new Set([...this.open.keys(), ...paths])) {
+      const text = workspace.read(path) ?? "";
+      const shown = this.open.get(path);
+      if (shown === text) continue;
+      const document = { uri: this.uriOf(path), version: ++this.version };
+      if (shown === undefined)
+        this.notify("textDocument/didOpen", {
+          textDocument: { ...document, languageId: this.options.languageId(path), text },
+        });
+      else this.notify("textDocument/didChange", { textDocument: document, contentChanges: [{ text }] });
+      this.open.set(path, text);
+    }
+  }
+
+  /** The parameters of a request about a place. */
+  at(workspace: Workspace, { path, offset }: Place): Lsp.TextDocumentPositionParams {
+    const { line, column } = new Lines(workspace.read(path) ?? "").positionOf(offset);
+    return { textDocument: { uri: this.uriOf(path) }, position: { line: line - 1, character: column - 1 } };
+  }
+
+  /** Places outside the project are left out. */
+  placesOf(workspace: Workspace, locations: Lsp.Location[] | null): Place[] {
+    const linesOf = new Map<string, Lines>();
+    return (locations ?? []).flatMap(({ uri, range }) => {
+      const path = this.pathOf(uri);
+      if (!path) return [];
+      if (!linesOf.has(path)) linesOf.set(path, new Lines(workspace.read(path) ?? ""));
+      return { path, offset: offsetAt(linesOf.get(path) as Lines, range.start) };
+    });
+  }
+
+  editsOf(workspace: Workspace, edit: Lsp.WorkspaceEdit | null): Map<string, TextEdit[]> {
+    const byUri = Object.entries(edit?.changes ?? {});
+    for (const change of edit?.documentChanges ?? []) {
+      if ("kind" in change) throw new Refusal(`the change would ${change.kind} a file`);
+      byUri.push([change.textDocument.uri, change.edits as Lsp.TextEdit[]]);
+    }
+    const edits = new Map<string, TextEdit[]>();
+    for (const [uri, changes] of byUri) {
+      const path = this.pathOf(uri);
+      if (!path) throw new Refusal(`the change reaches ${fileURLToPath(uri)}, outside the project`);
+      const lines = new Lines(workspace.read(path) ?? "");
+      const converted = changes.map(({ range, newText }) => ({
+        start: offsetAt(lines, range.start),
+        end: offsetAt(lines, range.end),
+        text: newText,
+      }));
+      edits.set(path, [...(edits.get(path) ?? []), ...converted]);
+    }
+    return edits;
+  }
+
+  async close(): Promise<void> {
+    this.connection.dispose();
+    this.child.stop();
+    await this.exit.catch(() => {});
+  }
+}
+
+export function offsetAt(lines: Lines, { line, character }: Lsp.Position): number {
+  return lines.offsetOf(line + 1, character + 1);
+}

@@ -1,0 +1,78 @@
+// What an adapter gives to the ops and the gate. None of them writes to the project.
+import type { TextEdit } from "../base/edits";
+import type { Session } from "../base/session";
+import type { Workspace } from "../base/workspace";
+
+export interface Context {
+  workspace: Workspace;
+  session: Session;
+}
+
+export interface Diagnostic {
+  /** Root-relative. */
+  path: string;
+  line: number;
+  /** In UTF-16 units from 1, after any BOM. */
+  column: number;
+  /** The kind of error. Two errors at one place with the same code are taken for the same error. */
+  code: string;
+  message: string;
+  /**
+   * The project does not use this checker, and working untyped code can have this error. In newly written
+   * text it is only a warning.
+   */
+  isUncertain?: boolean;
+  /** The checker may have stopped short because of this error, so that others could hide behind it. */
+  hidesErrors?: boolean;
+}
+
+export interface CheckScope {
+  /** Check all that a change to these files could break. Some may not exist. */
+  changed: string[];
+  /** Only errors in these files are needed. */
+  only?: string[];
+}
+
+export interface Checker {
+  level: "types" | "syntax";
+  /** It throws if it crashed, timed out, stopped early or did not look at a changed file. */
+  check(context: Context, scope: CheckScope): Promise<Diagnostic[]>;
+}
+
+/** A root-relative path and a string offset. */
+export interface Place {
+  path: string;
+  offset: number;
+}
+
+export interface Renamed {
+  edits: Map<string, TextEdit[]>;
+  warnings: string[];
+}
+
+export interface Refactorer {
+  /**
+   * Renames the symbol whose name, `from`, starts at `place`. It throws a `Refusal` for a keyword, a
+   * collision or a capture.
+   */
+  rename(context: Context, place: Place, from: string, to: string): Promise<Renamed>;
+  /** Where each use of the symbol starts, its declarations included. */
+  references(context: Context, place: Place, name: string): Promise<Place[]>;
+  /** Removes unused imports, sorts them, and adds those that are missing where the answer is unambiguous. */
+  fixImports?(context: Context, path: string): Promise<{ edits: TextEdit[]; warnings: string[] }>;
+}
+
+/** Gives undefined where the project has no formatter configured for the file, or the text does not parse. */
+export type Formatter = (context: Context, path: string, text: string) => Promise<string | undefined>;
+
+export interface Toolchain {
+  name: string;
+  /** The paths of its source files. */
+  sources: RegExp;
+  /** Other paths whose change can break its sources, such as manifests. */
+  inputs?: RegExp;
+  // Loaded on demand, each by itself.
+  checker(): Promise<Checker>;
+  refactorer?(): Promise<Refactorer>;
+  formatter?(): Promise<Formatter>;
+}
