@@ -8,12 +8,13 @@ import { postRead, preRead } from "../lib/hook-events";
 import { HOOK, OUTLINE } from "../lib/paths";
 import type { Command } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
+import { countSetting } from "../lib/settings";
 import { median } from "../lib/stats";
 import { printTable } from "../lib/table";
 import { peakMegabytes, timeInterleaved } from "../lib/timing";
 import { askOracle } from "../oracles";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 9);
+const ROUNDS = countSetting("BENCH_ROUNDS", 9);
 const SIZES = {
   small: { count: 3, minLines: 200, maxLines: 499 },
   large: { count: 3, minLines: 1000, maxLines: 5000 },
@@ -132,8 +133,6 @@ function compareHook(scratch: Scratch): void {
 }
 
 export function speed(): void {
-  if (!Number.isInteger(ROUNDS) || ROUNDS < 1)
-    throw new Error("BENCH_ROUNDS must be a positive whole number");
   const scratch = createScratch();
   compareOutlines(scratch);
   compareHook(scratch);

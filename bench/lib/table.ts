@@ -11,10 +11,13 @@ export function printTable(header: string[], rows: Cell[][]): void {
   }
 }
 
+const LIST_LIMIT = 20;
+
 export function printList(title: string, items: string[]): void {
   if (items.length === 0) return;
   console.log(`\n${title} (${items.length}):`);
-  for (const item of items) console.log(`- ${item}`);
+  for (const item of items.slice(0, LIST_LIMIT)) console.log(`- ${item}`);
+  if (items.length > LIST_LIMIT) console.log(`... and ${items.length - LIST_LIMIT} more`);
 }
 
 /** Rounds down, so that one miss in many never prints as 100%. */

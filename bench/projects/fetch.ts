@@ -1,0 +1,60 @@
+// Gets each package once, with its registry's own client.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MODULES, PACKAGES } from "../lib/paths";
+import { run } from "../lib/process";
+import type { Package } from "./catalogue";
+
+const PYTEST = "9.2.0";
+
+/** `fill` works in an empty folder and says which of its subfolders to keep, so a failure leaves nothing. */
+function once(name: string, fill: (work: string) => string): string {
+  const kept = join(PACKAGES, name);
+  if (existsSync(kept)) return kept;
+  console.error(`Fetching ${name}...`);
+  const work = `${kept}.${process.pid}`;
+  mkdirSync(work, { recursive: true });
+  try {
+    renameSync(join(work, fill(work)), kept);
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+  return kept;
+}
+
+/** The `bin` folder of a virtual environment that has pytest. */
+export function pythonBin(): string {
+  const environment = once(`pytest-${PYTEST}`, (cwd) => {
+    run({ argv: ["python3", "-m", "venv", "venv"], cwd });
+    run({ argv: [join(cwd, "venv/bin/python"), "-m", "pip", "install", `pytest==${PYTEST}`], cwd });
+    return "venv";
+  });
+  return join(environment, "bin");
+}
+
+const sdist = ({ name, version }: Package): string =>
+  once(`${name}-${version}`, (cwd) => {
+    const download = ["-m", "pip", "download", "--no-deps", "--no-binary", name, `${name}==${version}`];
+    run({ argv: ["python3", ...download], cwd });
+    run({ argv: ["tar", "xf", ...readdirSync(cwd)], cwd });
+    return `${name}-${version}`;
+  });
+
+const crate = ({ name, version }: Package): string =>
+  once(`${name}-${version}`, (cwd) => {
+    const manifest = `[package]\nname = "fetch"\nversion = "0.0.0"\n[lib]\npath = "lib.rs"\n[dependencies]\n`;
+    writeFileSync(join(cwd, "Cargo.toml"), `${manifest}${name} = "=${version}"\n`);
+    writeFileSync(join(cwd, "lib.rs"), "");
+    run({ argv: ["cargo", "vendor"], cwd });
+    return join("vendor", name);
+  });
+
+const goModule = ({ name, version }: Package): string =>
+  JSON.parse(run({ argv: ["go", "mod", "download", "-json", `${name}@${version}`] }).stdout).Dir;
+
+const npm = ({ name }: Package): string => join(MODULES, name);
+
+const FETCHERS = { TypeScript: npm, JavaScript: npm, Python: sdist, Go: goModule, Rust: crate };
+
+/** The folder of the package as published. It must not be changed. */
+export const fetchPackage = (source: Package): string => FETCHERS[source.language](source);
