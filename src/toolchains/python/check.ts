@@ -1,0 +1,134 @@
+// The Python gate.
+import { Lines } from "../../base/lines";
+import { type LanguageServer, offsetAt } from "../lsp";
+import type { CheckScope, Context, Diagnostic } from "../toolchain";
+import { changesInterface, withImporters } from "./affected";
+import {
+  certainException,
+  type Finding,
+  type Guard,
+  guardsIn,
+  isBreakage,
+  isThirdPartyImport,
+  OwnModules,
+} from "./certainty";
+import { type Environment, environmentOf } from "./environment";
+import { isSource, type Layout, layoutOf } from "./layout";
+import { diagnosticsOf, serverIn } from "./server";
+import { foldersAbove } from "./settings-files";
+import { codeFrom, ruffErrors } from "./syntax";
+
+const ERROR_SEVERITY = 1;
+const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
+
+interface Group {
+  environment: Environment;
+  paths: string[];
+}
+
+/** The files that each server is to check, by its configuration. */
+async function groupsOf(context: Context, layout: Layout, paths: string[]): Promise<Map<string, Group>> {
+  const groups = new Map<string, Group>();
+  const byFolder = new Map<string | undefined, Group>();
+  for (const path of paths) {
+    const [folder] = foldersAbove(path);
+    if (!byFolder.has(folder)) {
+      const environment = await environmentOf(context, layout, path);
+      const key = JSON.stringify([environment.config, environment.scope]);
+      if (!groups.has(key)) groups.set(key, { environment, paths: [] });
+      byFolder.set(folder, groups.get(key) as Group);
+    }
+    byFolder.get(folder)?.paths.push(path);
+  }
+  return groups;
+}
+
+async function filesAtRisk(context: Context, layout: Layout, changed: string[]): Promise<string[]> {
+  const { workspace } = context;
+  const visible: string[] = [];
+  for (const path of changed.filter(isSource))
+    if (await changesInterface(workspace, path)) visible.push(path);
+  const atRisk = [...changed, ...withImporters(workspace, layout.sources, visible)];
+  if (changed.every(isSource)) return atRisk;
+  const original = { ...context, workspace: workspace.original };
+  const before = await groupsOf(original, await layoutOf(original.workspace), layout.sources);
+  const reconfigured = [...(await groupsOf(context, layout, layout.sources))].flatMap(([key, { paths }]) => {
+    const same = new Set(before.get(key)?.paths);
+    return paths.filter((path) => !same.has(path));
+  });
+  return [...atRisk, ...reconfigured];
+}
+
+async function typeErrors(
+  server: LanguageServer,
+  environment: Environment,
+  own: OwnModules,
+  path: string,
+  lines: Lines,
+): Promise<Diagnostic[]> {
+  const errors: Diagnostic[] = [];
+  let guards: Guard[] | undefined;
+  const reported = await diagnosticsOf(server, path);
+  // Any name may come from a library that is not installed.
+  const hasUnknownNames = reported.some(
+    ({ code, range }) =>
+      code === "reportMissingImports" && /\bimport\s*\*/.test(lines.slice(range.start.line + 1)),
+  );
+  const isCertain = async (finding: Finding, offset: number): Promise<boolean> => {
+    const exception = certainException(finding, lines.text, own);
+    if (!exception || IGNORE_COMMENT.test(lines.slice(lines.lineAt(offset)))) return false;
+    if (hasUnknownNames && finding.rule === "reportUndefinedVariable") return false;
+    guards ??= await guardsIn(lines.text);
+    return !guards.some(
+      ({ start, end, expects }) => start <= offset && offset < end && exception.test(expects),
+    );
+  };
+  for (const { severity, code, range, message: full } of reported) {
+    const message = String(full).replace(/\s*\n\s*/g, "; ");
+    const finding = { path, rule: code?.toString(), message };
+    const isEnforced = environment.enforces(path, finding.rule);
+    if (severity !== ERROR_SEVERITY || !(isEnforced || isBreakage(finding))) continue;
+    const offset = offsetAt(lines, range.start);
+    const isUncertain =
+      isThirdPartyImport(finding, own) || !(isEnforced || (await isCertain(finding, offset)));
+    errors.push({
+      path,
+      ...lines.positionOf(offset),
+      code: finding.rule ?? codeFrom("error", message),
+      message,
+      ...(isUncertain && { isUncertain }),
+    });
+  }
+  return errors;
+}
+
+export async function check(context: Context, { changed, only }: CheckScope): Promise<Diagnostic[]> {
+  const { workspace } = context;
+  const layout = await layoutOf(workspace);
+  const own = new OwnModules(layout, await layoutOf(workspace.original));
+  const wanted = new Set(only ?? (await filesAtRisk(context, layout, changed)));
+  const paths = [...wanted].filter((path) => isSource(path) && workspace.exists(path)).sort();
+  const edited = new Set(changed);
+  const errors: Diagnostic[][] = [];
+  for (const group of (await groupsOf(context, layout, paths)).values()) {
+    const server = await serverIn(context, layout, group.environment);
+    server.show(workspace, group.paths);
+    for (const path of group.paths) {
+      const lines = new Lines(workspace.read(path) as string);
+      const [found, ruff] = await Promise.all([
+        typeErrors(server, group.environment, own, path, lines),
+        edited.has(path) ? ruffErrors(path, lines.text, group.environment.minor) : undefined,
+      ]);
+      const reported = new Set(found.map(({ line, column }) => `${line}:${column}`));
+      const isUnreported = ({ line, column }: Diagnostic): boolean =>
+        !reported.has(`${line}:${column}`) && !IGNORE_COMMENT.test(lines.slice(line));
+      const isRepeat = ({ code }: Diagnostic): boolean => !!ruff?.syntax.length && code.startsWith("error-");
+      errors.push(
+        ruff?.syntax ?? [],
+        found.filter((error) => !isRepeat(error)),
+        ruff?.undefinedNames.filter(isUnreported) ?? [],
+      );
+    }
+  }
+  return errors.flat();
+}

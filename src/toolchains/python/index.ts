@@ -1,0 +1,14 @@
+import type { Toolchain } from "../toolchain";
+
+export const python: Toolchain = {
+  name: "python",
+  sources: /\.pyi?$/,
+  inputs: /(^|\/)(pyproject\.toml|pyrightconfig\.json)$/,
+  checker: async () => ({ level: "types", check: (await import("./check")).check }),
+  refactorer: async () => ({
+    rename: (await import("./rename")).rename,
+    references: (await import("./uses")).references,
+    fixImports: (await import("./fix-imports")).fixImports,
+  }),
+  formatter: async () => (await import("./format")).format,
+};

@@ -1,0 +1,98 @@
+// Questions about the names of one workspace, put to basedpyright and to the syntax.
+import { posix } from "node:path";
+import { fileURLToPath } from "node:url";
+import type * as Lsp from "vscode-languageserver-protocol";
+import { Lines } from "../../base/lines";
+import type { Workspace } from "../../base/workspace";
+import { type LanguageServer, offsetAt } from "../lsp";
+import type { Context, Place } from "../toolchain";
+import { isSource, sourcesContaining } from "./layout";
+import { type Name, namesIn } from "./names";
+import { serverFor } from "./server";
+
+export type Occurrence = Name & Place;
+
+export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
+
+/** The value in `cache` for `key`, made on first use. */
+export function remembered<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as T;
+}
+
+/** Its paths are relative to the root even for a library outside it. */
+export class Navigator {
+  private readonly lines = new Map<string, Lines>();
+  private readonly names = new Map<string, Promise<Occurrence[]>>();
+  private readonly occurrences = new Map<string, Promise<Map<string, Occurrence>>>();
+
+  private constructor(
+    readonly workspace: Workspace,
+    private readonly server: LanguageServer,
+    private readonly start: string,
+    private readonly own: Set<string>,
+  ) {}
+
+  static async open(context: Context, path: string): Promise<Navigator> {
+    const own = new Set((await context.workspace.files()).filter(isSource));
+    // A file that git ignores can still be asked for by name.
+    if (!/(^|\/)(site|dist)-packages\//.test(path)) own.add(path);
+    return new Navigator(context.workspace, await serverFor(context, path), path, own);
+  }
+
+  isOwn({ path }: Place): boolean {
+    return this.own.has(path);
+  }
+
+  linesOf(path: string): Lines {
+    return remembered(this.lines, path, () => new Lines(this.workspace.read(path) ?? ""));
+  }
+
+  /** `path:line`, or the last parts of a library's path. */
+  where(place: Place): string {
+    if (!this.isOwn(place)) return place.path.replace(/.*\/(\w+-packages|stdlib|stubs)\//, "");
+    return `${place.path}:${this.linesOf(place.path).lineAt(place.offset)}`;
+  }
+
+  spells({ path, offset }: Place, word: string): boolean {
+    const { text } = this.linesOf(path);
+    return text.startsWith(word, offset) && !/^\p{ID_Continue}/u.test(text.substr(offset + word.length, 2));
+  }
+
+  /** See `namesIn`. */
+  namesIn(path: string, word?: string): Promise<Occurrence[]> {
+    return remembered(this.names, `${word ?? ""} ${path}`, async () =>
+      (await namesIn(this.linesOf(path).text, word)).map((name) => ({ ...name, path })),
+    );
+  }
+
+  /** The function or class whose name starts at a place. */
+  async definitionAt({ path, offset }: Place): Promise<Occurrence | undefined> {
+    return (await this.namesIn(path)).find((name) => name.offset === offset && name.role === "definition");
+  }
+
+  /** Every name of the project that is spelt `word`, by `keyOf`. */
+  everywhere(word: string): Promise<Map<string, Occurrence>> {
+    return remembered(this.occurrences, word, async () => {
+      const paths = [...new Set([this.start, ...(await sourcesContaining(this.workspace, word))])];
+      this.server.show(this.workspace, paths);
+      const found = new Map<string, Occurrence>();
+      for (const path of paths)
+        for (const name of await this.namesIn(path, word)) found.set(keyOf(name), name);
+      return found;
+    });
+  }
+
+  async ask(question: "definition" | "typeDefinition" | "references", place: Place): Promise<Place[]> {
+    const { line, column } = this.linesOf(place.path).positionOf(place.offset);
+    const locations = await this.server.request<Lsp.Location[] | null>(`textDocument/${question}`, {
+      textDocument: { uri: this.server.uriOf(place.path) },
+      position: { line: line - 1, character: column - 1 },
+      context: { includeDeclaration: true },
+    });
+    return (locations ?? []).map(({ uri, range }) => {
+      const path = posix.relative(this.workspace.root, fileURLToPath(uri));
+      return { path, offset: offsetAt(this.linesOf(path), range.start) };
+    });
+  }
+}

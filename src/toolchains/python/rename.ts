@@ -1,0 +1,125 @@
+import type { TextEdit } from "../../base/edits";
+import { Refusal } from "../../base/errors";
+import { refuseCapture } from "../capture";
+import type { Context, Place, Renamed } from "../toolchain";
+import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
+import { isTestFile } from "./layout";
+import { keyOf, Navigator, remembered } from "./navigator";
+import { untypedUses } from "./untyped-uses";
+import { references, UseFinder, type Uses } from "./uses";
+
+const KEYWORDS = new Set(
+  `False None True and as assert async await break class continue def del elif else except finally for from
+  global if import in is lambda nonlocal not or pass raise return try while with yield __debug__`.split(
+    /\s+/,
+  ),
+);
+const SPECIAL = /^__\w+__$/;
+const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
+const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;
+const MAX_LISTED = 20;
+
+function refuseBadName(to: string): void {
+  if (KEYWORDS.has(to)) throw new Refusal(`"${to}" is a Python keyword; choose another name`);
+  if (!/^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(to) || to !== to.normalize("NFKC"))
+    throw new Refusal(`"${to}" is not a valid Python name; choose another name`);
+}
+
+async function refuseForeign(navigator: Navigator, { names, family }: Uses, from: string): Promise<void> {
+  const outside = (place: Place, verb: string): Refusal =>
+    new Refusal(`"${from}" ${verb} outside the project, in ${navigator.where(place)}`);
+  const inherited = membersNamed(family, from).find((member) => !navigator.isOwn(member));
+  if (inherited) throw outside(inherited, "overrides a member that is declared");
+  const isModule = new Refusal(`"${from}" is a module; move its file instead`);
+  if (names.some(({ role }) => role === "module")) throw isModule;
+  const isDeclared = names.some(({ role, binds, memberOf }) => (binds && role !== "imported") || memberOf);
+  for (const name of isDeclared ? names.filter(({ role }) => role === "imported") : names) {
+    const definitions = await navigator.ask("definition", name);
+    const foreign = definitions.find((definition) => !navigator.isOwn(definition));
+    if (foreign) throw outside(foreign, "is declared");
+    if (definitions.some((place) => place.offset === 0 && !navigator.spells(place, from))) throw isModule;
+    if (!definitions.length && (!isDeclared || !name.twin))
+      throw new Refusal(`the declaration of "${from}" at ${navigator.where(name)} is not in the project`);
+  }
+}
+
+/** Python and pytest look some things up by their names. */
+async function refuseNamedByConvention(
+  navigator: Navigator,
+  uses: Uses,
+  from: string,
+  to: string,
+): Promise<void> {
+  const special = [from, to].find((name) => SPECIAL.test(name));
+  if (special && (uses.family.length || /^__(init|new|init_subclass|all|getattr|dir)__$/.test(special)))
+    throw new Refusal(`Python gives "${special}" a meaning of its own; edit it by hand`);
+  for (const name of uses.names) {
+    const isInjected = name.role === "parameter" && !/^(self|cls)$/.test(from);
+    const owner = isInjected ? await navigator.definitionAt({ path: name.path, offset: name.scope }) : name;
+    const decorators = owner?.decorators ?? "";
+    const isTest = /^test/.test(owner?.text ?? "") && isTestFile(name.path);
+    const isFixture = /\bfixture\b/.test(decorators) && (isInjected || !/\bname\s*=/.test(decorators));
+    if (isFixture || (isInjected && isTest && !/\bpatch\b/.test(decorators)))
+      throw new Refusal(`pytest matches "${from}" (${navigator.where(name)}) by its name; edit it by hand`);
+  }
+}
+
+async function refuseCollision(navigator: Navigator, { names, family }: Uses, to: string): Promise<void> {
+  const scopeOf = ({ path, scope }: { path: string; scope: number }): string =>
+    keyOf({ path, offset: scope });
+  const scopes = new Set(names.filter(({ binds }) => binds).map(scopeOf));
+  const existing = [...(await navigator.everywhere(to)).values()];
+  const [taken] = [
+    ...existing.filter((name) => name.binds && scopes.has(scopeOf(name))),
+    ...membersNamed(family, to),
+  ];
+  if (taken) throw new Refusal(`"${to}" already exists at ${navigator.where(taken)}; choose another name`);
+}
+
+function isRecord(navigator: Navigator, owner: PythonClass): boolean {
+  return lineageOf(owner).some(
+    ({ name: { path, decorators = "", bases = [] } }) =>
+      RECORD_DECORATOR.test(decorators) ||
+      bases.some((offset) => RECORD_BASE.test(navigator.linesOf(path).text.substr(offset, 80))),
+  );
+}
+
+export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+  refuseBadName(to);
+  const navigator = await Navigator.open(context, place.path);
+  if (!navigator.isOwn(place)) throw new Refusal(`${place.path} belongs to an installed library`);
+  const uses = await new UseFinder(navigator).find(place, from);
+  if (!uses.names.length) throw new Refusal(`"${from}" at ${navigator.where(place)} is not a symbol`);
+  await refuseNamedByConvention(navigator, uses, from, to);
+  await refuseForeign(navigator, uses, from);
+  await refuseCollision(navigator, uses, to);
+  const { inferred, doubtful } = await untypedUses(navigator, uses, from);
+
+  const before = [...uses.places.values()];
+  const edits = new Map<string, TextEdit[]>();
+  for (const { path, offset } of [...before, ...inferred])
+    remembered(edits, path, () => []).push({ start: offset, end: offset + from.length, text: to });
+  await refuseCapture(context.workspace, { place, to, edits, before }, (workspace, moved) =>
+    references({ ...context, workspace }, moved, to),
+  );
+
+  const fields = membersNamed(
+    uses.family.filter((owner) => isRecord(navigator, owner)),
+    from,
+  ).filter(({ role }) => role === "variable");
+  const notes: [Place[], string][] = [
+    [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
+    [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
+    [doubtful, `not renamed, as the object's type is unknown; check whether ".${from}" is this member`],
+    [
+      fields.length ? [] : uses.family.flatMap(({ unknownBase }) => unknownBase ?? []),
+      `a base class could not be resolved; check that it does not use "${from}" or "${to}"`,
+    ],
+  ];
+  const warnings = notes.flatMap(([places, note]) => {
+    const lines = [...new Set(places.map((item) => navigator.where(item)))];
+    const rest = lines.length > MAX_LISTED ? ` and ${lines.length - MAX_LISTED} more` : "";
+    return lines.length ? `${note}: ${lines.slice(0, MAX_LISTED).join(", ")}${rest}` : [];
+  });
+  return { edits, warnings };
+}

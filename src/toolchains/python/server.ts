@@ -1,0 +1,123 @@
+// A basedpyright server that sees a workspace.
+import { join, posix } from "node:path";
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { Workspace } from "../../base/workspace";
+import { LanguageServer } from "../lsp";
+import type { Context } from "../toolchain";
+import { type Environment, environmentOf } from "./environment";
+import { LAUNCHER } from "./launcher";
+import { basedpyrightFolder, isSource, type Layout, layoutOf } from "./layout";
+import { foldersAbove } from "./settings-files";
+
+/** It exists only for the server. */
+const CONFIG_NAME = ".ast-lens-pyright.json";
+/** Enough for the code before and after a change. */
+const MAX_SERVERS = 2;
+
+type Entry = [path: string, text: string | null];
+
+/** The entries for the launcher. The text of an added source comes through its open document. */
+async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]> {
+  const sources = workspace.changed.filter(isSource);
+  const added = sources.filter((path) => !workspace.original.exists(path));
+  const removed = sources.filter((path) => !workspace.exists(path));
+  // A folder without sources would still be taken for a namespace package.
+  const inUse = new Set(removed.length ? [".", ...layout.sources.flatMap(foldersAbove)] : []);
+  const gone = [
+    ...new Set([...removed, ...removed.flatMap(foldersAbove).filter((path) => !inUse.has(path))]),
+  ];
+  const roots = removed.length ? (await layoutOf(workspace.original)).roots : [];
+  const installed = roots
+    .flatMap((root) => gone.map((path) => posix.relative(root, path.replace(/\.pyi?$/, ""))))
+    .filter((path) => path && !path.startsWith(".."));
+  return [
+    ...added.map((path): Entry => [workspace.absolute(path), ""]),
+    ...[...gone.map((path) => workspace.absolute(path)), ...installed].map((path): Entry => [path, null]),
+  ];
+}
+
+async function start(root: string, entries: string[]): Promise<LanguageServer> {
+  let onListed: () => void;
+  const listed = new Promise<void>((resolve) => {
+    onListed = resolve;
+  });
+  const analysis = { configFilePath: join(root, CONFIG_NAME), baselineMode: "discard" };
+  const server = await LanguageServer.start({
+    name: "basedpyright",
+    command: process.execPath,
+    args: ["-e", LAUNCHER, join(basedpyrightFolder, "langserver.index.js"), ...entries],
+    cwd: root,
+    root,
+    // Errors are told apart by their English messages.
+    env: { LC_ALL: "en_US.UTF-8", PYTHONDONTWRITEBYTECODE: "1" },
+    languageId: () => "python",
+    // With this it checks only what it is asked to.
+    capabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
+    configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
+    onNotification(method, params) {
+      const { message } = method === "window/logMessage" ? (params as Lsp.LogMessageParams) : { message: "" };
+      if (/^(Found \d+|No) source file/.test(message)) onListed();
+    },
+  });
+  // Until then its answers leave out most files.
+  await server.wait(listed).catch(async (error) => {
+    await server.close();
+    throw error;
+  });
+  return server;
+}
+
+class Pool {
+  private readonly servers = new Map<string, Promise<LanguageServer>>();
+
+  async get(root: string, overlay: Entry[]): Promise<LanguageServer> {
+    const entries = overlay.map((entry) => JSON.stringify(entry));
+    const key = entries.join();
+    const server = this.servers.get(key) ?? start(root, entries);
+    this.servers.delete(key);
+    this.servers.set(key, server);
+    await this.close(MAX_SERVERS);
+    return server;
+  }
+
+  /** Closes all but the `kept` that were used last. */
+  async close(kept: number = 0): Promise<void> {
+    const oldest = [...this.servers].slice(0, Math.max(0, this.servers.size - kept));
+    for (const [key] of oldest) this.servers.delete(key);
+    await Promise.allSettled(oldest.map(async ([, server]) => (await server).close()));
+  }
+}
+
+export async function serverIn(
+  { workspace, session }: Context,
+  layout: Layout,
+  { config }: Environment,
+): Promise<LanguageServer> {
+  const pool = await session.resource("basedpyright", async () => new Pool());
+  const server = await pool.get(workspace.root, [
+    [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
+    ...(await overlayOf(workspace, layout)),
+  ]);
+  server.show(
+    workspace,
+    workspace.changed.filter((path) => isSource(path) && workspace.exists(path)),
+  );
+  return server;
+}
+
+/** The server for the file at `path`, with that file open. */
+export async function serverFor(context: Context, path: string): Promise<LanguageServer> {
+  const layout = await layoutOf(context.workspace);
+  const server = await serverIn(context, layout, await environmentOf(context, layout, path));
+  server.show(context.workspace, [path]);
+  return server;
+}
+
+/** The file must be open. */
+export async function diagnosticsOf(server: LanguageServer, path: string): Promise<Lsp.Diagnostic[]> {
+  const report = await server.request<Partial<Lsp.FullDocumentDiagnosticReport>>("textDocument/diagnostic", {
+    textDocument: { uri: server.uriOf(path) },
+  });
+  if (!report.items || report.resultId === undefined) throw new Error(`basedpyright did not check ${path}`);
+  return report.items;
+}

@@ -1,0 +1,41 @@
+// basedpyright skips code for other versions, and an ignore comment silences even its syntax errors.
+// Ruff's parser has neither gap.
+import type { Diagnostic } from "../toolchain";
+import { NEWEST_MINOR } from "./environment";
+import { withRuff } from "./ruff";
+
+/** What Python's compiler rejects although it parses, such as `return` outside a function. */
+const COMPILE_ERRORS = ["F404", "F406", "F407", "F621", "F622", "F701", "F702", "F704", "F706", "F707"];
+const SCOPE_ERRORS = ["PLE0115", "PLE0117", "PLE0118", "PLE1142", "PLE1700"];
+const UNDEFINED_NAME = "F821";
+
+/** A code for an error that has only a message. */
+export function codeFrom(kind: string, message: string): string {
+  const words = message.replace(/\n.*/s, "").replace(/"[^"]*"|`[^`]*`|'[^']*'|\d+/g, "");
+  return [kind, ...(words.toLowerCase().match(/[a-z]+/g) ?? []).slice(0, 5)].join("-");
+}
+
+export async function ruffErrors(
+  path: string,
+  text: string,
+  minor: number,
+): Promise<{ syntax: Diagnostic[]; undefinedNames: Diagnostic[] }> {
+  // A stub is never run, so it may use newer syntax and name things before it defines them.
+  const isStub = path.endsWith(".pyi");
+  const settings = {
+    "target-version": `py3${isStub ? NEWEST_MINOR : Math.max(7, Math.min(minor, NEWEST_MINOR))}`,
+    lint: { select: [...COMPILE_ERRORS, ...SCOPE_ERRORS, ...(isStub ? [] : [UNDEFINED_NAME])] },
+  };
+  const [syntax, undefinedNames]: [Diagnostic[], Diagnostic[]] = [[], []];
+  for (const { code, message, start_location } of await withRuff(settings, (ruff) => ruff.check(text))) {
+    const error = { path, line: start_location.row, column: start_location.column, message };
+    if (code === UNDEFINED_NAME) undefinedNames.push({ ...error, code: "reportUndefinedVariable" });
+    else
+      syntax.push({
+        ...error,
+        code: codeFrom("syntax", message),
+        ...(/closing quote|unterminated triple/.test(message) && { hidesErrors: true }),
+      });
+  }
+  return { syntax, undefinedNames };
+}

@@ -1,0 +1,35 @@
+// `x.name`, where nothing says what `x` is. Neither a rename nor the gate can follow it by type.
+import { ripgrep } from "../../base/ripgrep";
+import { typeshedFolder } from "./layout";
+import { keyOf, type Navigator, type Occurrence } from "./navigator";
+import type { Uses } from "./uses";
+
+export interface UntypedUses {
+  /** Nothing else that is known has a member of this name. */
+  inferred: Occurrence[];
+  doubtful: Occurrence[];
+}
+
+async function isLibraryMember(word: string): Promise<boolean> {
+  const declaration = `^\\s*((async )?def ${word}\\b|${word}\\s*(:[^,]*$|:.*\\]$|=))`;
+  return (
+    (await ripgrep(typeshedFolder, ["--no-ignore", "--files-with-matches", "--regexp", declaration])) !== ""
+  );
+}
+
+export async function untypedUses(navigator: Navigator, uses: Uses, word: string): Promise<UntypedUses> {
+  if (!uses.family.length) return { inferred: [], doubtful: [] };
+  const others = [...(await navigator.everywhere(word)).values()].filter(
+    (name) => !uses.places.has(keyOf(name)),
+  );
+  const untyped: Occurrence[] = [];
+  let hasRival = others.some(({ memberOf, binds, scope }) => memberOf !== undefined || (binds && scope < 0));
+  for (const name of others.filter(({ role }) => role === "attribute")) {
+    if ((await navigator.ask("definition", name)).length) hasRival = true;
+    else untyped.push(name);
+  }
+  // A method that calls `self.inner.name()` under its own name wraps something else.
+  hasRival ||= untyped.some(({ path, scope }) => uses.places.has(keyOf({ path, offset: scope })));
+  const isUnique = untyped.length > 0 && !hasRival && !(await isLibraryMember(word));
+  return isUnique ? { inferred: untyped, doubtful: [] } : { inferred: [], doubtful: untyped };
+}
