@@ -103,6 +103,10 @@ export class LanguageServer {
     return uri.startsWith("file:") ? relativeWithin(this.options.root, fileURLToPath(uri)) : undefined;
   }
 
+  isOpen(path: string): boolean {
+    return this.open.has(path);
+  }
+
   /** Opens `paths`, and brings every open document to its text in `workspace`. A missing file is empty. */
   show(workspace: Workspace, paths: Iterable<string>): void {
     for (const path of new Set([...this.open.keys(), ...paths])) {
