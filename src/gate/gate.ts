@@ -79,7 +79,13 @@ async function judge(
   { returnsTo }: GateOptions,
 ): Promise<Findings> {
   const { workspace } = context;
-  const current = await checker.check(context, { changed });
+  let { level } = checker;
+  const unchecked: string[] = [];
+  const warn = (message: string, shown = level): void => {
+    unchecked.push(message);
+    level = shown;
+  };
+  const current = await checker.check(context, { changed, warn });
   const added = await addedSince(workspace.original, current, checker, context, changed);
   if (returnsTo) {
     const unheardOf = new Set(await addedSince(returnsTo.earlier, added, checker, context, changed));
@@ -87,7 +93,7 @@ async function judge(
     const warnings = added
       .filter((error) => !isNew(error))
       .map((error) => `brings back ${describeError(error)}`);
-    return { level: checker.level, errors: added.filter(isNew), warnings };
+    return { level, errors: added.filter(isNew), warnings: [...unchecked, ...warnings] };
   }
   const comparison = new Comparison(workspace.original, workspace);
   const isTolerated = (error: Diagnostic): boolean =>
@@ -98,9 +104,9 @@ async function judge(
     message: `${error.message} (this error is not new, but it stops the checker early: fix it in the same change)`,
   }));
   return {
-    level: checker.level,
+    level,
     errors: [...errors, ...hiding],
-    warnings: added.filter(isTolerated).map(describeError),
+    warnings: [...unchecked, ...added.filter(isTolerated).map(describeError)],
   };
 }
 

@@ -31,6 +31,8 @@ export interface CheckScope {
   changed: string[];
   /** Only errors in these files are needed. */
   only?: string[];
+  /** Tells the user what was not checked. `level` is all that was shown of some changed code. */
+  warn?(message: string, level?: "syntax"): void;
 }
 
 export interface Checker {
