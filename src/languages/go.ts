@@ -98,6 +98,7 @@ export const go: Language = {
       childrenOfType(node.parent, "const_spec").some(
         (spec) => spec.startIndex > node.startIndex && /\biota\b/.test(field(spec, "value")?.text ?? "iota"),
       ),
+    directive: /^\/\/(go:|export |nolint|lint:)/,
     outsideMethod: /^func\b/,
   },
   declarations: {

@@ -81,6 +81,10 @@ export interface Editing {
   filler?: { block: string; statements: string[] };
   /** Matches the text of a method, where methods stand outside their type's body. */
   outsideMethod?: RegExp;
+  /** Whether an `impl` block takes any method of its type. Without this, such methods need no block. */
+  takesMethods?(block: Node): boolean;
+  /** Matches a comment that tells a tool how to treat the declaration below it. */
+  directive?: RegExp;
   /** Matches a comment that is about the file or a tool, and so is no symbol's doc. */
   notDoc?: RegExp;
 }

@@ -139,6 +139,7 @@ export const rust: Language = {
     indent: "    ",
     separators: { enum_variant_list: ",", field_declaration_list: "," },
     outsideMethod: /^(pub(\([^)]*\))?\s+)?((async|unsafe|const)\s+)*(fn|const)\s/,
+    takesMethods: (impl) => !field(impl, "trait"),
     notDoc: /^\/[/*]!/,
   },
   declarations: {

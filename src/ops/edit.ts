@@ -6,10 +6,10 @@ import { Lines, type Range } from "../base/lines";
 import { plural, printable } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
+import { usualUnit } from "../syntax/indentation";
 import { literalsOf } from "../syntax/literals";
 import { FILE, type Op } from "./op";
 import { fit, narrowed } from "./text/fit";
-import { usualUnit } from "./text/indentation";
 import { refitted } from "./text/refit";
 import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed, withLf } from "./text/search";
 

@@ -3,7 +3,7 @@ import type { Lines } from "../base/lines";
 import type { Language, Node } from "../languages/language";
 
 const MAX_LINES = 3;
-const LICENCE =
+export const LICENCE =
   /copyright|©|\(c\) |SPDX-|@licen[sc]e|licen[sc]ed (under|to)|licen[sc]e(:|,? v| file)|(MIT|BSD|Apache|ISC|Public)[ -]Licen[sc]e|permission is hereby|all rights reserved|(terms|under) the .*licen[sc]e|free software|redistribution and use/i;
 const DIRECTIVE =
   /^(!|go:|\+build|-\*-|coding[:=]|vim?:|eslint|tslint|jshint|global |prettier-|biome-|istanbul |pylint:|flake8:|ruff:|mypy:|pyright:|type:|noqa|<reference|@)/;

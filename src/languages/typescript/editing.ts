@@ -38,5 +38,6 @@ export const editing: Editing = {
   },
   groups: ["lexical_declaration", "variable_declaration", "export_statement", "ambient_declaration"],
   keywords: /^(export|declare|const|let|var|async|function|abstract|class|interface|enum|type)[\s*]+[^\s=:]/,
+  directive: /^\/[/*]\s*(@ts-|eslint-|(biome|prettier)-ignore|[#@]__\w+__)/,
   notDoc: /^(#!|\/\/\/\s*<|\/[/*]+\s*(@ts-(no)?check|@jsx|@flow|@file|eslint-disable(?!-)|#(end)?region))/,
 };

@@ -2,16 +2,16 @@
 import { applyEdits, editsBetween, filledRanges, type TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
 import type { Language } from "../../languages/language";
+import { commonUnitWidth, indentOf, isBlank, shifted, widthOf } from "../../syntax/indentation";
 import { type Literal, literalAt, literalsOf } from "../../syntax/literals";
-import { commonUnitWidth, indentOf, isBlank, shifted, widthOf } from "./indentation";
 
 /** New text for a range: `before`, the re-indented `lines`, then `after`. */
 export interface Fitting extends Range {
   before?: string;
   lines: string[];
   after?: string;
-  /** Whether the first line goes on from other text, and so gets no indentation. */
-  continuesLine?: boolean;
+  /** For a first line that goes on from other text: whether its leading whitespace is kept. */
+  firstIndent?: "kept" | "dropped";
   /** The indentation for a line of code. `unitWidth` is that of a level in `lines`. */
   indentFor(line: string, index: number, unitWidth: number | undefined): string;
 }
@@ -37,7 +37,8 @@ function render(fitting: Fitting, inside: Inside[]): TextEdit {
       anchor === undefined
         ? fitting.indentFor(line, i, kind ? undefined : unitWidth)
         : shifted(indents[anchor] as string, widthAt(i) - widthAt(anchor), 1, " ");
-    if (kind === "string" || (i === 0 && fitting.continuesLine)) return line;
+    if (kind === "string" || (i === 0 && fitting.firstIndent === "kept")) return line;
+    if (i === 0 && fitting.firstIndent) return line.trimStart();
     return isBlank(line) ? "" : indents[i] + line.slice(indentOf(line).length);
   });
   return { start, end, text: before + fitted.join("\n") + after };
@@ -81,4 +82,9 @@ export function narrowed(text: string, edits: TextEdit[]): TextEdit[] {
       end: edit.start + part.end,
     })),
   );
+}
+
+/** An edit whose text goes in as it is. */
+export function literally(start: number, end: number, text: string): Fitting {
+  return { start, end, before: text, lines: [""], firstIndent: "kept", indentFor: () => "" };
 }

@@ -1,6 +1,7 @@
 // Fits the replacement for a piece of text that matched only with its whitespace ignored.
+
+import { commonUnitWidth, indentOf, lineStart, shifted, startsLine, widthOf } from "../../syntax/indentation";
 import type { Fitting } from "./fit";
-import { commonUnitWidth, indentOf, lineStart, shifted, startsLine, widthOf } from "./indentation";
 import type { LooseMatch } from "./search";
 
 /** A new line is indented as the old line that is most like it was found to be. */
@@ -57,7 +58,7 @@ export function refitted(
     start: continuesLine ? match.start : lineStart(text, match.start),
     end: match.end + taken.length,
     lines: fresh.split("\n"),
-    continuesLine,
+    firstIndent: continuesLine ? "kept" : undefined,
     indentFor: (line, index, unitWidth) => indentFor(line, index + lineBreaks(leading), unitWidth),
   };
 }

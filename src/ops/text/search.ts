@@ -2,8 +2,8 @@
 import { distance } from "fastest-levenshtein";
 import { formatSpan, type Range } from "../../base/lines";
 import { printable } from "../../base/text";
+import { indentAt, isBlank, startsLine, widthOf } from "../../syntax/indentation";
 import { type Literal, literalAt } from "../../syntax/literals";
-import { indentAt, isBlank, startsLine, widthOf } from "./indentation";
 
 const WORD = /[\p{L}\p{N}_$]/u;
 const MAX_COMPARED = 200;

@@ -1,0 +1,103 @@
+import { lstatSync } from "node:fs";
+import { resolve } from "node:path";
+import type { FileChange } from "../base/change-set";
+import { applyEdits, editsBetween } from "../base/edits";
+import { attempt, Failure } from "../base/errors";
+import { projectPath } from "../base/project";
+import { plural, printable } from "../base/text";
+import type { Workspace } from "../base/workspace";
+import type { Op } from "./op";
+import { beginsEnvelope, readEnvelope } from "./patch/envelope";
+import type { FilePatch } from "./patch/file-patch";
+import { hunkEdits } from "./patch/hunk-edits";
+import { readUnified } from "./patch/unified";
+
+function readPatch(patch: string, workspace: Workspace): FilePatch[] {
+  const text = patch.replace(/^\ufeff/, "");
+  // Where only some lines end in CR, they are the lines of a CRLF file.
+  const lines = text.replace(/\r?\n$/, "").split(/(?<!\r)\n/.test(text) ? "\n" : "\r\n");
+  const first = lines.find((line) => beginsEnvelope(line) || /^(@@|--- |diff --git )/.test(line));
+  const exists = (path: string): boolean =>
+    attempt(() => workspace.exists(projectPath(workspace.root, path))) === true;
+  const files = beginsEnvelope(first ?? "") ? readEnvelope(lines) : readUnified(lines, exists);
+  if (!files.length)
+    throw new Failure('the text is not a patch; give a unified diff, or "*** Begin Patch" text');
+  return files;
+}
+
+function newFile(path: string, { hunks }: FilePatch): string {
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  if (lines.some(({ sign, text }) => sign !== "+" && text.trim()))
+    throw new Failure(`${path} is a new file, so each of its lines in the patch must start with +`);
+  return lines.map(({ text, lacksNewline }) => (lacksNewline ? text : `${text}\n`)).join("");
+}
+
+async function changesOf(
+  patch: FilePatch,
+  workspace: Workspace,
+  warnings: string[],
+): Promise<[string, FileChange][]> {
+  const [from, to] = [patch.from, patch.to].map((path) =>
+    path ? projectPath(workspace.root, path) : undefined,
+  );
+  if (!from) {
+    if (!to) throw new Failure("the patch names no file; check its --- and +++ lines");
+    if (patch.isExecutable) warnings.push(`${to} is created without its executable bit; set that with chmod`);
+    return [[to, { create: newFile(to, patch) }]];
+  }
+  // The path leads to the link's target, which the patch does not mean to remove.
+  if (from !== to && attempt(() => lstatSync(resolve(workspace.root, patch.from as string)).isSymbolicLink()))
+    throw new Failure(`${patch.from} is a symlink, which no op moves or deletes; use mv or rm`);
+  if (!to && !patch.hunks.length) return [[from, { remove: true }]];
+  if (from === to && !patch.hunks.some(({ lines }) => lines.some(({ sign }) => sign !== " ")))
+    throw new Failure(`the patch for ${from} has no line that starts with + or -; check it`);
+
+  const text = workspace.text(from);
+  const edits = await hunkEdits(from, text, patch.hunks, warnings);
+  if (from === to) return [[from, { edits }]];
+  if (!to) {
+    if (applyEdits(text, edits).trim())
+      throw new Failure(`${from} has lines that the patch does not delete; read it again`);
+    return [[from, { remove: true }]];
+  }
+  const create = workspace.with({ files: new Map([[from, { edits }]]) }).text(from);
+  const created: [string, FileChange] = [to, { create, movedFrom: from }];
+  return patch.isCopy ? [created] : [created, [from, { remove: true }]];
+}
+
+/** For a file that several parts of the patch change in turn. */
+function netChange(
+  path: string,
+  before: Workspace,
+  after: Workspace,
+  first: FileChange,
+): FileChange | undefined {
+  if (!after.exists(path)) return before.exists(path) ? { remove: true } : undefined;
+  if (before.exists(path)) return { edits: editsBetween(before.text(path), after.text(path)) };
+  return { ...first, create: after.text(path) };
+}
+
+export const applyPatch: Op<{ patch: string }> = {
+  name: "apply-patch",
+  summary: 'Apply a unified diff, or a patch in the "*** Begin Patch" format',
+  example: "< fix.patch",
+  parameters: [{ name: "patch", type: "input", help: "the patch; its paths start at the project's root" }],
+  async plan({ patch }, { workspace }) {
+    const files = new Map<string, FileChange>();
+    const warnings: string[] = [];
+    let patched = workspace;
+    for (const part of readPatch(patch, workspace)) {
+      // Git's copies are made from the files as they were before the patch.
+      const changes = new Map(await changesOf(part, part.isCopy ? workspace : patched, warnings));
+      patched = patched.with({ files: changes });
+      for (const [path, change] of changes) {
+        const earlier = files.get(path);
+        const net = earlier ? netChange(path, workspace, patched, earlier) : change;
+        if (net) files.set(path, net);
+        else files.delete(path);
+      }
+    }
+    const where = files.size === 1 ? [...files.keys()].join() : plural(files.size, "file");
+    return { target: printable(`patch to ${where}`), files, warnings };
+  },
+};

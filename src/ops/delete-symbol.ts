@@ -1,0 +1,80 @@
+import { Refusal } from "../base/errors";
+import { lineStart, startsLine } from "../syntax/indentation";
+import type { Layout, Stretch } from "../syntax/layout";
+import { FILE, type Op, SYMBOL } from "./op";
+import {
+  changeAt,
+  itemsOf,
+  refuseIfInDoubt,
+  refuseIfShared,
+  type Site,
+  wholeStatement,
+} from "./symbols/site";
+import { type Fitting, literally } from "./text/fit";
+
+const SPACE = /[ \t]/;
+
+/** Of the blank lines above and below, only one run stays. */
+function withoutLines(layout: Layout, { start, end }: Stretch): Fitting {
+  const { text } = layout;
+  const [previous, next] = [layout.skipBack(start), layout.skip(end)];
+  const isLastOfFile = next === text.length;
+  if (isLastOfFile && !text.endsWith("\n")) return literally(previous, next, "");
+
+  const depth = layout.depthAt(start);
+  const isFirst = previous === 0 || /[{([:]/.test(text.charAt(layout.codeBefore(start) - 1));
+  const isLast = isLastOfFile || layout.depthAt(next) < depth;
+  const keepsBelow =
+    isLast || (!isFirst && layout.lineBreaks(end, next) >= layout.lineBreaks(previous, start));
+  return keepsBelow
+    ? literally(previous && text.indexOf("\n", previous) + 1, text.indexOf("\n", end) + 1, "")
+    : literally(lineStart(text, start), lineStart(text, next), "");
+}
+
+function removal({ layout, stretch, separator, group }: Site): Fitting[] {
+  const { start, end, code } = stretch;
+  const comma = layout.codeBefore(code.start) - 1;
+  // The last of a list takes the comma before it along.
+  const takesComma = separator === "," && !stretch.separator && layout.text[comma] === ",";
+  if (takesComma && layout.skip(comma + 1) === start) return [literally(comma, end, "")];
+  const before = takesComma ? [literally(comma, comma + 1, "")] : [];
+
+  const endsLine = layout.endsLine(end);
+  if (startsLine(layout.text, start) && endsLine) return [...before, withoutLines(layout, stretch)];
+  if (group && stretch.separator === ",") return [literally(start, layout.skip(end), "")];
+  if (endsLine) return [...before, literally(layout.skipBack(start, SPACE), end, "")];
+  const [from, to] = [layout.skipBack(start, SPACE), layout.skip(end, SPACE)];
+  const leavesEmpty = layout.text[from - 1] === "{" && layout.text[to] === "}";
+  return [...before, literally(leavesEmpty ? from : start, to, "")];
+}
+
+function deletion(site: Site): Fitting[] {
+  const { node, file, editing, stretch } = site;
+  if (editing.numbersLaterParts?.(node))
+    throw new Refusal(
+      `the constants after ${site.description} take their values from their place; rename it to _, or use edit`,
+    );
+  const { filler } = editing;
+  const emptiesBlock =
+    filler &&
+    node.parent?.type === filler.block &&
+    itemsOf(node.parent, file).every(
+      ({ startIndex }) => startIndex >= stretch.start && startIndex < stretch.end,
+    );
+  return emptiesBlock
+    ? [literally(stretch.start, stretch.end, filler.statements[0] as string)]
+    : removal(site);
+}
+
+export const deleteSymbol: Op<{ file: string; symbol: string }> = {
+  name: "delete-symbol",
+  summary: "Delete a declaration, with its doc and decorators",
+  example: "src/ledger.ts Ledger.post",
+  parameters: [FILE, SYMBOL],
+  plan: ({ file, symbol }, { workspace }) =>
+    changeAt(workspace, file, symbol, (site) => {
+      refuseIfShared(site);
+      refuseIfInDoubt(site);
+      return deletion(site.group?.size === 1 ? wholeStatement(site) : site);
+    }),
+};
