@@ -1,5 +1,7 @@
 // Works out what a change can break, and checks that in each configuration that it has files for.
+import { availableParallelism } from "node:os";
 import { posix } from "node:path";
+import type { Workspace } from "../../base/workspace";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
 import { Go } from "./command";
@@ -8,6 +10,7 @@ import { syntaxErrors } from "./gofmt";
 import { type GoFile, Layout, readGoFile } from "./layout";
 
 const { dirname } = posix;
+const MAX_PARALLEL_BUILDS = 4;
 
 /** The files to compile: those of the changed packages, and of all that import them. */
 function affectedFiles(layout: Layout, changed: string[], others: Map<string, GoFile>): GoFile[] {
@@ -45,66 +48,85 @@ function narrowed(go: Go, layout: Layout, builds: Build[]): Build[] {
   });
 }
 
-/**
- * The other versions of the changed files. A configuration counts if a file had it before or has it after,
- * so that removing `a_windows.go` is checked, and old errors are sought wherever new ones were.
- */
-async function otherVersions(
-  { workspace, session }: Context,
-  { changed, only }: CheckScope,
-): Promise<GoFile[]> {
-  const last = await session.resource("go: last checked", async () => ({ workspace, close() {} }));
-  const other = only ? last.workspace : workspace.original;
-  if (!only) last.workspace = workspace;
-  return changed.flatMap((path) => {
-    const text = /(^|\/)[^_./][^/]*\.go$/.test(path) ? other.read(path) : undefined;
-    return text === undefined || text === workspace.read(path) ? [] : readGoFile(path, text);
-  });
+/** The last full check of a list of changed files. Old errors are sought wherever it found errors. */
+interface LastCheck {
+  workspace?: Workspace;
+  cleanBuilds: Set<string>;
+  close(): void;
 }
 
-export async function check(context: Context, scope: CheckScope): Promise<Diagnostic[]> {
-  const { workspace, session } = context;
-  const { changed, only } = scope;
-  const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
-  const others = new Set(await otherVersions(context, scope));
-  const planned = buildsOf(layout, go.targets, [
-    ...affectedFiles(layout, changed, new Map([...others].map((file) => [file.path, file]))),
-    ...others,
-  ]);
-  const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
-  const builds = narrowed(go, layout, planned)
-    .map((build) => ({
-      ...build,
-      files: build.files.filter((file) => !others.has(file) && (needed?.has(file.folder) ?? true)),
-    }))
+/** A configuration counts if a file had it before or has it after, so that removing `a_windows.go` is checked. */
+function otherVersions(workspace: Workspace, other: Workspace, changed: string[]): Map<string, GoFile> {
+  const versions = new Map<string, GoFile>();
+  for (const path of changed.filter((each) => /(^|\/)[^_./][^/]*\.go$/.test(each))) {
+    const text = other.read(path);
+    if (text !== undefined && text !== workspace.read(path)) versions.set(path, readGoFile(path, text));
+  }
+  return versions;
+}
+
+function plannedBuilds(go: Go, layout: Layout, changed: string[], others: Map<string, GoFile>): Build[] {
+  const files = [...affectedFiles(layout, changed, others), ...others.values()];
+  const builds = narrowed(go, layout, buildsOf(layout, go.targets, files))
+    .map((build) => ({ ...build, files: build.files.filter((file) => others.get(file.path) !== file) }))
     .filter((build) => build.files.length);
   // A manifest is read even where it has no packages.
-  for (const path of changed.filter((each) => /(^|\/)go\.mod$/.test(each) && workspace.exists(each))) {
+  for (const path of changed.filter((each) => /(^|\/)go\.mod$/.test(each) && layout.workspace.exists(each))) {
     const module = layout.modules.holding(dirname(path));
     if (!builds.some((build) => build.module === module))
       builds.push({ module, configuration: go.targets.host, files: [], isProgram: false });
   }
+  return builds;
+}
 
-  const errors = new Map<string, Diagnostic>();
-  const reported = new Set<string>();
-  for (const build of builds) {
-    const label = go.targets.label(build.configuration);
-    const found = await compile(go, layout, build);
-    const keyOf = ({ path, line, code }: Diagnostic): string => `${line} ${code} ${path}`;
-    // An old error on one platform must not excuse a new one on another, so old ones are listed for each.
-    for (const error of found.filter(
-      (each) => only || !label || !reported.has(`${keyOf(each)} ${each.column}`),
-    )) {
-      const labelled = label ? { ...error, code: `${error.code} (${label})` } : error;
-      errors.set(`${keyOf(labelled)} ${error.column}`, labelled);
+/** An old error on one platform must not excuse a new one on another, so a code names its configuration. */
+function merged(results: { label: string; errors: Diagnostic[] }[], keepsRepeats: boolean): Diagnostic[] {
+  const all = new Map<string, Diagnostic>();
+  for (const { label, errors } of results)
+    for (const error of errors) {
+      const key = `${error.line}:${error.column} ${error.code} ${keepsRepeats ? label : ""} ${error.path}`;
+      if (!all.has(key)) all.set(key, label ? { ...error, code: `${error.code} (${label})` } : error);
     }
-    for (const error of found) reported.add(`${keyOf(error)} ${error.column}`);
-  }
-  const built = new Set(
-    planned.flatMap(({ files }) => files.filter((file) => !others.has(file))).map((file) => file.path),
-  );
-  const unbuilt = changed.filter(
-    (path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path),
-  );
-  return [...errors.values(), ...(await syntaxErrors(go, workspace, unbuilt))];
+  return [...all.values()];
+}
+
+export async function check(
+  { workspace, session }: Context,
+  { changed, only }: CheckScope,
+): Promise<Diagnostic[]> {
+  const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
+  const last = await session.resource<LastCheck>(`go check ${changed.join("\0")}`, async () => ({
+    cleanBuilds: new Set(),
+    close() {},
+  }));
+  const other = (only && last.workspace) || workspace.original;
+  const others = otherVersions(workspace, other, changed);
+  // Like `./...`, a check of a whole folder leaves out its untouched test data and vendored code.
+  const pending = new Set([...workspace.changed, ...other.changed]);
+  const proper = changed.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
+  const sought = proper.length ? proper : changed;
+  const builds = plannedBuilds(go, layout, sought, others);
+  const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
+  if (!only) Object.assign(last, { workspace, cleanBuilds: new Set() });
+
+  const results: Parameters<typeof merged>[0] = [];
+  const queue = builds.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, build] of queue) {
+      const label = go.targets.label(build.configuration);
+      const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
+      const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
+      const isSkipped = only && (last.cleanBuilds.has(key) || (needed && !files.length));
+      const errors = isSkipped ? [] : await compile(go, layout, { ...build, files });
+      if (!only && !errors.length) last.cleanBuilds.add(key);
+      results[index] = { label, errors };
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), MAX_PARALLEL_BUILDS) }, work));
+  const built = new Set(builds.flatMap(({ files }) => files.map((file) => file.path)));
+  const unbuilt = sought.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path));
+  return [
+    ...merged(results, Boolean(only && last.workspace)),
+    ...(await syntaxErrors(go, workspace, unbuilt)),
+  ];
 }

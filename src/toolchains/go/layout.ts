@@ -59,7 +59,7 @@ export class Layout {
     return new Layout(workspace, await workspace.files());
   }
 
-  private isSkipped(folder: string): boolean {
+  isSkipped(folder: string): boolean {
     const inModule = posix.relative(this.modules.holding(folder).folder, folder);
     return /(^|\/)(testdata|vendor)(\/|$)/.test(folder) || /(^|\/)[_.]/.test(inModule);
   }

@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 )
@@ -154,6 +155,8 @@ func must(err error) {
 }
 
 func main() {
+	// Nearly all that it allocates stays in use.
+	debug.SetGCPercent(400)
 	must(json.NewDecoder(os.Stdin).Decode(&request))
 	for _, p := range request.Packages {
 		byPath[p.ImportPath] = p

@@ -1,0 +1,127 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { findTools } from "../../src/base/processes";
+import { execute, lacks, op, repository, snapshot } from "../support/ops";
+import { project } from "../support/project";
+
+const mod = (name, more = "") => `module example.com/${name}\n\ngo 1.22\n${more}`;
+const IMPORT = 'import "example.com/m/a"';
+const nested = mod("n", "require example.com/m v0.0.0\nreplace example.com/m => ../\n");
+
+describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
+  // § stands for each use that is to be renamed, and the first is in a/a.go.
+  test.each([
+    [
+      "a function, across builds and modules",
+      "Old",
+      {
+        "a/a.go":
+          '\uFEFF//go:build !windows\r\n\r\npackage a\r\n\r\n// § is one.\r\nfunc §() int { return len("😀Old") }\r\n',
+        "a/a_windows.go": "package a\n\nfunc §() int { return 2 }\n",
+        "a/doc.go": "package a\n\n// T goes with [§].\ntype T struct{ Old int }\n",
+        "a/gen.go": `//go:build ignore\n\npackage main\n\n${IMPORT}\n\nfunc main() { a.§() }\n`,
+        "b/b.go": `//go:build e2e\n\npackage b\n\n${IMPORT}\n\nvar V, W = "😀", a.§() + a.T{}.Old\n`,
+        "n/go.mod": nested,
+        "n/n.go": `package n\n\n${IMPORT}\n\nvar V = a.§()\n`,
+      },
+    ],
+    [
+      "a method, its interfaces and their implementations, past an old error",
+      "T.Old",
+      {
+        "a/a.go":
+          "package a\n\ntype T[X any] struct{}\n\n/* § runs. */\nfunc (T[X]) §() {}\n\nvar bad int = nil\n",
+        "b/b.go": `package b\n\n${IMPORT}\n\ntype I interface{ §() }\n\nvar V I = a.T[int]{}\n\nfunc F(x any) { x.(interface{ §() }).§() }\n`,
+        "c/c.go": "package c\n\ntype U int\n\nfunc (*U) §() {}\n\ntype W int\n\nfunc (W) Old(int) {}\n",
+      },
+    ],
+    [
+      "an embedded type and its example",
+      "Old",
+      {
+        "a/a.go":
+          "package a\n\n// Old is Fresh, so this comment could not be restored.\ntype § int\n\ntype T struct{ *§ }\n",
+        "a/a_test.go": `package a_test\n\n${IMPORT}\n\nfunc Example§() { _ = a.T{§: nil}.§ }\n`,
+      },
+    ],
+    [
+      "one receiver, in a go.work",
+      "Old@5",
+      {
+        "go.work": "go 1.22\n\nuse .\n",
+        "a/a.go":
+          "package a\n\ntype T int\n\nfunc (§ T) A() T { return § }\nfunc (Old T) B() T { return Old }\n",
+      },
+    ],
+  ])("renames %s, and back", async (_, selector, files) => {
+    const named = (name) => ({
+      "go.mod": mod("m"),
+      ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("§", name)])),
+    });
+    const dir = repository(named("Old"));
+    for (const [from, to] of [
+      ["Old", "Fresh"],
+      ["Fresh", "Old"],
+    ]) {
+      const result = await execute(dir, [
+        "rename-symbol",
+        "a/a.go",
+        selector.replace("Old", from),
+        to,
+        "--no-format",
+      ]);
+      expect(result).toMatchObject({ code: 0 });
+      expect(snapshot(dir)).toEqual(named(to));
+    }
+  });
+
+  const files = {
+    "go.mod": mod("m"),
+    "a.go": [
+      "package a",
+      "const rate = 2",
+      "func F() int { const tax = 3; return rate * tax }",
+      "type T struct {",
+      '\tName string `json:",omitempty"`',
+      '\tAge int `json:"age"`',
+      "}",
+      "func (t T) String() string { return t.Name }",
+      "func init() {}",
+    ].join("\n"),
+    "a_windows.go": "package a\nfunc G() int { const fee = 3; return rate * fee }\n",
+    "_draft.go": "package a\nvar X int\n",
+  };
+
+  test.each([
+    ["a.go", "rate", "tax", /shadow/],
+    ["a.go", "rate", "fee", /capture the use at a_windows.go:2/],
+    ["a.go", "rate", "F", /conflict/],
+    ["a.go", "rate", "func", /keyword/],
+    ["a.go", "rate", "a-b", /not a valid/],
+    ["a.go", "init", "start", /by its name/],
+    ["_draft.go", "X", "Y", /cannot tell/],
+  ])("refuses %s %s to %s", async (path, from, to, message) => {
+    const result = await op(repository(files), ["rename-symbol", path, from, to]);
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+  });
+
+  test.each([
+    ["T.Name", "Title", [/^a.go:5: .*marshalled/]],
+    ["T.Age", "Years", []],
+    ["T.Age", "years", [/^a.go:6: .*no longer marshalled/]],
+    ["T.String", "Text", [/^a.go:8: .*run time/]],
+  ])("says what changes at run time when %s becomes %s", async (from, to, warnings) => {
+    const result = await op(repository(files), ["rename-symbol", "a.go", from, to]);
+    expect(result).toMatchObject({ code: 0, warnings: warnings.map((text) => expect.stringMatching(text)) });
+  });
+
+  test("exits 4 without gopls", async () => {
+    const [dir, bin] = [repository(files), project()];
+    symlinkSync(findTools("go")[0], join(bin, "go"));
+    vi.stubEnv("PATH", bin);
+    vi.stubEnv("GOPATH", bin);
+    const result = await op(dir, ["rename-symbol", "a.go", "F", "H"]);
+    expect(result).toMatchObject({ code: 4, stderr: expect.stringContaining("go install") });
+  });
+});
