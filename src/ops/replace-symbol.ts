@@ -33,7 +33,11 @@ function withDoc({ layout, editing, stretch }: Site, text: NewText): { start: nu
 }
 
 function replacement(site: Site, given: NewText): Fitting {
-  const { layout, stretch, symbol, description, warnings } = site;
+  const { layout, symbol, description, warnings } = site;
+  const { code, separatorEnd } = site.stretch;
+  // A separator that stands apart stays where it is, and so does what lies between.
+  const apart = separatorEnd > code.end + 1 ? { separator: "", separatorEnd: code.end, end: code.end } : {};
+  const stretch = { ...site.stretch, ...apart };
   const { start, text } = withDoc(site, given);
   const isInBody = layout.language.offside && symbol.parameters !== undefined;
   const replacesTail =

@@ -8,6 +8,9 @@ export interface Literal extends Range {
   kind: "string" | "docstring" | "comment";
 }
 
+/** What is a string in nearly every kind of file. */
+const QUOTED = /(?<!\\)"(?:[^"\\\n]|\\.)*"/g;
+
 /** The outermost strings and comments under `root`, in order. */
 export function literalsUnder(root: Node, text: string, language: Language): Literal[] {
   const { comments, opaque, strings = opaque.filter((type) => /string|heredoc|char/.test(type)) } = language;
@@ -32,7 +35,12 @@ export function literalsUnder(root: Node, text: string, language: Language): Lit
 }
 
 export async function literalsOf(text: string, language: Language | undefined): Promise<Literal[]> {
-  if (!language) return [];
+  if (!language)
+    return [...text.matchAll(QUOTED)].map(({ 0: found, index }) => ({
+      start: index,
+      end: index + found.length,
+      kind: "string",
+    }));
   return withParser(language.grammar, (parse) =>
     literalsUnder(parse(language.mask?.(text) ?? text), text, language),
   );

@@ -35,6 +35,7 @@ describe("edit", () => {
     ["a.ts", "one();\ntwo(1);\nthree();\n", "two(2);", "the nearest is a.ts L2: two(1);"],
     ["a.ts", "one();\ntwo(1);\nthree();\n", "one();\ntwo(2);", "L1–2, where L2 reads: two(1);"],
     ["a.ts", 'f("a  b");', 'f("a b");', "matches nothing"],
+    ["a.json", '{ "a  b": 1 }', '{"a b":1}', "matches nothing"],
     ["a.ts", "let ab;", "let a b;", "matches nothing"],
     ["a.ts", "prefix( 1 );", "fix(1)", "matches nothing"],
     ["a.py", "if a:\n    b()\nc()\n", "if a:\n  b()\n  c()", "matches nothing"],

@@ -40,6 +40,7 @@ describe("replace-symbol", () => {
     ["a decorator cut at the symbol", "py", "class A:\n    def f(s): pass\n", "f", "@a\n    def f(s):\n        b()", "class A:\n    @a\n    def f(s):\n        b()\n"],
     ["a wrapped signature cut at the symbol", "py", "class A:\n    def f(s): pass\n", "f", "def f(\n        s,\n    ):\n        b()", "class A:\n    def f(\n        s,\n    ):\n        b()\n"],
     ["an object type", "ts", "interface I {\n  a: { b: 1 };\n}\n", "a", "a: { b: 2 }", "interface I {\n  a: { b: 2 };\n}\n"],
+    ["before a leading comma", "js", "var a = 1 // why\n  , b = 2;\n", "a", "var a = 3;", "var a = 3 // why\n  , b = 2;\n"],
     ["a missing brace", "ts", "function f() {\n  if (a) {\n    b();\n}\n\n/** G */\nfunction g() {}\n", "f", "function f() {}", "function f() {}\n\n/** G */\nfunction g() {}\n"],
     ["a broken method", "ts", "class A {\n  m() {\n    a(;\n  }\n  n() {}\n}\n", "m", "m() {}", "class A {\n  m() {}\n  n() {}\n}\n"],
     ["broken Python", "py", "def f():\n    a(\n    b\n\ndef g(:\n    pass\n", "f", 'def f():\n  return """x\n y"""', 'def f():\n    return """x\n y"""\n\ndef g(:\n    pass\n'],

@@ -26,7 +26,7 @@ test("the export of a deleted symbol is left for the gate to reject", async () =
   const dir = repository(files);
   expect(await execute(dir, ["delete-symbol", "a.ts", "f"])).toMatchObject({
     code: 1,
-    verdict: { errors: [{ path: "a.ts", line: 1 }] },
+    verdict: { errors: [{ path: "a.ts", line: 1, message: expect.stringContaining("'f'") }] },
   });
   expect(snapshot(dir)).toEqual(files);
 });
