@@ -1,0 +1,177 @@
+// Which errors prove that code is broken, where the project does not run the checker or lacks its packages.
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import * as ts from "typescript/ast";
+import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
+import { relativeWithin } from "../../base/project";
+import { JAVASCRIPT, SOURCE } from "./file-names";
+import { ancestorOf, isRequireCall } from "./nodes";
+import { packageNameOf } from "./packages";
+import type { Programs, Unit } from "./programs";
+
+export type Certainty = "certain" | "uncertain" | "noError";
+
+export const UNRESOLVED_NAME = new Set([2304, 2503, 2552, 2662, 2663, 18004]);
+const UNRESOLVED_MODULE = new Set([2307, 2732, 2792, 2882]);
+const UNRESOLVED_EXPORT = new Set([1192, 2305, 2306, 2459, 2460, 2613, 2614, 2724]);
+const UNRESOLVED_MEMBER = new Set([2339, 2551]);
+const WRONG_ARGUMENTS = new Set([2345, 2554, 2555]);
+/** "Do you need to install type definitions for …?" */
+const MISSING_TYPES = new Set([2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868, 2875]);
+/** Early errors that the checker finds, and not the parser: redeclarations and assignments to constants. */
+const EARLY_ERRORS = new Set([2300, 2451, 2364, 2440, 2528, 2588, 2632, 2323, 17009, 18016]);
+/** Rules of grammar that hold for TypeScript, but not for every script or CommonJS module. */
+const SLOPPY_GRAMMAR = new Set([1003, 1064, 1100, 1101, 1108, 1117, 1121, 1206, 1212, 1223, 1345, 1487]);
+/** What Node, test runners and other hosts define. */
+export const HOST_GLOBAL =
+  /^(require|module|exports|process|global|Buffer|__dirname|__filename|(set|clear)Immediate|define|Deno|Bun|chrome|importScripts|[xf]?(describe|it|test)|suite|context|specify|expect|jest|jasmine|vi|cy|Cypress|(before|after)(Each|All)?)$/;
+
+const isImplicitAny = (code: number): boolean => (code >= 7005 && code < 7060) || code === 2683;
+const quotedIn = ({ text }: CompilerError): string => /'(.*?)'/.exec(text)?.[1] ?? "";
+
+export class Judge {
+  private readonly byFile = new Map<string | undefined, CompilerError[]>();
+
+  constructor(
+    private readonly programs: Programs,
+    private readonly unit: Unit,
+    errors: CompilerError[],
+  ) {
+    for (const error of errors.filter(
+      ({ code }) => UNRESOLVED_NAME.has(code) || UNRESOLVED_MODULE.has(code),
+    )) {
+      if (!this.byFile.has(error.fileName)) this.byFile.set(error.fileName, []);
+      this.byFile.get(error.fileName)?.push(error);
+    }
+  }
+
+  async certaintyOf(error: CompilerError): Promise<Certainty> {
+    const path = error.fileName && relativeWithin(this.programs.workspace.root, error.fileName);
+    if (!path || !SOURCE.test(path)) return "certain";
+    if (this.unit.config) return this.lacksPackage(error, path) ? "uncertain" : "certain";
+    const name = quotedIn(error);
+    const isHostName = UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(name);
+    if (isHostName || MISSING_TYPES.has(error.code)) return "noError";
+    if (UNRESOLVED_MODULE.has(error.code)) return this.ofImport(name, path);
+    if (JAVASCRIPT.test(path)) return this.inJavaScript(error, path);
+    return this.lacksPackage(error, path) ? "uncertain" : "certain";
+  }
+
+  /** Whether the error may only mean that a declared dependency is not installed. */
+  private lacksPackage(error: CompilerError, path: string): boolean {
+    const { packages } = this.programs;
+    const isMissing = (name: string): boolean =>
+      name in packages.dependenciesOf(path) && !packages.installed(name, path);
+    const isMissingImport = (other: CompilerError): boolean =>
+      UNRESOLVED_MODULE.has(other.code) &&
+      isMissing(isBuiltin(quotedIn(other)) ? "@types/node" : packageNameOf(quotedIn(other)));
+    if (isImplicitAny(error.code)) return this.byFile.get(error.fileName)?.some(isMissingImport) ?? false;
+    if (
+      MISSING_TYPES.has(error.code) ||
+      (UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(quotedIn(error)))
+    )
+      return Object.keys(packages.dependenciesOf(path)).some(
+        (name) => name.startsWith("@types/") && isMissing(name),
+      );
+    return isMissingImport(error);
+  }
+
+  private ofImport(specifier: string, path: string): Certainty {
+    if (isBuiltin(specifier)) return "noError";
+    if (specifier.startsWith(".")) {
+      // A style sheet, an image or an addon: a bundler or Node loads it.
+      const target = posix.join(posix.dirname(path), specifier.replace(/\?.*/, ""));
+      const exists = ["", ".json", ".node", ".vue"].some((ending) =>
+        this.programs.workspace.exists(target + ending),
+      );
+      return exists ? "noError" : "certain";
+    }
+    const aliases = Object.keys(this.unit.project.program.getCompilerOptions().paths ?? {});
+    const isAlias = aliases.some((alias) =>
+      alias.endsWith("/*") ? specifier.startsWith(alias.slice(0, -1)) : alias === specifier,
+    );
+    const isAsset = /\.\w+$/.test(specifier) && !SOURCE.test(specifier);
+    return (isAlias || specifier.startsWith("#")) && !isAsset ? "certain" : "uncertain";
+  }
+
+  private async inJavaScript(error: CompilerError, path: string): Promise<Certainty> {
+    const { code } = error;
+    if (isImplicitAny(code)) return "noError";
+    const isGrammar = code < 2000 && !SLOPPY_GRAMMAR.has(code);
+    const kinds = [UNRESOLVED_NAME, UNRESOLVED_EXPORT, UNRESOLVED_MEMBER, WRONG_ARGUMENTS, EARLY_ERRORS];
+    if (!isGrammar && !kinds.some((codes) => codes.has(code))) return "uncertain";
+    const file = (await this.unit.project.program.getSourceFile(error.fileName as string)) as ts.SourceFile;
+    const node = ts.getTokenAtPosition(file, error.pos);
+    if (ancestorOf(node, ts.isJSDoc)) return "uncertain";
+    if (WRONG_ARGUMENTS.has(code)) return this.ofCall(error, node);
+    if (UNRESOLVED_NAME.has(code)) return this.ofName(error, path, file.text);
+    if (UNRESOLVED_MEMBER.has(code)) return (await this.isReadFromModule(node)) ? "certain" : "uncertain";
+    // Scripts that never run together still share one global scope here.
+    const isScript = !file.externalModuleIndicator && !file.commonJsModuleIndicator;
+    const isElsewhere = error.relatedInformation?.some(({ fileName }) => fileName !== error.fileName);
+    return isScript && isElsewhere ? "noError" : "certain";
+  }
+
+  /** A file may expect a global: it says so, tests for it, or already used it. */
+  private ofName(error: CompilerError, path: string, text: string): Certainty {
+    const name = quotedIn(error);
+    const word = `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+    if (
+      new RegExp(
+        `typeof ${word}|/\\*\\s*globals?\\s[^*]*${word}|(global|globalThis|window)\\.${word}\\s*=[^=]`,
+      ).test(text)
+    )
+      return "noError";
+    const written = this.programs.workspace.writtenRanges(path);
+    const isUsedElsewhere = this.byFile
+      .get(error.fileName)
+      ?.some(
+        (other) =>
+          quotedIn(other) === name &&
+          !written.some(({ start, end }) => start <= other.pos && other.pos < end),
+      );
+    return written.length && isUsedElsewhere ? "uncertain" : "certain";
+  }
+
+  private async isReadFromModule(name: ts.Node): Promise<boolean> {
+    const { parent } = name;
+    if (!ts.isPropertyAccessExpression(parent)) return false;
+    if (ts.isBinaryExpression(parent.parent) && parent.parent.left === parent) return false;
+    const { expression } = parent;
+    if (isRequireCall(expression)) return expression.getText().includes("./");
+    const { checker } = this.unit.project;
+    const symbol = ts.isIdentifier(expression) ? await checker.getSymbolAtLocation(expression) : undefined;
+    if (!symbol || !(symbol.flags & SymbolFlags.Alias)) return false;
+    const declaration = await symbol.declarations[0]?.resolve(this.unit.project);
+    if (!declaration || !(ts.isNamespaceImport(declaration) || ts.isVariableDeclaration(declaration)))
+      return false;
+    const target = await checker.getAliasedSymbol(symbol);
+    const isPlain = !(target.flags & (SymbolFlags.Function | SymbolFlags.Class | SymbolFlags.Variable));
+    return isPlain && target.declarations.some(({ path }) => !path.includes("/node_modules/"));
+  }
+
+  private async ofCall(error: CompilerError, node: ts.Node): Promise<Certainty> {
+    const { project } = this.unit;
+    // The error lies on an argument or on the callee, and either can itself be a call.
+    const call = ancestorOf(node, (each): each is ts.CallExpression => {
+      if (!ts.isCallExpression(each) && !ts.isNewExpression(each)) return false;
+      const isWholeArgument = ts.isCallOrNewExpression(each.parent) && each.parent.expression !== each;
+      return (
+        each.end >= error.end && !(isWholeArgument && each.getStart() === error.pos && each.end === error.end)
+      );
+    });
+    const handle = call && (await project.checker.getResolvedSignature(call)).declaration;
+    if (handle?.path.includes("/node_modules/")) return "uncertain";
+    const callee = await handle?.resolve(project);
+    if (!callee) return "uncertain";
+    if (!JAVASCRIPT.test(callee.getSourceFile().fileName)) return "certain";
+    if (/\barguments\b/.test(callee.getText())) return "noError";
+    const [, least, given] = /(\d+)(?:-\d+)? arguments, but got (\d+)/.exec(error.text) ?? [];
+    if (Number(given) > Number(least)) return "certain";
+    const statement = ancestorOf(callee, (each): each is ts.Node => Boolean(each.jsDoc?.length));
+    const isTyped = statement?.jsDoc?.some((doc) => /@param\s*\{/.test(doc.getText()));
+    if (isTyped) return "certain";
+    // All that is known of an untyped parameter is its default value.
+    return "noError";
+  }
+}

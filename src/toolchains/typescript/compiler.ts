@@ -1,0 +1,64 @@
+// TypeScript's API server, shown a workspace through a file-system layer so that nothing is written to disk.
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
+import { createFileSystemLayer } from "typescript/fs";
+import { attempt, MissingTool } from "../../base/errors";
+import type { Workspace } from "../../base/workspace";
+import { LanguageServer } from "../lsp";
+import type { Context } from "../toolchain";
+
+function executable(): string {
+  const binaries = `@typescript/typescript-${process.platform}-${process.arch}`;
+  const manifest = attempt(() =>
+    createRequire(createRequire(__filename).resolve("typescript/package.json")).resolve(
+      `${binaries}/package.json`,
+    ),
+  );
+  if (!manifest) throw new MissingTool(binaries, "install ast-lens again, with its optional dependencies");
+  return join(dirname(manifest), "lib", "tsc");
+}
+
+/** The API's own way to spawn has no time limit, and never answers after a crash. */
+async function connect(root: string): Promise<API> {
+  const command = executable();
+  const isCaseSensitive = !existsSync(join(dirname(command), "TSC"));
+  const server = await LanguageServer.start({
+    name: "TypeScript",
+    command,
+    args: ["--api", "--async", "--cwd", root, `--useCaseSensitiveFileNames=${isCaseSensitive}`],
+    cwd: root,
+    root,
+    languageId: () => "typescript",
+  });
+  const sizes = { bytesSent: 0, bytesReceived: 0 };
+  return new API({
+    transport: {
+      async request(method, payload) {
+        const answer = await server.request(method, JSON.parse(payload || "null") ?? {});
+        return { value: JSON.stringify(answer), ...sizes };
+      },
+      async requestBinary(method, payload) {
+        const params = JSON.parse(Buffer.from(payload).toString());
+        const answer = await server.request<{ data: string } | null>(method, params);
+        return { value: new Uint8Array(Buffer.from(answer?.data ?? "", "base64")), ...sizes };
+      },
+      close: () => server.close(),
+    },
+  });
+}
+
+export function compilerOf({ workspace, session }: Context): Promise<API> {
+  return session.resource(`typescript ${workspace.root}`, () => connect(workspace.root));
+}
+
+export function snapshotOf(api: API, workspace: Workspace, params: CreateSnapshotParams): Promise<Snapshot> {
+  const present = workspace.changed.filter((path) => workspace.exists(path));
+  const removed = workspace.changed.filter((path) => !workspace.exists(path));
+  const fileSystem = createFileSystemLayer(
+    present.map((path) => [workspace.absolute(path), workspace.read(path) as string]),
+    { removedPaths: removed.map((path) => workspace.absolute(path)) },
+  );
+  return api.createSnapshot({ ...params, fileSystem });
+}

@@ -1,0 +1,22 @@
+// What a root-relative path says about a file.
+import { posix } from "node:path";
+
+export const SOURCE = /\.[cm]?[jt]sx?$/;
+export const JAVASCRIPT = /\.[cm]?jsx?$/;
+export const DECLARATIONS = /\.d\.[cm]?ts$/;
+export const CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
+export const MANIFEST = /(^|\/)package\.json$/;
+
+export function stemOf(path: string): string {
+  return path.replace(DECLARATIONS, "").replace(SOURCE, "");
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  return folder === "." || path.startsWith(`${folder}/`);
+}
+
+/** The folders that hold `path`, from the nearest to ".". */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
+}

@@ -1,0 +1,15 @@
+import type { Toolchain } from "../toolchain";
+import { SOURCE } from "./file-names";
+
+export const typescript: Toolchain = {
+  name: "typescript",
+  sources: SOURCE,
+  // Any JSON file can be imported, or be the base of a tsconfig.
+  inputs: /\.json$/,
+  checker: async () => (await import("./checker")).checker,
+  refactorer: async () => ({
+    ...(await import("./rename")).renamer,
+    fixImports: async (context, path) => (await import("./fix-imports")).fixImports(context, path),
+  }),
+  formatter: async () => (await import("./formatter")).format,
+};

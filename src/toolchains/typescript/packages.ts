@@ -1,0 +1,156 @@
+// A project's package.json files: what they depend on, and the sources behind their built entry points.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join, posix } from "node:path";
+import { attempt } from "../../base/errors";
+import { folderHolding, relativeWithin } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
+import type { Config } from "./configs";
+import { foldersAbove, isUnder, MANIFEST, SOURCE, stemOf } from "./file-names";
+
+type Manifest = Record<string, unknown>;
+export type PathMap = Record<string, string[]>;
+
+const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const BUILD_FOLDER = /^(dist|build|lib|out|esm?|cjs|types)$/;
+const EXTENSIONS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs"];
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return Object.values(Object(value)).flatMap(stringsIn);
+}
+
+/** Subpaths such as "." and "./*", each with the files that it may lead to. */
+function entryPoints(manifest: Manifest): [string, string[]][] {
+  const { exports, types, typings, module, main } = manifest;
+  if (!exports) return [[".", stringsIn([types, typings, module, main, "index.js"])]];
+  const subpaths = Object.entries(Object(exports)).filter(([key]) => key.startsWith("."));
+  return subpaths.length
+    ? subpaths.map(([key, value]) => [key, stringsIn(value)])
+    : [[".", stringsIn(exports)]];
+}
+
+export function packageNameOf(specifier: string): string {
+  return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+}
+
+export class Packages {
+  private readonly manifests = new Map<string, Manifest>();
+  private readonly entries = new Map<string, { built: PathMap; plain: PathMap }>();
+  /** Folders of build output, which is neither checked nor renamed. */
+  private readonly outputs = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly configs: Config[],
+    files: string[],
+  ) {
+    for (const path of files.filter((file) => MANIFEST.test(file)))
+      this.manifests.set(posix.dirname(path), Object(attempt(() => JSON.parse(workspace.text(path)))));
+    for (const { parsed, folder } of configs)
+      for (const output of [parsed.options.outDir, parsed.options.declarationDir]) {
+        const path = output && relativeWithin(workspace.root, output);
+        if (path && !isUnder(path, `${folder}/`) && !parsed.fileNames.some((name) => isUnder(output, name)))
+          this.outputs.add(path);
+      }
+    for (const [folder, manifest] of this.manifests) this.mapEntryPoints(folder, manifest);
+  }
+
+  isOutput(path: string): boolean {
+    return /\.min\.js$/.test(path) || foldersAbove(path).some((folder) => this.outputs.has(folder));
+  }
+
+  /** The folder of the package that `path` belongs to. */
+  folderOf(path: string): string {
+    return foldersAbove(path).find((folder) => this.manifests.has(folder)) ?? ".";
+  }
+
+  /** Names and version ranges, from every package.json above `path`. */
+  dependenciesOf(path: string): Record<string, string> {
+    const manifests = foldersAbove(path).map((folder) => this.manifests.get(folder));
+    return Object.assign(
+      {},
+      ...manifests.reverse().flatMap((each) => DEPENDENCY_FIELDS.map((key) => each?.[key])),
+    );
+  }
+
+  /** The real folder of the package that `path` would load by this name. */
+  installed(name: string, path: string): string | undefined {
+    const link = join("node_modules", name);
+    const folder = folderHolding(this.workspace.absolute(posix.dirname(path)), [link]);
+    return folder && realpathSync.native(join(folder, link));
+  }
+
+  /** The major version of the project's own TypeScript. */
+  compilerVersion(path: string): number | undefined {
+    const folder = this.installed("typescript", path);
+    const version =
+      (folder && attempt(() => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version)) ??
+      this.dependenciesOf(path).typescript;
+    return Number(/\d+/.exec(String(version))?.[0]) || undefined;
+  }
+
+  /** `paths` that lead from `path` to its siblings' sources, since their build output is stale or absent. */
+  siblingPaths(path: string): PathMap {
+    const dependencies = this.dependenciesOf(path);
+    const paths: PathMap = {};
+    for (const [folder, { built, plain }] of this.entries) {
+      const name = this.manifests.get(folder)?.name as string;
+      const installed = this.installed(name, path);
+      if (installed === this.workspace.absolute(folder)) Object.assign(paths, built);
+      else if (!installed && name in dependencies) Object.assign(paths, plain, built);
+      else if (!installed && folder === this.folderOf(path)) Object.assign(paths, built);
+    }
+    return paths;
+  }
+
+  private mapEntryPoints(folder: string, manifest: Manifest): void {
+    const { name } = manifest;
+    if (typeof name !== "string" || !name) return;
+    const [built, plain]: [PathMap, PathMap] = [{}, {}];
+    const absolute = (path: string): string => this.workspace.absolute(path);
+    const mayExist = (path: string): boolean =>
+      path.includes("*")
+        ? existsSync(absolute(posix.dirname(path.replace(/\*.*/, "*"))))
+        : this.workspace.exists(path);
+    for (const [subpath, given] of entryPoints(manifest)) {
+      const specifier = posix.join(name, subpath);
+      const targets = given.map((target) => posix.join(folder, target));
+      const sources = targets.flatMap((target) => this.sourcesOf(folder, target)).filter(mayExist);
+      if (sources.length) built[specifier] = [...new Set(sources)].map(absolute);
+      else
+        plain[specifier] = targets.filter((target) => SOURCE.test(target) && mayExist(target)).map(absolute);
+      if (!plain[specifier]?.length) delete plain[specifier];
+      if (sources.length && given.some((target) => /^(\.\/)?dist\//.test(target)))
+        this.outputs.add(posix.join(folder, "dist"));
+    }
+    // Without "exports", any built file can be imported by its path.
+    if (!manifest.exports)
+      for (const output of [...this.outputs].filter((path) => this.folderOf(path) === folder))
+        for (const ending of ["*.js", "*"]) {
+          const sources = this.sourcesOf(folder, `${output}/*`).filter(mayExist).map(absolute);
+          if (sources.length) built[posix.join(name, posix.relative(folder, output), ending)] = sources;
+        }
+    this.entries.set(folder, { built, plain });
+  }
+
+  /** The files that may have been built into `target`, likeliest first. */
+  private sourcesOf(folder: string, target: string): string[] {
+    const stem = stemOf(target);
+    const stems = this.configs.flatMap(({ parsed: { options }, folder: configFolder }) =>
+      [options.outDir, options.declarationDir].flatMap((absolute) => {
+        const output = absolute && relativeWithin(this.workspace.root, absolute);
+        if (!output || !this.outputs.has(output) || !isUnder(output, stem)) return [];
+        const rootDir = options.rootDir && relativeWithin(this.workspace.root, options.rootDir);
+        const roots = rootDir ? [rootDir] : [`${configFolder}/src`, configFolder];
+        return roots.map((root) => posix.join(root, posix.relative(output, stem)));
+      }),
+    );
+    // A bundler says nothing in tsconfig: dist/esm/a.js comes from src/a.ts by convention.
+    const parts = posix.relative(folder, stem).split("/");
+    while (parts.length > 1 && BUILD_FOLDER.test(parts.shift() as string))
+      stems.push(posix.join(folder, "src", ...parts));
+    return stems.flatMap((each) =>
+      EXTENSIONS.flatMap((extension) => [each + extension, `${each}/index${extension}`]),
+    );
+  }
+}
