@@ -37,7 +37,11 @@ export async function withRuff<T>(settings: Table, work: (ruff: Ruff) => T): Pro
 }
 
 export function badSettings(reason: string): Failure {
-  return new Failure(`ruff failed (${reason.trim().replace(/\s+/g, " ").slice(0, 300)}); check its settings`);
+  // The program first repeats all of the settings.
+  const cause = reason
+    .replace(/.*Could not parse the supplied argument[^\n]*/s, "")
+    .replace(/For more info.*/s, "");
+  return new Failure(`ruff failed (${cause.trim().replace(/\s+/g, " ").slice(0, 300)}); check its settings`);
 }
 
 function merged(base: Table, own: Table): Table {

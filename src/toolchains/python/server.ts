@@ -98,10 +98,10 @@ export async function serverIn(
     [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
     ...(await overlayOf(workspace, layout)),
   ]);
-  server.show(
-    workspace,
-    workspace.changed.filter((path) => isSource(path) && workspace.exists(path)),
-  );
+  const pending = workspace.changed.filter((path) => isSource(path) && workspace.exists(path));
+  // Importers are checked again when a document changes, but not when it is opened with a new text.
+  if (!pending.every((path) => server.isOpen(path))) server.show(workspace.original, pending);
+  server.show(workspace, pending);
   return server;
 }
 

@@ -112,5 +112,6 @@ async function fixtureUses(path: string, text: string): Promise<string> {
 export async function tidyImports(workspace: Workspace, path: string, text: string): Promise<string> {
   const uses = await fixtureUses(path, text);
   const fixed = await fix(workspace, await settingsFor(workspace, path), text + uses);
-  return fixed.slice(0, fixed.length - uses.length);
+  const tidied = fixed.slice(0, fixed.length - uses.length);
+  return /^\s/.test(text) ? tidied : tidied.trimStart();
 }

@@ -1,0 +1,168 @@
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { Session } from "../../src/base/session";
+import { Workspace } from "../../src/base/workspace";
+import { gate } from "../../src/gate/gate";
+import { changesInterface } from "../../src/toolchains/python/affected";
+import { execute, op, read, repository, snapshot } from "../support/ops";
+import { astLens } from "../support/project";
+
+vi.setConfig({ testTimeout: 180_000 });
+const session = new Session();
+afterAll(() => session.close());
+
+/** A change is [old, new], a new file's text, or null to remove the file. */
+function changed(dir, changes) {
+  const workspace = Workspace.open(dir);
+  const files = Object.entries(changes).map(([path, change]) => {
+    if (!Array.isArray(change)) return [path, change === null ? { remove: true } : { create: change }];
+    const start = workspace.text(path).indexOf(change[0]);
+    expect(start).not.toBe(-1);
+    return [path, { edits: [{ start, end: start + change[0].length, text: change[1] }] }];
+  });
+  return workspace.with({ files: new Map(files) });
+}
+
+async function rejections(dir, changes) {
+  const { errors } = await gate({ workspace: changed(dir, changes), session }, { isExecuting: false });
+  return errors.map(({ path, line, code }) => `${path}:${line} ${code.replace(/^syntax.*/, "syntax")}`);
+}
+
+const SITE = ".venv/lib/python3.11/site-packages";
+
+describe("a project without a configuration", () => {
+  const dir = repository({
+    "pyproject.toml": '[project]\nname = "app"\n',
+    ".venv/pyvenv.cfg": "version = 3.11.4\n",
+    [`${SITE}/library.py`]: "def call(a): ...\n",
+    [`${SITE}/app/__init__.py`]: "",
+    [`${SITE}/app/leaf.py`]: "X = 1\n",
+    "src/app/__init__.py": 'from .core import scale\n\n__all__ = ["scale"]\n',
+    "src/app/core.py": "def scale(x, by):\n    return x * by\n",
+    "src/app/leaf.py": "X = 1\n",
+    "src/app/old.py": 'import absent\nfrom . import leaf\na: int = "1"\nb: int = "2"\nc = nowhere\n',
+    "src/app/new.py": "import re, sys\nimport library\nfrom app import core\n\ndef f(p, s):\n    pass\n",
+    "tests/test_app.py": "import app\nfrom app.leaf import X\n\ndef test():\n    app.scale(1, 2)\n",
+    "libs/shared/pyproject.toml": "",
+    "libs/shared/src/shared/__init__.py": "def tool(): ...\n",
+    "scripts/run.py": "from shared import tool  # type: ignore\nimport helper\nhelper.go()\n",
+    "scripts/helper.py": "def go(): ...\n",
+  });
+
+  it.each([
+    ["re.match(p, s).group(1)", ""],
+    ["import not_installed.sub", ""],
+    ["s = 1; s.upper()", ""],
+    ["re.unheard_of", ""],
+    ["nowhere  # type: ignore", ""],
+    ["try: unicode\n    except NameError: pass", ""],
+    ["with s.raises(TypeError): core.scale()", ""],
+    ["nowhere", "reportUndefinedVariable"],
+    ["import app.nowhere", "reportMissingImports"],
+    ["from .nowhere import x", "reportMissingImports"],
+    ["from .core import nowhere", "reportAttributeAccessIssue"],
+    ["core.nowhere", "reportAttributeAccessIssue"],
+    ["core.scale(1)", "reportCallIssue"],
+    ["core.scale(1, 2, 3)", "reportCallIssue"],
+    ["core.scale(1, 2, to=3)", "reportCallIssue"],
+    ["library.call()", "reportCallIssue"],
+    ['if sys.platform == "win32": core.scale()', "reportCallIssue"],
+    ["if sys.version_info < (3, 8): nowhere", "reportUndefinedVariable"],
+    ["if sys.version_info < (3, 8): break", "syntax"],
+    ["x = = 1  # type: ignore", "syntax"],
+    ["type X = int", "syntax"],
+  ])("judges the new line %j", async (line, code) => {
+    const found = await rejections(dir, { "src/app/new.py": ["pass", line] });
+    expect(found).toEqual(code ? [`src/app/new.py:6 ${code}`] : []);
+  });
+
+  it.each([
+    [
+      "a removed parameter",
+      { "src/app/core.py": ["x, by)", "x, *, by=1)"] },
+      ["tests/test_app.py:5 reportCallIssue"],
+    ],
+    ["an edit beside old errors", { "src/app/old.py": ["import absent", "import os\nimport absent"] }, []],
+    [
+      "a stale __all__",
+      { "src/app/__init__.py": ['"scale"', '"scale", "gone"'] },
+      ["src/app/__init__.py:3 reportUnsupportedDunderAll"],
+    ],
+    [
+      "a sibling package",
+      { "libs/shared/src/shared/__init__.py": ["tool", "other"] },
+      ["scripts/run.py:1 reportAttributeAccessIssue"],
+    ],
+    [
+      "a script's neighbour",
+      { "scripts/helper.py": ["go", "went"] },
+      ["scripts/run.py:3 reportAttributeAccessIssue"],
+    ],
+    ["a manifest", { "pyproject.toml": ['"app"', '"other"'] }, []],
+    [
+      "a removed module, of which a copy is installed",
+      { "src/app/leaf.py": null },
+      ["src/app/old.py:2 reportAttributeAccessIssue", "tests/test_app.py:2 reportMissingImports"],
+    ],
+    [
+      "a new package",
+      { "src/app/sub/__init__.py": "def g(): ...\n", "src/app/new.py": ["pass", "from .sub import g; g(1)"] },
+      ["src/app/new.py:6 reportCallIssue"],
+    ],
+  ])("judges %s", async (_, changes, expected) => {
+    expect(await rejections(dir, changes)).toEqual(expected);
+  });
+});
+
+describe("a project with a configuration", () => {
+  const dir = repository({
+    "base.json": '{ "reportCallIssue": false, // comment\n "pythonVersion": "3.12" }',
+    "pyrightconfig.json": '{ "extends": "base.json", "include": ["pkg"] }',
+    "pkg/a.py": "def f(x: int) -> int:\n    return x\n",
+    "tests/t.py": "from pkg.a import f\nf(1)\n",
+  });
+
+  it.each([
+    [{ "pkg/a.py": ["return x", 'return "x"'] }, ["pkg/a.py:2 reportReturnType"]],
+    [{ "pkg/a.py": ["def", "import not_installed\ntype T = int\ndef"] }, []],
+    [{ "pkg/a.py": ["x: int", "x: int, y: int"] }, ["tests/t.py:2 reportCallIssue"]],
+    [{ "tests/t.py": ["f(1)", 'f("1")'] }, []],
+    [
+      { "pyrightconfig.json": ['"include"', '"reportUnusedCallResult": true, "x"'] },
+      ["tests/t.py:2 reportUnusedCallResult"],
+    ],
+  ])("judges %j", async (changes, expected) => {
+    expect(await rejections(dir, changes)).toEqual(expected);
+  });
+});
+
+it.each([
+  ["def f() -> int:\n    return 1\n", false],
+  ["def f():\n    return 1\n", true],
+  ["def f(a=1) -> int:\n    return a\n", true],
+  ["class A:\n    def f(self) -> None:\n        self.a = 1\n", true],
+  ["def f() -> None:\n    global a\n    a = 1\n", true],
+])("knows whether importers can see a change in %j", async (text, expected) => {
+  const workspace = changed(repository({ "a.py": text }), { "a.py": ["1", "2"] });
+  expect(await changesInterface(workspace, "a.py")).toBe(expected);
+});
+
+it("works with nothing on PATH, and writes only the edit", async () => {
+  const files = { "é.py": '\ufeffdef f():\r\n\treturn "😀"\r\n', "b.py": "from é import f\nf()\n" };
+  const dir = repository(files);
+  vi.stubEnv("PATH", "");
+  try {
+    const broken = await op(dir, ["edit", "é.py", "--old", "f()", "--new", "f(a)"]);
+    expect(broken).toMatchObject({ code: 1, verdict: { errors: [{ path: "b.py", line: 2 }] } });
+    const safe = await execute(dir, ["edit", "é.py", "--old", "f()", "--new", "f(a=1)"]);
+    expect(safe).toMatchObject({ code: 0, verdict: { level: "types" } });
+  } finally {
+    vi.unstubAllEnvs();
+  }
+  expect(read(dir, "é.py")).toBe('\ufeffdef f(a=1):\r\n\treturn "😀"\r\n');
+  expect(Object.keys(snapshot(dir)).sort()).toEqual(["b.py", "é.py"]);
+});
+
+it("prints the current errors", async () => {
+  const { stdout, code } = await astLens(repository({ "a.py": "nowhere\n" }), "check");
+  expect([code, stdout]).toEqual([1, expect.stringContaining("a.py:1:1")]);
+});

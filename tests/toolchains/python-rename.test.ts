@@ -1,0 +1,158 @@
+import { afterAll, expect, it, vi } from "vitest";
+import { Session } from "../../src/base/session";
+import { Workspace } from "../../src/base/workspace";
+import { withEdits } from "../../src/toolchains/capture";
+import { rename } from "../../src/toolchains/python/rename";
+import { execute, repository, snapshot } from "../support/ops";
+
+vi.setConfig({ testTimeout: 180_000 });
+const session = new Session();
+afterAll(() => session.close());
+
+// `§` marks each name that a rename of that name must change.
+const MARKED = {
+  "pyproject.toml": '[tool.pyright]\ninclude = ["src"]\n',
+  "src/pkg/__init__.py": 'from .core import §scale as §scale, §Shape\n__all__ = ["§scale", "§Shape"]\n',
+  "src/pkg/core.py": `import os, json
+from os import getcwd
+import os.path as §osp
+rate = 2
+def §scale(x, §factor=1):
+    tax = 3
+    §total = x * §factor
+    return f"😀{§total}", rate * tax, §osp.sep, getcwd(), len(os.sep)
+class §Shape:
+    def __init__(self):
+        self.§sides = 0
+    def §area(self, §unit) -> "§Shape":
+        return self
+    def inherited(self): ...
+    def §close(self): ...
+    @property
+    def §label(self): return 1
+    @§label.setter
+    def §label(self, value): ...
+class Encoder(json.JSONEncoder):
+    def default(self, o): ...
+`,
+  "src/pkg/more.py": `from dataclasses import dataclass
+from typing import Protocol
+from absent import Base, thing
+from . import core
+class Mixin:
+    def §area(self, §unit): ...
+class Square(core.§Shape):
+    def §area(self, §unit):
+        self.§sides = 4
+        return super().§area(§unit=§unit)
+    def own(self): ...
+class Unrelated:
+    def area(self, unit): ...
+@dataclass
+class Point:
+    §across: int
+class Slotted:
+    __slots__ = ("§kept",)
+    def __init__(self): self.§kept = 1
+class Runs(Protocol):
+    def §run(self): ...
+class Job:
+    def §run(self): ...
+class Plugin(Base):
+    def §only_here(self): ...
+def untyped(x):
+    x.§only_here(), x.close(), thing
+    match Point(§across=1):
+        case Point(§across=1): ...
+`,
+  "src/pkg/both.py": "from .more import Mixin\nfrom .core import §Shape as S\nclass Both(Mixin, S): ...\n",
+  "src/pkg/typed.py": "def §stubbed(): ...\n",
+  "src/pkg/typed.pyi": "def §stubbed() -> None: ...\n",
+  "tests/test_it.py": `import sys, pytest
+from pkg import §scale, §scale as other
+from pkg.more import Square
+@pytest.fixture
+def db(): ...
+def test_it(db):
+    other(1, §factor=2), Square().§area(§unit=1), Square().§label
+    if sys.version_info < (3, 0):
+        §scale(1)
+`,
+};
+const filled = (from = "", to = "") =>
+  Object.fromEntries(
+    Object.entries(MARKED).map(([path, text]) => [
+      path,
+      text.replace(/§(\w+)/g, (_, name) => (name === from ? to : name)),
+    ]),
+  );
+const original = Workspace.open(repository(filled()));
+const texts = (workspace) =>
+  Object.fromEntries(Object.keys(MARKED).map((path) => [path, workspace.read(path)]));
+
+function renameIn(workspace, file, from, to) {
+  const path = file.includes("/") ? file : `src/pkg/${file}.py`;
+  const offset = workspace.text(path).search(new RegExp(`\\b${from}\\b`));
+  return rename({ workspace, session }, { path, offset }, from, to);
+}
+
+it.each([
+  ["core", "scale"],
+  ["core", "Shape"],
+  ["core", "factor"],
+  ["core", "total"],
+  ["core", "osp"],
+  ["core", "area"],
+  ["core", "unit"],
+  ["core", "sides"],
+  ["core", "label"],
+  ["core", "close", /not renamed.*more.py:27$/],
+  ["more", "area"],
+  ["more", "across", /serialised.*more.py:16/],
+  ["more", "run"],
+  ["more", "kept"],
+  ["more", "only_here", /unknown type.*more.py:27\n.*base class.*more.py:24/],
+  ["typed", "stubbed"],
+])("renames %s.%s everywhere, and back", async (file, from, warning = /^$/) => {
+  const { edits, warnings } = await renameIn(original, file, from, "größe");
+  const renamed = withEdits(original, edits);
+  expect(texts(renamed)).toEqual(filled(from, "größe"));
+  expect(warnings.join("\n")).toMatch(warning);
+  const back = await renameIn(renamed, file, "größe", from);
+  expect(texts(withEdits(renamed, back.edits))).toEqual(filled());
+});
+
+it.each([
+  ["core", "rate", "class", /keyword/],
+  ["core", "rate", "a-b", /not a valid/],
+  ["core", "rate", "tax", /capture/],
+  ["core", "total", "len", /capture/],
+  ["core", "total", "tax", /already exists at src\/pkg\/core.py:6/],
+  ["core", "scale", "Square", /already exists at tests/],
+  ["more", "own", "inherited", /already exists at src\/pkg\/core.py:14/],
+  ["core", "inherited", "own", /already exists at src\/pkg\/more.py:11/],
+  ["core", "default", "other", /outside the project, in json/],
+  ["core", "getcwd", "other", /outside the project/],
+  ["core", "len", "other", /outside the project/],
+  ["more", "thing", "other", /not in the project/],
+  ["core", "json", "other", /is a module/],
+  ["more", "core", "other", /is a module/],
+  ["core", "__init__", "other", /meaning of its own/],
+  ["tests/test_it.py", "db", "other", /pytest/],
+])("refuses %s.%s to %s", async (file, from, to, reason) => {
+  await expect(renameIn(original, file, from, to)).rejects.toThrow(reason);
+});
+
+it("renames through the op, and lists what a string still names", async () => {
+  const files = {
+    "a.py": "\ufeffclass A:\r\n    def post(self): ...\r\n",
+    "b.py": 'from a import A\nclass B(A):\n    def post(self): ...\ngetattr(B(), "post")\n',
+  };
+  const dir = repository(files);
+  const { code, warnings } = await execute(dir, ["rename-symbol", "a.py", "A.post", "send"]);
+  expect([code, warnings.join()]).toEqual([0, expect.stringContaining("b.py:4")]);
+  expect(snapshot(dir)).toEqual({
+    "a.py": files["a.py"].replace("post", "send"),
+    "b.py": files["b.py"].replace("post", "send"),
+  });
+});
