@@ -1,0 +1,136 @@
+// rust-analyzer, started on the mirror so that the cargo that it runs writes no lock file into the project.
+import { join } from "node:path";
+import type * as Lsp from "vscode-languageserver-protocol";
+import { MissingTool } from "../../base/errors";
+import { fingerprint } from "../../base/fingerprint";
+import { requireTool } from "../../base/processes";
+import type { Workspace } from "../../base/workspace";
+import { LanguageServer } from "../lsp";
+import type { Context, Place } from "../toolchain";
+import { membersAround } from "./cargo";
+import { type Mirror, withMirror } from "./mirror";
+import { Packages } from "./packages";
+import { INSTALL_RUST, OFFLINE, workingTool } from "./tools";
+
+const CONTENT_MODIFIED = -32801;
+const MAX_ATTEMPTS = 5;
+const CAPABILITIES: Lsp.ClientCapabilities = {
+  experimental: { serverStatusNotification: true },
+  workspace: {
+    // It then leaves watching to us, and does not see what later builds put in the mirror.
+    didChangeWatchedFiles: { dynamicRegistration: true },
+    workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+  },
+};
+
+export class Analyzer {
+  constructor(
+    readonly server: LanguageServer,
+    /** Without the standard library's sources, it sees nothing in `println!` or in an iterator's closure. */
+    readonly hasStandardLibrary: boolean,
+  ) {}
+
+  async ask<T>(method: string, workspace: Workspace, place: Place, rest: object = {}): Promise<T> {
+    const changed = workspace.changed.filter((path) => path.endsWith(".rs"));
+    this.server.show(workspace, [...changed, place.path]);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.server.request<T>(`textDocument/${method}`, {
+          ...this.server.at(workspace, place),
+          ...rest,
+        });
+      } catch (error) {
+        if ((error as { code?: number }).code !== CONTENT_MODIFIED || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  async uses(workspace: Workspace, place: Place): Promise<Place[]> {
+    const context = { includeDeclaration: true };
+    return this.server.placesOf(workspace, await this.ask("references", workspace, place, { context }));
+  }
+
+  async resolves(workspace: Workspace, place: Place): Promise<boolean> {
+    return Boolean((await this.ask<unknown[] | null>("definition", workspace, place))?.length);
+  }
+
+  close(): Promise<void> {
+    return this.server.close();
+  }
+}
+
+/** One manifest for each Cargo workspace that these packages belong to. */
+async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<string[]> {
+  const pending = new Set(folders.map((folder) => join(mirror.root, folder, "Cargo.toml")));
+  const manifests: string[] = [];
+  for (const manifest of pending) {
+    const members = await membersAround(mirror, mirror.pathOf(join(manifest, "..")) as string);
+    if (typeof members === "string") continue;
+    manifests.push(join(members.workspace_root, "Cargo.toml"));
+    for (const member of members.packages) pending.delete(member.manifest_path);
+  }
+  return [...new Set(manifests)];
+}
+
+async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: string[]): Promise<Analyzer> {
+  const command = await workingTool("rust-analyzer", mirror.root);
+  if (!command) throw new MissingTool("rust-analyzer", "run `rustup component add rust-analyzer rust-src`");
+  const settings = {
+    linkedProjects: await workspaceManifests(mirror, folders),
+    // No code of the project runs in the server. The compiler finds the uses that this hides.
+    cargo: { features: "all", buildScripts: { enable: false } },
+    procMacro: { enable: false },
+    checkOnSave: false,
+    cachePriming: { enable: false },
+    rename: { showConflicts: false },
+  };
+  let onLoaded: (problems: string) => void;
+  const loaded = new Promise<string>((resolve) => {
+    onLoaded = resolve;
+  });
+  const server = await LanguageServer.start({
+    name: "rust-analyzer",
+    command,
+    args: [],
+    cwd: mirror.root,
+    root: mirror.root,
+    env: { ...OFFLINE, CARGO_TARGET_DIR: mirror.targetFolder("rust-analyzer") },
+    languageId: () => "rust",
+    capabilities: CAPABILITIES,
+    initializationOptions: settings,
+    configuration: () => settings,
+    onNotification(method, params) {
+      const status = params as { quiescent?: boolean; message?: string };
+      if (method === "experimental/serverStatus" && status.quiescent) onLoaded(status.message ?? "");
+    },
+  });
+  try {
+    const problems = await server.wait(loaded);
+    // It has read these from the mirror; open, they follow the workspace even when it drops the changes.
+    server.show(
+      workspace,
+      workspace.changed.filter((path) => path.endsWith(".rs")),
+    );
+    return new Analyzer(server, !/can't load standard library|sysroot.*(missing|not found)/i.test(problems));
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
+}
+
+/** A server that has loaded every package that could use what `path` declares or names. */
+export async function analyzerFor(
+  { workspace, session }: Context,
+  name: string,
+  path: string,
+): Promise<Analyzer> {
+  requireTool("cargo", INSTALL_RUST);
+  const packages = await Packages.of(workspace);
+  const mentions = (await workspace.filesContaining(name)).filter((file) => file.endsWith(".rs"));
+  const folders = [...packages.holding([path, ...mentions])].sort();
+  const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
+  const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
+  return session.resource(`rust-analyzer ${workspace.root} ${key}`, () =>
+    withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders)),
+  );
+}

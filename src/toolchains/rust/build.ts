@@ -1,0 +1,104 @@
+// Compiles every package that a change can break, under each set of features that it needs.
+import { dirname, join } from "node:path";
+import { attempt, MissingTool } from "../../base/errors";
+import type { Workspace } from "../../base/workspace";
+import { type Members, membersAround, type Package } from "./cargo";
+import { type FeatureSet, featureSets, flagsOf, singly } from "./features";
+import { type CompilerError, distinct } from "./messages";
+import { type Mirror, withMirror } from "./mirror";
+import { Packages } from "./packages";
+import { checkPastErrors } from "./past-errors";
+
+export interface Outcome {
+  errors: CompilerError[];
+  /** The files that were compiled. */
+  seen: Set<string>;
+  warnings: string[];
+}
+
+const NOT_DOWNLOADED = /--offline|offline mode|failed to download/;
+
+class ProjectBuild implements Outcome {
+  readonly errors: CompilerError[] = [];
+  readonly seen = new Set<string>();
+  readonly warnings: string[] = [];
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly workspace: Workspace,
+    private readonly packages: Packages,
+    private readonly changed: Set<string>,
+  ) {}
+
+  async run(): Promise<void> {
+    const holders = this.packages.holding([...this.changed]);
+    const pending = this.packages.affectedBy([...this.changed]);
+    for (const folder of pending) {
+      const members = await membersAround(this.mirror, folder);
+      if (typeof members === "string") {
+        this.cargoFailed(folder, members, holders.has(folder));
+        continue;
+      }
+      const packages = members.packages.filter((member) => pending.delete(this.folderOf(member)));
+      const holdsChange = packages.some((member) => holders.has(this.folderOf(member)));
+      if (packages.length) await this.checkMembers({ ...members, packages }, folder, holdsChange);
+    }
+  }
+
+  private folderOf({ manifest_path }: Package): string {
+    return this.mirror.pathOf(dirname(manifest_path)) ?? "";
+  }
+
+  /** A workspace that only uses the change, and that cargo cannot build here, does not stop every edit. */
+  private cargoFailed(folder: string, problem: string, holdsChange: boolean): void {
+    const path = join(folder, "Cargo.toml");
+    const isMissing = NOT_DOWNLOADED.test(problem);
+    if (isMissing && holdsChange && [...this.changed].every((file) => file.endsWith(".rs")))
+      throw new MissingTool(`a crate that ${path} needs`, "run `cargo fetch` there");
+    const message = isMissing ? `${problem} (\`cargo add\` and \`cargo fetch\` download crates)` : problem;
+    this.errors.push({ path, line: 1, column: 1, code: "cargo", message, hidesErrors: holdsChange });
+    if (!holdsChange) this.warnings.push(`${path} uses the change, but was not checked: ${message}`);
+  }
+
+  private async checkMembers(members: Members, folder: string, holdsChange: boolean): Promise<void> {
+    const sourcesOf = (member: Package): { text: string; isChanged: boolean }[] =>
+      this.packages.sourcesOf(this.folderOf(member)).map((path) => ({
+        text: attempt(() => this.workspace.read(path)) ?? "",
+        isChanged: this.changed.has(path),
+      }));
+    const [, ...others] = featureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
+    const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
+    for (const error of usual.errors) this.errors.push(error);
+    for (const path of usual.seen) this.seen.add(path);
+    if (usual.problem) return this.cargoFailed(folder, usual.problem, holdsChange);
+    if (usual.errors.some(({ hidesErrors }) => hidesErrors)) return;
+    for (const set of others) await this.checkWith(set, members);
+  }
+
+  /** Features may exclude each other or need what is not installed, so a set that cannot build is no bar. */
+  private async checkWith(set: FeatureSet, members: Members): Promise<void> {
+    const flags = flagsOf(set);
+    // Tests are seldom meant to build without the default features.
+    const targets = set.hasDefaults ? ["--all-targets"] : [];
+    const build = await checkPastErrors(this.mirror, this.workspace, members, [...targets, ...flags]);
+    const placeOf = ({ path, line, column, code }: CompilerError): string =>
+      `${line}:${column}:${code}:${path}`;
+    const known = new Set(this.errors.map(placeOf));
+    const label = flags.join(" ");
+    for (const error of build.errors.filter((found) => !known.has(placeOf(found))))
+      this.errors.push({ ...error, message: `${error.message} (with ${label})`, hidesErrors: false });
+    const obstacle = build.problem ?? build.errors.find(({ hidesErrors }) => hidesErrors)?.message;
+    if (!obstacle) for (const path of build.seen) this.seen.add(path);
+    else if (singly(set).length) for (const single of singly(set)) await this.checkWith(single, members);
+    else this.warnings.push(`not fully checked with ${label}: ${obstacle}`);
+  }
+}
+
+export async function buildAround(workspace: Workspace, changed: string[]): Promise<Outcome> {
+  const packages = await Packages.of(workspace);
+  return withMirror(workspace, async (mirror) => {
+    const build = new ProjectBuild(mirror, workspace, packages, new Set(changed));
+    await build.run();
+    return { errors: distinct(build.errors), seen: build.seen, warnings: build.warnings };
+  });
+}

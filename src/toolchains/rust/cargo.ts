@@ -1,0 +1,153 @@
+// Runs cargo in a mirror, and reads what it says.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "../../base/errors";
+import { type Finished, requireTool, run } from "../../base/processes";
+import type { Workspace } from "../../base/workspace";
+import { type CompilerError, type CompilerMessage, errorOf } from "./messages";
+import type { Mirror } from "./mirror";
+import { INSTALL_RUST, OFFLINE, requireToolchain } from "./tools";
+
+export interface Target {
+  kind: string[];
+  src_path: string;
+  "required-features"?: string[];
+}
+
+export interface Package {
+  id: string;
+  name: string;
+  manifest_path: string;
+  features: Record<string, string[]>;
+  dependencies: { name: string }[];
+  targets: Target[];
+}
+
+/** The members of one Cargo workspace. Paths are absolute, in the mirror. */
+export interface Members {
+  workspace_root: string;
+  packages: Package[];
+}
+
+export interface Build {
+  errors: CompilerError[];
+  /** The root-relative files that rustc read. */
+  seen: Set<string>;
+  /** The root files of the crates that failed. */
+  failed: Set<string>;
+  /** A crate failed that others need, so that those were not compiled. */
+  isCutShort: boolean;
+  /** Why cargo itself, or a build script, failed. */
+  problem?: string;
+}
+
+interface Event {
+  reason: string;
+  package_id: string;
+  target: Target;
+  message: CompilerMessage;
+  profile: { test: boolean };
+  filenames: string[];
+}
+
+async function cargo(args: string[], cwd: string, target: string): Promise<Finished> {
+  const env = { ...OFFLINE, CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target, RUST_BACKTRACE: "0" };
+  const finished = await run(requireTool("cargo", INSTALL_RUST), [...args, "--color=never"], { cwd, env });
+  requireToolchain(finished.stderr);
+  return finished;
+}
+
+/** Cargo's first error that is not about rustc's, on one line. */
+function problemIn(stderr: string, mirror: Mirror): string | undefined {
+  const errors = stderr.split(/^error: /m).slice(1);
+  const problem = errors.find((error) => !/^could not compile .* due to /.test(error));
+  return problem && mirror.withRealPaths(problem).replace(/\s+/g, " ").trim().slice(0, 600);
+}
+
+/** The workspace that the manifest in `folder` belongs to, or why cargo cannot load it. */
+export async function membersAround(mirror: Mirror, folder: string): Promise<Members | string> {
+  const args = ["metadata", "--offline", "--no-deps", "--format-version=1"];
+  const { code, stdout, stderr } = await cargo(args, join(mirror.root, folder), mirror.targetFolder(folder));
+  return code === 0 ? JSON.parse(stdout) : (problemIn(stderr, mirror) ?? "cargo metadata failed");
+}
+
+function dependencyLists(folder: string, isDeep: boolean): string[] {
+  return (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) return entry.name.endsWith(".d") ? [path] : [];
+    return isDeep && !/^(incremental|\.fingerprint)$/.test(entry.name) ? dependencyLists(path, true) : [];
+  });
+}
+
+function dependencyListsOf({ target, filenames: [file = ""] }: Event): string[] {
+  if (target.kind.includes("custom-build")) return dependencyLists(dirname(file), false);
+  return [
+    join(
+      dirname(file),
+      basename(file)
+        .replace(/^lib|\.\w+$/g, "")
+        .concat(".d"),
+    ),
+  ];
+}
+
+/** rustc lists each file that it read as a Makefile rule without prerequisites. */
+function filesListedIn(list: string): string[] {
+  const rules = (attempt(() => readFileSync(list, "utf8")) ?? "").match(/^[^#\n].*(?=:$)/gm) ?? [];
+  return rules.map((path) => path.replaceAll("\\ ", " "));
+}
+
+/** `workspace` is what the mirror shows. */
+export async function cargoCheck(
+  mirror: Mirror,
+  workspace: Workspace,
+  { workspace_root: cwd, packages }: Members,
+  flags: string[],
+): Promise<Build> {
+  const targetFolder = mirror.targetFolder(cwd);
+  const startedAt = mirror.markUse();
+  const args = ["check", "--offline", "--keep-going", "--message-format=json", ...flags];
+  const selection = packages.map(({ id }) => `--package=${id}`);
+  const { code, stdout, stderr } = await cargo([...args, ...selection], cwd, targetFolder);
+  mirror.markUse();
+  const events: Event[] = stdout
+    .split("\n")
+    .flatMap((line) => (line.startsWith('{"reason"') && attempt(() => JSON.parse(line))) || []);
+  const built = events.filter(({ reason }) => reason === "compiler-artifact");
+  const failures = events.filter(
+    ({ reason, message }) => reason === "compiler-message" && message.level.startsWith("error"),
+  );
+  const problem = code === 0 ? undefined : problemIn(stderr, mirror);
+  const isFinished = events.at(-1)?.reason === "build-finished";
+  if (!problem && (!isFinished || (code !== 0 && !failures.length)))
+    throw new Error(`cargo check stopped early: ${mirror.withRealPaths(stderr.trim().slice(-300))}`);
+
+  const pathOf = (file: string): string | undefined => mirror.pathOf(resolve(cwd, file));
+  const lists = built.filter(({ target }) => pathOf(target.src_path)).flatMap(dependencyListsOf);
+  // A crate that failed names no output, but it has just been compiled.
+  const recent = failures.length
+    ? dependencyLists(targetFolder, true).filter((list) => statSync(list).mtimeMs >= startedAt)
+    : [];
+  const isNeededByOthers = ({ target, package_id }: Event): boolean => {
+    if (/^(bin|test|bench|example)$/.test(target.kind.join())) return false;
+    if (built.some((event) => event.target.src_path === target.src_path && !event.profile.test)) return false;
+    const owner = packages.find(({ id }) => id === package_id);
+    return (
+      !owner ||
+      owner.targets.some(
+        ({ src_path, kind }) => src_path !== target.src_path && !kind.includes("custom-build"),
+      ) ||
+      packages.some(({ dependencies }) => dependencies.some(({ name }) => name === owner.name))
+    );
+  };
+  const manifest = pathOf(packages[0]?.manifest_path ?? "") ?? "Cargo.toml";
+  return {
+    errors: failures.flatMap(({ message, target }) =>
+      errorOf(message, pathOf(target.src_path) ?? manifest, { workspace, pathOf, mirror }),
+    ),
+    seen: new Set([...lists, ...recent].flatMap(filesListedIn).flatMap((file) => pathOf(file) ?? [])),
+    failed: new Set(failures.flatMap(({ target }) => pathOf(target.src_path) ?? [])),
+    isCutShort: failures.some(isNeededByOthers),
+    problem,
+  };
+}

@@ -1,0 +1,78 @@
+// Cargo does not compile what depends on a crate with errors. To look past them, the functions that hold
+// them are emptied in the mirror, and the build is run again.
+import { applyEdits, type TextEdit } from "../../base/edits";
+import { Lines } from "../../base/lines";
+import type { Workspace } from "../../base/workspace";
+import { field } from "../../languages/rules";
+import { type Build, cargoCheck, type Members } from "./cargo";
+import type { CompilerError } from "./messages";
+import type { Mirror } from "./mirror";
+import { nodesAt, withTree } from "./tree";
+
+const MAX_ROUNDS = 3;
+/** It has every type, and takes no room from the lines after it. */
+const DIVERGES = "loop{}";
+
+/** `text` with these errors' functions emptied. All other code keeps its line and column. */
+function withoutBodies(text: string, errors: CompilerError[]): Promise<string> {
+  const lines = new Lines(text);
+  return withTree(text, (root) => {
+    const edits = new Map<number, TextEdit>();
+    for (const { line, column } of errors) {
+      const owner = nodesAt(root, lines.offsetOf(line, column)).findLast(
+        ({ type }) => type === "function_item",
+      );
+      const body = field(owner, "body");
+      if (!body || owner?.hasError) continue;
+      const [start, end] = [body.startIndex + 1, body.endIndex - 1];
+      const blank = text.slice(start, end).replace(/[^\r\n]/g, " ");
+      edits.set(start, { start, end, text: DIVERGES + blank.replace(/^ {0,6}/, "") });
+    }
+    return applyEdits(text, [...edits.values()]);
+  });
+}
+
+async function withoutErrors(
+  workspace: Workspace,
+  { errors, failed }: Build,
+): Promise<Workspace | undefined> {
+  const texts: [string, { bytes: Buffer; mode?: number }][] = [];
+  for (const path of new Set([...errors.map((error) => error.path), ...failed])) {
+    const before = workspace.read(path) ?? "";
+    const own = errors.filter((error) => error.path === path);
+    // Emptied functions leave imports and helpers unused, which must not fail the crate in turn.
+    const after = (await withoutBodies(before, own)).replace(
+      /(?<=#!\[[^\]]{0,200})\b(deny|forbid)(?=\()/g,
+      (word) => "warn".padEnd(word.length),
+    );
+    if (path.endsWith(".rs") && after !== before)
+      texts.push([path, { bytes: Buffer.from(after), mode: workspace.state(path)?.mode }]);
+  }
+  return texts.length ? workspace.withStates(texts) : undefined;
+}
+
+/** Like `cargoCheck`. Only errors that nothing could get past are marked `hidesErrors`. */
+export async function checkPastErrors(
+  mirror: Mirror,
+  workspace: Workspace,
+  members: Members,
+  flags: string[],
+): Promise<Build> {
+  let shown = workspace;
+  let build = await cargoCheck(mirror, shown, members, flags);
+  const passed: CompilerError[] = [];
+  const seen = new Set(build.seen);
+  const isBlocked = (): boolean => build.isCutShort || build.errors.some(({ hidesErrors }) => hidesErrors);
+  for (let round = 0; round < MAX_ROUNDS && isBlocked(); round++) {
+    const next = await withoutErrors(shown, build);
+    if (!next) break;
+    for (const error of build.errors) passed.push({ ...error, hidesErrors: false });
+    shown = next;
+    await mirror.show(shown);
+    build = await cargoCheck(mirror, shown, members, flags);
+    for (const path of build.seen) seen.add(path);
+  }
+  if (shown !== workspace) await mirror.show(workspace);
+  const remaining = build.errors.map((error) => (build.isCutShort ? { ...error, hidesErrors: true } : error));
+  return { ...build, seen, errors: [...remaining, ...passed] };
+}

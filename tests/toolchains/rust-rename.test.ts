@@ -1,0 +1,98 @@
+import { describe, expect, test, vi } from "vitest";
+import { execute, lacks, op, read, snapshot } from "../support/ops";
+import { project } from "../support/project";
+import { crate, manifest, uses } from "./rust-projects";
+
+const rename = (dir, symbol, to) => execute(dir, ["rename-symbol", "src/lib.rs", symbol, to, "--no-format"]);
+
+describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust", () => {
+  // `@` stands for the name. `«a|b»` is `a` before the rename and `b` after it.
+  test.each([
+    [
+      "a function, through a re-export, a macro, a feature, a test and another workspace",
+      "@",
+      {
+        "src/lib.rs": `\ufeffpub fn @() {}\r\npub mod barrel { pub use crate::@; }\r\nmacro_rules! m { () => { $crate::@() } }\r\npub fn f() { let _ = "😀"; m!(); @() }\r\n#[cfg(not(feature = "x"))]\r\npub fn g() { @(); @() }\r\n`,
+        "tests/t.rs": "#[test]\nfn t() { shop::barrel::@() }\n",
+        "app/Cargo.toml": manifest("app", uses("shop", "..")),
+        "app/src/main.rs": "use shop::@;\nfn main() { @() }\n",
+      },
+    ],
+    [
+      "a field, in shorthand and closures",
+      "A.@",
+      {
+        "src/lib.rs": `pub struct A { pub @: u8 }
+pub fn f(rate: u8) -> A { A { «rate|levy: rate» } }
+pub fn g(all: &[A]) -> u8 { all.iter().map(|a| a.@).chain(all.iter().map(|A { «rate|levy: rate» }| *rate)).sum() }
+#[cfg(not(feature = "x"))]
+pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
+`,
+      },
+    ],
+    [
+      "a parameter, in a format string and in shorthand",
+      "@@2",
+      {
+        "src/lib.rs": `pub struct A { pub rate: u8 }\npub fn f(@: u8) -> A {\n    println!("{@} {@:?}");\n    A { «rate|rate: levy» }\n}\n`,
+      },
+    ],
+    [
+      "a trait's method, from an implementation",
+      "A.@",
+      {
+        "src/lib.rs":
+          "pub trait T { fn @(&self); }\npub struct A;\nimpl T for A { fn @(&self) {} }\nimpl T for u8 { fn @(&self) { A.@() } }\n",
+      },
+    ],
+  ])("%s", async (_name, selector, files) => {
+    const named = (text, name) =>
+      text.replace(/@(?!\d)/g, name).replace(/«(.*?)\|(.*?)»/g, name === "rate" ? "$1" : "$2");
+    const all = (name) =>
+      Object.fromEntries(Object.entries(files).map(([path, text]) => [path, named(text, name)]));
+    const dir = crate("", all("rate"), "[features]\nx = []\n");
+    const before = snapshot(dir);
+    expect(await rename(dir, named(selector, "rate"), "levy")).toMatchObject({ code: 0, stderr: "" });
+    expect(snapshot(dir)).toEqual({ ...before, ...all("levy") });
+    expect(await rename(dir, named(selector, "levy"), "rate")).toMatchObject({ code: 0, stderr: "" });
+    expect(snapshot(dir)).toEqual(before);
+  });
+
+  test.each([
+    ["pub fn a() {}", "a", "match", "keyword"],
+    ["pub fn a() {}", "a", "async", "keyword"],
+    ["pub fn a() {}", "a", "1x", "not a Rust identifier"],
+    ["pub fn a() {}\npub fn b() {}", "a", "b", "already exists"],
+    ["pub fn f() -> u8 {\nlet rate = 2;\nlet tax = 3;\nrate * tax }", "rate@2", "tax", "capture"],
+    ["struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "A.drop", "end", "cannot rename"],
+    ['pub fn a() {}\n#[cfg(target_os = "none")]\nfn b() { a() }', "a", "c", "src/lib.rs:3"],
+    ["pub fn a() {}\n#[macro_export]\nmacro_rules! m { () => { $crate::a() } }", "a", "c", "src/lib.rs:3"],
+    ["mod tax;", "tax", "levy", "rename a file"],
+  ])("in %j, %s to %s is refused", async (lib, symbol, to, reason) => {
+    const dir = crate(lib, { "src/tax.rs": "" });
+    expect(await rename(dir, symbol, to)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
+  });
+
+  test("without the standard library's sources, a rename is complete or refused", async () => {
+    vi.stubEnv("RUST_SRC_PATH", project({ "core/src/lib.rs": "" }));
+    const dir = crate(
+      'pub fn f(rate: u8) {\n    println!("{rate}");\n    let rate = 1;\n    println!("{rate}");\n}\n',
+    );
+    expect(await rename(dir, "rate@3", "levy")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("rust-src"),
+    });
+    const single = crate('pub fn f(rate: u8) {\n    println!("{rate}");\n}\n');
+    await rename(single, "rate@1", "levy");
+    expect(read(single, "src/lib.rs")).toBe('pub fn f(levy: u8) {\n    println!("{levy}");\n}\n');
+  });
+
+  test("a serialised key is warned of", async () => {
+    const dir = crate(
+      '#[cfg_attr(feature = "serde", derive(Serialize))]\npub struct A {\n    pub rate: u8,\n}\n',
+    );
+    expect((await op(dir, ["rename-symbol", "src/lib.rs", "A.rate", "levy"])).warnings).toEqual([
+      'src/lib.rs:3: the serialised key changes; #[serde(rename = "rate")] keeps it',
+    ]);
+  });
+});
