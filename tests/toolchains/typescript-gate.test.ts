@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { op, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 import { layout, layouts, scale, tsconfig } from "./typescript-projects";
@@ -57,6 +57,18 @@ describe("the gate", () => {
     expect(places(result)).toEqual(["new/b.ts:1 TS7006"]);
   });
 
+  it("says that a @ts-nocheck file had only its syntax checked", async () => {
+    const { verdict } = await op(layout(project), ["write", "b.ts"], "// @ts-nocheck\nnowhere();\n");
+    expect(verdict).toMatchObject({ accepted: true, level: "syntax" });
+  });
+
+  it("rejects when the compiler runs out of time", async () => {
+    vi.stubEnv("AST_LENS_TIMEOUT", "0.001");
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { verdict } = await edit(layout(project), "a.ts", "// END", "");
+    expect(verdict.errors).toMatchObject([{ code: "checker-failed" }]);
+  });
+
   it("sees the importers of a removed file", async () => {
     const patch = "*** Begin Patch\n*** Delete File: lib/src/a.ts\n*** End Patch\n";
     const result = await op(layout(layouts["tests with their own config"]), ["apply-patch"], patch);
@@ -88,6 +100,7 @@ describe("the gate in plain JavaScript", () => {
       'const lib = require("./lib");\nconst { add } = require("./lib");\nlib.sum(add(1, 2), $app);\n// END\n',
     "esm.mjs": "export const one = 1;\n",
     "main.mjs": 'import { one } from "./esm.mjs";\n',
+    "spec.js": 'const { expect } = require("chai");\nexpect(1);\n',
     "style.css": "",
   };
 
@@ -123,6 +136,7 @@ describe("the gate in plain JavaScript", () => {
   it.each([
     ["lib.js", "{ add, sum,", "{ sum,", "use.js:2 TS2305"],
     ["lib.js", "{ add, sum,", "{ add,", "use.js:3 TS2339"],
+    ["spec.js", "{ expect }", "{ assert }", "spec.js:2 TS2304"],
     ["esm.mjs", "export const one", "export const two", "main.mjs:1 TS2305"],
     ["esm.mjs", "one = 1", "one: number = 1", "esm.mjs:1 TS8010"],
   ])("rejects %s with %s as %s", async (path, from, to, error) => {

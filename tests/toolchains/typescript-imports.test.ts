@@ -12,7 +12,7 @@ const modules = {
     "export const a = 1, b = 2, c = 3, twice = 1;\nexport interface Shape {}\nexport default function main() {}\n",
   "lib/z.ts": 'import * as kit from "kit";\nexport const z = kit.tool, twice = 2;\n',
   "lib/index.ts": 'export { a } from "./a";\n',
-  "lib/old.js": "function legacy() {}\nmodule.exports = { legacy };\n",
+  "lib/old.js": "function legacy(host) {}\nmodule.exports = { legacy };\n",
   "polyfill.ts": "export {};\n",
   "first.ts": "export {};\n",
 };

@@ -16,12 +16,15 @@ const UNRESOLVED_MODULE = new Set([2307, 2732, 2792, 2882]);
 const UNRESOLVED_EXPORT = new Set([1192, 2305, 2306, 2459, 2460, 2613, 2614, 2724]);
 const UNRESOLVED_MEMBER = new Set([2339, 2551]);
 const WRONG_ARGUMENTS = new Set([2345, 2554, 2555]);
+const WRONG_PRIMITIVE = /^Argument of type '(string|number|boolean)' .* type '(string|number|boolean)'/;
 /** "Do you need to install type definitions for …?" */
 const MISSING_TYPES = new Set([2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868, 2875]);
 /** Early errors that the checker finds, and not the parser: redeclarations and assignments to constants. */
-const EARLY_ERRORS = new Set([2300, 2451, 2364, 2440, 2528, 2588, 2632, 2323, 17009, 18016]);
+const EARLY_ERRORS = new Set([2300, 2451, 2364, 2440, 2528, 2588, 2632, 17009, 18016]);
 /** Rules of grammar that hold for TypeScript, but not for every script or CommonJS module. */
-const SLOPPY_GRAMMAR = new Set([1003, 1064, 1100, 1101, 1108, 1117, 1121, 1206, 1212, 1223, 1345, 1487]);
+const SLOPPY_GRAMMAR = new Set([
+  1003, 1015, 1016, 1047, 1064, 1100, 1101, 1108, 1117, 1121, 1206, 1212, 1223, 1345, 1487,
+]);
 /** What Node, test runners and other hosts define. */
 export const HOST_GLOBAL =
   /^(require|module|exports|process|global|Buffer|__dirname|__filename|(set|clear)Immediate|define|Deno|Bun|chrome|importScripts|[xf]?(describe|it|test)|suite|context|specify|expect|jest|jasmine|vi|cy|Cypress|(before|after)(Each|All)?)$/;
@@ -51,7 +54,8 @@ export class Judge {
     if (this.unit.config) return this.lacksPackage(error, path) ? "uncertain" : "certain";
     const name = quotedIn(error);
     const isHostName = UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(name);
-    if (isHostName || MISSING_TYPES.has(error.code)) return "noError";
+    if (isHostName || MISSING_TYPES.has(error.code))
+      return this.lostDeclaration(name, path) ? "certain" : "noError";
     if (UNRESOLVED_MODULE.has(error.code)) return this.ofImport(name, path);
     if (JAVASCRIPT.test(path)) return this.inJavaScript(error, path);
     return this.lacksPackage(error, path) ? "uncertain" : "certain";
@@ -74,6 +78,16 @@ export class Judge {
         (name) => name.startsWith("@types/") && isMissing(name),
       );
     return isMissingImport(error);
+  }
+
+  /** Whether the change took away the file's own `expect` or `test`, for which no host need stand in. */
+  private lostDeclaration(name: string, path: string): boolean {
+    if (!/^\w+$/.test(name) || name in globalThis) return false;
+    const { workspace } = this.programs;
+    const declaration = new RegExp(`^(const|let|var|function|import)\\s+(\\{[^}]*)?\\b${name}\\b`, "m");
+    return (
+      declaration.test(workspace.original.read(path) ?? "") && !declaration.test(workspace.read(path) ?? "")
+    );
   }
 
   private ofImport(specifier: string, path: string): Certainty {
@@ -170,7 +184,8 @@ export class Judge {
     if (Number(given) > Number(least)) return "certain";
     const statement = ancestorOf(callee, (each): each is ts.Node => Boolean(each.jsDoc?.length));
     const isTyped = statement?.jsDoc?.some((doc) => /@param\s*\{/.test(doc.getText()));
-    if (isTyped) return "certain";
+    // Nothing has ever checked these comments, and those about objects are often out of date.
+    if (isTyped) return given || WRONG_PRIMITIVE.test(error.text) ? "certain" : "uncertain";
     // All that is known of an untyped parameter is its default value.
     return "noError";
   }

@@ -15,6 +15,8 @@ const OUTSIDE_CONFIG = new Set([6059, 6307]);
 const REMOVED_OPTION =
   /^Unknown compiler option '(charset|importsNotUsedAsValues|keyofStringsOnly|noImplicitUseStrict|noStrictGenericChecks|out|preserveValueImports|suppress\w+Errors)'/;
 
+const NO_CHECK = /^\/\/\s*@ts-nocheck\b/m;
+
 function textOf({ text, messageChain = [] }: CompilerError): string {
   return [text, ...messageChain.slice(0, 1).map(textOf)].join(" ");
 }
@@ -83,7 +85,7 @@ function reachesEveryProgram(workspace: Workspace, path: string): boolean {
 
 export const checker: Checker = {
   level: "types",
-  async check(context, { changed, only }) {
+  async check(context, { changed, only, warn }) {
     const { workspace } = context;
     if (![...changed, ...(await workspace.files())].some((path) => SOURCE.test(path))) return [];
     const programs = await programsOf(context, changed);
@@ -91,6 +93,11 @@ export const checker: Checker = {
       (path) => SOURCE.test(path) && workspace.exists(path) && !unitOf(programs, path),
     );
     if (unseen) throw new Error(`TypeScript did not read ${unseen}`);
+
+    for (const path of changed.filter(
+      (file) => SOURCE.test(file) && NO_CHECK.test(workspace.read(file) ?? ""),
+    ))
+      warn?.(`${path} says @ts-nocheck, so only its syntax and its importers were checked`, "syntax");
 
     const isGlobal = changed.some((path) => reachesEveryProgram(workspace, path));
     const wanted = only && new Set(only);

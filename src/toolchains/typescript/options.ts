@@ -50,7 +50,7 @@ export function configuredOptions(config: Config, packages: Packages): CompilerO
     ? version < 6
     : Boolean(isEs5 || hasOldResolution || hasOldModules || baseUrl || outFile || downlevelIteration);
   if (isEs5) options.target = ScriptTarget.ES2015;
-  if (isEs5) options.lib ??= ["lib.d.ts"];
+  if (isEs5) options.lib ??= ["lib.es5.d.ts", "lib.dom.d.ts", "lib.scripthost.d.ts"];
   if (hasOldModules) options.module = ModuleKind.Preserve;
   if (hasOldResolution || (isLegacy && !options.moduleResolution && options.module === ModuleKind.CommonJS)) {
     options.moduleResolution = ModuleResolutionKind.Bundler;

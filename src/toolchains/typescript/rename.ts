@@ -47,11 +47,8 @@ function refuseName(to: string, from: string, uses: Use[]): void {
   const isVariable = !members.length || members.some(({ node }) => ts.isParameterDeclaration(node.parent));
   if (KEYWORD.test(to) && (isVariable || !MEMBER_NAME.test(to)))
     throw new Refusal(`"${to}" is a keyword; choose another name`);
-  const isTag = ({ node }: Use): boolean => (node.parent as Partial<ts.JsxOpeningElement>).tagName === node;
-  if (
-    /^[a-z]/.test(to) &&
-    uses.some(({ node, ...use }) => ts.isJsxOpeningLikeElement(node.parent) && isTag({ node, ...use }))
-  )
+  const isTag = ({ node }: Use): boolean => ts.isJsxOpeningLikeElement(node.parent);
+  if (/^[a-z]/.test(to) && uses.some(isTag))
     throw new Refusal(`JSX would take <${to}> for an HTML tag; start the name with a capital`);
 }
 
