@@ -4,7 +4,7 @@ export type FileChange =
   /** New lines in the edits get the file's own line ending. */
   | { edits: TextEdit[] }
   /** A file that does not exist yet. `movedFrom` passes on that file's mode and BOM. */
-  | { create: string; movedFrom?: string }
+  | { create: string; movedFrom?: string; mode?: number }
   | { remove: true };
 
 /** What an op gives: a change that is still to be gated and written. */

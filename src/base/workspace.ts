@@ -153,7 +153,7 @@ export class Workspace {
       if (this.state(path)) throw new Failure(`${path} already exists`);
       const like = change.movedFrom ? this.state(change.movedFrom) : undefined;
       const written = isMechanical ? [] : [{ start: 0, end: change.create.length }];
-      return { state: encoded(change.create, like), written };
+      return { state: { ...encoded(change.create, like), mode: change.mode ?? like?.mode }, written };
     }
     const before = this.text(path);
     const ending = lineEndingOf(before);

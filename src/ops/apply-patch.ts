@@ -42,8 +42,7 @@ async function changesOf(
   );
   if (!from) {
     if (!to) throw new Failure("the patch names no file; check its --- and +++ lines");
-    if (patch.isExecutable) warnings.push(`${to} is created without its executable bit; set that with chmod`);
-    return [[to, { create: newFile(to, patch) }]];
+    return [[to, { create: newFile(to, patch), mode: patch.isExecutable ? 0o755 : undefined }]];
   }
   // The path leads to the link's target, which the patch does not mean to remove.
   if (from !== to && attempt(() => lstatSync(resolve(workspace.root, patch.from as string)).isSymbolicLink()))

@@ -235,3 +235,9 @@ test("op list names every op, and each has help", async () => {
   for (const name of names)
     expect((await astLens(dir, "op", name, "--help")).stdout).toContain(`Example:\n  ast-lens op ${name} `);
 });
+
+test("a patch can add an executable file", async () => {
+  const dir = repository();
+  await execute(dir, ["apply-patch"], "diff --git a/a.txt b/a.txt\nnew file mode 100755\n");
+  expect(statSync(join(dir, "a.txt")).mode & 0o777).toBe(0o755);
+});
