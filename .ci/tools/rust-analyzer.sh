@@ -38,7 +38,8 @@ for package in ./*.deb; do
   esac
 done
 
-rm -f "$program"
+# With its manifest, std needs crates that are not downloaded.
+rm -f "$program" "$home/library/Cargo.toml"
 cat >"$program" <<'SCRIPT'
 #!/bin/sh
 home=$(dirname "$0")/../rust-analyzer

@@ -20,6 +20,12 @@ export function folderHolding(folder: string, names: readonly string[]): string 
   return dirname(folder) === folder ? undefined : folderHolding(dirname(folder), names);
 }
 
+/** Nearest first, up to `.` or `/`. */
+export function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path ? [] : [folder, ...foldersAbove(folder)];
+}
+
 /** The git top level, else the nearest manifest, else `cwd`. */
 export function projectRoot(cwd: string): string {
   const start = realpathSync.native(cwd);

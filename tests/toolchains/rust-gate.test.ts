@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { findTools } from "../../src/base/processes";
 import { execute, lacks, op, read, repository, snapshot } from "../support/ops";
 import { astLens, project, writeFiles } from "../support/project";
 import { crate, manifest, uses } from "./rust-projects";
@@ -192,6 +193,41 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
       code: 4,
       stderr: expect.stringContaining("cargo fetch"),
     });
+  });
+
+  test.each([
+    ["crashes", 'echo "Segmentation fault" >&2; exit 139', 1, "stopped early"],
+    [
+      "lacks its toolchain",
+      `echo "error: toolchain 'nightly' is not installed" >&2; exit 1`,
+      4,
+      "toolchain install",
+    ],
+  ])("a cargo that %s accepts nothing", async (_name, script, code, reason) => {
+    const dir = crate(LIB);
+    const shims = project({
+      cargo: `#!/bin/sh\n[ "$1" = check ] && { ${script}; }\nexec "${findTools("cargo")[0]}" "$@"\n`,
+    });
+    chmodSync(join(shims, "cargo"), 0o755);
+    vi.stubEnv("PATH", `${shims}:${process.env.PATH}`);
+    const result = await safeEdit(dir);
+    expect(result.code).toBe(code);
+    expect(JSON.stringify(result)).toContain(reason);
+  });
+
+  test("a project inside a larger workspace, with build output and large data", async () => {
+    const outer = project({
+      "Cargo.toml": '[workspace]\nmembers = ["shop"]\npackage.edition = "2021"\n',
+      "Cargo.lock": "version = 3\n",
+      "shop/.git/HEAD": "",
+      "shop/Cargo.toml": '[package]\nname = "shop"\nedition.workspace = true\n',
+      "shop/src/lib.rs": `${LIB}pub const DATA: &[u8; 2_000_000] = include_bytes!("../data/large.bin");\n`,
+      "shop/data/large.bin": "x".repeat(2_000_000),
+      "shop/target/CACHEDIR.TAG": "",
+    });
+    const before = snapshot(outer);
+    expect(await safeEdit(join(outer, "shop"))).toMatchObject(accepted);
+    expect(snapshot(outer)).toEqual(before);
   });
 
   test("old mirrors are removed", async () => {

@@ -1,3 +1,5 @@
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { execute, lacks, op, read, snapshot } from "../support/ops";
 import { project } from "../support/project";
@@ -42,7 +44,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
       "A.@",
       {
         "src/lib.rs":
-          "pub trait T { fn @(&self); }\npub struct A;\nimpl T for A { fn @(&self) {} }\nimpl T for u8 { fn @(&self) { A.@() } }\n",
+          'pub trait T { fn @(&self); }\npub struct A;\nimpl T for A { fn @(&self) {} }\nimpl T for u8 { fn @(&self) { A.@() } }\n#[cfg(not(feature = "x"))]\nimpl T for i8 {\n    fn @(&self) {\n    }\n}\n',
       },
     ],
   ])("%s", async (_name, selector, files) => {
@@ -64,8 +66,13 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     ["pub fn a() {}", "a", "1x", "not a Rust identifier"],
     ["pub fn a() {}\npub fn b() {}", "a", "b", "already exists"],
     ["pub fn f() -> u8 {\nlet rate = 2;\nlet tax = 3;\nrate * tax }", "rate@2", "tax", "capture"],
-    ["struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "A.drop", "end", "cannot rename"],
-    ['pub fn a() {}\n#[cfg(target_os = "none")]\nfn b() { a() }', "a", "c", "src/lib.rs:3"],
+    ["struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "A.drop", "end", "outside the project"],
+    [
+      '#[cfg(not(target_os = "none"))] fn a() {}\n#[cfg(target_os = "none")] fn a() {}',
+      "a@1",
+      "c",
+      "src/lib.rs:2",
+    ],
     ["pub fn a() {}\n#[macro_export]\nmacro_rules! m { () => { $crate::a() } }", "a", "c", "src/lib.rs:3"],
     ["mod tax;", "tax", "levy", "rename a file"],
   ])("in %j, %s to %s is refused", async (lib, symbol, to, reason) => {
@@ -85,6 +92,23 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     const single = crate('pub fn f(rate: u8) {\n    println!("{rate}");\n}\n');
     await rename(single, "rate@1", "levy");
     expect(read(single, "src/lib.rs")).toBe('pub fn f(levy: u8) {\n    println!("{levy}");\n}\n');
+  });
+
+  test("a file that no target includes cannot be renamed in, or left behind", async () => {
+    const dir = crate("pub fn a() {}\n", { "src/loose.rs": "fn b() { crate::a() }\n" });
+    expect((await rename(dir, "a", "c")).stderr).toContain("src/loose.rs:1");
+    expect((await op(dir, ["rename-symbol", "src/loose.rs", "b", "c"])).stderr).toContain("Cargo target");
+  });
+
+  test("without rust-analyzer the exit is 4, though rustup's shim is there", async () => {
+    const shims = project({ cargo: "#!/bin/sh\nexit 1\n", "rust-analyzer": "#!/bin/sh\nexit 1\n" });
+    for (const name of ["cargo", "rust-analyzer"]) chmodSync(join(shims, name), 0o755);
+    const dir = crate("pub fn a() {}\n");
+    vi.stubEnv("PATH", shims);
+    expect(await rename(dir, "a", "c")).toMatchObject({
+      code: 4,
+      stderr: expect.stringContaining("rustup component add"),
+    });
   });
 
   test("a serialised key is warned of", async () => {

@@ -10,6 +10,7 @@ import type { Context, Place } from "../toolchain";
 import { membersAround } from "./cargo";
 import { type Mirror, withMirror } from "./mirror";
 import { Packages } from "./packages";
+import { standardLibrary } from "./standard-library";
 import { INSTALL_RUST, OFFLINE, workingTool } from "./tools";
 
 const CONTENT_MODIFIED = -32801;
@@ -54,6 +55,12 @@ export class Analyzer {
     return Boolean((await this.ask<unknown[] | null>("definition", workspace, place))?.length);
   }
 
+  /** A method of a foreign trait is declared there, not in the project's implementation. */
+  async isForeign(workspace: Workspace, place: Place): Promise<boolean> {
+    const found = [(await this.ask<Lsp.Location[] | null>("declaration", workspace, place)) ?? []].flat();
+    return found.length > 0 && !this.server.placesOf(workspace, found).length;
+  }
+
   close(): Promise<void> {
     return this.server.close();
   }
@@ -75,17 +82,18 @@ async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<st
 async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: string[]): Promise<Analyzer> {
   const command = await workingTool("rust-analyzer", mirror.root);
   if (!command) throw new MissingTool("rust-analyzer", "run `rustup component add rust-analyzer rust-src`");
+  const sysrootSrc = await standardLibrary(mirror);
   const settings = {
     linkedProjects: await workspaceManifests(mirror, folders),
     // No code of the project runs in the server. The compiler finds the uses that this hides.
-    cargo: { features: "all", buildScripts: { enable: false } },
+    cargo: { features: "all", sysrootSrc, buildScripts: { enable: false } },
     procMacro: { enable: false },
     checkOnSave: false,
     cachePriming: { enable: false },
     rename: { showConflicts: false },
   };
-  let onLoaded: (problems: string) => void;
-  const loaded = new Promise<string>((resolve) => {
+  let onLoaded: () => void;
+  const loaded = new Promise<void>((resolve) => {
     onLoaded = resolve;
   });
   const server = await LanguageServer.start({
@@ -100,18 +108,17 @@ async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: stri
     initializationOptions: settings,
     configuration: () => settings,
     onNotification(method, params) {
-      const status = params as { quiescent?: boolean; message?: string };
-      if (method === "experimental/serverStatus" && status.quiescent) onLoaded(status.message ?? "");
+      if (method === "experimental/serverStatus" && (params as { quiescent: boolean }).quiescent) onLoaded();
     },
   });
   try {
-    const problems = await server.wait(loaded);
+    await server.wait(loaded);
     // It has read these from the mirror; open, they follow the workspace even when it drops the changes.
     server.show(
       workspace,
       workspace.changed.filter((path) => path.endsWith(".rs")),
     );
-    return new Analyzer(server, !/can't load standard library|sysroot.*(missing|not found)/i.test(problems));
+    return new Analyzer(server, sysrootSrc !== undefined);
   } catch (error) {
     await server.close();
     throw error;

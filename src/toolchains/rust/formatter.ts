@@ -1,8 +1,8 @@
 // rustfmt is the convention of every Cargo project, so a manifest counts as configuring it.
 import { existsSync } from "node:fs";
 import { run } from "../../base/processes";
+import { foldersAbove } from "../../base/project";
 import type { Formatter } from "../toolchain";
-import { foldersAbove } from "./mirror-entries";
 import { Packages } from "./packages";
 import { OFFLINE, workingTool } from "./tools";
 

@@ -6,6 +6,7 @@ import type { Mirror } from "./mirror";
 interface Span {
   file_name: string;
   line_start: number;
+  line_end: number;
   /** In code points. */
   column_start: number;
   column_end: number;
@@ -25,7 +26,7 @@ export interface CompilerMessage {
 type Position = Pick<Diagnostic, "path" | "line" | "column">;
 
 export interface CompilerError extends Diagnostic {
-  /** The text at fault. It may lie in a macro's definition, while the error stands at the call. */
+  /** The first line of the text at fault. It may lie in a macro's definition, while the error stands at the call. */
   culprit?: Position & { text: string };
 }
 
@@ -47,7 +48,9 @@ function located(span: Span, { workspace, pathOf }: Paths): CompilerError["culpr
     path,
     line: span.line_start,
     column: characters.slice(0, span.column_start - 1).join("").length + 1,
-    text: characters.slice(span.column_start - 1, span.column_end - 1).join(""),
+    text: characters
+      .slice(span.column_start - 1, span.line_end > span.line_start ? undefined : span.column_end - 1)
+      .join(""),
   };
 }
 
@@ -65,7 +68,7 @@ export function errorOf(
   const places = chain.flatMap((span) => located(span, paths) ?? []);
   const { path, line, column } = places.at(-1) ?? { path: fallback, line: 1, column: 1 };
   const text = primary?.label && primary.label !== message ? `${message}: ${primary.label}` : message;
-  const isGlob = code?.code === "E0432" && places[0]?.text.endsWith("*");
+  const isGlob = code?.code === "E0432" && primary?.text[0]?.text.includes("*");
   return [
     {
       path,

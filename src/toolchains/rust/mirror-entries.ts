@@ -3,7 +3,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt } from "../../base/errors";
-import { relativeWithin } from "../../base/project";
+import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 
 export type Entry = "folder" | { link: string } | { bytes(): Buffer | undefined; mode?: number };
@@ -11,12 +11,6 @@ export type Entry = "folder" | { link: string } | { bytes(): Buffer | undefined;
 const MAX_COPIED_ENTRIES = 2000;
 const MAX_COPIED_BYTES = 1024 * 1024;
 const CARGO_INPUT = /\.rs$|(^|\/)Cargo\.(toml|lock)$/;
-
-/** Nearest first, up to `.` or `/`. */
-export function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
-}
 
 const entriesOf = (folder: string): Dirent[] =>
   attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];

@@ -6,9 +6,9 @@ import { attempt } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { cacheFolder, makePrivateFolder } from "../../base/folders";
 import { withLock } from "../../base/lock";
-import { relativeWithin } from "../../base/project";
+import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { type Entry, foldersAbove, mirrorEntries } from "./mirror-entries";
+import { type Entry, mirrorEntries } from "./mirror-entries";
 
 const MAX_MIRRORS = 4;
 /** A mirror that was used this recently may have a language server on it. */

@@ -2,9 +2,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { attempt } from "../../base/errors";
-import { relativeWithin } from "../../base/project";
+import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { foldersAbove } from "./mirror-entries";
 
 type Table = Record<string, unknown>;
 

@@ -7,9 +7,10 @@ import type { Workspace } from "../../base/workspace";
 import { refuseCapture } from "../capture";
 import type { Refactorer } from "../toolchain";
 import { analyzerFor } from "./analyzer";
-import { finishByCompiler, type Rename, refuseUnseenUses, wordOffsets } from "./missed-uses";
+import { finishByCompiler, type Rename } from "./missed-uses";
 import { Packages } from "./packages";
-import { attributesOf, nodesAt, withTree } from "./tree";
+import { attributesOf, nodesAt, withTree, wordOffsets } from "./tree";
+import { refuseUnseenUses } from "./unseen-uses";
 
 const KEYWORDS =
   /^(_|abstract|as|become|box|break|const|continue|crate|do|else|enum|extern|false|final|fn|for|if|impl|in|let|loop|macro|match|mod|move|mut|override|priv|pub|ref|return|[sS]elf|static|struct|super|trait|true|type|typeof|unsafe|unsized|use|virtual|where|while|yield)$/;
@@ -29,8 +30,11 @@ function refuseBadName(to: string, edition: string): void {
 }
 
 /** Shorthand comes as insertions and deletions beside a name. Each becomes one edit that covers the name. */
-function wholeNames(text: string, edits: TextEdit[], uses: number[], from: string): TextEdit[] {
-  const pieces = [...edits, ...uses.map((start) => ({ start, end: start + from.length, text: undefined }))];
+function wholeNames(text: string, edits: TextEdit[], names: string[]): TextEdit[] {
+  const words = names.flatMap((name) =>
+    wordOffsets(text, name).map((start) => ({ start, end: start + name.length, text: undefined })),
+  );
+  const pieces = [...edits, ...words];
   const groups: { start: number; end: number; edits: TextEdit[] }[] = [];
   for (const piece of pieces.sort((a, b) => a.start - b.start)) {
     if (piece.start > (groups.at(-1)?.end ?? -1))
@@ -84,6 +88,9 @@ export const refactorer: Refactorer = {
     const { workspace } = context;
     refuseBadName(to, (await Packages.of(workspace)).editionOf(place.path));
     const analyzer = await analyzerFor(context, from, place.path);
+    const isAlias = /\bas\s+$/.test(workspace.text(place.path).slice(0, place.offset).slice(-20));
+    if (!isAlias && (await analyzer.isForeign(workspace, place)))
+      throw new Refusal(`"${from}" is declared outside the project`);
     const proposal = await analyzer
       .ask<Lsp.WorkspaceEdit | null>("rename", workspace, place, { newName: to })
       .catch((error) => {
@@ -96,7 +103,7 @@ export const refactorer: Refactorer = {
     if (!edits.size) throw new Refusal(`rust-analyzer found nothing to rename at "${from}"`);
     for (const [path, list] of edits) {
       const text = workspace.text(path);
-      edits.set(path, wholeNames(text, list, wordOffsets(text, from), from));
+      edits.set(path, wholeNames(text, list, [from, to]));
     }
 
     const rename = { place, from, to, edits };

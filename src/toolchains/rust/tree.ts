@@ -23,3 +23,9 @@ export function attributesOf(node: Node): string {
   }
   return text;
 }
+
+/** `word` is an identifier. */
+export function wordOffsets(text: string, word: string): number[] {
+  const pattern = new RegExp(`(?<!\\p{XID_Continue})${word}(?!\\p{XID_Continue})`, "gu");
+  return [...text.matchAll(pattern)].map(({ index }) => index);
+}
