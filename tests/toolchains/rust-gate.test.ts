@@ -35,6 +35,12 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
       "src/lib.rs:5",
     ],
     [
+      "a feature of a 2018 crate",
+      () =>
+        crate(gated('feature = "x"'), { "Cargo.toml": manifest("shop", FEATURES).replace("2021", "2018") }),
+      "src/lib.rs:5",
+    ],
+    [
       "one feature without another",
       () => crate(gated('all(feature = "x", not(feature = "y"))'), {}, FEATURES),
       "src/lib.rs:5",
@@ -108,6 +114,11 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
   ])("an old error in %s rejects", async (_name, text, files) => {
     const { verdict } = await safeEdit(crate(LIB + text, files));
     expect(verdict.errors[0].message).toContain("stops the checker early");
+  });
+
+  test("looking past an error adds none", async () => {
+    const dir = crate("pub fn all() -> impl Iterator<Item = u8> {\n    0..1\n}\n", { "tests/t.rs": "" });
+    expect(errorsOf(await edit(dir, "0..1", "gone(); 0..1"))).toEqual(["src/lib.rs:2 E0425"]);
   });
 
   test("columns count UTF-16 units after a BOM, and an error in a macro stands at the call", async () => {

@@ -8,7 +8,8 @@ import { canHoldOn } from "./features";
 import { OFFLINE } from "./tools";
 import { attributesOf, nodesAt, withTree } from "./tree";
 
-const DOC_TEST = /^\s*\/\/[/!]\s*```(rust|no_run|should_panic)?\s*\n\s*\/\/[/!] *[^\s#]/m;
+const DOC_FENCE = /^[ \t]*\/\/[/!] *```(.*)/gm;
+const TESTED = /^(rust|no_run|should_panic|edition\d+|[,\s])*$/;
 const PLATFORM_CFG = /\bcfg\s*\([^\]]*\b(windows|unix|target_\w+)\b/;
 
 /** The lines of `rustc --print=cfg`, such as `unix` and `target_os="linux"`. */
@@ -35,7 +36,8 @@ export async function blindSpots(
 ): Promise<{ message: string; level?: "syntax" }[]> {
   const text = workspace.read(path) ?? "";
   const spots: { message: string; level?: "syntax" }[] = [];
-  if (DOC_TEST.test(text))
+  const openings = [...text.matchAll(DOC_FENCE)].filter((_, index) => index % 2 === 0);
+  if (openings.some(([, tags]) => TESTED.test(tags as string)))
     spots.push({
       message: `${path} has doc-tests, which cargo check does not compile; add --check 'cargo test --doc'`,
     });

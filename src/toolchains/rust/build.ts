@@ -77,7 +77,10 @@ class ProjectBuild implements Outcome {
 
   /** Features may exclude each other or need what is not installed, so a set that cannot build is no bar. */
   private async checkWith(set: FeatureSet, members: Members): Promise<void> {
-    const flags = flagsOf(set);
+    const current = members.packages.find(
+      ({ manifest_path }) => dirname(manifest_path) === members.workspace_root,
+    );
+    const flags = flagsOf(set, current?.name);
     // Tests are seldom meant to build without the default features.
     const targets = set.hasDefaults ? ["--all-targets"] : [];
     const build = await checkPastErrors(this.mirror, this.workspace, members, [...targets, ...flags]);

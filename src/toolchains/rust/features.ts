@@ -73,10 +73,14 @@ function enabledIn({ name, features }: Package, { hasDefaults, added }: FeatureS
   return enabled;
 }
 
-export function flagsOf({ hasDefaults, added }: FeatureSet): string[] {
+/** Under cargo's first resolver, the package in the working directory, `current`, takes only bare names. */
+export function flagsOf({ hasDefaults, added }: FeatureSet, current: string | undefined): string[] {
+  const names = added.map((entry) =>
+    entry.replace(/^(.*)\//, (whole, owner) => (owner === current ? "" : whole)),
+  );
   return [
     ...(hasDefaults ? [] : ["--no-default-features"]),
-    ...(added.length ? [`--features=${added}`] : []),
+    ...(names.length ? [`--features=${names}`] : []),
   ];
 }
 

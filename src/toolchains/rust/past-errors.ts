@@ -73,6 +73,17 @@ export async function checkPastErrors(
     for (const path of build.seen) seen.add(path);
   }
   if (shown !== workspace) await mirror.show(workspace);
-  const remaining = build.errors.map((error) => (build.isCutShort ? { ...error, hidesErrors: true } : error));
-  return { ...build, seen, errors: [...remaining, ...passed] };
+  // An emptied function that returns `impl Trait` fails in a way that the user's does not.
+  const isArtefact = ({ path, code, culprit, message }: CompilerError): boolean =>
+    shown.read(path) !== workspace.read(path) &&
+    ((code === "E0277" && /`(\(\)|!)`/.test(message) && culprit?.text.startsWith("impl") === true) ||
+      /^(unused|dead_code)/.test(code));
+  const remaining = build.errors.filter((error) => !isArtefact(error));
+  const errors = [...remaining, ...passed];
+  const blockers = new Set(build.isCutShort ? (remaining.length ? remaining : passed) : []);
+  return {
+    ...build,
+    seen,
+    errors: errors.map((error) => (blockers.has(error) ? { ...error, hidesErrors: true } : error)),
+  };
 }
