@@ -56,6 +56,8 @@ describe("a project without a configuration", () => {
     ["nowhere  # type: ignore", ""],
     ["try: unicode\n    except NameError: pass", ""],
     ["with s.raises(TypeError): core.scale()", ""],
+    ['hasattr(re, "unheard_of") and re.unheard_of()', ""],
+    ["re.unheard_of()", "reportAttributeAccessIssue"],
     ["nowhere", "reportUndefinedVariable"],
     ["import app.nowhere", "reportMissingImports"],
     ["from .nowhere import x", "reportMissingImports"],

@@ -1,9 +1,10 @@
 // Which of basedpyright's errors matter in code that it does not normally check, and which are certain.
-import { posix } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { Range } from "../../base/lines";
 import { withParser } from "../../syntax/parser";
 import { ESSENTIAL_RULES } from "./environment";
-import { type Layout, modulePath, topLevelNames } from "./layout";
+import { type Layout, modulePath, topLevelNames, typeshedFolder } from "./layout";
 import { foldersAbove } from "./settings-files";
 
 /** The rules about code that can fail when it runs. The rest are about style or the precision of types. */
@@ -58,12 +59,24 @@ export function isThirdPartyImport({ path, rule, message }: Finding, own: OwnMod
   return rule === "reportMissingImports" && !own.has(message.split('"')[1] ?? "", path);
 }
 
+/** The stubs leave out some real attributes, so this asks for a public name that is called and never set. */
+function callsUnknownStandardName(module: string, name: string, text: string): boolean {
+  const stem = join(typeshedFolder, "stdlib", ...module.split("."));
+  const stub = [`${stem}.pyi`, join(stem, "__init__.pyi")].find((path) => existsSync(path));
+  if (!stub || !/^[A-Za-z]\w*$/.test(name) || readFileSync(stub, "utf8").includes(name)) return false;
+  return text.includes(`.${name}(`) && !new RegExp(`["']${name}["']|\\.${name}\\s*=`).test(text);
+}
+
 /** The exception that the code is certain to raise, if there is one. */
 export function certainException(finding: Finding, text: string, own: OwnModules): RegExp | undefined {
   const { path, rule, message } = finding;
   const [, name = "", module] = /^"(.*)" is not a known attribute of module "(.*)"/.exec(message) ?? [];
-  if (module !== undefined)
-    return own.has(module, path) && !own.isSubmodule(module, name) ? /AttributeError/ : undefined;
+  if (module !== undefined) {
+    const isMissing = own.has(module, path)
+      ? !own.isSubmodule(module, name)
+      : callsUnknownStandardName(module, name, text);
+    return isMissing ? /AttributeError/ : undefined;
+  }
   if (rule === "reportUndefinedVariable" || rule === "reportUnboundVariable")
     return /NameError|UnboundLocalError/;
   if (rule === "reportMissingImports" || /is unknown import symbol/.test(message))

@@ -45,7 +45,15 @@ async function start(root: string, entries: string[]): Promise<LanguageServer> {
   const server = await LanguageServer.start({
     name: "basedpyright",
     command: process.execPath,
-    args: ["-e", LAUNCHER, join(basedpyrightFolder, "langserver.index.js"), ...entries],
+    // A larger young generation saves much of the time that it spends collecting garbage.
+    args: [
+      "--max-semi-space-size=64",
+      "--min-semi-space-size=32",
+      "-e",
+      LAUNCHER,
+      join(basedpyrightFolder, "langserver.index.js"),
+      ...entries,
+    ],
     cwd: root,
     root,
     // Errors are told apart by their English messages.
