@@ -146,7 +146,7 @@ describe("rename", () => {
     ["a.js", 'const { |old } = require("absent");', "b", /outside the project/],
     [
       "a.js",
-      "export class A { |old() {} }\nexport const f = (a) => a.old();",
+      "export class A { |old() {} }\nexport const f = (a) => a.old();\nclass B { old() {} }",
       "b",
       /a.js:2 is read from an untyped/,
     ],

@@ -5,9 +5,11 @@ import * as ts from "typescript/ast";
 import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
 import { relativeWithin } from "../../base/project";
 import { JAVASCRIPT, SOURCE } from "./file-names";
-import { ancestorOf, isRequireCall } from "./nodes";
+import { isLibraryName } from "./library-names";
+import { ancestorOf, isRequireCall, isTestedFor } from "./nodes";
 import { packageNameOf } from "./packages";
 import type { Programs, Unit } from "./programs";
+import { isCalled } from "./untyped-members";
 
 export type Certainty = "certain" | "uncertain" | "noError";
 
@@ -28,6 +30,9 @@ const SLOPPY_GRAMMAR = new Set([
 /** What Node, test runners and other hosts define. */
 export const HOST_GLOBAL =
   /^(require|module|exports|process|global|Buffer|__dirname|__filename|(set|clear)Immediate|define|Deno|Bun|chrome|importScripts|[xf]?(describe|it|test)|suite|context|specify|expect|jest|jasmine|vi|cy|Cypress|(before|after)(Each|All)?)$/;
+
+/** The language's own objects, whose members no host adds to. */
+const BUILT_IN_TYPE = /on type '(Math|JSON|(Object|Array|String|Number|Promise|Date|Symbol)Constructor)'/;
 
 const isImplicitAny = (code: number): boolean => (code >= 7005 && code < 7060) || code === 2683;
 const quotedIn = ({ text }: CompilerError): string => /'(.*?)'/.exec(text)?.[1] ?? "";
@@ -56,7 +61,10 @@ export class Judge {
     const isHostName = UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(name);
     if (isHostName || MISSING_TYPES.has(error.code))
       return this.lostDeclaration(name, path) ? "certain" : "noError";
-    if (UNRESOLVED_MODULE.has(error.code)) return this.ofImport(name, path);
+    if (UNRESOLVED_MODULE.has(error.code)) {
+      const certainty = this.ofImport(name, path);
+      return certainty === "uncertain" && (await this.isUnknownPackage(error, path)) ? "certain" : certainty;
+    }
     if (JAVASCRIPT.test(path)) return this.inJavaScript(error, path);
     return this.lacksPackage(error, path) ? "uncertain" : "certain";
   }
@@ -108,6 +116,36 @@ export class Judge {
     return (isAlias || specifier.startsWith("#")) && !isAsset ? "certain" : "uncertain";
   }
 
+  /** Where packages are installed, one that is not, and that no file has ever named, is no bundler's alias. */
+  private async isUnknownPackage(error: CompilerError, path: string): Promise<boolean> {
+    const { packages, workspace } = this.programs;
+    const name = packageNameOf(quotedIn(error));
+    const declared = Object.keys(packages.dependenciesOf(path));
+    if (!workspace.changed.includes(path) || !/^(@[\w.-]+\/)?\w[\w.-]*$/.test(name)) return false;
+    if (declared.includes(name) || packages.installed(name, path)) return false;
+    if (!declared.some((each) => packages.installed(each, path))) return false;
+    const file = (await this.unit.project.program.getSourceFile(error.fileName as string)) as ts.SourceFile;
+    const node = ts.getTokenAtPosition(file, error.pos);
+    const isOptional = (each: ts.Node): each is ts.Node => ts.isBlock(each) || ts.isJSDoc(each);
+    if (ancestorOf(node, isOptional)) return false;
+    const { original } = workspace;
+    const quoted = new RegExp(`["']${name}["'/]|\\b${name}:`);
+    return !(await original.filesContaining(name)).some((each) => quoted.test(original.read(each) ?? ""));
+  }
+
+  /** A call such as `Object.kyes(…)`, unless the project may supply that member or allows for its absence. */
+  private async isUnknownBuiltIn(name: ts.Node, error: CompilerError): Promise<boolean> {
+    if (!BUILT_IN_TYPE.test(error.text) || !isCalled(name) || isTestedFor(name)) return false;
+    const { workspace } = this.programs;
+    const text = name.getText();
+    const supplies = new RegExp(
+      `(?<![.\\w$])${text.replaceAll("$", "\\$")}\\b|\\.${text.replaceAll("$", "\\$")}\\s*=`,
+    );
+    const files = await workspace.filesContaining(text);
+    if (files.some((path) => supplies.test(workspace.read(path) ?? ""))) return false;
+    return !(await isLibraryName(this.programs, text));
+  }
+
   private async inJavaScript(error: CompilerError, path: string): Promise<Certainty> {
     const { code } = error;
     if (isImplicitAny(code)) return "noError";
@@ -119,7 +157,10 @@ export class Judge {
     if (ancestorOf(node, ts.isJSDoc)) return "uncertain";
     if (WRONG_ARGUMENTS.has(code)) return this.ofCall(error, node);
     if (UNRESOLVED_NAME.has(code)) return this.ofName(error, path, file.text);
-    if (UNRESOLVED_MEMBER.has(code)) return (await this.isReadFromModule(node)) ? "certain" : "uncertain";
+    if (UNRESOLVED_MEMBER.has(code))
+      return (await this.isReadFromModule(node)) || (await this.isUnknownBuiltIn(node, error))
+        ? "certain"
+        : "uncertain";
     // Scripts that never run together still share one global scope here.
     const isScript = !file.externalModuleIndicator && !file.commonJsModuleIndicator;
     const isElsewhere = error.relatedInformation?.some(({ fileName }) => fileName !== error.fileName);

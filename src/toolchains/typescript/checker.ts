@@ -5,6 +5,7 @@ import type { Workspace } from "../../base/workspace";
 import type { Checker, Diagnostic } from "../toolchain";
 import { type Certainty, Judge } from "./certainty";
 import { CONFIG, isUnder, MANIFEST, SOURCE } from "./file-names";
+import { missingMembers } from "./missing-members";
 import { type Programs, programsOf, type Unit, unitOf } from "./programs";
 
 /** About output, of which there is none, and about the references that were added for siblings. */
@@ -108,6 +109,12 @@ export const checker: Checker = {
     for (const { path, folder, parsed } of programs.configs)
       if (isGlobal || changed.some((file) => isUnder(folder, file)))
         errors.push(...parsed.errors.filter(isRelevant).map((error) => converted(workspace, error, path)));
+
+    const placeOf = ({ path, line, column }: Diagnostic): string => `${line}:${column} ${path}`;
+    const reported = new Set(errors.map(placeOf));
+    errors.push(
+      ...(await missingMembers(context, programs)).filter((error) => !reported.has(placeOf(error))),
+    );
 
     // Several programs may report one error, and a configured one, which comes first, decides.
     const distinct = new Map<string, Diagnostic>();

@@ -53,3 +53,10 @@ export function spellingsOf(file: ts.SourceFile, name: string): { node: ts.Node;
     return node.text === name && node.end === offset + name.length + Number(isString) ? { node, offset } : [];
   });
 }
+
+/** Whether the file allows for a member being absent: `typeof a.b`, `if (a.b)`, `a.b && …` or `a.b?.()`. */
+export function isTestedFor(name: ts.Node): boolean {
+  const member = `\\.${name.getText().replace(/[^\p{ID_Continue}]/gu, (each) => `\\u{${each.codePointAt(0)?.toString(16)}}`)}`;
+  const tests = `typeof [\\w$.]+${member}\\b|(if \\(|&& )!?[\\w$.]+${member}\\)|${member}\\s*(&&|\\?)`;
+  return new RegExp(tests, "u").test(name.getSourceFile().text);
+}

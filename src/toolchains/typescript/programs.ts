@@ -161,3 +161,8 @@ export function unitOf({ units }: Programs, path: string): Unit | undefined {
     loose ?? owners.toSorted((a, b) => (b.config?.folder.length ?? 0) - (a.config?.folder.length ?? 0))[0]
   );
 }
+
+/** The project's JavaScript files. */
+export function scriptsOf({ units }: Programs): string[] {
+  return [...new Set(units.flatMap(({ owns }) => [...owns]))].filter((path) => JAVASCRIPT.test(path));
+}

@@ -7,9 +7,11 @@ import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../capture";
 import type { Context, Place, Refactorer } from "../toolchain";
 import { JAVASCRIPT } from "./file-names";
+import { isLibraryName } from "./library-names";
 import { isMemberDeclaration, isNameOfParent } from "./nodes";
 import { programsOf, unitOf } from "./programs";
 import { type Respelling, respell } from "./respell";
+import { accessAt, declaresMember, declaresMethod, isMemberUse, usesByName } from "./untyped-members";
 import { type Found, findUses, type Use } from "./uses";
 
 const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$\u200c\u200d]*$/u;
@@ -19,6 +21,8 @@ const KEYWORD =
 const MEMBER_NAME = /^(catch|default|delete|finally|for|return|throw|with)$/;
 /** The ways in which the compiler says that a name is declared twice. */
 const DUPLICATE = new Set([1117, 2300, 2323, 2393, 2395, 2440, 2451, 2484, 2567, 17001]);
+
+const LISTED_NAMESAKES = 5;
 
 function where(workspace: Workspace, { path, offset }: Place): string {
   return `${path}:${new Lines(workspace.read(path) ?? "").lineAt(offset)}`;
@@ -96,14 +100,51 @@ function fieldWarnings(workspace: Workspace, uses: Use[], from: string, to: stri
   const field = memberDeclarations(uses).find(({ node }) => {
     const { parent } = node;
     const isMethod =
-      ts.isMethodDeclaration(parent) ||
-      ts.isMethodSignatureDeclaration(parent) ||
-      ts.isAccessorDeclaration(parent);
+      declaresMethod(node) || ts.isMethodSignatureDeclaration(parent) || ts.isAccessorDeclaration(parent);
     return !isMethod && !ts.isPrivateIdentifier(node);
   });
   return field
     ? [`${where(workspace, field)}: where this object is serialised, its key "${from}" becomes "${to}"`]
     : [];
+}
+
+/** Types that match only by shape share no declaration, and an optional member can part from its twin unseen. */
+function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): string[] {
+  if (!memberDeclarations(uses).length) return [];
+  const namesakes = memberDeclarations(others);
+  if (!namesakes.length) return [];
+  const places = new Set(namesakes.slice(0, LISTED_NAMESAKES).map((use) => where(workspace, use)));
+  const more = namesakes.length > LISTED_NAMESAKES ? ` and ${namesakes.length - LISTED_NAMESAKES} more` : "";
+  return [
+    `other members named "${name}" stay at ${[...places].join(", ")}${more}; if one must match this by shape, rename both in one batch`,
+  ];
+}
+
+function isUntyped({ path, node, links }: Use): boolean {
+  return !links.length && JAVASCRIPT.test(path) && Boolean(accessAt(node));
+}
+
+/** The uses of a member in plain JavaScript that only its name ties to it. Refuses if that is too little. */
+async function untypedUses(context: Context, found: Found, from: string, to: string): Promise<Use[]> {
+  const { workspace } = context;
+  const { uses, others } = found;
+  const first = others.find(isUntyped) ?? uses.find(isUntyped);
+  if (!first || (!memberDeclarations(uses).length && !uses.some(isUntyped))) return [];
+  const programs = await programsOf(context, [first.path]);
+  const result = await usesByName(programs, found, from);
+  if ("doubt" in result) {
+    const why = result.doubt + (result.at ? ` (${where(workspace, result.at)})` : "");
+    throw new Refusal(
+      `.${from} at ${where(workspace, first)} is read from an untyped value and may not be this member, since ${why}; give that value a JSDoc type, or use edit`,
+    );
+  }
+  const search = { name: to, paths: [], isStart: () => false, followsExports: false };
+  const taken = (await findUses(programs, search)).others.find(isMemberUse);
+  if (taken || (await isLibraryName(programs, to)))
+    throw new Refusal(
+      `"${to}" is already in use ${taken ? `at ${where(workspace, taken)}` : "in a library"}, and untyped code could not tell the two apart; choose another name`,
+    );
+  return result.untyped;
 }
 
 export const renamer: Refactorer = {
@@ -115,27 +156,20 @@ export const renamer: Refactorer = {
   async rename(context, place, from, given) {
     const { workspace } = context;
     const to = from.startsWith("#") && !given.startsWith("#") ? `#${given}` : given;
-    const { uses, unknown, foreign } = await usesAt(context, place, from);
-    if (!uses.some(({ links }) => links.length))
+    const found = await usesAt(context, place, from);
+    const { foreign } = found;
+    const isMember = found.uses.some((use) => isUntyped(use) && declaresMember(use.node));
+    if (!isMember && !found.uses.some(({ links }) => links.length))
       throw new Refusal(
         `TypeScript cannot tell what ${from} at ${where(workspace, place)} is or who uses it; use edit`,
       );
-    refuseName(to, from, uses);
+    refuseName(to, from, found.uses);
     if (foreign)
       throw new Refusal(
         `${from} at ${where(workspace, foreign)} takes its name from a declaration outside the project's sources`,
       );
-    // In plain JavaScript no gate would notice a use that was left behind.
-    const untyped =
-      memberDeclarations(uses).length > 0 &&
-      unknown.find(
-        ({ path, node }) =>
-          JAVASCRIPT.test(path) && ts.isPropertyAccessExpression(node.parent) && isNameOfParent(node),
-      );
-    if (untyped)
-      throw new Refusal(
-        `.${from} at ${where(workspace, untyped)} is read from an untyped value and may be this member; give that value a JSDoc type, or use edit`,
-      );
+    const untyped = await untypedUses(context, found, from, to);
+    const uses = [...found.uses, ...untyped].sort((a, b) => a.offset - b.offset);
 
     const byPlace = new Map<string, Use[]>();
     for (const use of uses) {
@@ -145,6 +179,7 @@ export const renamer: Refactorer = {
     const edits = new Map(uses.map(({ path }): [string, Respelling[]] => [path, []]));
     for (const sides of byPlace.values()) edits.get((sides[0] as Use).path)?.push(respell(sides, from, to));
     await refuseCollision(context, edits, to);
-    return { edits, warnings: fieldWarnings(workspace, uses, from, to) };
+    const staying = untyped.length ? [] : namesakeWarnings(workspace, found, from);
+    return { edits, warnings: [...fieldWarnings(workspace, uses, from, to), ...staying] };
   },
 };

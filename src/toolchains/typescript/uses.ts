@@ -18,8 +18,8 @@ export interface Use extends Place {
 
 export interface Found {
   uses: Use[];
-  /** Spellings that the compiler could not resolve. */
-  unknown: Use[];
+  /** The other spellings. Those without links are unknown to the compiler. */
+  others: Use[];
   /** A use that is declared in a dependency, a library or a file that no rename changes. */
   foreign: Use | undefined;
 }
@@ -116,10 +116,11 @@ export async function findUses(programs: Programs, search: Search): Promise<Foun
     all = [...all, ...(await scan(others.filter((path) => !scanned.has(path) && !packages.isOutput(path))))];
   }
   const uses = connected(all, start);
+  const taken = new Set(uses);
   const ours = new Set(all.map(({ node }) => node.getSourceFile().path));
   return {
     uses,
-    unknown: all.filter(({ links }) => !links.length),
+    others: all.filter((use) => !taken.has(use)),
     foreign: uses.find((use) => use.isForeign || use.declarations.some(({ path }) => !ours.has(path))),
   };
 }
