@@ -89,3 +89,15 @@ export function requireTool(name: string, howToInstall: string): string {
   if (!path) throw new MissingTool(name, howToInstall);
   return path;
 }
+
+/** The first program of this name that runs. Version managers put shims on PATH for programs that they lack. */
+export async function workingTool(
+  name: string,
+  options: ProcessOptions,
+  versionArguments: string[] = ["--version"],
+): Promise<string | undefined> {
+  const env = { RUSTUP_AUTO_INSTALL: "0", GOTOOLCHAIN: "local", ...options.env };
+  for (const path of findTools(name))
+    if ((await run(path, versionArguments, { ...options, env })).code === 0) return path;
+  return undefined;
+}

@@ -67,12 +67,22 @@ export interface Refactorer {
 /** Gives undefined where the project has no formatter configured for the file, or the text does not parse. */
 export type Formatter = (context: Context, path: string, text: string) => Promise<string | undefined>;
 
+/** One of the user's programs. */
+export interface Program {
+  name: string;
+  neededFor: "the gate" | "renames";
+  howToInstall: string;
+  /** With these it exits 0 if it works. By default `--version`. */
+  versionArguments?: string[];
+}
+
 export interface Toolchain {
   name: string;
   /** The paths of its source files. */
   sources: RegExp;
   /** Other paths whose change can break its sources, such as manifests. */
   inputs?: RegExp;
+  programs?: Program[];
   // Loaded on demand, each by itself.
   checker(): Promise<Checker>;
   refactorer?(): Promise<Refactorer>;

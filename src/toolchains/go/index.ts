@@ -4,6 +4,20 @@ export const go: Toolchain = {
   name: "go",
   sources: /\.go$/,
   inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$/,
+  programs: [
+    {
+      name: "go",
+      neededFor: "the gate",
+      howToInstall: "get Go from https://go.dev/dl",
+      versionArguments: ["version"],
+    },
+    {
+      name: "gopls",
+      neededFor: "renames",
+      howToInstall: "run `go install golang.org/x/tools/gopls@latest`",
+      versionArguments: ["version"],
+    },
+  ],
   checker: async () => ({ level: "types", check: (await import("./checker")).check }),
   refactorer: async () => ({
     rename: (await import("./rename")).rename,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
-import { requireTool } from "../../base/processes";
+import { requireTool, workingTool } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context, Place } from "../toolchain";
@@ -11,7 +11,7 @@ import { membersAround } from "./cargo";
 import { type Mirror, withMirror } from "./mirror";
 import { Packages } from "./packages";
 import { standardLibrary } from "./standard-library";
-import { INSTALL_RUST, OFFLINE, workingTool } from "./tools";
+import { INSTALL_RUST, OFFLINE } from "./tools";
 
 const CONTENT_MODIFIED = -32801;
 const MAX_ATTEMPTS = 5;
@@ -80,7 +80,7 @@ async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<st
 }
 
 async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: string[]): Promise<Analyzer> {
-  const command = await workingTool("rust-analyzer", mirror.root);
+  const command = await workingTool("rust-analyzer", { cwd: mirror.root });
   if (!command) throw new MissingTool("rust-analyzer", "run `rustup component add rust-analyzer rust-src`");
   const sysrootSrc = await standardLibrary(mirror);
   const settings = {

@@ -1,17 +1,9 @@
 // The user's Rust programs.
 import { MissingTool } from "../../base/errors";
-import { findTools, run } from "../../base/processes";
 
 /** Without these, rustup would download a toolchain that the project pins, and cargo its crates. */
 export const OFFLINE: Record<string, string> = { RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" };
 export const INSTALL_RUST = "install Rust from https://rustup.rs";
-
-/** rustup puts a shim on PATH for each component, installed or not. `cwd` selects the toolchain. */
-export async function workingTool(name: string, cwd: string): Promise<string | undefined> {
-  for (const path of findTools(name))
-    if ((await run(path, ["--version"], { cwd, env: OFFLINE })).code === 0) return path;
-  return undefined;
-}
 
 /** Throws if this is what rustup prints when it lacks the toolchain. */
 export function requireToolchain(stderr: string): void {
