@@ -1,5 +1,5 @@
 #!/bin/sh
-# Handles every Read, Write and compaction event. Whatever goes wrong, it stays silent and exits 0.
+# Handles every Read, Write and session event. Whatever goes wrong, it stays silent and exits 0.
 [ "$AST_LENS_HOOK" = off ] || [ "$BLACKRIM_DISABLE_OUTLINE_HOOK" = 1 ] && exit 0
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 # Node would spend longer on loading these certificates than the hook takes.

@@ -1,5 +1,9 @@
 // Claude Code's hook messages, to and from the read policy.
-import { resolve } from "node:path";
+import { appendFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { attempt } from "../base/errors";
+import { packageRoot } from "../base/folders";
+import { literal } from "../base/shell-words";
 import { languageOf } from "../languages/registry";
 import { logEvent } from "./event-log";
 import type { Client, Decision, Received } from "./read-policy";
@@ -49,9 +53,16 @@ function receivedBy({ tool_input: input, tool_response: response }: HookEvent): 
   return { span: { startLine, endLine }, text: file?.content };
 }
 
+/** The skills say `ast-lens`, so the agent's shell must find it. Going last, it shadows no other `op`. */
+function putOnShellPath(): void {
+  const file = process.env.CLAUDE_ENV_FILE;
+  if (file) appendFileSync(file, `export PATH="$PATH":${literal(join(packageRoot, "bin"))}\n`);
+}
+
 async function decide(event: HookEvent, deadline: number): Promise<Decision | undefined> {
   const { hook_event_name: name, tool_name: tool, tool_input: input, tool_use_id: id } = event;
   const conversation = JSON.stringify([event.session_id, event.agent_id]);
+  if (name === "SessionStart") attempt(putOnShellPath);
   if (name === "SessionStart" && event.source === "compact")
     return (await import("./read-policy")).afterCompaction(conversation);
   if (name === "SessionStart" && event.source === "fork")

@@ -114,6 +114,8 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
     conversation.noteCall(read.id, prepared);
   } catch (error) {
     if (errorCode(error) !== "EEXIST") throw error;
+    // Another copy of the hook was first. It may be one that prepends.
+    if (conversation.callNote(read.id) === "untouched") return PASS;
   }
   return { action: "prepared", limit: isLimited };
 }
@@ -129,7 +131,7 @@ async function prepend(read: Read, settings: Settings, conversation: Conversatio
   const context = markdownOf(basename(read.path), outline, settings);
   if (context.length > MAX_CONTEXT_CHARACTERS) return PASS;
   try {
-    conversation.noteCall(`${read.id}\n${read.path}`, "untouched");
+    conversation.noteCall(read.id, "untouched");
   } catch (error) {
     if (errorCode(error) === "EEXIST") return PASS;
   }

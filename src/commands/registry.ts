@@ -5,5 +5,9 @@ export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   outline: async () => (await import("./outline")).outline,
   op: async () => (await import("./op")).op,
   check: async () => (await import("./check")).check,
+  install: async () => (await import("./install")).install,
+  uninstall: async () => (await import("./install")).uninstall,
+  doctor: async () => (await import("./doctor")).doctor,
+  cache: async () => (await import("./cache")).cache,
   stats: async () => (await import("./stats")).stats,
 };

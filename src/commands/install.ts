@@ -1,0 +1,100 @@
+import { resolve } from "node:path";
+import { Failure } from "../base/errors";
+import type { Parameter } from "../base/parameters";
+import { type AgentRequest, agentInstallers } from "../install/agents";
+import { type CityRequest, installInCity, uninstallFromCity } from "../install/gas-city";
+import { applySetup, type Setup, setupText } from "../install/setup";
+import { clearCache, clearState } from "../install/storage";
+import { type Command, type Context, jsonResult, type Result } from "./command";
+
+interface Where {
+  rig?: string;
+  town?: boolean;
+  city?: string;
+  agent?: string;
+  user?: boolean;
+  mode?: "replace" | "prepend";
+  dryRun?: boolean;
+  noReload?: boolean;
+  purge?: boolean;
+}
+
+const WHERE: Parameter[] = [
+  { name: "rig", placeholder: "NAME", help: "one rig of a Gas City" },
+  { name: "town", type: "flag", help: "every agent of a Gas City" },
+  {
+    name: "city",
+    placeholder: "PATH",
+    help: "the city (default: the one around the working directory or the pack)",
+  },
+  { name: "noReload", type: "flag", help: "do not tell a running city to reload" },
+  { name: "agent", choices: Object.keys(agentInstallers), help: "a coding client, in this project" },
+  { name: "user", type: "flag", help: "with --agent: for all your projects" },
+  { name: "dryRun", type: "flag", help: "show the changes as a diff, and make none" },
+];
+
+function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: string } | { city: CityRequest } {
+  const { rig, town, agent, city, user, mode, noReload, purge } = args;
+  if ([rig !== undefined, town, agent].filter(Boolean).length !== 1)
+    throw new Failure("say where, with one of --agent NAME, --rig NAME and --town");
+  if (agent ? city !== undefined : user || mode)
+    throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
+  if (agent) return { name: agent, agent: { cwd, isForUser: user === true, mode: mode ?? "replace" } };
+  return {
+    city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload, purge },
+  };
+}
+
+async function carryOut(
+  setup: Setup,
+  { dryRun = false, purge }: Where,
+  { format }: Context,
+): Promise<Result> {
+  const report = await applySetup(setup, dryRun);
+  if (purge) {
+    if (!dryRun) for (const clear of [clearCache, clearState]) clear();
+    report.notes = report.notes.filter((note) => !note.includes(" is backed up as "));
+    report.notes.push(
+      `${dryRun ? "would delete" : "deleted"} the cache, the hook's log, the backups and the undo history`,
+    );
+  }
+  return format === "json" ? jsonResult(report) : { output: setupText(report, dryRun) };
+}
+
+export const install: Command<Where> = {
+  name: "install",
+  summary: "Add the hook and the skills to a coding client, a rig or a town",
+  example: "--agent claude --dry-run",
+  parameters: [
+    ...WHERE,
+    {
+      name: "mode",
+      choices: ["replace", "prepend"],
+      help: "with --agent: how the hook delivers an outline (default: replace)",
+    },
+  ],
+  async run(args, context) {
+    const request = requestOf(args, context.cwd);
+    const setup =
+      "city" in request ? installInCity(request.city) : agentInstallers[request.name]?.install(request.agent);
+    return carryOut((await setup) as Setup, args, context);
+  },
+};
+
+export const uninstall: Command<Where> = {
+  name: "uninstall",
+  summary: "Take out what install added",
+  example: "--agent claude",
+  parameters: [
+    ...WHERE,
+    { name: "purge", type: "flag", help: "also delete the cache and all stored state except checkpoints" },
+  ],
+  async run(args, context) {
+    const request = requestOf(args, context.cwd);
+    const setup =
+      "city" in request
+        ? uninstallFromCity(request.city)
+        : agentInstallers[request.name]?.uninstall(request.agent);
+    return carryOut((await setup) as Setup, args, context);
+  },
+};

@@ -1,0 +1,138 @@
+// Sends a real Read through each installed hook.
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { attempt, messageOf } from "../../base/errors";
+import { decode } from "../../base/files";
+import { packageRoot } from "../../base/folders";
+import { run } from "../../base/processes";
+import { projectRoot } from "../../base/project";
+import { settingsFor } from "../../base/settings";
+import { quote } from "../../base/shell-words";
+import { claude, claudeFolder, clientTooOld } from "../claude";
+import { projectedSettings } from "../gas-city";
+import { ourCommands } from "../hook-entries";
+import { applySetup } from "../setup";
+import type { Finding } from "./finding";
+
+type Fix = Pick<Finding, "fix" | "apply">;
+
+/** A file that may name our hook, with the variables that the client would set for it. */
+interface Site {
+  path: string;
+  env: Record<string, string>;
+  fixFor(command: string): Fix;
+}
+
+export function rebuild(root: string): Fix {
+  const script = join(root, "setup.sh");
+  if (!existsSync(script)) return { fix: "install ast-lens again" };
+  return { fix: `run ${quote(script)}`, apply: () => run(script, [], { cwd: root }) };
+}
+
+function settingsSites(cwd: string): Site[] {
+  return [false, true].flatMap((isForUser) =>
+    ["settings.json", "settings.local.json"].map((name) => ({
+      path: join(claudeFolder({ cwd, isForUser }), name),
+      env: { CLAUDE_PROJECT_DIR: projectRoot(cwd) },
+      fixFor(command: string): Fix {
+        const mode = command.includes("prepend") ? "prepend" : "replace";
+        const fix = `run ast-lens install --agent claude${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}`;
+        return { fix, apply: async () => applySetup(await claude.install({ cwd, isForUser, mode }), false) };
+      },
+    })),
+  );
+}
+
+function pluginSites(cwd: string): Site[] {
+  const list = join(claudeFolder({ cwd, isForUser: true }), "plugins", "installed_plugins.json");
+  const plugins: Record<string, { installPath: string }[]> =
+    attempt(() => JSON.parse(readFileSync(list, "utf8")).plugins) ?? {};
+  const installed = Object.entries(plugins).flatMap(([name, copies]) =>
+    name.startsWith("ast-lens@") ? copies : [],
+  );
+  return [...new Set([packageRoot, ...installed.map(({ installPath }) => installPath)])].map((root) => ({
+    path: join(root, "hooks", "hooks.json"),
+    env: { CLAUDE_PLUGIN_ROOT: root },
+    fixFor: () => rebuild(root),
+  }));
+}
+
+async function citySites(cwd: string): Promise<Site[]> {
+  return (await projectedSettings(cwd)).map(({ path, workFolder }) => ({
+    path,
+    env: { CLAUDE_PROJECT_DIR: workFolder, GC_DIR: workFolder },
+    fixFor: () => ({ fix: "run gc doctor --fix, and restart that agent's session" }),
+  }));
+}
+
+async function givesOutline(command: string, siteEnv: Site["env"]): Promise<boolean> {
+  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-doctor-")));
+  try {
+    const file_path = join(cwd, "sample.py");
+    const content = Array.from(
+      { length: 20 },
+      (_, i) => `def step${i}(a):\n${"    a += lookup(a, 1) * 2\n".repeat(30)}`,
+    ).join("");
+    writeFileSync(file_path, content);
+    const env = {
+      AST_LENS_CACHE_DIR: cwd,
+      AST_LENS_STATE_DIR: cwd,
+      AST_LENS_HOOK: "replace",
+      BLACKRIM_DISABLE_OUTLINE_HOOK: "",
+      ...siteEnv,
+    };
+    const event = {
+      session_id: "doctor",
+      cwd,
+      tool_name: "Read",
+      tool_use_id: "doctor",
+      tool_input: { file_path },
+    };
+    const tool_response = { type: "text", file: { content, startLine: 1, numLines: 620 } };
+    let answers = "";
+    for (const hook_event_name of ["PreToolUse", "PostToolUse"]) {
+      const input = JSON.stringify({ ...event, hook_event_name, tool_response });
+      answers += (await run("/bin/sh", ["-c", command], { cwd, env, input })).stdout;
+    }
+    return answers.includes("L590–620");
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+async function findingsAt({ path, env, fixFor }: Site): Promise<Finding[]> {
+  const name = `hook in ${path}`;
+  const findings: Finding[] = [];
+  try {
+    for (const command of existsSync(path) ? ourCommands(decode(readFileSync(path)), path) : [])
+      findings.push(
+        (await givesOutline(command, env))
+          ? { name, status: "ok", detail: "a Read gives an outline" }
+          : { name, status: "problem", detail: "a Read gives no outline", ...fixFor(command) },
+      );
+  } catch (error) {
+    findings.push({ name, status: "problem", detail: messageOf(error) });
+  }
+  return findings;
+}
+
+async function settingsFinding(cwd: string): Promise<Finding> {
+  const name = "settings";
+  try {
+    const { hook } = await settingsFor(cwd);
+    const tooOld = hook === "replace" ? await clientTooOld() : undefined;
+    if (tooOld) return { name, status: "note", detail: tooOld, fix: "upgrade it, or use the prepend mode" };
+    return { name, status: hook === "off" ? "note" : "ok", detail: `the hook's mode is ${hook}` };
+  } catch (error) {
+    return { name, status: "problem", detail: messageOf(error) };
+  }
+}
+
+export async function hookFindings(cwd: string): Promise<Finding[]> {
+  const sites = [...pluginSites(cwd), ...settingsSites(cwd), ...(await citySites(cwd))];
+  const findings = [await settingsFinding(cwd)];
+  for (const site of new Map(sites.map((each) => [each.path, each])).values())
+    findings.push(...(await findingsAt(site)));
+  return findings;
+}
