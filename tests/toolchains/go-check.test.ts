@@ -146,16 +146,20 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     ["the removal of an unused package", {}, ["apply-patch"], remove("a/a.go")],
     ["a new module", {}, ["write", "n/go.mod"], mod("n")],
     ["a broken package that does not import it", { "z/z.go": "package z\n\nfunc {\n" }, safe, ""],
-    [
-      "a file that nothing builds",
-      {},
-      ["write", "a/c.go"],
-      "//go:build ignore\n\npackage a\n\nvar X = F(1)\n",
-    ],
     ["test data", {}, ["write", "a/testdata/t.go"], "package t\n"],
   ])("accepts %s", async (_, files, argv, stdin) => {
     const { verdict } = await op(repository({ ...base, ...files }), argv, stdin);
     expect(verdict).toMatchObject({ accepted: true, level: "types", errors: [] });
+  });
+
+  test.each([
+    ["a/c.go", "//go:build ignore\n\npackage a\n\nvar X = F(1)\n"],
+    ["a/_c.go", "package a\n\nvar X = y\n"],
+  ])("says that only the syntax of %s, which nothing builds, was checked", async (path, text) => {
+    expect(await op(repository(base), ["write", path], text)).toMatchObject({
+      verdict: { accepted: true, level: "syntax" },
+      warnings: [`${path} is in no build, so only its syntax was checked`],
+    });
   });
 
   test("checks code without a go.mod, and does not format it", async () => {

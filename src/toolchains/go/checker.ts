@@ -92,7 +92,7 @@ function merged(results: { label: string; errors: Diagnostic[] }[], keepsRepeats
 
 export async function check(
   { workspace, session }: Context,
-  { changed, only }: CheckScope,
+  { changed, only, warn }: CheckScope,
 ): Promise<Diagnostic[]> {
   const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
   const last = await session.resource<LastCheck>(`go check ${changed.join("\0")}`, async () => ({
@@ -125,6 +125,7 @@ export async function check(
   await Promise.all(Array.from({ length: Math.min(availableParallelism(), MAX_PARALLEL_BUILDS) }, work));
   const built = new Set(builds.flatMap(({ files }) => files.map((file) => file.path)));
   const unbuilt = sought.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path));
+  for (const path of unbuilt) warn?.(`${path} is in no build, so only its syntax was checked`, "syntax");
   return [
     ...merged(results, Boolean(only && last.workspace)),
     ...(await syntaxErrors(go, workspace, unbuilt)),

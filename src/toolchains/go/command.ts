@@ -11,18 +11,19 @@ import type { Layout } from "./layout";
 import type { Module } from "./modules";
 
 export type Environment = Record<string, string>;
-type Settings = Record<
-  | "GOOS"
-  | "GOARCH"
-  | "GOHOSTOS"
-  | "GOHOSTARCH"
-  | "CGO_ENABLED"
-  | "GOFLAGS"
-  | "GOVERSION"
-  | "GOROOT"
-  | "GOPATH",
-  string
->;
+/** Asked for by name: for the full list, `go env` starts the C compiler. */
+const SETTINGS = [
+  "GOOS",
+  "GOARCH",
+  "GOHOSTOS",
+  "GOHOSTARCH",
+  "CGO_ENABLED",
+  "GOFLAGS",
+  "GOVERSION",
+  "GOROOT",
+  "GOPATH",
+] as const;
+type Settings = Record<(typeof SETTINGS)[number], string>;
 
 /** GOPRIVATE modules bypass GOPROXY unless GONOPROXY says otherwise. */
 const OFFLINE = { GOPROXY: "off", GONOPROXY: "none", GOSUMDB: "off", GOTOOLCHAIN: "local" };
@@ -50,7 +51,10 @@ export class Go {
       const path = requireTool("go", "get it from https://go.dev/dl");
       const ask = async (...args: string[]): Promise<string> =>
         outputOf("go", await run(path, args, { cwd: "/", env: OFFLINE }));
-      const [settings, platforms] = await Promise.all([ask("env", "-json"), ask("tool", "dist", "list")]);
+      const [settings, platforms] = await Promise.all([
+        ask("env", "-json", ...SETTINGS),
+        ask("tool", "dist", "list"),
+      ]);
       return new Go(path, JSON.parse(settings), platforms.trim().split("\n"));
     });
   }

@@ -26,6 +26,8 @@ interface Package {
 /** Embedded files are looked for only when they are asked for. */
 const FIELDS =
   "ImportPath,Name,Dir,Export,DepOnly,GoFiles,CgoFiles,SFiles,InvalidGoFiles,ImportMap,Module,Error,EmbedFiles";
+/** Every error, and no time spent on inlining, bounds checks or debug data for code that never runs. */
+const COMPILER_FLAGS = "-e -l -B -dwarf=false";
 const TYPE_CHECKER = join(packageRoot, "src", "toolchains", "go", "typecheck.go");
 
 const isTestMain = ({ ImportPath, Name }: Package): boolean =>
@@ -41,7 +43,7 @@ export async function compile(go: Go, layout: Layout, build: Build): Promise<Dia
   const messages = new Messages(workspace, cwd, overlay);
   const named = new Set(files.map((file) => (build.isProgram ? file.path : file.folder)));
   // Compiling for another platform would first take a minute to build its standard library.
-  const compiling = go.targets.isNative(configuration) ? ["-export", "-gcflags=-e"] : [];
+  const compiling = go.targets.isNative(configuration) ? ["-export", `-gcflags=${COMPILER_FLAGS}`] : [];
   const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
   const args = [
     ...compiling,
