@@ -78,6 +78,18 @@ describe("a project without a configuration", () => {
   });
 
   it.each([
+    ["def __contains__(self): ...", true],
+    ["def __setstate__(self, state, extra): ...", true],
+    ["def __contains__(self, key, /, getter=None): ...", false],
+    ["def __exit__(*args): ...", false],
+    ["def __contains__(self): ...  # type: ignore", false],
+    ["@p\n        def __len__(self, injected): ...", false],
+  ])("judges the special method %j", async (method, isRejected) => {
+    const found = await rejections(dir, { "src/app/new.py": ["pass", `class A:\n        ${method}`] });
+    expect(found).toEqual(isRejected ? ["src/app/new.py:7 special-method-signature"] : []);
+  });
+
+  it.each([
     [
       "a removed parameter",
       { "src/app/core.py": ["x, by)", "x, *, by=1)"] },

@@ -1,11 +1,12 @@
 // Which of basedpyright's errors matter in code that it does not normally check, and which are certain.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Range } from "../../base/lines";
+import { foldersAbove } from "../../base/project";
 import { withParser } from "../../syntax/parser";
 import { ESSENTIAL_RULES } from "./environment";
 import { type Layout, modulePath, topLevelNames, typeshedFolder } from "./layout";
-import { foldersAbove } from "./settings-files";
 
 /** The rules about code that can fail when it runs. The rest are about style or the precision of types. */
 const BREAKAGE =

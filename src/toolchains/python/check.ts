@@ -1,5 +1,7 @@
 // The Python gate.
+
 import { Lines } from "../../base/lines";
+import { foldersAbove } from "../../base/project";
 import { type LanguageServer, offsetAt } from "../lsp";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { changesInterface, withImporters } from "./affected";
@@ -15,7 +17,6 @@ import {
 import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
 import { diagnosticsOf, serverIn } from "./server";
-import { foldersAbove } from "./settings-files";
 import { codeFrom, ruffErrors } from "./syntax";
 
 const ERROR_SEVERITY = 1;
@@ -126,7 +127,7 @@ export async function check(context: Context, { changed, only }: CheckScope): Pr
       errors.push(
         ruff?.syntax ?? [],
         found.filter((error) => !isRepeat(error)),
-        ruff?.undefinedNames.filter(isUnreported) ?? [],
+        ruff?.atRunTime.filter(isUnreported) ?? [],
       );
     }
   }

@@ -1,11 +1,13 @@
 // Where a project's modules are imported from.
+
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix } from "node:path";
 import { packageRoot } from "../../base/folders";
+import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { python } from ".";
-import { foldersAbove, pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
+import { pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
 
 export const basedpyrightFolder: string = dirname(
   createRequire(join(packageRoot, "package.json")).resolve("basedpyright/package.json"),

@@ -1,13 +1,14 @@
 // A basedpyright server that sees a workspace.
+
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
 import { type Environment, environmentOf } from "./environment";
 import { LAUNCHER } from "./launcher";
 import { basedpyrightFolder, isSource, type Layout, layoutOf } from "./layout";
-import { foldersAbove } from "./settings-files";
 
 /** It exists only for the server. */
 const CONFIG_NAME = ".ast-lens-pyright.json";

@@ -1,8 +1,10 @@
 // Reading the files that configure Python's tools.
+
 import { posix } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { attempt } from "../../base/errors";
+import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 
 export type Table = Record<string, unknown>;
@@ -29,12 +31,6 @@ export function readTable(workspace: Workspace, path: string): Table | undefined
 
 export function pyprojectIn(workspace: Workspace, folder: string): Table | undefined {
   return readTable(workspace, posix.join(folder, "pyproject.toml"));
-}
-
-/** The folders that hold `path`, from the nearest to the root, which is ".". */
-export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
 }
 
 /** The first answer of `find` for the folders that hold `path`. */

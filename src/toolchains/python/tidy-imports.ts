@@ -1,9 +1,11 @@
 // Removes unused imports and sorts the rest. Both builds of ruff get the same settings and nothing else.
+
 import { posix } from "node:path";
 import { stringify } from "smol-toml";
 import { applyEdits, lineEndingOf, type TextEdit } from "../../base/edits";
 import { Lines } from "../../base/lines";
 import { findTools, run } from "../../base/processes";
+import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { withParser } from "../../syntax/parser";
 import { isPackageInit, isTestFile, layoutOf, standardModules, topLevelNames } from "./layout";
@@ -16,7 +18,7 @@ import {
   ruffConfigFor,
   withRuff,
 } from "./ruff";
-import { foldersAbove, stringsIn, type Table, tableAt } from "./settings-files";
+import { stringsIn, type Table, tableAt } from "./settings-files";
 
 const [UNUSED, UNSORTED] = ["F401", "I001"];
 const MAX_PASSES = 100;

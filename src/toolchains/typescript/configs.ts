@@ -1,10 +1,10 @@
 // Finds a project's tsconfig and jsconfig files, and the files that each one claims.
 import { posix } from "node:path";
 import type { API, ParsedCommandLine } from "typescript/async";
-import { relativeWithin } from "../../base/project";
+import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { snapshotOf } from "./compiler";
-import { CONFIG, foldersAbove } from "./file-names";
+import { CONFIG } from "./file-names";
 
 export interface Config {
   path: string;

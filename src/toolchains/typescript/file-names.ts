@@ -1,5 +1,4 @@
 // What a root-relative path says about a file.
-import { posix } from "node:path";
 
 export const SOURCE = /\.[cm]?[jt]sx?$/;
 export const JAVASCRIPT = /\.[cm]?jsx?$/;
@@ -13,10 +12,4 @@ export function stemOf(path: string): string {
 
 export function isUnder(folder: string, path: string): boolean {
   return folder === "." || path.startsWith(`${folder}/`);
-}
-
-/** The folders that hold `path`, from the nearest to ".". */
-export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
 }

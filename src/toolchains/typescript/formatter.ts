@@ -4,10 +4,9 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { attempt } from "../../base/errors";
 import { run } from "../../base/processes";
-import { folderHolding } from "../../base/project";
+import { folderHolding, foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Formatter } from "../toolchain";
-import { foldersAbove } from "./file-names";
 
 interface Tool {
   /** The package, and its command. */

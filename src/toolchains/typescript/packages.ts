@@ -2,10 +2,10 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/errors";
-import { folderHolding, relativeWithin } from "../../base/project";
+import { folderHolding, foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Config } from "./configs";
-import { foldersAbove, isUnder, MANIFEST, SOURCE, stemOf } from "./file-names";
+import { isUnder, MANIFEST, SOURCE, stemOf } from "./file-names";
 
 type Manifest = Record<string, unknown>;
 export type PathMap = Record<string, string[]>;
