@@ -1,15 +1,27 @@
 // An op as a command.
 import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { attempt } from "../../base/errors";
+import { attempt, Failure } from "../../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../../base/folders";
-import { type Arguments, BODY_FILE } from "../../base/parameters";
+import { type Arguments, BODY_FILE, type Parameter } from "../../base/parameters";
 import { invocationOf, type OpDefinition } from "../../ops/invoke";
+import { planToBead } from "../../plan/bead-format";
+import { BeadStore } from "../../plan/bead-store";
 import { proposeOp } from "../../plan/proposal";
 import type { Command } from "../command";
-import { commandLine, GATE_OPTIONS, type GateFlags, requireToken, runGated, TOKEN_PARAMETERS } from "./gated";
+import { applyCommandLine } from "./apply";
+import {
+  commandLine,
+  GATE_OPTIONS,
+  type Gated,
+  type GateFlags,
+  requireToken,
+  runGated,
+  TOKEN_PARAMETERS,
+} from "./gated";
 
 const MAX_INPUTS_BYTES = 32 * 1024 * 1024;
+const BEAD: Parameter = { name: "bead", type: "flag", help: "file the plan as a bead (only without the !)" };
 
 /** Keeps a plan's stdin, so that executing it does not take the text a second time. */
 function keepInput(text: string, token: string): string | undefined {
@@ -21,8 +33,18 @@ function keepInput(text: string, token: string): string | undefined {
   });
 }
 
+function fileAsBead(store: BeadStore, { check, noFormat }: GateFlags): Gated["done"] {
+  return async (plan) => {
+    if (!plan.token || !plan.workspace.changed.length)
+      return { fields: { bead: null }, messages: ["no bead was filed"] };
+    const { id } = await store.create(planToBead(plan, plan.token));
+    const command = applyCommandLine({ bead: id, check, noFormat });
+    return { fields: { bead: id }, heading: `Filed as bead ${id}.`, command };
+  };
+}
+
 export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
-  const parameters = [...op.parameters, ...(writes ? TOKEN_PARAMETERS : []), ...GATE_OPTIONS];
+  const parameters = [...op.parameters, ...(writes ? TOKEN_PARAMETERS : []), ...GATE_OPTIONS, BEAD];
   const list = op.parameters.find(({ type, positional }) => type === "list" && positional);
   const input = op.parameters.find(({ type }) => type === "input");
   const command: Command<Arguments & GateFlags> = {
@@ -30,8 +52,10 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
     summary: op.summary,
     example: op.example,
     parameters,
-    run: ({ check, full, noFormat, now, token, ...given }, context) =>
+    run: ({ check, full, noFormat, now, token, bead, ...given }, context) =>
       runGated(context, (root) => {
+        if (bead && writes)
+          throw new Failure("--bead files a plan and writes nothing; leave out either it or the !");
         const flags = { check, full, noFormat, now, token };
         // A list takes every word that is left, the token too.
         const words = list && (given[list.name] as string[] | undefined);
@@ -49,6 +73,7 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
           writes,
           flags,
           propose: proposeOp(invocationOf(op, given, root, context.cwd)),
+          done: bead ? fileAsBead(new BeadStore(root), flags) : undefined,
           command: (planned) => {
             const text = input && (given[input.name] as string | undefined);
             const bodyFile = text === undefined ? undefined : keepInput(text, planned);

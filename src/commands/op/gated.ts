@@ -64,6 +64,16 @@ export function commandLine(name: string, parameters: Parameter[], args: Argumen
   return ["ast-lens", "op", `${name}!`, ...all].map(quote).join(" ");
 }
 
+/** What a command adds to the plan that is shown. */
+export interface Additions {
+  /** For JSON. */
+  fields?: object;
+  /** For Markdown: a line above the plan, and a command in place of the usual one. */
+  heading?: string;
+  command?: string;
+  messages?: string[];
+}
+
 export interface Gated {
   writes: boolean;
   flags: GateFlags;
@@ -71,7 +81,9 @@ export interface Gated {
   /** The command that executes an accepted plan. */
   command(token: string): string;
   /** Sees the plan before it is shown. */
-  done?(plan: Plan): Promise<void>;
+  done?(plan: Plan): Promise<Additions>;
+  /** Sees the error if there is no plan to show. */
+  failed?(error: unknown): Promise<void>;
 }
 
 export function runGated(
@@ -79,7 +91,7 @@ export function runGated(
   prepare: (root: string) => Gated | Promise<Gated>,
 ): Promise<Result> {
   return inProject(context, async (root, report) => {
-    const { writes, flags, propose, command, done } = await prepare(root);
+    const { writes, flags, propose, command, done, failed } = await prepare(root);
     const result = await withSession(context, (session) => {
       const request = {
         root,
@@ -89,13 +101,16 @@ export function runGated(
         check: flags.check || process.env.AST_LENS_CHECK,
       };
       return writes ? execute(propose, request, !flags.noFormat) : plan(propose, request);
+    }).catch(async (error) => {
+      await failed?.(error);
+      throw error;
     });
-    await done?.(result);
+    const { fields, heading, messages, command: instead } = (await done?.(result)) ?? {};
     const exitCode = result.verdict.accepted ? Exit.done : Exit.rejected;
-    if (context.format === "json") return { ...jsonResult(planToJson(result)), exitCode };
-    return {
-      output: planText(result, result.token && !writes ? command(result.token) : "", flags.full === true),
-      exitCode,
-    };
+    if (context.format === "json")
+      return { ...jsonResult({ ...planToJson(result), ...fields }), messages, exitCode };
+    const next = result.token && !writes ? (instead ?? command(result.token)) : "";
+    const text = planText(result, next, flags.full === true);
+    return { output: heading ? `${heading}\n\n${text}` : text, messages, exitCode };
   });
 }
