@@ -1,0 +1,49 @@
+import { spawnSync } from "node:child_process";
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { op, read } from "../support/ops";
+import { checkout, writeFiles } from "../support/project";
+import { beads, cloneOf, committed, enterCity, git, useFakeBd } from "./store";
+
+useFakeBd();
+
+const formula = parse(read(checkout, "formulas/ast-lens-apply.toml"));
+const shell = (cwd, script) => spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" });
+
+function blocks(vars) {
+  const text = formula.steps[0].description.replace(
+    /{{(\w+)}}/g,
+    (_, name) => vars[name] ?? formula.vars[name].default,
+  );
+  return [...text.matchAll(/```sh\n(.*?)\n```/gs)].map((match) => match[1]);
+}
+
+test.each([
+  [{}, "trunk"],
+  [{ base_branch: "release/1" }, "release/1"],
+])("with %j its commands hand the refinery a branch for %s", async (vars, target) => {
+  const origin = committed({ "a.txt": "one\n" });
+  git(origin, "branch", "release/1");
+  const polecat = cloneOf(origin);
+  enterCity("");
+  await op(origin, ["write", "b.txt", "--bead"], "two\n");
+  const [start, apply, handOver] = blocks({ plan: "al-1", ...vars });
+
+  expect(shell(polecat, start).status).toBe(0);
+  expect((await op(polecat, apply.replaceAll("'", "").split(" ").slice(2))).written).toBe(true);
+  expect(shell(polecat, `GC_RIG=shop\n${handOver}`).status).toBe(0);
+
+  expect(git(origin, "show", "polecat/al-1:b.txt")).toBe("two\n");
+  expect(beads("city")["al-1"]).toMatchObject({
+    status: "open",
+    assignee: "shop/gastown.refinery",
+    metadata: { branch: "polecat/al-1", target, "ast_lens.outcome": "applied" },
+  });
+});
+
+test("it does not start in a worktree with other work in it", () => {
+  const polecat = cloneOf(committed({ "a.txt": "one\n" }));
+  writeFiles(polecat, { "mine.txt": "draft" });
+  expect(shell(polecat, blocks({ plan: "al-1" })[0]).status).toBe(1);
+  expect(git(polecat, "branch", "--show-current")).toBe("trunk\n");
+});
