@@ -26,6 +26,14 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
   test.each([
     ["an importer", { "b/b.go": user("b") }, "b/b.go:5"],
     ["a test", { "a/a_test.go": user("a_test") }, "a/a_test.go:5"],
+    [
+      "the body of a test",
+      {
+        "a/a_test.go":
+          'package a\n\nimport "testing"\n\nfunc TestF(t *testing.T) {\r\n\tt.Log(F(1), TestF)\r\n}\n',
+      },
+      "a/a_test.go:6",
+    ],
     ["another platform", { "b/b_windows.go": user("b") }, "b/b_windows.go:5"],
     ["a build tag", { "b/b.go": user("b", "//go:build e2e && (!cgo || x)\n\n") }, "b/b.go:7"],
     ["an old-style tag", { "b/b.go": user("b", "// +build e2e,!x y\n\n") }, "b/b.go:7"],
@@ -76,6 +84,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       ["write", "a/c.go"],
       'package a\n\nimport _ "example.com/m/b/internal/i"\n',
       /internal package/,
+    ],
+    [
+      "a second test of one name",
+      { "a/a_test.go": 'package a\n\nimport "testing"\n\nfunc TestF(t *testing.T) {\n}\n' },
+      ["write", "a/c.go"],
+      "package a\n\nvar TestF = 1\n",
+      /TestF redeclared/,
     ],
     ["a second package", {}, ["write", "a/c.go"], "package c\n", /found packages/],
     ["no package clause", {}, ["write", "a/c.go"], "func G() {}\n", /package/],

@@ -100,10 +100,16 @@ export class Go {
   }
 
   /** Runs `go list -e` in a module, with the pending changes in place. */
-  list(layout: Layout, module: Module, configuration: Configuration, args: string[]): Promise<Finished> {
+  list(
+    layout: Layout,
+    module: Module,
+    configuration: Configuration,
+    args: string[],
+    overlay: Record<string, string> = this.overlay(layout.workspace),
+  ): Promise<Finished> {
     const { workspace } = layout;
-    const overlay = this.copy("overlay.json", JSON.stringify({ Replace: this.overlay(workspace) }));
-    return run(this.path, ["list", "-e", `-overlay=${overlay}`, ...args], {
+    const overlayFile = this.copy("overlay.json", JSON.stringify({ Replace: overlay }));
+    return run(this.path, ["list", "-e", `-overlay=${overlayFile}`, ...args], {
       cwd: this.folderFor(workspace, module),
       env: this.environment(layout, module, configuration),
     });

@@ -7,6 +7,7 @@ import { relativeWithin } from "../../base/project";
 import type { Diagnostic } from "../toolchain";
 import type { Build } from "./builds";
 import { type Go, outputOf } from "./command";
+import { hollowTests } from "./hollow-tests";
 import type { Layout } from "./layout";
 import { Messages } from "./messages";
 
@@ -39,7 +40,7 @@ export async function compile(go: Go, layout: Layout, build: Build): Promise<Dia
   const { workspace } = layout;
   const { module, configuration, files } = build;
   const cwd = go.folderFor(workspace, module);
-  const overlay = go.overlay(workspace);
+  const overlay = { ...hollowTests(go, workspace, files), ...go.overlay(workspace) };
   const messages = new Messages(workspace, cwd, overlay);
   const named = new Set(files.map((file) => (build.isProgram ? file.path : file.folder)));
   // Compiling for another platform would first take a minute to build its standard library.
@@ -52,7 +53,7 @@ export async function compile(go: Go, layout: Layout, build: Build): Promise<Dia
     `-json=${FIELDS}`,
     ...(patterns.length ? patterns : ["unsafe"]),
   ];
-  const listing = await go.list(layout, module, configuration, args);
+  const listing = await go.list(layout, module, configuration, args, overlay);
   if (listing.code === 1 && !listing.stdout && module.manifest)
     return messages.parse(listing.stderr, module.manifest).map((error) => ({ ...error, hidesErrors: true }));
   const packages: Package[] = JSON.parse(`[${outputOf("go list", listing).replace(/^}\n{/gm, "},{")}]`);
