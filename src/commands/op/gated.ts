@@ -46,7 +46,10 @@ export async function inProject(
   const report = (message: string): void => void messages.push(message);
   const root = projectRoot(cwd);
   await repairIfNeeded({ root, report });
-  const result = await work(root, report);
+  const result = await work(root, report).catch((error) => {
+    if (!(error instanceof Failure)) throw error;
+    return { output: "", messages: [error.message], exitCode: error.exitCode };
+  });
   return { ...result, messages: [...messages, ...(result.messages ?? [])] };
 }
 
