@@ -27,7 +27,7 @@ class §Shape:
     def §area(self, §unit) -> "§Shape":
         return self
     def inherited(self): ...
-    def §close(self): ...
+    def close(self): ...
     @property
     def §label(self): return 1
     @§label.setter
@@ -106,7 +106,6 @@ it.each([
   ["core", "unit"],
   ["core", "sides"],
   ["core", "label"],
-  ["core", "close", /not renamed.*more.py:27$/],
   ["more", "area"],
   ["more", "across", /serialised.*more.py:16/],
   ["more", "run"],
@@ -132,6 +131,7 @@ it.each([
   ["more", "own", "inherited", /already exists at src\/pkg\/core.py:14/],
   ["core", "inherited", "own", /already exists at src\/pkg\/more.py:11/],
   ["core", "default", "other", /outside the project, in json/],
+  ["core", "close", "other", /unknown type.*more.py:27; annotate/],
   ["core", "getcwd", "other", /outside the project/],
   ["core", "len", "other", /outside the project/],
   ["more", "thing", "other", /not in the project/],

@@ -84,6 +84,12 @@ function isRecord(navigator: Navigator, owner: PythonClass): boolean {
   );
 }
 
+function listed(navigator: Navigator, places: Place[]): string {
+  const lines = [...new Set(places.map((place) => navigator.where(place)))];
+  const rest = lines.length > MAX_LISTED ? ` and ${lines.length - MAX_LISTED} more` : "";
+  return lines.slice(0, MAX_LISTED).join(", ") + rest;
+}
+
 export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
   refuseBadName(to);
   const navigator = await Navigator.open(context, place.path);
@@ -94,6 +100,11 @@ export async function rename(context: Context, place: Place, from: string, to: s
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
   const { inferred, doubtful } = await untypedUses(navigator, uses, from);
+  // Renamed or left, such a use may break, and the gate would see neither.
+  if (doubtful.length)
+    throw new Refusal(
+      `".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
+    );
 
   const before = [...uses.places.values()];
   const edits = new Map<string, TextEdit[]>();
@@ -110,16 +121,13 @@ export async function rename(context: Context, place: Place, from: string, to: s
   const notes: [Place[], string][] = [
     [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
     [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
-    [doubtful, `not renamed, as the object's type is unknown; check whether ".${from}" is this member`],
     [
       fields.length ? [] : uses.family.flatMap(({ unknownBase }) => unknownBase ?? []),
       `a base class could not be resolved; check that it does not use "${from}" or "${to}"`,
     ],
   ];
-  const warnings = notes.flatMap(([places, note]) => {
-    const lines = [...new Set(places.map((item) => navigator.where(item)))];
-    const rest = lines.length > MAX_LISTED ? ` and ${lines.length - MAX_LISTED} more` : "";
-    return lines.length ? `${note}: ${lines.slice(0, MAX_LISTED).join(", ")}${rest}` : [];
-  });
+  const warnings = notes.flatMap(([places, note]) =>
+    places.length ? `${note}: ${listed(navigator, places)}` : [],
+  );
   return { edits, warnings };
 }
