@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { attempt } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { literal } from "../base/shell-words";
-import { languageOf } from "../languages/registry";
+import { languageOf, mayBeScript } from "../languages/registry";
 import { logEvent } from "./event-log";
 import type { Client, Decision, Received } from "./read-policy";
 
@@ -59,6 +59,11 @@ function putOnShellPath(): void {
   if (file) appendFileSync(file, `export PATH="$PATH":${literal(join(packageRoot, "bin"))}\n`);
 }
 
+function mayBeCode(path: string): boolean {
+  const language = languageOf(path);
+  return language ? !language.isData : mayBeScript(path);
+}
+
 async function decide(event: HookEvent, deadline: number): Promise<Decision | undefined> {
   const { hook_event_name: name, tool_name: tool, tool_input: input, tool_use_id: id } = event;
   const conversation = JSON.stringify([event.session_id, event.agent_id]);
@@ -67,7 +72,7 @@ async function decide(event: HookEvent, deadline: number): Promise<Decision | un
     return (await import("./read-policy")).afterCompaction(conversation);
   if (name === "SessionStart" && event.source === "fork")
     return (await import("./read-policy")).afterFork(conversation);
-  if (!id || !input?.file_path || !languageOf(input.file_path) || (tool !== "Read" && tool !== "Write"))
+  if (!id || !input?.file_path || !mayBeCode(input.file_path) || (tool !== "Read" && tool !== "Write"))
     return undefined;
 
   const policy = await import("./read-policy");

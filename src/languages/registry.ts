@@ -3,29 +3,59 @@ import type { Language } from "./language";
 export interface LanguageEntry {
   name: string;
   extensions: string[];
+  /** Whole file names, such as `Gemfile`. */
+  fileNames?: string[];
+  /** What a script's `#!` line names, without any version. */
+  interpreters?: string[];
+  /** It takes a file with another language's extension where the text looks like this. */
+  shares?: { extension: string; looksLike: RegExp };
+  /** Prose or data: the hook never replaces its text, and a directory's map only names it. */
+  isData?: boolean;
   /** Loaded on demand: a cached outline needs no rules. */
   load(): Promise<Language>;
 }
 
+// biome-ignore format: one line for each language
 export const languages: LanguageEntry[] = [
-  {
-    name: "typescript",
-    extensions: ["ts", "mts", "cts"],
-    load: async () => (await import("./typescript")).typescript,
-  },
+  { name: "typescript", extensions: ["ts", "mts", "cts"], interpreters: ["tsx", "ts-node", "deno"], load: async () => (await import("./typescript")).typescript },
   { name: "tsx", extensions: ["tsx"], load: async () => (await import("./typescript")).tsx },
-  {
-    name: "javascript",
-    extensions: ["js", "mjs", "cjs"],
-    load: async () => (await import("./typescript")).javascript,
-  },
+  { name: "javascript", extensions: ["js", "mjs", "cjs"], interpreters: ["node", "nodejs", "bun"], load: async () => (await import("./typescript")).javascript },
   { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript")).javascript },
-  { name: "python", extensions: ["py", "pyi", "pyw"], load: async () => (await import("./python")).python },
+  { name: "python", extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy", "uv"], load: async () => (await import("./python")).python },
   { name: "go", extensions: ["go"], load: async () => (await import("./go")).go },
   { name: "rust", extensions: ["rs"], load: async () => (await import("./rust")).rust },
 ];
 
-export function languageOf(path: string): LanguageEntry | undefined {
-  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
-  return languages.find((language) => language.extensions.includes(extension));
+const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;
+
+const extensionOf = (path: string): string | undefined => /[^/]\.([\w+]+)$/.exec(path)?.[1]?.toLowerCase();
+
+/** Whether the name alone leaves it open that the file is in some language. */
+export function mayBeScript(path: string): boolean {
+  return extensionOf(path) === undefined;
+}
+
+/** `text` is asked for only where the name does not decide. */
+export function languageOf(
+  path: string,
+  text: () => string | undefined = () => "",
+): LanguageEntry | undefined {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const extension = extensionOf(path);
+  const named = languages.find(({ fileNames }) => fileNames?.includes(name));
+  if (named) return named;
+  if (extension === undefined) {
+    const interpreter = SHEBANG.exec(text() ?? "")?.[1] ?? "";
+    return languages.find(({ interpreters }) => interpreters?.includes(interpreter));
+  }
+  return (
+    languages.find(({ shares }) => shares?.extension === extension && shares.looksLike.test(text() ?? "")) ??
+    languages.find(({ extensions }) => extensions.includes(extension))
+  );
+}
+
+/** For `--lang`: a language's name or one of its extensions. */
+export function languageNamed(given: string): LanguageEntry | undefined {
+  const word = given.toLowerCase();
+  return languages.find(({ name, extensions }) => name === word || extensions.includes(word));
 }

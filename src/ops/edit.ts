@@ -62,7 +62,7 @@ function findExactly(source: Source, old: string, text: string): Found {
 
 async function findLoosely(source: Source, old: string, replacement: string): Promise<Found> {
   const { path, text } = source;
-  const language = await languageOf(path)?.load();
+  const language = await languageOf(path, () => text)?.load();
   const nestingCounts = !language || language.offside;
   const matches = looseMatches(old, text, await literalsOf(text, language)).filter(
     (match) => !nestingCounts || nestsAlike(match),

@@ -103,7 +103,7 @@ export const insertSymbol: Op<Args> = {
   async plan(args, { workspace }) {
     const [place, ...others] = PLACES.filter((name) => args[name] !== undefined);
     if (!place || others.length) throw new Failure("give exactly one of --before, --after and --into");
-    const text = await readNewText(args.file, args.body);
+    const text = await readNewText(workspace, args.file, args.body);
     return changeAt(workspace, args.file, args[place] as string, (site) =>
       place === "into" ? into(site, text) : nextTo(site, place, text),
     );

@@ -12,7 +12,7 @@ const GENERATED = /(^|\/)([\w-]*[.-]lock\.\w+|[\w-]+\.lock|go\.sum)$|\.(map|min\
 
 /** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
 async function outsideCode(path: string, text: string, offsets: number[]): Promise<number[]> {
-  const language = await languageOf(path)?.load();
+  const language = await languageOf(path, () => text)?.load();
   if (!language || !offsets.length) return offsets;
   return withParser(language.grammar, (parse) => {
     const root = parse(language.mask?.(text) ?? text);

@@ -67,7 +67,7 @@ export const replaceSymbol: Op<{ file: string; symbol: string; body: string }> =
   example: "src/ledger.ts Ledger.post < post.ts",
   parameters: [FILE, SYMBOL, BODY],
   async plan({ file, symbol, body }, { workspace }) {
-    const text = await readNewText(file, body);
+    const text = await readNewText(workspace, file, body);
     if (!text.code)
       throw new Failure("the new text is only a comment; to remove the symbol, use delete-symbol");
     return changeAt(workspace, file, symbol, (site) => {

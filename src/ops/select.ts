@@ -17,8 +17,8 @@ export interface SelectedSymbol {
   siblings: CodeSymbol[];
 }
 
-export async function languageFor(path: string): Promise<Language> {
-  const language = await languageOf(path)?.load();
+export async function languageFor(workspace: Workspace, path: string): Promise<Language> {
+  const language = await languageOf(path, () => workspace.read(path))?.load();
   if (!language) throw new Failure(`${path}: symbols cannot be read from this kind of file; use edit`);
   return language;
 }
@@ -29,7 +29,7 @@ export async function withFile<T>(
   work: (file: ParsedFile) => T,
 ): Promise<T> {
   const text = workspace.text(path);
-  const language = await languageFor(path);
+  const language = await languageFor(workspace, path);
   return withParsedFile(new Lines(text), language, work).catch((error) => {
     throw error instanceof ParserGaveUp ? new Failure(`${path}: ${error.message}; use edit`) : error;
   });

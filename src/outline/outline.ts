@@ -1,14 +1,17 @@
 // The way in for the CLI and the hook. A cached answer loads neither a parser nor a renderer.
 import { remember } from "../base/cache";
+import { decode } from "../base/files";
 import type { Settings } from "../base/settings";
 import { plural } from "../base/text";
-import { languageOf } from "../languages/registry";
+import { type LanguageEntry, languageOf } from "../languages/registry";
 import { flag, inline } from "./sanitise";
 
 export interface OutlineRequest {
   /** `signatures` is Markdown without the file's doc and imports. */
   form: "markdown" | "signatures" | "json";
   settings: Settings;
+  /** By default, the one that the name or the shebang shows. */
+  language?: LanguageEntry;
   /** How many files the process will outline before it exits, if that is known. */
   filesInProcess?: number;
   /** As `Date.now()` counts. */
@@ -29,7 +32,7 @@ export interface Outline {
 export type Answer = Outline | { skipped: string };
 
 export async function outlineOf(path: string, bytes: Uint8Array, request: OutlineRequest): Promise<Answer> {
-  const language = languageOf(path);
+  const language = request.language ?? languageOf(path, () => decode(bytes));
   if (!language) return { skipped: "unsupported language" };
   const { budget, threshold, sanitise } = request.settings;
   return remember(bytes, [language.name, request.form, budget, threshold, sanitise], async () =>

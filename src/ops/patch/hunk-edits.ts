@@ -82,6 +82,8 @@ export async function hunkEdits(
     throw new Failure(
       `${path}: hunks ${runs[clash - 1]?.number} and ${runs[clash]?.number} change the same lines; join them`,
     );
-  const language = runs.some(({ isLoose }) => isLoose) ? await languageOf(path)?.load() : undefined;
+  const language = runs.some(({ isLoose }) => isLoose)
+    ? await languageOf(path, () => lines.text)?.load()
+    : undefined;
   return withFinalNewline(text, await fit(lines.text, language, runs), wantsNewline, lines.text.length);
 }

@@ -1,5 +1,7 @@
 // The text that a user gives for a symbol.
+
 import { Failure } from "../../base/errors";
+import type { Workspace } from "../../base/workspace";
 import { indentOf, isBlank, shifted, usualUnit, widthOf } from "../../syntax/indentation";
 import { Layout } from "../../syntax/layout";
 import { literalAt, literalsOf } from "../../syntax/literals";
@@ -34,8 +36,8 @@ function lostIndent(lines: string[]): string {
   return "";
 }
 
-export async function readNewText(path: string, body: string): Promise<NewText> {
-  const language = await languageFor(path);
+export async function readNewText(workspace: Workspace, path: string, body: string): Promise<NewText> {
+  const language = await languageFor(workspace, path);
   const given = withLf(body)
     .replace(/^\ufeff?([ \t]*\n)*/, "")
     .trimEnd();

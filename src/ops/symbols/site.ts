@@ -113,7 +113,7 @@ export async function changeAt(
   change: (site: Site) => Fitting[],
 ): Promise<ChangeSet> {
   const text = workspace.text(path);
-  const language = await languageFor(path);
+  const language = await languageFor(workspace, path);
   const layout = new Layout(text, await literalsOf(text, language), language);
   const warnings: string[] = [];
   const { target, fittings } = await withFile(workspace, path, (file) => {
