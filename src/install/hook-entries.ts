@@ -106,10 +106,10 @@ function removed(text: string, at: JSONPath): string {
 }
 
 /** The outermost thing around one of our handlers that holds nothing else. */
-function firstOfOurs(hooks: Hooks): JSONPath | undefined {
+function firstOfOurs(hooks: Hooks, marker: string): JSONPath | undefined {
   for (const [event, entries] of Object.entries(hooks))
     for (const [index, entry] of entries.entries()) {
-      const handler = handlersOf(entry).findIndex(isOurs);
+      const handler = handlersOf(entry).findIndex((one) => String(one?.command).includes(marker));
       if (handler < 0) continue;
       const path = ["hooks", event, index, "hooks", handler];
       if (handlersOf(entry).length > 1) return path;
@@ -118,9 +118,9 @@ function firstOfOurs(hooks: Hooks): JSONPath | undefined {
   return undefined;
 }
 
-export function withoutOurHooks(text: string, path: string): string {
-  const at = firstOfOurs(hooksIn(text, path));
-  return at ? withoutOurHooks(removed(text, at), path) : text;
+export function withoutOurHooks(text: string, path: string, marker: string = MARKER): string {
+  const at = firstOfOurs(hooksIn(text, path), marker);
+  return at ? withoutOurHooks(removed(text, at), path, marker) : text;
 }
 
 export function withOurHooks(text: string, path: string, wanted: Hooks): string {

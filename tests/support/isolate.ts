@@ -6,7 +6,7 @@ import { afterAll, beforeEach } from "vitest";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-test-")));
 for (const name of Object.keys(process.env))
-  if (/^(AST_LENS_|BLACKRIM_|CLAUDE_)/.test(name)) delete process.env[name];
+  if (/^(AST_LENS_(?!TEST_)|BLACKRIM_|CLAUDE_|GC_)/.test(name)) delete process.env[name];
 process.env.TEST_SCRATCH = scratch;
 // Where .ci/run puts the pinned toolchains.
 process.env.PATH = [join(__dirname, "..", "..", ".tools", "bin"), process.env.PATH].join(delimiter);

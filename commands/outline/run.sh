@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$GC_PACK_DIR/bin/outline" "$@"
