@@ -8,6 +8,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
+  ["languages", async () => (await import("./benchmarks/languages.js")).languages()],
   ["gate", async () => (await import("./benchmarks/gate.js")).gate()],
   ["rename", async () => (await import("./benchmarks/rename.js")).rename()],
 ]);

@@ -1,6 +1,5 @@
 // How many tokens does an outline save, and does it still hold what an agent needs?
 import { basename, dirname } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { estimateTokens } from "../../src/outline/tokens";
 import { astGrepBinary } from "../lib/ast-grep";
 import { byLanguage, LANGUAGES, sampleFiles } from "../lib/corpus";
@@ -10,13 +9,11 @@ import { run } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
 import { median, quantile, sum } from "../lib/stats";
 import { percent, printList, printTable } from "../lib/table";
+import { tokens } from "../lib/tokens";
 import { askOracle, describeDeclaration, type Parsed } from "../oracles";
 
 const SELECTION = { count: 60, minLines: 500 };
 const ESTIMATE_TOLERANCE = 0.15;
-
-// Source code may spell out a special token; here it is only text.
-const tokens = (text: string) => countTokens(text, { disallowedSpecial: new Set() });
 
 function losses({ file, declarations }: Parsed, markdown: string) {
   const items = markdownItems(markdown);

@@ -42,7 +42,7 @@ const SKIPPED_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages
 const PYTHON_TESTS = /^python\/(.*\/)?(test|tests|idle_test)\//;
 const GENERATED = /^\/\/ Code generated .* DO NOT EDIT\.$/m;
 
-function* walk(dir: string, label: string): Generator<{ path: string; label: string }> {
+export function* walk(dir: string, label: string): Generator<{ path: string; label: string }> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {
     const found = { path: join(dir, entry.name), label: `${label}/${entry.name}` };
     if (entry.isFile()) yield found;

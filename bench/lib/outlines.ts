@@ -14,10 +14,11 @@ export interface JsonSymbol {
 
 export interface JsonOutline {
   symbols?: JsonSymbol[];
+  unparsed?: unknown[];
   skipped?: string;
 }
 
-export function jsonOutlines(files: SourceFile[], { env }: Scratch): JsonOutline[] {
+export function jsonOutlines(files: Pick<SourceFile, "path">[], { env }: Scratch): JsonOutline[] {
   const paths = files.map((file) => file.path);
   const outlines = runJsonLines<JsonOutline>({
     argv: [OUTLINE, "--threshold", "0", "--format", "json", ...paths],
@@ -29,7 +30,7 @@ export function jsonOutlines(files: SourceFile[], { env }: Scratch): JsonOutline
 }
 
 /** Markdown at the default budget; empty when `outline` has nothing to say. */
-export function markdownOutline(file: SourceFile, { env }: Scratch): string {
+export function markdownOutline(file: Pick<SourceFile, "path">, { env }: Scratch): string {
   // One process a file, from its folder: no output has to be split, and no install path is counted as tokens.
   const argv: [string, ...string[]] = [OUTLINE, "--threshold", "0", basename(file.path)];
   return run({ argv, cwd: dirname(file.path), env }).stdout;

@@ -2,10 +2,12 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MODULES, PACKAGES } from "../lib/paths";
-import { run } from "../lib/process";
+import { type Command, run } from "../lib/process";
 import type { Package } from "./catalogue";
 
 const PYTEST = "9.2.0";
+
+type Release = Pick<Package, "name" | "version">;
 
 /** `fill` works in an empty folder and says which of its subfolders to keep, so a failure leaves nothing. */
 function once(name: string, fill: (work: string) => string): string {
@@ -32,7 +34,7 @@ export function pythonBin(): string {
   return join(environment, "bin");
 }
 
-const sdist = ({ name, version }: Package): string =>
+const sdist = ({ name, version }: Release): string =>
   once(`${name}-${version}`, (cwd) => {
     const download = ["-m", "pip", "download", "--no-deps", "--no-binary", name, `${name}==${version}`];
     run({ argv: ["python3", ...download], cwd });
@@ -40,7 +42,7 @@ const sdist = ({ name, version }: Package): string =>
     return `${name}-${version}`;
   });
 
-const crate = ({ name, version }: Package): string =>
+const crate = ({ name, version }: Release): string =>
   once(`${name}-${version}`, (cwd) => {
     const manifest = `[package]\nname = "fetch"\nversion = "0.0.0"\n[lib]\npath = "lib.rs"\n[dependencies]\n`;
     writeFileSync(join(cwd, "Cargo.toml"), `${manifest}${name} = "=${version}"\n`);
@@ -49,8 +51,48 @@ const crate = ({ name, version }: Package): string =>
     return join("vendor", name);
   });
 
-const goModule = ({ name, version }: Package): string =>
+const goModule = ({ name, version }: Release): string =>
   JSON.parse(run({ argv: ["go", "mod", "download", "-json", `${name}@${version}`] }).stdout).Dir;
+
+const folderName = ({ name, version }: Release): string => `${name}-${version}`.replace(/[/:]/g, "+");
+
+/** `download` leaves one archive in the folder, and `unpack` gives the command that opens it into `files`. */
+const archive =
+  (download: (release: Release) => Command["argv"], unpack: (file: string) => Command["argv"]) =>
+  (release: Release): string =>
+    once(folderName(release), (cwd) => {
+      run({ argv: download(release), cwd });
+      const [file = ""] = readdirSync(cwd);
+      mkdirSync(join(cwd, "files"));
+      run({ argv: unpack(file), cwd });
+      return "files";
+    });
+
+/** By registry. A Maven name is `group:artifact`. */
+export const REGISTRIES = {
+  pypi: sdist,
+  crates: crate,
+  go: goModule,
+  npm: archive(
+    ({ name, version }) => ["npm", "pack", "--ignore-scripts", `${name}@${version}`],
+    (file) => ["tar", "xf", file, "-C", "files", "--strip-components=1"],
+  ),
+  maven: archive(
+    ({ name, version }) => [
+      "mvn",
+      "-q",
+      "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy",
+      `-Dartifact=${name}:${version}:jar:sources`,
+      "-DoutputDirectory=.",
+    ],
+    (file) => ["unzip", "-q", file, "-d", "files"],
+  ),
+  // Debian drops a revision when it patches it, so a version may end in `*`.
+  debian: archive(
+    ({ name, version }) => ["apt-get", "download", `${name}=${version}`],
+    (file) => ["dpkg-deb", "-x", file, "files"],
+  ),
+};
 
 const npm = ({ name }: Package): string => join(MODULES, name);
 
