@@ -3,6 +3,7 @@ import type { Command, Group } from "./command";
 /** Loaded on demand, so that a command pays for no other. */
 export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   outline: async () => (await import("./outline")).outline,
+  show: async () => (await import("./show")).show,
   op: async () => (await import("./op")).op,
   check: async () => (await import("./check")).check,
   install: async () => (await import("./install")).install,

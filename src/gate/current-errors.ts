@@ -21,12 +21,16 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
   const found: Diagnostic[][] = [];
   const failures: Failure[] = [];
   let files = 0;
+  const owners = paths.map((path) => toolchainOf(path, workspace));
   for (const toolchain of toolchains) {
-    const changed = paths.filter((path) => toolchainOf(path) === toolchain);
+    const changed = paths.filter((_, index) => owners[index] === toolchain);
     if (!changed.length) continue;
     try {
+      const checker = await toolchain.checker();
+      if (checker.runsCode)
+        throw new Failure("its checker runs the code, so only a write uses it", Exit.missingTool);
       found.push(
-        await (await toolchain.checker()).check(context, {
+        await checker.check(context, {
           changed,
           only: under === "." ? undefined : changed,
         }),

@@ -1,5 +1,6 @@
 // Decides whether a pending change may be written.
 import { Exit, Failure, MissingTool, messageOf } from "../base/errors";
+import { requireTool } from "../base/processes";
 import type { Workspace } from "../base/workspace";
 import { toolchainOf, toolchains } from "../toolchains/registry";
 import type { Checker, Context, Diagnostic, Toolchain } from "../toolchains/toolchain";
@@ -76,7 +77,7 @@ async function judge(
   checker: Checker,
   context: Context,
   changed: string[],
-  { returnsTo }: GateOptions,
+  { returnsTo, check }: GateOptions,
 ): Promise<Findings> {
   const { workspace } = context;
   let { level } = checker;
@@ -99,26 +100,43 @@ async function judge(
   const isTolerated = (error: Diagnostic): boolean =>
     error.isUncertain === true && comparison.isInWrittenText(error);
   const errors = added.filter((error) => !isTolerated(error));
-  const hiding = (errors.length ? [] : current.filter(({ hidesErrors }) => hidesErrors)).map((error) => ({
-    ...error,
-    message: `${error.message} (this error is not new, but it stops the checker early: fix it in the same change)`,
-  }));
+  const warnings = [...unchecked, ...added.filter(isTolerated).map(describeError)];
+  const hiding = errors.length ? [] : current.filter(({ hidesErrors }) => hidesErrors);
+  if (!hiding[0]) return { level, errors, warnings };
+  if (check)
+    return {
+      level: "command",
+      errors,
+      warnings: [...warnings, `the checker stopped at ${describeError(hiding[0])}`],
+    };
+  const why =
+    "this error is not new, but it stops the checker early: fix it in the same change, or pass --check";
   return {
     level,
-    errors: [...errors, ...hiding],
-    warnings: [...unchecked, ...added.filter(isTolerated).map(describeError)],
+    errors: hiding.map((error) => ({ ...error, message: `${error.message} (${why})` })),
+    warnings,
   };
 }
 
 async function findingsOf(toolchain: Toolchain, context: Context, options: GateOptions): Promise<Findings> {
   const changed = context.workspace.changed.filter(
-    (path) => toolchainOf(path) === toolchain || toolchain.inputs?.test(path),
+    (path) => toolchainOf(path, context.workspace) === toolchain || toolchain.inputs?.test(path),
   );
   if (!changed[0]) return { errors: [], warnings: [] };
   let level: Level | undefined;
   try {
     const checker = await toolchain.checker();
     level = checker.level;
+    if (checker.runsCode && !options.isExecuting) {
+      for (const { name, howToInstall } of toolchain.programs ?? []) requireTool(name, howToInstall);
+      return {
+        level,
+        errors: [],
+        warnings: [
+          `not checked yet: the ${toolchain.name} checker runs the code, so it runs when this is executed`,
+        ],
+      };
+    }
     return await judge(checker, context, changed, options);
   } catch (error) {
     if (error instanceof MissingTool)
@@ -130,8 +148,13 @@ async function findingsOf(toolchain: Toolchain, context: Context, options: GateO
 }
 
 /** What was shown of one file. Code of which nothing was shown cannot be written. */
-function levelOf(path: string, findings: Map<Toolchain, Findings>, options: GateOptions): Level {
-  const toolchain = toolchainOf(path) ?? toolchains.find(({ inputs }) => inputs?.test(path));
+function levelOf(
+  path: string,
+  workspace: Workspace,
+  findings: Map<Toolchain, Findings>,
+  options: GateOptions,
+): Level {
+  const toolchain = toolchainOf(path, workspace) ?? toolchains.find(({ inputs }) => inputs?.test(path));
   const { level, missing, errors = [] } = (toolchain && findings.get(toolchain)) ?? {};
   if (level) return level;
   if (options.check) return "command";
@@ -149,7 +172,7 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
     toolchains.map(async (toolchain) => [toolchain, await findingsOf(toolchain, context, options)] as const),
   );
   const findings = new Map(results);
-  const levels = workspace.changed.map((path) => levelOf(path, findings, options));
+  const levels = workspace.changed.map((path) => levelOf(path, workspace, findings, options));
   const errors = results.flatMap(([, found]) => found.errors);
   const warnings = results.flatMap(([, found]) => found.warnings);
 

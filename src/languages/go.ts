@@ -76,6 +76,7 @@ function branching(label: string): Rule {
 
 export const go: Language = {
   grammar: "go",
+  publicMeans: "a capital initial",
   comments: ["comment"],
   opaque: ["interpreted_string_literal", "raw_string_literal"],
   locals: {

@@ -92,6 +92,8 @@ export interface Editing {
 export interface Language {
   /** A file in dist/grammars. */
   grammar: string;
+  /** For the docs: which declarations count as public. */
+  publicMeans?: string;
   /** Rewrites syntax that the grammar lacks. Every offset must stay as it is. */
   mask?(text: string): string;
   /** Blocks end by indentation, so the grammar counts trailing comments into them. */

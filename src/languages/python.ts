@@ -69,6 +69,7 @@ const TYPE_PARTS = /^(subscript|tuple|list|binary_operator|parenthesized_express
 
 export const python: Language = {
   grammar: "python",
+  publicMeans: "in `__all__` where that is a plain list, else no leading underscore",
   offside: true,
   comments: ["comment"],
   stringsAndComments: /#.*|("""|''')[\s\S]*?(?<!\\)\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g,

@@ -103,6 +103,7 @@ function closure(node: Node): Declaration | undefined {
 
 export const rust: Language = {
   grammar: "rust",
+  publicMeans: "`pub`; the methods of a trait and of its impls",
   mask: (text) => text.replace(/\bsafe(?= +(fn|static) )/g, "    "),
   comments: COMMENTS,
   attributes: ["attribute_item"],

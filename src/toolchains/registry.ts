@@ -1,3 +1,7 @@
+import { attempt } from "../base/errors";
+import type { Workspace } from "../base/workspace";
+import { languageOf } from "../languages/registry";
+import { compilers } from "./compilers";
 import { json, toml, yaml } from "./data";
 import { go } from "./go";
 import { python } from "./python";
@@ -5,8 +9,12 @@ import { rust } from "./rust";
 import type { Toolchain } from "./toolchain";
 import { typescript } from "./typescript";
 
-export const toolchains: Toolchain[] = [typescript, python, go, rust, json, yaml, toml];
+export const toolchains: Toolchain[] = [typescript, python, go, rust, json, yaml, toml, ...compilers];
 
-export function toolchainOf(path: string): Toolchain | undefined {
-  return toolchains.find((toolchain) => toolchain.sources.test(path));
+export function toolchainOf(path: string, workspace?: Workspace): Toolchain | undefined {
+  const byPath = toolchains.find(({ sources }) => sources?.test(path));
+  const text = (): string | undefined =>
+    attempt(() => workspace?.read(path) ?? workspace?.original.read(path));
+  const language = byPath ? undefined : languageOf(path, text);
+  return language ? toolchains.find((toolchain) => toolchain.language === language.name) : byPath;
 }

@@ -37,6 +37,8 @@ export interface CheckScope {
 
 export interface Checker {
   level: "types" | "syntax";
+  /** It runs the code that it checks, so only a write may use it. */
+  runsCode?: boolean;
   /** It throws if it crashed, timed out, stopped early or did not look at a changed file. */
   check(context: Context, scope: CheckScope): Promise<Diagnostic[]>;
 }
@@ -79,7 +81,9 @@ export interface Program {
 export interface Toolchain {
   name: string;
   /** The paths of its source files. */
-  sources: RegExp;
+  sources?: RegExp;
+  /** It takes the files of this language that no toolchain has among its `sources`. */
+  language?: string;
   /** Other paths whose change can break its sources, such as manifests. */
   inputs?: RegExp;
   programs?: Program[];

@@ -59,9 +59,9 @@ function pluginSites(cwd: string): Site[] {
 }
 
 async function citySites(cwd: string): Promise<Site[]> {
-  return (await projectedSettings(cwd)).map(({ path, workFolder }) => ({
+  return (await projectedSettings(cwd)).map(({ path, workFolder, env }) => ({
     path,
-    env: { CLAUDE_PROJECT_DIR: workFolder, GC_DIR: workFolder },
+    env: { CLAUDE_PROJECT_DIR: workFolder, ...env },
     fixFor: () => ({ fix: "run gc doctor --fix, and restart that agent's session" }),
   }));
 }

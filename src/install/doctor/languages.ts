@@ -34,23 +34,25 @@ async function lacking(programs: Program[], cwd: string): Promise<Program[]> {
 
 export async function gateFindings(cwd: string): Promise<Finding[]> {
   const findings = await Promise.all(
-    toolchains.map(async ({ name, checker, programs = [] }): Promise<Finding> => {
-      const missing = await lacking(programs, cwd);
-      const gate = missing.some(({ neededFor }) => neededFor === "the gate")
-        ? "no gate without --check"
-        : `gate level ${(await checker()).level}`;
-      if (!missing.length) return { name, status: "ok", detail: gate };
-      const detail = [
-        gate,
-        ...missing.map((program) => `${program.name} is missing, for ${program.neededFor}`),
-      ].join("; ");
-      return {
-        name,
-        status: "note",
-        detail,
-        fix: missing.map(({ howToInstall }) => howToInstall).join("; "),
-      };
-    }),
+    toolchains
+      .filter(({ name }, index) => toolchains.findIndex((other) => other.name === name) === index)
+      .map(async ({ name, checker, programs = [] }): Promise<Finding> => {
+        const missing = await lacking(programs, cwd);
+        const gate = missing.some(({ neededFor }) => neededFor === "the gate")
+          ? "no gate without --check"
+          : `gate level ${(await checker()).level}`;
+        if (!missing.length) return { name, status: "ok", detail: gate };
+        const detail = [
+          gate,
+          ...missing.map((program) => `${program.name} is missing, for ${program.neededFor}`),
+        ].join("; ");
+        return {
+          name,
+          status: "note",
+          detail,
+          fix: missing.map(({ howToInstall }) => howToInstall).join("; "),
+        };
+      }),
   );
   const unchecked = languages
     .filter(({ extensions }) => !toolchainOf(`a.${extensions[0]}`))

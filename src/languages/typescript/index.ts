@@ -8,6 +8,7 @@ import { moduleRules } from "./modules";
 
 export const javascript: Language = {
   grammar: "javascript",
+  publicMeans: "exported or `declare`d; members unless `private` or `#`",
   comments: ["comment", "hash_bang_line"],
   attributes: ["decorator"],
   transparent: ["if_statement", "else_clause", "statement_block", "try_statement"],

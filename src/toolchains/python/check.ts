@@ -2,6 +2,7 @@
 
 import { Lines } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
+import { codeFrom } from "../error-code";
 import { type LanguageServer, offsetAt } from "../lsp";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { changesInterface, withImporters } from "./affected";
@@ -17,7 +18,7 @@ import {
 import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
 import { diagnosticsOf, serverIn } from "./server";
-import { codeFrom, ruffErrors } from "./syntax";
+import { ruffErrors } from "./syntax";
 
 const ERROR_SEVERITY = 1;
 const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;

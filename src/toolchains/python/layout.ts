@@ -28,7 +28,7 @@ export interface Layout {
   roots: string[];
 }
 
-export const isSource = (path: string): boolean => python.sources.test(path);
+export const isSource = (path: string): boolean => python.sources?.test(path) === true;
 export const isPackageInit = (path: string): boolean => /(^|\/)__init__\.pyi?$/.test(path);
 export const isTestFile = (path: string): boolean => /(^|\/)test_[^/]*$|_test\.py$/.test(path);
 

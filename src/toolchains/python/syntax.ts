@@ -1,6 +1,8 @@
 // basedpyright skips code for other versions, and an ignore comment silences even its syntax errors.
 // Ruff's parser has neither gap.
+
 import { Lines } from "../../base/lines";
+import { codeFrom } from "../error-code";
 import type { Diagnostic } from "../toolchain";
 import { NEWEST_MINOR } from "./environment";
 import { withRuff } from "./ruff";
@@ -11,12 +13,6 @@ const SCOPE_ERRORS = ["PLE0115", "PLE0117", "PLE0118", "PLE1142", "PLE1700"];
 const UNDEFINED_NAME = "F821";
 /** Python passes a special method a fixed number of arguments, from calls that no checker sees. */
 const SPECIAL_SIGNATURE = "PLE0302";
-
-/** A code for an error that has only a message. */
-export function codeFrom(kind: string, message: string): string {
-  const words = message.replace(/\n.*/s, "").replace(/"[^"]*"|`[^`]*`|'[^']*'|\d+/g, "");
-  return [kind, ...(words.toLowerCase().match(/[a-z]+/g) ?? []).slice(0, 5)].join("-");
-}
 
 export async function ruffErrors(
   path: string,

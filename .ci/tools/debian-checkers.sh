@@ -1,0 +1,11 @@
+#!/bin/sh
+# Installs the checkers of the other languages that the tests run. The distribution fixes their versions.
+set -eu
+missing=
+for pair in cc:gcc c++:g++ javac:default-jdk-headless ruby:ruby php:php-cli luac:lua5.4 perl:perl; do
+  command -v "${pair%%:*}" >/dev/null || missing="$missing ${pair#*:}"
+done
+[ -n "$missing" ] || exit 0
+[ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+$sudo apt-get update -qq
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -1,0 +1,65 @@
+import { dirname, resolve } from "node:path";
+import { Exit, Failure, ParserGaveUp } from "../base/errors";
+import { decode, readUserFile } from "../base/files";
+import { formatSpan, Lines } from "../base/lines";
+import { codeBlock } from "../base/markdown";
+import { settingsFor } from "../base/settings";
+import { languageOf } from "../languages/registry";
+import { type Excerpt, excerptsOf } from "../outline/excerpt";
+import { inline } from "../outline/sanitise";
+import { skipWasmOptimiser } from "../syntax/parser";
+import type { Command } from "./command";
+
+const SMALL_FILE_BYTES = 1_000_000;
+
+function markdownOf(excerpt: Excerpt): string {
+  const { name, kind, source, sourceLine, outline } = excerpt;
+  const title = `## ${kind} ${inline(name)} (${formatSpan(excerpt)})`;
+  if (source === undefined)
+    return `${title}\nIt is large, so this is its outline. Name a member, or add --full.\n${outline}`;
+  const numbered = source.split("\n").map((line, index) => `${sourceLine + index}\t${line}`);
+  return `${title}\n${codeBlock(numbered.join("\n"))}\n`;
+}
+
+export const show: Command<{ file: string; symbols: string[]; full?: boolean }> = {
+  name: "show",
+  summary: "Print the source of symbols, with their doc comments and line numbers",
+  example: "src/ledger.ts Ledger.post openLedger",
+  parameters: [
+    { name: "file", positional: true, help: "the file" },
+    {
+      name: "symbols",
+      type: "list",
+      positional: true,
+      placeholder: "SYMBOL",
+      help: "name, Class.method, name@LINE, a heading or a key path",
+    },
+    { name: "full", type: "flag", help: "the source even of a very large class" },
+  ],
+  async run({ file, symbols, full }, { cwd, format, session }) {
+    const absolute = resolve(cwd, file);
+    const lines = new Lines(decode(readUserFile(absolute, file)));
+    const language = await languageOf(file, () => lines.text)?.load();
+    if (!language || lines.text.slice(0, 8000).includes("\0"))
+      throw new Failure(`${file}: symbols cannot be read from this kind of file; read it as it is`);
+    if (!session && lines.text.length < SMALL_FILE_BYTES) skipWasmOptimiser();
+    const request = {
+      path: file,
+      selectors: symbols,
+      isFull: full === true,
+      phrases: (await settingsFor(dirname(absolute))).sanitise,
+    };
+    const results = await excerptsOf(lines, language, request).catch((error) => {
+      throw error instanceof ParserGaveUp
+        ? new Failure(`${file}: ${error.message}; read it in ranges`)
+        : error;
+    });
+    const excerpts = results.filter((result): result is Excerpt => !(result instanceof Failure));
+    const messages = results.flatMap((result) => (result instanceof Failure ? result.message : []));
+    const output =
+      format === "json"
+        ? excerpts.map((excerpt) => `${JSON.stringify({ path: file, ...excerpt })}\n`).join("")
+        : excerpts.map(markdownOf).join("\n");
+    return { output, messages, exitCode: messages.length ? Exit.badInput : Exit.done };
+  },
+};
