@@ -4,7 +4,6 @@ import { applyEdits, type TextEdit } from "../../base/edits";
 import { Failure } from "../../base/errors";
 import {
   contentOf,
-  type Item,
   itemAt,
   type KeyPath,
   parseToml,
@@ -114,13 +113,14 @@ export function withElement(text: string, file: string, path: [string, string], 
 /** What we made goes if it is empty. If the user has filled it, it is theirs and only loses the mark. */
 function withoutMade(text: string, file: string, path: KeyPath): string {
   const document = parseToml(text, file);
-  const node: Item["node"] | undefined = itemAt(document, path)?.node;
-  if (!node) return text;
+  const item = itemAt(document, path);
+  if (!item) return text;
+  const { node } = item;
   const end = lineEnd(text, (node.type === "TOMLTable" ? node.key : node).range[1]);
   const isMarked = text.endsWith(MARK, end);
   const isQuoted = node.parent.type === "TOMLInlineTable" && text[node.range[0]] === '"';
-  const isEmpty = Object.keys(valueAt(document.data, path) as object).length === 0;
-  if (isEmpty && (isMarked || isQuoted)) return without(text, file, path);
+  const isEmpty = !document.items.some((inner) => inner.node.parent === contentOf(item));
+  if (isEmpty && (isMarked || isQuoted)) return edited(document, file, path, cutItem(document, item));
   return isMarked ? text.slice(0, end - MARK.length) + text.slice(end) : text;
 }
 
