@@ -3,10 +3,14 @@ const vscode = (name: string): string => `@vscode/tree-sitter-wasm/wasm/tree-sit
 /** The wasm files of dist/grammars, and where in node_modules each comes from. */
 export const grammarFiles: Record<string, string> = {
   runtime: "web-tree-sitter/web-tree-sitter.wasm",
+  c: "@cursorless/tree-sitter-wasms/out/tree-sitter-c.wasm",
+  cpp: vscode("cpp"),
+  csharp: vscode("c-sharp"),
   go: vscode("go"),
   javascript: vscode("javascript"),
   python: vscode("python"),
   rust: vscode("rust"),
   tsx: vscode("tsx"),
   typescript: vscode("typescript"),
+  zig: "@cursorless/tree-sitter-wasms/out/tree-sitter-zig.wasm",
 };

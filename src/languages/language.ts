@@ -96,6 +96,8 @@ export interface Language {
   publicMeans?: string;
   /** Rewrites syntax that the grammar lacks. Every offset must stay as it is. */
   mask?(text: string): string;
+  /** As `mask`, and also empties the bodies that `hides` picks: for code that macros keep from parsing. */
+  maskBodies?(text: string, hides: (body: { start: number; end: number }) => boolean): string;
   /** Blocks end by indentation, so the grammar counts trailing comments into them. */
   offside?: boolean;
   comments: string[];

@@ -23,6 +23,10 @@ export const languages: LanguageEntry[] = [
   { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript")).javascript },
   { name: "python", extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy", "uv"], load: async () => (await import("./python")).python },
   { name: "go", extensions: ["go"], load: async () => (await import("./go")).go },
+  { name: "c", extensions: ["c", "h"], load: async () => (await import("./c")).c },
+  { name: "cpp", extensions: ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "tcc", "inl", "cppm", "ixx"], shares: { extension: "h", looksLike: /^[ \t]*((inline )?namespace( [\w:]+)?\s*\{|namespace \w+ [A-Z_]|template ?<|class( \w+)+\s*[:{;]|(public|protected|private):|using (namespace |\w+ =|\w*::)|enum class |virtual \w|(static |inline )*constexpr |#include <[a-z_]+>|(const )?std::)/m }, load: async () => (await import("./c")).cpp },
+  { name: "csharp", extensions: ["cs", "csx"], load: async () => (await import("./csharp")).csharp },
+  { name: "zig", extensions: ["zig"], load: async () => (await import("./zig")).zig },
   { name: "rust", extensions: ["rs"], load: async () => (await import("./rust")).rust },
 ];
 

@@ -22,8 +22,17 @@ export interface Recovered {
 }
 
 export function parseAroundErrors(parse: Parse, lines: Lines, language: Language): Recovered {
-  const text = language.mask?.(lines.text) ?? lines.text;
-  const root = parse(text);
+  let text = language.mask?.(lines.text) ?? lines.text;
+  let root = parse(text);
+  if (root.hasError && language.maskBodies) {
+    const first = root;
+    const isSound = ({ start, end }: Range): boolean => {
+      const node = first.descendantForIndex(start, end);
+      return node !== null && !node.hasError && node.endIndex <= end + 1;
+    };
+    text = language.maskBodies(lines.text, (body) => !isSound(body));
+    root = parse(text);
+  }
   if (!root.hasError) return { nodes: root.namedChildren, unparsed: [] };
   return new Recovery(parse, text, lines, language, root).run();
 }

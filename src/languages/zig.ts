@@ -1,0 +1,116 @@
+import type { Declaration, Kind, Language, Node, Rule } from "./language";
+import { block, childOfType, childrenOfType, field, largeBlocks, named, unquote } from "./rules";
+
+const CONTAINERS: Record<string, Kind> = {
+  struct_declaration: "struct",
+  union_declaration: "struct",
+  opaque_declaration: "struct",
+  enum_declaration: "enum",
+  error_set_declaration: "enum",
+};
+const STRINGS_AND_COMMENTS = /\/\/.*|\\\\.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'/g;
+
+const sign = (node: Node, type: string): Node | undefined =>
+  node.children.find((child) => child.type === type);
+const isPublic = (node: Node): boolean =>
+  sign(node, "pub") !== undefined || sign(node, "export") !== undefined;
+
+/** A generic type is a function that returns a container. */
+function returnedType(body: Node | null): Node | undefined {
+  const last = body?.namedChildren.findLast(({ type }) => type !== "comment")?.firstNamedChild;
+  return last?.type === "return_expression" ? childOfType(last, ...Object.keys(CONTAINERS)) : undefined;
+}
+
+const callable: Rule = (node, { parent }) => {
+  const body = field(node, "body");
+  const members = returnedType(body);
+  return named(node, members ? (CONTAINERS[members.type] as Kind) : parent ? "method" : "function", {
+    public: isPublic(node),
+    signature: [[node, body]],
+    parameters: childrenOfType(childOfType(node, "parameters"), "parameter").map(
+      (parameter) => field(parameter, "name")?.text ?? (parameter.text === "..." ? "..." : "_"),
+    ),
+    ...(members ? { members } : { body }),
+  });
+};
+
+const variable: Rule = (node, { file }) => {
+  const name = childOfType(node, "identifier");
+  const equals = sign(node, "=");
+  const value = equals && node.namedChildren.findLast(({ type }) => type !== "comment");
+  if (!name) return undefined;
+  const common = { name, node, public: isPublic(node) };
+  const kind = CONTAINERS[value?.type ?? ""];
+  if (kind && value) return { ...common, kind, members: value, signature: [[node, sign(value, "{")]] };
+
+  const imported = /^@import\("([^"]*)"\)[\w.]*$/.exec(value?.text ?? "")?.[1];
+  if (imported) file.imports.push(imported);
+  if (imported && !common.public) return undefined;
+  return {
+    ...common,
+    kind: sign(node, "const") ? "constant" : "variable",
+    signature: [[node, equals]],
+    body: value,
+  };
+};
+
+const member: Rule = (node) => {
+  const type = field(node, "type");
+  const members = type && CONTAINERS[type.type] ? type : undefined;
+  return named(node, "field", {
+    members,
+    signature: [[node, members ? sign(members, "{") : sign(node, "=")]],
+  });
+};
+
+const testCase: Rule = (node): Declaration => {
+  const title = childOfType(node, "string", "identifier");
+  const name = title ? unquote(title) : "test";
+  return { kind: "test", name, node, public: false, body: childOfType(node, "block") };
+};
+
+const deferred =
+  (label: string): Rule =>
+  (node) =>
+    childOfType(node, "block") ? block(node, label) : undefined;
+
+export const zig: Language = {
+  grammar: "zig",
+  publicMeans: "`pub` or `export`",
+  // The grammar wants a member in every container, so an empty one becomes an error set.
+  mask: (text) =>
+    text.replace(
+      new RegExp(
+        String.raw`${STRINGS_AND_COMMENTS.source}|\b(?<key>(?:extern |packed )?(?:struct|opaque|union))(?= ?\{\s*\})`,
+        "g",
+      ),
+      (found, key) => (key ? "error".padEnd(found.length) : found),
+    ),
+  comments: ["comment"],
+  opaque: ["string", "multiline_string"],
+  strings: ["string"],
+  isTypeText: ({ parent }) => /^(test_declaration|function_declaration|identifier)$/.test(parent?.type ?? ""),
+  editing: { indent: "    ", separators: { error_set_declaration: "," }, notDoc: /^\/\/!/ },
+  declarations: {
+    function_declaration: callable,
+    variable_declaration: variable,
+    container_field: member,
+    identifier: (node, { parent }) =>
+      parent?.members?.type === "error_set_declaration" ? { kind: "field", name: node, node } : undefined,
+    test_declaration: testCase,
+    comptime_declaration: (node) => block(node, "comptime"),
+  },
+  landmarks: {
+    ...largeBlocks({
+      if_statement: "if",
+      for_statement: "for",
+      while_statement: "while",
+      switch_expression: "switch",
+    }),
+    defer_statement: deferred("defer"),
+    errdefer_statement: deferred("errdefer"),
+    function_declaration: (node, scope) => scope.read(node),
+    variable_declaration: (node, scope) =>
+      childOfType(node, ...Object.keys(CONTAINERS)) ? scope.read(node) : undefined,
+  },
+};
