@@ -18,6 +18,8 @@ export interface Declaration {
   node: Node;
   /** A wrapper that belongs to the declaration, such as `export` or decorators. */
   extent?: Node;
+  /** A later sibling that it ends with, such as the lines of a heredoc. */
+  last?: Node;
   /** True unless given. */
   public?: boolean;
   /** By default `node` up to its `members` or `body`. */
@@ -34,6 +36,8 @@ export interface Declaration {
 }
 
 export interface FileFacts {
+  /** The source, without any `mask`. */
+  text: string;
   imports: string[];
   /** Top-level names that another statement makes public. */
   exports: Set<string>;
@@ -100,6 +104,10 @@ export interface Language {
   maskBodies?(text: string, hides: (body: { start: number; end: number }) => boolean): string;
   /** Blocks end by indentation, so the grammar counts trailing comments into them. */
   offside?: boolean;
+  /** The word that ends a block, where that is no brace. */
+  closer?: string;
+  /** What must come before any code, such as `<?php`. */
+  opening?: string;
   comments: string[];
   /** Matches strings and comments, for a grammar that loses track of them after an error. */
   stringsAndComments?: RegExp;
@@ -112,7 +120,7 @@ export interface Language {
   /** Whether a string is part of a type or a name, and so is shown. */
   isTypeText?(node: Node): boolean;
   /** The text of the file's doc, where that is not a comment. */
-  docstring?(firstStatement: Node): string | undefined;
+  docstring?(firstStatement: Node, text: string): string | undefined;
   /** Nodes whose whitespace is part of a value. By default, the `opaque` types named like strings. */
   strings?: string[];
   /** Whether a string is prose, and so may be re-indented. */

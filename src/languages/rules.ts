@@ -1,5 +1,5 @@
 // Building blocks for the rules of every language.
-import type { Declaration, Kind, Node, Rule } from "./language";
+import type { Declaration, Kind, Node, Rule, Scope } from "./language";
 
 const LARGE_BLOCK_LINES = 10;
 
@@ -58,3 +58,21 @@ export function largeBlocks(labels: Record<string, string>): Record<string, Rule
 
 /** The landmark rule for an inner function or class: the same as its declaration. */
 export const inner: Rule = (node, scope) => scope.read(node);
+
+/** The rule for a node that only wraps declarations, as a condition does. */
+export const readChildren = (node: Node, scope: Scope): Declaration[] =>
+  node.namedChildren.flatMap(scope.read);
+
+/** One rule for several node types, given with spaces between them. */
+export function sameRule(types: string, rule: Rule): Record<string, Rule> {
+  return Object.fromEntries(types.split(" ").map((type) => [type, rule]));
+}
+
+/** State that the statements of one body share, such as a `private` section. */
+export function perScope<T>(initial: () => T): (scope: Scope) => T {
+  const states = new WeakMap<Scope, T>();
+  return (scope) => {
+    if (!states.has(scope)) states.set(scope, initial());
+    return states.get(scope) as T;
+  };
+}

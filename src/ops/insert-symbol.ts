@@ -40,7 +40,8 @@ function intoBody(site: Site, members: Node, text: NewText): Fitting[] {
   const separator = editing.separators?.[members.type];
   const last = itemsOf(members, file).at(-1);
   if (!last) {
-    const end = insideBraces(members)?.end;
+    // A body that has no node of its own is given as its closing token.
+    const end = members.isNamed ? insideBraces(members)?.end : members.startIndex;
     const range = { start: layout.skipBack(end ?? site.stretch.end), end: end ?? site.stretch.end };
     return asOnlyMember(site, range, separator === "," ? endingWith(text, ",") : text, end !== undefined);
   }

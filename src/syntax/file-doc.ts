@@ -6,11 +6,13 @@ const MAX_LINES = 3;
 export const LICENCE =
   /copyright|©|\(c\) |SPDX-|@licen[sc]e|licen[sc]ed (under|to)|licen[sc]e(:|,? v| file)|(MIT|BSD|Apache|ISC|Public)[ -]Licen[sc]e|permission is hereby|all rights reserved|(terms|under) the .*licen[sc]e|free software|redistribution and use/i;
 const DIRECTIVE =
-  /^(!|go:|\+build|-\*-|coding[:=]|vim?:|eslint|tslint|jshint|global |prettier-|biome-|istanbul |pylint:|flake8:|ruff:|mypy:|pyright:|type:|noqa|<reference|@)/;
+  /^(!|go:|\+build|-\*-|coding[:=]|vim?:|eslint|tslint|jshint|global |prettier-|biome-|istanbul |pylint:|flake8:|ruff:|mypy:|pyright:|type:|noqa|frozen_string_literal:|encoding:|typed:|rubocop:|shellcheck |luacheck:|<reference|@)/;
+/** Lua's and Ruby's. */
+const LONG_COMMENT = /^(--\[=*\[|=begin)(.*)(\]=*\]|=end)$/s;
 
 function withoutMarkers(comment: string): string[] {
   const isBlock = comment.startsWith("/*");
-  return (isBlock ? comment.replace(/^\/\*+!?|\*\/$/g, "") : comment)
+  return (isBlock ? comment.replace(/^\/\*+!?|\*\/$/g, "") : comment.replace(LONG_COMMENT, "$2"))
     .split("\n")
     .map((line) => line.replace(isBlock ? /^\s*\*+/ : /^(\/\/+!?|#+|--+)/, ""));
 }
@@ -36,8 +38,9 @@ export function fileDoc(
 ): string[] {
   const groups: { text: string[]; endLine: number }[] = [];
   for (const node of nodes) {
+    if (language.opening && lines.text.startsWith(language.opening, node.startIndex)) continue;
     if (!language.comments.includes(node.type)) {
-      const docstring = language.docstring?.(node);
+      const docstring = language.docstring?.(node, lines.text);
       if (docstring) groups.unshift({ text: docstring.split("\n"), endLine: -1 });
       break;
     }

@@ -41,9 +41,18 @@ export async function literalsOf(text: string, language: Language | undefined): 
       end: index + found.length,
       kind: "string",
     }));
-  return withParser(language.grammar, (parse) =>
-    literalsUnder(parse(language.mask?.(text) ?? text), text, language),
+  // Code that is cut from a file lacks the file's opening.
+  const { opening = "" } = language;
+  const added = text.includes(opening) ? "" : `${opening} `;
+  const whole = added + text;
+  const found = await withParser(language.grammar, (parse) =>
+    literalsUnder(parse(language.mask?.(whole) ?? whole), whole, language),
   );
+  return found.map(({ start, end, kind }) => ({
+    start: start - added.length,
+    end: end - added.length,
+    kind,
+  }));
 }
 
 /** The literal that holds the character at `offset`. */

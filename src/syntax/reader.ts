@@ -8,7 +8,7 @@ import type { CodeSymbol } from "./symbols";
 const MAX_DEPTH = 24;
 
 export class SymbolReader {
-  readonly facts: FileFacts = { imports: [], exports: new Set(), exportsAreComplete: false };
+  readonly facts: FileFacts;
   private readonly bodies = new Map<CodeSymbol, Node>();
   /** Filled by a detailed reading only. */
   readonly declarations = new Map<CodeSymbol, Declaration>();
@@ -18,7 +18,9 @@ export class SymbolReader {
     private readonly lines: Lines,
     private readonly language: Language,
     private readonly isDetailed: boolean = false,
-  ) {}
+  ) {
+    this.facts = { text: lines.text, imports: [], exports: new Set(), exportsAreComplete: false };
+  }
 
   readFile(nodes: Node[]): CodeSymbol[] {
     const symbols = this.readSiblings(nodes, this.scopeOf(), 0);
@@ -32,7 +34,11 @@ export class SymbolReader {
 
   /** A step of its own, because it takes longer than all the rest. */
   addLandmarks(): void {
-    for (const [symbol, body] of this.bodies) symbol.children = this.readLandmarks(body);
+    // Where the body is the whole declaration, that is no landmark of itself.
+    for (const [symbol, body] of this.bodies)
+      symbol.children = this.readLandmarks(body).flatMap((found) =>
+        found.start === symbol.start && found.end === symbol.end ? found.children : found,
+      );
   }
 
   private scopeOf(parent?: Declaration): Scope {
@@ -149,7 +155,7 @@ export class SymbolReader {
       ...(declaration.signature ?? [[node, members ?? body]]),
     ];
     const start = (leading[0] ?? extent).startIndex;
-    const end = Math.max(start + 1, this.endOfCode(extent));
+    const end = Math.max(start + 1, this.endOfCode(declaration.last ?? extent));
     const symbol: CodeSymbol = {
       name: typeof name === "string" ? name : signatureOf([name], this.lines.text, this.language),
       kind,

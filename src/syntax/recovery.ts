@@ -6,8 +6,9 @@ import type { Parse } from "./parser";
 
 const MAX_NESTING = 3;
 const MAX_HEADER_LINES = 30;
-const NOT_CODE = /^\s*($|\/[/*]|\*|#(?![[\w]))/;
-const STARTS_STATEMENT = /^(?!(else|elif|except|catch|finally|end)\b|\w+:\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
+const NOT_CODE = /^\s*($|\/[/*]|\*|--\s|---|#(?![[\w]))/;
+const STARTS_STATEMENT =
+  /^(?!(else|elif|except|catch|finally|end|elsif|elseif|rescue|ensure|fi|done|esac)\b|\w+:\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
 const ATTRIBUTE = /^\s*(@|#\[)/;
 const OPENS_BLOCK = /([{:])\s*((\/\/|#).*)?\s*$/;
 
@@ -133,6 +134,14 @@ class Recovery {
     endLine,
   }: LineSpan): { header: Part; body: LineSpan; footer: Part[] } | undefined {
     const indent = this.indentOf(this.firstCodeLine({ startLine, endLine }));
+    const { closer } = this.language;
+    const first = this.firstCodeLine({ startLine, endLine });
+    if (closer && first < endLine && this.lines.slice(endLine).startsWith(closer, indent))
+      return {
+        header: this.rangeOf({ startLine, endLine: first }),
+        body: { startLine: first + 1, endLine: endLine - 1 },
+        footer: [this.rangeOf({ startLine: endLine, endLine })],
+      };
     for (let line = startLine; line < Math.min(endLine, startLine + MAX_HEADER_LINES); line++) {
       const source = this.lines.slice(line);
       const opener =
@@ -186,7 +195,10 @@ class Recovery {
   }
 
   private parseParts(parts: Part[]): Node {
-    const ranges: Part[] = [];
+    const { opening } = this.language;
+    const opensAt = opening ? this.text.indexOf(opening) : -1;
+    const isOpenedAbove = opening && opensAt >= 0 && opensAt < (parts[0]?.start ?? 0);
+    const ranges: Part[] = isOpenedAbove ? [{ start: opensAt, end: opensAt + opening.length + 1 }] : [];
     for (const part of parts) {
       const previous = ranges.at(-1);
       if (previous && part.start <= previous.end) previous.end = Math.max(previous.end, part.end);

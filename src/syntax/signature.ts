@@ -1,7 +1,7 @@
 // A declaration's head on one line, without comments, bodies or strings that could be secrets.
 import type { Language, Node, Piece } from "../languages/language";
 
-const MAY_HIDE_SOMETHING = /["'`/#]|=>|--|=.*\{|\blambda\b/s;
+const MAY_HIDE_SOMETHING = /["'`/#%]|<<|=>|--|=.*\{|\blambda\b/s;
 const ROUTE_PATH = /^\w?(["'`])[/:][\w\-./:{}<>*[\]]{0,100}\1$/;
 
 function excerpt(node: Node, until: Node | null | undefined, text: string, language: Language): string {
