@@ -28,6 +28,11 @@ export const languages: LanguageEntry[] = [
   { name: "csharp", extensions: ["cs", "csx"], load: async () => (await import("./csharp")).csharp },
   { name: "zig", extensions: ["zig"], load: async () => (await import("./zig")).zig },
   { name: "rust", extensions: ["rs"], load: async () => (await import("./rust")).rust },
+  { name: "ruby", extensions: ["rb", "rake", "gemspec", "ru", "podspec"], fileNames: ["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Capfile"], interpreters: ["ruby", "jruby"], load: async () => (await import("./ruby")).ruby },
+  { name: "php", extensions: ["php", "phtml"], interpreters: ["php"], load: async () => (await import("./php")).php },
+  { name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"], load: async () => (await import("./lua")).lua },
+  { name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"], load: async () => (await import("./perl")).perl },
+  { name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash"], load: async () => (await import("./bash")).bash },
 ];
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;
