@@ -2,7 +2,15 @@
 // The parts of Gas City's gc that the tests use. It shares no code with the installer, not even its parser.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { parse } from "smol-toml";
@@ -96,9 +104,10 @@ const commands = {
     for (const { folder } of allPacks())
       if (!existsSync(join(folder, "pack.toml"))) fail(`no pack at ${folder}`);
   },
-  "import install"() {
-    for (const { source, folder } of allPacks())
-      if (!existsSync(folder)) execFileSync("git", ["clone", "--quiet", source, folder]);
+  "import add"() {
+    const source = args[2];
+    execFileSync("git", ["clone", "--quiet", source, folderOf({ source })]);
+    appendFileSync(join(city, "pack.toml"), `[imports.${option("name")}]\nsource = "${source}"\n`);
   },
   "skill list"() {
     for (const skill of skillsOf(option("agent"))) console.log(skill.join("  "));

@@ -176,9 +176,8 @@ it("a pack imported by git URL is silent until gc doctor --fix has set it up", (
   git("init");
   git("add", "--all");
   git("commit", "--message", "Pack");
-  const pin = `source = "${pathToFileURL(remote)}"\nversion = "sha:${git("rev-parse", "HEAD").trim()}"\n`;
-  appendFileSync(join(city.root, "pack.toml"), `[imports.ast-lens]\n${pin}`);
-  expect(city.gc(["import", "install"]).code).toBe(0);
+  const pin = ["--version", `sha:${git("rev-parse", "HEAD").trim()}`];
+  expect(city.gc(["import", "add", pathToFileURL(remote).href, "--name", "ast-lens", ...pin]).code).toBe(0);
 
   expect(session(city).readFile()).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(city.gc(["doctor"]).stdout).toMatch(/ast-lens:built.*not built/);
