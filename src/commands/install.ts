@@ -34,14 +34,14 @@ const WHERE: Parameter[] = [
 ];
 
 function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: string } | { city: CityRequest } {
-  const { rig, town, agent, city, user, mode, noReload, purge } = args;
+  const { rig, town, agent, city, user, mode, noReload } = args;
   if ([rig !== undefined, town, agent].filter(Boolean).length !== 1)
     throw new Failure("say where, with one of --agent NAME, --rig NAME and --town");
   if (agent ? city !== undefined : user || mode)
     throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
   if (agent) return { name: agent, agent: { cwd, isForUser: user === true, mode: mode ?? "replace" } };
   return {
-    city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload, purge },
+    city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload },
   };
 }
 

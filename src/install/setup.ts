@@ -141,18 +141,21 @@ export async function applySetup(setup: Setup, isDryRun: boolean): Promise<Setup
   if (isDryRun) return report;
 
   const putBack: (() => void)[] = [];
+  const relink = (link: LinkEdit): void => {
+    const previous = { path: link.path, target: linkTarget(link.path) };
+    writeLink(link);
+    putBack.unshift(() => writeLink(previous));
+  };
   try {
-    for (const link of links) {
-      const previous = { path: link.path, target: linkTarget(link.path) };
-      writeLink(link);
-      putBack.unshift(() => writeLink(previous));
-    }
+    // A link is there for as long as a config names it.
+    links.filter(({ target }) => target).forEach(relink);
     for (const edit of edits) {
       const backup = backUp(edit);
       writeConfig(edit.path, edit.after);
       putBack.unshift(() => writeConfig(edit.path, edit.before));
       if (backup) report.notes.push(`${edit.path} is backed up as ${backup}`);
     }
+    links.filter(({ target }) => !target).forEach(relink);
     report.notes.push(...((await setup.finish?.()) ?? []));
   } catch (error) {
     for (const step of putBack) step();

@@ -25,7 +25,6 @@ export interface CityRequest {
   city?: string;
   cwd: string;
   reload: boolean;
-  purge?: boolean;
 }
 
 export interface ProjectedSettings {

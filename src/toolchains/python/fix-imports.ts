@@ -76,10 +76,10 @@ export async function fixImports(
   path: string,
 ): Promise<{ edits: TextEdit[]; warnings: string[] }> {
   const text = context.workspace.text(path);
-  const { syntax, undefinedNames } = await ruffErrors(path, text, NEWEST_MINOR);
+  const { syntax, atRunTime } = await ruffErrors(path, text, NEWEST_MINOR);
   if (syntax[0]) throw new Refusal(`${path}:${syntax[0].line}: ${syntax[0].message}; fix the syntax first`);
   // Ruff is quick to tell that nothing is missing, but cannot for a stub or after `import *`.
-  const mayLack = undefinedNames.length > 0 || path.endsWith(".pyi") || /\bimport\s*\*/.test(text);
+  const mayLack = atRunTime.length > 0 || path.endsWith(".pyi") || /\bimport\s*\*/.test(text);
   const warnings: string[] = [];
   let added = "";
   for (const [name, statements] of mayLack ? await candidatesIn(context, path) : []) {
