@@ -1,5 +1,7 @@
 // What a language file gives to the reader in syntax/.
 import type { Node } from "web-tree-sitter";
+import type { Lines } from "../base/lines";
+import type { Part, Scanned } from "./parts";
 
 export type { Node };
 
@@ -7,7 +9,8 @@ export type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "nam
 export type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
 export type ValueKind = "constant" | "variable" | "field";
 export type BlockKind = "suite" | "test" | "block";
-export type Kind = TypeKind | FunctionKind | ValueKind | BlockKind;
+export type PartKind = "heading" | "element" | "key" | "item" | "document";
+export type Kind = TypeKind | FunctionKind | ValueKind | BlockKind | PartKind;
 
 /** Part of a signature: literal text, a node, or a node up to one of its descendants. */
 export type Piece = string | Node | [node: Node, until: Node | null | undefined];
@@ -75,6 +78,8 @@ export interface Editing {
   blankLines?: number;
   /** What stands between the children of a node, by its type. */
   separators?: Record<string, "," | ";">;
+  /** Nodes that commas separate, in a parent whose other children have none. */
+  listItems?: string[];
   /** Nodes that give their keywords to several declarations, as in `const a = 1, b = 2`. */
   groups?: string[];
   /** Matches the start of a whole declaration, as opposed to one part of a group. */
@@ -94,8 +99,14 @@ export interface Editing {
 }
 
 export interface Language {
-  /** A file in dist/grammars. */
+  /** A file in dist/grammars. Empty for a language with `scan`. */
   grammar: string;
+  /** For a file that names its own dialect. */
+  grammarFor?(text: string): string;
+  /** Reads a file in place of a grammar and its rules. */
+  scan?(lines: Lines): Scanned;
+  /** Top-level symbols in the text that `mask` hides. */
+  regions?(text: string): Part[];
   /** For the docs: which declarations count as public. */
   publicMeans?: string;
   /** Rewrites syntax that the grammar lacks. Every offset must stay as it is. */
@@ -104,6 +115,8 @@ export interface Language {
   maskBodies?(text: string, hides: (body: { start: number; end: number }) => boolean): string;
   /** Blocks end by indentation, so the grammar counts trailing comments into them. */
   offside?: boolean;
+  /** Some blocks have braces and others end by indentation, taking trailing comments in. */
+  optionalBraces?: boolean;
   /** The word that ends a block, where that is no brace. */
   closer?: string;
   /** What must come before any code, such as `<?php`. */

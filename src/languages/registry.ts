@@ -33,6 +33,11 @@ export const languages: LanguageEntry[] = [
   { name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"], load: async () => (await import("./lua")).lua },
   { name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"], load: async () => (await import("./perl")).perl },
   { name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash"], load: async () => (await import("./bash")).bash },
+  { name: "vue", extensions: ["vue"], load: async () => (await import("./vue")).vue },
+  { name: "html", extensions: ["html", "htm", "xhtml"], isData: true, load: async () => (await import("./html")).html },
+  { name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true, load: async () => (await import("./markdown")).markdown },
+  { name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, load: async () => (await import("./json")).json },
+  { name: "yaml", extensions: ["yaml", "yml"], isData: true, load: async () => (await import("./yaml")).yaml },
 ];
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;

@@ -76,3 +76,33 @@ export function perScope<T>(initial: () => T): (scope: Scope) => T {
     return states.get(scope) as T;
   };
 }
+
+/** A child of one of these types, keywords and punctuation included. */
+export function tokenOf(node: Node, ...types: string[]): Node | undefined {
+  return node.children.find((child) => types.includes(child.type));
+}
+
+type Name = Declaration["name"] | null | undefined;
+
+/** Makes declarations whose visibility `isPublic` gives. A name may be missing, or stand in backticks. */
+export function declaring(
+  isPublic: (node: Node) => boolean,
+): (node: Node, kind: Kind, name: Name, rest?: Partial<Declaration>) => Declaration[] {
+  return (node, kind, name, rest) => {
+    if (!name) return [];
+    const bare = typeof name !== "string" && name.text.startsWith("`") ? unquote(name) : name;
+    return [{ kind, name: bare, node, public: isPublic(node), ...rest }];
+  };
+}
+
+/** A large closure, labelled by the name that `call` calls. */
+export function trailingClosure(call: Node | null, closure: Node): Declaration | undefined {
+  if (!isLarge(closure)) return undefined;
+  let callee = call?.firstNamedChild;
+  while (callee?.type === "call_expression") callee = callee.firstNamedChild;
+  while (callee?.type.startsWith("navigation_")) callee = callee.lastNamedChild;
+  return block(closure, callee?.type.endsWith("identifier") ? callee.text : "closure");
+}
+
+/** For a `mask`: spaces in place of all but the line breaks. */
+export const blank = (text: string): string => text.replace(/[^\r\n]/g, " ");

@@ -2,8 +2,10 @@ import { Refusal } from "../base/errors";
 import { lineStart, startsLine } from "../syntax/indentation";
 import type { Layout, Stretch } from "../syntax/layout";
 import { FILE, type Op, SYMBOL } from "./op";
+import { emptiedPart, type PartSite } from "./symbols/parts";
 import {
   changeAt,
+  endsList,
   itemsOf,
   refuseIfInDoubt,
   refuseIfShared,
@@ -31,7 +33,12 @@ function withoutLines(layout: Layout, { start, end }: Stretch): Fitting {
     : literally(lineStart(text, start), lineStart(text, next), "");
 }
 
-function removal({ layout, stretch, separator, group }: Site): Fitting[] {
+function removal({
+  layout,
+  stretch,
+  separator,
+  group,
+}: Pick<Site, "layout" | "stretch" | "separator" | "group">): Fitting[] {
   const { start, end, code } = stretch;
   const comma = layout.codeBefore(code.start) - 1;
   // The last of a list takes the comma before it along.
@@ -66,13 +73,15 @@ function deletion(site: Site): Fitting[] {
     : removal(site);
 }
 
+const partDeletion = (site: PartSite): Fitting[] => emptiedPart(site) ?? removal(site);
+
 export const deleteSymbol: Op<{ file: string; symbol: string }> = {
   name: "delete-symbol",
   summary: "Delete a declaration, with its doc and decorators",
   example: "src/ledger.ts Ledger.post",
   parameters: [FILE, SYMBOL],
   plan: ({ file, symbol }, { workspace }) =>
-    changeAt(workspace, file, symbol, (site) => {
+    changeAt(workspace, file, symbol, partDeletion, (site) => {
       refuseIfShared(site);
       refuseIfInDoubt(site);
       return deletion(site.group?.size === 1 ? wholeStatement(site) : site);

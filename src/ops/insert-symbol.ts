@@ -6,6 +6,7 @@ import type { CodeSymbol } from "../syntax/symbols";
 import { BODY, FILE, type Op } from "./op";
 import { beside, insideBraces, type Side } from "./symbols/beside";
 import { asPartOfGroup, endingWith, type NewText, placed, readNewText, unitAt } from "./symbols/new-text";
+import { besidePart, intoPart, type PartSite } from "./symbols/parts";
 import { changeAt, itemsOf, refuseIfInDoubt, type Site, siteOf, wholeStatement } from "./symbols/site";
 import type { Fitting } from "./text/fit";
 
@@ -105,7 +106,9 @@ export const insertSymbol: Op<Args> = {
     const [place, ...others] = PLACES.filter((name) => args[name] !== undefined);
     if (!place || others.length) throw new Failure("give exactly one of --before, --after and --into");
     const text = await readNewText(workspace, args.file, args.body);
-    return changeAt(workspace, args.file, args[place] as string, (site) =>
+    const atPart = (site: PartSite): Fitting[] =>
+      place === "into" ? intoPart(site, args.body) : besidePart(site, place, args.body);
+    return changeAt(workspace, args.file, args[place] as string, atPart, (site) =>
       place === "into" ? into(site, text) : nextTo(site, place, text),
     );
   },

@@ -177,10 +177,10 @@ export class SymbolReader {
   }
 
   private endOfCode(node: Node): number {
-    const { offside, comments } = this.language;
+    const { offside, optionalBraces, comments } = this.language;
     let last = node;
     const lastLine = (): string => this.lines.slice(this.lines.lineAt(last.endIndex - 1));
-    while (offside && lastLine().includes("#")) {
+    while (optionalBraces ? /\/\/|\*\/|^\s*$/.test(lastLine()) : offside && lastLine().includes("#")) {
       const child = last.children.findLast((candidate) => !comments.includes(candidate.type));
       if (!child) break;
       last = child;

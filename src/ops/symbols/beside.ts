@@ -4,7 +4,7 @@ import type { Node } from "../../languages/language";
 import { indentAt, startsLine } from "../../syntax/indentation";
 import { type Fitting, literally } from "../text/fit";
 import { endingWith, isOneLine, type NewText, placed, terminatedLike, unitAt } from "./new-text";
-import type { Site } from "./site";
+import { endsList, type Site } from "./site";
 
 export type Side = "before" | "after";
 
@@ -87,7 +87,7 @@ export function beside(site: Site, side: Side, given: NewText): Fitting[] {
   const { layout, stretch, separator } = site;
   const { joint, indent, opened, closed } = jointOf(site, given);
   const isSeparated = separator === "," || joint === " ";
-  const sign = stretch.separator || (separator as string);
+  const sign = endsList(site) ? "," : stretch.separator || (separator as string);
   const pad = opened.length ? "" : padding(site, side, joint);
 
   if (side === "before") {
@@ -105,6 +105,8 @@ export function beside(site: Site, side: Side, given: NewText): Fitting[] {
   const text = isSeparated ? endingWith(given, stretch.separator) : terminatedLike(given, stretch.separator);
   const needsSign = isSeparated && !stretch.separator && text.code;
   const signs = needsSign ? [literally(stretch.code.end, stretch.code.end, sign)] : [];
+  if (endsList(site) && text.code)
+    signs.push(literally(stretch.separatorEnd - 1, stretch.separatorEnd, sign));
   const next = layout.skip(stretch.end, SPACE);
   const isFollowed = joint !== " " && !layout.endsLine(stretch.end) && next !== closed[0]?.end;
   const start = layout.endsLine(stretch.end) ? next : stretch.end;

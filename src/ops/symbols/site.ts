@@ -12,6 +12,7 @@ import type { ParsedFile } from "../../syntax/read-symbols";
 import type { CodeSymbol } from "../../syntax/symbols";
 import { languageFor, type SelectedSymbol, selectIn, withFile } from "../select";
 import { type Fitting, fit, narrowed } from "../text/fit";
+import { type PartSite, partSiteOf } from "./parts";
 
 /** A statement that declares several symbols under one keyword. */
 export interface Group {
@@ -40,12 +41,20 @@ export function itemsOf(node: Node, { language }: ParsedFile): Node[] {
   return node.namedChildren.filter((child) => !language.comments.includes(child.type));
 }
 
+export function separatorAround(node: Node, { listItems, separators }: Editing): string | undefined {
+  return listItems?.includes(node.type) ? "," : separators?.[node.parent?.type ?? ""];
+}
+
+/** Whether a `;` after the code ends its whole list, as it does an enum's constants. */
+export const endsList = ({ separator, stretch, group }: Site): boolean =>
+  separator === "," && stretch.separator === ";" && !group;
+
 export function siteOf(selected: SelectedSymbol, file: ParsedFile, layout: Layout, warnings: string[]): Site {
   const { editing = {} } = file.language;
   const declaration = file.declarationOf(selected.symbol);
   const node = declaration.extent ?? declaration.node;
   const common = { ...selected, file, layout, editing, warnings, group: undefined };
-  const separator = editing.separators?.[node.parent?.type ?? ""];
+  const separator = separatorAround(node, editing);
   let outer = node;
   while (outer.parent && editing.groups?.includes(outer.parent.type)) outer = outer.parent;
   if (outer === node) return { ...common, node, separator, stretch: layout.stretchOf(selected.symbol) };
@@ -105,11 +114,12 @@ export function refuseIfInDoubt({ symbol, file, layout, description }: Site): vo
     throw new Refusal(`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
 }
 
-/** `change` gives its fittings in order. */
+/** `change` gives its fittings in order, as `changePart` does for a symbol that has no node. */
 export async function changeAt(
   workspace: Workspace,
   path: string,
   selector: string,
+  changePart: (site: PartSite) => Fitting[],
   change: (site: Site) => Fitting[],
 ): Promise<ChangeSet> {
   const text = workspace.text(path);
@@ -117,7 +127,10 @@ export async function changeAt(
   const layout = new Layout(text, await literalsOf(text, language), language);
   const warnings: string[] = [];
   const { target, fittings } = await withFile(workspace, path, (file) => {
-    const site = siteOf(selectIn(file, path, selector), file, layout, warnings);
+    const selected = selectIn(file, path, selector);
+    if (selected.symbol.part)
+      return { target: selected.description, fittings: changePart(partSiteOf(selected, file, layout)) };
+    const site = siteOf(selected, file, layout, warnings);
     return { target: site.description, fittings: change(site) };
   });
   const edits = narrowed(text, await fit(text, language, fittings));

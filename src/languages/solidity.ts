@@ -1,0 +1,81 @@
+import type { Declaration, Kind, Language, Node, Rule } from "./language";
+import { childOfType, childrenOfType, field, largeBlocks, named, tokenOf, unquote } from "./rules";
+
+const visibilityOf = (node: Node): string | undefined => childOfType(node, "visibility")?.text;
+
+/** Heirs and the users of a library call what is `internal`, so that counts as public. */
+function callable(node: Node): Partial<Declaration> {
+  return {
+    public: visibilityOf(node) !== "private",
+    parameters: childrenOfType(node, "parameter").map((parameter) => field(parameter, "name")?.text ?? "_"),
+    body: field(node, "body"),
+  };
+}
+
+/** A constructor, `receive` and `fallback` are named by their keyword. */
+function special(kind: Kind): Rule {
+  return (node) => ({
+    kind,
+    name: node.text.startsWith("function") ? "fallback" : (node.firstChild ?? node),
+    node,
+    ...callable(node),
+  });
+}
+
+function type(kind: Kind): Rule {
+  return (node) => named(node, kind, { members: field(node, "body") });
+}
+
+function value(kind: Kind): Rule {
+  return (node) =>
+    named(node, kind, {
+      public: visibilityOf(node) !== "private",
+      signature: [[node, tokenOf(node, "=")]],
+    });
+}
+
+export const solidity: Language = {
+  grammar: "solidity",
+  publicMeans: "not `private`",
+  comments: ["comment"],
+  opaque: ["string", "hex_string_literal", "unicode_string_literal"],
+  editing: { indent: "    ", separators: { enum_body: "," } },
+  declarations: {
+    import_directive(node, { file }) {
+      file.imports.push(...childrenOfType(node, "string").map(unquote));
+      return undefined;
+    },
+    contract_declaration: type("class"),
+    library_declaration: type("class"),
+    interface_declaration: type("interface"),
+    struct_declaration: type("struct"),
+    enum_declaration: type("enum"),
+    user_defined_type_definition: type("type"),
+    event_definition: type("type"),
+    error_declaration: type("type"),
+    function_definition: (node, { parent }) => named(node, parent ? "method" : "function", callable(node)),
+    modifier_definition: (node) => named(node, "method", callable(node)),
+    constructor_definition: special("constructor"),
+    fallback_receive_definition: special("method"),
+    constant_variable_declaration: value("constant"),
+    state_variable_declaration: value("field"),
+    struct_member: value("field"),
+    enum_value: (node) => ({ kind: "field", name: node, node }),
+  },
+  landmarks: {
+    ...largeBlocks({
+      if_statement: "if",
+      for_statement: "for",
+      while_statement: "while",
+      do_while_statement: "do",
+      try_statement: "try",
+      assembly_statement: "assembly",
+    }),
+    yul_function_definition: (node) => ({
+      kind: "function",
+      name: childOfType(node, "yul_identifier") ?? "function",
+      node,
+      signature: [[node, childOfType(node, "yul_block")]],
+    }),
+  },
+};
