@@ -32,7 +32,7 @@ export const languages: LanguageEntry[] = [
   { name: "php", extensions: ["php", "phtml"], interpreters: ["php"], load: async () => (await import("./php")).php },
   { name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"], load: async () => (await import("./lua")).lua },
   { name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"], load: async () => (await import("./perl")).perl },
-  { name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash"], load: async () => (await import("./bash")).bash },
+  { name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash", "shell-script"], load: async () => (await import("./bash")).bash },
   { name: "vue", extensions: ["vue"], load: async () => (await import("./vue")).vue },
   { name: "html", extensions: ["html", "htm", "xhtml"], isData: true, load: async () => (await import("./html")).html },
   { name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true, load: async () => (await import("./markdown")).markdown },
@@ -41,6 +41,8 @@ export const languages: LanguageEntry[] = [
 ];
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;
+/** A file that is sourced, and never run, often names its language only for Emacs. */
+const MODE_LINE = /^#.{0,200}?-\*- *(?:mode: *)?([a-z-]+)(?:;| +-\*-)/;
 
 const extensionOf = (path: string): string | undefined => /[^/]\.([\w+]+)$/.exec(path)?.[1]?.toLowerCase();
 
@@ -59,7 +61,7 @@ export function languageOf(
   const named = languages.find(({ fileNames }) => fileNames?.includes(name));
   if (named) return named;
   if (extension === undefined) {
-    const interpreter = SHEBANG.exec(text() ?? "")?.[1] ?? "";
+    const interpreter = (SHEBANG.exec(text() ?? "") ?? MODE_LINE.exec(text() ?? ""))?.[1] ?? "";
     return languages.find(({ interpreters }) => interpreters?.includes(interpreter));
   }
   return (
