@@ -68,7 +68,7 @@ export const java: Language = {
   comments: ["line_comment", "block_comment"],
   transparent: ["enum_body_declarations"],
   opaque: ["string_literal"],
-  editing: { indent: "    ", separators: { enum_body: "," } },
+  editing: { indent: "    ", listItems: ["enum_constant"] },
   declarations: {
     import_declaration: importPath,
     module_declaration: (node) => named(node, "namespace", { members: field(node, "body") }),

@@ -38,6 +38,11 @@ export const languages: LanguageEntry[] = [
   { name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true, load: async () => (await import("./markdown")).markdown },
   { name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, load: async () => (await import("./json")).json },
   { name: "yaml", extensions: ["yaml", "yml"], isData: true, load: async () => (await import("./yaml")).yaml },
+  { name: "java", extensions: ["java"], interpreters: ["java", "jbang"], load: async () => (await import("./java")).java },
+  { name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"], load: async () => (await import("./kotlin")).kotlin },
+  { name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"], load: async () => (await import("./scala")).scala },
+  { name: "swift", extensions: ["swift"], interpreters: ["swift"], load: async () => (await import("./swift")).swift },
+  { name: "solidity", extensions: ["sol"], load: async () => (await import("./solidity")).solidity },
 ];
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;

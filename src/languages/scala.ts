@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Piece, Rule } from "./language";
+import type { Kind, Language, Node, Piece, Rule } from "./language";
 import {
   block,
   childOfType,
