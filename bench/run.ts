@@ -5,6 +5,7 @@ import { prepare } from "./lib/prepare";
 // Loaded on demand, and timings first: a parent that holds a tokenizer or a corpus is slower to spawn from.
 const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["speed", async () => (await import("./benchmarks/speed.js")).speed()],
+  ["directory", async () => (await import("./benchmarks/directory.js")).directory()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],

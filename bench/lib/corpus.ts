@@ -25,7 +25,7 @@ interface Source {
 const npm = (folder: string): Source => ({ label: folder, dir: () => join(MODULES, folder) });
 const pythonLibrary = () =>
   run({ argv: ["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"] }).stdout.trim();
-const goLibrary = () => join(run({ argv: ["go", "env", "GOROOT"] }).stdout.trim(), "src");
+export const goLibrary = () => join(run({ argv: ["go", "env", "GOROOT"] }).stdout.trim(), "src");
 
 const CORPORA: Record<Language, { extension: string; sources: Source[] }> = {
   TypeScript: { extension: ".ts", sources: [npm("rxjs/src"), npm("zod/src"), npm("effect/src")] },

@@ -33,8 +33,8 @@ async function pathsFrom(root: string, args: string[]): Promise<string[]> {
 }
 
 /** Root-relative, sorted, and without symlinks. */
-export async function listFiles(root: string): Promise<string[]> {
-  const paths = await pathsFrom(root, ["--files"]);
+export async function listFiles(root: string, flags: string[] = []): Promise<string[]> {
+  const paths = await pathsFrom(root, ["--files", ...flags]);
   const foreign = new Set(paths.filter((path) => FOREIGN_MARKER.test(path)).map(dirname));
   const isForeign = (path: string): boolean =>
     path !== "." && (foreign.has(path) || isForeign(dirname(path)));

@@ -1,48 +1,97 @@
+import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { Exit, type ExitCode, Failure, ParserGaveUp } from "../base/errors";
-import { readUserFile } from "../base/files";
-import { settingsFor } from "../base/settings";
+import { attempt, Exit, type ExitCode, Failure, ParserGaveUp } from "../base/errors";
+import { decode, readUserFile } from "../base/files";
+import { type Settings, settingsFor } from "../base/settings";
+import { type LanguageEntry, languageNamed, languageOf, languages } from "../languages/registry";
 import { type Answer, jsonOf, markdownOf, outlineOf } from "../outline/outline";
-import type { Command } from "./command";
+import type { Command, Context, Result } from "./command";
 
-export const outline: Command<{ paths: string[]; budget?: number; threshold?: number }> = {
+const STDIN = "-";
+
+interface Call extends Context {
+  flags: Partial<Settings>;
+  language?: LanguageEntry;
+  /** How many files the call outlines, unless it names a directory. */
+  files?: number;
+}
+
+export const outline: Command<{ paths: string[]; budget?: number; threshold?: number; lang?: string }> = {
   name: "outline",
-  summary: "Print a map of each file: its declarations, with their first and last lines",
+  summary: "Print a map of each file or directory: its declarations, and where they are",
   example: "--budget 500 src/ledger.ts",
   parameters: [
-    { name: "paths", type: "list", positional: true, placeholder: "PATH", help: "the files" },
+    {
+      name: "paths",
+      type: "list",
+      positional: true,
+      placeholder: "PATH",
+      help: "files, directories, or - for stdin",
+    },
     {
       name: "budget",
       type: "count",
-      help: "tokens for each outline; 0 is no limit (default: 300, or 5% of the file)",
+      help: "tokens for each outline; 0 is no limit (default: 300, or 5% of the file; 2000 for a directory)",
     },
-    { name: "threshold", type: "count", help: "skip files with fewer lines (default: 200)" },
+    { name: "threshold", type: "count", help: "skip named files with fewer lines (default: 200)" },
+    { name: "lang", help: "the language of stdin and of the named files (default: by name or shebang)" },
   ],
-  async run({ paths, ...flags }, { cwd, format }) {
-    const form = format === "json" ? "json" : "markdown";
+  async run({ paths, lang, ...flags }, context) {
+    const language =
+      lang === undefined ? undefined : (languageNamed(lang) ?? needLanguage(`unknown language "${lang}"`));
+    if (paths.indexOf(STDIN) !== paths.lastIndexOf(STDIN))
+      throw new Failure("stdin can be read only once; give one -");
+    const directories = new Set(
+      paths.filter(
+        (path) => path && path !== STDIN && attempt(() => statSync(resolve(context.cwd, path)).isDirectory()),
+      ),
+    );
+    const call: Call = { ...context, flags, language, files: directories.size ? undefined : paths.length };
     const outputs: string[] = [];
     const messages = new Set<string>();
     let exitCode: ExitCode = Exit.done;
     for (const path of paths) {
       try {
-        const absolute = resolve(cwd, path);
-        const bytes = readUserFile(absolute, path);
-        const settings = await settingsFor(dirname(absolute), flags);
-        const answer = await outlineOf(path, bytes, { form, settings, filesInProcess: paths.length }).catch(
-          skipIfParserGaveUp,
-        );
-        if (format === "json") outputs.push(jsonOf(path, answer));
-        else if ("skipped" in answer) messages.add(`${path}: no outline: ${answer.skipped}`);
-        else outputs.push(markdownOf(paths.length === 1 ? basename(path) : path, answer, settings));
+        const result = await (directories.has(path) ? ofDirectory : ofFile)(path, call);
+        if (result.output) outputs.push(result.output);
+        for (const message of result.messages ?? []) messages.add(message);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         messages.add(error.message);
         exitCode = error.exitCode;
       }
     }
-    return { output: outputs.join(format === "json" ? "" : "\n"), messages: [...messages], exitCode };
+    return { output: outputs.join(context.format === "json" ? "" : "\n"), messages: [...messages], exitCode };
   },
 };
+
+async function ofFile(path: string, call: Call): Promise<Result> {
+  const isStdin = path === STDIN;
+  const absolute = resolve(call.cwd, path);
+  const bytes = isStdin ? await call.stdin() : readUserFile(absolute, path);
+  let { language } = call;
+  if (isStdin)
+    language ??= languageOf(path, () => decode(bytes)) ?? needLanguage("the language of stdin is not known");
+  const settings = await settingsFor(dirname(absolute), call.flags);
+  const form = call.format === "json" ? "json" : "markdown";
+  const answer = await outlineOf(path, bytes, { form, settings, language, filesInProcess: call.files }).catch(
+    skipIfParserGaveUp,
+  );
+  if (form === "json") return { output: jsonOf(path, answer) };
+  const name = isStdin ? "stdin" : path;
+  if ("skipped" in answer) return { output: "", messages: [`${name}: no outline: ${answer.skipped}`] };
+  return { output: markdownOf(call.files === 1 ? basename(name) : name, answer, settings) };
+}
+
+async function ofDirectory(path: string, { cwd, flags, format }: Call): Promise<Result> {
+  const folder = resolve(cwd, path);
+  const { outlineDirectory } = await import("../navigate/directory");
+  return outlineDirectory(folder, path, format === "json", await settingsFor(folder, flags));
+}
+
+function needLanguage(cause: string): never {
+  throw new Failure(`${cause}; pass --lang with one of ${languages.map(({ name }) => name).join(", ")}`);
+}
 
 function skipIfParserGaveUp(error: unknown): Answer {
   if (error instanceof ParserGaveUp) return { skipped: error.message };

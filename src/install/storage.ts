@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFolder, stateFolder } from "../base/folders";
 
-const CACHES = ["answers", "rust"];
+const CACHES = ["answers", "trees", "rust"];
 /** Checkpoints are the user's to delete, and `worktrees` may hold the journal of an unfinished write. */
 const STATE = ["conversations", "calls", "events.jsonl", "events.jsonl.1", "inputs", "history", "backups"];
 

@@ -1,11 +1,16 @@
 // The ladder: sheds detail, in a fixed order, until an outline fits.
 import { type CodeSymbol, type FileSymbols, flatten } from "../syntax/symbols";
-import { type Detail, groupByOwner, renderBody, Shed, shortSignature } from "./markdown";
+import { type Detail, groupByOwner, isStructure, renderBody, Shed, shortSignature } from "./markdown";
 import { MAX_ITEM_LENGTH } from "./sanitise";
 import { estimateTokens } from "./tokens";
+import { byImportance } from "./tree";
 
 const MIN_DEFAULT_BUDGET = 300;
 const DEFAULT_SHARE = 0.05;
+/** For prose and data, whose size says little about how much there is to know. */
+const MAX_DEFAULT_TREE_BUDGET = 2000;
+/** A name and a span take at least this many. */
+const MIN_ITEM_TOKENS = 3;
 /** Allowed for the title, which holds the file's name and so is not part of the cached body. */
 const TITLE_TOKENS = 16;
 /** The estimate can be a tenth too low, and the budget should hold by a real count. */
@@ -20,7 +25,7 @@ export interface Budget {
 }
 
 /** The smallest count up to `most` that fits, or `most`. */
-function fewest(most: number, fits: (count: number) => boolean): number {
+export function fewest(most: number, fits: (count: number) => boolean): number {
   let low = 0;
   let high = most;
   while (low < high) {
@@ -58,7 +63,25 @@ export function hasRoomForLandmarks(file: FileSymbols, budget: Budget): boolean 
   );
 }
 
+function renderTree(file: FileSymbols, given: Budget, phrases: readonly string[]): string {
+  const budget = given.isChosen
+    ? given
+    : { ...given, tokens: Math.min(given.tokens, MAX_DEFAULT_TREE_BUDGET) };
+  const render = (listed?: Set<CodeSymbol>): string =>
+    renderBody(file, { shed: Shed.nothing, listed }, phrases);
+  if (budget.tokens === Infinity) return render();
+  const most = Math.max(1, Math.ceil(budget.tokens / MIN_ITEM_TOKENS));
+  if (flatten(file.symbols).length <= most && isWithin(render(), budget)) return render();
+  // By default the top level of a short file stays whole: a missing name costs the agent a Read.
+  const top = budget.isChosen ? budget : { ...budget, tokens: MAX_DEFAULT_TREE_BUDGET };
+  const order = byImportance(file.symbols, Math.max(most, top.tokens / MIN_ITEM_TOKENS));
+  const without = (count: number): string => render(new Set(order.slice(0, order.length - count)));
+  const limit = (count: number): Budget => (order.length - count <= file.symbols.length ? top : budget);
+  return without(fewest(order.length, (count) => isWithin(without(count), limit(count))));
+}
+
 export function renderWithin(read: FileSymbols, budget: Budget, phrases: readonly string[]): string {
+  if (read.symbols.length && read.symbols.every(isStructure)) return renderTree(read, budget, phrases);
   const file = { ...read, symbols: groupByOwner(read.symbols) };
   const render = (detail: Detail): string => renderBody(file, detail, phrases);
   const fits = (detail: Detail): boolean => isWithin(render(detail), budget);

@@ -1,0 +1,91 @@
+// What the index keeps of one file, and how that is read from its bytes.
+import { Failure, ParserGaveUp } from "../base/errors";
+import { decode, readUserFile } from "../base/files";
+import { fingerprint } from "../base/fingerprint";
+import { Lines } from "../base/lines";
+import type { Language } from "../languages/language";
+import { languageOf } from "../languages/registry";
+import { groupByOwner } from "../outline/markdown";
+import { reasonToSkip } from "../outline/skip";
+import { readSymbols } from "../syntax/read-symbols";
+import { type CodeSymbol, type FileSymbols, isDeclaration } from "../syntax/symbols";
+import { GENERATED, isGeneratedText } from "./left-out";
+import { skeletonOf } from "./skeleton";
+import type { FileSummary, PublicName } from "./tree-index";
+import { importsWithUses } from "./uses";
+
+export interface Job {
+  absolute: string;
+  path: string;
+}
+
+/** `symbols` is the JSON of `FileSymbols`. A `problem` may pass, so it is not remembered. */
+export type Reading = { hash: string; summary: FileSummary; symbols: string } | { problem: string };
+
+const isNamed = (symbol: CodeSymbol): boolean =>
+  symbol.public && isDeclaration(symbol) && symbol.kind !== "constructor";
+
+/** Types and functions come before values, and the longest first. A type and its `impl` blocks are one. */
+function publicNames(symbols: CodeSymbol[]): PublicName[] {
+  const found = new Map<string, { members: Set<string>; size: number }>();
+  const sizeOf = ({ kind, startLine, endLine }: CodeSymbol): number =>
+    kind === "constant" || kind === "variable" || !startLine ? 0 : endLine - startLine + 1;
+  const membersOf = ({ children }: CodeSymbol): CodeSymbol[] =>
+    children.filter(isNamed).flatMap((child) => [child, ...membersOf(child)]);
+  const visit = (siblings: CodeSymbol[]): void => {
+    for (const symbol of groupByOwner(siblings).filter(isNamed)) {
+      const members = symbol.kind === "namespace" ? [] : membersOf(symbol);
+      if (!symbol.startLine && !members.length) continue;
+      const entry = found.get(symbol.name) ?? { members: new Set(), size: 0 };
+      found.set(symbol.name, entry);
+      for (const member of members) entry.members.add(member.name);
+      if (symbol.kind === "namespace") visit(symbol.children);
+      else
+        entry.size += Math.max(
+          sizeOf(symbol),
+          members.reduce((sum, member) => sum + sizeOf(member), 0),
+        );
+    }
+  };
+  visit(symbols);
+  return [...found].sort((a, b) => b[1].size - a[1].size).map(([name, { members }]) => [name, ...members]);
+}
+
+async function declarationsOf(lines: Lines, language: Language): Promise<FileSymbols> {
+  const skeleton = skeletonOf(lines.text, language.grammar);
+  const quick = skeleton === undefined ? undefined : await readSymbols(new Lines(skeleton), language);
+  return quick && (!quick.unparsed.length || skeleton === lines.text) ? quick : readSymbols(lines, language);
+}
+
+/** A skeleton's offsets are not the file's. */
+function withoutOffsets({ start: _start, end: _end, children, ...symbol }: CodeSymbol): object {
+  return { ...symbol, children: children.map(withoutOffsets) };
+}
+
+async function read(path: string, bytes: Uint8Array): Promise<[FileSummary, FileSymbols?]> {
+  const text = decode(bytes);
+  const entry = languageOf(path, () => text);
+  if (!entry) return [{ lines: 0, names: [], imports: [] }];
+  const lines = new Lines(text);
+  const summary: FileSummary = { language: entry.name, lines: lines.count, names: [], imports: [] };
+  const skipped = isGeneratedText(text) ? GENERATED : reasonToSkip(lines, 0);
+  if (skipped) return [{ ...summary, skipped: skipped === "minified" ? GENERATED : skipped }];
+  const file = await declarationsOf(lines, await entry.load());
+  if (entry.isData) return [summary, file];
+  const imports = importsWithUses(text, entry.name, file.imports);
+  return [{ ...summary, names: publicNames(file.symbols), imports }, file];
+}
+
+export async function readRecord({ absolute, path }: Job): Promise<Reading> {
+  try {
+    const bytes = readUserFile(absolute, "");
+    const [summary, file] = await read(path, bytes);
+    const symbols = file ? JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) }) : "";
+    return { hash: fingerprint(bytes), summary, symbols };
+  } catch (error) {
+    // A RangeError is a text so deep or so long that a scan ran out of stack.
+    if (!(error instanceof Failure || error instanceof ParserGaveUp || error instanceof RangeError))
+      throw error;
+    return { problem: error.message.replace(/^: /, "") };
+  }
+}

@@ -1,0 +1,19 @@
+// A skeleton is a text without its function bodies and comments, in which every declaration keeps its lines.
+// It has the same symbols, and parses in a fraction of the time.
+import { goSkeleton, rustSkeleton } from "./braces";
+import { ecmaSkeleton } from "./ecma";
+import { pythonSkeleton } from "./python";
+
+/** By grammar. A scan gives undefined where it has lost track of the text. */
+const SCANS: Record<string, (text: string) => string | undefined> = {
+  go: goSkeleton,
+  rust: rustSkeleton,
+  javascript: ecmaSkeleton,
+  typescript: ecmaSkeleton,
+  tsx: ecmaSkeleton,
+  python: pythonSkeleton,
+};
+
+export function skeletonOf(text: string, grammar: string): string | undefined {
+  return SCANS[grammar]?.(text);
+}

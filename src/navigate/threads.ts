@@ -1,0 +1,67 @@
+// Reads many files on several threads. Each takes the next job from a shared counter, the main one too.
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { Worker } from "node:worker_threads";
+import { packageRoot } from "../base/folders";
+import { skipWasmOptimiser } from "../syntax/parser";
+import { type Job, type Reading, readRecord } from "./file-record";
+
+export interface SharedWork {
+  jobs: Job[];
+  next: Int32Array;
+}
+
+/** Less than this is read before another thread has started and warmed up. */
+const BYTES_A_THREAD = 1_000_000;
+/** Each has its own heap and wasm memory. */
+const MAX_THREADS = 4;
+
+export async function takeJobs(
+  { jobs, next }: SharedWork,
+  deliver: (index: number, reading: Reading) => void,
+): Promise<void> {
+  for (let index = Atomics.add(next, 0, 1); index < jobs.length; index = Atomics.add(next, 0, 1))
+    deliver(index, await readRecord(jobs[index] as Job));
+}
+
+/** V8 shares the compiled code of equal wasm modules among a process's threads. */
+function startWorker(workerData: SharedWork): Worker {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  return new Worker(join(packageRoot, "dist", "js", "worker.js"), { workerData, execArgv: [] });
+}
+
+/** The readings are in the order of `jobs`, which hold `bytes` in all. */
+export async function readAll(jobs: Job[], bytes: number): Promise<Reading[]> {
+  const work = { jobs, next: new Int32Array(new SharedArrayBuffer(4)) };
+  const threads = Math.min(
+    availableParallelism(),
+    MAX_THREADS,
+    jobs.length,
+    Math.ceil(bytes / BYTES_A_THREAD),
+  );
+  if (bytes < BYTES_A_THREAD) skipWasmOptimiser();
+  const workers = Array.from({ length: threads - 1 }, () => startWorker(work));
+  const readings = new Array<Reading>(jobs.length);
+  let missing = jobs.length;
+  let running = workers.length + 1;
+  try {
+    await new Promise<void>((done, fail) => {
+      const deliver = (index: number, reading: Reading): void => {
+        readings[index] = reading;
+        if (!--missing) done();
+      };
+      const ended = (): void => void (--running || done());
+      for (const worker of workers)
+        worker
+          .on("message", ([index, reading]: [number, Reading]) => deliver(index, reading))
+          .on("error", () => {})
+          .on("exit", ended);
+      takeJobs(work, deliver).then(ended, fail);
+    });
+  } finally {
+    for (const worker of workers) void worker.terminate();
+  }
+  // What a worker took and did not live to deliver.
+  for (const [index, job] of jobs.entries()) readings[index] ??= await readRecord(job);
+  return readings;
+}
