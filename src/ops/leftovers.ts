@@ -4,7 +4,7 @@ import { Lines } from "../base/lines";
 import { plural } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
-import { withParser } from "../syntax/parser";
+import { grammarOf, withParser } from "../syntax/parser";
 
 const MAX_FILES = 40;
 const MAX_PLACES = 30;
@@ -13,11 +13,14 @@ const GENERATED = /(^|\/)([\w-]*[.-]lock\.\w+|[\w-]+\.lock|go\.sum)$|\.(map|min\
 /** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
 async function outsideCode(path: string, text: string, offsets: number[]): Promise<number[]> {
   const language = await languageOf(path, () => text)?.load();
-  if (!language || !offsets.length) return offsets;
-  return withParser(language.grammar, (parse) => {
-    const root = parse(language.mask?.(text) ?? text);
-    return offsets.filter((offset) =>
-      /string|comment|text|scalar/.test(root.descendantForIndex(offset, offset + 1)?.type ?? ""),
+  if (!language || language.scan || !offsets.length) return offsets;
+  return withParser(grammarOf(language, text), (parse) => {
+    const masked = language.mask?.(text) ?? text;
+    const root = parse(masked);
+    return offsets.filter(
+      (offset) =>
+        masked[offset] !== text[offset] ||
+        /string|comment|text|scalar/.test(root.descendantForIndex(offset, offset + 1)?.type ?? ""),
     );
   }).catch(() => offsets);
 }

@@ -9,6 +9,7 @@ import {
   readNewText,
   terminatedLike,
 } from "./symbols/new-text";
+import { type PartSite, replacePart } from "./symbols/parts";
 import { changeAt, refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "./symbols/site";
 import type { Fitting } from "./text/fit";
 
@@ -70,7 +71,8 @@ export const replaceSymbol: Op<{ file: string; symbol: string; body: string }> =
     const text = await readNewText(workspace, file, body);
     if (!text.code)
       throw new Failure("the new text is only a comment; to remove the symbol, use delete-symbol");
-    return changeAt(workspace, file, symbol, (site) => {
+    const ofPart = (site: PartSite): Fitting[] => replacePart(site, body);
+    return changeAt(workspace, file, symbol, ofPart, (site) => {
       refuseIfShared(site);
       refuseIfInDoubt(site);
       const part = site.group ? asPartOfGroup(text, site) : text;

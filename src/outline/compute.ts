@@ -20,7 +20,7 @@ export async function computeOutline(
 ): Promise<Answer> {
   const { settings, form, deadline } = request;
   const lines = new Lines(decode(bytes));
-  const skipped = reasonToSkip(lines, settings.threshold);
+  const skipped = reasonToSkip(lines, settings.threshold, entry.isData);
   if (skipped) return { skipped };
 
   if (bytes.length * (request.filesInProcess ?? Infinity) < SMALL_JOB_BYTES) skipWasmOptimiser();

@@ -3,6 +3,7 @@ import { formatSpan } from "../base/lines";
 import { plural } from "../base/text";
 import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
 import { codeSpan, flag, inline, MAX_ITEM_LENGTH, prose } from "./sanitise";
+import { treeLines } from "./tree";
 
 /** Each step sheds what it names, and all that the steps before it do. */
 export const Shed = {
@@ -20,6 +21,8 @@ export interface Detail {
   nameOnly?: ReadonlySet<CodeSymbol>;
   /** Private symbols that are only counted. */
   counted?: ReadonlySet<CodeSymbol>;
+  /** The headings, elements and keys that are listed, if not all. */
+  listed?: ReadonlySet<CodeSymbol>;
 }
 
 const SECTION_OF: Record<string, string> = {
@@ -33,10 +36,17 @@ const SECTION_OF: Record<string, string> = {
   impl: "Types",
   constant: "Values",
   variable: "Values",
+  heading: "Structure",
+  element: "Structure",
+  key: "Structure",
+  item: "Structure",
+  document: "Structure",
 };
 const MAX_UNPARSED_SHOWN = 20;
 
 const isBlock = ({ kind }: CodeSymbol): boolean => kind === "block" || kind === "suite" || kind === "test";
+
+export const isStructure = ({ kind }: CodeSymbol): boolean => SECTION_OF[kind] === "Structure";
 
 export function shortSignature({ name, parameters, kind }: CodeSymbol): string {
   return parameters && kind !== "getter" ? `${name}(${parameters.join(", ")})` : name;
@@ -151,6 +161,12 @@ export function renderBody(file: FileSymbols, detail: Detail, phrases: readonly 
     const lines = listLines(new ListWriter(detail).items(symbols), "", phrases);
     if (lines.length) blocks.push(`## ${section}\n${lines.join("\n")}`);
   }
+  const tree = treeLines(
+    file.symbols.filter(isStructure),
+    (symbol) => detail.listed?.has(symbol) ?? true,
+    phrases,
+  );
+  if (tree.length) blocks.push(`## Structure\n${tree.join("\n")}`);
   if (file.unparsed.length) {
     const spans = file.unparsed.slice(0, MAX_UNPARSED_SHOWN).map((span) => ({ ...span }));
     // The last span stands for all the rest, so no unread line goes unnamed.

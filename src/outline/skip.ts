@@ -16,17 +16,19 @@ function isMinified(lines: Lines): boolean {
 }
 
 /** Why a text gets no outline, as far as that shows without parsing it. */
-export function reasonToSkip(lines: Lines, threshold: number): string | undefined {
+export function reasonToSkip(lines: Lines, threshold: number, isData: boolean = false): string | undefined {
   if (lines.text.slice(0, 8000).includes("\0")) return "binary or UTF-16, not UTF-8 text";
   if (lines.count <= 1 && /\r[^\n]/.test(lines.text))
     return "its lines end in a bare CR; save it with LF or CRLF";
-  if (isMinified(lines)) return "minified";
+  // Data on a few long lines is still too much to read whole.
+  const isPacked = isMinified(lines);
+  if (isPacked && !isData) return "minified";
   const head = lines
     .slice(1, 5)
     .slice(0, 5000)
     .replace(/"[^"\n]*"|'[^'\n]*'/g, "");
   if (SKIP_COMMENT.test(head)) return "marked outline:skip";
-  if (lines.count < threshold)
+  if (lines.count < threshold && !isPacked)
     return `${plural(lines.count, "line")}, under the threshold of ${threshold}; read it whole`;
   return undefined;
 }

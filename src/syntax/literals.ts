@@ -1,7 +1,7 @@
 // The stretches of a text that are not code.
 import type { Range } from "../base/lines";
 import type { Language, Node } from "../languages/language";
-import { withParser } from "./parser";
+import { grammarOf, withParser } from "./parser";
 
 export interface Literal extends Range {
   /** Only a string's whitespace is part of a value. */
@@ -35,17 +35,17 @@ export function literalsUnder(root: Node, text: string, language: Language): Lit
 }
 
 export async function literalsOf(text: string, language: Language | undefined): Promise<Literal[]> {
-  if (!language)
-    return [...text.matchAll(QUOTED)].map(({ 0: found, index }) => ({
+  if (!language || language.scan)
+    return [...text.matchAll(language?.stringsAndComments ?? QUOTED)].map(({ 0: found, index }) => ({
       start: index,
       end: index + found.length,
-      kind: "string",
+      kind: /^["']/.test(found) ? "string" : "comment",
     }));
   // Code that is cut from a file lacks the file's opening.
   const { opening = "" } = language;
   const added = text.includes(opening) ? "" : `${opening} `;
   const whole = added + text;
-  const found = await withParser(language.grammar, (parse) =>
+  const found = await withParser(grammarOf(language, text), (parse) =>
     literalsUnder(parse(language.mask?.(whole) ?? whole), whole, language),
   );
   return found.map(({ start, end, kind }) => ({

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type * as TreeSitter from "web-tree-sitter";
 import { Failure, messageOf, ParserGaveUp } from "../base/errors";
 import { packageRoot } from "../base/folders";
+import type { Language } from "../languages/language";
 
 export type Parse = (
   input: string | TreeSitter.ParseCallback,
@@ -45,6 +46,10 @@ async function startRuntime(): Promise<Runtime> {
     },
   });
   return { library, parsers: new Map() };
+}
+
+export function grammarOf(language: Language, text: string): string {
+  return language.grammarFor?.(text) ?? language.grammar;
 }
 
 /** Runs `work` with a parser. The nodes that it makes are freed when `work` returns. */

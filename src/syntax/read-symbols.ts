@@ -1,9 +1,10 @@
 import type { LineSpan, Lines } from "../base/lines";
 import type { Declaration, Language, Node } from "../languages/language";
 import { fileDoc } from "./file-doc";
-import { withParser } from "./parser";
+import { grammarOf, withParser } from "./parser";
 import { SymbolReader } from "./reader";
 import { parseAroundErrors } from "./recovery";
+import { scanFile, symbolsOfParts } from "./scan";
 import type { CodeSymbol, FileSymbols } from "./symbols";
 
 export interface ReadOptions {
@@ -12,18 +13,30 @@ export interface ReadOptions {
   deadline?: number;
 }
 
+function withRegions(
+  symbols: CodeSymbol[],
+  lines: Lines,
+  language: Language,
+  isDetailed: boolean,
+): CodeSymbol[] {
+  if (!language.regions) return symbols;
+  const regions = symbolsOfParts(language.regions(lines.text), lines, isDetailed);
+  return [...symbols, ...regions].sort((a, b) => a.start - b.start);
+}
+
 /** The symbols of a text. Syntax errors show in `unparsed`; only `ParserGaveUp` is thrown. */
-export function readSymbols(
+export async function readSymbols(
   lines: Lines,
   language: Language,
   options: ReadOptions = {},
 ): Promise<FileSymbols> {
+  if (language.scan) return scanFile(lines, language.scan, false);
   return withParser(
-    language.grammar,
+    grammarOf(language, lines.text),
     (parse) => {
       const { nodes, unparsed } = parseAroundErrors(parse, lines, language);
       const reader = new SymbolReader(lines, language);
-      const symbols = reader.readFile(nodes);
+      const symbols = withRegions(reader.readFile(nodes), lines, language, false);
       const doc = fileDoc(nodes, symbols[0]?.startLine, lines, language);
       const file = { doc, imports: [...new Set(reader.facts.imports)], symbols, unparsed };
       if (options.wantsLandmarks?.(file)) reader.addLandmarks();
@@ -40,21 +53,24 @@ export interface ParsedFile {
   nodes: Node[];
   symbols: CodeSymbol[];
   unparsed: LineSpan[];
+  /** A symbol that has a `part` has none. */
   declarationOf(symbol: CodeSymbol): Declaration;
 }
 
 /** The nodes are freed when `work` returns. It may throw a `Failure`. */
-export function withParsedFile<T>(
+export async function withParsedFile<T>(
   lines: Lines,
   language: Language,
   work: (file: ParsedFile) => T,
 ): Promise<T> {
-  return withParser(language.grammar, (parse) => {
+  const reader = new SymbolReader(lines, language, true);
+  const declarationOf = (symbol: CodeSymbol): Declaration => reader.declarations.get(symbol) as Declaration;
+  if (language.scan)
+    return work({ ...scanFile(lines, language.scan, true), lines, language, nodes: [], declarationOf });
+  return withParser(grammarOf(language, lines.text), (parse) => {
     const { nodes, unparsed } = parseAroundErrors(parse, lines, language);
-    const reader = new SymbolReader(lines, language, true);
-    const symbols = reader.readFile(nodes);
+    const symbols = withRegions(reader.readFile(nodes), lines, language, true);
     reader.addLandmarks();
-    const declarationOf = (symbol: CodeSymbol): Declaration => reader.declarations.get(symbol) as Declaration;
     return work({ lines, language, nodes, symbols, unparsed, declarationOf });
   });
 }

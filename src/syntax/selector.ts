@@ -14,6 +14,8 @@ export interface Selectable<S> extends LineSpan, Range {
   children: S[];
   owner?: string;
   nameOffset?: number;
+  /** Other names, which select it but are never shown. */
+  aliases?: string[];
 }
 
 export interface Entry<S> {
@@ -47,7 +49,17 @@ export function preferring<T>(items: T[], test: (item: T) => boolean): T[] {
 }
 
 export function endsWithName(names: string[], name: string): boolean {
+  if (!name.endsWith(names.at(-1)?.replaceAll("::", ".") ?? "")) return false;
   return names.some((_, i) => names.slice(i).join(".").replaceAll("::", ".") === name);
+}
+
+/** Whether `path` ends at the entry, with an alias in place of any of its names. */
+function isAliasPath<S extends Selectable<S>>({ symbol, parent }: Entry<S>, path: string): boolean {
+  return [...new Set([symbol.name, ...(symbol.aliases ?? [])])].some(
+    (name) =>
+      path === name ||
+      (parent && path.endsWith(`.${name}`) && isAliasPath(parent, path.slice(0, -name.length - 1))),
+  );
 }
 
 /** Finds the symbols of one file. `path` is for messages. */
@@ -123,6 +135,7 @@ export class SymbolIndex<S extends Selectable<S>> {
 
   private fitting({ name, line, column }: Selector): Entry<S>[] {
     let fits = this.entries.filter(({ names }) => endsWithName(names, name));
+    if (!fits.length) fits = this.entries.filter((entry) => isAliasPath(entry, name));
     if (line !== undefined) {
       fits = fits.filter(({ symbol }) => symbol.startLine <= line && line <= symbol.endLine);
       fits = preferring(fits, ({ symbol }) => this.isDeclaredOn(symbol, line));

@@ -1,5 +1,6 @@
 import type { LineSpan, Range } from "../base/lines";
 import type { Kind } from "../languages/language";
+import type { Part } from "../languages/parts";
 
 export interface CodeSymbol extends LineSpan, Range {
   name: string;
@@ -14,6 +15,9 @@ export interface CodeSymbol extends LineSpan, Range {
   landmark?: boolean;
   /** Where the name stands. Only a detailed reading has it. */
   nameOffset?: number;
+  /** What it was read from, if not from a node. Only a detailed reading has it, and the aliases. */
+  part?: Part;
+  aliases?: string[];
 }
 
 export interface FileSymbols {

@@ -11,10 +11,13 @@ import { rebuild } from "./hooks";
 
 export async function grammarFinding(): Promise<Finding> {
   const broken: string[] = [];
-  for (const { name, load } of languages)
-    await withParser((await load()).grammar, (parse) => parse("")).catch((error) =>
+  for (const { name, load } of languages) {
+    const { grammar } = await load();
+    if (!grammar) continue;
+    await withParser(grammar, (parse) => parse("")).catch((error) =>
       broken.push(`${name} (${messageOf(error)})`),
     );
+  }
   return broken.length
     ? {
         name: "grammars",

@@ -1,0 +1,151 @@
+// A single-file component: TypeScript's rules read its scripts, with all else masked. Other blocks are spans.
+import type { Range } from "../base/lines";
+import type { Declaration, Language, Node, Rule, Scope } from "./language";
+import type { Part } from "./parts";
+import { field } from "./rules";
+import { tsx, typescript } from "./typescript";
+import { unwrap } from "./typescript/values";
+
+const ATTRIBUTES = `(?:"[^"]*"|'[^']*'|[^"'<>])*`;
+const COMMENT = "<!--[^]*?(?:-->|$)";
+const OPENING = `${COMMENT}|<([a-zA-Z][\\w-]*)(?![\\w-])(${ATTRIBUTES})>`;
+const IN_TEMPLATE = `${COMMENT}|\\{\\{[^{}]*\\}\\}|<(/?)([\\w-]+)(?![\\w-])${ATTRIBUTES}>`;
+const COMPONENT = /^(define(Nuxt)?Component|\w+\.extend)$/;
+const MACRO = /^(withDefaults|define(Props|Emits|Expose|Slots|Model|Options))$/;
+
+interface Block extends Range {
+  tag: string;
+  attributes: string;
+  inner: Range;
+}
+
+/** The closing tag. Only a template in HTML can hold its own kind of tag. */
+function closerOf(text: string, tag: string, attributes: string, from: number): Range {
+  const nests = tag === "template" && !/\blang=["']?(?!html)\w/.test(attributes);
+  const pattern = new RegExp(nests ? IN_TEMPLATE : `<(/)(${tag})\\s*>`, "g");
+  pattern.lastIndex = from;
+  let depth = 1;
+  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+    if (found[2] === tag && !found[0].endsWith("/>")) depth += found[1] ? -1 : 1;
+    if (!depth) return { start: found.index, end: pattern.lastIndex };
+  }
+  // One that is never closed must not take the script with it.
+  const next = text.indexOf("\n<script", from);
+  const end = next < 0 ? text.length : next;
+  return { start: end, end };
+}
+
+/** None for text that does not open with a tag, such as the new text of a symbol. */
+function blocksOf(text: string): Block[] {
+  if (!/^\s*</.test(text) && !/^<(script|template)[\s>]/m.test(text)) return [];
+  const blocks: Block[] = [];
+  const pattern = new RegExp(OPENING, "g");
+  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+    const [, tag, attributes = ""] = found;
+    if (!tag) continue;
+    const from = pattern.lastIndex;
+    const closer = attributes.endsWith("/")
+      ? { start: from, end: from }
+      : closerOf(text, tag, attributes, from);
+    blocks.push({
+      tag,
+      attributes,
+      start: found.index,
+      end: closer.end,
+      inner: { start: from, end: closer.start },
+    });
+    pattern.lastIndex = closer.end;
+  }
+  return blocks;
+}
+
+const scriptsOf = (text: string): Block[] => blocksOf(text).filter(({ tag }) => tag === "script");
+
+/** Only plain `ts` rules out JSX, and has `<T>` casts in its place. */
+const dialectOf = (text: string): Language =>
+  scriptsOf(text).some(({ attributes }) => /\blang=["']?ts\b/.test(attributes)) ? typescript : tsx;
+
+function mask(text: string): string {
+  const blank = (start: number, end?: number): string => text.slice(start, end).replace(/[^\r\n]/g, " ");
+  let masked = "";
+  for (const { inner } of scriptsOf(text))
+    masked += blank(masked.length, inner.start) + text.slice(inner.start, inner.end);
+  const code = blocksOf(text).length ? masked + blank(masked.length) : text;
+  return dialectOf(text).mask?.(code) ?? code;
+}
+
+function regions(text: string): Part[] {
+  return blocksOf(text)
+    .filter(({ tag }) => tag !== "script")
+    .map(({ tag, attributes, start, end, inner }) => {
+      const shown = attributes.match(/(?<=\s)(scoped\b|module\b|lang=["']?\w+["']?)/g) ?? [];
+      const signature = [tag, ...shown].join(" ");
+      return { kind: "element", name: tag, signature, start, end, inner, children: [] };
+    });
+}
+
+const calleeOf = (call: Node | null | undefined): string =>
+  call?.type === "call_expression" ? (field(call, "function")?.text ?? "") : "";
+
+const firstArgument = (call: Node | null | undefined): Node | null | undefined =>
+  unwrap(field(call, "arguments")?.namedChildren.find(({ type }) => type !== "comment"));
+
+const base = (node: Node, scope: Scope): Declaration[] =>
+  [typescript.declarations[node.type]?.(node, scope) ?? []].flat();
+
+/** The options of `defineComponent({…})` are members, as those of a plain object are. */
+const exportStatement: Rule = (node, scope) => {
+  const call = unwrap(field(node, "value"));
+  const options = COMPONENT.test(calleeOf(call)) ? firstArgument(call) : undefined;
+  if (options?.type !== "object") return base(node, scope);
+  const signature = [`export default ${calleeOf(call)}`];
+  return { kind: "constant", name: "default", node, signature, members: options };
+};
+
+/** What a compiler macro declares is the component's interface. */
+function asMacro(found: Declaration, call: Node | null | undefined): Declaration {
+  const defined = calleeOf(call) === "withDefaults" ? firstArgument(call) : call;
+  const given = field(defined, "type_arguments")?.firstNamedChild ?? firstArgument(defined);
+  const members = given && /^object(_type)?$/.test(given.type) ? given : undefined;
+  const signature = [...(found.signature?.concat(" = ") ?? []), calleeOf(defined)];
+  if (given?.type === "type_identifier") signature.push("<", given, ">");
+  return { ...found, public: true, signature, members, body: undefined };
+}
+
+const expressionStatement: Rule = (node, scope) => {
+  const call = node.firstNamedChild;
+  if (!MACRO.test(calleeOf(call))) return base(node, scope);
+  const name = calleeOf(call).replace("withDefaults", "defineProps");
+  if (name === "defineExpose")
+    for (const entry of firstArgument(call)?.namedChildren ?? [])
+      scope.file.exports.add((field(entry, "value") ?? entry).text);
+  return asMacro({ kind: "constant", name, node }, call);
+};
+
+const variables: Rule = (node, scope) => {
+  const found = base(node, scope);
+  const [first] = found;
+  return first && found.length === 1 && MACRO.test(calleeOf(first.body)) ? asMacro(first, first.body) : found;
+};
+
+/** A component's props are its interface, so they are listed although they hold no function. */
+const pair: Rule = (node, scope) =>
+  base(node, scope).map((found) => {
+    const isOption =
+      scope.parent?.name === "default" && /^(props|emits)$/.test(field(node, "key")?.text ?? "");
+    return isOption ? { ...found, kind: "constant" } : found;
+  });
+
+export const vue: Language = {
+  ...typescript,
+  grammarFor: (text) => dialectOf(text).grammar,
+  mask,
+  regions,
+  declarations: {
+    ...typescript.declarations,
+    export_statement: exportStatement,
+    expression_statement: expressionStatement,
+    lexical_declaration: variables,
+    pair,
+  },
+};

@@ -1,0 +1,153 @@
+// Edits of keys, sections and elements. Their text is only ever shifted as a whole: its indentation has meaning.
+import { Failure, Refusal } from "../../base/errors";
+import { formatSpan, type Range } from "../../base/lines";
+import type { Part } from "../../languages/parts";
+import { indentAt, indentOf, isBlank, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
+import type { Layout, Stretch } from "../../syntax/layout";
+import type { ParsedFile } from "../../syntax/read-symbols";
+import type { CodeSymbol } from "../../syntax/symbols";
+import type { SelectedSymbol } from "../select";
+import { type Fitting, literally } from "../text/fit";
+import { withLf } from "../text/search";
+import type { Side } from "./beside";
+
+export interface PartSite extends SelectedSymbol {
+  part: Part;
+  layout: Layout;
+  stretch: Stretch;
+  separator?: string;
+}
+
+const KEEPS_WHITESPACE = /<(pre|textarea)[\s>]/i;
+
+function siteAt(selected: SelectedSymbol, layout: Layout): PartSite {
+  const { symbol, siblings } = selected;
+  const part = symbol.part as Part;
+  const found = layout.stretchOf(symbol);
+  // What looks like a comment may be the last line of the text block above.
+  const floor = siblings[siblings.indexOf(symbol) - 1]?.end ?? 0;
+  const doc = found.doc.filter(({ start }) => start >= floor);
+  const code = { start: part.start, end: part.end };
+  const plain =
+    found.separator && !part.isInList ? { separator: "", separatorEnd: code.end, end: code.end } : {};
+  const stretch = { ...found, ...plain, code, doc, start: doc[0]?.start ?? code.start };
+  return { ...selected, part, layout, stretch, separator: part.isInList ? "," : undefined };
+}
+
+export function partSiteOf(selected: SelectedSymbol, { unparsed }: ParsedFile, layout: Layout): PartSite {
+  const { symbol, description } = selected;
+  const broken = unparsed.find(
+    ({ startLine, endLine }) => startLine <= symbol.endLine && endLine >= symbol.startLine,
+  );
+  if (broken)
+    throw new Refusal(`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
+  return siteAt(selected, layout);
+}
+
+/** In YAML's `- key: value`, the dash counts as indentation. */
+function indentFor({ layout: { text }, part }: PartSite): string {
+  const before = text.slice(lineStart(text, part.start), part.start);
+  return /^[ -]*$/.test(before) ? " ".repeat(before.length) : indentAt(text, part.start);
+}
+
+/** `body` from its first visible character on, as if that stood at `indent`. */
+function shiftedTo(indent: string, body: string, { part }: PartSite): string {
+  const given = withLf(body)
+    .replace(/^\ufeff?([ \t]*\n)*/, "")
+    .trimEnd();
+  if (part.kind === "heading") return given;
+  if (KEEPS_WHITESPACE.test(given)) return given.trimStart();
+  const lines = given.split("\n");
+  // Text that is cut from a file often starts at the symbol, so that only its later lines are indented.
+  const last = lines.at(-1) as string;
+  const base =
+    indentOf(given) || (/^\s*([\]}],?|<\/[\w-]+>)$/.test(last) && !part.filler ? indentOf(last) : "");
+  return lines
+    .map((line) =>
+      line ? indent + (line.startsWith(base) ? line.slice(base.length) : line.trimStart()) : "",
+    )
+    .join("\n")
+    .trimStart();
+}
+
+/** The text with `sign` after its code, in place of any comma that is there. */
+function signed(text: string, sign: string, { layout }: PartSite): string {
+  const literals = layout.language.stringsAndComments;
+  const last = literals && [...text.matchAll(literals)].at(-1);
+  const isComment = last && /^[#/]/.test(last[0]) && last.index + last[0].length === text.length;
+  const end = isComment ? text.slice(0, last.index).trimEnd().length : text.length;
+  return text.slice(0, end).replace(/,$/, "") + sign + text.slice(end);
+}
+
+export function replacePart(site: PartSite, body: string): Fitting[] {
+  const { stretch, separator } = site;
+  const text = shiftedTo(indentFor(site), body, site);
+  const start = stretch.doc.length && /^(#|\/[/*])/.test(text) ? stretch.start : stretch.code.start;
+  return [literally(start, stretch.separatorEnd, separator ? signed(text, stretch.separator, site) : text)];
+}
+
+/** What stands between the part and a new neighbour. */
+function jointOf(site: PartSite): string {
+  const { layout, part, siblings, symbol, separator } = site;
+  if (separator && !startsLine(layout.text, part.start)) return " ";
+  const index = Math.max(1, siblings.indexOf(symbol));
+  const [above, below] = [siblings[index - 1], siblings[index]];
+  const gap = above && below ? layout.text.slice(above.end, below.start) : "";
+  const isSpaced = part.kind === "heading" || part.name === "frontmatter" || /^,?[ \t\r]*\n\s*\n/.test(gap);
+  return (isSpaced ? "\n\n" : "\n") + indentFor(site);
+}
+
+export function besidePart(site: PartSite, side: Side, body: string): Fitting[] {
+  const { stretch, separator, part, layout } = site;
+  const joint = jointOf(site);
+  let text = shiftedTo(indentFor(site), body, site);
+  // Without a marker between them, two YAML documents would merge.
+  if (part.kind === "document" && part.children[0]?.filler) {
+    if (!/^---/m.test(text)) text = `---\n${text}`;
+    if (side === "before" && !layout.text.startsWith("---", part.start)) text += "\n---";
+  }
+  if (side === "before")
+    return [literally(stretch.start, stretch.start, (separator ? signed(text, ",", site) : text) + joint)];
+  const added = joint + (separator ? signed(text, stretch.separator, site) : text);
+  const comma = separator && !stretch.separator ? "," : "";
+  return [literally(part.end, stretch.end, comma + layout.text.slice(part.end, stretch.end) + added)];
+}
+
+export function intoPart(site: PartSite, body: string): Fitting[] {
+  const { part, symbol, layout, description } = site;
+  if (!part.inner) throw new Failure(`${description} has no members; use --after, replace-symbol or edit`);
+  if (part.kind === "heading" && part.inner.start === part.start) return besidePart(site, "after", body);
+  const last: CodeSymbol | undefined = symbol.children.at(-1);
+  if (last?.kind === "key" || last?.kind === "item")
+    return besidePart(siteAt({ ...site, symbol: last, siblings: symbol.children }, layout), "after", body);
+
+  const { start, end }: Range = part.inner;
+  const inside = layout.text.slice(start, end);
+  const at = start + inside.trimEnd().length;
+  const outer = indentFor(site);
+  const isMultiline = inside.includes("\n") || body.trim().includes("\n");
+  const first = /\n([ \t]*)\S/.exec(inside)?.[1];
+  const indent = first ?? outer + (usualUnit(layout.text) ?? "  ");
+  const shifted = shiftedTo(indent, body, site);
+  const text = part.inner.isList ? signed(shifted, "", site) : shifted;
+  if (!isMultiline) return [literally(isBlank(inside) ? start : end, end, text)];
+  const closes = layout.text.slice(at, end).includes("\n") || end === part.end ? "" : `\n${outer}`;
+  return [literally(at, at, `\n${indent}${text}${closes}`)];
+}
+
+/** Undefined where the part goes as any declaration does. */
+export function emptiedPart({ part, siblings, symbol, layout, stretch }: PartSite): Fitting[] | undefined {
+  if (!part.filler) return undefined;
+  const { text } = layout;
+  if (siblings.length === 1) {
+    // A YAML collection without entries would be null.
+    const previous = layout.skipBack(stretch.start);
+    const joins = previous > 0 && previous === layout.codeBefore(stretch.start);
+    return [literally(joins ? previous : stretch.start, stretch.end, (joins ? " " : "") + part.filler)];
+  }
+  const next = siblings[siblings.indexOf(symbol) + 1];
+  // The next key moves up to the dash.
+  return next && !startsLine(text, part.start)
+    ? [literally(part.start, layout.skip(stretch.end), "")]
+    : undefined;
+}
