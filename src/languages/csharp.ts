@@ -123,7 +123,12 @@ export const csharp: Language = {
     "raw_string_literal",
     "interpolated_string_expression",
   ],
-  editing: { indent: "    ", separators: { enum_member_declaration_list: "," }, notDoc: /^#/ },
+  editing: {
+    indent: "    ",
+    separators: { enum_member_declaration_list: "," },
+    notDoc: /^#/,
+    dividers: ["preproc_if", "preproc_endregion", "preproc_pragma"],
+  },
   declarations: {
     using_directive(node, { file }) {
       file.imports.push(node.namedChildren.findLast(({ type }) => type !== "comment")?.text ?? "");

@@ -23,6 +23,8 @@ export interface Declaration {
   extent?: Node;
   /** A later sibling that it ends with, such as the lines of a heredoc. */
   last?: Node;
+  /** Where it ends, if the grammar has no node for its closing words. */
+  end?: number;
   /** True unless given. */
   public?: boolean;
   /** By default `node` up to its `members` or `body`. */
@@ -80,6 +82,10 @@ export interface Editing {
   separators?: Record<string, "," | ";">;
   /** Nodes that commas separate, in a parent whose other children have none. */
   listItems?: string[];
+  /** Matches new code that takes no separator, whatever its neighbours have. */
+  unseparated?: RegExp;
+  /** Nodes among members, such as labels and `#endif`, that are not indented or ended as members are. */
+  dividers?: string[];
   /** Nodes that give their keywords to several declarations, as in `const a = 1, b = 2`. */
   groups?: string[];
   /** Matches the start of a whole declaration, as opposed to one part of a group. */

@@ -10,6 +10,25 @@ const CONTAINERS: Record<string, Kind> = {
 };
 const STRINGS_AND_COMMENTS = /\/\/.*|\\\\.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'/g;
 
+const UNKNOWN_TO_GRAMMAR = new RegExp(
+  [
+    STRINGS_AND_COMMENTS.source,
+    String.raw`\b(?<empty>(?:extern |packed )?(?:struct|opaque|union))(?= ?\{\s*\})`,
+    String.raw`(?<=: )(?<clobbers>\.\{[\w\s.=,@"]*= true,?\s*\})(?=\s*\))`,
+    String.raw`\b(?<former>async|await)\b(?! [\w@])`,
+  ].join("|"),
+  "g",
+);
+
+/** Empty containers become error sets. Zig 0.15 changed `asm` clobbers, and freed two keywords. */
+function mask(text: string): string {
+  return text.replace(UNKNOWN_TO_GRAMMAR, (found, empty, clobbers, former) => {
+    if (empty) return "error".padEnd(found.length);
+    if (clobbers) return found.replace(/./g, " ");
+    return former ? "_".repeat(found.length) : found;
+  });
+}
+
 const sign = (node: Node, type: string): Node | undefined =>
   node.children.find((child) => child.type === type);
 const isPublic = (node: Node): boolean =>
@@ -40,7 +59,9 @@ const variable: Rule = (node, { file }) => {
   const value = equals && node.namedChildren.findLast(({ type }) => type !== "comment");
   if (!name) return undefined;
   const common = { name, node, public: isPublic(node) };
-  const kind = CONTAINERS[value?.type ?? ""];
+  // An empty container is masked as an error set.
+  const kind =
+    value?.namedChildCount === 0 && CONTAINERS[value.type] ? "struct" : CONTAINERS[value?.type ?? ""];
   if (kind && value) return { ...common, kind, members: value, signature: [[node, sign(value, "{")]] };
 
   const imported = /^@import\("([^"]*)"\)[\w.]*$/.exec(value?.text ?? "")?.[1];
@@ -77,20 +98,17 @@ const deferred =
 export const zig: Language = {
   grammar: "zig",
   publicMeans: "`pub` or `export`",
-  // The grammar wants a member in every container, so an empty one becomes an error set.
-  mask: (text) =>
-    text.replace(
-      new RegExp(
-        String.raw`${STRINGS_AND_COMMENTS.source}|\b(?<key>(?:extern |packed )?(?:struct|opaque|union))(?= ?\{\s*\})`,
-        "g",
-      ),
-      (found, key) => (key ? "error".padEnd(found.length) : found),
-    ),
+  mask,
   comments: ["comment"],
   opaque: ["string", "multiline_string"],
   strings: ["string"],
   isTypeText: ({ parent }) => /^(test_declaration|function_declaration|identifier)$/.test(parent?.type ?? ""),
-  editing: { indent: "    ", separators: { error_set_declaration: "," }, notDoc: /^\/\/!/ },
+  editing: {
+    indent: "    ",
+    listItems: ["container_field", "identifier"],
+    unseparated: /^(pub|fn|const|var|test|inline|noinline|export|extern|threadlocal)\s|^comptime\s*\{/,
+    notDoc: /^\/\/!/,
+  },
   declarations: {
     function_declaration: callable,
     variable_declaration: variable,

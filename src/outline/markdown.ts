@@ -54,7 +54,10 @@ export function shortSignature({ name, parameters, kind }: CodeSymbol): string {
 
 /** Puts each method that is declared outside its type under that type, or under a heading for it. */
 export function groupByOwner(symbols: CodeSymbol[]): CodeSymbol[] {
-  const copies = symbols.map((symbol) => ({ ...symbol, children: [...symbol.children] }));
+  const copies = symbols.map((symbol) => ({
+    ...symbol,
+    children: symbol.kind === "namespace" ? groupByOwner(symbol.children) : [...symbol.children],
+  }));
   const owners = new Map(copies.filter((symbol) => !symbol.owner).map((symbol) => [symbol.name, symbol]));
   return copies.flatMap((symbol) => {
     if (!symbol.owner) return symbol;

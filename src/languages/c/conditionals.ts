@@ -16,6 +16,7 @@ export interface Branching {
 }
 
 const ENDS_ITEM = /^[;}]$/;
+const AWAITS_VALUE = /(=|= >|\breturn)$/;
 const NEVER = /^#\s*(el)?if\s+(0|false)\s*($|\/[/*])/;
 
 /** How many of a branch's tokens make up whole items. */
@@ -37,10 +38,12 @@ export function chooseBranches(tokens: Token[]): Branching {
   const open: { directives: Token[]; starts: number[] }[] = [];
 
   function close(directives: Token[], starts: number[]): void {
+    const lead = code.slice(Math.max(0, (starts[0] as number) - 2), starts[0]);
+    const isValue = AWAITS_VALUE.test(lead.map(({ text }) => text).join(" "));
     const branches = starts.map((start, i) => {
       const all = code.slice(start, starts[i + 1]);
       const isDead = NEVER.test(directives[i]?.text ?? "");
-      const whole = isDead ? 0 : wholeLength(all);
+      const whole = isDead || isValue ? 0 : wholeLength(all);
       return { all, whole, isOpen: !isDead && whole < all.length, isDead };
     });
     // Only one branch may leave something for the code after `#endif` to finish.

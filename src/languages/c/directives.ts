@@ -36,7 +36,7 @@ export class Directives {
     let last: Token | undefined;
     for (; (this.all[this.next]?.start ?? Infinity) < end; this.next++) last = this.all[this.next];
     if (last && last.start >= start && /^#\s*endif/.test(last.text)) {
-      this.draft.fill({ start: last.start, end: codeEnd(last) }, "x");
+      this.draft.fill({ start: last.start, end: last.start + last.text.search(/[\r\n]|$/) }, "x");
       this.draft.write(last.start, "#");
     }
   }
@@ -49,6 +49,10 @@ export class Directives {
     const isGuard = start + head.length === end && previous?.text.match(/[\w$]+/g)?.includes(name as never);
     this.draft.fill(name && !isGuard ? { start: end, end: directive.end } : directive);
     if (!name || isGuard) return;
+    // The grammar reads past the line's end if only spaces follow the name.
+    const comment = text.indexOf("/", end - start);
+    if (comment > 0) this.draft.commentOut({ start: start + comment, end: start + text.trimEnd().length });
+    if (/[ \t]$/.test(text) && comment < 0) this.draft.write(directive.end - 1, "_");
     // The value is any run of tokens. Only its extent is kept, and the backslashes that continue it.
     const value = text
       .slice(head.length, end - start)

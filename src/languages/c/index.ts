@@ -1,7 +1,7 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
 import type { Declaration, Kind, Language, Node, Rule, Scope } from "../language";
 import { block, childOfType, childrenOfType, field, isLarge, largeBlocks, named } from "../rules";
-import { maskC } from "./mask";
+import { maskC, NO_NAME } from "./mask";
 import { C_LITERALS } from "./tokens";
 
 /** The last access label that was read in each class. */
@@ -126,6 +126,7 @@ const namespace: Rule = (node, scope) => {
 const macro: Rule = (node, scope) => {
   const list = field(node, "parameters");
   return named(node, list ? "function" : "constant", {
+    last: field(node, "value") ?? list ?? field(node, "name") ?? undefined,
     signature: ["#define ", field(node, "name") ?? "", list ?? ""],
     parameters: list?.children.filter(({ text }) => !/^[(,)]$/.test(text)).map(({ text }) => text),
     public: scope.parent?.public,
@@ -141,7 +142,13 @@ function dialect(grammar: "c" | "cpp", more: Pick<Language, "declarations" | "la
     comments: ["comment"],
     stringsAndComments: C_LITERALS,
     opaque: ["string_literal", "raw_string_literal"],
-    editing: { indent: "    ", separators: { enumerator_list: "," }, notDoc: /^#/ },
+    editing: {
+      indent: "    ",
+      separators: { enumerator_list: "," },
+      notDoc: /^#/,
+      unseparated: /^#/,
+      dividers: ["preproc_call", "preproc_def", "preproc_function_def", "access_specifier"],
+    },
     declarations: {
       preproc_include(node, { file }) {
         file.imports.push(field(node, "path")?.text.slice(1, -1) ?? "");

@@ -17,6 +17,9 @@ import {
 } from "./heads";
 import { C_TOKENS, Draft, isDirective, isWord, nest, type Token, tokenise } from "./tokens";
 
+/** Stands for the attributes after a type's body, so that the declaration still ends after them. */
+export const NO_NAME = "$";
+
 const LABEL = /^(public|protected|private|signals|Q_SIGNALS)$/;
 const NEVER_PREFIXED = /^(namespace|typedef|using|template|public|protected|private|static_assert)$/;
 const STANDS_ALONE = /(^|_)(BEGIN|END|PUSH|POP|HEAD|OBJECT|GADGET)(_|$)/;
@@ -73,7 +76,6 @@ class Masker {
     const ender = tokens[end];
     const has = (word: string): boolean => this.isCpp && terms.some(({ text }) => text === word);
     if (this.isCpp && LABEL.test(first.text) && ender?.text === ":") {
-      if (end + 1 === tokens.length) return this.skip(tokens, from, end + 1);
       this.draft.erase(tokens.slice(from + 1, end));
       if (/signals/i.test(first.text)) this.writer.keyword([first], "public");
       return end + 1;
@@ -198,6 +200,8 @@ class Masker {
     )
       return bodyAt + 1;
     this.draft.erase(tokensOf(after.terms.filter((term) => term !== variable)));
+    const attribute = variable ? undefined : after.terms[0]?.tokens[0];
+    if (attribute) this.draft.write(attribute.start, NO_NAME);
     return this.values(tokens, after.end);
   }
 

@@ -89,9 +89,13 @@ export function beside(site: Site, side: Side, given: NewText): Fitting[] {
   const isSeparated = separator === "," || joint === " ";
   const sign = endsList(site) ? "," : stretch.separator || (separator as string);
   const pad = opened.length ? "" : padding(site, side, joint);
+  const ended = (by: string): NewText => {
+    if (site.editing.unseparated?.test(given.code)) return given;
+    return isSeparated ? endingWith(given, by) : terminatedLike(given, stretch.separator);
+  };
 
   if (side === "before") {
-    const text = isSeparated ? endingWith(given, sign) : terminatedLike(given, stretch.separator);
+    const text = ended(sign);
     const start = pad ? stretch.start - indent.length : stretch.start;
     const added = {
       start,
@@ -102,7 +106,7 @@ export function beside(site: Site, side: Side, given: NewText): Fitting[] {
     };
     return [...opened, added, ...closed];
   }
-  const text = isSeparated ? endingWith(given, stretch.separator) : terminatedLike(given, stretch.separator);
+  const text = ended(stretch.separator);
   const needsSign = isSeparated && !stretch.separator && text.code;
   const signs = needsSign ? [literally(stretch.code.end, stretch.code.end, sign)] : [];
   if (endsList(site) && text.code)
