@@ -8,5 +8,11 @@ export const row: LanguageRow = {
     { registry: "debian", name: "liquidprompt", version: "2.1.2*" },
   ],
   files: /\.bash$|\/bash_completion$|\/completions\/[\w-]+$|\/bats-core\/bats[\w-]*$|\/bin\/liquidprompt$/,
-  oracle: ctags({ language: "Sh", functions: ["function"], types: [] }),
+  oracle: ctags({
+    language: "Sh",
+    functions: ["function"],
+    types: [],
+    // Ctags takes an empty array, `words=()`, for a function.
+    isWrong: ({ name }) => name.endsWith("="),
+  }),
 };

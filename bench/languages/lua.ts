@@ -7,5 +7,11 @@ export const row: LanguageRow = {
     { registry: "debian", name: "luarocks", version: "3.8.0*" },
   ],
   files: /\.lua$/,
-  oracle: ctags({ language: "Lua", functions: ["function"], types: [] }),
+  oracle: ctags({
+    language: "Lua",
+    functions: ["function"],
+    types: [],
+    // Ctags takes any line with `=` and "function" for a definition, such as `f = function_arg(f)`.
+    isWrong: (_, line) => !/(?<!=.*)\bfunction\s+[\w.:]+\s*\(|^[^=]*=\s*function\s*\(/.test(line),
+  }),
 };

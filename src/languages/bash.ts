@@ -1,27 +1,30 @@
 import type { Declaration, Language, Node, Rule, Scope } from "./language";
-import {
-  childrenOfType,
-  field,
-  inner,
-  largeBlocks,
-  named,
-  perScope,
-  sameRule,
-  unquote,
-  wrapped,
-} from "./rules";
+import { childrenOfType, field, inner, largeBlocks, named, perScope, sameRule, wrapped } from "./rules";
 
-/** The grammar lacks most extended globs and many a pattern after `=~`. Comment lines are passed over. */
-const PATTERNS =
-  /^[ \t]*#.*|(?<= =~ )(?:\\.|\[(?:\[:\w+:\]|[^\]\n])*\]|[^\s\\["'])+(?=\s)|(?<![$\\])[@!?*+]\((?:\\.|[^()\n"'`\\{}]|\((?:\\.|[^()\n"'`\\{}])*\))*\)/gm;
+/** What the grammar often fails on. None of it can hold a declaration. */
+const HARD_PARTS = [
+  // A test on one line
+  /(?<=(?:^|\s)\[\[ )(?:(?! \]\]).){1,400}(?= \]\](?:[\s;)&|]|$))/gm,
+  // An expansion that cuts or replaces a pattern
+  /(?<=\$\{\w{1,80})[/#%](?:\\.|[^{}\n\\])*(?=\})/g,
+  // A regular expression
+  /(?<= =~ )(?:\\.|[^\s\\"'])+(?=\s)/g,
+  // An extended glob
+  /(?<![$\\])[@!?*+]\((?:\\.|[^()\s"'`\\{}]|\((?:\\.|[^()\n"'`\\{}])*\))+\)/g,
+];
 
-const isBalanced = (text: string): boolean =>
-  text.replace(/\\./g, "").split("(").length === text.replace(/\\./g, "").split(")").length;
+/** A quote or bracket that is closed elsewhere must stay. */
+function isSelfContained(part: string): boolean {
+  const bare = part.replace(/\\.|"(?:\\.|[^"\\])*"|'[^']*'/g, "");
+  return !/["']/.test(bare) && bare.split("(").length === bare.split(")").length;
+}
 
-const withoutPatterns = (text: string): string =>
-  text.replace(PATTERNS, (found) =>
-    /^\s*#|^.\(\s*\)$|^!\(.* /.test(found) || !isBalanced(found) ? found : "_".repeat(found.length),
+function withoutHardParts(text: string): string {
+  const blank = (part: string): string => (isSelfContained(part) ? "_".repeat(part.length) : part);
+  return text.replace(/^[ \t]*[^#\s].*/gm, (line) =>
+    HARD_PARTS.reduce((rest, hard) => rest.replace(hard, blank), line),
   );
+}
 
 /** A later assignment declares nothing. */
 const assignedIn = perScope(() => new Set<string>());
@@ -49,7 +52,7 @@ const conditional: Rule = (node, scope) =>
 export const bash: Language = {
   grammar: "bash",
   publicMeans: "a function with no leading underscore; a variable that is exported or has a capital initial",
-  mask: withoutPatterns,
+  mask: withoutHardParts,
   comments: ["comment"],
   opaque: ["string", "raw_string"],
   // From its start, so that the line that ends a heredoc lies within it.
@@ -71,7 +74,8 @@ export const bash: Language = {
     },
     command(node, { file }) {
       const path = field(node, "argument");
-      if (path && /^(source|\.)$/.test(field(node, "name")?.text ?? "")) file.imports.push(unquote(path));
+      if (path && /^(source|\.)$/.test(field(node, "name")?.text ?? ""))
+        file.imports.push(file.text.slice(path.startIndex, path.endIndex).replace(/["']/g, ""));
       return undefined;
     },
     redirected_statement: (node, scope) =>

@@ -12,16 +12,35 @@ import {
   wrapped,
 } from "./rules";
 
-/** A table's name as it stands before a function's: `function M.f`, `M.f = function`, `return M`. */
-const OWNER = /^[ \t]*(?:function\s+([\w.]+)[.:]\w+|([\w.]+)\.\w+\s*=\s*function\b)|^return\s+(\w+)\s*$/gm;
-const ownersByFile = new WeakMap<FileFacts, Set<string | undefined>>();
+const FUNCTION_NAME = /^[ \t]*(?:function\s+([\w.:]+)|([\w.]+)\s*=\s*function\b)/gm;
 
-function holdsFunctions(name: string, { file }: Scope): boolean {
-  const owners =
-    ownersByFile.get(file) ?? new Set(Array.from(file.text.matchAll(OWNER), ([, a, b, c]) => a ?? b ?? c));
-  ownersByFile.set(file, owners);
-  return owners.has(name);
+/** What the file's later lines make of a name, and the locals so far. */
+interface Names {
+  functions: Set<string>;
+  /** Tables that get a function, as in `function M.f`, or that the file returns. */
+  owners: Set<string>;
+  locals: Set<string>;
 }
+
+const namesByFile = new WeakMap<FileFacts, Names>();
+
+function namesOf({ file }: Scope): Names {
+  let names = namesByFile.get(file);
+  if (!names) {
+    const functions = Array.from(file.text.matchAll(FUNCTION_NAME), ([, a, b]) => a ?? b ?? "");
+    const owners = [
+      ...functions.map((name) => name.replace(/[.:]?\w+$/, "")),
+      /^return +(\w+)\s*$/m.exec(file.text)?.[1] ?? "",
+    ];
+    names = { functions: new Set(functions), owners: new Set(owners), locals: new Set() };
+    namesByFile.set(file, names);
+  }
+  return names;
+}
+
+/** `local f` above makes `function f` a local too. */
+const asDeclared = (found: Declaration, name: Node, scope: Scope): Declaration =>
+  namesOf(scope).locals.has(name.text) ? { ...found, public: false } : found;
 
 const isFunction = (node: Node | null | undefined): boolean => node?.type === "function_definition";
 const hasFunctions = (table: Node | null | undefined): boolean =>
@@ -55,15 +74,18 @@ function required(value: Node | null | undefined): Node | undefined {
 }
 
 function assigned(node: Node, name: Node, value: Node | undefined, scope: Scope): Declaration[] {
-  if (value && isFunction(value)) return [callable(node, name, value)];
+  if (value && isFunction(value)) return [asDeclared(callable(node, name, value), name, scope)];
   const module = required(value);
   if (module) scope.file.imports.push(unquote(module));
   // `M.trim = trim` hands a local out.
   if (value?.type === "identifier" && name.type !== "identifier") scope.file.exports.add(value.text);
   if (module || name.type === "bracket_index_expression") return [];
   const common = { ...target(name), node, signature: [name] };
-  if (hasFunctions(value) || holdsFunctions(name.text, scope))
+  if (hasFunctions(value) || namesOf(scope).owners.has(name.text))
     return [{ ...common, kind: "struct", members: value?.type === "table_constructor" ? value : null }];
+  // A later value, or a function's name ahead of its body, is no declaration of its own.
+  const { locals, functions } = namesOf(scope);
+  if (locals.has(name.text) || (!value && functions.has(name.text))) return [];
   return [{ ...common, kind: /^[A-Z][A-Z\d_]+$/.test(name.text) ? "constant" : "variable", body: value }];
 }
 
@@ -80,6 +102,7 @@ const local: Rule = (node, scope) => {
   const found = statement
     ? wrapped(scope.read(statement), statement, node)
     : namesIn(node).flatMap((name) => assigned(node, name, undefined, scope));
+  for (const name of namesIn(statement ?? node)) namesOf(scope).locals.add(name.text);
   return found.map((declaration) => ({
     ...declaration,
     public: false,
@@ -162,9 +185,9 @@ export const lua: Language = {
     notDoc: /^#!/,
   },
   declarations: {
-    function_declaration(node) {
+    function_declaration(node, scope) {
       const name = field(node, "name");
-      const found = name ? callable(node, name, node) : undefined;
+      const found = name ? asDeclared(callable(node, name, node), name, scope) : undefined;
       return found && node.firstChild?.type === "local" ? { ...found, public: false } : found;
     },
     assignment_statement: assignment,

@@ -97,7 +97,7 @@ const method: Rule = (node, scope) => {
       list && !list.text.startsWith("(") ? " " : "",
       list ?? "",
     ],
-    parameters: list?.namedChildren.filter(({ type }) => type !== "comment").map(parameterName) ?? [],
+    parameters: list?.namedChildren.filter(({ type }) => type !== "comment").map(parameterName),
     body: field(node, "body"),
   };
 };
@@ -107,7 +107,7 @@ function container(kind: Kind, keyword: string): Rule {
     const name = field(node, "name") ?? "";
     const parent = field(node, "superclass");
     return named(node, kind, {
-      public: namedVisibility(node, name && name.text, scope),
+      public: namedVisibility(node, field(node, "name")?.text ?? "", scope),
       signature: [keyword, name, " ", parent ? [parent, field(parent.firstNamedChild, "block")] : ""],
       members: field(node, "body") ?? node.lastChild,
     });
@@ -133,7 +133,8 @@ const constant: Rule = (node, scope) => {
     return { ...common, kind: "class", signature: [[node, field(value, "block")]], members: bodyOf(value) };
   return {
     ...common,
-    kind: name.type === "global_variable" ? "variable" : "constant",
+    kind:
+      name.type === "global_variable" ? "variable" : scope.parent?.kind === "class" ? "field" : "constant",
     signature: [name],
     body: value,
   };

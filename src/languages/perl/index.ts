@@ -25,13 +25,18 @@ function parameterNames(head: string, node: Node, scope: Scope): string[] {
   const declared = head.match(/(?<=[(,] ?)[$@%]\w+/g);
   if (declared) return declared;
   const names: string[] = [];
+  let rest = node.startIndex;
   for (const statement of node.namedChildren) {
     if (statement.type === "comment") continue;
     const unpacked = /^my\b([^=]+)=\s*(@_|shift\b(?!\s*(->|\(?\s*@[^_])))/.exec(sourceOf(statement, scope));
     if (!unpacked) break;
     names.push(...(unpacked[1]?.match(VARIABLES) ?? []));
+    rest = statement.endIndex;
   }
-  return names;
+  const takesMore =
+    !head.includes("(") &&
+    /@_\b|\$_\[|\bshift\b(?! *\(? *@)/.test(scope.file.text.slice(rest, node.endIndex));
+  return takesMore ? [...names, "@_"] : names;
 }
 
 function subroutine(node: Node, scope: Scope, source: string): Declaration | undefined {

@@ -45,10 +45,7 @@ class StatementReader {
   private readonly tokens: Tokens;
 
   /** With `trustsIndentation`, a sub in the first column closes whatever was left open above it. */
-  constructor(
-    private readonly text: string,
-    trustsIndentation: boolean,
-  ) {
+  constructor(text: string, trustsIndentation: boolean) {
     this.tokens = new Tokens(text);
     for (let token = this.tokens.next(); token; token = this.tokens.next()) {
       const { start, end, type } = token;
@@ -56,6 +53,7 @@ class StatementReader {
         this.closeAll();
       if (type === "comment") this.comments.push(token);
       else if (type === "heredoc" || type === "text") this.addLines(token);
+      else if (text[start] === "}" && !this.current?.depth && this.open.length) this.closeBlock(token);
       else this.add(token, text.slice(start, end));
     }
     this.closeAll();
@@ -91,7 +89,6 @@ class StatementReader {
   }
 
   private add(token: Token, source: string): void {
-    if (source === "}" && !this.current?.depth && this.open.length) return this.closeBlock(token);
     const above = this.siblings.at(-1);
     if (!this.current && above?.last === "}" && (GOES_ON.test(source) || source === ";"))
       this.current = above;
@@ -132,17 +129,20 @@ export function skeletonOf(text: string): string {
   for (let statement = pending.pop(); statement; statement = pending.pop()) {
     const { children, isVerbatim, isBroken } = statement;
     let { start, end } = statement;
+    // With no space before the next statement, its own semicolon must part the two.
+    const touchesNext = pending.at(-1)?.start === end;
+    if (touchesNext && text[end - 1] === ";") end--;
     // A statement may share its last character with the one around it.
     while (start < end && !isFree(start)) start++;
     while (end > start && !isFree(end - 1)) end--;
     if (end - start < 2) {
-      if (start < end) drawn[start] = isBroken ? "," : "0";
+      if (isBroken && start < end) drawn[start] = ",";
       continue;
     }
     const isString = isVerbatim && !isBroken && !declaresBlock(statement);
     drawn[start] = isString ? "'" : "(";
     drawn[end - 1] = isString ? "'" : ")";
-    if (isFree(end)) drawn[end] = ";";
+    if (isFree(end) && pending.at(-1)?.start !== end) drawn[end] = ";";
     if (isBroken && isFree(start + 1)) drawn[start + 1] = ",";
     if (isString) strings.push({ start, end });
     else for (const child of children.toReversed()) pending.push(child);
