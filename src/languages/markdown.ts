@@ -74,7 +74,7 @@ function* headingsOf(lines: Lines, firstLine: number): Generator<Heading> {
 /** The text as a reader sees it. */
 function plain(text: string): string {
   const withoutMarkup = (prose: string): string =>
-    prose.replace(/<\/?[a-z][^<>]*>|(?<!\\)\*+|\{#[\w-]+\}/gi, "").replace(/\\([^\w\s])/g, "$1");
+    prose.replace(/(?<!\\)(<\/?[a-z][^<>]*>|\*+)|\{#[\w-]+\}/gi, "").replace(/\\([^\w\s])/g, "$1");
   return text
     .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
     .split("`")
@@ -109,7 +109,7 @@ function scan(lines: Lines): Scanned {
     const part: Part = {
       kind: "heading",
       name,
-      signature: aliases[2],
+
       aliases,
       start,
       end: start,

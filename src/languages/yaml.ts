@@ -46,6 +46,7 @@ class YamlReader {
       const marker = token.start.find(({ type }) => type === "doc-start");
       const { start, end } = rangeOf(token.value);
       const part: Part = { kind: "document", name: "", start: marker?.offset ?? start, end, children: [] };
+      part.filler = "{}";
       this.fill(part, token.value, 0);
       documents.push(part);
     }

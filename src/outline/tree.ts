@@ -1,12 +1,15 @@
 // The outline of prose or data: one tree, in the file's order, whose deepest levels are shed first.
 import { formatSpan } from "../base/lines";
 import type { CodeSymbol } from "../syntax/symbols";
-import { flag, inline } from "./sanitise";
+import { clean, flag, inline } from "./sanitise";
 
 /** Later items of an array are like its first ones, so the room goes to what is inside those. */
 const ITEMS_SHOWN = 10;
 /** So are the keys of a long table, such as the packages of a lock file. */
 const LONG_LIST = 200;
+
+/** A heading like this needs no code span. */
+const WORDS = /^\p{L}[\p{L}\d ,.:?'/-]*$/u;
 
 /** Up to `most` symbols, those that are shed last first. Each stands after its parent and earlier siblings. */
 export function byImportance(symbols: CodeSymbol[], most: number): CodeSymbol[] {
@@ -25,6 +28,12 @@ export function byImportance(symbols: CodeSymbol[], most: number): CodeSymbol[] 
   }
   return order;
 }
+
+/** Others share a line. */
+const standsAlone = (
+  { kind, children: [first] }: CodeSymbol,
+  isShown: (symbol: CodeSymbol) => boolean,
+): boolean => kind === "heading" || (first !== undefined && isShown(first));
 
 /** List items for those of `symbols` that are shown. The rest are counted, so that no line goes unnamed. */
 export function treeLines(
@@ -46,12 +55,14 @@ export function treeLines(
     count++;
     const { signature, children, kind } = symbol;
     const isOpen = children[0] !== undefined && isShown(children[0]);
-    const text = `${inline(signature)} ${formatSpan(symbol)}${children.length && !isOpen ? ` (+${children.length})` : ""}`;
-    if (!isOpen && kind !== "heading") run.push(text);
+    const text = `${kind === "heading" && WORDS.test(signature) ? clean(signature) : inline(signature)} ${formatSpan(symbol)}${children.length && !isOpen ? ` (+${children.length})` : ""}`;
+    if (!standsAlone(symbol, isShown)) run.push(text);
     else {
       endRun();
-      add(text);
-      if (isOpen) for (const line of treeLines(children, isShown, phrases, `${indent}  `)) lines.push(line);
+      const inner = isOpen ? treeLines(children, isShown, phrases, `${indent}  `) : [];
+      const isFlat = inner.length === 1 && !children.some((child) => standsAlone(child, isShown));
+      add(isFlat ? `${text}: ${inner[0]?.replace(/^ *- /, "")}` : text);
+      if (!isFlat) for (const line of inner) lines.push(line);
     }
   }
   const [next, last] = [symbols[count], symbols.at(-1)];

@@ -19,6 +19,9 @@ export interface PartSite extends SelectedSymbol {
 }
 
 const KEEPS_WHITESPACE = /<(pre|textarea)[\s>]/i;
+/** After such a YAML text block, a blank line is part of the value. */
+const KEEPS_BLANK_LINES = /\s[|>]\d?\+/;
+const COMMENT_LINES = /^(\s*#.*\n)*\s*/;
 
 function siteAt(selected: SelectedSymbol, layout: Layout): PartSite {
   const { symbol, siblings } = selected;
@@ -79,9 +82,24 @@ function signed(text: string, sign: string, { layout }: PartSite): string {
   return text.slice(0, end).replace(/,$/, "") + sign + text.slice(end);
 }
 
+const isYamlDocument = ({ part }: PartSite): boolean => part.kind === "document" && part.filler !== undefined;
+
+/** The text for the part's place, with the `-` or `---` that YAML needs there if it has none. */
+function entryText(site: PartSite, body: string): string {
+  const { part, layout } = site;
+  const text = shiftedTo("", body, site);
+  const code = text.replace(COMMENT_LINES, "");
+  let entry = text;
+  if (part.kind === "item" && part.filler && !/^-(\s|$)/.test(code))
+    entry = `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
+  if (layout.text.startsWith("---", part.start) && isYamlDocument(site) && !code.startsWith("---"))
+    entry = `---\n${text}`;
+  return shiftedTo(indentFor(site), entry, site);
+}
+
 export function replacePart(site: PartSite, body: string): Fitting[] {
   const { stretch, separator } = site;
-  const text = shiftedTo(indentFor(site), body, site);
+  const text = entryText(site, body);
   const start = stretch.doc.length && /^(#|\/[/*])/.test(text) ? stretch.start : stretch.code.start;
   return [literally(start, stretch.separatorEnd, separator ? signed(text, stretch.separator, site) : text)];
 }
@@ -94,15 +112,18 @@ function jointOf(site: PartSite): string {
   const [above, below] = [siblings[index - 1], siblings[index]];
   const gap = above && below ? layout.text.slice(above.end, below.start) : "";
   const isSpaced = part.kind === "heading" || part.name === "frontmatter" || /^,?[ \t\r]*\n\s*\n/.test(gap);
-  return (isSpaced ? "\n\n" : "\n") + indentFor(site);
+  return (
+    (isSpaced && !(part.filler && KEEPS_BLANK_LINES.test(layout.slice(part))) ? "\n\n" : "\n") +
+    indentFor(site)
+  );
 }
 
 export function besidePart(site: PartSite, side: Side, body: string): Fitting[] {
   const { stretch, separator, part, layout } = site;
   const joint = jointOf(site);
-  let text = shiftedTo(indentFor(site), body, site);
+  let text = entryText(site, body);
   // Without a marker between them, two YAML documents would merge.
-  if (part.kind === "document" && part.children[0]?.filler) {
+  if (isYamlDocument(site)) {
     if (!/^---/m.test(text)) text = `---\n${text}`;
     if (side === "before" && !layout.text.startsWith("---", part.start)) text += "\n---";
   }
@@ -145,7 +166,14 @@ export function emptiedPart({ part, siblings, symbol, layout, stretch }: PartSit
     const joins = previous > 0 && previous === layout.codeBefore(stretch.start);
     return [literally(joins ? previous : stretch.start, stretch.end, (joins ? " " : "") + part.filler)];
   }
-  const next = siblings[siblings.indexOf(symbol) + 1];
+  const index = siblings.indexOf(symbol);
+  const [above, next] = [siblings[index - 1], siblings[index + 1]];
+  if (above && KEEPS_BLANK_LINES.test(layout.slice(above))) {
+    const after = layout.skip(stretch.end);
+    return [
+      literally(lineStart(text, stretch.start), after < text.length ? lineStart(text, after) : after, ""),
+    ];
+  }
   // The next key moves up to the dash.
   return next && !startsLine(text, part.start)
     ? [literally(part.start, layout.skip(stretch.end), "")]
