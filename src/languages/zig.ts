@@ -61,7 +61,9 @@ const variable: Rule = (node, { file }) => {
   const common = { name, node, public: isPublic(node) };
   // An empty container is masked as an error set.
   const kind =
-    value?.namedChildCount === 0 && CONTAINERS[value.type] ? "struct" : CONTAINERS[value?.type ?? ""];
+    value?.type === "error_set_declaration" && !file.text.startsWith("error", value.startIndex)
+      ? "struct"
+      : CONTAINERS[value?.type ?? ""];
   if (kind && value) return { ...common, kind, members: value, signature: [[node, sign(value, "{")]] };
 
   const imported = /^@import\("([^"]*)"\)[\w.]*$/.exec(value?.text ?? "")?.[1];

@@ -55,6 +55,7 @@ test("declarations", async () => {
   expect(await sketchOf("a.c", source)).toEqual([
     "+constant KEY 10-10",
     "+function MAX 11-12",
+    "+struct cart 14-16",
     "+struct Cart 14-16",
     "+enum colour 18-18",
     "-constant names 19-19",
@@ -92,6 +93,8 @@ test.each([
   ["static struct { int a; } table[] = { {1} };", ["static struct {…} table"]],
   ["int unused UNUSED = 1;", ["int unused UNUSED"]],
   ["#define A /* why */\n#define B  \n#define C // why\nint d;", ["#define A", "#define B", "#define C", "int d"]],
+  ["struct POINT origin;", ["struct POINT origin"]],
+  ["typedef struct a_s { int x; } FAR a;", ["struct a_s", "typedef struct a_s {…} a"]],
   ["PHP_FUNCTION(strlen) {}", ["PHP_FUNCTION(strlen)"]],
   ["int new(int class) {}", ["int new(int class)"]],
   ["enum e {\n  A,\n#define A A\n  B DEPRECATED = 2\n};", ["enum e"]],

@@ -41,7 +41,6 @@ export class HeadWriter {
       ({ text }, i) =>
         text === "static" ||
         text === "typedef" ||
-        (this.isCpp && text === "friend") ||
         (!parameters &&
           !isTypedef &&
           (text === "constexpr" ||

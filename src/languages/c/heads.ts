@@ -26,6 +26,8 @@ export interface Declarator {
   isTyped: boolean;
 }
 
+const MAX_TEMPLATE_TOKENS = 1000;
+
 const oneOf = (words: string): RegExp => new RegExp(`^(${words.replaceAll(" ", "|")})$`);
 export const PRIMITIVE = oneOf("void char short int long float double signed unsigned bool _Bool auto");
 export const TYPE_KEY = oneOf("struct class union enum");
@@ -43,18 +45,20 @@ export const isMacro = (word: string): boolean =>
 
 /** The index after the template arguments that start at `from`, or `from` if there are none. */
 function afterAngles(tokens: Token[], from: number): number {
-  let depth = 0;
-  for (let at = from; tokens[from]?.text === "<" && at < tokens.length && tokens[at]?.text !== ";"; at++) {
-    const { text, end } = tokens[at] as Token;
-    const [before, after] = [tokens[at - 1], tokens[at + 1]];
-    const isComparison = after?.text === "=" && after.start === end;
-    const isSpaced = before?.end !== end - 1 && after?.start !== end && before?.text !== "template";
-    if (
-      text === "<" &&
-      (at === from || (isWord(before) && !isComparison && !isSpaced && after?.text !== "<"))
-    )
-      depth++;
-    if (text === ">" && !isComparison && --depth === 0) return at + 1;
+  if (tokens[from]?.text !== "<") return from;
+  // A `<` with spaces around it is taken for a comparison only if the brackets do not add up otherwise.
+  for (const spacedOpens of [true, false]) {
+    let depth = 0;
+    for (let at = from; at < Math.min(tokens.length, from + MAX_TEMPLATE_TOKENS); at++) {
+      const { text, start, end } = tokens[at] as Token;
+      const [before, after] = [tokens[at - 1], tokens[at + 1]];
+      if (text === ";" || (text === "{" && before?.text === "(" && isWord(after))) break;
+      if (after?.text === "=" && after.start === end && depth > 0) continue;
+      const isSpaced = before?.end !== start && after?.start !== end;
+      const opens = isWord(before) && after?.text !== "<" && (spacedOpens || !isSpaced);
+      if (text === "<" && (at === from || opens)) depth++;
+      if (text === ">" && --depth === 0) return at + 1;
+    }
   }
   return from;
 }

@@ -1,6 +1,6 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
 import type { Declaration, Kind, Language, Node, Rule, Scope } from "../language";
-import { block, childOfType, childrenOfType, field, isLarge, largeBlocks, named } from "../rules";
+import { block, childOfType, field, isLarge, largeBlocks, named } from "../rules";
 import { maskC, NO_NAME } from "./mask";
 import { C_LITERALS } from "./tokens";
 
@@ -14,10 +14,7 @@ const isMember = ({ parent }: Scope): boolean => parent !== undefined && parent.
 function isPublic(node: Node, scope: Scope): boolean {
   const { parent } = scope;
   if (!parent || !isMember(scope)) return parent?.public !== false && !hasWord(node, "static");
-  return (
-    (access.get(parent) ?? (parent.kind === "class" ? "private" : "public")) !== "private" ||
-    hasWord(node, "friend")
-  );
+  return (access.get(parent) ?? (parent.kind === "class" ? "private" : "public")) !== "private";
 }
 
 /** `b` and `A` for `A::b`. */
@@ -50,18 +47,20 @@ function declared(node: Node, declarator: Node, scope: Scope): Declaration {
   const common = { node, name, owner, public: isPublic(node, scope) };
   const body = field(node, "body");
   if (body || declarator.type === "function_declarator") {
+    const isFriend = /\bfriend\s/.test(scope.file.text.slice(node.startIndex, name.startIndex));
     const parentName = scope.parent?.name;
     const type =
       owner?.split("::").at(-1) ??
       (isMember(scope) ? (typeof parentName === "string" ? parentName : parentName?.text) : undefined);
-    const kind =
-      type === undefined || node.parent?.type === "friend_declaration"
-        ? "function"
-        : type === name.text
-          ? "constructor"
-          : "method";
+    const kind = type === undefined || isFriend ? "function" : type === name.text ? "constructor" : "method";
     const list = field(declarator, "parameters");
-    return { ...common, kind, body, parameters: list ? parameterNames(list) : undefined };
+    return {
+      ...common,
+      public: common.public || isFriend,
+      kind,
+      body,
+      parameters: list ? parameterNames(list) : undefined,
+    };
   }
   const kind = isMember(scope) ? "field" : hasWord(node, "const") ? "constant" : "variable";
   const [first] = node.childrenForFieldName("declarator");
@@ -90,6 +89,7 @@ function type(kind: Kind): Rule {
 const declaration: Rule = (node, scope) => {
   const names = node
     .childrenForFieldName("declarator")
+    .filter(({ text }) => text !== NO_NAME)
     .map((declarator) => declared(node, declarator, scope));
   const [defined] = scope.read(field(node, "type"));
   if (!defined) return names;
@@ -98,11 +98,11 @@ const declaration: Rule = (node, scope) => {
   return [{ ...names[0], members: defined.members }, ...names.slice(1)];
 };
 
-/** `typedef struct tag {…} Name;` is one symbol, under the name that code uses. */
+/** `typedef struct tag {…} Name;` has its members under the name that code uses. */
 const typedef: Rule = (node, scope) => {
   const [defined] = scope.read(field(node, "type"));
   const isVisible = isPublic(node, scope);
-  return node.childrenForFieldName("declarator").map((declarator, i): Declaration => {
+  const aliases = node.childrenForFieldName("declarator").map((declarator, i): Declaration => {
     const common = { name: innermost(declarator), node, public: isVisible };
     if (!defined) return { ...common, kind: "type" };
     const signature: Declaration["signature"] = [[node, defined.members], "{…} ", declarator];
@@ -110,6 +110,9 @@ const typedef: Rule = (node, scope) => {
       ? { ...common, kind: "type", signature }
       : { ...common, kind: defined.kind, members: defined.members, signature };
   });
+  const tag = field(defined?.node, "name");
+  if (!defined || !tag || aliases.some(({ name }) => (name as Node).text === tag.text)) return aliases;
+  return [{ ...defined, members: undefined, signature: [[defined.node, defined.members]] }, ...aliases];
 };
 
 const namespace: Rule = (node, scope) => {
@@ -188,10 +191,6 @@ export const cpp = dialect("cpp", {
     class_specifier: type("class"),
     namespace_definition: namespace,
     alias_declaration: (node, scope) => named(node, "type", { public: isPublic(node, scope) }),
-    friend_declaration: (node, scope) =>
-      childrenOfType(node, "function_definition", "declaration")
-        .flatMap(scope.read)
-        .map((found) => ({ ...found, extent: node, public: true, signature: [[node, found.body]] })),
     access_specifier(node, { parent }) {
       if (parent) access.set(parent, node.text);
       return undefined;

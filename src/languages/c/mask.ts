@@ -3,10 +3,10 @@
 import type { Range } from "../../base/lines";
 import { chooseBranches } from "./conditionals";
 import { Directives } from "./directives";
+import { functionEnd, indexOf, loneMacroEnd, oldStyleBody, type Place, withBody } from "./extents";
 import { HeadWriter, tokensOf } from "./head-writer";
 import {
   ATTRIBUTE_MACRO,
-  type Declarator,
   declaratorOf,
   type Head,
   hasTwoTypes,
@@ -15,38 +15,12 @@ import {
   type Term,
   TYPE_KEY,
 } from "./heads";
-import { C_TOKENS, Draft, isDirective, isWord, nest, type Token, tokenise } from "./tokens";
+import { C_TOKENS, Draft, isDirective, nest, type Token, tokenise } from "./tokens";
 
 /** Stands for the attributes after a type's body, so that the declaration still ends after them. */
 export const NO_NAME = "$";
 
 const LABEL = /^(public|protected|private|signals|Q_SIGNALS)$/;
-const NEVER_PREFIXED = /^(namespace|typedef|using|template|public|protected|private|static_assert)$/;
-const STANDS_ALONE = /(^|_)(BEGIN|END|PUSH|POP|HEAD|OBJECT|GADGET)(_|$)/;
-
-/** A run of declarations. `owner` is the name of the type whose members they are. */
-interface Place {
-  tokens: Token[];
-  owner?: string;
-}
-
-function indexOf(tokens: Token[], from: number, sign: RegExp): number {
-  let at = from;
-  while (at < tokens.length && !sign.test(tokens[at]?.text as string)) at++;
-  return at;
-}
-
-/** Where a function's body or semicolon is, past its initialisers and constraints. */
-function functionEnd(tokens: Token[], { end }: Head): number {
-  for (let at = indexOf(tokens, end, /^[;{]$/); ; at = indexOf(tokens, at + 1, /^[;{]$/)) {
-    const before = tokens[at - 1];
-    const isValue = tokens[end]?.text === ":" && (isWord(before) || before?.text === ">");
-    const isConstraint =
-      before?.text === "requires" ||
-      (before?.inner && tokens[at - 2]?.text === "requires" && tokens[at + 1]?.text === "{");
-    if (tokens[at]?.text !== "{" || !(isValue || isConstraint)) return at;
-  }
-}
 
 class Masker {
   private readonly writer: HeadWriter;
@@ -69,7 +43,7 @@ class Masker {
     const { tokens } = place;
     const first = tokens[from] as Token;
     if (first.text === ";") return this.skip(tokens, from, from + 1);
-    const lone = this.loneMacroEnd(place, from);
+    const lone = loneMacroEnd(place, from, this.draft.source);
     if (lone) return this.skip(tokens, from, lone);
     const head = headAt(tokens, from, this.isCpp);
     const { terms, end } = head;
@@ -80,6 +54,14 @@ class Masker {
       if (/signals/i.test(first.text)) this.writer.keyword([first], "public");
       return end + 1;
     }
+    if (
+      ender?.text === ":" &&
+      terms.length === 1 &&
+      isMacro(first.text) &&
+      first.text !== place.owner &&
+      !terms[0]?.args
+    )
+      return this.skip(tokens, from, end + 1);
     if (
       ender?.inner &&
       !ender.isUnclosed &&
@@ -96,15 +78,15 @@ class Masker {
       this.members(ender);
       return end + 1;
     }
-    const stop = indexOf(tokens, end, /^;$/);
+    const stop = (): number => indexOf(tokens, end, /^;$/);
     if (ender?.text === "=" && (has("using") || has("concept"))) {
       this.writer.named(
         terms,
         "using",
         terms.findLast(({ name, text }) => name.length && !ATTRIBUTE_MACRO.test(text)) ?? terms.at(-1),
       );
-      this.writer.keyword(tokens.slice(end + 1, stop), "T");
-      return stop + 1;
+      this.writer.keyword(tokens.slice(end + 1, stop()), "T");
+      return stop() + 1;
     }
     if (
       has("using") ||
@@ -114,7 +96,7 @@ class Masker {
         /^(export ?)?(import|module)\b/.test(`${first.text} ${tokens[from + 1]?.text}`) &&
         place.owner === undefined)
     )
-      return has("import") ? stop + 1 : this.skip(tokens, from, stop + 1);
+      return has("import") ? stop() + 1 : this.skip(tokens, from, stop() + 1);
     return this.type(place, from, head) ?? this.functionOrValue(place, from, head);
   }
 
@@ -127,21 +109,6 @@ class Masker {
     const tokens = body.inner ?? [];
     this.declarations({ tokens, owner });
     this.directives.keepLastWithin({ start: tokens.at(-1)?.end ?? body.start, end: body.end });
-  }
-
-  /** The index after a macro that needs no semicolon, as opposed to one that starts a declaration. */
-  private loneMacroEnd({ tokens, owner }: Place, from: number): number | undefined {
-    const { text } = tokens[from] as Token;
-    if (text === owner || !(isMacro(text) || /^(_Pragma|__pragma)$/.test(text))) return undefined;
-    const end = from + (tokens[from + 1]?.text === "(" ? 2 : 1);
-    const next = tokens[end];
-    if (!next || NEVER_PREFIXED.test(next.text)) return end;
-    const gap = this.draft.source.slice(tokens[end - 1]?.end, next.start);
-    if (!gap.includes("\n") || !(isWord(next) || /^[~[]$/.test(next.text))) return undefined;
-    if (tokens[end + 1]?.text === "(" && !isMacro(next.text) && next.text !== owner && !/\n\s*\n/.test(gap))
-      return undefined;
-    const isCall = end > from + 1 && !ATTRIBUTE_MACRO.test(text);
-    return isCall || STANDS_ALONE.test(text) || /\n[^\n]*\n/.test(gap) ? end : undefined;
   }
 
   private type({ tokens }: Place, from: number, { terms, end }: Head): number | undefined {
@@ -164,7 +131,7 @@ class Masker {
     if (
       tokens[open]?.text === ";" &&
       !isTypedef &&
-      (rest.length === 1 || plain[0] === rest.at(-1)) &&
+      (rest.length === 1 || keyword === "class") &&
       (tokens[end]?.text === ";" || keyword === "enum")
     )
       return this.skip(tokens, from, open + 1);
@@ -180,7 +147,9 @@ class Masker {
       (term) => term.name.length && !term.args && !/^(const|volatile)$/.test(term.text),
     );
     const variable =
-      declared.find(({ text }) => !ATTRIBUTE_MACRO.test(text)) ?? (isTypedef ? declared[0] : undefined);
+      declared.find(({ text }) => !isMacro(text)) ??
+      declared.findLast(({ text }) => !ATTRIBUTE_MACRO.test(text)) ??
+      (isTypedef ? declared[0] : undefined);
     const kept = terms.slice(0, key).filter(({ text }) => variable && /^(typedef|static|const)$/.test(text));
     this.writer.named(variable ? terms.slice(key) : terms, keyword, name);
     if (variable) this.draft.erase(tokensOf(terms.slice(0, key).filter((term) => !kept.includes(term))));
@@ -207,20 +176,20 @@ class Masker {
 
   private functionOrValue({ tokens, owner }: Place, from: number, head: Head): number {
     const { terms, end } = head;
-    const declarator = declaratorOf(terms, this.isCpp);
+    const declarator = withBody(declaratorOf(terms, this.isCpp), tokens, head);
     if (!declarator || hasTwoTypes(terms, declarator) || tokensOf(terms).some(({ isUnclosed }) => isUnclosed))
       return indexOf(tokens, end, /^[;{]$/) + 1;
     const { term, parameters, isTyped } = declarator;
     const isSpecial = term.text === owner || term.name.length > 1 || term.path.length > 0;
     const stop = parameters
-      ? (this.oldStyleBody(tokens, head, declarator) ?? functionEnd(tokens, head))
+      ? ((this.isCpp ? undefined : oldStyleBody(tokens, head, declarator)) ?? functionEnd(tokens, head))
       : end;
     const body = parameters && tokens[stop]?.inner ? tokens[stop] : undefined;
     const isInstantiation = terms.some(
       ({ text, tokens }) => this.isCpp && text === "template" && tokens.length === 1,
     );
     if (isInstantiation || (!isTyped && !(parameters && (isSpecial || body))))
-      return this.skip(tokens, from, indexOf(tokens, end, /^;$/) + 1);
+      return tokens[end]?.inner ? end + 1 : this.skip(tokens, from, indexOf(tokens, end, /^;$/) + 1);
 
     if (body && !isTyped && !isSpecial && isMacro(term.text)) this.writer.macroFunction(terms, term);
     else this.writer.declaration(terms, declarator);
@@ -241,24 +210,6 @@ class Masker {
     const inside = { start: body.start + 1, end: (tokens[last]?.end ?? 0) - 1 };
     if (!body.isUnclosed && (last > stop || this.hides(body))) this.draft.fill(inside);
     return last + 1;
-  }
-
-  /** The body of `f(a) int a; {`. */
-  private oldStyleBody(
-    tokens: Token[],
-    { terms, end }: Head,
-    { term, parameters }: Declarator,
-  ): number | undefined {
-    const names = parameters?.inner?.filter(({ text }) => text !== ",").map(({ text }) => text) ?? [];
-    const later = tokensOf(terms.slice(terms.indexOf(term) + 1));
-    if (
-      this.isCpp ||
-      tokens[end]?.inner ||
-      !later.some((token) => isWord(token) && names.includes(token.text))
-    )
-      return undefined;
-    const open = indexOf(tokens, end, /^\{$/);
-    return tokens[open - 1]?.text === ";" && tokens[open] ? open : undefined;
   }
 
   /** The initialiser and further declarators after a name. */
