@@ -11,10 +11,40 @@ import {
   trailingClosure,
 } from "./rules";
 
+const COMMENTS = ["line_comment", "block_comment"];
+
 const hasModifier = (node: Node, word: string): boolean =>
   childOfType(node, "modifiers")?.children.some(({ text }) => text === word) === true;
 
-const declared = declaring((node) => !hasModifier(node, "private"));
+/**
+ * Outside a class, the grammar may read `@A(x)` and the `open class B` below it as one expression. So it is
+ * shown the statement `!A(x)`, which no real file holds, and `declared` joins the two again.
+ */
+const OUTER_ANNOTATION = /^@(?=[\w.]+(?:\((?:(?!\) *[@\w]).)*)?[ \t]*(?:\/\/.*)?$)/gm;
+
+function annotationsAbove(node: Node): Node[] {
+  const found: Node[] = [];
+  if (node.startPosition.column > 0) return found;
+  for (let at = node.previousNamedSibling; at; at = at.previousNamedSibling) {
+    if (COMMENTS.includes(at.type)) continue;
+    if (!at.type.endsWith("_expression") || !at.text.startsWith("!")) break;
+    found.unshift(at);
+  }
+  return found;
+}
+
+const declaredAlone = declaring((node) => !hasModifier(node, "private"));
+
+const declared: typeof declaredAlone = (node, kind, name, rest = {}) => {
+  const above = annotationsAbove(node);
+  const { members, body, signature = [[node, members ?? body]] } = rest;
+  return declaredAlone(node, kind, name, {
+    ...rest,
+    extent: above[0],
+    last: node,
+    signature: [...above.flatMap((annotation) => [annotation, " "]), ...signature],
+  });
+};
 
 function callable(node: Node): Partial<Declaration> {
   return {
@@ -59,9 +89,8 @@ const ONE_LINE_BODY = /^(.*\b(?:class|object|interface)\b[^{"\n]*\{.*[^\s;{]) (?
 export const kotlin: Language = {
   grammar: "kotlin",
   publicMeans: "not `private`",
-  // After an annotation, the grammar takes `annotation class A` for an infix call.
-  mask: (text) => text.replace(/\bannotation(?= class )/g, "@nnotation").replace(ONE_LINE_BODY, "$1;"),
-  comments: ["line_comment", "block_comment"],
+  mask: (text) => text.replace(OUTER_ANNOTATION, "!").replace(ONE_LINE_BODY, "$1;"),
+  comments: COMMENTS,
   opaque: ["string_literal", "multiline_string_literal", "lambda_literal", "object_literal"],
   editing: { indent: "    ", listItems: ["enum_entry"] },
   declarations: {

@@ -1,4 +1,4 @@
-import type { Kind, Language, Node, Piece, Rule } from "./language";
+import type { Declaration, Kind, Language, Node, Piece, Rule } from "./language";
 import {
   block,
   childOfType,
@@ -118,15 +118,38 @@ const titled: Rule = (node) => {
 /** Scala 3 lets a line start with an operator. The grammar does not, so it moves to the line above. */
 const LEADING_OPERATOR = /(?<!\/\/.*)(\r?\n[ \t]+)(&&|\|\|)(?= )/g;
 
+const END_MARKER = /\s*(?:(?:\/\/.*|\/\*(?:[^*]|\*(?!\/))*\*\/)\s+)*end +[^\s/]+(?=[ \t]*(?:$|\/[/*]))/my;
+
+/** The grammar leaves `end name` out of what it closes. */
+function withEndMarkers(rules: Record<string, Rule>): Record<string, Rule> {
+  const extend = (found: Declaration, text: string): Declaration => {
+    END_MARKER.lastIndex = found.node.endIndex;
+    if (!END_MARKER.test(text)) return found;
+    const end = END_MARKER.lastIndex;
+    const column = text.slice(text.lastIndexOf("\n", end - 1) + 1, end).search(/\S/);
+    return column === found.node.startPosition.column ? { ...found, end } : found;
+  };
+  return Object.fromEntries(
+    Object.entries(rules).map(([type, rule]): [string, Rule] => [
+      type,
+      (node, scope) => [rule(node, scope) ?? []].flat().map((found) => extend(found, scope.file.text)),
+    ]),
+  );
+}
+
 export const scala: Language = {
   grammar: "scala",
   publicMeans: "not `private` or `private[this]`",
-  mask: (text) => text.replace(LEADING_OPERATOR, "$2$1").replace(/(?<=\()using(?= [\w.]+ *[,.()])/g, "     "),
+  mask: (text) =>
+    text
+      .replace(LEADING_OPERATOR, "$2$1")
+      .replaceAll(" with {}", " =    {}")
+      .replace(/(?<=\()using(?= [\w.]+ *[,.()])/g, "     "),
   optionalBraces: true,
   comments: COMMENTS,
   opaque: ["string", "interpolated_string_expression", "block", "case_block"],
   editing: { indent: "  ", notDoc: /^\/\/>/ },
-  declarations: {
+  declarations: withEndMarkers({
     import_declaration(node, { file, parent }) {
       if (!parent || parent.kind === "namespace") file.imports.push(...importedPaths(node));
       return undefined;
@@ -152,7 +175,7 @@ export const scala: Language = {
       ),
     call_expression: titled,
     infix_expression: titled,
-  },
+  }),
   landmarks: {
     ...largeBlocks({
       if_expression: "if",

@@ -65,7 +65,8 @@ const property: Rule = (node, scope) => {
 
 /** A last `#endif` stays, so that a new last member goes below it. */
 const CONDITION = /^[ \t]*#(?:(?:if|elseif|else)\b(?:(?!\/[/*]).)*|endif\b(?!.*\s*\}))/gm;
-const OWNERSHIP = /\bnonisolated\(\w+\)|(?<=(?:[:=(]|->|switch) ?)(?:sending|consume) (?=[\w([@])/g;
+const OWNERSHIP =
+  /\bnonisolated\(\w+\)|(?<=(?:[:=(]|->|switch|consuming) ?)(?:sending|consume|copy) (?!(?:as|is|in|else)\b)(?=[\w([@])/g;
 const DEFAULTED_CAST = /(\bas\? [\w.<>[\]:, ]{1,80} )\?\?/g;
 const EMPTY_TUPLE = /(?<=(?:return |= |[(,:] ?))\(\)(?! *(?:->|async|throws))/g;
 
@@ -82,6 +83,7 @@ export const swift: Language = {
   opaque: ["line_string_literal", "multi_line_string_literal", "raw_string_literal", "lambda_literal"],
   editing: {
     indent: "    ",
+    dividers: ["directive"],
     directive: /^\/\/ *swift(lint|format|-format)/,
     notDoc: /^\/\/ *(MARK:|swift-tools-version)/,
   },

@@ -24,7 +24,8 @@ function withoutLines(layout: Layout, { start, end }: Stretch): Fitting {
   if (isLastOfFile && !text.endsWith("\n")) return literally(previous, next, "");
 
   const depth = layout.depthAt(start);
-  const isFirst = previous === 0 || /[{([:]/.test(text.charAt(layout.codeBefore(start) - 1));
+  const followsHeader = layout.language.closer !== undefined && layout.depthAt(previous) < depth;
+  const isFirst = previous === 0 || followsHeader || /[{([:]/.test(text.charAt(layout.codeBefore(start) - 1));
   const isLast = isLastOfFile || layout.depthAt(next) < depth;
   const keepsBelow =
     isLast || (!isFirst && layout.lineBreaks(end, next) >= layout.lineBreaks(previous, start));
@@ -68,6 +69,12 @@ function deletion(site: Site): Fitting[] {
     itemsOf(node.parent, file).every(
       ({ startIndex }) => startIndex >= stretch.start && startIndex < stretch.end,
     );
+  if (endsList(site)) {
+    const comma = site.layout.codeBefore(stretch.code.start) - 1;
+    return site.layout.text[comma] === ","
+      ? [literally(comma, comma + 1, ";"), ...removal(site)]
+      : [literally(stretch.start, stretch.end, ";")];
+  }
   return emptiesBlock
     ? [literally(stretch.start, stretch.end, filler.statements[0] as string)]
     : removal(site);

@@ -7,7 +7,15 @@ import { BODY, FILE, type Op } from "./op";
 import { beside, insideBraces, type Side } from "./symbols/beside";
 import { asPartOfGroup, endingWith, type NewText, placed, readNewText, unitAt } from "./symbols/new-text";
 import { besidePart, intoPart, type PartSite } from "./symbols/parts";
-import { changeAt, itemsOf, refuseIfInDoubt, type Site, separatorAround, siteOf, wholeStatement } from "./symbols/site";
+import {
+  changeAt,
+  itemsOf,
+  refuseIfInDoubt,
+  type Site,
+  separatorAround,
+  siteOf,
+  wholeStatement,
+} from "./symbols/site";
 import type { Fitting } from "./text/fit";
 
 const PLACES = ["before", "after", "into"] as const;
@@ -53,7 +61,10 @@ function intoBody(site: Site, members: Node, text: NewText): Fitting[] {
     const indent = indentAt(layout.text, member.start);
     return [{ start: end, end, before: `\n${indent}`, ...placed(text, indent, site) }];
   }
-  const code = { start: last.startIndex, end: Math.max(layout.codeBefore(last.endIndex), symbol.children.at(-1)?.end ?? 0) };
+  const code = {
+    start: last.startIndex,
+    end: Math.max(layout.codeBefore(last.endIndex), symbol.children.at(-1)?.end ?? 0),
+  };
   const stretch = layout.stretchOf(code);
   if (
     editing.filler?.statements.includes(last.text) &&
@@ -65,7 +76,14 @@ function intoBody(site: Site, members: Node, text: NewText): Fitting[] {
     return [{ start: code.start, end, ...placed(text, indentAt(layout.text, code.start), site) }];
   }
   return beside(
-    { ...site, node: last, stretch, separator: separatorAround(last, editing), siblings: symbol.children, group: undefined },
+    {
+      ...site,
+      node: last,
+      stretch,
+      separator: separatorAround(last, editing),
+      siblings: symbol.children,
+      group: undefined,
+    },
     "after",
     text,
   );

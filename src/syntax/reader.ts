@@ -37,7 +37,7 @@ export class SymbolReader {
     // Where the body is the whole declaration, that is no landmark of itself.
     for (const [symbol, body] of this.bodies)
       symbol.children = this.readLandmarks(body).flatMap((found) =>
-        found.start === symbol.start && found.end === symbol.end ? found.children : found,
+        found.start === body.startIndex && found.signature === symbol.signature ? found.children : found,
       );
   }
 
@@ -155,7 +155,7 @@ export class SymbolReader {
       ...(declaration.signature ?? [[node, members ?? body]]),
     ];
     const start = (leading[0] ?? extent).startIndex;
-    const end = Math.max(start + 1, this.endOfCode(declaration.last ?? extent));
+    const end = Math.max(start + 1, declaration.end ?? this.endOfCode(declaration.last ?? extent));
     const symbol: CodeSymbol = {
       name: typeof name === "string" ? name : signatureOf([name], this.lines.text, this.language),
       kind,
@@ -180,14 +180,19 @@ export class SymbolReader {
     const { offside, optionalBraces, comments } = this.language;
     let last = node;
     const lastLine = (): string => this.lines.slice(this.lines.lineAt(last.endIndex - 1));
-    while (optionalBraces ? /\/\/|\*\/|^\s*$/.test(lastLine()) : offside && lastLine().includes("#")) {
+    while (offside && lastLine().includes("#")) {
       const child = last.children.findLast((candidate) => !comments.includes(candidate.type));
       if (!child) break;
       last = child;
     }
     let end = Math.min(last.endIndex, this.lines.text.length);
-    while (this.lines.text.charCodeAt(end - 1) <= 32) end--;
-    return end;
+    for (;;) {
+      while (this.lines.text.charCodeAt(end - 1) <= 32) end--;
+      const leaf = optionalBraces ? node.descendantForIndex(end - 1, end) : null;
+      const comment = [leaf, leaf?.parent].find((each) => each && comments.includes(each.type));
+      if (!comment) return end;
+      end = comment.startIndex;
+    }
   }
 }
 
