@@ -36,8 +36,8 @@ export interface Selector {
 export function parseSelector(text: string): Selector {
   const [, name = text, line, column] = /^(.+)@L?(\d+)(?::(\d+))?$/s.exec(text) ?? [];
   return {
-    // `Type::method` and `(*Type).method` are other spellings of `Type.method`.
-    name: name.replace(/^\(\*?([^()]+)\)\./, "$1.").replaceAll("::", "."),
+    // `Type::method`, `Type:method` and `(*Type).method` are other spellings of `Type.method`.
+    name: name.replace(/^\(\*?([^()]+)\)\./, "$1.").replace(/::|(?<=\w):(?=\w+$)/g, "."),
     line: line ? Number(line) : undefined,
     column: column ? Number(column) : undefined,
   };

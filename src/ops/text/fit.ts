@@ -58,13 +58,19 @@ function linesInside(rendered: string, start: number, fitting: Fitting, literals
   return inside;
 }
 
+/** The line that ends a heredoc must stay as it is even in a draft, or the heredoc takes in all below it. */
+function heredocEnds({ lines }: Fitting): Inside[] {
+  const tags = new Set(Array.from(lines.join("\n").matchAll(/<<[ \t]*["'`\\]?(\w+)/g), ([, tag]) => tag));
+  return lines.map((line) => (tags.has(line) ? { kind: "string", opener: -1 } : undefined));
+}
+
 /** `fittings` are in order. Only their place in the file tells which of their lines lie in strings. */
 export async function fit(
   text: string,
   language: Language | undefined,
   fittings: Fitting[],
 ): Promise<TextEdit[]> {
-  const drafts = fittings.map((fitting) => render(fitting, []));
+  const drafts = fittings.map((fitting) => render(fitting, heredocEnds(fitting)));
   const draft = applyEdits(text, drafts);
   const literals = await literalsOf(draft, language);
   const places = filledRanges(drafts);
