@@ -156,7 +156,7 @@ function blockCall(node: Node, word: string): Declaration | undefined {
   }
   const isNamed = !receiver && first && (first.type === "simple_symbol" || /^["']\//.test(first.text));
   const declares = members?.namedChildren.some(({ type }) =>
-    /^(singleton_)?(method|class)$|^module$/.test(type),
+    /^(singleton_)?(method|class)$|^(module|alias)$/.test(type),
   );
   if (isLarge(node) || declares || (isNamed && /^(task|namespace|get|post|put|patch|delete)$/.test(word)))
     return { ...block(node, word), signature: isNamed ? [word, " ", first] : [word], members };

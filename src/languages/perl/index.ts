@@ -6,8 +6,7 @@ import { withoutStrings } from "./tokens";
 
 const STATEMENTS = "parenthesized_statements string";
 const HEAD_LENGTH = 2000;
-const SUB =
-  /^(?:(my|state|our|async)\s+)?(sub|method)\s+([\p{L}_][\p{L}\p{M}\d_:']*?)(?::(?!:)|(?![\p{L}\p{M}\d_:']))/u;
+const SUB = /^(?:(my|state|our|async)\s+)?(sub|method)\s+((?:[\p{L}\p{M}\d_]|::|'(?=\p{L}))+)/u;
 const NAMED_CLOSURE = /^(?:(?:my|our|state|local)\s+)?[$*]([\w:]+)\s*=\s*sub\b/;
 const SPECIAL_BLOCK = /^(BEGIN|END|INIT|CHECK|UNITCHECK|ADJUST|AUTOLOAD|DESTROY)\s*\{/;
 const CONTROL = /^(?:\w+:\s*)?(if|unless|while|until|for|foreach|given|try|eval)\b/;

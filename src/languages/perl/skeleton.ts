@@ -1,6 +1,6 @@
 // No wasm grammar reads real Perl, so the parser gets only its skeleton, spelled as Ruby: each statement is a
 // pair of brackets around the statements in its blocks, or a string if its whitespace matters. Comments stay.
-import { type Token, Tokens } from "./tokens";
+import { STARTS_ANEW, type Token, Tokens } from "./tokens";
 
 interface Span {
   start: number;
@@ -24,7 +24,6 @@ const ENDS_WITH_BLOCK =
   /^(\w+ : )?(\{|(if|unless|while|until|for|foreach|given|when|package|BEGIN|END|INIT|CHECK|UNITCHECK|AUTOLOAD|DESTROY|ADJUST|try|defer)( |$)|((my|our|state|async) )?(sub|method|class) [\p{L}_:])/u;
 const GOES_ON = /^(elsif|else|continue|catch|finally)$/;
 const TAKES_BLOCK = /^(\)|sub|do|eval|map|grep|sort)$/;
-const STARTS_ANEW = /^(sub|package) +\w/;
 
 const statementAt = ({ start, end }: Span): Statement => ({
   start,
@@ -46,15 +45,16 @@ class StatementReader {
 
   /** With `trustsIndentation`, a sub in the first column closes whatever was left open above it. */
   constructor(text: string, trustsIndentation: boolean) {
-    this.tokens = new Tokens(text);
+    this.tokens = new Tokens(text, trustsIndentation);
     for (let token = this.tokens.next(); token; token = this.tokens.next()) {
       const { start, end, type } = token;
-      if (trustsIndentation && text[start - 1] === "\n" && STARTS_ANEW.test(text.slice(start, end + 9)))
-        this.closeAll();
+      STARTS_ANEW.lastIndex = start;
+      if (trustsIndentation && STARTS_ANEW.test(text)) this.closeAll();
       if (type === "comment") this.comments.push(token);
       else if (type === "heredoc" || type === "text") this.addLines(token);
       else if (text[start] === "}" && !this.current?.depth && this.open.length) this.closeBlock(token);
       else this.add(token, text.slice(start, end));
+      if (token.isOpen) this.blame(this.open[0] ?? this.siblings.at(-1) ?? this.file);
     }
     this.closeAll();
   }

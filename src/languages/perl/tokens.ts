@@ -5,6 +5,8 @@ export interface Token {
   type: "code" | "comment" | "string" | "heredoc" | "text";
   start: number;
   end: number;
+  /** A string or heredoc that is never closed. */
+  isOpen?: boolean;
 }
 
 const SPACE = /[^\S\n]*/y;
@@ -23,6 +25,7 @@ const IS_KEY = /\s*(=>|\})/y;
 const GAP = /(?:\s+(?:#.*)?)*/y;
 const TAKES_TERM =
   /^(if|elsif|unless|while|until|when|and|or|not|xor|return|split|grep|map|join|push|print|say|scalar|x|eq|ne|cmp|ok|for|foreach)$/;
+export const STARTS_ANEW = /\n?(?<=\n)(sub|package) +\w/y;
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 
 export class Tokens {
@@ -34,7 +37,13 @@ export class Tokens {
   private isInHead = false;
   private readonly heredocs: { tag: string; isIndented: boolean }[] = [];
 
-  constructor(private readonly text: string) {}
+  private isOpen = false;
+
+  /** With `trustsIndentation`, no string goes on past a sub in the first column. */
+  constructor(
+    private readonly text: string,
+    private readonly trustsIndentation: boolean = false,
+  ) {}
 
   next(): Token | undefined {
     const { text } = this;
@@ -44,8 +53,9 @@ export class Tokens {
     }
     const start = this.at;
     if (start >= text.length) return undefined;
+    this.isOpen = false;
     const type = this.read();
-    const token = { type, start, end: Math.min(this.at, text.length) };
+    const token = { type, start, end: Math.min(this.at, text.length), isOpen: this.isOpen };
     if (type === "string") this.expectsTerm = false;
     if (type === "code" || type === "string") this.previous = text.slice(start, token.end);
     return token;
@@ -90,12 +100,15 @@ export class Tokens {
     const { text } = this;
     const open = text.charAt(this.at++);
     const close = CLOSERS[open] ?? open;
-    for (let depth = 1; depth && this.at < text.length; this.at++) {
+    let depth = 1;
+    for (; depth && !this.isAtLimit(); this.at++) {
       if (text[this.at] === "\\") this.at++;
       else if (text[this.at] === close) depth--;
       else if (text[this.at] === open) depth++;
     }
-    if (parts > 1 && this.at < text.length) {
+    this.isOpen = depth > 0;
+    if (this.isOpen) return "string";
+    if (parts > 1) {
       if (open === close) this.at--;
       else this.take(GAP);
       return this.quoted(1);
@@ -105,15 +118,19 @@ export class Tokens {
   }
 
   private heredocBodies(start: number): Token {
-    let end = start;
+    let [end, isOpen] = [start, false];
     for (const { tag, isIndented } of this.heredocs.splice(0))
-      while (this.at < this.text.length) {
+      for (isOpen = true; isOpen && !this.isAtLimit(); ) {
         const line = this.take(/([^\n]*?)\r?(?:\n|$)/y) as RegExpExecArray;
         const content = line[1] as string;
         if (content) end = line.index + content.length;
-        if ((isIndented ? content.trimStart() : content) === tag) break;
+        isOpen = (isIndented ? content.trimStart() : content) !== tag;
       }
-    return { type: "heredoc", start, end };
+    return { type: "heredoc", start, end, isOpen };
+  }
+
+  private isAtLimit(): boolean {
+    return this.at >= this.text.length || (this.trustsIndentation && this.sees(STARTS_ANEW) !== null);
   }
 
   private sees(pattern: RegExp): RegExpExecArray | null {
