@@ -1,5 +1,5 @@
-// The oracle is Vue's own parser for the blocks, and TypeScript's for what is in the scripts.
-import { parse } from "@vue/compiler-sfc";
+// The oracle is an HTML parser for the blocks, and TypeScript's for what is in the scripts.
+import { DomUtils, parseDocument } from "htmlparser2";
 import ts from "typescript";
 import type { LanguageRow, Oracle, Tag } from "../lib/language-row";
 
@@ -16,13 +16,13 @@ function isWanted(node: ts.Node): boolean {
 }
 
 const oracle: Oracle = (_, text) => {
-  const { script, scriptSetup } = parse(text, { sourceMap: false }).descriptor;
+  const { children } = parseDocument(text, { recognizeSelfClosing: true, withStartIndices: true });
   const tags: Tag[] = [];
-  for (const block of [script, scriptSetup]) {
-    if (!block) continue;
+  for (const block of DomUtils.getElementsByTagName("script", children, false)) {
+    const firstLine = text.slice(0, block.firstChild?.startIndex ?? 0).split("\n").length;
     const source = ts.createSourceFile(
-      `a.${block.lang ?? "jsx"}`,
-      block.content,
+      `a.${block.attribs.lang ?? "jsx"}`,
+      DomUtils.textContent(block),
       ts.ScriptTarget.Latest,
       true,
     );
@@ -32,7 +32,7 @@ const oracle: Oracle = (_, text) => {
         tags.push({
           name: ts.isStringLiteral(name) ? name.text : name.getText(),
           kind: ts.SyntaxKind[node.kind],
-          line: block.loc.start.line + source.getLineAndCharacterOfPosition(name.getStart()).line,
+          line: firstLine + source.getLineAndCharacterOfPosition(name.getStart()).line,
         });
       // What a function holds is local.
       if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
