@@ -5,6 +5,8 @@ import type { Language, Node } from "../languages/language";
 import type { Parse } from "./parser";
 
 const MAX_NESTING = 3;
+/** Ruby's methods often lie several modules deep. */
+const MAX_MODULE_NESTING = 7;
 const MAX_HEADER_LINES = 30;
 const NOT_CODE = /^\s*($|\/[/*]|\*|--\s|---|#(?![[\w]))/;
 const STARTS_STATEMENT =
@@ -111,7 +113,8 @@ class Recovery {
       return [whole];
     }
     const code = this.withoutTrailingComments(statement);
-    const shape = nesting < MAX_NESTING ? this.shapeOf(code) : undefined;
+    const shape =
+      nesting < (this.language.closer ? MAX_MODULE_NESTING : MAX_NESTING) ? this.shapeOf(code) : undefined;
     const noted = this.unparsed.length;
     if (shape) {
       const { header, body, footer } = shape;
