@@ -29,13 +29,18 @@ const isNamed = (symbol: CodeSymbol): boolean =>
 function publicNames(symbols: CodeSymbol[]): PublicName[] {
   const found = new Map<string, { members: Set<string>; size: number }>();
   const sizeOf = ({ kind, startLine, endLine }: CodeSymbol): number =>
-    kind === "constant" || kind === "variable" || !startLine ? 0 : endLine - startLine + 1;
+    kind === "constant" || kind === "variable" ? 0 : endLine - startLine + 1;
   const membersOf = ({ children }: CodeSymbol): CodeSymbol[] =>
     children.filter(isNamed).flatMap((child) => [child, ...membersOf(child)]);
   const visit = (siblings: CodeSymbol[]): void => {
     for (const symbol of groupByOwner(siblings).filter(isNamed)) {
       const members = symbol.kind === "namespace" ? [] : membersOf(symbol);
-      if (!symbol.startLine && !members.length) continue;
+      // Methods whose type is declared in another file.
+      if (!symbol.startLine) {
+        for (const member of members)
+          found.set(`${symbol.name}.${member.name}`, { members: new Set(), size: 1 });
+        continue;
+      }
       const entry = found.get(symbol.name) ?? { members: new Set(), size: 0 };
       found.set(symbol.name, entry);
       for (const member of members) entry.members.add(member.name);
@@ -52,7 +57,7 @@ function publicNames(symbols: CodeSymbol[]): PublicName[] {
 }
 
 async function declarationsOf(lines: Lines, language: Language): Promise<FileSymbols> {
-  const skeleton = skeletonOf(lines.text, language.grammar);
+  const skeleton = language.regions ? undefined : skeletonOf(lines.text, language.grammar);
   const quick = skeleton === undefined ? undefined : await readSymbols(new Lines(skeleton), language);
   return quick && (!quick.unparsed.length || skeleton === lines.text) ? quick : readSymbols(lines, language);
 }

@@ -23,7 +23,7 @@ const shallowFirst = (paths: Iterable<string>): string[] =>
   [...paths].sort().sort((a, b) => depthOf(a) - depthOf(b));
 const foldersOf = (path: string): string[] => foldersAbove(path).slice(0, -1);
 
-/** The top folders, and then the inner ones of each folder for as long as they all fit. */
+/** Each top folder, with its languages and the folders in it. One that only leads to another is passed over. */
 function layout(code: IndexedFile[]): string[] {
   const languages = new Map<string, Set<string>>();
   for (const { path, language = "" } of code)
@@ -31,15 +31,22 @@ function layout(code: IndexedFile[]): string[] {
       languages.set(folder, (languages.get(folder) ?? new Set()).add(language));
   const inner = new Map<string, string[]>();
   for (const folder of [...languages.keys()].sort()) append(inner, posix.dirname(folder), folder);
-  const shown = inner.get(".")?.slice(0, 2 * MAX_FOLDERS) ?? [];
-  for (const folder of shown) {
+  const holdsCode = new Set(code.map(({ path }) => posix.dirname(path)));
+  const describe = (folder: string): string => {
     const children = isTestPath(`${folder}/`) ? [] : (inner.get(folder) ?? []);
-    if (shown.length + children.length <= MAX_FOLDERS) shown.push(...children);
-  }
-  const lines = shown.map((folder) => `${folder}/`).sort();
-  return lines.map(
-    (line) => `${codeSpan(line)}: ${[...(languages.get(line.slice(0, -1)) ?? [])].sort().join(", ")}`,
-  );
+    if (children.length === 1 && !holdsCode.has(folder)) return describe(children[0] as string);
+    const title = `${codeSpan(`${folder}/`)} (${[...(languages.get(folder) ?? [])].sort().join(", ")})`;
+    const names = atMost(children, (child) => codeSpan(`${posix.basename(child)}/`));
+    return names.length ? `${title}: ${names.join(", ")}` : title;
+  };
+  return atMost(inner.get(".") ?? [], describe);
+}
+
+function atMost(folders: string[], describe: (folder: string) => string): string[] {
+  return [
+    ...folders.slice(0, MAX_FOLDERS).map(describe),
+    ...(folders.length > MAX_FOLDERS ? ["and more"] : []),
+  ];
 }
 
 function mostUsed(tree: Tree, code: IndexedFile[]): string[] {

@@ -5,7 +5,7 @@ import { Holes } from "./holes";
 const TOKENS =
   /[{}()`/]|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\n(?:(?=[\w$(;!@[])|[ \t]+(?=(?:const|let|var|throw|return) [\w$[{<"'`!]|return \(\r?\n|if \(|switch \(|case [\w"']|default:\r?\n))/g;
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
-const REGEX = /(?<=(?:[(,=:[!&|?{;]|=>|\breturn)\s{0,40})\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
+const REGEX = /(?<=(?:[(,=:[!&|?{;]|=>| \+|\breturn)\s{0,40})\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
 const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[\s\S]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y;
 const CASE = /case|default/y;
 const STARTS_LINE = /(?<=(?:^|\n)[ \t]{0,80})/y;
