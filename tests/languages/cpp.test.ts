@@ -79,6 +79,7 @@ test.each([
   ["struct A {\n TESTED:\n  API friend int f(A a) {}\n};", ["struct A", "API friend int f(A a)"]],
   ["template < class T, if_t < is<T>::value, int > = 0 > T f() {}", ["template < class T, if_t < is<T>::value, int > = 0 > T f()"]],
   ["template <int N, if_t<N < 2> = 0> int f() {}", ["template <int N, if_t<N < 2> = 0> int f()"]],
+  ["class A { friend int b::f(int); };", ["class A"]],
   ["TEST_CASE(\"adds up\") {}", ["TEST_CASE(\"adds up\")"]],
   ["extern \"C\" int f();", ["extern \"C\" int f()"]],
   ["namespace a::b {}\nusing namespace a;\nclass Later;\ntemplate class V<int>;", ["namespace a::b"]],

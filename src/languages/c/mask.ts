@@ -188,7 +188,9 @@ class Masker {
     const isInstantiation = terms.some(
       ({ text, tokens }) => this.isCpp && text === "template" && tokens.length === 1,
     );
-    if (isInstantiation || (!isTyped && !(parameters && (isSpecial || body))))
+    // A qualified name in a class is a friend that is declared elsewhere.
+    const isMention = isInstantiation || (owner !== undefined && term.path.length > 0 && !body);
+    if (isMention || (!isTyped && !(parameters && (isSpecial || body))))
       return tokens[end]?.inner ? end + 1 : this.skip(tokens, from, indexOf(tokens, end, /^;$/) + 1);
 
     if (body && !isTyped && !isSpecial && isMacro(term.text)) this.writer.macroFunction(terms, term);

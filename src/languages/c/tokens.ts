@@ -18,7 +18,7 @@ export function tokenPattern(strings: string, comments: string, directiveText: s
   return new RegExp(String.raw`${comments}|#${directiveText}|${strings}|${WORD}|::|->|\S`, "gm");
 }
 
-export const C_LITERALS = new RegExp(String.raw`${COMMENT}|(?<!\w)${STRING}|${QUOTED.split("|'")[0]}`, "gm");
+export const C_LITERALS = new RegExp(String.raw`${COMMENT}|(?<!\w)${STRING}`, "gm");
 export const C_TOKENS = tokenPattern(STRING, COMMENT, String.raw`(?:\\\r?\n|${QUOTED}|${COMMENT}|.)*`);
 
 export const isDirective = ({ text }: Token): boolean => text[0] === "#";
