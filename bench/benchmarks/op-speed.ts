@@ -66,9 +66,18 @@ interface OneFileEdit {
   expect?: RegExp;
 }
 
-// Each file is one that most of its package depends on.
-const EDITS: Record<"Python" | "Go" | "Rust", OneFileEdit> = {
-  Python: {
+const rustEdit = (anchor: string): OneFileEdit => ({
+  path: "src/lib.rs",
+  anchor,
+  added: (name) => `/// One.\npub fn ${name}() -> u8 {\n    1\n}\n\n`,
+  checker: (buildDir) => ({
+    argv: ["cargo", "check", "--offline", "--all-targets", "--target-dir", buildDir],
+  }),
+});
+
+// Each file is one that most of its package depends on. A package without an edit gets the rename.
+const EDITS: Partial<Record<string, OneFileEdit>> = {
+  toolz: {
     path: "toolz/itertoolz.py",
     anchor: "def remove(predicate, seq):",
     added: (name) => `def ${name}():\n    return 1\n\n\n`,
@@ -78,20 +87,14 @@ const EDITS: Record<"Python" | "Go" | "Rust", OneFileEdit> = {
     }),
     expect: /^\d+ errors?, /m,
   },
-  Go: {
+  chi: {
     path: "chi.go",
     anchor: "// NewRouter returns",
     added: (name) => `func ${name.toUpperCase()}() int { return 1 }\n\n`,
     checker: () => ({ argv: ["go", "vet", "./..."] }),
   },
-  Rust: {
-    path: "src/lib.rs",
-    anchor: "/// An XML token.",
-    added: (name) => `/// One.\npub fn ${name}() -> u8 {\n    1\n}\n\n`,
-    checker: (buildDir) => ({
-      argv: ["cargo", "check", "--offline", "--all-targets", "--target-dir", buildDir],
-    }),
-  },
+  regexSyntax: rustEdit("/// Escapes all regular expression meta characters in `text`."),
+  xmlparser: rustEdit("/// An XML token."),
 };
 
 /** Both sides have warm caches, and neither has seen the edit: a build cache would answer for the second. */
@@ -121,21 +124,22 @@ function timeEdit(checkout: Checkout, { path, anchor, added, checker, expect }: 
 export function opSpeed(): void {
   const scratch = createScratch();
   const header = ["Language", "Package", "Lines", "op ms", "Peer ms", "Ratio", "Target"];
-  const languages = chosenLanguages(OP_LANGUAGES).filter((language) => language !== "JavaScript");
-  const rows = languages.map((language) => {
-    const checkout = new Checkout(TIMED[language], scratch);
+  const languages = chosenLanguages(OP_LANGUAGES);
+  const chosen = Object.entries(TIMED).filter(([, { language }]) => languages.includes(language));
+  const rows = chosen.map(([key, source]) => {
+    const checkout = new Checkout(source, scratch);
     const lines = sum(checkout.sources.map((path) => checkout.read(path).split("\n").length - 1));
-    const isRename = language === "TypeScript";
-    const { op, peer } = isRename ? timeRename(checkout) : timeEdit(checkout, EDITS[language]);
+    const edit = EDITS[key];
+    const { op, peer } = edit ? timeEdit(checkout, edit) : timeRename(checkout);
     const ratio = `${(op / peer).toFixed(2)}x`;
     const row = [
-      language,
-      checkout.source.name,
+      source.language,
+      source.name,
       lines,
       Math.round(op),
       Math.round(peer),
       ratio,
-      isRename ? "0.5x" : "1.5x",
+      edit ? "1.5x" : "0.5x",
     ];
     printTable(header, [row]);
     return row;

@@ -91,8 +91,10 @@ export const JUDGED: Package[] = [
 ];
 
 export const TIMED = {
-  TypeScript: { ...TYPESCRIPT, name: "rxjs", omit: /^dist|^src\/tsconfig\./ },
-  Python: toolz,
-  Go: { ...GO, name: "github.com/go-chi/chi/v5", version: "v5.2.1" },
-  Rust: xmlparser,
-} satisfies Partial<Record<OpLanguage, Package>>;
+  rxjs: { ...TYPESCRIPT, name: "rxjs", omit: /^dist|^src\/tsconfig\./ },
+  toolz,
+  chi: { ...GO, name: "github.com/go-chi/chi/v5", version: "v5.2.1" },
+  // Its benchmarks need a nightly compiler.
+  regexSyntax: { ...RUST, name: "regex-syntax", version: "0.6.29", omit: /^benches\// },
+  xmlparser,
+} satisfies Record<string, Package>;
