@@ -8,5 +8,11 @@ export const row: LanguageRow = {
     { registry: "debian", name: "perl-modules-5.36", version: "5.36.0*" },
   ],
   files: /\.pm$/,
-  oracle: ctags({ language: "Perl", functions: ["subroutine"], types: ["package"] }),
+  oracle: ctags({
+    language: "Perl",
+    functions: ["subroutine"],
+    types: ["package"],
+    // Ctags names `sub IO::File::open` "IO".
+    isWrong: ({ name }, line) => line.includes(`sub ${name}::`),
+  }),
 };

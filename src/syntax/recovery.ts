@@ -10,7 +10,7 @@ const MAX_MODULE_NESTING = 7;
 const MAX_HEADER_LINES = 30;
 const NOT_CODE = /^\s*($|\/[/*]|\*|--\s|---|#(?![[\w]))/;
 const STARTS_STATEMENT =
-  /^(?!(else|elif|except|catch|finally|end|elsif|elseif|rescue|ensure|fi|done|esac)\b|\w+:\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
+  /^(?!(else|elif|except|catch|finally|end|elsif|elseif|rescue|ensure|fi|done|esac)\b|(\w+:|private|protected|public)\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
 const ATTRIBUTE = /^\s*(@|#\[)/;
 const OPENS_BLOCK = /([{:])\s*((\/\/|#).*)?\s*$/;
 

@@ -104,6 +104,15 @@ test("the doc and the imports", async () => {
   });
 });
 
+test.each([
+  ["return function(a) end", ["+function return 1-1"]],
+  ["local function f() end\nreturn { f = f }", ["+function f 1-1"]],
+  ["local t = 1\nt = 2\nreturn setmetatable(t, {})", ["+variable t 1-1"]],
+  ["t = { { f = function() end }, 1 }", ["+struct t 1-1", "  +block table 1-1", "    +function f 1-1"]],
+])("%j is listed", async (code, symbols) => {
+  expect(await sketchOf("a.lua", code)).toEqual(symbols);
+});
+
 test("a BOM and CRLF change nothing", async () => {
   const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
   expect(await outlineText("a.lua", saved)).toBe(await outlineText("a.lua", source));

@@ -106,6 +106,15 @@ test("the doc and the imports", async () => {
   });
 });
 
+test.each([
+  ["<p>Hi</p>\n<?php function f() {} ?>\n<p>", ["+function f 2-2"]],
+  ["<?php namespace A { const B = 1; }", ["+namespace A 1-1", "  +constant B 1-1"]],
+  ["<?php namespace { function f() {} }", ["+function f 1-1"]],
+  ["<?php require $path; on('x', fn () => 1); $a->b = fn () => 1; return 1;", []],
+])("%j is read", async (code, symbols) => {
+  expect(await sketchOf("a.php", code)).toEqual(symbols);
+});
+
 test("a BOM and CRLF change nothing", async () => {
   const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
   expect(await outlineText("a.php", saved)).toBe(await outlineText("a.php", source));

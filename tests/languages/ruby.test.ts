@@ -139,6 +139,25 @@ test("the doc and the imports", async () => {
   });
 });
 
+test.each([
+  ["def f(a, (b, c), k:) end", "def f(a, (b, c), k:)"],
+  ["def f; end unless old?", "def f"],
+  ["$debug = 1", "$debug"],
+  ["get '/users' do\nend\ndef f; end", "get '/users'"],
+  ["included do\n  alias a b\nend", "included"],
+  ["test 'adds' do\nend", "test 'adds'"],
+  ["run do\n  if a\n    def f; end\n  end\nend", "run"],
+  ["class A < Struct.new(:a); end", "class A < Struct.new(:a)"],
+  ['attr_accessor "a"', "attr_accessor :a"],
+])("%j is listed", async (code, signature) => {
+  expect((await signaturesOf("a.rb", code))[0]).toBe(signature);
+});
+
+test("an outdented `private` does not cut a broken file's class in two", async () => {
+  const code = "class A\n  def a\n    f(1\n  end\nprivate\n  def b\n  end\nend\n";
+  expect((await sketchOf("a.rb", code)).join("\n")).toMatch(/^\+class A 1-8\n.*method b 6-7$/s);
+});
+
 test("a BOM and CRLF change nothing", async () => {
   const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
   expect(await outlineText("a.rb", saved)).toBe(await outlineText("a.rb", source));
