@@ -136,6 +136,12 @@ const pair: Rule = (node, scope) =>
     return isOption ? { ...found, kind: "constant" } : found;
   });
 
+/** A computed property is read, not called. */
+const method: Rule = (node, scope) =>
+  base(node, scope).map((found) =>
+    field(scope.parent?.node, "key")?.text === "computed" ? { ...found, kind: "getter" } : found,
+  );
+
 export const vue: Language = {
   ...typescript,
   grammarFor: (text) => dialectOf(text).grammar,
@@ -147,5 +153,6 @@ export const vue: Language = {
     expression_statement: expressionStatement,
     lexical_declaration: variables,
     pair,
+    method_definition: method,
   },
 };

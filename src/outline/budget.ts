@@ -64,17 +64,16 @@ export function hasRoomForLandmarks(file: FileSymbols, budget: Budget): boolean 
 }
 
 function renderTree(file: FileSymbols, given: Budget, phrases: readonly string[]): string {
-  const budget = given.isChosen
-    ? given
-    : { ...given, tokens: Math.min(given.tokens, MAX_DEFAULT_TREE_BUDGET) };
+  // By default headings and top-level keys get all the room there is: a missing name costs the agent a Read.
+  const top = given.isChosen ? given : { ...given, tokens: MAX_DEFAULT_TREE_BUDGET };
+  const isProse = file.symbols.some(({ kind }) => kind === "heading" || kind === "element");
+  const budget = isProse || top.tokens < given.tokens ? top : given;
   const render = (listed?: Set<CodeSymbol>): string =>
     renderBody(file, { shed: Shed.nothing, listed }, phrases);
   if (budget.tokens === Infinity) return render();
-  const most = Math.max(1, Math.ceil(budget.tokens / MIN_ITEM_TOKENS));
+  const most = Math.max(1, Math.ceil(top.tokens / MIN_ITEM_TOKENS));
   if (flatten(file.symbols).length <= most && isWithin(render(), budget)) return render();
-  // By default the top level of a short file stays whole: a missing name costs the agent a Read.
-  const top = budget.isChosen ? budget : { ...budget, tokens: MAX_DEFAULT_TREE_BUDGET };
-  const order = byImportance(file.symbols, Math.max(most, top.tokens / MIN_ITEM_TOKENS));
+  const order = byImportance(file.symbols, most);
   const without = (count: number): string => render(new Set(order.slice(0, order.length - count)));
   const limit = (count: number): Budget => (order.length - count <= file.symbols.length ? top : budget);
   return without(fewest(order.length, (count) => isWithin(without(count), limit(count))));

@@ -42,6 +42,7 @@ test.each([
   ["yaml", "a: |\n  # text\nb: 1\nc: 2\n", "delete", "b", "", "a: |\n  # text\nc: 2\n"],
   ["yaml", "a: |+\n  x\n\nb: 1\n", "after", "a", "c: 2", "a: |+\n  x\n\nc: 2\nb: 1\n"],
   ["yaml", "a: |+\n  x\nb: 1\n\nc: 1\n", "delete", "b", "", "a: |+\n  x\nc: 1\n"],
+  ["yaml", "a: [x, # one\n  z]\n", "after", "a.0", "y", "a: [x, # one\n  y,\n  z]\n"],
   ["yaml", "a: [x]\n", "into", "a", "y", "a: [x, y]\n"],
   ["yaml", "a: 1\n---\nb: 1\n", "before", "0", "c: 1", "---\nc: 1\n---\na: 1\n---\nb: 1\n"],
   ["yaml", "a: 1\n---\nb: 1\n", "replace", "1", "c: 1", "a: 1\n---\nc: 1\n"],

@@ -29,6 +29,7 @@ a { b: c }
 test.each([
   [OPTIONS, "+element template 1-3|+constant default 6-13|  +constant props 7-7|  +field methods 8-12|    +method open 10-10|    +method close 11-11|+element style 16-18"],
   ['\ufeff<script lang="ts">\r\nexport default defineComponent({\r\n  setup() { return <A>b },\r\n})\r\n</script>', "+constant default 2-4|  +method setup 3-3"],
+  ['<script>\nexport default { computed: { a() {} } }\n</script>', "+constant default 2-2|  +field computed 2-2|    +getter a 2-2"],
   ['<script lang="tsx">\nconst a = (b: B) => <p/>\n</script>\n<i18n src="a" />', "-function a 2-2|+element i18n 4-4"],
   ['<script setup lang="ts" generic="T extends A<B>">\nconst p = withDefaults(defineProps<P>(), {})\nfunction a() {}\nfunction b() {}\ndefineExpose({ a })\nrun()\n</script>', "+constant p 2-2|+function a 3-3|-function b 4-4|+constant defineExpose 5-5"],
   ['<!-- <script>x</script> -->\n<script>\nexport const a = 1\n</script>\n<script setup>\nlet b\n</script>', "+constant a 3-3|-variable b 6-6"],

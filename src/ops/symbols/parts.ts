@@ -73,13 +73,13 @@ function shiftedTo(indent: string, body: string, { part }: PartSite): string {
     .trimStart();
 }
 
-/** The text with `sign` after its code, in place of any comma that is there. */
-function signed(text: string, sign: string, { layout }: PartSite): string {
+/** The text with `sign` after its code, in place of any comma that is there. A comment must not swallow what follows. */
+function signed(text: string, sign: string, { layout }: PartSite, endsLine: boolean): string {
   const literals = layout.language.stringsAndComments;
   const last = literals && [...text.matchAll(literals)].at(-1);
   const isComment = last && /^[#/]/.test(last[0]) && last.index + last[0].length === text.length;
   const end = isComment ? text.slice(0, last.index).trimEnd().length : text.length;
-  return text.slice(0, end).replace(/,$/, "") + sign + text.slice(end);
+  return text.slice(0, end).replace(/,$/, "") + sign + text.slice(end) + (isComment && !endsLine ? "\n" : "");
 }
 
 const isYamlDocument = ({ part }: PartSite): boolean => part.kind === "document" && part.filler !== undefined;
@@ -98,16 +98,25 @@ function entryText(site: PartSite, body: string): string {
 }
 
 export function replacePart(site: PartSite, body: string): Fitting[] {
-  const { stretch, separator } = site;
+  const { stretch, separator, layout } = site;
   const text = entryText(site, body);
   const start = stretch.doc.length && /^(#|\/[/*])/.test(text) ? stretch.start : stretch.code.start;
-  return [literally(start, stretch.separatorEnd, separator ? signed(text, stretch.separator, site) : text)];
+  return [
+    literally(
+      start,
+      stretch.separatorEnd,
+      separator ? signed(text, stretch.separator, site, layout.endsLine(stretch.end)) : text,
+    ),
+  ];
 }
 
 /** What stands between the part and a new neighbour. */
 function jointOf(site: PartSite): string {
   const { layout, part, siblings, symbol, separator } = site;
-  if (separator && !startsLine(layout.text, part.start)) return " ";
+  if (separator && !startsLine(layout.text, part.start) && site.stretch.end === site.stretch.separatorEnd)
+    return " ";
+  if (separator && !startsLine(layout.text, part.start))
+    return `\n${indentAt(layout.text, layout.skip(site.stretch.end))}`;
   const index = Math.max(1, siblings.indexOf(symbol));
   const [above, below] = [siblings[index - 1], siblings[index]];
   const gap = above && below ? layout.text.slice(above.end, below.start) : "";
@@ -128,8 +137,15 @@ export function besidePart(site: PartSite, side: Side, body: string): Fitting[] 
     if (side === "before" && !layout.text.startsWith("---", part.start)) text += "\n---";
   }
   if (side === "before")
-    return [literally(stretch.start, stretch.start, (separator ? signed(text, ",", site) : text) + joint)];
-  const added = joint + (separator ? signed(text, stretch.separator, site) : text);
+    return [
+      literally(
+        stretch.start,
+        stretch.start,
+        (separator ? signed(text, ",", site, joint !== " ") : text) + joint,
+      ),
+    ];
+  const added =
+    joint + (separator ? signed(text, stretch.separator, site, layout.endsLine(stretch.end)) : text);
   const comma = separator && !stretch.separator ? "," : "";
   return [literally(part.end, stretch.end, comma + layout.text.slice(part.end, stretch.end) + added)];
 }
@@ -150,7 +166,7 @@ export function intoPart(site: PartSite, body: string): Fitting[] {
   const first = /\n([ \t]*)\S/.exec(inside)?.[1];
   const indent = first ?? outer + (usualUnit(layout.text) ?? "  ");
   const shifted = shiftedTo(indent, body, site);
-  const text = part.inner.isList ? signed(shifted, "", site) : shifted;
+  const text = part.inner.isList ? signed(shifted, "", site, isMultiline) : shifted;
   if (!isMultiline) return [literally(isBlank(inside) ? start : end, end, text)];
   const closes = layout.text.slice(at, end).includes("\n") || end === part.end ? "" : `\n${outer}`;
   return [literally(at, at, `\n${indent}${text}${closes}`)];
