@@ -35,6 +35,10 @@ export function parseAroundErrors(parse: Parse, lines: Lines, language: Language
     };
     text = language.maskBodies(lines.text, (body) => !isSound(body));
     root = parse(text);
+    // A body can look sound and still derail the code after it.
+    const bare = root.hasError ? language.maskBodies(lines.text, () => true) : text;
+    const last = bare === text ? root : parse(bare);
+    if (!last.hasError) root = last;
   }
   if (!root.hasError) return { nodes: root.namedChildren, unparsed: [] };
   return new Recovery(parse, text, lines, language, root).run();

@@ -95,6 +95,8 @@ test.each([
   ["#define A /* why */\n#define B  \n#define C // why\nint d;", ["#define A", "#define B", "#define C", "int d"]],
   ["struct POINT origin;", ["struct POINT origin"]],
   ["typedef struct a_s { int x; } FAR a;", ["struct a_s", "typedef struct a_s {…} a"]],
+  ["int a = PICK(int *, struct x), *b = { ROW(1) ROW(2) };", ["int a", "int b"]],
+  ["START_UP() {}", ["START_UP()"]],
   ["PHP_FUNCTION(strlen) {}", ["PHP_FUNCTION(strlen)"]],
   ["int new(int class) {}", ["int new(int class)"]],
   ["enum e {\n  A,\n#define A A\n  B DEPRECATED = 2\n};", ["enum e"]],
@@ -135,4 +137,11 @@ test.each([
 
 test("a missing semicolon is reported", async () => {
   expect((await outlineJson("a.c", "int f\nint h;\n")).unparsed).not.toEqual([]);
+});
+
+test("a function without a type keeps its name", async () => {
+  expect(await sketchOf("a.c", "main(argc) {}\nSTART_UP() {}")).toEqual([
+    "+function main 1-1",
+    "+function START_UP 2-2",
+  ]);
 });

@@ -115,3 +115,10 @@ test("methods stand under their class within a namespace", async () => {
     "  - methods of A\n    - `void A::f(int a)` (L2)",
   );
 });
+
+test("a large lambda is a landmark", async () => {
+  expect(await sketchOf("a.cpp", `void f() {\n  run([] {${"\n".repeat(9)}});\n  run([] {});\n}`)).toEqual([
+    "+function f 1-13",
+    "  -block lambda 2-11",
+  ]);
+});

@@ -98,3 +98,9 @@ test.each([
 ])("%s", async (_, op, text, args, expected) => {
   expect(await changed(op, "a.cs", text, args)).toBe(expected);
 });
+
+test("a large lambda is a landmark", async () => {
+  expect(
+    await sketchOf("a.cs", `void F() {\n  Run(() => {${"\n".repeat(9)}});\n  Run(() => {});\n}`),
+  ).toEqual(["-function F 1-13", "  -block lambda 2-11"]);
+});

@@ -1,6 +1,9 @@
 // Rewrites the parts of a C or C++ declaration as the simplest text that has the same names and extent.
-import { type Declarator, declaratorOf, headAt, type Term } from "./heads";
+import { type Declarator, declaratorOf, headAt, isMacro, type Term } from "./heads";
 import { type Draft, isLiteral, isWord, type Token } from "./tokens";
+
+/** Stands where the grammar needs a name and the source has none to spare. */
+export const NO_NAME = "$";
 
 export const tokensOf = (terms: Term[]): Token[] => terms.flatMap(({ tokens }) => tokens);
 
@@ -61,20 +64,20 @@ export class HeadWriter {
     } else this.parameters(parameters);
   }
 
-  /** `TEST(Suite, Name) {` and `HANDLER(name, int a) {` become `int (name) {`. */
+  /** `TEST(Suite, Name) {` and `HANDLER(name, int a) {` become `int (name) {`, and `main() {` `T $() {`. */
   macroFunction(terms: Term[], { text, args }: Term): void {
     const list = args as Token;
     const tokens = tokensOf(terms);
     const words = list.inner?.filter(isWord) ?? [];
     const title = list.inner?.find((token) => /^".+"$/.test(token.text));
-    const name = title
+    const argument = title
       ? { start: title.start + 1, end: title.end - 1 }
       : (text.includes("TEST") && words[1]) || words[0];
-    this.keyword(tokens, name ? "int" : "");
+    const name = isMacro(text) ? argument : undefined;
+    this.keyword(tokens, name ? "int" : `T ${NO_NAME}`);
     if (!name) {
-      // With nothing to name it by, the macro's own name serves.
-      const first = tokens[0] as Token;
-      this.draft.write(first.start, `${text}()`);
+      this.draft.write(list.start, "(");
+      this.draft.write(list.end - 1, ")");
       return;
     }
     this.draft.fill(list);

@@ -1,7 +1,8 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
 import type { Declaration, Kind, Language, Node, Rule, Scope } from "../language";
 import { block, childOfType, field, isLarge, largeBlocks, named } from "../rules";
-import { maskC, NO_NAME } from "./mask";
+import { NO_NAME } from "./head-writer";
+import { maskC } from "./mask";
 import { C_LITERALS } from "./tokens";
 
 /** The last access label that was read in each class. */
@@ -44,7 +45,11 @@ function parameterNames(list: Node | null): string[] {
 
 function declared(node: Node, declarator: Node, scope: Scope): Declaration {
   const { name, owner } = unqualified(innermost(declarator));
-  const common = { node, name, owner, public: isPublic(node, scope) };
+  const given =
+    name.text === NO_NAME
+      ? /(\w+)\s*\(/.exec(scope.file.text.slice(node.startIndex, declarator.endIndex))?.[1]
+      : undefined;
+  const common = { node, name: given ?? name, owner, public: isPublic(node, scope) };
   const body = field(node, "body");
   if (body || declarator.type === "function_declarator") {
     const isFriend = /\bfriend\s/.test(scope.file.text.slice(node.startIndex, name.startIndex));

@@ -4,7 +4,7 @@ import type { Range } from "../../base/lines";
 import { chooseBranches } from "./conditionals";
 import { Directives } from "./directives";
 import { functionEnd, indexOf, loneMacroEnd, oldStyleBody, type Place, withBody } from "./extents";
-import { HeadWriter, tokensOf } from "./head-writer";
+import { HeadWriter, NO_NAME, tokensOf } from "./head-writer";
 import {
   ATTRIBUTE_MACRO,
   declaratorOf,
@@ -16,9 +16,6 @@ import {
   TYPE_KEY,
 } from "./heads";
 import { C_TOKENS, Draft, isDirective, nest, type Token, tokenise } from "./tokens";
-
-/** Stands for the attributes after a type's body, so that the declaration still ends after them. */
-export const NO_NAME = "$";
 
 const LABEL = /^(public|protected|private|signals|Q_SIGNALS)$/;
 
@@ -169,6 +166,7 @@ class Masker {
     )
       return bodyAt + 1;
     this.draft.erase(tokensOf(after.terms.filter((term) => term !== variable)));
+    // A name in place of the attributes after the body makes the declaration end after them.
     const attribute = variable ? undefined : after.terms[0]?.tokens[0];
     if (attribute) this.draft.write(attribute.start, NO_NAME);
     return this.values(tokens, after.end);
@@ -193,7 +191,8 @@ class Masker {
     if (isMention || (!isTyped && !(parameters && (isSpecial || body))))
       return tokens[end]?.inner ? end + 1 : this.skip(tokens, from, indexOf(tokens, end, /^;$/) + 1);
 
-    if (body && !isTyped && !isSpecial && isMacro(term.text)) this.writer.macroFunction(terms, term);
+    if (body && !isTyped && !isSpecial && (isMacro(term.text) || !this.isCpp))
+      this.writer.macroFunction(terms, term);
     else this.writer.declaration(terms, declarator);
     const isList = !body && tokens[end]?.text === ",";
     if (parameters && !isList && stop > end) {
