@@ -17,6 +17,7 @@ import { importsWithUses } from "./uses";
 export interface Job {
   absolute: string;
   path: string;
+  size: number;
 }
 
 /** `symbols` is the JSON of `FileSymbols`. A `problem` may pass, so it is not remembered. */

@@ -3,8 +3,10 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
 import { packageRoot } from "../base/folders";
+import { languageOf } from "../languages/registry";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { type Job, type Reading, readRecord } from "./file-record";
+import { familyOf } from "./uses";
 
 export interface SharedWork {
   jobs: Job[];
@@ -15,6 +17,9 @@ export interface SharedWork {
 const BYTES_A_THREAD = 1_000_000;
 /** Each has its own heap and wasm memory. */
 const MAX_THREADS = 4;
+const OPTIMISER_PAYS_BYTES = 5_000_000;
+/** About this much of a text is left in its skeleton. */
+const SKELETON_SHARE = 0.3;
 
 export async function takeJobs(
   { jobs, next }: SharedWork,
@@ -30,8 +35,20 @@ function startWorker(workerData: SharedWork): Worker {
   return new Worker(join(packageRoot, "dist", "js", "worker.js"), { workerData, execArgv: [] });
 }
 
-/** The readings are in the order of `jobs`, which hold `bytes` in all. */
-export async function readAll(jobs: Job[], bytes: number): Promise<Reading[]> {
+function bytesToParse(jobs: Job[]): number {
+  const share = (path: string): number => (familyOf(languageOf(path)?.name) === "other" ? 1 : SKELETON_SHARE);
+  return jobs.reduce((sum, { path, size }) => sum + size * share(path), 0);
+}
+
+/** On a job of a second or so, V8's optimisers take a third of the processor and finish too late to help. */
+function skipOptimisers(threads: number): void {
+  skipWasmOptimiser();
+  if (threads > 1) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
+}
+
+/** The readings are in the order of `jobs`. */
+export async function readAll(jobs: Job[]): Promise<Reading[]> {
+  const bytes = jobs.reduce((sum, { size }) => sum + size, 0);
   const work = { jobs, next: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Math.min(
     availableParallelism(),
@@ -39,7 +56,7 @@ export async function readAll(jobs: Job[], bytes: number): Promise<Reading[]> {
     jobs.length,
     Math.ceil(bytes / BYTES_A_THREAD),
   );
-  if (bytes < BYTES_A_THREAD) skipWasmOptimiser();
+  if (bytesToParse(jobs) < OPTIMISER_PAYS_BYTES) skipOptimisers(threads);
   const workers = Array.from({ length: threads - 1 }, () => startWorker(work));
   const readings = new Array<Reading>(jobs.length);
   let missing = jobs.length;

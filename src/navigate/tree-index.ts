@@ -16,6 +16,7 @@ import { folderHolding } from "../base/project";
 import { listFiles } from "../base/ripgrep";
 import { languageOf, mayBeScript } from "../languages/registry";
 import type { FileSymbols } from "../syntax/symbols";
+import type { Job } from "./file-record";
 import { loadIndex, type Stored, saveIndex } from "./index-file";
 import { GENERATED, reasonByPath } from "./left-out";
 import type { Import } from "./uses";
@@ -80,7 +81,7 @@ async function refresh(
   index: Map<string, Stored>,
 ): Promise<Map<string, string>> {
   const now = Date.now();
-  const stale: { path: string; absolute: string; stamp: string; size: number }[] = [];
+  const stale: (Job & { stamp: string })[] = [];
   const problems = new Map<string, string>();
   for (const path of paths) {
     const absolute = `${root}/${path}`;
@@ -96,8 +97,7 @@ async function refresh(
 
   // The largest first, so that no thread is left alone with one at the end.
   stale.sort((a, b) => b.size - a.size);
-  const bytes = stale.reduce((sum, { size }) => sum + size, 0);
-  const readings = await (await import("./threads")).readAll(stale, bytes);
+  const readings = await (await import("./threads")).readAll(stale);
   for (const [at, reading] of readings.entries()) {
     const { path, stamp } = stale[at] as (typeof stale)[number];
     if ("problem" in reading) {

@@ -13,6 +13,8 @@ const STATEMENTS: Record<string, { pattern: RegExp; separator?: string }> = {
   rust: { pattern: /\buse (?<from>[\w:]+)::\{(?<names>[^;]{0,2000})\};/g, separator: "::" },
 };
 const ECMA = /^(typescript|tsx|javascript|jsx|vue)$/;
+/** It starts at the dot, which is quicker to look for. */
+const QUALIFIED = /[.:](?<=\b(\w{1,40})[.:]):?(\w+)/g;
 const ITEM = /^[\s({]*(?:type\s+)?([\w$*]+(?:::\w+)*)(?:\s+as\s+([\w$]+))?/;
 
 /** Languages that import one another's files. */
@@ -44,11 +46,7 @@ export function importsWithUses(text: string, language: string, specifiers: stri
       if (/^\w+$/.test(alias)) byQualifier.set(alias, namesOf(module));
     }
   }
-  if (byQualifier.size) {
-    const dot = family === "rust" ? "::" : "\\.";
-    const qualified = new RegExp(`${dot}(?<=\\b(${[...byQualifier.keys()].join("|")})${dot})(\\w+)`, "g");
-    for (let match = qualified.exec(text); match; match = qualified.exec(text))
-      byQualifier.get(match[1] as string)?.add(match[2] as string);
-  }
+  for (const match of byQualifier.size ? text.matchAll(QUALIFIED) : [])
+    byQualifier.get(match[1] as string)?.add(match[2] as string);
   return [...uses].map(([specifier, names]) => [specifier, [...names].join(" ")]);
 }
