@@ -17,7 +17,7 @@ export async function outlineDirectory(
   isJson: boolean,
   settings: Settings,
 ): Promise<{ output: string; messages: string[] }> {
-  const tree = await indexTree(folder, { withData: isJson });
+  const tree = await indexTree(folder, { withSymbols: isJson });
   const pathOf = (file: IndexedFile): string => posix.join(shownAs, file.path);
   const messages = tree.files
     .filter((file) => file.hasFailed || (file.skipped && !isJson))

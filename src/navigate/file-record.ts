@@ -18,9 +18,11 @@ export interface Job {
   absolute: string;
   path: string;
   size: number;
+  /** Else only the summary is wanted, which takes less parsing. */
+  withSymbols: boolean;
 }
 
-/** `symbols` is the JSON of `FileSymbols`. A `problem` may pass, so it is not remembered. */
+/** `symbols` is the JSON of `FileSymbols`, or empty. A `problem` may pass, so it is not remembered. */
 export type Reading = { hash: string; summary: FileSummary; symbols: string } | { problem: string };
 
 const isNamed = (symbol: CodeSymbol): boolean =>
@@ -57,8 +59,8 @@ function publicNames(symbols: CodeSymbol[]): PublicName[] {
   return [...found].sort((a, b) => b[1].size - a[1].size).map(([name, { members }]) => [name, ...members]);
 }
 
-async function declarationsOf(lines: Lines, language: Language): Promise<FileSymbols> {
-  const skeleton = language.regions ? undefined : skeletonOf(lines.text, language.grammar);
+async function declarationsOf(lines: Lines, language: Language, isForNames: boolean): Promise<FileSymbols> {
+  const skeleton = language.regions ? undefined : skeletonOf(lines.text, language.grammar, isForNames);
   const quick = skeleton === undefined ? undefined : await readSymbols(new Lines(skeleton), language);
   return quick && (!quick.unparsed.length || skeleton === lines.text) ? quick : readSymbols(lines, language);
 }
@@ -68,7 +70,7 @@ function withoutOffsets({ start: _start, end: _end, children, ...symbol }: CodeS
   return { ...symbol, children: children.map(withoutOffsets) };
 }
 
-async function read(path: string, bytes: Uint8Array): Promise<[FileSummary, FileSymbols?]> {
+async function read({ path, withSymbols }: Job, bytes: Uint8Array): Promise<[FileSummary, FileSymbols?]> {
   const text = decode(bytes);
   const entry = languageOf(path, () => text);
   if (!entry) return [{ lines: 0, names: [], imports: [] }];
@@ -76,17 +78,18 @@ async function read(path: string, bytes: Uint8Array): Promise<[FileSummary, File
   const summary: FileSummary = { language: entry.name, lines: lines.count, names: [], imports: [] };
   const skipped = isGeneratedText(text) ? GENERATED : reasonToSkip(lines, 0);
   if (skipped) return [{ ...summary, skipped: skipped === "minified" ? GENERATED : skipped }];
-  const file = await declarationsOf(lines, await entry.load());
+  const file = await declarationsOf(lines, await entry.load(), !withSymbols);
   if (entry.isData) return [summary, file];
   const imports = importsWithUses(text, entry.name, file.imports);
   return [{ ...summary, names: publicNames(file.symbols), imports }, file];
 }
 
-export async function readRecord({ absolute, path }: Job): Promise<Reading> {
+export async function readRecord(job: Job): Promise<Reading> {
   try {
-    const bytes = readUserFile(absolute, "");
-    const [summary, file] = await read(path, bytes);
-    const symbols = file ? JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) }) : "";
+    const bytes = readUserFile(job.absolute, "");
+    const [summary, file] = await read(job, bytes);
+    const symbols =
+      file && job.withSymbols ? JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) }) : "";
     return { hash: fingerprint(bytes), summary, symbols };
   } catch (error) {
     // A RangeError is a text so deep or so long that a scan ran out of stack.

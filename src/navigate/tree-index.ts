@@ -40,7 +40,7 @@ export interface IndexedFile extends FileSummary {
   isData: boolean;
   /** It could not be read this time, and `skipped` says why. */
   hasFailed?: boolean;
-  /** Declarations, without landmarks or offsets. Undefined for a file that was not parsed. */
+  /** Declarations, without landmarks or offsets. Ask `withSymbols` for them; a skipped file has none. */
   symbols(): FileSymbols | undefined;
 }
 
@@ -79,6 +79,7 @@ async function refresh(
   root: string,
   paths: string[],
   index: Map<string, Stored>,
+  withSymbols: boolean,
 ): Promise<Map<string, string>> {
   const now = Date.now();
   const stale: (Job & { stamp: string })[] = [];
@@ -87,10 +88,11 @@ async function refresh(
     const absolute = `${root}/${path}`;
     const stats = attempt(() => statSync(absolute));
     const stamp = stampOf(stats, now);
-    const stored = index.get(path);
+    let stored = index.get(path);
+    if (withSymbols && !stored?.symbols.length && !stored?.summary.skipped) stored = undefined;
     if (stamp && stored?.stamp === stamp) continue;
     if (!stored || stored.hash !== attempt(() => fingerprint(readUserFile(absolute))))
-      stale.push({ path, absolute, stamp, size: stats?.size ?? 0 });
+      stale.push({ path, absolute, stamp, withSymbols, size: stats?.size ?? 0 });
     else if (stored.stamp !== stamp) index.set(path, { ...stored, stamp });
   }
   if (!stale.length) return problems;
@@ -115,8 +117,8 @@ function listTree(root: string): Promise<string[]> {
   return listFiles(root, folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : []);
 }
 
-/** Prose and data are listed, but parsed only `withData`. */
-export async function indexTree(folder: string, { withData = false } = {}): Promise<Tree> {
+/** Only `withSymbols` are signatures kept, and prose and data parsed. */
+export async function indexTree(folder: string, { withSymbols = false } = {}): Promise<Tree> {
   const root = realpathSync.native(folder);
   const listing = listTree(root);
   const before = loadIndex(root);
@@ -135,10 +137,10 @@ export async function indexTree(folder: string, { withData = false } = {}): Prom
     if (stored) index.set(path, stored);
     if (reason) leaveOut(path, reason);
     else if (!language) tree.others.push(path);
-    else known.push({ path, isData: language.isData === true, isRead: withData || !language.isData });
+    else known.push({ path, isData: language.isData === true, isRead: withSymbols || !language.isData });
   }
   const wanted = known.filter(({ isRead }) => isRead).map(({ path }) => path);
-  const problems = await refresh(root, wanted, index);
+  const problems = await refresh(root, wanted, index, withSymbols);
   if (index.size !== before.size || [...index].some(([path, stored]) => before.get(path) !== stored))
     saveIndex(root, index);
 

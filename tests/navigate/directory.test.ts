@@ -195,3 +195,13 @@ test.each([
   expect(result.exitCode).toBe(code);
   expect(result.output + result.messages).toMatch(expected);
 });
+
+test("a map skips signatures, and JSON has them whichever comes first", async () => {
+  const dir = project({
+    "a.ts": "\nexport const a: {\n  (kept: 1): 2;\n} = b;\nexport function c(\n  whole: 1,\n): void {}\n",
+  });
+  const first = await map(dir);
+  expect(first).toContain("a.ts: c, a\n");
+  expect(await map(dir, "--format", "json")).toMatch(/kept: 1.*whole: 1/);
+  expect(await map(dir)).toBe(first);
+});

@@ -19,6 +19,8 @@ const VALUE_PARENTHESIS =
 const GENERIC_CALL =
   /(?:export )?const [\w$]+ = (?!async|function|class|.*(?:memo|forwardRef))[\w$.]+<(?=\r?\n)/y;
 const TYPE_ARGUMENTS = /(?:\r?\n .*)+\r?\n(?=>\()/y;
+const ANNOTATION = /(?<=\n(?:export )?(?:declare )?const [\w$]{1,80}: )\{/y;
+const END_OF_PARAMETERS = /\)(?:: | => | =>\r?\n| \{)/y;
 /** Each parses only where it is meant to stand, so a wrong guess shows as an error. */
 const STATEMENT = "return 0";
 const EXPRESSION = "a()";
@@ -29,7 +31,7 @@ function endOf(pattern: RegExp, text: string, offset: number): number {
   return pattern.test(text) ? pattern.lastIndex : -1;
 }
 
-export function ecmaSkeleton(text: string): string | undefined {
+export function ecmaSkeleton(text: string, isForNames: boolean): string | undefined {
   const holes = new Holes(text);
   const open: { at: number; holds?: "statements" | "cases" | "substitution" }[] = [];
   /** Outside all braces. */
@@ -59,6 +61,8 @@ export function ecmaSkeleton(text: string): string | undefined {
       const block = open.pop();
       if (!block) return undefined;
       if (block.holds === "statements" && isInDeclaration) holes.addBlock(block.at, index, STATEMENT);
+      else if (isForNames && !open.length && endOf(ANNOTATION, text, block.at) >= 0)
+        holes.addBlock(block.at, index, "");
       isInTemplate = block.holds === "substitution";
     } else if (mark === "(" && !open.length) {
       const isValue =
@@ -68,6 +72,8 @@ export function ecmaSkeleton(text: string): string | undefined {
       const group = parentheses.pop();
       if (!group) return undefined;
       if (group.holdsValue && isInDeclaration) holes.addBlock(group.at, index, EXPRESSION);
+      else if (isForNames && isInDeclaration && endOf(END_OF_PARAMETERS, text, index) >= 0)
+        holes.addBlock(group.at, index, "");
     } else if (mark === "\n") {
       const block = open.at(-1);
       if (block)

@@ -5,7 +5,7 @@ import { ecmaSkeleton } from "./ecma";
 import { pythonSkeleton } from "./python";
 
 /** By grammar. A scan gives undefined where it has lost track of the text. */
-const SCANS: Record<string, (text: string) => string | undefined> = {
+const SCANS: Record<string, (text: string, isForNames: boolean) => string | undefined> = {
   go: goSkeleton,
   rust: rustSkeleton,
   javascript: ecmaSkeleton,
@@ -14,6 +14,7 @@ const SCANS: Record<string, (text: string) => string | undefined> = {
   python: pythonSkeleton,
 };
 
-export function skeletonOf(text: string, grammar: string): string | undefined {
-  return SCANS[grammar]?.(text);
+/** One that `isForNames` may lose parts of its signatures too. */
+export function skeletonOf(text: string, grammar: string, isForNames: boolean = false): string | undefined {
+  return SCANS[grammar]?.(text, isForNames);
 }
