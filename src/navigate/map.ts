@@ -14,6 +14,8 @@ export const DEFAULT_MAP_BUDGET = 2000;
 const NAME_STEPS = [0, 3, 6, 10, 16, 25, 40, 64, 100, 200, Infinity];
 /** A folder's heading is worth this share of all that it holds, and less with depth. */
 const FOLDER_SHARE = 0.5;
+/** A first guess, on the low side. */
+const TOKENS_A_STEP = 6;
 
 type Step = { worth: number } & ({ folder: string } | { file: IndexedFile; names: number });
 
@@ -140,9 +142,12 @@ export function renderMap(
   const ranking = new Ranking(tree);
   const writer = new MapWriter(tree, shownAs, phrases, ranking);
   if (!budget) return writer.write(tree.files.map((file) => ({ file, names: nameCount(file), worth: 0 })));
-  // A step takes a token at the least, but for a heading that a file has brought already.
-  const steps = stepsOf(ranking).slice(0, budget);
+  const steps = stepsOf(ranking);
   const write = (count: number): string => writer.write(steps.slice(0, count));
-  const tooMany = fewest(steps.length + 1, (count) => tokenCeiling(write(count)) > budget);
+  const isTooMany = (count: number): boolean => tokenCeiling(write(count)) > budget;
+  // Searching from all steps down would write maps many times the budget.
+  let most = Math.ceil(budget / TOKENS_A_STEP);
+  while (most <= steps.length && !isTooMany(most)) most *= 2;
+  const tooMany = fewest(Math.min(most, steps.length + 1), isTooMany);
   return tooMany ? write(tooMany - 1) : undefined;
 }

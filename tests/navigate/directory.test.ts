@@ -205,3 +205,9 @@ test("a map skips signatures, and JSON has them whichever comes first", async ()
   expect(await map(dir, "--format", "json")).toMatch(/kept: 1.*whole: 1/);
   expect(await map(dir)).toBe(first);
 });
+
+test("prose and data are only named in a map, and have symbols in JSON", async () => {
+  const dir = project({ "notes.md": "# Heading\n" });
+  expect(await map(dir)).toMatch(/## .\/\n- notes.md\n$/);
+  expect(objects(await map(dir, "--format", "json"))[0].symbols).toMatchObject([{ name: "Heading" }]);
+});

@@ -14,6 +14,7 @@ async function read(text, language) {
 
 // Each GONE is cut, and nothing that the symbols depend on.
 const CASES = [
+  ["ts", "export const a: {\n  <\n    const T extends string,\n  >(t: T): T;\n} = b;\n// GONE\n"],
   [
     "go",
     "// Doc.\npackage p\n\n// GONE\nfunc A(x struct {\n\tn int\n}) interface{} {\n\ts := \"}\" + `\n}\n` + '}' // }\n\treturn GONE\n}\n",

@@ -3,7 +3,7 @@ import { Holes } from "./holes";
 
 /** Brackets, the start of a comment or a literal, a line at the margin, and a line that is a statement. */
 const TOKENS =
-  /[{}()`/]|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\n(?:(?=[\w$(;!@[])|[ \t]+(?=(?:const|let|var|throw|return) [\w$[{<"'`!]|return \(\r?\n|if \(|switch \(|case [\w"']|default:\r?\n))/g;
+  /[{}()`/]|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|\n(?:(?=[\w$(;!@[])|[ \t]+(?=(?:const(?! \w+(?: extends|,?\r?\n))|let|var|throw|return) [\w$[{<"'`!]|return \(\r?\n|if \(|switch \(|case [\w"']|default:\r?\n))/g;
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
 const REGEX = /(?<=(?:[(,=:[!&|?{;]|=>| \+|\breturn)\s{0,40})\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//y;
 const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[\s\S]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y;
