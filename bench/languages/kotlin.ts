@@ -11,5 +11,7 @@ export const row: LanguageRow = {
     language: "Kotlin",
     functions: ["method"],
     types: ["class", "interface", "object", "typealias"],
+    // Ctags calls lambdas, loop variables and destructured names methods.
+    isWrong: ({ kind, name }, line) => kind === "method" && (name === "<lambda>" || !/\bfun\b/.test(line)),
   }),
 };

@@ -33,7 +33,7 @@ export const row: LanguageRow = {
   ],
   files: /\.scala$/,
   oracle(path, text) {
-    const dialect = path.includes("scala3-compiler") ? "Scala 3" : "Scala 2.13";
+    const dialect = path.includes("scala3-compiler") ? "Scala3" : "Scala213";
     const tree: Tree = require("scalameta-parsers").parseSource(text, { dialect });
     if (tree.error) throw new Error(`Scalameta cannot read ${path}: ${tree.error}`);
     return tagsOf(tree, text);

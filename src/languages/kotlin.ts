@@ -84,12 +84,22 @@ const property: Rule = (node, scope) => {
 };
 
 /** The grammar wants a line break or a `;` after the last member of a body. */
-const ONE_LINE_BODY = /^(.*\b(?:class|object|interface)\b[^{"\n]*\{.*[^\s;{]) (?=\}[ \t\r]*$)/gm;
+const ONE_LINE_BODY = /^(?=.{0,200}$)(.*\b(?:class|object|interface)\b[^{"\n]*\{.*[^\s;{]) (?=\}[ \t\r]*$)/gm;
+
+/** The grammar wants a primary constructor on its class's line, so the line break moves into it. */
+const WRAPPED_CONSTRUCTOR = /(\bclass \w+(?:<.{1,200}>)?)(\r?\n)((?=[ \t@])[ \t]*(?:@?\w+ )*constructor\()/g;
+
+const SUSPEND_AS_NAME = /\bsuspend(?= =|:|\((?!.*->))/g;
 
 export const kotlin: Language = {
   grammar: "kotlin",
   publicMeans: "not `private`",
-  mask: (text) => text.replace(OUTER_ANNOTATION, "!").replace(ONE_LINE_BODY, "$1;"),
+  mask: (text) =>
+    text
+      .replace(SUSPEND_AS_NAME, "_uspend")
+      .replace(WRAPPED_CONSTRUCTOR, "$1$3$2")
+      .replace(OUTER_ANNOTATION, "!")
+      .replace(ONE_LINE_BODY, "$1;"),
   comments: COMMENTS,
   opaque: ["string_literal", "multiline_string_literal", "lambda_literal", "object_literal"],
   editing: { indent: "    ", listItems: ["enum_entry"] },

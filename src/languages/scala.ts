@@ -11,6 +11,7 @@ import {
   tokenOf,
   unquote,
 } from "./rules";
+import { mask, maskBodies } from "./scala-masks";
 
 const COMMENTS = ["comment", "block_comment"];
 
@@ -115,9 +116,6 @@ const titled: Rule = (node) => {
   };
 };
 
-/** Scala 3 lets a line start with an operator. The grammar does not, so it moves to the line above. */
-const LEADING_OPERATOR = /(?<!\/\/.*)(\r?\n[ \t]+)(&&|\|\|)(?= )/g;
-
 const END_MARKER = /\s*(?:(?:\/\/.*|\/\*(?:[^*]|\*(?!\/))*\*\/)\s+)*end +[^\s/]+(?=[ \t]*(?:$|\/[/*]))/my;
 
 /** The grammar leaves `end name` out of what it closes. */
@@ -140,11 +138,8 @@ function withEndMarkers(rules: Record<string, Rule>): Record<string, Rule> {
 export const scala: Language = {
   grammar: "scala",
   publicMeans: "not `private` or `private[this]`",
-  mask: (text) =>
-    text
-      .replace(LEADING_OPERATOR, "$2$1")
-      .replaceAll(" with {}", " =    {}")
-      .replace(/(?<=\()using(?= [\w.]+ *[,.()])/g, "     "),
+  mask,
+  maskBodies,
   optionalBraces: true,
   comments: COMMENTS,
   opaque: ["string", "interpolated_string_expression", "block", "case_block"],

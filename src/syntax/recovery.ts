@@ -153,7 +153,8 @@ class Recovery {
       const source = this.lines.slice(line);
       const opener =
         NOT_CODE.test(source) || ATTRIBUTE.test(source) ? undefined : OPENS_BLOCK.exec(source)?.[1];
-      if (opener !== (this.language.offside ? ":" : "{")) continue;
+      const { offside, optionalBraces } = this.language;
+      if (optionalBraces ? !opener : opener !== (offside ? ":" : "{")) continue;
       const header = this.rangeOf({ startLine, endLine: line });
       if (opener === ":") return { header, body: { startLine: line + 1, endLine }, footer: [] };
       if (this.lines.slice(endLine).charAt(indent) === "}")

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.java";
@@ -117,10 +117,7 @@ test("the doc and the imports", async () => {
   });
 });
 
-test("a BOM, CRLF and no final newline change nothing", async () => {
-  const saved = `\ufeff${source.trimEnd().replaceAll("\n", "\r\n")}`;
-  expect(await outlineText(file, saved)).toBe(await outlineText(file, source));
-});
+testSavedForms(file, source);
 
 test("a missing brace leaves the neighbours", async () => {
   const text = await outlineText(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.kt";
@@ -127,10 +127,7 @@ test("the doc and the imports", async () => {
   });
 });
 
-test("a BOM, CRLF and no final newline change nothing", async () => {
-  const saved = `\ufeff${source.trimEnd().replaceAll("\n", "\r\n")}`;
-  expect(await outlineText(file, saved)).toBe(await outlineText(file, source));
-});
+testSavedForms(file, source);
 
 test("a missing brace leaves the neighbours", async () => {
   const text = await outlineText(
@@ -149,3 +146,13 @@ testSymbolEdits(file, source, [
   ["delete the last entry", {"symbol": "LARGE"}, ",\n    LARGE;", ";"],
   ["delete with annotations", {"symbol": "Plain"}, "@A(\"x\")\nobject Plain\n", ""],
 ]);
+
+test.each([
+  "class A<T>\n@Api internal constructor(val a: T) {\n  fun f() {}\n}\n",
+  "class A {\n  fun f(suspend: () -> Unit) {\n    if (suspend(1)) g(suspend = 1)\n  }\n}\n",
+])("syntax that the grammar lacks: %j", async (text) => {
+  expect(await outlineJson(file, text)).toMatchObject({
+    symbols: [{ children: [{ name: "f" }] }],
+    unparsed: [],
+  });
+});

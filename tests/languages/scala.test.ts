@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.scala";
@@ -132,10 +132,7 @@ test("the doc and the imports", async () => {
   });
 });
 
-test("a BOM, CRLF and no final newline change nothing", async () => {
-  const saved = `\ufeff${source.trimEnd().replaceAll("\n", "\r\n")}`;
-  expect(await outlineText(file, saved)).toBe(await outlineText(file, source));
-});
+testSavedForms(file, source);
 
 test("a missing brace leaves the neighbours", async () => {
   const text = await outlineText(
@@ -154,3 +151,18 @@ testSymbolEdits(file, source, [
   ["insert into braces", {"into": "Cart", "body": "def f = 1"}, "=> 1\n  }\n", "=> 1\n  }\n  def f = 1\n"],
   ["delete with the end marker", {"symbol": "isFree"}, "  /** Is it free? */\n  def isFree =\n    price == 0\n    || price < 0\n  end isFree\n\n", ""],
 ]);
+
+test("a body that the grammar cannot read hides no declaration", async () => {
+  const text = `object A:
+  def f(a: Int = 1)(using Context): Int =
+    run(this.stop: A => Unit, "x"
+      ) match
+      // why
+      case _ => 1
+
+  def g: Int
+  val h = 2
+`;
+  expect((await outlineJson(file, text)).unparsed).toEqual([]);
+  expect(await sketchOf(file, text)).toEqual(["+class A 1-9", "  +method f 2-6", "  +method g 8-8"]);
+});
