@@ -144,6 +144,7 @@ const method: Rule = (node, scope) =>
 
 export const vue: Language = {
   ...typescript,
+  publicMeans: "exported, a compiler macro, or named in `defineExpose`",
   grammarFor: (text) => dialectOf(text).grammar,
   mask,
   regions,

@@ -4,7 +4,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketch, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketch, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `#!/usr/bin/env bash
 # shellcheck disable=SC2034
@@ -77,10 +77,7 @@ test("the doc and the imports", async () => {
   });
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.sh", saved)).toBe(await outlineText("a.sh", source));
-});
+testSavedForms("a.sh", source);
 
 test("a syntax error spares its neighbours", async () => {
   const { symbols, unparsed } = await outlineJson(

@@ -3,7 +3,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `/* Größe 📦 of things. */
 
@@ -74,10 +74,7 @@ test("declarations", async () => {
   });
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.c", saved)).toBe(await outlineText("a.c", source));
-});
+testSavedForms("a.c", source);
 
 // biome-ignore format: a table
 test.each([

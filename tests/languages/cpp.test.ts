@@ -3,7 +3,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `#include <vector>
 namespace shop VISIBILITY(default) {
@@ -60,10 +60,7 @@ test("declarations", async () => {
   expect(await outlineJson("a.cpp", source)).toMatchObject({ imports: ["vector"], unparsed: [] });
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.cpp", saved)).toBe(await outlineText("a.cpp", source));
-});
+testSavedForms("a.cpp", source);
 
 // biome-ignore format: a table
 test.each([

@@ -3,7 +3,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `using System;
 using Json = System.Text.Json;
@@ -71,10 +71,7 @@ test("declarations", async () => {
   });
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.cs", saved)).toBe(await outlineText("a.cs", source));
-});
+testSavedForms("a.cs", source);
 
 // biome-ignore format: a table
 test.each([

@@ -4,7 +4,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketch, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketch, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `#!/usr/bin/lua
 
@@ -113,10 +113,7 @@ test.each([
   expect(await sketchOf("a.lua", code)).toEqual(symbols);
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.lua", saved)).toBe(await outlineText("a.lua", source));
-});
+testSavedForms("a.lua", source);
 
 test("a syntax error spares its neighbours", async () => {
   const { symbols, unparsed } = await outlineJson(

@@ -4,7 +4,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketch, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketch, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `package Shop::Cart 1.0;
 use strict;
@@ -128,10 +128,7 @@ test("the doc and the imports", async () => {
   });
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.pm", saved)).toBe(await outlineText("a.pm", source));
-});
+testSavedForms("a.pm", source);
 
 test.each(['print "a;', "print <<E;", "s{a}{"])("%j, left open, hides no later sub", async (code) => {
   const { symbols, unparsed } = await outlineJson("a.pl", `sub f {\n  ${code}\n}\nsub g { }\n`);

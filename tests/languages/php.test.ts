@@ -4,7 +4,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketch, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketch, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `<?php
 /** Größe 📦 of carts. */
@@ -115,10 +115,7 @@ test.each([
   expect(await sketchOf("a.php", code)).toEqual(symbols);
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.php", saved)).toBe(await outlineText("a.php", source));
-});
+testSavedForms("a.php", source);
 
 test("a syntax error spares its neighbours", async () => {
   const { symbols, unparsed } = await outlineJson(

@@ -4,7 +4,7 @@ import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
 import { changed } from "../ops/planning";
-import { outlineJson, outlineText, signaturesOf, sketch, sketchOf } from "../support/outlines";
+import { outlineJson, signaturesOf, sketch, sketchOf, testSavedForms } from "../support/outlines";
 
 const source = `#!/usr/bin/env ruby
 # frozen_string_literal: true
@@ -158,10 +158,7 @@ test("an outdented `private` does not cut a broken file's class in two", async (
   expect((await sketchOf("a.rb", code)).join("\n")).toMatch(/^\+class A 1-8\n.*method b 6-7$/s);
 });
 
-test("a BOM and CRLF change nothing", async () => {
-  const saved = `\ufeff${source.replaceAll("\n", "\r\n")}`;
-  expect(await outlineText("a.rb", saved)).toBe(await outlineText("a.rb", source));
-});
+testSavedForms("a.rb", source);
 
 test("a syntax error spares its neighbours", async () => {
   const { symbols, unparsed } = await outlineJson(

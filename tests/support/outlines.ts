@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import { astLens, project } from "./project";
 
 export async function outlineText(name, source, ...flags) {
@@ -33,4 +34,11 @@ export function longModule(count) {
     (_, i) =>
       `export function step${i}(amount: number, rate: number) {\n  let total = 0;\n${body}  return total;\n}\n`,
   ).join("");
+}
+
+export function testSavedForms(name, source) {
+  test("a BOM, CRLF and no final newline change nothing", async () => {
+    const saved = `\ufeff${source.trimEnd().replaceAll("\n", "\r\n")}`;
+    expect(await outlineText(name, saved)).toBe(await outlineText(name, source));
+  });
 }

@@ -6,8 +6,8 @@ import type { Workspace } from "../../base/workspace";
 import { languageOf } from "../../languages/registry";
 import type { Run } from "./row";
 
-export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|ipp|tcc)$/i;
-export const INCLUDABLE: RegExp = /\.([ch]|cc|hh|[ch]pp|[ch]xx|[ch]\+\+|inl|ipp|tcc|inc|def)$/i;
+export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|[it]pp|tcc)$/i;
+export const INCLUDABLE: RegExp = /\.([ch]|cc|hh|[ch]pp|[ch]xx|[ch]\+\+|inl|[it]pp|tcc|inc|def)$/i;
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 const MAX_HEADER_FOLDERS = 500;
 

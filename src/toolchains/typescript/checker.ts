@@ -4,6 +4,7 @@ import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Checker, Diagnostic } from "../toolchain";
 import { type Certainty, Judge } from "./certainty";
+import { componentErrors } from "./components";
 import { CONFIG, isUnder, MANIFEST, SOURCE } from "./file-names";
 import { missingMembers } from "./missing-members";
 import { type Programs, programsOf, type Unit, unitOf } from "./programs";
@@ -115,6 +116,8 @@ export const checker: Checker = {
     errors.push(
       ...(await missingMembers(context, programs)).filter((error) => !reported.has(placeOf(error))),
     );
+
+    errors.push(...(await componentErrors(workspace, { changed, warn })));
 
     // Several programs may report one error, and a configured one, which comes first, decides.
     const distinct = new Map<string, Diagnostic>();
