@@ -129,7 +129,7 @@ describe("applying", () => {
 
   test("records nothing when this machine lacks a checker", async () => {
     const dir = project();
-    await op(dir, ["write", "a.rb", "--bead", "--check", "true"], "puts 1\n");
+    await op(dir, ["write", "a.cobol", "--bead", "--check", "true"], "puts 1\n");
     const before = beads();
     expect((await op(dir, APPLY)).code).toBe(4);
     expect(beads()).toEqual(before);

@@ -66,7 +66,11 @@ describe.each([
   });
 
   it("ast-lens and outline are linked, and op is not", () => {
-    expect(readdirSync(bin).sort()).toEqual(["ast-lens", "outline"]);
+    // A project also gets the commands of our dependencies.
+    expect(readdirSync(bin).filter((name) => /^(ast-lens|outline|op)$/.test(name))).toEqual([
+      "ast-lens",
+      "outline",
+    ]);
   });
 
   it("the package holds the plugin", () => {
