@@ -102,6 +102,8 @@ test("doctor gives each language's gate, finds a dead hook and fixes it", async 
     code: 1,
     grammars: { status: "ok" },
     typescript: { detail: "gate level types" },
+    javascript: { detail: "gate level types" },
+    markdown: { detail: "gate level text" },
     json: { detail: "gate level syntax" },
     go: {
       status: "note",

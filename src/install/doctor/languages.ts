@@ -2,12 +2,15 @@
 import { messageOf } from "../../base/errors";
 import { packageRoot } from "../../base/folders";
 import { workingTool } from "../../base/processes";
+import { hasNothingToCompile } from "../../gate/text-files";
 import { languages } from "../../languages/registry";
 import { withParser } from "../../syntax/parser";
-import { toolchainOf, toolchains } from "../../toolchains/registry";
-import type { Program } from "../../toolchains/toolchain";
+import { toolchainOf } from "../../toolchains/registry";
+import type { Program, Toolchain } from "../../toolchains/toolchain";
 import type { Finding } from "./finding";
 import { rebuild } from "./hooks";
+
+const NO_GATE = "no gate without --check";
 
 export async function grammarFinding(): Promise<Finding> {
   const broken: string[] = [];
@@ -35,35 +38,29 @@ async function lacking(programs: Program[], cwd: string): Promise<Program[]> {
   return programs.filter((_, index) => !found[index]);
 }
 
+async function gateFinding({ name, checker, programs = [] }: Toolchain, cwd: string): Promise<Finding> {
+  const missing = await lacking(programs, cwd);
+  const gate = missing.some(({ neededFor }) => neededFor === "the gate")
+    ? NO_GATE
+    : `gate level ${(await checker()).level}`;
+  if (!missing.length) return { name, status: "ok", detail: gate };
+  const detail = [
+    gate,
+    ...missing.map((program) => `${program.name} is missing, for ${program.neededFor}`),
+  ].join("; ");
+  return { name, status: "note", detail, fix: missing.map(({ howToInstall }) => howToInstall).join("; ") };
+}
+
 export async function gateFindings(cwd: string): Promise<Finding[]> {
-  const findings = await Promise.all(
-    toolchains
-      .filter(({ name }, index) => toolchains.findIndex((other) => other.name === name) === index)
-      .map(async ({ name, checker, programs = [] }): Promise<Finding> => {
-        const missing = await lacking(programs, cwd);
-        const gate = missing.some(({ neededFor }) => neededFor === "the gate")
-          ? "no gate without --check"
-          : `gate level ${(await checker()).level}`;
-        if (!missing.length) return { name, status: "ok", detail: gate };
-        const detail = [
-          gate,
-          ...missing.map((program) => `${program.name} is missing, for ${program.neededFor}`),
-        ].join("; ");
-        return {
-          name,
-          status: "note",
-          detail,
-          fix: missing.map(({ howToInstall }) => howToInstall).join("; "),
-        };
-      }),
+  const examined = new Map<Toolchain, Promise<Finding>>();
+  return Promise.all(
+    languages.map(async ({ name, extensions }): Promise<Finding> => {
+      const sample = `a.${extensions[0]}`;
+      const toolchain = toolchainOf(sample);
+      if (!toolchain)
+        return { name, status: "ok", detail: hasNothingToCompile(sample) ? "gate level text" : NO_GATE };
+      if (!examined.has(toolchain)) examined.set(toolchain, gateFinding(toolchain, cwd));
+      return { ...(await (examined.get(toolchain) as Promise<Finding>)), name };
+    }),
   );
-  const unchecked = languages
-    .filter(({ extensions }) => !toolchainOf(`a.${extensions[0]}`))
-    .map(({ name }) => name);
-  const rest: Finding = {
-    name: "other languages",
-    status: "ok",
-    detail: `no gate without --check${unchecked.length ? ` (${unchecked.join(", ")})` : ""}; prose gets level text`,
-  };
-  return [...findings, rest];
 }
