@@ -4,6 +4,6 @@ export default class FailOnSkip {
     const skipped = modules.flatMap((module) => [...module.children.allTests("skipped")]);
     if (!skipped.length) return;
     console.error(`Skipped:\n${skipped.map((test) => `  ${test.fullName}`).join("\n")}`);
-    if (process.env.FAIL_ON_SKIP) process.exitCode = 1;
+    if (process.env.REQUIRE_ALL_TESTS) process.exitCode = 1;
   }
 }
