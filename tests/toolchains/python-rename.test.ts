@@ -34,6 +34,14 @@ class §Shape:
     def §label(self, value): ...
 class Encoder(json.JSONEncoder):
     def default(self, o): ...
+class Importer:
+    def create_module(self, spec): ...
+    def fileno(self): ...
+    def probed(self): ...
+class Other:
+    probed = 1
+def probe(x: object):
+    return hasattr(x, "probed") and x.probed
 `,
   "src/pkg/more.py": `from dataclasses import dataclass
 from typing import Protocol
@@ -132,6 +140,9 @@ it.each([
   ["core", "inherited", "own", /already exists at src\/pkg\/more.py:11/],
   ["core", "default", "other", /outside the project, in json/],
   ["core", "close", "other", /unknown type.*more.py:27; annotate/],
+  ["core", "create_module", "other", /the standard library calls/],
+  ["core", "fileno", "other", /the standard library calls/],
+  ["core", "probed", "other", /unknown type/],
   ["core", "getcwd", "other", /outside the project/],
   ["core", "len", "other", /outside the project/],
   ["more", "thing", "other", /not in the project/],

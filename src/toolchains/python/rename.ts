@@ -5,7 +5,7 @@ import type { Context, Place, Renamed } from "../toolchain";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { isTestFile } from "./layout";
 import { keyOf, Navigator, remembered } from "./navigator";
-import { untypedUses } from "./untyped-uses";
+import { isDuckTyped, untypedUses } from "./untyped-uses";
 import { references, UseFinder, type Uses } from "./uses";
 
 const KEYWORDS = new Set(
@@ -17,6 +17,7 @@ const KEYWORDS = new Set(
 const SPECIAL = /^__\w+__$/;
 const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
 const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;
+const LOADER_METHOD = /^(create|exec|load)_module$/;
 const MAX_LISTED = 20;
 
 function refuseBadName(to: string): void {
@@ -104,6 +105,11 @@ export async function rename(context: Context, place: Place, from: string, to: s
   if (doubtful.length)
     throw new Refusal(
       `".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
+    );
+  const isUncalled = !inferred.length && uses.names.every(({ binds }) => binds);
+  if (uses.family.length && (LOADER_METHOD.test(from) || (isUncalled && (await isDuckTyped(from)))))
+    throw new Refusal(
+      `the standard library calls a method named "${from}" on any object that has it; use edit`,
     );
 
   const before = [...uses.places.values()];
