@@ -1,3 +1,6 @@
+import { addDecorator } from "./add-decorator";
+import { addDerive } from "./add-derive";
+import { addStructTags } from "./add-struct-tags";
 import { applyPatch } from "./apply-patch";
 import { deleteSymbol } from "./delete-symbol";
 import { edit } from "./edit";
@@ -6,6 +9,7 @@ import { insertSymbol } from "./insert-symbol";
 import type { Op } from "./op";
 import { renameSymbol } from "./rename-symbol";
 import { replaceSymbol } from "./replace-symbol";
+import { wrapTryCatch } from "./wrap-try-catch";
 import { write } from "./write";
 
 export const ops: Op<never>[] = [
@@ -17,4 +21,8 @@ export const ops: Op<never>[] = [
   write,
   applyPatch,
   fixImports,
+  addDerive,
+  addDecorator,
+  addStructTags,
+  wrapTryCatch,
 ];

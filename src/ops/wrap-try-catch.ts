@@ -1,0 +1,172 @@
+import type { TextEdit } from "../base/edits";
+import { Failure, Refusal } from "../base/errors";
+import { formatSpan, type Range } from "../base/lines";
+import type { Node } from "../languages/language";
+import { indentAt, indentOf, isBlank, startsLine, usualUnit } from "../syntax/indentation";
+import { Layout } from "../syntax/layout";
+import { type Literal, literalAt, literalsOf } from "../syntax/literals";
+import type { ParsedFile } from "../syntax/read-symbols";
+import { FILE, type Op, SYMBOL } from "./op";
+import { languageFor, selectIn, withFile } from "./select";
+import { insertion, languageAmong, SCRIPTS } from "./symbols/annotations";
+import { itemsOf, rangeOf } from "./symbols/site";
+import { afterPrologue, refuseIfUnnestable, statementsAt } from "./symbols/statements";
+
+const FUNCTIONS = [
+  ...["function_definition", "method_definition", "arrow_function"],
+  ...["function_declaration", "function_expression", "generator_function_declaration", "generator_function"],
+];
+
+interface Wrapping {
+  file: ParsedFile;
+  layout: Layout;
+  unit: string;
+  /** The lines that end the `try` block and handle the error, at an indentation. */
+  catchAt(indent: string): string;
+  bindsError: boolean;
+}
+
+const startsInString = (literals: Literal[], offset: number): boolean => {
+  const literal = literalAt(literals, offset);
+  return literal !== undefined && literal.kind !== "comment" && literal.start < offset;
+};
+
+/** Indents the lines of a range after its first, except where that would change a string. */
+function indenting({ text, literals }: Layout, { start, end }: Range, by: string, after = ""): TextEdit[] {
+  return [...text.slice(start, end).matchAll(/\n(?=[ \t]*\S)/g)]
+    .map(({ index }) => start + index + 1)
+    .filter((at) => !startsInString(literals, at))
+    .map((at) => insertion(text.startsWith(after, at) ? at + after.length : at, by));
+}
+
+function indented(handler: Layout, indent: string): string {
+  const { text } = handler;
+  const margin = indentOf(text);
+  return text.replace(/(?<=^|\n)[ \t]*(?=\S)/g, (own, at) =>
+    startsInString(handler.literals, at) ? own : indent + own.slice(margin.length),
+  );
+}
+
+/** Python unbinds the name of a caught error, and makes it local to the whole function. */
+function refuseIfErrorIsTaken(statement: Node, { lines }: ParsedFile): void {
+  let scope = statement;
+  while (scope.parent && (scope === statement || scope.type !== "function_definition")) scope = scope.parent;
+  const handlers = scope.descendantsOfType("except_clause").filter(({ text }) => /^.* as error:/.test(text));
+  const use = scope
+    .descendantsOfType("identifier")
+    .filter(({ text, previousSibling }) => text === "error" && previousSibling?.type !== ".")
+    .filter(({ parent, id }) => parent?.type !== "keyword_argument" || parent.firstChild?.id !== id)
+    .find(({ startIndex: at }) => !handlers.some((one) => one.startIndex <= at && at < one.endIndex));
+  if (use)
+    throw new Refusal(
+      `the handler's "error" would replace the one at L${lines.lineAt(use.startIndex)}; rename that first`,
+    );
+}
+
+function wrapStatements(given: Node[], { file, layout, unit, catchAt, bindsError }: Wrapping): TextEdit[] {
+  const statements = afterPrologue(given, file);
+  const [first, last] = [statements[0], statements.at(-1)];
+  if (!first || !last) return [];
+  const bare = (code: string): string => code.replace(/[\s;]/g, "");
+  const isWrapped = (node?: Node | null): boolean =>
+    node?.type === "try_statement" && bare(node.text).endsWith(bare(catchAt("")));
+  if (statements.length === 1 && isWrapped(first)) return [];
+  refuseIfUnnestable(statements, file);
+  const { text, language } = layout;
+  if (language.offside && bindsError) refuseIfErrorIsTaken(first, file);
+
+  const block = first.parent as Node;
+  const start = layout.docOf(first.startIndex)[0]?.start ?? first.startIndex;
+  const { end } = layout.stretchOf({ start: last.startIndex, end: layout.codeBefore(last.endIndex) });
+  const hasOwnLine = startsLine(text, start);
+  if (!hasOwnLine && language.offside && first.previousNamedSibling)
+    throw new Refusal(`L${file.lines.lineAt(start)} holds several statements; put them on their own lines`);
+  const outer = indentAt(text, (block.parent ?? block).startIndex);
+  const indent = hasOwnLine ? indentAt(text, start) : outer + unit;
+  const opening = `${language.offside ? "try:" : "try {"}\n${indent}${unit}`;
+  const closesBlock = text[layout.skip(end, /[ \t]/)] === "}";
+  return [
+    hasOwnLine
+      ? insertion(start, opening)
+      : { start: layout.skipBack(start), end: start, text: `\n${indent}${opening}` },
+    ...indenting(layout, { start, end }, unit, indent),
+    { start: end, end: layout.skip(end, /[ \t]/), text: catchAt(indent) + (closesBlock ? `\n${outer}` : "") },
+  ];
+}
+
+/** An arrow function without braces gets them. */
+function wrapExpression(body: Node, { layout, unit, catchAt }: Wrapping): TextEdit[] {
+  const arrow = layout.codeBefore(body.startIndex);
+  const outer = indentAt(layout.text, (body.parent as Node).startIndex);
+  const inner = outer + unit + unit;
+  const comments = layout.text.slice(arrow, body.startIndex).trim();
+  const opening = ` {\n${outer}${unit}try {\n${inner}${comments && `${comments}\n${inner}`}return `;
+  return [
+    { start: arrow, end: body.startIndex, text: opening },
+    ...indenting(layout, rangeOf(body), startsLine(layout.text, body.startIndex) ? unit : unit + unit),
+    insertion(body.endIndex, `;${catchAt(outer + unit)}\n${outer}}`),
+  ];
+}
+
+function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [string, TextEdit[]] {
+  const { file } = wrapping;
+  const { symbol, description } = selectIn(file, path, selector);
+  // The one that ends last is the outermost, and the implementation of an overload set.
+  const body = file.nodes
+    .filter(({ startIndex, endIndex }) => startIndex < symbol.end && endIndex > symbol.start)
+    .flatMap((node) => node.descendantsOfType(FUNCTIONS))
+    .filter(({ startIndex }) => startIndex >= symbol.start && startIndex < symbol.end)
+    .toSorted((a, b) => b.endIndex - a.endIndex)[0]
+    ?.childForFieldName("body");
+  if (!body || !/^(function|method|constructor|test)$/.test(symbol.kind))
+    throw new Failure(`${description} is not a function with a body; select one, or give START-END`);
+  const isBlock = body.type.endsWith("block");
+  return [
+    description,
+    isBlock ? wrapStatements(itemsOf(body, file), wrapping) : wrapExpression(body, wrapping),
+  ];
+}
+
+export const wrapTryCatch: Op<{ file: string; symbol: string; handler?: string }> = {
+  name: "wrap-try-catch",
+  summary: "Put a function's body, or some statements, into a try block",
+  example: "src/ledger.ts Ledger.post --handler 'log(error); throw error;'",
+  parameters: [
+    FILE,
+    { ...SYMBOL, placeholder: "SYMBOL|START-END", help: "a function, or the lines of whole statements" },
+    { name: "handler", placeholder: "TEXT", help: "the code that handles `error` (default: rethrow it)" },
+  ],
+  async plan({ file: path, symbol, handler: given }, { workspace }) {
+    const isPython = languageAmong(workspace, path, ["python", ...SCRIPTS]) === "python";
+    if (given !== undefined && isBlank(given))
+      throw new Failure("--handler is empty; leave it out to rethrow");
+    const language = await languageFor(workspace, path);
+    const layoutOf = async (text: string): Promise<Layout> =>
+      new Layout(text, await literalsOf(text, language), language);
+    const layout = await layoutOf(workspace.text(path));
+    const code = given?.replace(/^\s*\n/, "").trimEnd() ?? (isPython ? "raise" : "throw error;");
+    const handler = await layoutOf(code);
+    const unit = usualUnit(layout.text) ?? language.editing?.indent ?? "  ";
+    const bindsError = [...code.matchAll(/(?<![.\w])error\b/g)].some(
+      ({ index }) => !literalAt(handler.literals, index) || code[index - 1] === "{",
+    );
+    const catchAt = (indent: string): string =>
+      isPython
+        ? `\n${indent}except Exception${bindsError ? " as error" : ""}:\n${indented(handler, indent + unit)}`
+        : `\n${indent}} catch ${bindsError ? "(error) " : ""}{\n${indented(handler, indent + unit)}\n${indent}}`;
+
+    const [target, edits] = await withFile(workspace, path, (file): [string, TextEdit[]] => {
+      const [broken] = file.unparsed;
+      if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
+      const wrapping = { file, layout, unit, catchAt, bindsError };
+      const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(symbol) ?? [];
+      if (!from) return wrapSymbol(path, symbol, wrapping);
+      const span = { startLine: Number(from), endLine: Number(to) };
+      return [
+        `${path} ${formatSpan(span)}`,
+        wrapStatements(statementsAt(file, layout, span, path), wrapping),
+      ];
+    });
+    return { target, files: new Map([[path, { edits }]]) };
+  },
+};
