@@ -5,6 +5,7 @@ export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   outline: async () => (await import("./outline")).outline,
   show: async () => (await import("./show")).show,
   guide: async () => (await import("./guide")).guide,
+  match: async () => (await import("./match")).match,
   op: async () => (await import("./op")).op,
   check: async () => (await import("./check")).check,
   install: async () => (await import("./install")).install,

@@ -59,7 +59,7 @@ function blocksOf(text: string): Block[] {
   return blocks;
 }
 
-const scriptsOf = (text: string): Block[] => blocksOf(text).filter(({ tag }) => tag === "script");
+export const scriptsOf = (text: string): Block[] => blocksOf(text).filter(({ tag }) => tag === "script");
 
 /** Only plain `ts` rules out JSX, and has `<T>` casts in its place. */
 const dialectOf = (text: string): Language =>

@@ -32,14 +32,17 @@ const batch: OpDefinition = {
   ],
 };
 
-export async function allOps(_root: string): Promise<OpDefinition[]> {
-  return [...ops, batch];
+export async function allOps(root: string): Promise<OpDefinition[]> {
+  return [...ops, batch, ...(await import("./patterns/intents")).allIntents(root)];
 }
 
 export async function findOp(name: string, root: string): Promise<OpDefinition> {
-  const known = await allOps(root);
-  const op = known.find((candidate) => candidate.name === name);
+  // A built-in op loads no pattern.
+  const op =
+    [...ops, batch].find((candidate) => candidate.name === name) ??
+    (await import("./patterns/intents")).findIntent(name, root);
   if (op) return op;
+  const known = await allOps(root);
   const nearest = closest(
     name,
     known.map((candidate) => candidate.name),

@@ -1,5 +1,6 @@
 import { addDecorator } from "./add-decorator";
 import { addDerive } from "./add-derive";
+import { addImport } from "./add-import";
 import { addStructTags } from "./add-struct-tags";
 import { applyPatch } from "./apply-patch";
 import { deleteSymbol } from "./delete-symbol";
@@ -7,6 +8,8 @@ import { edit } from "./edit";
 import { fixImports } from "./fix-imports";
 import { insertSymbol } from "./insert-symbol";
 import type { Op } from "./op";
+import { removeImport } from "./remove-import";
+import { rewrite } from "./patterns/rewrite";
 import { renameSymbol } from "./rename-symbol";
 import { replaceSymbol } from "./replace-symbol";
 import { wrapTryCatch } from "./wrap-try-catch";
@@ -20,6 +23,9 @@ export const ops: Op<never>[] = [
   edit,
   write,
   applyPatch,
+  rewrite,
+  addImport,
+  removeImport,
   fixImports,
   addDerive,
   addDecorator,

@@ -6,6 +6,7 @@ import { applyCommand } from "./apply";
 import { opCommand } from "./change";
 import { checkpoint, history, restoreCommand, undoCommand } from "./history";
 import { listCommand } from "./list";
+import { testPatterns } from "./test-patterns";
 
 const IN_TWO_FORMS: Record<string, (writes: boolean) => Command<never>> = {
   apply: applyCommand,
@@ -15,6 +16,7 @@ const IN_TWO_FORMS: Record<string, (writes: boolean) => Command<never>> = {
 const others = (): Command<never>[] => [
   history,
   checkpoint,
+  testPatterns,
   ...Object.values(IN_TWO_FORMS).map((form) => form(false)),
 ];
 
@@ -27,7 +29,7 @@ export const op: Group = {
     const writes = word.endsWith("!");
     const name = writes ? word.slice(0, -1) : word;
     if (Object.hasOwn(IN_TWO_FORMS, name)) return (IN_TWO_FORMS[name] as typeof applyCommand)(writes);
-    const single = [list, history, checkpoint].find((command) => command.name === `op ${name}`);
+    const single = [list, history, checkpoint, testPatterns].find((command) => command.name === `op ${name}`);
     return (single as Command<never> | undefined) ?? opCommand(await findOp(name, projectRoot(cwd)), writes);
   },
 };

@@ -1,0 +1,104 @@
+// Applies rules to one text.
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import type { TextEdit } from "../../base/edits";
+import type { Range } from "../../base/lines";
+import { lineStart, startsLine } from "../../syntax/indentation";
+import { parseAs, sourcesOf } from "./grammars";
+import type { Expansion, Fix, Rule } from "./rule";
+import { expand } from "./template";
+
+export interface Note {
+  offset: number;
+  text: string;
+}
+
+export interface Applied {
+  /** In order, and without overlaps. */
+  edits: TextEdit[];
+  /** On the matches that stay as they are. */
+  notes: Note[];
+}
+
+function expandedTo(
+  match: SgNode,
+  step: "prev" | "next",
+  expansion: Expansion | undefined,
+  utils: NapiConfig["utils"],
+): SgNode {
+  if (!expansion) return match;
+  const { stopBy = "neighbor", ...rule } = expansion;
+  for (let node = match[step](); node; node = node[step]()) {
+    if (node.matches({ rule, utils })) return node;
+    if (stopBy === "neighbor" || (stopBy !== "end" && node.matches({ rule: stopBy, utils }))) break;
+  }
+  return match;
+}
+
+function replacedRange(match: SgNode, { config, endOf }: Rule, fix: Fix): Range {
+  return {
+    start: expandedTo(match, "prev", fix.expandStart, config.utils).range().start.index,
+    end: endOf?.(match) ?? expandedTo(match, "next", fix.expandEnd, config.utils).range().end.index,
+  };
+}
+
+/** By node. An exception sees the rule's captures, as a part of `all` would. */
+function reasonsToLeave(root: SgNode, { config, unless = [] }: Rule): Map<number, string> {
+  return new Map(
+    unless
+      .toReversed()
+      .flatMap(({ rule, reason }) =>
+        root
+          .findAll({ ...config, rule: { all: [config.rule, rule] } })
+          .map((node) => [node.id(), reason] as const),
+      ),
+  );
+}
+
+function outcomesOf(root: SgNode, source: string, rule: Rule): (TextEdit | Note)[] {
+  const matches = root.findAll(rule.config);
+  const reasons = matches.length ? reasonsToLeave(root, rule) : undefined;
+  return matches.map((match) => {
+    const offset = match.range().start.index;
+    const filled = (text: string): string => expand(text, match, source) ?? text;
+    const reason = reasons?.get(match.id());
+    if (reason) return { offset, text: `left alone: ${reason}` };
+    if (!rule.fix) return { offset, text: filled(rule.message ?? "matches a rule that has no fix") };
+    const text = expand(rule.fix.template, match, source);
+    return text === undefined
+      ? { offset, text: "left alone: the transform could change a multi-line string" }
+      : { ...replacedRange(match, rule, rule.fix), text };
+  });
+}
+
+/** Of matches that overlap, the one that starts first is rewritten, which is the outermost. */
+export function applyRules(rules: Rule[], language: string, text: string): Applied {
+  const [found, notes]: [TextEdit[], Note[]] = [[], []];
+  for (const source of sourcesOf(language, text)) {
+    const fitting = rules.filter((rule) => rule.language === source.language);
+    if (!fitting.length) continue;
+    const root = parseAs(source.language, source.text);
+    for (const outcome of fitting.flatMap((rule) => outcomesOf(root, source.text, rule))) {
+      if ("offset" in outcome) notes.push({ ...outcome, offset: outcome.offset + source.offset });
+      else found.push({ ...outcome, start: outcome.start + source.offset, end: outcome.end + source.offset });
+    }
+  }
+  const edits: TextEdit[] = [];
+  for (const edit of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (edit.start >= (edits.at(-1)?.end ?? 0)) edits.push(edit);
+    else if (edit.end > (edits.at(-1) as TextEdit).end || edits.at(-1)?.text)
+      notes.push({ offset: edit.start, text: "not rewritten, as it overlaps a match that was" });
+  }
+  return { edits, notes: notes.sort((a, b) => a.offset - b.offset) };
+}
+
+/** Code that is deleted takes its line along, if it had that to itself. */
+export function withoutEmptiedLines(edits: TextEdit[], text: string): TextEdit[] {
+  const restOfLine = /[ \t]*(\r?\n|$)/y;
+  return edits.map((edit) => {
+    restOfLine.lastIndex = edit.end;
+    if (edit.text || text[edit.end - 1] === "\n" || !restOfLine.test(text)) return edit;
+    return startsLine(text, edit.start)
+      ? { start: lineStart(text, edit.start), end: restOfLine.lastIndex, text: "" }
+      : edit;
+  });
+}
