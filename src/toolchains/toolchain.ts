@@ -54,6 +54,23 @@ export interface Renamed {
   warnings: string[];
 }
 
+export interface ImportedName {
+  name: string;
+  alias?: string;
+}
+
+export interface ImportRequest {
+  module: string;
+  /** A name for the whole module. */
+  alias?: string;
+  names: ImportedName[];
+  defaultName?: string;
+  isType?: boolean;
+}
+
+/** Gives the file's new text, which is the old one if there is nothing to do. */
+export type ImportEditor = (context: Context, path: string, request: ImportRequest) => Promise<string>;
+
 export interface Refactorer {
   /**
    * Renames the symbol whose name, `from`, starts at `place`. It throws a `Refusal` for a keyword, a
@@ -62,6 +79,10 @@ export interface Refactorer {
   rename(context: Context, place: Place, from: string, to: string): Promise<Renamed>;
   /** Where each use of the symbol starts, its declarations included. */
   references(context: Context, place: Place, name: string): Promise<Place[]>;
+  /** It throws a `Refusal` for a name that already means something else. */
+  addImport?: ImportEditor;
+  /** Without names, it removes every import of the module. */
+  removeImport?: ImportEditor;
   /** Removes unused imports, sorts them, and adds those that are missing where the answer is unambiguous. */
   fixImports?(context: Context, path: string): Promise<{ edits: TextEdit[]; warnings: string[] }>;
 }

@@ -1,6 +1,6 @@
 // An op as a command.
-import { existsSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { attempt, Failure } from "../../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../../base/folders";
 import { type Arguments, BODY_FILE, type Parameter } from "../../base/parameters";
@@ -8,6 +8,7 @@ import { invocationOf, type OpDefinition } from "../../ops/invoke";
 import { planToBead } from "../../plan/bead-format";
 import { BeadStore } from "../../plan/bead-store";
 import { proposeOp } from "../../plan/proposal";
+import { TOKEN_PATTERN } from "../../plan/token";
 import type { Command } from "../command";
 import { applyCommandLine } from "./apply";
 import {
@@ -59,15 +60,10 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
         const flags = { check, full, noFormat, now, token };
         // A list takes every word that is left, the token too.
         const words = list && (given[list.name] as string[] | undefined);
-        if (
-          writes &&
-          !now &&
-          !token &&
-          words &&
-          words.length > 1 &&
-          !existsSync(resolve(context.cwd, words.at(-1) as string))
-        )
+        if (list && words && writes && !now && !token && TOKEN_PATTERN.test(words.at(-1) ?? "")) {
           flags.token = words.pop();
+          if (!words.length) delete given[list.name];
+        }
         if (writes) requireToken(flags);
         return {
           writes,

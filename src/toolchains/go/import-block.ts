@@ -20,7 +20,7 @@ const entryOf = ({ name, path }: Import): Entry => ({
   text: `${name ? `${name} ` : ""}"${path}"`,
 });
 
-function specOf(node: Node): Import {
+export function specOf(node: Node): Import {
   return {
     name: node.childForFieldName("name")?.text,
     path: node.childForFieldName("path")?.text.slice(1, -1) ?? "",

@@ -22,6 +22,8 @@ export const go: Toolchain = {
   refactorer: async () => ({
     rename: (await import("./rename")).rename,
     references: (await import("./references")).references,
+    addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
+    removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: (await import("./fix-imports")).fixImports,
   }),
   formatter: async () => (await import("./gofmt")).format,

@@ -8,6 +8,8 @@ export const python: Toolchain = {
   refactorer: async () => ({
     rename: (await import("./rename")).rename,
     references: (await import("./uses")).references,
+    addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
+    removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: (await import("./fix-imports")).fixImports,
   }),
   formatter: async () => (await import("./format")).format,

@@ -13,6 +13,10 @@ export const rust: Toolchain = {
     },
   ],
   checker: async () => (await import("./checker")).checker,
-  refactorer: async () => (await import("./refactorer")).refactorer,
+  refactorer: async () => ({
+    ...(await import("./refactorer")).refactorer,
+    addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
+    removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
+  }),
   formatter: async () => (await import("./formatter")).formatter,
 };

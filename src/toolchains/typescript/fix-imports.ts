@@ -16,13 +16,13 @@ const UNUSED = new Set([6133, 6192, 6196]);
 
 type Missing = Source & { name: string };
 
-function isCommonJs(file: ts.SourceFile): boolean {
+export function isCommonJs(file: ts.SourceFile): boolean {
   const usesRequire = file.commonJsModuleIndicator && ![...file.statements].some(ts.isImportDeclaration);
   return JAVASCRIPT.test(file.fileName) && Boolean(usesRequire || file.fileName.endsWith(".cjs"));
 }
 
 /** New declarations, with the file's quotes, semicolons and spaces. */
-function declarationsFor(file: ts.SourceFile, missing: Missing[]): Import[] {
+export function declarationsFor(file: ts.SourceFile, missing: Missing[]): Import[] {
   const { text } = file;
   const quote = (file.imports[0]?.getText() ?? text).match(/["']/)?.[0] ?? '"';
   const statements = [...file.statements];
@@ -46,12 +46,12 @@ function declarationsFor(file: ts.SourceFile, missing: Missing[]): Import[] {
 }
 
 /** An empty block after the leading directives and imports, else below the file's own header. */
-function newBlock(file: ts.SourceFile): Block {
+export function newBlock(file: ts.SourceFile): Block {
   const statements = [...file.statements];
   const isPreamble = (node: ts.Node): boolean =>
     ts.isImportDeclaration(node) || /^(["']use |((const|let|var) [^=]*= )?require\()/.test(node.getText());
   const code = statements.findIndex((node) => !isPreamble(node));
-  const last = statements[code - 1];
+  const last = code < 0 ? statements.at(-1) : statements[code - 1];
   const above = file.text.slice(0, statements[0]?.getStart());
   const header =
     /^([\s\S]*\n[ \t]*\r?\n(?![^/]*\*\/)|(#!.*\r?\n|\/\/(\/ <| @ts-).*\r?\n)*)/.exec(above)?.[0] ?? "";
@@ -114,10 +114,16 @@ function organised(file: ts.SourceFile, isUsed: (name: ts.Node) => boolean, miss
   );
 }
 
-export async function fixImports(
+/** It refuses a file with a syntax error. */
+export async function parsedFile(
   context: Context,
   path: string,
-): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+): Promise<{
+  programs: Awaited<ReturnType<typeof programsOf>>;
+  project: Project;
+  file: ts.SourceFile;
+  lines: Lines;
+}> {
   const programs = await programsOf(context, [path]);
   const project = unitOf(programs, path)?.project as Project;
   const { program } = project;
@@ -127,7 +133,16 @@ export async function fixImports(
   const [broken] = await program.getSyntacticDiagnostics(absolute);
   if (broken)
     throw new Refusal(`${path}:${lines.lineAt(broken.pos)} does not parse (${broken.text}); fix that first`);
+  return { programs, project, file, lines };
+}
 
+export async function fixImports(
+  context: Context,
+  path: string,
+): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+  const { programs, project, file, lines } = await parsedFile(context, path);
+  const { program } = project;
+  const absolute = context.workspace.absolute(path);
   const errors = [
     ...(await program.getSemanticDiagnostics(absolute)),
     ...(await program.getSuggestionDiagnostics(absolute)),

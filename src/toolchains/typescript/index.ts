@@ -9,6 +9,8 @@ export const typescript: Toolchain = {
   checker: async () => (await import("./checker")).checker,
   refactorer: async () => ({
     ...(await import("./rename")).renamer,
+    addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
+    removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: async (context, path) => (await import("./fix-imports")).fixImports(context, path),
   }),
   formatter: async () => (await import("./formatter")).format,
