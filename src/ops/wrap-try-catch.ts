@@ -118,7 +118,7 @@ function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [string
     .filter(({ startIndex }) => startIndex >= symbol.start && startIndex < symbol.end)
     .toSorted((a, b) => b.endIndex - a.endIndex)[0]
     ?.childForFieldName("body");
-  if (!body || !/^(function|method|constructor|test)$/.test(symbol.kind))
+  if (!body || !/^(function|method|constructor|getter|setter|test)$/.test(symbol.kind))
     throw new Failure(`${description} is not a function with a body; select one, or give START-END`);
   const isBlock = body.type.endsWith("block");
   return [
