@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Session } from "../../src/base/session";
 import { addImport } from "../../src/ops/add-import";
+import { fixImports } from "../../src/ops/fix-imports";
 import { removeImport } from "../../src/ops/remove-import";
-import { op, read, repository } from "../support/ops";
-import { failure, workspaceOf } from "./planning";
+import { lacks, op, read, repository } from "../support/ops";
+import { failure, planned, workspaceOf } from "./planning";
 
 /** The file after the op, which must change nothing when it runs again. */
 async function after(which, file, text, words, options = {}) {
@@ -101,6 +102,7 @@ describe("add-import", () => {
       "std::io Read",
       "use std::io::Read;\n#[cfg(unix)]\nuse std::io::Write;\n",
     ],
+    ["a.rs", "use std::fmt;\n", "std::io", "use std::fmt;\nuse std::io;\n"],
     ["a.rs", "use std::fmt;\n", "crate::b *", "use std::fmt;\n\nuse crate::b::*;\n"],
   ])("%s: %j gets %s", async ([file, text, words, expected, options]) => {
     expect(await after(addImport, file, text, words, options)).toBe(expected);
@@ -166,5 +168,47 @@ describe("remove-import", () => {
     ["a.rs", "#[cfg(unix)]\nuse m::{A, B, C};\npub use m::D;\n", "m", "pub use m::D;\n"],
   ])("%s: %j loses %s", async ([file, text, words, expected, options]) => {
     expect(await after(removeImport, file, text, words, options)).toBe(expected);
+  });
+});
+
+describe.skipIf(lacks("cargo"))("fix-imports for Rust", () => {
+  const manifest = '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n[features]\nx = []\n';
+  const fixed = (text, path = "src/lib.rs") =>
+    planned(fixImports, { "Cargo.toml": manifest, "src/lib.rs": "", [path]: text }, { files: [path] });
+
+  test("adds, removes and sorts, and keeps what a feature, a test or another crate needs", async () => {
+    const rest = `pub use std::mem;
+#[cfg(feature = "x")]
+use std::env;
+pub fn f() -> (HashMap<u8, u8>, Cell<u8>) { todo!() }
+#[cfg(feature = "x")]
+pub fn g(_: Rc<u8>) {}
+#[test]
+fn t() { Arc::new(1); }
+`;
+    const { texts } = await fixed(
+      `use std::sync::Arc;\nuse std::rc::Rc;\nuse std::cell::{Cell, RefCell};\nuse std::fs;\n${rest}`,
+    );
+    expect(texts["src/lib.rs"]).toBe(
+      `use std::cell::Cell;\nuse std::collections::HashMap;\nuse std::rc::Rc;\nuse std::sync::Arc;\n${rest}`,
+    );
+  });
+
+  test("names the choices, and removes nothing from a crate with errors", async () => {
+    const { texts, warnings } = await fixed("use std::fs;\npub fn f(_: Ordering) {}\n");
+    expect(texts).toEqual({});
+    expect(warnings).toEqual([
+      expect.stringContaining("std::cmp::Ordering or"),
+      expect.stringContaining("no import was removed"),
+    ]);
+  });
+
+  test("keeps a trait that another platform may need", async () => {
+    const rest = 'use std::io::Write;\n#[cfg(target_os = "redox")]\nfn f() { std::io::stdout().flush(); }\n';
+    expect((await fixed(`use std::fs;\n${rest}`)).texts["src/lib.rs"]).toBe(rest);
+  });
+
+  test("refuses a file that no target compiles", async () => {
+    await expect(fixed("", "src/lost.rs")).rejects.toMatchObject(failure("no target compiles", 1));
   });
 });

@@ -10,7 +10,7 @@ import { attributesOf, nodesAt, withTree } from "./tree";
 
 const DOC_FENCE = /^[ \t]*\/\/[/!] *```(.*)/gm;
 const TESTED = /^(rust|no_run|should_panic|edition\d+|[,\s])*$/;
-const PLATFORM_CFG = /\bcfg\s*\([^\]]*\b(windows|unix|target_\w+)\b/;
+export const PLATFORM_CFG: RegExp = /\bcfg\s*\([^\]]*\b(windows|unix|target_\w+)\b/;
 
 /** The lines of `rustc --print=cfg`, such as `unix` and `target_os="linux"`. */
 export async function hostPlatform(workspace: Workspace): Promise<Set<string>> {

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
 import type { Workspace } from "../../base/workspace";
-import { type Members, membersAround, type Package } from "./cargo";
+import { type Build, type Members, membersAround, type Package } from "./cargo";
 import { type FeatureSet, featureSets, flagsOf, singly } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
@@ -14,6 +14,8 @@ export interface Outcome {
   /** The files that were compiled. */
   seen: Set<string>;
   warnings: string[];
+  /** One for each set of features, the default set first. */
+  builds: Build[];
 }
 
 const NOT_DOWNLOADED = /--offline|offline mode|failed to download/;
@@ -22,6 +24,7 @@ class ProjectBuild implements Outcome {
   readonly errors: CompilerError[] = [];
   readonly seen = new Set<string>();
   readonly warnings: string[] = [];
+  readonly builds: Build[] = [];
 
   constructor(
     private readonly mirror: Mirror,
@@ -68,6 +71,7 @@ class ProjectBuild implements Outcome {
       }));
     const [, ...others] = featureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
     const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
+    this.builds.push(usual);
     for (const error of usual.errors) this.errors.push(error);
     for (const path of usual.seen) this.seen.add(path);
     if (usual.problem) return this.cargoFailed(folder, usual.problem, holdsChange);
@@ -84,6 +88,7 @@ class ProjectBuild implements Outcome {
     // Tests are seldom meant to build without the default features.
     const targets = set.hasDefaults ? ["--all-targets"] : [];
     const build = await checkPastErrors(this.mirror, this.workspace, members, [...targets, ...flags]);
+    this.builds.push(build);
     const placeOf = ({ path, line, column, code }: CompilerError): string =>
       `${line}:${column}:${code}:${path}`;
     const known = new Set(this.errors.map(placeOf));
@@ -102,6 +107,11 @@ export async function buildAround(workspace: Workspace, changed: string[]): Prom
   return withMirror(workspace, async (mirror) => {
     const build = new ProjectBuild(mirror, workspace, packages, new Set(changed));
     await build.run();
-    return { errors: distinct(build.errors), seen: build.seen, warnings: build.warnings };
+    return {
+      errors: distinct(build.errors),
+      seen: build.seen,
+      warnings: build.warnings,
+      builds: build.builds,
+    };
   });
 }

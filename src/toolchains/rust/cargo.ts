@@ -31,6 +31,8 @@ export interface Members {
 
 export interface Build {
   errors: CompilerError[];
+  /** All that rustc said, warnings too, each with the file that it is about. */
+  messages: { path?: string; message: CompilerMessage }[];
   /** The root-relative files that rustc read. */
   seen: Set<string>;
   /** The root files of the crates that failed. */
@@ -145,6 +147,12 @@ export async function cargoCheck(
     errors: failures.flatMap(({ message, target }) =>
       errorOf(message, pathOf(target.src_path) ?? manifest, { workspace, pathOf, mirror }),
     ),
+    messages: events
+      .filter(({ reason }) => reason === "compiler-message")
+      .map(({ message }) => ({
+        message,
+        path: pathOf(message.spans.find(({ is_primary }) => is_primary)?.file_name ?? ""),
+      })),
     seen: new Set([...lists, ...recent].flatMap(filesListedIn).flatMap((file) => pathOf(file) ?? [])),
     failed: new Set(failures.flatMap(({ target }) => pathOf(target.src_path) ?? [])),
     isCutShort: failures.some(isNeededByOthers),

@@ -58,7 +58,8 @@ function merged(text: string, leaves: Leaf[], { name: path, alias }: ImportedNam
   const listed = leaves.find((leaf) => isBare(leaf) && isBeside(leaf));
   if (listed) return withItems(text, itemsOf(listed.node.parent as Node).map(rangeOf), [item]);
   const single = leaves.find((leaf) => isBeside(leaf) && leaf.local !== "*" && leaf.node.text.includes("::"));
-  if (!single) return undefined;
+  // Two modules of a crate, such as `std::fmt` and `std::io`, usually have a line each.
+  if (!single || (!module.includes("::") && /^\p{Ll}/u.test(item))) return undefined;
   const old = lastOf(single.node.text);
   const pair = placeOf(old).key < placeOf(item).key ? [old, item] : [item, old];
   return replaced(text, rangeOf(single.node), `${parentOf(single.node.text)}::{${pair.join(", ")}}`);

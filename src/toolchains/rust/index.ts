@@ -15,6 +15,7 @@ export const rust: Toolchain = {
   checker: async () => (await import("./checker")).checker,
   refactorer: async () => ({
     ...(await import("./refactorer")).refactorer,
+    fixImports: async (...args) => (await import("./fix-imports")).fixImports(...args),
     addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
     removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
   }),

@@ -12,6 +12,7 @@ interface Span {
   column_end: number;
   is_primary: boolean;
   label: string | null;
+  suggested_replacement?: string | null;
   text: { text: string }[];
   expansion: { span: Span } | null;
 }
@@ -21,6 +22,7 @@ export interface CompilerMessage {
   message: string;
   code: { code: string } | null;
   spans: Span[];
+  children?: CompilerMessage[];
 }
 
 type Position = Pick<Diagnostic, "path" | "line" | "column">;

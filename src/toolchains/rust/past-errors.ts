@@ -60,6 +60,8 @@ export async function checkPastErrors(
 ): Promise<Build> {
   let shown = workspace;
   let build = await cargoCheck(mirror, shown, members, flags);
+  // Later rounds are about emptied functions.
+  const { messages } = build;
   const passed: CompilerError[] = [];
   const seen = new Set(build.seen);
   const isBlocked = (): boolean => build.isCutShort || build.errors.some(({ hidesErrors }) => hidesErrors);
@@ -83,6 +85,7 @@ export async function checkPastErrors(
   const blockers = new Set(build.isCutShort ? (remaining.length ? remaining : passed) : []);
   return {
     ...build,
+    messages,
     seen,
     errors: errors.map((error) => (blockers.has(error) ? { ...error, hidesErrors: true } : error)),
   };
