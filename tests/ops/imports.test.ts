@@ -102,6 +102,8 @@ describe("add-import", () => {
       "std::io Read",
       "use std::io::Read;\n#[cfg(unix)]\nuse std::io::Write;\n",
     ],
+    ["a.py", "import os", "sys", "import os\nimport sys"],
+    ["a.py", "import os\nimport own\n", "yaml", "import os\nimport yaml\nimport own\n"],
     ["a.rs", "use std::fmt;\n", "std::io", "use std::fmt;\nuse std::io;\n"],
     ["a.rs", "use std::fmt;\n", "crate::b *", "use std::fmt;\n\nuse crate::b::*;\n"],
   ])("%s: %j gets %s", async ([file, text, words, expected, options]) => {
@@ -114,6 +116,7 @@ describe("add-import", () => {
     ["a.py", "def a(): ...\n", "m a", "a already means", 1],
     ["a.go", 'package a\nimport "math/rand/v2"\n', "crypto/rand", "rand already means", 1],
     ["a.go", "package a\nvar os = 1\n", "os", "os already means", 1],
+    ["a.py", "from m import (a,\n", "os", "do not parse", 1],
     ["a.rs", "struct A;\n", "m A", "A already means", 1],
     ["a.ts", "", "m a};f()", "is not a JavaScript name", 2],
     ["a.ts", "", "m\nn", "one line", 2],
@@ -156,6 +159,7 @@ describe("remove-import", () => {
       'const {\n  b, // two\n} = require("m");\n',
     ],
     ["a.py", "import os, sys\nfrom os import sep\n\nx = 1\n", "os", "import sys\n\nx = 1\n"],
+    ["a.py", "import os; import sys\n", "os", "import sys\n"],
     ["a.py", "from m import a, \\\n    b\n", "m b", "from m import a\n"],
     [
       "a.py",
@@ -164,6 +168,7 @@ describe("remove-import", () => {
       "if x:\n    pass\ndef f():\n    from m import a\n",
     ],
     ["a.go", 'package a\n\nimport (\n\t"fmt"\n\t"os"\n)\n', "os", 'package a\n\nimport (\n\t"fmt"\n)\n'],
+    ["a.go", 'package a\n\nimport _ "embed"\n', "embed", "package a\n"],
     ["a.rs", "use std::{fmt, io::{self, Read}};\n", "std::io Read", "use std::{fmt, io};\n"],
     ["a.rs", "#[cfg(unix)]\nuse m::{A, B, C};\npub use m::D;\n", "m", "pub use m::D;\n"],
   ])("%s: %j loses %s", async ([file, text, words, expected, options]) => {

@@ -125,6 +125,8 @@ export function rewriteImports(
         end: lineEnd(clause),
         text: `\n\n${rendered(withAdded([]), false)}`,
       });
-    return applyEdits(text, edits);
+    // Imports that ended the file leave no blank line behind.
+    const result = applyEdits(text, edits);
+    return /\n\r?\n$/.test(text.slice(-3)) ? result : result.replace(/(?<=\n)\r?\n$/, "");
   });
 }
