@@ -3,9 +3,13 @@ import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
 import { lineStart, startsLine } from "../../syntax/indentation";
-import { parseAs, sourcesOf } from "./grammars";
+import { parseAs, SCRIPT_LANGUAGES, sourcesOf } from "./grammars";
 import type { Expansion, Fix, Rule } from "./rule";
 import { expand } from "./template";
+
+/** What follows a JavaScript statement that needs no semicolon. */
+const ENDS_BY_ITSELF =
+  /[ \t]*(?:\}|$|(?:\/\/.*)?\r?\n(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:[\w$}@"'#]|$))/y;
 
 export interface Note {
   offset: number;
@@ -34,10 +38,10 @@ function expandedTo(
   return match;
 }
 
-function replacedRange(match: SgNode, { config, endOf }: Rule, fix: Fix): Range {
+function replacedRange(match: SgNode, { config }: Rule, fix: Fix): Range {
   return {
     start: expandedTo(match, "prev", fix.expandStart, config.utils).range().start.index,
-    end: endOf?.(match) ?? expandedTo(match, "next", fix.expandEnd, config.utils).range().end.index,
+    end: expandedTo(match, "next", fix.expandEnd, config.utils).range().end.index,
   };
 }
 
@@ -54,19 +58,34 @@ function reasonsToLeave(root: SgNode, { config, unless = [] }: Rule): Map<number
   );
 }
 
+/** ast-grep replaces the whole match. What a bare pattern does not spell out stays, if it matters. */
+function sparingRest(edit: TextEdit, end: number, source: string, language: string): (TextEdit | Note)[] {
+  const rest = source.slice(end, edit.end).trim();
+  if (!/^[;,]?$/.test(rest))
+    return [
+      { ...edit, end },
+      { offset: edit.start, text: "the code goes on after the pattern's end, and that rest is kept" },
+    ];
+  ENDS_BY_ITSELF.lastIndex = edit.end;
+  const isOptional = SCRIPT_LANGUAGES.includes(language) && ENDS_BY_ITSELF.test(source);
+  const isNeeded = rest === ";" && !isOptional && !/(^|;)\s*$/.test(edit.text);
+  return [isNeeded ? { ...edit, end } : edit];
+}
+
 function outcomesOf(root: SgNode, source: string, rule: Rule): (TextEdit | Note)[] {
   const matches = root.findAll(rule.config);
   const reasons = matches.length ? reasonsToLeave(root, rule) : undefined;
-  return matches.map((match) => {
+  return matches.flatMap((match): TextEdit | Note | (TextEdit | Note)[] => {
     const offset = match.range().start.index;
-    const filled = (text: string): string => expand(text, match, source) ?? text;
+    const filled = (text: string): string => expand(text, match, source, rule.language) ?? text;
     const reason = reasons?.get(match.id());
     if (reason) return { offset, text: `left alone: ${reason}` };
     if (!rule.fix) return { offset, text: filled(rule.message ?? "matches a rule that has no fix") };
-    const text = expand(rule.fix.template, match, source);
-    return text === undefined
-      ? { offset, text: "left alone: the transform could change a multi-line string" }
-      : { ...replacedRange(match, rule, rule.fix), text };
+    const text = expand(rule.fix.template, match, source, rule.language);
+    if (text === undefined)
+      return { offset, text: "left alone: the transform could change a multi-line string" };
+    const edit = { ...replacedRange(match, rule, rule.fix), text };
+    return rule.endOf ? sparingRest(edit, rule.endOf(match), source, rule.language) : edit;
   });
 }
 

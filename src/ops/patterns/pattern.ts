@@ -27,8 +27,8 @@ function innermost(node: SgNode): SgNode {
 }
 
 /**
- * A pattern also matches a node that goes on after it, such as with `;` or `else`, and a rewrite must leave
- * that rest in place. The engine's binding does not say where it starts, so the two trees are lined up.
+ * A pattern also matches a node that goes on after it, such as with `;` or `else`.
+ * The engine does not say where that rest starts, so the two trees are lined up.
  */
 function matchedEnd(goal: SgNode, node: SgNode, expando: string): number {
   const shapeOf = (part: SgNode): string | undefined =>

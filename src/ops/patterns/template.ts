@@ -1,4 +1,4 @@
-// Fills in a template as ast-grep does, except that tabs indent too and the lines of a string never move.
+// Fills in a template as ast-grep does, except that it minds tabs and that the lines of a string never move.
 import type { SgNode } from "@ast-grep/napi";
 import { lineStart } from "../../syntax/indentation";
 
@@ -7,8 +7,8 @@ const STRING = /^(?!concatenated).*(string|heredoc|text_block|template_literal)/
 /** A noncharacter, which stands for a line break in a string while lines are moved. */
 const KEPT_BREAK = "\ufdd0";
 
-function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
+function indentAt(text: string, offset: number, countsTabs: boolean): string {
+  return (countsTabs ? /^[ \t]*/ : /^ */).exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
 }
 
 function moved(text: string, from: string, to: string): string {
@@ -25,7 +25,7 @@ function multilineStrings(node: SgNode): SgNode[] {
   return STRING.test(String(node.kind())) ? [node] : node.children().flatMap(multilineStrings);
 }
 
-function captured(nodes: SgNode[], source: string, indent: string): string {
+function captured(nodes: SgNode[], source: string, indent: string, countsTabs: boolean): string {
   const [first, last] = [nodes[0], nodes.at(-1)];
   if (!first || !last) return "";
   const start = first.range().start.index;
@@ -36,23 +36,30 @@ function captured(nodes: SgNode[], source: string, indent: string): string {
     at = to.index;
   }
   text += source.slice(at, last.range().end.index);
-  return text.includes("\n") ? moved(text, indentAt(source, start), indent) : text;
+  return text.includes("\n") ? moved(text, indentAt(source, start, countsTabs), indent) : text;
 }
 
 /** Undefined if a transform holds a multi-line string, whose lines the engine has moved already. */
-export function expand(template: string, match: SgNode, source: string): string | undefined {
+export function expand(
+  template: string,
+  match: SgNode,
+  source: string,
+  language: string,
+): string | undefined {
+  // ast-grep counts only spaces, which goes wrong where a template has lines, or where indentation is syntax.
+  const countsTabs = template.includes("\n") || language === "python";
   const start = match.range().start.index;
   let movesString = false;
   const filled = template.replace(VARIABLE, (_, name: string, offset: number) => {
-    const indent = indentAt(template, offset);
+    const indent = indentAt(template, offset, countsTabs);
     const single = match.getMatch(name);
     const nodes = single ? [single] : match.getMultipleMatches(name);
-    if (nodes.length) return captured(nodes, source, indent);
+    if (nodes.length) return captured(nodes, source, indent, countsTabs);
     const transformed = match.getTransformed(name) ?? "";
     if (transformed.includes("\n") && multilineStrings(match).length) movesString = true;
     return moved(transformed, "", indent);
   });
   if (movesString) return undefined;
-  const placed = filled.includes("\n") ? moved(filled, "", indentAt(source, start)) : filled;
+  const placed = filled.includes("\n") ? moved(filled, "", indentAt(source, start, countsTabs)) : filled;
   return placed.replaceAll(KEPT_BREAK, "\n");
 }
