@@ -12,7 +12,7 @@ utils: # $N is each name that the var binds, in turn.
   name: { any: [kind: identifier, kind: shorthand_property_identifier, kind: shorthand_property_identifier_pattern] }
   bound: { pattern: $N, matches: name, any: [inside: { kind: variable_declarator, field: name, stopBy: { matches: holder } }, inside: { matches: holder, field: left, stopBy: { matches: holder } }] }
   uses: { any: [{ pattern: $N, matches: name }, has: { pattern: $N, matches: name, stopBy: end }] }
-  beside: { not: { matches: function }, any: [follows: { matches: uses, stopBy: end }, precedes: { matches: uses, stopBy: end }] }
+  beside: { not: { any: [matches: function, kind: program] }, any: [follows: { matches: uses, stopBy: end }, precedes: { matches: uses, stopBy: end }] }
   escapes: { matches: holder, any: [{ kind: for_in_statement, matches: beside }, inside: { matches: beside, stopBy: { matches: function } }] }
   redeclares: { has: { pattern: $N, any: [matches: bound, inside: { matches: hoisted, field: name }], stopBy: { matches: function } } }
   repeated: { matches: holder, any: [precedes: { matches: redeclares, stopBy: end }, has: { field: body, matches: redeclares }] }

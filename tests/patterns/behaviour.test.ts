@@ -28,6 +28,8 @@ const js = (source) =>
 describe("no-var", () => {
   test.each([
     "function f() { var a = 1; a++; return a; } say(f());",
+    "var a = 1;\nif (a) say(a);\na++;\nfunction f() { return a; }\nsay(f());",
+    "var total = 0;\nfor (var i = 0; i < 3; i++) total += i;\nsay(total);",
     "for (var k of [1, 2]) { var v = k * 2; say(v); }",
     "function f() { for (var i = 0; i < 2; i++) say(i); } f();",
   ])("changes %s", async (source) => {
@@ -49,6 +51,8 @@ describe("no-var", () => {
     "switch (2) { case 1: var a = 1; case 2: say(a); }",
     "if (true) var a = 1; say(1);",
     "var a = a || 1; say(a);",
+    "say(g()); var a = 1; function g() { return a; }",
+    "try { var a = 1; } catch {} say(a);",
   ])("leaves and lists %s", async (source) => {
     expect(await applied("no-var", "a.js", source)).toEqual({
       text: source,
