@@ -26,7 +26,7 @@ utils: # $N is each name that the var binds, in turn.
   global: { matches: holder, inside: { kind: program, has: { kind: member_expression, regex: ^(window|globalThis|self|this)\., has: { field: property, pattern: $N }, stopBy: end } } }
 unless:
   - reason: it is exported, ambient, or not directly in a block
-    rule: { inside: { kind: variable_declaration, any: [not: { inside: { any: [kind: program, kind: statement_block, kind: for_statement] } }, follows: { regex: "^\\)$" }, inside: { regex: "^declare\\s", stopBy: end }] } }
+    rule: { inside: { kind: variable_declaration, any: [not: { inside: { any: [kind: program, kind: statement_block, kind: for_statement] } }, follows: { regex: "^\\)$" }, inside: { regex: ^declare\s, stopBy: { kind: program }, not: { kind: program } }] } }
   - reason: without an initialiser, it keeps its value between turns of the loop
     rule: { inside: { matches: looped, has: { kind: variable_declarator, not: { has: { field: value, pattern: $_ } } } } }
   - reason: the name is also a parameter, or is used outside the block
