@@ -1,10 +1,11 @@
 // When a Read becomes an outline, and what follows from that. It knows no client's message format.
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { attempt, errorCode } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import { formatSpan, type LineSpan, Lines, mergeSpans } from "../base/lines";
+import { relativeWithin } from "../base/project";
 import { type Settings, settingsFor } from "../base/settings";
 import { markdownOf, outlineOf } from "../outline/outline";
 import { estimateFileTokens } from "../outline/tokens";
@@ -122,8 +123,8 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
 
 /** The user may yet refuse this Read, so only files that are plainly the project's own are described. */
 async function prepend(read: Read, settings: Settings, conversation: Conversation): Promise<Decision> {
-  const inProject = relative(read.projectRoot, read.path);
-  if (inProject.split(sep)[0] === ".." || isAbsolute(inProject)) return PASS;
+  const inProject = relativeWithin(read.projectRoot, read.path);
+  if (!inProject) return PASS;
   if (identity(read.path) !== join(identity(read.projectRoot), inProject)) return PASS;
   const request = { form: "signatures", settings, filesInProcess: 1, deadline: read.deadline } as const;
   const outline = await outlineOf(read.path, readUserFile(read.path), request);

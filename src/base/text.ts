@@ -11,3 +11,12 @@ export function printable(text: string): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$^\\.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** A NUL near the start, as in UTF-16 too. */
+export function looksBinary(text: string): boolean {
+  return text.slice(0, 8000).includes("\0");
+}

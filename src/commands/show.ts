@@ -4,6 +4,7 @@ import { decode, readUserFile } from "../base/files";
 import { formatSpan, Lines } from "../base/lines";
 import { codeBlock } from "../base/markdown";
 import { settingsFor } from "../base/settings";
+import { looksBinary } from "../base/text";
 import { languageOf } from "../languages/registry";
 import { type Excerpt, excerptsOf } from "../outline/excerpt";
 import { inline } from "../outline/sanitise";
@@ -40,7 +41,7 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean }> 
     const absolute = resolve(cwd, file);
     const lines = new Lines(decode(readUserFile(absolute, file)));
     const language = await languageOf(file, () => lines.text)?.load();
-    if (!language || lines.text.slice(0, 8000).includes("\0"))
+    if (!language || looksBinary(lines.text))
       throw new Failure(`${file}: symbols cannot be read from this kind of file; read it as it is`);
     if (!session && lines.text.length < SMALL_FILE_BYTES) skipWasmOptimiser();
     const request = {

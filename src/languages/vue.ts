@@ -2,7 +2,7 @@
 import type { Range } from "../base/lines";
 import type { Declaration, Language, Node, Rule, Scope } from "./language";
 import type { Part } from "./parts";
-import { field } from "./rules";
+import { blank, field } from "./rules";
 import { tsx, typescript } from "./typescript";
 import { unwrap } from "./typescript/values";
 
@@ -66,11 +66,10 @@ const dialectOf = (text: string): Language =>
   scriptsOf(text).some(({ attributes }) => /\blang=["']?ts\b/.test(attributes)) ? typescript : tsx;
 
 function mask(text: string): string {
-  const blank = (start: number, end?: number): string => text.slice(start, end).replace(/[^\r\n]/g, " ");
   let masked = "";
   for (const { inner } of scriptsOf(text))
-    masked += blank(masked.length, inner.start) + text.slice(inner.start, inner.end);
-  const code = blocksOf(text).length ? masked + blank(masked.length) : text;
+    masked += blank(text.slice(masked.length, inner.start)) + text.slice(inner.start, inner.end);
+  const code = blocksOf(text).length ? masked + blank(text.slice(masked.length)) : text;
   return dialectOf(text).mask?.(code) ?? code;
 }
 

@@ -1,7 +1,7 @@
 // Where a renamed symbol's old name still stands, in places that no compiler follows.
 import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
-import { plural } from "../base/text";
+import { escapeRegExp, plural } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
@@ -32,10 +32,7 @@ export async function leftovers(
   edited: string[],
   isLocal: boolean,
 ): Promise<string[]> {
-  const word = new RegExp(
-    `(?<![\\p{ID_Continue}$])${name.replace(/[$.*+?^(){}|[\]\\]/g, "\\$&")}(?![\\p{ID_Continue}$])`,
-    "gu",
-  );
+  const word = new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
   const candidates = new Set([...edited.toSorted(), ...(isLocal ? [] : await renamed.filesContaining(name))]);
   const places: string[] = [];
   let searched = 0;

@@ -1,5 +1,5 @@
 import type { Lines } from "../base/lines";
-import { plural } from "../base/text";
+import { looksBinary, plural } from "../base/text";
 
 const LONG_LINE = 500;
 const SKIP_COMMENT = /(^|\s)(\/\/|\/\*|\*|#|--|<!--).{0,200}\boutline:skip\b/;
@@ -17,7 +17,7 @@ function isMinified(lines: Lines): boolean {
 
 /** Why a text gets no outline, as far as that shows without parsing it. */
 export function reasonToSkip(lines: Lines, threshold: number, isData: boolean = false): string | undefined {
-  if (lines.text.slice(0, 8000).includes("\0")) return "binary or UTF-16, not UTF-8 text";
+  if (looksBinary(lines.text)) return "binary or UTF-16, not UTF-8 text";
   if (lines.count <= 1 && /\r[^\n]/.test(lines.text))
     return "its lines end in a bare CR; save it with LF or CRLF";
   // Data on a few long lines is still too much to read whole.

@@ -1,6 +1,5 @@
 // Valid TypeScript that the grammar cannot parse, rewritten in place to something that it can.
-
-const blank = (text: string): string => text.replace(/\S/g, " ");
+import { blank } from "../rules";
 
 const VARIANCE = /\b(?:in out|in|out)(?= [A-Z_])(?<=(?:[<,]|\*\/|\/\/.{0,120}\n)\s{0,80}(?:in out|in|out))/g;
 const TYPE_STAR_EXPORT = /\btype(?= \*)(?<=export type)/g;

@@ -1,5 +1,7 @@
 // Shapes in TypeScript's syntax tree.
+
 import * as ts from "typescript/ast";
+import { escapeRegExp } from "../../base/text";
 
 /** The nearest of `node` and its ancestors that passes `test`. */
 export function ancestorOf<T extends ts.Node>(
@@ -42,10 +44,7 @@ export function isParameterProperty(node: ts.Node): boolean {
 
 /** The identifiers, and the strings, that spell `name`, each with the offset of the name itself. */
 export function spellingsOf(file: ts.SourceFile, name: string): { node: ts.Node; offset: number }[] {
-  const word = new RegExp(
-    `(?<![\\p{ID_Continue}$#])${name.replace(/[$^\\.*+?()[\]{}|]/g, "\\$&")}(?![\\p{ID_Continue}$])`,
-    "gu",
-  );
+  const word = new RegExp(`(?<![\\p{ID_Continue}$#])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
   return [...file.text.matchAll(word)].flatMap(({ index: offset }) => {
     const node = ts.getTouchingPropertyName(file, offset);
     const isString = ts.isStringLiteral(node) || ts.isNoSubstitutionTemplateLiteral(node);
