@@ -12,6 +12,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],
   ["gate", async () => (await import("./benchmarks/gate.js")).gate()],
   ["rename", async () => (await import("./benchmarks/rename.js")).rename()],
+  ["refactor", async () => (await import("./benchmarks/refactor.js")).refactor()],
   ["patterns", async () => (await import("./benchmarks/patterns.js")).patterns()],
 ]);
 

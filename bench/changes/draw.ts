@@ -28,7 +28,7 @@ export interface RenameCase extends Case {
   to: string;
 }
 
-const withSites = (projects: Project[]) =>
+export const withSites = (projects: Project[]) =>
   Promise.all(projects.map(async (project) => ({ project, files: await readSites(project.checkout) })));
 
 function unrunLines({ unrun }: Project, files: File[], file: File, { at, name }: Change): string[] {

@@ -18,9 +18,11 @@ export interface Package {
   extra?: Record<string, string>;
   /** npm packages that it and its tests load. */
   dependencies?: string[];
+  /** Whether its tests run with vitest, which is then linked in. */
+  usesVitest?: boolean;
 }
 
-const tsconfig = (lib: string[]): string =>
+const tsconfig = (lib: string[], options: object = {}): string =>
   JSON.stringify({
     compilerOptions: {
       strict: true,
@@ -32,6 +34,7 @@ const tsconfig = (lib: string[]): string =>
       types: [],
       skipLibCheck: true,
       noEmit: true,
+      ...options,
     },
     include: ["src"],
   });
@@ -89,6 +92,26 @@ export const JUDGED: Package[] = [
   xmlparser,
   { ...RUST, name: "version_check", version: "0.9.5" },
 ];
+
+/** The one TypeScript package here whose archive has its tests. */
+export const ZOD: Package = {
+  language: "TypeScript",
+  name: "zod",
+  sources: /^src\/v3\/.*\.ts$/,
+  tests: /\/tests\//,
+  // The tests that are left out need other packages.
+  omit: /^(?!src\/v3\/)|benchmarks|tests\/(language-server|standard-schema|string|object-in-es5)/,
+  usesVitest: true,
+  extra: {
+    "package.json": '{ "type": "module" }',
+    "tsconfig.json": tsconfig(["esnext", "dom"], { paths: { "zod/v3": ["./src/v3/index.ts"] } }),
+    "vitest.config.mjs": `export default {
+      cacheDir: process.env.BENCH_BUILD_DIR,
+      resolve: { alias: { "zod/v3": import.meta.dirname + "/src/v3/index.ts" } },
+      test: { isolate: false, maxWorkers: 1 },
+    };`,
+  },
+};
 
 export const TIMED = {
   rxjs: { ...TYPESCRIPT, name: "rxjs", omit: /^dist|^src\/tsconfig\./ },

@@ -1,6 +1,6 @@
 // A working copy of a package, which can be compared with its first state and put back to it.
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join, posix } from "node:path";
+import { basename, delimiter, dirname, join, posix } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { MODULES, ROOT } from "../lib/paths";
 import { run } from "../lib/process";
@@ -36,9 +36,10 @@ export class Checkout {
     for (const [path, bytes] of readTree(fetchPackage(source)))
       if (!source.omit?.test(path)) this.write(path, bytes);
     for (const [path, text] of Object.entries(source.extra ?? {})) this.write(path, text);
-    for (const name of source.dependencies ?? []) {
+    const links = (source.dependencies ?? []).map((name) => join(MODULES, name));
+    for (const target of source.usesVitest ? [...links, join(ROOT, "node_modules/vitest")] : links) {
       mkdirSync(join(this.dir, "node_modules"), { recursive: true });
-      symlinkSync(join(MODULES, name), join(this.dir, "node_modules", name));
+      symlinkSync(target, join(this.dir, "node_modules", basename(target)));
     }
     run({ argv: ["git", "init", "-q"], cwd: this.dir });
     if (source.language === "Rust") run({ argv: ["cargo", "generate-lockfile", "--offline"], cwd: this.dir });
@@ -47,6 +48,13 @@ export class Checkout {
 
   get paths(): string[] {
     return [...this.original.keys()].sort();
+  }
+
+  /** With the files that a change has added, and without those that it has removed. */
+  currentPaths(): string[] {
+    return readTree(this.dir)
+      .map(([path]) => path)
+      .sort();
   }
 
   get sources(): string[] {
@@ -106,5 +114,24 @@ export class Checkout {
       if (bytes) this.write(path, bytes);
       else rmSync(join(this.dir, path));
     }
+    // An empty folder would be a namespace package to Python.
+    run({
+      argv: [
+        "find",
+        ".",
+        "-name",
+        ".git",
+        "-prune",
+        "-o",
+        "-type",
+        "d",
+        "-empty",
+        "-exec",
+        "rmdir",
+        "{}",
+        "+",
+      ],
+      cwd: this.dir,
+    });
   }
 }

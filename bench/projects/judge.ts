@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ROOT } from "../lib/paths";
 import { type Command, tryRun } from "../lib/process";
 import type { Scratch } from "../lib/scratch";
-import { JUDGED, type OpLanguage } from "./catalogue";
+import { JUDGED, type OpLanguage, type Package } from "./catalogue";
 import { Checkout } from "./checkout";
 
 const TIMEOUT_MS = 300_000;
@@ -20,9 +20,11 @@ interface Step {
 /** Python and plain JS have no build, so a script stands in. Given BENCH_UNRUN, it writes its coverage there. */
 function scripted(program: Command["argv"], script: string): (checkout: Checkout) => Step[] {
   return (checkout) => {
-    const tests = checkout.sources.filter((path) => checkout.isTest(path));
-    const modules = checkout.sources.filter((path) => !checkout.isTest(path));
-    const files = JSON.stringify({ all: checkout.paths, modules, tests });
+    const all = checkout.currentPaths();
+    const sources = all.filter((path) => checkout.source.sources.test(path));
+    const tests = sources.filter((path) => checkout.isTest(path));
+    const modules = sources.filter((path) => !checkout.isTest(path));
+    const files = JSON.stringify({ all, modules, tests });
     const env = { PYTHONDONTWRITEBYTECODE: "1", PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1", PYTHONHASHSEED: "0" };
     return [{ argv: [...program, join(__dirname, script), files], env, timeout: TESTS_TIMEOUT_MS }];
   };
@@ -57,9 +59,37 @@ const BUILDS: Record<OpLanguage, (checkout: Checkout) => Step[]> = {
   ],
 };
 
+/** For Python and plain JS, the build has run them. A TypeScript package without tests is only loaded. */
+const TESTS: Partial<Record<OpLanguage, (checkout: Checkout) => Step[]>> = {
+  TypeScript: ({ source, buildDir, sources }) => {
+    const entry = sources.find((path) => /^src\/(index|immer)\.ts$/.test(path)) ?? "";
+    const tool = (path: string): string => join(ROOT, "node_modules", path);
+    return source.usesVitest
+      ? [
+          {
+            argv: [process.execPath, tool("vitest/vitest.mjs"), "run", "--reporter=dot"],
+            env: { BENCH_BUILD_DIR: buildDir },
+          },
+        ]
+      : [{ argv: [process.execPath, tool("tsx/dist/cli.mjs"), entry] }];
+  },
+  Go: () => [{ argv: ["go", "test", "-vet=off", "-timeout=60s", "./..."] }],
+  Rust: ({ buildDir }) => [
+    { argv: ["cargo", "test", "-q", "--offline", "--lib", "--tests", "--target-dir", buildDir] },
+  ],
+};
+
 /** What the build says is wrong, or undefined if it passes. */
 export function buildErrors(checkout: Checkout, extraEnv: NodeJS.ProcessEnv = {}): string[] | undefined {
-  for (const { argv, env, timeout = TIMEOUT_MS } of BUILDS[checkout.source.language](checkout)) {
+  return errorsOf(checkout, BUILDS[checkout.source.language](checkout), extraEnv);
+}
+
+export function buildOrTestErrors(checkout: Checkout): string[] | undefined {
+  return buildErrors(checkout) ?? errorsOf(checkout, TESTS[checkout.source.language]?.(checkout) ?? []);
+}
+
+function errorsOf(checkout: Checkout, steps: Step[], extraEnv: NodeJS.ProcessEnv = {}): string[] | undefined {
+  for (const { argv, env, timeout = TIMEOUT_MS } of steps) {
     const command = { argv, cwd: checkout.dir, env: { ...checkout.env, ...env, ...extraEnv } };
     const { status, stdout, stderr } = tryRun(command, timeout);
     if (status === 0) continue;
@@ -78,14 +108,20 @@ export interface Project {
 }
 
 /** Copies of a language's packages, each shown to pass its judge. */
-export function openProjects(language: OpLanguage, scratch: Scratch): Project[] {
-  return JUDGED.filter((source) => source.language === language).map((source) => {
-    const checkout = new Checkout(source, scratch);
-    const report = join(checkout.buildDir, "unrun.json");
-    const isScripted = language === "Python" || language === "JavaScript";
-    const errors = buildErrors(checkout, { BENCH_UNRUN: report });
-    if (errors) throw new Error(`${source.name} fails its judge unchanged:\n${errors.join("\n")}`);
-    if (checkout.changed().size > 0) throw new Error(`the judge of ${source.name} writes into its copy`);
-    return { checkout, unrun: isScripted ? JSON.parse(readFileSync(report, "utf8")) : {} };
-  });
+export function openProjects(
+  language: OpLanguage,
+  scratch: Scratch,
+  packages: Package[] = JUDGED,
+): Project[] {
+  return packages
+    .filter((source) => source.language === language)
+    .map((source) => {
+      const checkout = new Checkout(source, scratch);
+      const report = join(checkout.buildDir, "unrun.json");
+      const isScripted = language === "Python" || language === "JavaScript";
+      const errors = buildErrors(checkout, { BENCH_UNRUN: report });
+      if (errors) throw new Error(`${source.name} fails its judge unchanged:\n${errors.join("\n")}`);
+      if (checkout.changed().size > 0) throw new Error(`the judge of ${source.name} writes into its copy`);
+      return { checkout, unrun: isScripted ? JSON.parse(readFileSync(report, "utf8")) : {} };
+    });
 }

@@ -14,6 +14,12 @@ export function formatSpan({ startLine, endLine }: LineSpan): string {
   return startLine === endLine ? `L${startLine}` : `L${startLine}–${endLine}`;
 }
 
+/** Reads `START-END` or one line number, also as an outline prints them. */
+export function parseSpan(text: string): LineSpan | undefined {
+  const [, from, to = from] = /^(?:L(?=\d+[-–]))?(\d+)(?:[-–](\d+))?$/.exec(text) ?? [];
+  return from ? { startLine: Number(from), endLine: Number(to) } : undefined;
+}
+
 /** Sorts spans, and joins those that overlap or touch. */
 export function mergeSpans(spans: readonly LineSpan[]): LineSpan[] {
   const merged: LineSpan[] = [];

@@ -1,6 +1,6 @@
 import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
-import { formatSpan, type Range } from "../base/lines";
+import { formatSpan, parseSpan, type Range } from "../base/lines";
 import type { Node } from "../languages/language";
 import { indentAt, indentOf, isBlank, startsLine, usualUnit } from "../syntax/indentation";
 import { Layout } from "../syntax/layout";
@@ -159,9 +159,8 @@ export const wrapTryCatch: Op<{ file: string; symbol: string; handler?: string }
       const [broken] = file.unparsed;
       if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
       const wrapping = { file, layout, unit, catchAt, bindsError };
-      const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(symbol) ?? [];
-      if (!from) return wrapSymbol(path, symbol, wrapping);
-      const span = { startLine: Number(from), endLine: Number(to) };
+      const span = parseSpan(symbol);
+      if (!span) return wrapSymbol(path, symbol, wrapping);
       return [
         `${path} ${formatSpan(span)}`,
         wrapStatements(statementsAt(file, layout, span, path), wrapping),
