@@ -34,7 +34,7 @@ function withoutLines(layout: Layout, { start, end }: Stretch): Fitting {
     : literally(lineStart(text, start), lineStart(text, next), "");
 }
 
-function removal({
+export function removal({
   layout,
   stretch,
   separator,

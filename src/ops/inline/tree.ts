@@ -1,0 +1,154 @@
+// A syntax tree of plain objects. Unlike the parser's, it lasts while a language server is asked.
+import type { TreeCursor } from "web-tree-sitter";
+import { Refusal } from "../../base/errors";
+import { Lines } from "../../base/lines";
+import type { Workspace } from "../../base/workspace";
+import type { Language } from "../../languages/language";
+import { grammarOf, withParser } from "../../syntax/parser";
+import { languageFor } from "../select";
+import type { Dialect } from "./dialect";
+
+export interface Source {
+  path: string;
+  text: string;
+  language: Language;
+  dialect: Dialect;
+  root: Syntax;
+  /** Every identifier, by its text. */
+  names: Map<string, Syntax[]>;
+  /** Other files that share its top-level scope. */
+  siblings: Source[];
+}
+
+const sets = new Map<string, Set<string>>();
+/** Whether a list of words, which are separated by white space, has this one. */
+export function has(list: string, word: string): boolean {
+  if (!sets.has(list)) sets.set(list, new Set(list.match(/\S+/g)));
+  return (sets.get(list) as Set<string>).has(word);
+}
+
+export class Syntax {
+  /** Without comments and punctuation. */
+  readonly children: Syntax[] = [];
+  /** Its own keywords and punctuation. */
+  readonly tokens: string[] = [];
+  /** For a name that the grammar does not see, such as one in a format string. */
+  impliedName?: string;
+
+  constructor(
+    readonly source: Source,
+    readonly type: string,
+    readonly start: number,
+    readonly end: number,
+    readonly parent?: Syntax,
+    readonly field: string = "",
+  ) {
+    parent?.children.push(this);
+  }
+
+  get text(): string {
+    return this.impliedName ?? this.source.text.slice(this.start, this.end);
+  }
+
+  get dialect(): Dialect {
+    return this.source.dialect;
+  }
+
+  get line(): number {
+    return new Lines(this.source.text).lineAt(this.start);
+  }
+
+  get where(): string {
+    return `${this.source.path}:${this.line}`;
+  }
+
+  /** The start of its text, for a message. */
+  get brief(): string {
+    return `\`${this.text.replace(/(?<=^.{40}).+|\s*\n.*/s, "…")}\``;
+  }
+
+  is(types: string): boolean {
+    return has(types, this.type);
+  }
+
+  /** A place is the parent's type, or that with `.field`. */
+  standsIn(places: string): boolean {
+    const type = this.parent?.type ?? "";
+    return has(places, type) || has(places, `${type}.${this.field}`);
+  }
+
+  get(field: string): Syntax | undefined {
+    return this.children.find((child) => child.field === field);
+  }
+
+  contains(other: Syntax): boolean {
+    return other === this || (other.parent !== undefined && this.contains(other.parent));
+  }
+
+  /** Itself and its ancestors, up to but without the first that contains `limit`. */
+  path(limit?: Syntax): Syntax[] {
+    const outside = new Set(limit?.path());
+    const found: Syntax[] = [];
+    for (let node: Syntax | undefined = this; node && !outside.has(node); node = node.parent)
+      found.push(node);
+    return found;
+  }
+
+  closest(types: string): Syntax | undefined {
+    return this.is(types) ? this : this.parent?.closest(types);
+  }
+
+  /** The outermost node that it is part of through these places. */
+  through(places: string): Syntax {
+    return this.standsIn(places) ? (this.parent as Syntax).through(places) : this;
+  }
+
+  /** Itself and all below it, but nothing below a node of the `closed` types. */
+  all(closed: string = "", found: Syntax[] = []): Syntax[] {
+    found.push(this);
+    if (!this.is(closed)) for (const child of this.children) child.all(closed, found);
+    return found;
+  }
+
+  get bare(): Syntax {
+    return this.is("parenthesized_expression") ? (this.children[0] as Syntax).bare : this;
+  }
+}
+
+export function refuse(reason: string): never {
+  throw new Refusal(reason);
+}
+
+function copy(cursor: TreeCursor, source: Source, parent?: Syntax): Syntax {
+  const { nodeType, startIndex, endIndex, currentFieldName } = cursor;
+  const node = new Syntax(source, nodeType, startIndex, endIndex, parent, currentFieldName ?? "");
+  if (!cursor.gotoFirstChild()) return node;
+  do {
+    if (!cursor.nodeIsNamed) node.tokens.push(cursor.nodeType);
+    else if (!/comment$|^line_continuation$/.test(cursor.nodeType)) copy(cursor, source, node);
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+  return node;
+}
+
+export async function readSource(workspace: Workspace, path: string, dialect: Dialect): Promise<Source> {
+  const text = workspace.text(path);
+  const language = await languageFor(workspace, path);
+  const source = { path, text, language, dialect, names: new Map(), siblings: [] } as unknown as Source;
+  const masked = language.mask?.(text) ?? text;
+  source.root = await withParser(grammarOf(language, text), (parse) => {
+    const cursor = parse(dialect.mask?.(masked) ?? masked).walk();
+    const root = copy(cursor, source);
+    cursor.delete();
+    return root;
+  });
+  for (const node of source.root.all())
+    for (const name of dialect.impliedNames?.(node) ?? [])
+      new Syntax(source, "identifier", node.end - 1, node.end - 1, node).impliedName = name;
+  for (const node of source.root.all()) {
+    if (!/identifier|^self$/.test(node.type) || node.children.length) continue;
+    if (!source.names.has(node.text)) source.names.set(node.text, []);
+    source.names.get(node.text)?.push(node);
+  }
+  return source;
+}
