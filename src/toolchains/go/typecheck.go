@@ -33,6 +33,8 @@ type listed struct {
 
 	started bool
 	checked *types.Package
+	files   []*ast.File
+	info    *types.Info
 }
 
 var (
@@ -44,6 +46,9 @@ var (
 	byPath   = map[string]*listed{}
 	fileSet  = token.NewFileSet()
 	problems = []string{}
+	// A file that is compiled with this one may give another answer.
+	prepare = func(*listed) {}
+	answer  = func() any { return problems }
 	// likelyName finds "yaml" in gopkg.in/yaml.v3, and "redis" in example.com/go-redis/v9.
 	likelyName = regexp.MustCompile(`(\w+?)(?:[-.]go)?(?:[./]v\d+)?$`)
 )
@@ -144,7 +149,8 @@ func (p *listed) check() {
 		p.requireBodies(file)
 	}
 	path, _, _ := strings.Cut(p.ImportPath, " [")
-	p.checked, _ = config.Check(path, fileSet, files, nil)
+	p.files = files
+	p.checked, _ = config.Check(path, fileSet, files, p.info)
 }
 
 func must(err error) {
@@ -160,11 +166,12 @@ func main() {
 	must(json.NewDecoder(os.Stdin).Decode(&request))
 	for _, p := range request.Packages {
 		byPath[p.ImportPath] = p
+		prepare(p)
 	}
 	for _, p := range request.Packages {
 		if p.Wanted {
 			p.check()
 		}
 	}
-	must(json.NewEncoder(os.Stdout).Encode(problems))
+	must(json.NewEncoder(os.Stdout).Encode(answer()))
 }
