@@ -2,13 +2,14 @@ import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, parseSpan, type Range } from "../base/lines";
 import type { Node } from "../languages/language";
-import { indentAt, indentOf, isBlank, startsLine, usualUnit } from "../syntax/indentation";
+import { indentAt, isBlank, startsLine, usualUnit } from "../syntax/indentation";
 import { Layout } from "../syntax/layout";
-import { type Literal, literalAt, literalsOf } from "../syntax/literals";
+import { literalAt, literalsOf } from "../syntax/literals";
 import type { ParsedFile } from "../syntax/read-symbols";
 import { FILE, type Op, SYMBOL } from "./op";
 import { languageFor, selectIn, withFile } from "./select";
 import { insertion, languageAmong, SCRIPTS } from "./symbols/annotations";
+import { reindented, startsInString } from "./symbols/reindent";
 import { itemsOf, rangeOf } from "./symbols/site";
 import { afterPrologue, refuseIfUnnestable, statementsAt } from "./symbols/statements";
 
@@ -26,11 +27,6 @@ interface Wrapping {
   bindsError: boolean;
 }
 
-const startsInString = (literals: Literal[], offset: number): boolean => {
-  const literal = literalAt(literals, offset);
-  return literal !== undefined && literal.kind !== "comment" && literal.start < offset;
-};
-
 /** Indents the lines of a range after its first, except where that would change a string. */
 function indenting({ text, literals }: Layout, { start, end }: Range, by: string, after = ""): TextEdit[] {
   return [...text.slice(start, end).matchAll(/\n(?=[ \t]*\S)/g)]
@@ -39,13 +35,8 @@ function indenting({ text, literals }: Layout, { start, end }: Range, by: string
     .map((at) => insertion(text.startsWith(after, at) ? at + after.length : at, by));
 }
 
-function indented(handler: Layout, indent: string): string {
-  const { text } = handler;
-  const margin = indentOf(text);
-  return text.replace(/(?<=^|\n)[ \t]*(?=\S)/g, (own, at) =>
-    startsInString(handler.literals, at) ? own : indent + own.slice(margin.length),
-  );
-}
+const indented = (handler: Layout, indent: string): string =>
+  reindented(handler, { start: 0, end: handler.text.length }, indent);
 
 /** Python unbinds the name of a caught error, and makes it local to the whole function. */
 function refuseIfErrorIsTaken(statement: Node, { lines }: ParsedFile): void {

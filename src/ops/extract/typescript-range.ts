@@ -1,0 +1,162 @@
+// The statements to extract from a script, and how control enters and leaves them.
+import ts from "typescript6";
+import { Refusal } from "../../base/errors";
+import type { Range } from "../../base/lines";
+
+export interface Run extends Range {
+  statements: ts.Statement[];
+  /** From the block that holds the statements to the file. */
+  ancestors: ts.Node[];
+  /** The function, static block, namespace or file in which they run. */
+  container: ts.Node;
+  nodes: ts.Node[];
+  isAsync: boolean;
+  /** The range is all that is left of its function, so the call is returned. */
+  returns: boolean;
+  isInTry: boolean;
+  usesThis: boolean;
+  /** It uses `super`, or a private member. */
+  needsClass: boolean;
+  /** It uses `arguments` or `new.target`. */
+  needsFrame: boolean;
+}
+
+export const isContainer = (node: ts.Node): boolean =>
+  ts.isFunctionLike(node) ||
+  ts.isClassStaticBlockDeclaration(node) ||
+  ts.isPropertyDeclaration(node) ||
+  ts.isModuleBlock(node) ||
+  ts.isSourceFile(node);
+export const bindsThis = (node: ts.Node): boolean => isContainer(node) && !ts.isArrowFunction(node);
+export const containerOf = (node: ts.Node): ts.Node => ts.findAncestor(node.parent, isContainer) as ts.Node;
+export const holds = (outer: ts.Node, inner: ts.Node): boolean =>
+  outer.pos <= inner.pos && inner.end <= outer.end;
+export const lineOf = (node: ts.Node): string =>
+  `L${node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
+
+export function descendantsOf(roots: readonly ts.Node[]): ts.Node[] {
+  const found: ts.Node[] = [];
+  const visit = (node: ts.Node): void => {
+    found.push(node);
+    node.forEachChild(visit);
+  };
+  roots.forEach(visit);
+  return found;
+}
+
+function targetOf(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
+  return ts.findAncestor(jump, (node) =>
+    jump.label
+      ? ts.isLabeledStatement(node) && node.label.text === jump.label.text
+      : ts.isIterationStatement(node, false) || (ts.isBreakStatement(jump) && ts.isSwitchStatement(node)),
+  );
+}
+
+/** Whether no path reaches the end of a statement. */
+function leaves(node: ts.Node | undefined): boolean {
+  if (!node) return false;
+  const isBroken = (): boolean =>
+    descendantsOf([node]).some((one) => ts.isBreakStatement(one) && holds(targetOf(one) ?? node, node));
+  if (ts.isBlock(node)) return node.statements.some(leaves);
+  if (ts.isIfStatement(node)) return leaves(node.thenStatement) && leaves(node.elseStatement);
+  if (ts.isTryStatement(node))
+    return (
+      leaves(node.finallyBlock) || (leaves(node.tryBlock) && leaves(node.catchClause?.block ?? node.tryBlock))
+    );
+  if (ts.isSwitchStatement(node)) {
+    const { clauses } = node.caseBlock;
+    return clauses.some(ts.isDefaultClause) && !!clauses.at(-1)?.statements.some(leaves) && !isBroken();
+  }
+  if (ts.isWhileStatement(node)) return node.expression.kind === ts.SyntaxKind.TrueKeyword && !isBroken();
+  if (ts.isForStatement(node)) return !node.condition && !isBroken();
+  return ts.isReturnStatement(node) || ts.isThrowStatement(node);
+}
+
+function isTail(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isBlock(parent)) return parent.statements.at(-1) === node && isTail(parent);
+  return ts.isFunctionLike(parent) || (ts.isIfStatement(parent) && isTail(parent));
+}
+
+function refuse(node: ts.Node | undefined, why: string): void {
+  if (node)
+    throw new Refusal(`${node.getText().split(/[;\r\n]/)[0]} at ${lineOf(node)} ${why}; change the range`);
+}
+
+export function runAt(file: ts.SourceFile, range: Range): Run {
+  const first = descendantsOf([file]).find(
+    (node) => node !== file && ts.isStatement(node) && node.getStart() === range.start,
+  ) as ts.Statement;
+  const siblings = (first.parent as ts.Block).statements;
+  const statements = siblings.filter((one) => one.pos >= first.pos && one.getStart() < range.end);
+  const last = statements.at(-1) as ts.Statement;
+  const ancestors: ts.Node[] = [];
+  for (let node = first.parent; node; node = node.parent) ancestors.push(node);
+  const container = containerOf(first);
+  const nodes = descendantsOf(statements);
+  const own = nodes.filter((node) => containerOf(node) === container);
+  const lexical = nodes.filter(
+    (node) => (ts.findAncestor(node.parent, bindsThis) as ts.Node) === ancestors.find(bindsThis),
+  );
+  const calls = (list: ts.Node[], callee: string): ts.Node | undefined =>
+    list.find((node) => ts.isCallExpression(node) && node.expression.getText() === callee);
+  const isUsing = (node: ts.Node): boolean =>
+    ts.isVariableDeclarationList(node) && !!(node.flags & ts.NodeFlags.Using);
+
+  refuse(own.find(ts.isYieldExpression), "would make the new function a generator");
+  refuse(
+    own.filter(ts.isBreakOrContinueStatement).find((jump) => (targetOf(jump)?.pos ?? 0) < first.pos),
+    "leaves the range",
+  );
+  refuse(calls(lexical, "super"), "must stay in the constructor");
+  refuse(
+    calls([...descendantsOf([ts.isSourceFile(container) ? first : container]), ...nodes], "eval"),
+    "can reach any variable",
+  );
+  refuse(ancestors.find(ts.isWithStatement), "hides what the names mean");
+  refuse(
+    statements.find((one) => /^(import\s|export\b|declare\s|namespace\s)/.test(one.getText())),
+    "must stay at the top level",
+  );
+  if (siblings.at(-1) !== last)
+    refuse(
+      own.find((node) => isUsing(node) && node.parent.parent === first.parent),
+      "would be disposed of earlier",
+    );
+
+  const exit = own.find(ts.isReturnStatement);
+  const isFinal = statements.some(leaves);
+  if (!isFinal && !isTail(last)) refuse(exit, "ends only some paths of the range");
+  const isAsync = own.some(
+    (node) =>
+      ts.isAwaitExpression(node) ||
+      (ts.isForOfStatement(node) && node.awaitModifier) ||
+      (isUsing(node) && node.flags & ts.NodeFlags.Const),
+  );
+  const isInTry = ancestors.slice(0, ancestors.indexOf(container)).some(ts.isTryStatement);
+  const unawaited = own.find(
+    (node) =>
+      ts.isReturnStatement(node) &&
+      node.expression &&
+      !ts.isAwaitExpression(node.expression) &&
+      !ts.isLiteralExpression(node.expression),
+  );
+  if (isAsync && isInTry) refuse(unawaited, "would be awaited inside the try statement");
+  const usesSuper = lexical.some(({ kind }) => kind === ts.SyntaxKind.SuperKeyword);
+  return {
+    ...{ start: range.start, end: last.end, statements, ancestors, container, nodes, isAsync, isInTry },
+    returns:
+      !!exit ||
+      (isFinal &&
+        (ts.isFunctionDeclaration(container) ||
+          ts.isMethodDeclaration(container) ||
+          ts.isArrowFunction(container))),
+    usesThis: usesSuper || lexical.some(({ kind }) => kind === ts.SyntaxKind.ThisKeyword),
+    needsClass: usesSuper || nodes.some(ts.isPrivateIdentifier),
+    needsFrame: lexical.some((node) =>
+      ts.isIdentifier(node)
+        ? node.text === "arguments"
+        : ts.isMetaProperty(node) && node.name.text === "target",
+    ),
+  };
+}

@@ -1,0 +1,165 @@
+// Writes the new function of a script, and the call that takes the place of its statements.
+import ts from "typescript6";
+import type { TextEdit } from "../../base/edits";
+import type { Range } from "../../base/lines";
+import { indentAt, startsLine, usualUnit } from "../../syntax/indentation";
+import type { Layout } from "../../syntax/layout";
+import { insertion } from "../symbols/annotations";
+import { reindented } from "../symbols/reindent";
+import { descendantsOf, holds, type Run } from "./typescript-range";
+import type { Service } from "./typescript-service";
+import { annotationOf, returnTypeOf, typeOf, typeParametersFor } from "./typescript-types";
+import type { Variable } from "./typescript-variables";
+
+export interface Extraction {
+  name: string;
+  service: Service;
+  layout: Layout;
+  run: Run;
+  /** The statements with their comments. */
+  moved: Range;
+}
+
+export interface Design {
+  form: "function" | "method" | "arrow";
+  /** The statement or member beside which the function goes. */
+  anchor: ts.Node;
+  variables: Variable[];
+  /** A parameter that is assigned to gets its declared type, not the narrowed one. */
+  widely: boolean;
+}
+
+function isStrict(node: ts.Node): boolean {
+  const opensStrictly = (one: ts.Node): boolean =>
+    (ts.isBlock(one) || ts.isSourceFile(one)) &&
+    /^["']use strict["']/.test(one.statements[0]?.getText() ?? "");
+  const isModule = (one: ts.Node): boolean =>
+    ts.isSourceFile(one) && (ts.isExternalModule(one) || one.fileName.endsWith(".mjs"));
+  return !!ts.findAncestor(node, (one) => ts.isClassLike(one) || opensStrictly(one) || isModule(one));
+}
+
+function styleOf(file: ts.SourceFile): { semicolon: string; quote: string } {
+  const nodes = descendantsOf([file]);
+  const mostly = (some: ts.Node[], end: string): boolean =>
+    2 * some.filter((one) => file.text[one.end - 1] === end).length >= some.length;
+  const simple = nodes.filter(
+    (one) => ts.isExpressionStatement(one) || ts.isVariableStatement(one) || ts.isReturnStatement(one),
+  );
+  return {
+    semicolon: mostly(simple, ";") ? ";" : "",
+    quote: mostly(nodes.filter(ts.isStringLiteral), '"') ? '"' : "'",
+  };
+}
+
+function modifiersOf(member: ts.Node, isTyped: boolean): string {
+  const has = (node: ts.Node, flags: ts.ModifierFlags): boolean =>
+    !!(ts.getCombinedModifierFlags(node as ts.Declaration) & flags);
+  // A first private member would stop other objects from fitting the class's type.
+  const isNominal = (member.parent as ts.ClassLikeDeclaration).members.some(
+    (one) =>
+      has(one, ts.ModifierFlags.NonPublicAccessibilityModifier) ||
+      (one.name && ts.isPrivateIdentifier(one.name)),
+  );
+  return `${isTyped && isNominal ? "private " : ""}${has(member, ts.ModifierFlags.Static) ? "static " : ""}`;
+}
+
+/** The statements that receive the results, and the expression that the function returns. */
+function receiving(
+  outputs: Variable[],
+  call: string,
+  isAsync: boolean,
+): { lines: string[]; result?: string } {
+  const [first] = outputs;
+  if (!first) return { lines: [call] };
+  const typed = (one: Variable): string => [one.name, annotationOf(one)].filter(Boolean).join(": ");
+  // An async function would unwrap a promise that it returned bare.
+  if (outputs.length === 1 && !isAsync)
+    return {
+      lines: [`${first.keyword ? `${first.keyword} ${typed(first)}` : first.name} = ${call}`],
+      result: first.name,
+    };
+  const result = `{ ${outputs.map(({ name }) => name).join(", ")} }`;
+  const keyword = outputs.find((one) => one.keyword !== "const")?.keyword ?? "const";
+  const fits = (one: Variable): boolean =>
+    one.keyword === "const" ? keyword !== "var" : one.keyword === keyword && !annotationOf(one);
+  if (outputs.every(fits)) return { lines: [`${keyword} ${result} = ${call}`], result };
+  const declarations = outputs
+    .filter((one) => one.keyword)
+    .map((one) => `${one.keyword === "var" ? "var" : "let"} ${typed(one)}`);
+  return { lines: [...declarations, `(${result} = ${call})`], result };
+}
+
+export function editsFor({ name, service, layout, run, moved }: Extraction, design: Design): TextEdit[] {
+  const { form, anchor, variables, widely } = design;
+  const { file, checker, isTyped } = service;
+  const { text } = layout;
+  const { semicolon, quote } = styleOf(file);
+  const unit = usualUnit(text) ?? "  ";
+  const isInPlace = anchor === run.statements[0];
+  const indent = indentAt(text, anchor.getStart());
+  const inner = indent + unit;
+  const typed = (one: Variable): string =>
+    isTyped
+      ? `${one.name}: ${typeOf(checker, one, run, widely).replace(/"([^"'\\]*)"/g, `${quote}$1${quote}`)}`
+      : one.name;
+
+  const passed = variables.filter(({ comes }) => comes === "passed");
+  const fresh = variables.filter(({ comes }) => comes === "fresh");
+  const declarations = fresh.map((one) => `let ${annotationOf(one) ? typed(one) : one.name}`);
+  const returnType = returnTypeOf(run);
+  const signature = `(${passed.map(typed).join(", ")})${returnType ? `: ${returnType}` : ""}`;
+  const mentioned = run.nodes.filter(ts.isTypeReferenceNode).map(({ typeName }) => typeName.getText());
+  const generics = typeParametersFor([signature, ...declarations, ...mentioned].join(), run, anchor.parent);
+  const angled = (parts: string[]): string => (parts.length ? `<${parts.join(", ")}>` : "");
+  const head =
+    angled(
+      generics.map(
+        ({ name, constraint }) => name.text + (constraint ? ` extends ${constraint.getText()}` : ""),
+      ),
+    ) + signature;
+
+  const bindsThis = form === "function" && run.usesThis;
+  const callee = form === "method" ? `this.${name}` : bindsThis ? `${name}.call` : name;
+  const values = [...(bindsThis ? ["this"] : []), ...passed.map((one) => one.name)];
+  const call = `${run.isAsync ? "await " : ""}${callee}${angled(generics.map((one) => one.name.text))}(${values.join(", ")})`;
+  const outputs = variables.filter(({ isOutput }) => isOutput);
+  const { lines, result } = receiving(outputs, run.returns ? `return ${call}` : call, run.isAsync);
+
+  const losesStrictness = !isTyped && isStrict(run.ancestors[0] as ts.Node) && !isStrict(anchor.parent);
+  const statement = (code: string): string => inner + code + semicolon;
+  const async = run.isAsync ? "async " : "";
+  const opening = {
+    function: `${async}function ${name}${head} {`,
+    method: `${form === "method" ? modifiersOf(anchor, isTyped) : ""}${async}${name}${head} {`,
+    arrow: `const ${name} = ${async}${head} => {`,
+  }[form];
+  const definition = [
+    opening,
+    ...[...(losesStrictness ? [`${quote}use strict${quote}`] : []), ...declarations].map(statement),
+    reindented(layout, moved, inner),
+    ...(result ? [statement(`return ${result}`)] : []),
+    `${indent}}${form === "arrow" ? semicolon : ""}`,
+  ].join("\n");
+
+  // Without semicolons, a bracket at the start of a line would continue the line above.
+  const follows = text.charAt(layout.codeAfter(moved.end));
+  const needsEnd = /[([`+\-/<]/.test(follows) || (follows !== "}" && !layout.endsLine(moved.end));
+  const isOpen = !/[;{:]/.test(text.charAt(layout.codeBefore(moved.start) - 1));
+  const replacement = lines
+    .map((line, i) =>
+      line.startsWith("(") &&
+      (!semicolon || (!i && isOpen && text[layout.codeBefore(moved.start) - 1] !== "}"))
+        ? `;${line}`
+        : line,
+    )
+    .map((line, i) => line + (needsEnd && i === lines.length - 1 ? ";" : semicolon))
+    .join(`\n${indentAt(text, run.start)}`);
+  if (isInPlace) return [{ ...moved, text: `${definition}\n${indent}${replacement}` }];
+  const replaced = { ...moved, text: replacement };
+  if (form === "method" || (form === "function" && holds(anchor.parent, file))) {
+    const { end } = layout.stretchOf({ start: anchor.getStart(), end: anchor.end });
+    return [replaced, insertion(end, `\n\n${indent}${definition}`)];
+  }
+  const above = layout.docOf(anchor.getStart())[0]?.start ?? anchor.getStart();
+  return [insertion(above, `${definition}${startsLine(text, above) ? "\n" : ""}\n${indent}`), replaced];
+}
