@@ -70,6 +70,11 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
     if (!stays) await rewrite.remove(statement as Syntax);
     if (!stays && dialect.isPublic(name))
       warnings.push(`${text} was public; code outside this project may use it`);
-    return { target, files: await rewrite.finish(stays ? [] : uses.imports), warnings, isMechanical: true };
+    return {
+      target,
+      files: await rewrite.finish(stays ? [] : rewrite.keepLoading(uses.imports, name.source)),
+      warnings,
+      isMechanical: true,
+    };
   },
 };

@@ -79,7 +79,11 @@ function writesTo(name: Syntax): Syntax[] {
     return (name.source.names.get(name.text) ?? []).filter(
       (each) => isName(each) && isAssigned(each) && !declarationOf(each),
     );
-  return mentionsOf(declaration).filter(changes);
+  // In Python, the first assignment may be one in a function, after `global`.
+  const isRemote =
+    isAssigned(declaration) &&
+    functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
+  return [...(isRemote ? [declaration] : []), ...mentionsOf(declaration).filter(changes)];
 }
 
 /** Whether a call could change the variable. */
@@ -89,6 +93,14 @@ function isExposed(name: Syntax): boolean {
   return writesTo(name).some(
     (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.dialect.shadows),
   );
+}
+
+/** A `var`, like a loop variable before Go 1.22, is one variable for all the rounds of a loop. */
+function isSharedByRounds(name: Syntax): boolean {
+  const holder = declarationOf(name)?.through(name.dialect.patterns).parent;
+  const isShared =
+    holder?.is("range_clause") || holder?.standsIn("variable_declaration") || holder?.tokens.includes("var");
+  return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
 }
 
 export function traitsOf(value: Syntax): Traits {
@@ -189,7 +201,7 @@ function refuseChangedOperands({ operands, inspected, read }: Traits, route: Rou
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const between = new Set(passed);
-  const call = passed.find((node) => node.dialect.hasEffect(node));
+  const call = passed.find((node) => disturbs(node, use));
   for (const name of operands) {
     const writes = writesTo(name).filter((write) => write !== name);
     const isLater = (write: Syntax): boolean =>
@@ -203,17 +215,8 @@ function refuseChangedOperands({ operands, inspected, read }: Traits, route: Rou
     if (write) refuse(`${name.text} may change at ${write.where}, before ${subject} is used at ${use.where}`);
     if (call && isExposed(name))
       refuse(`${call.brief} at ${call.where} may change ${name.text} before ${subject} is used`);
-    if (
-      closure &&
-      name
-        .path()
-        .some(
-          (node) =>
-            node.standsIn(node.dialect.repeated) &&
-            declarationOf(name)?.closest("variable_declaration for_statement"),
-        )
-    )
-      refuse(`${name.text} changes with its loop, before ${subject} is used at ${use.where}`);
+    if (closure && (isExposed(name) || isSharedByRounds(name)))
+      refuse(`${name.text} may have changed by the time that ${subject} is used at ${use.where}`);
   }
   for (const name of inspected) {
     const others = closure

@@ -131,6 +131,32 @@ export class Rewrite {
     for (const edit of await fit(text, language, removal({ layout, stretch: own }))) this.add(source, edit);
   }
 
+  /** Of imports that are to go, gives those that can. The others stay for what loading `module` does. */
+  keepLoading(imports: Syntax[], module: Source): Syntax[] {
+    const runsCode = module.root.children.some(
+      (node) => node.is("expression_statement") && !node.children[0]?.is("string assignment"),
+    );
+    return imports.filter((name) => {
+      const statement = name.closest(name.dialect.imports) as Syntax;
+      if (!runsCode || statement.all().filter(isBinder).length > 1) return true;
+      const from = requestOf(name).module;
+      if (
+        [...this.added.values()].some(
+          ({ path, request }) => path === name.source.path && request.module === from,
+        )
+      )
+        return true;
+      const [, dots, rest = ""] = /^(\.*)(.*)/.exec(from) as RegExpExecArray;
+      const bare = statement.get("source")
+        ? `import ${statement.get("source")?.text}${statement.text.endsWith(";") ? ";" : ""}`
+        : dots && rest
+          ? `from ${dots}${rest.replace(/\.?\w+$/, "")} import ${rest.split(".").at(-1)}`
+          : !dots && `import ${from}`;
+      if (bare) this.add(name.source, { start: statement.start, end: statement.end, text: bare });
+      return !bare;
+    });
+  }
+
   /** The edits, with those of the imports: `dead` ones go, as do those that have lost their last use. */
   async finish(dead: Syntax[]): Promise<Map<string, { edits: TextEdit[] }>> {
     const { context, dialect } = this.project;
@@ -159,7 +185,14 @@ export class Rewrite {
           path.endsWith("__init__.py") ||
           /^pub\b/.test(name?.closest(dialect.imports)?.text ?? "") ||
           (before.root.is("module") && new RegExp(`["']${text}["']`).test(after.text));
-        if (name && isUsed(before, text) && !isUsed(after, text) && !isOffered) unused.add(name);
+        if (
+          name &&
+          after.names.get(text)?.some(isBinder) &&
+          isUsed(before, text) &&
+          !isUsed(after, text) &&
+          !isOffered
+        )
+          unused.add(name);
       }
     }
     for (const name of unused) await editImport("removeImport", name.source.path, requestOf(name));

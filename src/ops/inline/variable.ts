@@ -15,6 +15,12 @@ function refuseIfChanged({ name, value, isConstant }: Variable, uses: Syntax[]):
   const isCopy =
     value.bare.is("identifier selector_expression index_expression unary_expression field_expression") &&
     !value.text.startsWith("&");
+  if (
+    uses.length > 1 &&
+    name.parent?.children.some((each) => each.is("mutable_specifier")) &&
+    !uses.some(isAssigned)
+  )
+    refuse(`${name.text} is declared \`mut\`, so one use may change it for the next`);
   for (const use of uses) {
     const change = isName(use) ? changes(use) : isAssigned(use);
     if (change === true || (change === "maybe" && isCopy && !isConstant))
