@@ -33,9 +33,9 @@ function wantedBy({ names, defaultName, alias }: ImportRequest, isRequire: boole
   return wanted;
 }
 
-const bindingsIn = ({ whole, listed }: Loading): Binding[] => [...whole, ...listed];
+export const bindingsIn = ({ whole, listed }: Loading): Binding[] => [...whole, ...listed];
 
-function without(text: string, loading: Loading, isGone: (binding: Binding) => boolean): string {
+export function without(text: string, loading: Loading, isGone: (binding: Binding) => boolean): string {
   const { whole, listed, braces, siblings = [] } = loading;
   if (bindingsIn(loading).every(isGone))
     return siblings.length > 1

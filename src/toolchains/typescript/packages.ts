@@ -59,6 +59,18 @@ export class Packages {
     return /\.min\.js$/.test(path) || foldersAbove(path).some((folder) => this.outputs.has(folder));
   }
 
+  /** Whether its package.json offers `path`, or what is built from it, to other packages. */
+  isEntryPoint(path: string): boolean {
+    const folder = this.folderOf(path);
+    const { built, plain } = this.entries.get(folder) ?? {};
+    const absolute = this.workspace.absolute(path);
+    return [...Object.values(built ?? {}), ...Object.values(plain ?? {})].flat().some((target) => {
+      const [head = "", tail] = target.split("*");
+      if (tail === undefined) return target === absolute;
+      return this.manifests.get(folder)?.exports && absolute.startsWith(head) && absolute.endsWith(tail);
+    });
+  }
+
   /** The folder of the package that `path` belongs to. */
   folderOf(path: string): string {
     return foldersAbove(path).find((folder) => this.manifests.has(folder)) ?? ".";

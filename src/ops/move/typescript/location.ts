@@ -1,0 +1,36 @@
+// Code whose meaning depends on where its file is.
+import { posix } from "node:path";
+import * as ts from "typescript/ast";
+import { Refusal } from "../../../base/errors";
+import { Lines } from "../../../base/lines";
+import type { Module } from "./modules";
+import { referencesIn, walk } from "./references";
+import { isLiteral, loadedBy } from "./specifiers";
+
+export const placeOf = ({ path, file }: Module, node: ts.Node): string =>
+  `${path}:${new Lines(file.text).lineAt(node.getStart())}`;
+
+function dependsOnFolder(node: ts.Node): boolean {
+  const loaded = loadedBy(node);
+  if (loaded) return !isLiteral(loaded) && /^["'`]\./.test(loaded.getText());
+  if (!ts.isPropertyAccessExpression(node) || !ts.isMetaProperty(node.expression)) return false;
+  // The specifiers of these follow the move.
+  const argument = loadedBy(node.parent);
+  if ((argument && isLiteral(argument)) || /^(\w+\.)?createRequire\(/.test(node.parent.getText()))
+    return false;
+  return /^(url|dir|dirname|filename|path|resolve|glob)$/.test(node.name.text);
+}
+
+export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to: string): void {
+  if (posix.dirname(module.path) === posix.dirname(to)) return;
+  const found = statements
+    .flatMap(referencesIn)
+    .filter(({ name }) => /^__(dir|file)name$/.test(name) && !module.declarations.has(name))
+    .map(({ node }) => node);
+  for (const statement of statements)
+    walk(statement, (node) => void (dependsOnFolder(node) && found.push(node)));
+  if (found[0])
+    throw new Refusal(
+      `${found[0].getText().split("\n")[0]} at ${placeOf(module, found[0])} would mean something else in ${posix.dirname(to)}/; keep the folder, or pass the path in first`,
+    );
+}

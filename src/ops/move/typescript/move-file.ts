@@ -1,0 +1,140 @@
+// Moves a file, with the declarations beside it, and rewrites each specifier that leads to it or from it.
+import { posix } from "node:path";
+import { visit } from "jsonc-parser";
+import type { FileChange } from "../../../base/change-set";
+import { applyEdits, type TextEdit } from "../../../base/edits";
+import { attempt, Refusal } from "../../../base/errors";
+import { foldersAbove } from "../../../base/project";
+import { escapeRegExp } from "../../../base/text";
+import type { Workspace } from "../../../base/workspace";
+import { CONFIG, JAVASCRIPT, MANIFEST, stemOf } from "../../../toolchains/typescript/file-names";
+import { parsedFile } from "../../../toolchains/typescript/fix-imports";
+import type { Programs } from "../../../toolchains/typescript/programs";
+import type { Mover } from "../mover";
+import { refuseIfBoundToFolder } from "./location";
+import { type Link, type Module, Modules } from "./modules";
+import { isRelative, rebased, relativePath, resolved, specifierFor } from "./specifiers";
+
+type Moves = Map<string, string>;
+
+const REFERENCE = /(?<=^\/\/\/\s*<reference\s+path=["'])[^"']+/gm;
+const MAX_MENTIONS = 8;
+
+const declarationsFor = (path: string): string =>
+  `${stemOf(path)}.d.${/\.([cm])js$/.exec(path)?.[1] ?? ""}ts`;
+
+/** The paths in the package.json and tsconfig files above `from` that name exactly this file. */
+function settingEdits(text: string, path: string, moves: Moves): TextEdit[] {
+  const edits: TextEdit[] = [];
+  visit(text, {
+    onLiteralValue(value, start, length) {
+      const to = typeof value === "string" && moves.get(posix.join(posix.dirname(path), value));
+      if (!to) return;
+      const written = isRelative(value) ? relativePath(path, to) : posix.relative(posix.dirname(path), to);
+      edits.push({ start, end: start + length, text: JSON.stringify(written) });
+    },
+  });
+  return edits;
+}
+
+function respelled(programs: Programs, after: Workspace, module: Module, link: Link, moves: Moves): string {
+  const importer = moves.get(module.path) ?? module.path;
+  const target = moves.get(link.target ?? "");
+  if (!target) return rebased(module, link, importer);
+  if (resolved(after, module.options, importer, link.specifier) === target) return link.specifier;
+  const query = /\?.*/.exec(link.specifier)?.[0] ?? "";
+  const like = { ...link, specifier: link.specifier.replace(query, "") };
+  const specifier = specifierFor({ ...module, workspace: after }, importer, target, like) + query;
+  if (isRelative(link.specifier) || !isRelative(specifier)) return specifier;
+  // A name that a setting gives to this one file follows with that setting.
+  const { packages } = programs;
+  const isNamed =
+    packages.folderOf(importer) !== packages.folderOf(target) ||
+    (link.specifier in (module.options.paths ?? {}) && after.changed.some((path) => path.endsWith(".json")));
+  return isNamed ? link.specifier : specifier;
+}
+
+function referenceEdits({ path, file }: Module, moves: Moves): TextEdit[] {
+  return [...file.text.matchAll(REFERENCE)].flatMap(({ 0: written, index: start }) => {
+    const target = posix.join(posix.dirname(path), written);
+    if (!moves.has(path) && !moves.has(target)) return [];
+    const text = relativePath(moves.get(path) ?? path, moves.get(target) ?? target);
+    return { start, end: start + written.length, text };
+  });
+}
+
+async function mentionsOf(
+  { packages }: Programs,
+  after: Workspace,
+  from: string,
+  to: string,
+): Promise<string[]> {
+  const inPackage = posix.relative(packages.folderOf(from), from);
+  const tail = stemOf(inPackage).split("/").slice(-2).join("/");
+  const ending = tail.includes("/") ? "(\\.[cm]?[jt]sx?)?" : escapeRegExp(posix.extname(from));
+  const mention = new RegExp(`(?<![\\w-])${escapeRegExp(tail)}${ending}(?![\\w/-]|\\.\\w)`);
+  return (await after.filesContaining(tail)).flatMap((path) => {
+    const lines = (attempt(() => after.read(path)) ?? "").split("\n");
+    const at = lines.findIndex((line) => mention.test(line.replaceAll(stemOf(to), "")));
+    return at < 0 || packages.isOutput(path) ? [] : `${path}:${at + 1}`;
+  });
+}
+
+function refuseIfFormatChanges({ workspace, packages }: Programs, from: string, to: string): void {
+  const formatOf = (path: string): string => {
+    const manifest = attempt(() =>
+      JSON.parse(workspace.text(posix.join(packages.folderOf(path), "package.json"))),
+    );
+    return /\.([cm])js$/.exec(path)?.[1] ?? (manifest?.type === "module" ? "m" : "c");
+  };
+  const hasOwnSyntax = /^(import|export)\s/m.test(workspace.text(from)) === (formatOf(to) === "m");
+  if (JAVASCRIPT.test(to) && formatOf(from) !== formatOf(to) && !hasOwnSyntax)
+    throw new Refusal(
+      `Node would load ${to} as ${formatOf(to) === "m" ? "ESM" : "CommonJS"}, unlike ${from}; name it .${formatOf(from)}js`,
+    );
+}
+
+export const moveFile: Mover["moveFile"] = async (context, from, to) => {
+  const { workspace } = context;
+  const { programs } = await parsedFile(context, from);
+  refuseIfFormatChanges(programs, from, to);
+  const moves: Moves = new Map([[from, to]]);
+  if (JAVASCRIPT.test(from) && JAVASCRIPT.test(to) && workspace.exists(declarationsFor(from)))
+    moves.set(declarationsFor(from), declarationsFor(to));
+  const modules = new Modules(programs);
+  await modules.load([...moves.keys()]);
+  await modules.importersOf(from);
+
+  const files = new Map<string, FileChange>();
+  const rewrite = (path: string, edits: TextEdit[]): void => {
+    const moved = moves.get(path);
+    if (moved) files.set(moved, { create: applyEdits(workspace.text(path), edits), movedFrom: path });
+    if (moved || edits.length) files.set(path, moved ? { remove: true } : { edits });
+  };
+  for (const path of moves.keys()) rewrite(path, []);
+  const above = foldersAbove(from);
+  for (const path of await workspace.files())
+    if ((MANIFEST.test(path) || CONFIG.test(path)) && above.includes(posix.dirname(path)))
+      rewrite(path, settingEdits(workspace.text(path), path, moves));
+  const after = workspace.with({ files });
+  for (const module of modules.loaded.values()) {
+    const moved = moves.get(module.path);
+    if (moved) refuseIfBoundToFolder(module, module.statements, moved);
+    const edits = module.links
+      .map((link) => ({ ...link, text: respelled(programs, after, module, link, moves) }))
+      .filter(({ text, specifier }) => text !== specifier)
+      .map(({ start, end, text }) => ({ start, end, text }));
+    rewrite(module.path, [...edits, ...referenceEdits(module, moves)]);
+  }
+
+  const warnings: string[] = [];
+  if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))
+    warnings.push(
+      `${from} is behind an entry point of its package; point package.json and the build at ${to}`,
+    );
+  const mentions = await mentionsOf(programs, workspace.with({ files }), from, to);
+  const more = mentions.length > MAX_MENTIONS ? ` and ${mentions.length - MAX_MENTIONS} more files` : "";
+  if (mentions.length)
+    warnings.push(`the old path is still mentioned in ${mentions.slice(0, MAX_MENTIONS).join(", ")}${more}`);
+  return { files, warnings };
+};
