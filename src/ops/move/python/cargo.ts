@@ -1,0 +1,178 @@
+// The statements that move, and the reasons why they may not.
+import { Refusal } from "../../../base/errors";
+import type { Range } from "../../../base/lines";
+import { lineStart, startsLine } from "../../../syntax/indentation";
+import { nextLine } from "../../../toolchains/import-edits";
+import { firstEffect, isMainGuard, mutates } from "./effects";
+import { isDefinition, isImport, isWrite, type Module, rebinds, type Top, textOf, type Use } from "./module";
+import { type Project, placeOf } from "./project";
+
+const OWN_MODULE = /^(__(file|name|package|spec|path|doc|loader|all)__|globals)$/;
+const FILE_COMMENT = /^#(!|.*coding[:=]|.*(copyright|licen[sc]e)| *(ruff|mypy|pyright|flake8):)/i;
+
+export interface Cargo {
+  tops: Top[];
+  names: Set<string>;
+  /** Its uses of the globals that stay behind. */
+  needs: Use[];
+}
+
+export function cargoOf(source: Module, names: Set<string>): Cargo {
+  const isAttached = ({ type, uses: [first] }: Top): boolean =>
+    type === "assignment" &&
+    first !== undefined &&
+    names.has(first.name) &&
+    isWrite(first) &&
+    (source.bindings.get(first.name) ?? []).every(isDefinition);
+  const tops: Top[] = [];
+  for (const [i, top] of source.tops.entries()) {
+    const previous = source.tops[i - 1];
+    // An attribute's docstring, or `f.flag = 1`, right below.
+    const belongsAbove =
+      previous &&
+      previous === tops.at(-1) &&
+      (isAttached(top) || (top.type === "string" && !isDefinition(previous)));
+    if (belongsAbove || [...top.binds].some((name) => names.has(name))) tops.push(top);
+  }
+  const needs = tops.flatMap(({ uses }) => uses).filter(({ isGlobal, name }) => isGlobal && !names.has(name));
+  return { tops, names, needs };
+}
+
+/** Whole lines, with the comments right above. */
+export function linesOf({ text, tops }: Module, top: Top): Range {
+  const floor = tops[tops.indexOf(top) - 1]?.end ?? 0;
+  let start = lineStart(text, top.start);
+  while (start > floor) {
+    const above = lineStart(text, start - 1);
+    if (above < floor || text[above] !== "#" || (!floor && FILE_COMMENT.test(text.slice(above, start))))
+      break;
+    start = above;
+  }
+  return { start, end: nextLine(text, top.end) };
+}
+
+export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): void {
+  for (const top of tops) {
+    const place = placeOf(source, top);
+    const others = [...top.binds].filter((name) => !names.has(name));
+    if (others.length)
+      throw new Refusal(`the statement at ${place} also binds ${others.join(", ")}; split it first`);
+    const next = source.tops[source.tops.indexOf(top) + 1];
+    if (!startsLine(source.text, top.start) || (next && !startsLine(source.text, next.start)))
+      throw new Refusal(`${place} holds several statements; give each its own line first`);
+  }
+  const [first] = tops as [Top];
+  const last = tops.findLast(({ binds }) => binds.size) as Top;
+  for (const use of source.uses) {
+    const isInside = tops.includes(use.top);
+    const refuse = (reason: string): never => {
+      throw new Refusal(`${placeOf(source, use)} ${reason}`);
+    };
+    if (
+      isInside &&
+      use.isGlobal &&
+      use.when !== "doctest" &&
+      OWN_MODULE.test(use.name) &&
+      !names.has(use.name)
+    )
+      refuse(`uses ${use.name}, which means something else in another module; pass that in first`);
+    if (
+      rebinds(use) &&
+      (isInside ? !names.has(use.name) : names.has(use.name) || needs.some(({ name }) => name === use.name))
+    )
+      refuse(
+        `rebinds the global ${use.name}, which the other module would not see; keep that state in an object first`,
+      );
+    if (
+      !isInside &&
+      use.when === "load" &&
+      names.has(use.name) &&
+      use.start < last.start &&
+      use.start > (source.bindings.get(use.name)?.at(0)?.start ?? 0) &&
+      use.start < (source.bindings.get(use.name)?.at(-1)?.start ?? 0)
+    )
+      refuse(`uses ${use.name} between two of its definitions; give them different names first`);
+    if (isInside && use.action === "delete" && use.when === "load" && !use.attributes.length)
+      refuse(`deletes ${use.name}; remove that line first`);
+    const isRead = needs.some(({ name, when }) => name === use.name && when === "load");
+    if (
+      !isInside &&
+      isRead &&
+      use.when === "load" &&
+      use.start > first.start &&
+      mutates(use) &&
+      !use.items.length &&
+      !tops.every(isDefinition)
+    )
+      refuse(`changes ${use.name} after the moved code has read it; reorder those first`);
+  }
+  for (const { name, when } of needs) {
+    const bindings = (source.bindings.get(name) ?? []).filter((top) => !isMainGuard(source, top));
+    const final = bindings.at(-1);
+    const isDeleted = final?.type === "delete_statement";
+    if (
+      final &&
+      when !== "doctest" &&
+      (isDeleted ||
+        (!bindings.every(isImport) && (bindings[0] as Top).start < first.start && final.start > first.start))
+    )
+      throw new Refusal(
+        `${name}, which the moved code uses, is bound again at ${placeOf(source, final)}; give the two different names first`,
+      );
+    if (!final && source.bindings.has(name) && when !== "doctest")
+      throw new Refusal(
+        `${name}, which the moved code uses, is only set when ${source.path} runs as a script; pass it in first`,
+      );
+  }
+}
+
+/** Whether the moved code has a side effect. It refuses if that would change places with another. */
+export async function keepsEffect(
+  project: Project,
+  source: Module,
+  dest: Module,
+  { tops }: Cargo,
+): Promise<boolean> {
+  const own = await firstEffect(project, source, tops);
+  if (!own) return false;
+  const last = tops.at(-1) as Top;
+  const earlier = source.tops.filter((top) => top.start < last.start && !tops.includes(top));
+  for (const [module, others] of [
+    [source, earlier],
+    [dest, dest.tops],
+  ] as const) {
+    const other = await firstEffect(project, module, others);
+    if (other)
+      throw new Refusal(
+        `${placeOf(source, own)} has a side effect on import, and would change order with the one at ${placeOf(module, other)}; put it in a function first`,
+      );
+  }
+  return true;
+}
+
+/** The cargo with the private helpers that nothing else uses. `isShared` tells those that other files use. */
+export async function withHelpers(
+  source: Module,
+  cargo: Cargo,
+  isShared: (name: string) => Promise<boolean>,
+): Promise<Cargo> {
+  for (const name of new Set(cargo.needs.map((use) => use.name))) {
+    const tops = source.bindings.get(name) ?? [];
+    const isPlain = (top: Top): boolean =>
+      top.binds.size === 1 &&
+      (isDefinition(top) || (top.type === "assignment" && !textOf(source, top).includes(";")));
+    const isUsedElsewhere = source.uses.some(
+      (use) => use.name === name && !cargo.tops.includes(use.top) && !tops.includes(use.top),
+    );
+    if (
+      /^_(?!_)/.test(name) &&
+      tops.length &&
+      tops.every(isPlain) &&
+      !isUsedElsewhere &&
+      !source.all?.includes(name) &&
+      !(await isShared(name))
+    )
+      return withHelpers(source, cargoOf(source, new Set([...cargo.names, name])), isShared);
+  }
+  return cargo;
+}

@@ -1,0 +1,145 @@
+// Plays through the loading of modules, to find the import cycles that would fail. No checker sees those.
+import { posix } from "node:path";
+import { foldersAbove } from "../../../base/project";
+import {
+  type Item,
+  isStar,
+  isStarExported,
+  isWrite,
+  itemsOf,
+  type Module,
+  type Top,
+  type Use,
+} from "./module";
+import type { Project } from "./project";
+
+class Run {
+  /** By the name that is missing. */
+  readonly faults = new Map<string, string>();
+  readonly inCycles = new Set<string>();
+  private readonly bound = new Map<Module, Set<string>>();
+  private readonly loading = new Map<Module, string>();
+
+  constructor(private readonly project: Project) {}
+
+  async load(key: string): Promise<Module | undefined> {
+    for (const folder of foldersAbove(key).reverse())
+      if (this.project.isPackage(folder)) await this.execute(folder);
+    const module = await this.execute(key);
+    if (module && this.loading.has(module)) for (const each of this.loading.values()) this.inCycles.add(each);
+    return module;
+  }
+
+  private async execute(key: string): Promise<Module | undefined> {
+    const module = await this.project.module(key);
+    if (!module || this.bound.has(module)) return module;
+    const bound = new Set<string>();
+    this.bound.set(module, bound);
+    this.loading.set(module, key);
+    for (const top of module.tops) {
+      for (const item of itemsOf(top))
+        if (item.statement.when === "load") await this.import(module, item, bound);
+      const called = new Set<Top>();
+      for (const use of top.uses)
+        if (use.when === "load") await this.evaluate(module, use, use.mayRun && called);
+      for (const name of top.binds) bound.add(name);
+    }
+    this.loading.delete(module);
+    return module;
+  }
+
+  private require(kind: string, user: Module, owner: Module, name: string): void {
+    if (this.loading.has(owner) && !this.bound.get(owner)?.has(name))
+      this.faults.set(`${kind} ${name}`, `${user.path} needs ${name} before ${owner.path} has defined it`);
+  }
+
+  private async import(module: Module, item: Item, bound: Set<string>): Promise<void> {
+    const key = this.project.origin(module.path, item);
+    const other = key && (await this.load(key));
+    if (!key || !item.statement.from) return;
+    const submodule = posix.join(key, item.name);
+    if (this.project.has(submodule) && !(other && this.bound.get(other)?.has(item.name)))
+      await this.load(submodule);
+    else if (other && !isStar(item)) this.require("import", module, other, item.name);
+    else if (other) {
+      for (const name of other.all ?? other.bindings.keys())
+        if (isStarExported(other, name)) this.require("import", module, other, name);
+      for (const name of this.bound.get(other) ?? []) if (isStarExported(other, name)) bound.add(name);
+    }
+  }
+
+  private async evaluate(module: Module, use: Use, called: Set<Top> | false): Promise<void> {
+    if (isWrite(use) && !use.attributes.length) return;
+    if (use.isGlobal && module.bindings.has(use.name) && !use.top.binds.has(use.name))
+      this.require(use.when, module, module, use.name);
+    let key = use.items[0] && this.project.moduleBoundBy(module.path, use.items[0]);
+    let [owner, name]: [Module | undefined, string] = [module, use.name];
+    for (const attribute of use.attributes) {
+      if (!key) break;
+      [owner, name] = [await this.project.module(key), attribute.name];
+      key = this.project.has(posix.join(key, name)) ? posix.join(key, name) : undefined;
+      // A package gets its submodule as an attribute only when that has loaded.
+      const submodule = key && (await this.project.module(key));
+      if (submodule && this.loading.has(submodule))
+        this.faults.set(`module ${name}`, `${module.path} uses ${submodule.path} while that is loading`);
+      if (owner && !key) this.require(use.when, module, owner, name);
+    }
+    if (called && owner) await this.call(owner, name, called);
+  }
+
+  /** Any part of a function or class that is called may run. */
+  private async call(module: Module, name: string, called: Set<Top>): Promise<void> {
+    const star = module.bindings.has(name) ? undefined : await this.project.starGiving(module, name);
+    if (star) await this.callImported(module, star, name, called);
+    for (const top of module.bindings.get(name) ?? []) {
+      const item = itemsOf(top).find(({ local, statement }) => local === name && statement.isGlobal);
+      if (item) await this.callImported(module, item, item.name, called);
+      if (item || called.has(top)) continue;
+      called.add(top);
+      for (const each of itemsOf(top).filter(({ statement }) => statement.when === "call")) {
+        await this.import(module, each, new Set());
+        await this.callImported(module, each, each.name, called);
+      }
+      for (const use of top.uses)
+        if (use.when === "call" || use.when === "load") await this.evaluate(module, use, called);
+    }
+  }
+
+  private async callImported(module: Module, item: Item, name: string, called: Set<Top>): Promise<void> {
+    const key = item.statement.from && this.project.origin(module.path, item);
+    const other = key && (await this.project.module(key));
+    // A stand-in for the step, as two modules may import a name from each other.
+    const step = this.steps.get(`${key}\0${name}`) ?? { ...item.statement.top };
+    this.steps.set(`${key}\0${name}`, step);
+    if (other && !called.has(step)) await this.call(other, name, called.add(step));
+  }
+
+  private readonly steps = new Map<string, Top>();
+}
+
+async function runFrom(project: Project, key: string): Promise<Run> {
+  const run = new Run(project);
+  await run.load(key);
+  return run;
+}
+
+/** Why loading would fail after a move from the module `from` to `to`, whichever module is imported first. */
+export async function loadFault(
+  before: Project,
+  after: Project,
+  from: string,
+  to: string,
+): Promise<string | undefined> {
+  const entries = new Set([to, from]);
+  for (const entry of entries) {
+    const { faults, inCycles } = await runFrom(after, entry);
+    for (const each of inCycles) entries.add(each);
+    if (!faults.size) continue;
+    const old = await runFrom(before, before.has(entry) ? entry : from);
+    const source = await runFrom(before, from);
+    for (const [id, fault] of faults)
+      if (!old.faults.has(id) && !(id.startsWith("call ") && source.faults.has(id)))
+        return `when ${(await after.module(entry))?.path} is imported first, ${fault}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,49 @@
+// The places that name a module in text, which no move can follow safely.
+import { posix } from "node:path";
+import { Lines } from "../../../base/lines";
+import { foldersAbove } from "../../../base/project";
+import { isSource, modulePath } from "../../../toolchains/python/layout";
+import type { Project } from "./project";
+
+const MAX_LISTED = 10;
+const escaped = (text: string): string =>
+  text.replace(/[^\p{ID_Continue}]/gu, (char) => `[${char.replace(/[\\\]^]/, "\\$&")}]`);
+
+/** A pattern for the absolute name of the module at `path`. */
+export function dottedPattern(project: Project, path: string): string {
+  const root = project.usualRoot ?? foldersAbove(path).find((folder) => !project.isPackage(folder)) ?? ".";
+  return escaped(posix.relative(root, modulePath(path)).replaceAll("/", "."));
+}
+
+/** The lines that match `pattern` outside import statements, in the files that hold `word`. */
+export async function mentionsOf(
+  project: Project,
+  word: string,
+  pattern: string,
+): Promise<{ place: string; line: string }[]> {
+  const found = new Map<string, string>();
+  const regex = new RegExp(`(?<![.\\p{ID_Continue}])(${pattern})(?!\\p{ID_Continue})`, "gu");
+  for (const path of await project.workspace.filesContaining(word)) {
+    const lines = new Lines(project.workspace.read(path) ?? "");
+    for (const { index } of lines.text.matchAll(regex)) {
+      const module = isSource(path) ? await project.read(path) : undefined;
+      const code = [
+        ...(module?.imports ?? []),
+        ...(module?.uses.filter(({ when }) => when !== "doctest") ?? []),
+      ];
+      if (!code.some(({ start, end }) => start <= index && index < end))
+        found.set(`${path}:${lines.lineAt(index)}`, lines.slice(lines.lineAt(index)));
+    }
+  }
+  return [...found].map(([place, line]) => ({ place, line }));
+}
+
+export function mentionWarning(name: string, mentions: { place: string }[]): string[] {
+  const places = mentions.slice(0, MAX_LISTED).map(({ place }) => place);
+  const more = mentions.length > MAX_LISTED ? ` and ${mentions.length - MAX_LISTED} more` : "";
+  return places.length
+    ? [`strings or documents name ${name} at its old place, and are not changed: ${places.join(", ")}${more}`]
+    : [];
+}
+
+export const pathPattern = (path: string): string => escaped(path);
