@@ -76,7 +76,10 @@ export function variablesOf(statements: Node[], scope: Node): Variables {
     const share = (why: string): void => {
       found.isNested = !isModule;
       if (!isWritten) return;
-      const isBound = !locals.has(name) || parameters.includes(name) || outside.some(binds);
+      const isBound =
+        !locals.has(name) ||
+        parameters.includes(name) ||
+        outside.some((use) => binds(use) && !use.isDeferred);
       const isAnnotated = inside.some((use) => binds(use) && field(use.node.parent as Node, "type"));
       if (isAnnotated || !(isModule || isBound)) throw new Refusal(`${name} ${why}; change the range`);
       found[isModule ? "globals" : "nonlocals"].push(name);
@@ -97,7 +100,7 @@ export function variablesOf(statements: Node[], scope: Node): Variables {
     const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
     const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
     const isKept = isInspected || inside.some(holdsResource);
-    const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & INSIDE));
+    const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
     const isInput = isRead || (isOutput && Boolean(after & OUTSIDE));
     const isLater = ({ node }: Use): boolean => node.startIndex >= (loop?.startIndex ?? last.endIndex);
     const isEarlier = ({ node }: Use): boolean => node.startIndex < (loop?.endIndex ?? first.startIndex);

@@ -10,7 +10,8 @@ import { reindented } from "../symbols/reindent";
 import { rangeOf } from "../symbols/site";
 import { afterPrologue, refuseIfUnnestable, statementsAt } from "../symbols/statements";
 import type { Extractor } from "./extractor";
-import { ancestorsOf, declaredAs, field, ownNodes, parametersOf, SCOPES } from "./python-names";
+import { annotated } from "./python-annotations";
+import { ancestorsOf, declaredAs, ownNodes, parametersOf, SCOPES } from "./python-names";
 import { type Variables, variablesOf } from "./python-variables";
 
 const KEYWORDS =
@@ -66,34 +67,6 @@ function receiverOf(scope: Node, { uses }: Variables): { name: string; decorator
   return { name, decorator: isClassMethod ? "@classmethod" : "" };
 }
 
-/** An annotation is left out where earlier code may have narrowed it. */
-function annotated(name: string, scope: Node, { uses }: Variables, start: number, quotes: boolean): string {
-  const earlier = uses.filter((use) => use.name === name && use.node.startIndex < start);
-  const parameter = parametersOf(scope).find(({ text }) => text === name);
-  const declaration = parameter ?? earlier.find(({ kind }) => kind !== "read")?.node;
-  const type = declaration && field(declaration.parent as Node, "type")?.text;
-  if (!type || type.includes("\n") || /Final|ClassVar/.test(type)) return name;
-  const isUnion = /\||Optional|Union/.test(type);
-  const isNarrowed = earlier.some(({ node, kind }) => {
-    const around = node.parent as Node;
-    if (kind !== "read") return node.id !== declaration.id || isUnion;
-    if (around.type === "argument_list")
-      return /^(is|callable|hasattr|type\()/.test(around.parent?.text ?? "");
-    return (
-      /^(not|boolean|comparison)_operator$|^(if|elif|while|assert|match)_/.test(around.type) &&
-      !/^(int|str|float|bool|bytes)$/.test(type)
-    );
-  });
-  if (isNarrowed) return name;
-  // The names in it may not exist yet where the new function is defined.
-  const isSafe = /^(["'].*|(\b(int|str|float|bool|bytes|object|list|dict|set|tuple)\b|[[\], ])+)$/.test(type);
-  const needsQuotes =
-    !isSafe &&
-    (quotes || !parameter) &&
-    !/^from __future__ import .*annotations/m.test(scope.tree.rootNode.text);
-  return `${name}: ${needsQuotes ? JSON.stringify(type) : type}`;
-}
-
 export const extract: Extractor = async ({ workspace }, path, span, name) => {
   if (KEYWORDS.includes(name) || name.includes("$"))
     throw new Refusal(`${name} cannot name a Python function; choose another name`);
@@ -146,34 +119,27 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     const self = method?.name ?? (words.includes("super") ? parametersOf(scope)[0]?.text : undefined);
     const passed = [...new Set([...(self ? [self] : []), ...inputs])];
 
-    const start = Math.min(
-      first.startIndex,
-      first.id === given[0]?.id ? layout.skip(file.lines.startOf(span.startLine)) : first.startIndex,
-    );
+    const start =
+      layout.docOf(first.startIndex).find((one) => one.start >= file.lines.startOf(span.startLine))?.start ??
+      first.startIndex;
     const { end } = layout.stretchOf({ start: last.startIndex, end: layout.codeBefore(last.endIndex) });
     const here = indentAt(text, first.startIndex);
     const indent = isNested ? here : method ? indentAt(text, scope.startIndex) : "";
     const inner = indent + unit;
     const isAsync = ownNodes(statements, ["await", "async"]).length > 0;
-    const quotes = !method && scope.parent !== null && decorated(scope).parent?.type !== "module";
-    const parameters = passed.map((one) => annotated(one, scope, variables, start, quotes));
+    const parameters = passed.map((one) => annotated(one, scope, variables.uses, start, !!method));
     const declarations = (of: (keyword: "global" | "nonlocal") => string[]): string[] =>
       (["global", "nonlocal"] as const).flatMap((key) =>
         of(key).length ? `${key} ${of(key).join(", ")}` : [],
       );
     const results = exit ? "" : outputs.join(", ");
-    const comments =
-      start < first.startIndex
-        ? [reindented(layout, { start, end: layout.skipBack(first.startIndex) }, inner)]
-        : [];
     const definition = [
       ...(method?.decorator ? [indent + method.decorator] : []),
       `${indent}${isAsync ? "async " : ""}def ${name}(${parameters.join(", ")}):`,
       ...declarations((key) =>
         (key === "global" ? globals : nonlocals).filter((one) => !declaredAs(key, statements).includes(one)),
       ).map((line) => inner + line),
-      ...comments,
-      reindented(layout, { start: first.startIndex, end }, inner),
+      reindented(layout, { start, end }, inner),
       ...(results ? [`${inner}return ${results}`] : []),
     ].join("\n");
 

@@ -30,7 +30,7 @@ export const isContainer = (node: ts.Node): boolean =>
 export const bindsThis = (node: ts.Node): boolean => isContainer(node) && !ts.isArrowFunction(node);
 export const containerOf = (node: ts.Node): ts.Node => ts.findAncestor(node.parent, isContainer) as ts.Node;
 export const holds = (outer: ts.Node, inner: ts.Node): boolean =>
-  outer.pos <= inner.pos && inner.end <= outer.end;
+  !!ts.findAncestor(inner, (node) => node === outer);
 export const lineOf = (node: ts.Node): string =>
   `L${node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 

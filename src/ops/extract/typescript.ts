@@ -2,6 +2,7 @@
 import ts from "typescript6";
 import { applyEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
+import { Lines } from "../../base/lines";
 import { Layout } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
 import { languageFor, withFile } from "../select";
@@ -81,21 +82,24 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
   const text = workspace.text(path);
   const language = await languageFor(workspace, path);
   const layout = new Layout(text, await literalsOf(text, language), language);
-  const [range, commented] = await withFile(workspace, path, (file) => {
+  const range = await withFile(workspace, path, (file) => {
     const given = statementsAt(file, layout, span, path);
     const statements = given.filter(
       (one) => one.firstChild?.type !== "string" || afterPrologue([one], file).length,
     );
     const [first, last] = [statements[0], statements.at(-1)];
     if (!first || !last) throw new Refusal("the range holds only a directive; choose statements");
-    const start =
-      first.id === given[0]?.id ? layout.skip(file.lines.startOf(span.startLine)) : first.startIndex;
-    return [{ start: first.startIndex, end: last.endIndex }, start] as const;
+    return { start: first.startIndex, end: last.endIndex };
   });
 
   const service = serviceFor(workspace, path);
   const run = runAt(service.file, range);
-  const moved = { start: commented, end: layout.stretchOf(run, false).end };
+  const from = new Lines(text).startOf(span.startLine);
+  // A comment that silences a tool goes with its statement, even from above the range.
+  const comment = layout
+    .docOf(run.start)
+    .find((one) => one.start >= from || /@ts-|-next-line|-ignore/.test(layout.slice(one)));
+  const moved = { start: comment?.start ?? run.start, end: layout.stretchOf(run, false).end };
   const extraction = { name, service, layout, run, moved };
   // A method could override, or be overridden by, one in another file.
   const mayClash =

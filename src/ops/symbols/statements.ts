@@ -4,7 +4,7 @@ import { formatSpan, type LineSpan } from "../../base/lines";
 import type { Node } from "../../languages/language";
 import type { Layout } from "../../syntax/layout";
 import type { ParsedFile } from "../../syntax/read-symbols";
-import { itemsOf } from "./site";
+import { itemsOf, rangeOf } from "./site";
 
 const BLOCKS = ["program", "statement_block", "switch_case", "switch_default", "module", "block"];
 const STATEMENT = /_(statement|declaration|definition|signature)$|^statement_block$/;
@@ -29,7 +29,9 @@ export function statementsAt(file: ParsedFile, layout: Layout, span: LineSpan, p
     const run = itemsOf(node.parent, file).filter(
       ({ startIndex }) => startIndex >= start && startIndex < end,
     );
-    if (run.length && layout.codeBefore((run.at(-1) as Node).endIndex) === end) return run;
+    const last = run.at(-1);
+    if (last && layout.codeBefore(layout.stretchOf(rangeOf(last)).code.end) === end) return run;
+    if (last && layout.codeBefore(last.endIndex) === end) return run;
   }
   throw new Refusal(`${path} ${formatSpan(span)} is not whole statements of one block; change the range`);
 }
