@@ -3,13 +3,13 @@ import * as ts from "typescript/ast";
 import { applyEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { isNameOfParent } from "../../../toolchains/typescript/nodes";
-import { Style, type Wanted } from "./draft";
+import type { Wanted } from "./draft";
 import { runsCode } from "./effects";
 import { wholeExportOf } from "./exports";
 import { holds, type Link, linkOf, type Module } from "./modules";
 import type { Move } from "./move";
 import { hasModifier, namesOf, referencesIn } from "./references";
-import { addCommonJsExports, extentOf, type Shared } from "./source";
+import { addCommonJsExports, exportOffset, extentOf, type Shared } from "./source";
 import { rebased } from "./specifiers";
 
 function movedText(move: Move, { needed }: Shared): string {
@@ -20,7 +20,7 @@ function movedText(move: Move, { needed }: Shared): string {
     const edits: TextEdit[] = source.links
       .filter((link) => holds(statement, link) && link.start > start)
       .map((link) => ({ start: link.start, end: link.end, text: rebased(source, link, to) }));
-    const at = statement.getStart();
+    const at = exportOffset(statement);
     const isPrivate = !source.isCommonJs && !hasModifier(statement, ts.SyntaxKind.ExportKeyword);
     if (isPrivate && namesOf(statement).some((name) => needed.has(name)))
       edits.push({ start: at, end: at, text: "export " });
@@ -50,7 +50,7 @@ function carriedImports(move: Move): Wanted[] {
 
 function newFile(move: Move, shared: Shared): string {
   const { source } = move;
-  const style = new Style(source);
+  const style = move.draftOf(source).style;
   const directives = source.statements
     .filter((each) => /^["']use /.test(each.getText()))
     .map((each) => each.getText());
@@ -151,8 +151,13 @@ function extend(move: Move, dest: Module, shared: Shared): void {
   const isHoisted = move.statements.every(
     (each) => ts.isFunctionDeclaration(each) || move.isType(namesOf(each)[0]),
   );
+  const needs = move.references.flatMap(
+    ({ name, isEager }) => (isEager && dest.declarations.get(name)) || [],
+  );
   const isUser = (each: ts.Node): boolean =>
-    !isHoisted && referencesIn(each).some(({ name }) => names.has(name));
+    !isHoisted &&
+    needs.every(({ end }) => end <= each.pos) &&
+    referencesIn(each).some(({ name }) => names.has(name));
   const next = isAssignment ? undefined : dest.statements.find((each) => wholeExportOf(each) || isUser(each));
   const exported = [...shared.needed].filter((name) => !dest.exports.some((each) => each.name === name));
   if (next) draft.insert(extentOf(dest, next).start, `${text}\n\n`);

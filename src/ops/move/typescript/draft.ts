@@ -30,10 +30,15 @@ export class Style {
   private readonly quote: string;
   private readonly space: string;
 
-  constructor(readonly module: Module) {
-    const { text } = module.file;
-    const [link] = module.links;
-    const sample = module.statements.find(
+  /** A file that imports nothing takes the habits of one of its `peers`. */
+  constructor(
+    readonly module: Module,
+    peers: Module[] = [],
+  ) {
+    const model = [module, ...peers].find(({ links }) => links.length) ?? module;
+    const { text } = model.file;
+    const [link] = model.links;
+    const sample = model.statements.find(
       (each) => ts.isImportDeclaration(each) || ts.isExportDeclaration(each) || ts.isVariableStatement(each),
     );
     this.quote =
@@ -93,7 +98,7 @@ export class Draft {
     readonly module: Module,
     private readonly modules: Modules,
   ) {
-    this.style = new Style(module);
+    this.style = new Style(module, [...modules.loaded.values()]);
   }
 
   step(at: number, apply: (text: string) => string): void {
@@ -105,7 +110,7 @@ export class Draft {
   }
 
   insert(at: number, piece: string): void {
-    this.step(at - 0.25, (text) => replaced(text, { start: at, end: at }, piece));
+    this.step(at - 0.05, (text) => replaced(text, { start: at, end: at }, piece));
   }
 
   remove(range: Range): void {

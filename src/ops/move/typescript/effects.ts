@@ -56,13 +56,8 @@ export function hasEffect(
   };
   let found = false;
   walk(code, (node) => {
-    if (
-      found ||
-      (node !== code &&
-        (code === statement && !seen.has(code) ? true : node.parent !== code) &&
-        isDeferred(node))
-    )
-      return false;
+    const isEntered = node === code || (node.parent === code && seen.has(statement));
+    if (found || (!isEntered && isDeferred(node))) return false;
     if (ts.isCallExpression(node) || ts.isNewExpression(node)) found = !isPureCall(node);
     else if (ts.isAwaitExpression(node) || ts.isDecorator(node) || ts.isTaggedTemplateExpression(node))
       found = true;
@@ -75,6 +70,7 @@ export function hasEffect(
 
 /** Whether loading it does more than to set up what it declares. */
 export function runsCode(module: Module): boolean {
+  if (module.loadings.some(({ whole, braces }) => !whole.length && !braces)) return true;
   return module.statements.some((statement) => {
     if (namesOf(statement).length || exportsOf(statement).length) return false;
     const { left } = (ts.isExpressionStatement(statement) ? statement.expression : {}) as { left?: ts.Node };
@@ -105,7 +101,7 @@ export function refuseIfReordered(module: Module, moved: ts.Node[], runsFirst: b
     const [acts, touched] = [hasEffect(module, statement), touchedBy(module, statement)];
     if (!acts && !touched.size) continue;
     const rival = staying
-      .filter(({ pos }) => pos < statement.pos === runsFirst)
+      .filter(({ pos }) => (runsFirst ? pos < statement.pos : pos > statement.pos))
       .find((other) => {
         const shares = [...touchedBy(module, other)].some((name) => touched.has(name));
         return hasEffect(module, other) ? acts || shares : acts && shares;

@@ -4,6 +4,7 @@ import { Refusal } from "../../../base/errors";
 import type { Binding } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
 import { rangeOf } from "./draft";
+import { runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
 import { holds, type Link, type Module } from "./modules";
 import type { Move } from "./move";
@@ -70,7 +71,9 @@ function followBarrel(
     isType: statement.isTypeOnly || (item as ts.ExportSpecifier).isTypeOnly,
   }));
   if (isSelf && wanted.some(({ imported, local }) => imported !== local)) return false;
-  draft.unexport(gone, isSelf ? [] : draft.style.lines("export", wanted));
+  const keepsEffects = gone.length === listed.length && !statement.isTypeOnly && runsCode(move.source);
+  const bare = keepsEffects ? [draft.style.bareImport(gone[0]?.specifier as string)] : [];
+  draft.unexport(gone, [...bare, ...(isSelf ? [] : draft.style.lines("export", wanted))]);
   return true;
 }
 

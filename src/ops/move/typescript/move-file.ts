@@ -45,13 +45,13 @@ function respelled(programs: Programs, after: Workspace, module: Module, link: L
   const query = /\?.*/.exec(link.specifier)?.[0] ?? "";
   const like = { ...link, specifier: link.specifier.replace(query, "") };
   const specifier = specifierFor({ ...module, workspace: after }, importer, target, like) + query;
-  if (isRelative(link.specifier) || !isRelative(specifier)) return specifier;
+  if (isRelative(link.specifier)) return specifier;
   // A name that a setting gives to this one file follows with that setting.
   const { packages } = programs;
   const isNamed =
-    packages.folderOf(importer) !== packages.folderOf(target) ||
-    (link.specifier in (module.options.paths ?? {}) && after.changed.some((path) => path.endsWith(".json")));
-  return isNamed ? link.specifier : specifier;
+    link.specifier in (module.options.paths ?? {}) && after.changed.some((path) => path.endsWith(".json"));
+  const isForeign = isRelative(specifier) && packages.folderOf(importer) !== packages.folderOf(target);
+  return isNamed || isForeign ? link.specifier : specifier;
 }
 
 function referenceEdits({ path, file }: Module, moves: Moves): TextEdit[] {

@@ -7,7 +7,7 @@ import { JAVASCRIPT } from "../../../toolchains/typescript/file-names";
 import { parsedFile } from "../../../toolchains/typescript/fix-imports";
 import { programsOf } from "../../../toolchains/typescript/programs";
 import type { Context } from "../../op";
-import { selectSymbol } from "../../select";
+import { selectIn, withFile } from "../../select";
 import type { Moved, Mover } from "../mover";
 import { editDestination } from "./destination";
 import { Style } from "./draft";
@@ -15,7 +15,7 @@ import { exportsOf, wholeExportOf } from "./exports";
 import { redirectImporters } from "./importers";
 import { refuseIfLoadBreaks } from "./load-order";
 import { placeOf, refuseIfBoundToFolder } from "./location";
-import { holds, type Module, Modules } from "./modules";
+import { type Module, Modules } from "./modules";
 import { Move } from "./move";
 import { namesOf, referencesIn } from "./references";
 import { editSource } from "./source";
@@ -86,8 +86,11 @@ async function planned(context: Context, move: Move, importers: Module[]): Promi
   if (created !== undefined) texts.set(to, created);
   const rest = texts.get(source.path) as string;
   // Without an import or an export, its names would become global.
-  if (!source.isCommonJs && rest.trim() && !/\b(import|export)\s/.test(rest))
-    texts.set(source.path, `${rest.trimEnd()}\n\nexport {}${new Style(source).semicolon}\n`);
+  if (!source.isCommonJs && !/^\s*(import|export)\b|; *export\b/m.test(rest))
+    texts.set(
+      source.path,
+      `${rest.trimEnd()}\n\nexport {}${move.draftOf(source).style.semicolon}\n`.trimStart(),
+    );
   const files = new Map<string, FileChange>();
   for (const [path, text] of texts) {
     const edits = original.exists(path) && editsBetween(original.text(path), text);
@@ -124,7 +127,10 @@ export async function moveSymbol(
   to: string,
 ): ReturnType<Mover["moveSymbol"]> {
   const { workspace } = context;
-  const { symbol, description } = await selectSymbol(workspace, from, selector);
+  const { symbol, description, isNested } = await withFile(workspace, from, (file) => {
+    const selected = selectIn(file, from, selector);
+    return { ...selected, isNested: !file.symbols.includes(selected.symbol) };
+  });
   await parsedFile(context, from);
   if (workspace.exists(to)) await parsedFile(context, to);
   const modules = new Modules(await programsOf(context, [from, to]));
@@ -133,12 +139,12 @@ export async function moveSymbol(
   const name = symbol.name.replace(/^(module\.)?exports\./, "");
   const statement = source.statements.find(
     (each) =>
-      holds(each, { start: symbol.start, end: Math.min(symbol.end, each.end) }) &&
       each.end > symbol.start &&
+      each.pos < symbol.end &&
       (namesOf(each).includes(name) ||
         exportsOf(each).some((one) => one.name === name && !one.item && !one.local)),
   );
-  if (!statement || wholeExportOf(statement) || source.imports.has(name))
+  if (!statement || isNested || wholeExportOf(statement) || source.imports.has(name))
     throw new Refusal(
       `${description} is not a top-level declaration; move what holds it, or declare it by itself first`,
     );
@@ -152,6 +158,12 @@ export async function moveSymbol(
   }
 
   const importers = await modules.importersOf(from);
+  const { packages } = modules.programs;
+  await modules.load(
+    (await workspace.files()).filter(
+      (path) => packages.folderOf(path) === packages.folderOf(from) && packages.isEntryPoint(path),
+    ),
+  );
   const moveOf = (takes: (name: string) => boolean): Move =>
     new Move(modules, source, gathered(source, statement, takes), to);
   const alone = moveOf(() => false);
@@ -162,7 +174,7 @@ export async function moveSymbol(
     const helpers = [...together.names].filter((each) => !alone.names.has(each));
     if (!(refusal instanceof Refusal) || !helpers.length) throw refusal;
     together.warnings.push(
-      `${helpers.join(", ")} moved too, because ${name} would not work if it imported ${helpers.length > 1 ? "them" : "that"} from ${from}`,
+      `${helpers.join(", ")} moved too, because importing from ${from} is not safe here`,
     );
     return planned(context, together, importers).catch((error) => {
       throw error instanceof Refusal ? refusal : error;

@@ -2,7 +2,7 @@
 import * as ts from "typescript/ast";
 import { JAVASCRIPT, SOURCE } from "../../../toolchains/typescript/file-names";
 import { Draft, type Wanted } from "./draft";
-import type { Export } from "./exports";
+import { type Export, starOf } from "./exports";
 import type { Link, Module, Modules } from "./modules";
 import { hasModifier, isTypeDeclaration, namesOf, type Reference, referencesIn } from "./references";
 import { isRelative, specifierFor } from "./specifiers";
@@ -57,6 +57,20 @@ export class Move {
   /** What an export of the source is called in the destination. */
   successorOf({ local, name }: Export): string {
     return this.exportedAs(local ?? name);
+  }
+
+  /** Whether all that it exports is part of its package's API. */
+  isPublic(module: Module): boolean {
+    const reached = new Set([module]);
+    for (const each of reached)
+      for (const barrel of this.modules.loaded.values())
+        if (
+          barrel.statements.some(
+            (statement) => starOf(statement) && this.modules.behind(barrel, starOf(statement)) === each,
+          )
+        )
+          reached.add(barrel);
+    return [...reached].some(({ path }) => this.modules.programs.packages.isEntryPoint(path));
   }
 
   isType(name: string | undefined): boolean {

@@ -3,7 +3,8 @@ import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
 import { append } from "../../../navigate/imports";
-import { withItems } from "../../../toolchains/import-edits";
+import { indentAt, startsLine } from "../../../syntax/indentation";
+import { replaced, withItems } from "../../../toolchains/import-edits";
 import { newBlock } from "../../../toolchains/typescript/fix-imports";
 import { type Draft, rangeOf, type Wanted } from "./draft";
 import { hasEffect, refuseIfReordered } from "./effects";
@@ -27,6 +28,12 @@ export function extentOf({ file }: Module, statement: ts.Node): Range {
   }
   const after = ts.getTrailingCommentRanges(text, statement.end)?.at(-1);
   return { start, end: after?.end ?? statement.end };
+}
+
+/** Where `export` goes: after any decorators. */
+export function exportOffset(statement: ts.Node): number {
+  const end = [...((statement as ts.ClassDeclaration).modifiers ?? [])].findLast(ts.isDecorator)?.end;
+  return end ? ts.skipTrivia(statement.getSourceFile().text, end) : statement.getStart();
 }
 
 /** Adds names to what a CommonJS file exports. */
@@ -68,8 +75,32 @@ function refuseIfAssignedAcross(move: Move, staying: Reference[]): void {
     );
 }
 
+/** Takes `gone` out of the file's export lists. CommonJS gets `added` in their place. */
+function withdraw(draft: Draft, gone: Export[], added: string[]): void {
+  const groups = new Map<ts.Node, Export[]>();
+  for (const each of gone) append(groups, each.statement, each);
+  let left = added;
+  for (const [statement, group] of groups) {
+    const [{ item }, ...others] = group as [Export, ...Export[]];
+    const whole = wholeExportOf(statement);
+    if (whole && item && left.length) {
+      const list = left.join(
+        startsLine(draft.module.file.text, item.getStart())
+          ? `,\n${indentAt(draft.module.file.text, item.getStart())}`
+          : ", ",
+      );
+      draft.step(statement.getStart() - 0.01, (text) => replaced(text, rangeOf(item), list));
+      if (others.length) draft.unexport(others);
+      left = [];
+    } else if (whole && ts.isObjectLiteralExpression(whole) && whole.properties.length === group.length)
+      draft.replace(rangeOf(whole), "{}");
+    else draft.unexport(group);
+  }
+  addCommonJsExports(draft, left);
+}
+
 /** Exports the declarations that stay and that the moved code uses. Gives the destination's imports of them. */
-function shareHelpers(move: Move, draft: Draft): Wanted[] {
+function shareHelpers(move: Move, draft: Draft, gone: Export[]): Wanted[] {
   const { source, names, references } = move;
   const uses = new Map<string, Reference[]>();
   for (const each of references)
@@ -78,10 +109,14 @@ function shareHelpers(move: Move, draft: Draft): Wanted[] {
   const exportOf = (name: string): Export | undefined =>
     source.exports.find((each) => each.local === name && !each.specifier);
   const hidden = [...uses.keys()].filter((name) => !exportOf(name));
-  if (source.isCommonJs) addCommonJsExports(draft, hidden);
-  else
+  if (hidden.length && move.isPublic(source))
+    throw new Refusal(
+      `exporting ${hidden.join(", ")} from ${source.path} would add to its package's API; move that first`,
+    );
+  withdraw(draft, gone, source.isCommonJs ? hidden : []);
+  if (!source.isCommonJs)
     for (const statement of new Set(hidden.flatMap((name) => source.declarations.get(name) ?? [])))
-      draft.replace({ start: statement.getStart(), end: statement.getStart() }, "export ");
+      draft.insert(exportOffset(statement), "export ");
   if (hidden.length)
     move.warnings.push(`${source.path} now exports ${hidden.join(", ")}, which the moved code uses`);
   return [...uses].map(([local, each]) => ({
@@ -115,7 +150,7 @@ export function editSource(move: Move, keepsExports: boolean): Shared {
         ),
     );
   refuseIfAssignedAcross(move, staying);
-  const helpers = shareHelpers(move, draft);
+  const helpers = shareHelpers(move, draft, gone);
 
   const passedOn = keepsExports ? own.map((each) => move.passedOn(each, specifier)) : [];
   const { style } = draft;
@@ -133,24 +168,6 @@ export function editSource(move: Move, keepsExports: boolean): Shared {
     };
     if (forwards.length && statement === statements[0]) draft.replace(range, forwards.join("\n"));
     else draft.remove(range);
-  }
-  const byStatement = new Map<ts.Node, Export[]>();
-  for (const each of gone) append(byStatement, each.statement, each);
-  for (const group of byStatement.values()) {
-    const whole = wholeExportOf((group[0] as Export).statement);
-    const isEmptied =
-      whole && ts.isObjectLiteralExpression(whole) && whole.properties.length === group.length;
-    const isRefilled = helpers.some(({ local }) => !source.exports.some((each) => each.local === local));
-    // The helpers are in the list by the time this step runs.
-    if (isEmptied && isRefilled)
-      draft.step(
-        whole.getStart(),
-        (text) =>
-          text.slice(0, whole.getStart()) +
-          text.slice(whole.getStart()).replace(/^[^}]*\}/, style.braced(helpers.map(({ local }) => local))),
-      );
-    else if (isEmptied) draft.replace(rangeOf(whole), "{}");
-    else draft.unexport(group);
   }
 
   for (const local of names) {
