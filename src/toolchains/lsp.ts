@@ -24,6 +24,15 @@ export interface ServerOptions extends ProcessOptions {
   onNotification?(method: string, params: unknown): void;
 }
 
+/** Without these, a server offers no actions, or commands in place of edits. */
+const CODE_ACTIONS: Lsp.TextDocumentClientCapabilities = {
+  codeAction: {
+    codeActionLiteralSupport: { codeActionKind: { valueSet: ["refactor"] } },
+    dataSupport: true,
+    resolveSupport: { properties: ["edit"] },
+  },
+};
+
 export class LanguageServer {
   private readonly open = new Map<string, string>();
   private version = 0;
@@ -63,7 +72,11 @@ export class LanguageServer {
         processId: process.pid,
         rootUri: uri,
         workspaceFolders: [{ uri, name: "project" }],
-        capabilities: { workspace: { configuration: true }, ...options.capabilities },
+        capabilities: {
+          workspace: { configuration: true },
+          textDocument: CODE_ACTIONS,
+          ...options.capabilities,
+        },
         initializationOptions: options.initializationOptions,
       });
     } catch (error) {

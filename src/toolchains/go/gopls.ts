@@ -1,13 +1,13 @@
 // gopls sees one module in one configuration at a time, so each build gets its own.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { MissingTool } from "../../base/errors";
+import { MissingTool, Refusal } from "../../base/errors";
 import { findTools } from "../../base/processes";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
-import type { Build } from "./builds";
+import { type Build, buildsOf } from "./builds";
 import { Go } from "./command";
-import type { Layout } from "./layout";
+import { Layout } from "./layout";
 
 /** Each holds its packages in memory, and a package can have files for dozens of platforms. */
 const MAX_SERVERS = 4;
@@ -63,4 +63,13 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
   });
   server.show(workspace, [...pending, ...build.files.map((file) => file.path)]);
   return server;
+}
+
+/** A server for a build that compiles the file. */
+export async function serverForFile(context: Context, path: string): Promise<LanguageServer> {
+  const layout = await Layout.of(context.workspace);
+  const file = layout.file(path);
+  const [build] = buildsOf(layout, (await Go.of(context.session)).targets, file ? [file] : []);
+  if (!build) throw new Refusal(`no build compiles ${path}, so gopls knows no types in it; use edit`);
+  return serverFor(context, layout, build);
 }

@@ -5,6 +5,7 @@ import { MissingTool } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { requireTool, workingTool } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
+import { textAfterAction, type WantedAction } from "../code-actions";
 import { LanguageServer } from "../lsp";
 import type { Context, Place } from "../toolchain";
 import { membersAround } from "./cargo";
@@ -31,15 +32,22 @@ export class Analyzer {
     readonly hasStandardLibrary: boolean,
   ) {}
 
-  async ask<T>(method: string, workspace: Workspace, place: Place, rest: object = {}): Promise<T> {
-    const changed = workspace.changed.filter((path) => path.endsWith(".rs"));
-    this.server.show(workspace, [...changed, place.path]);
+  ask<T>(method: string, workspace: Workspace, place: Place, rest: object = {}): Promise<T> {
+    return this.about(workspace, place.path, () =>
+      this.server.request<T>(`textDocument/${method}`, { ...this.server.at(workspace, place), ...rest }),
+    );
+  }
+
+  textAfter(workspace: Workspace, action: WantedAction): Promise<string | undefined> {
+    return this.about(workspace, action.path, () => textAfterAction(this.server, workspace, action));
+  }
+
+  private async about<T>(workspace: Workspace, path: string, request: () => Promise<T>): Promise<T> {
+    const changed = workspace.changed.filter((file) => file.endsWith(".rs"));
+    this.server.show(workspace, [...changed, path]);
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.server.request<T>(`textDocument/${method}`, {
-          ...this.server.at(workspace, place),
-          ...rest,
-        });
+        return await request();
       } catch (error) {
         if ((error as { code?: number }).code !== CONTENT_MODIFIED || attempt === MAX_ATTEMPTS) throw error;
       }

@@ -1,0 +1,130 @@
+// What rust-analyzer makes of the range: where the function goes, what it takes and what it gives.
+import { applyEdits, mapOffset, sortedEdits, type TextEdit } from "../../base/edits";
+import { Refusal } from "../../base/errors";
+import type { Node } from "../../languages/language";
+import type { Analyzer } from "../../toolchains/rust/analyzer";
+import { codeIn } from "../../toolchains/rust/scopes";
+import { withTree } from "../../toolchains/rust/tree";
+import type { Context } from "../op";
+import { ancestorsOf, enclosing } from "../statement-run";
+import type { Facts } from "./rust-facts";
+
+export interface Parameter {
+  name: string;
+  /** Of the variable itself. */
+  type: string;
+  borrow: "" | "&" | "&mut ";
+  isMutable: boolean;
+}
+
+export interface Draft {
+  /** Such as `async `. */
+  modifiers: string;
+  receiver?: string;
+  parameters: Parameter[];
+  generics: string[];
+  where: string;
+  /** The pattern that takes the variables that it declares. */
+  outputs?: string;
+  outputType: string;
+  /** The function goes at `offset` of the original text, between these. */
+  home: { offset: number; before: string; after: string; indent: string };
+  /** The lifetimes of the `impl` that it is in. */
+  inherited: string[];
+}
+
+/** Its own control flow is often wrong, so it is shown the range without any. */
+function withoutExits({ exits, tries, returnType = "_" }: Facts): TextEdit[] {
+  const type = /\bimpl\b/.test(returnType) ? "_" : returnType;
+  return sortedEdits([
+    ...tries.map((range) => ({ ...range, text: ".unwrap()" })),
+    ...exits.flatMap(({ start, end, value }) =>
+      value
+        ? [
+            { start, end: value.start, text: `({ let _: ${type} = ` },
+            { start: end, end, text: "; loop {} })" },
+          ]
+        : [{ start, end, text: "(loop {})" }],
+    ),
+  ]);
+}
+
+function homeOf(made: Node, shown: string, extracted: string, original: string): Draft["home"] {
+  const impl = enclosing(made, ["impl_item"]);
+  const isNewImpl = impl && codeIn(impl.childForFieldName("body")).length === 1;
+  const outer = isNewImpl ? impl : made;
+  // All that follows the new item is as it was.
+  const rest = extracted.slice(outer.endIndex);
+  const kept = shown.endsWith(rest) ? rest.length : rest.trimStart().length;
+  const offset = original.slice(0, original.length - kept).trimEnd().length;
+  const depth = ancestorsOf(made).filter(({ type }) => /^(declaration_list|block)$/.test(type)).length;
+  const unit = /^\t/m.test(original) ? "\t" : "    ";
+  const [indent, margin] = [unit.repeat(depth), unit.repeat(Math.max(depth - 1, 0))];
+  if (!isNewImpl) return { offset, indent, before: "\n\n", after: "" };
+  const head = extracted.slice(impl.startIndex, made.startIndex).trim();
+  return { offset, indent, before: `\n\n${margin}${head}\n`, after: `\n${margin}}` };
+}
+
+export async function draftOf(
+  { workspace }: Context,
+  analyzer: Analyzer,
+  path: string,
+  facts: Facts,
+): Promise<Draft> {
+  const original = workspace.text(path);
+  const edits = withoutExits(facts);
+  const scratch = workspace.with({ files: new Map([[path, { edits }]]) });
+  const shown = applyEdits(original, edits);
+  const range = { start: facts.start, end: mapOffset(facts.codeEnd, edits).offset };
+  const extracted = await analyzer.textAfter(scratch, {
+    path,
+    range,
+    kind: "refactor.extract",
+    title: /^Extract into function/,
+  });
+  const known = new Set(shown.match(/\bfun_name\d*/g));
+  return withTree(extracted ?? "", (root) => {
+    const [call, made] = ["call_expression", "function_item"].map((type) =>
+      root.descendantsOfType(type).find((node) => {
+        const name = node.childForFieldName(type === "function_item" ? "name" : "function")?.text ?? "";
+        return /^(self\.)?fun_name\d*$/.test(name) && !known.has(name.replace("self.", ""));
+      }),
+    );
+    if (!call || !made)
+      throw new Refusal("rust-analyzer cannot extract the range; check that some target compiles it");
+    const site = call.parent?.type === "await_expression" ? call.parent : call;
+    if (/^(if|match) /.test(extracted?.slice(facts.start) ?? "") || site.parent?.type === "try_expression")
+      throw new Refusal("a macro in the range leaves the function or the loop; leave it out");
+    const all = codeIn(made.childForFieldName("parameters"));
+    const given = codeIn(call.childForFieldName("arguments"));
+    const parameters = all
+      .filter(({ type }) => type === "parameter")
+      .map((parameter, i): Parameter => {
+        const borrow = (/^&(mut )?/.exec(given[i]?.text ?? "")?.[0] ?? "") as Parameter["borrow"];
+        const type = (parameter.childForFieldName("type") as Node).text.slice(borrow.length);
+        return {
+          name: parameter.childForFieldName("pattern")?.text as string,
+          type,
+          borrow,
+          isMutable: parameter.text.startsWith("mut "),
+        };
+      });
+    const binding =
+      site.parent?.type === "let_declaration" && site.parent.startIndex >= facts.start
+        ? site.parent
+        : undefined;
+    const part = (type: string): string | undefined => codeIn(made).find((each) => each.type === type)?.text;
+    return {
+      modifiers: part("function_modifiers")?.concat(" ") ?? "",
+      receiver: all.find(({ type }) => type === "self_parameter")?.text,
+      parameters,
+      generics: codeIn(made.childForFieldName("type_parameters")).map(({ text }) => text),
+      where: part("where_clause")?.replace(/^/, " ") ?? "",
+      outputs: binding?.text.slice("let ".length, binding.text.indexOf("=")).trim(),
+      outputType: made.childForFieldName("return_type")?.text ?? "()",
+      home: homeOf(made, shown, extracted as string, original),
+      inherited:
+        enclosing(made, ["impl_item"])?.childForFieldName("type_parameters")?.text.match(/'\w+/g) ?? [],
+    };
+  });
+}

@@ -1,0 +1,104 @@
+import { describe, expect, test } from "vitest";
+import { extract as go } from "../../src/ops/extract/go";
+import { extract as rust } from "../../src/ops/extract/rust";
+import { lacks } from "../support/ops";
+import { GO, program, RUST } from "./compiled";
+
+// Each row is a function with its range between « and », and the reason if it must be refused.
+const GO_CASES = [
+  ["() int {\na := 1\n«// why\nb := a + 1 // two\na++»\nreturn a + b\n}"],
+  ["() any {\nvar a [2]int\np := T{}\n«a[0] = 1\np.n = 2»\nreturn []any{a, p}\n}"],
+  ["() any {\np := T{}\n«p.add()»\nreturn p\n}"],
+  ["() int {\na := 1\np := &a\n«a = 2\n*p += a»\nreturn a\n}"],
+  ["() int {\na := 1\nf := func() { a++ }\n«f()\nb := a»\nreturn b\n}"],
+  ["() int {\na := 0\nfor i := 0; i < 3; i++ {\nfmt.Println(a)\n«a += i + 1»\n}\nreturn 0\n}"],
+  ["() (n int) {\ndefer func() { recover() }()\n«n = 4\npanic(1)»\n}"],
+  ["() (n int) {\n«n = 4\nif n > 3 {\nreturn\n}»\nreturn 9\n}"],
+  [
+    "() int {\ns := 0\nouter:\nfor i := range 9 {\n«s += i\nif i == 1 {\ncontinue outer\n}\nif i == 4 {\nbreak\n}\nif i > 7 {\nreturn -1\n}»\ns *= 2\n}\nreturn s\n}",
+  ],
+  [
+    "() (int, error) {\na, err := two()\n«b, err := two()\nif b > 5 {\nreturn two()\n}»\nreturn a + b, err\n}",
+  ],
+  ['() string {\n«var b strings.Builder\nb.WriteString(`a\n  b`)»\nb.WriteString("c")\nreturn b.String()\n}'],
+  ["() int {\nconst k = 2\nvar v any = 3\nswitch x := v.(type) {\ncase int:\n«return x * k»\n}\nreturn 0\n}"],
+  ["() int {\na := 1\nif a := a + 1; a > 0 {\n«a := a * 2\nfmt.Println(a)»\n}\nreturn a\n}"],
+  ["() int {\n«for {\nswitch {\ndefault:\nreturn 1\n}\n}»\n}"],
+  ["() int {\n«defer fmt.Println(1)»\nreturn 1\n}", "defer"],
+  ["() int {\ndefer func() {\n«recover()»\n}()\nreturn 1\n}", "recover"],
+  ["() int {\n«a := 1\np := &a»\n*p = 2\nreturn a\n}", "shared"],
+  ["() int {\n«goto end»\nend:\nreturn 1\n}", "crosses"],
+  ["() any {\ntype L int\n«a := L(1)»\nreturn a\n}", "both or neither"],
+  ["() int {\n«if true {»\nreturn 2\n}\nreturn 1\n}", "not whole statements"],
+];
+const goProgram = (functions, calls) => `package main
+import ("fmt"; "strings")
+type T struct{ n int }
+func (t *T) add() { t.n++ }
+func two() (int, error) { return 2, nil }
+${functions.map((each) => `func ${each}`).join("\n")}
+func main() { ${calls.map((name) => `fmt.Println(${name}())`).join("; ")} }
+`;
+
+const RUST_CASES = [
+  [
+    '() {\nlet mut n = 0;\nlet mut q = [0; 2];\nfor i in 0..3 {\nprintln!("{n}{q:?}");\n«n += i;\nq[0] += 1;\nassert!(n < 9);»\n}\n}',
+  ],
+  [
+    '() -> Result<usize, String> {\nlet mut s = S { text: "ab" };\n«let a = s.next()?;\nif a.is_empty() {\nreturn Err("x".into());\n}»\nlet b = s.next()?;\nOk(a.len() + b.len())\n}',
+  ],
+  [
+    '() -> usize {\nlet (a, b) = ("a ", String::from("b "));\n«let c = a.trim();\nlet d = b.trim();»\nc.len() + d.len()\n}',
+  ],
+  ['() -> u8 {\nfor i in 0..5 {\n«if i == 3 {\nreturn i;\n}\nlet j = i + 1;»\nprintln!("{j}");\n}\n0\n}'],
+  ['() -> u8 {\nfor i in 0..5 {\n«if i == 3 {\nbreak;\n}»\nprintln!("{i}");\n}\n0\n}'],
+  ["() -> u8 {\nlet a = 2;\nif a > 1 {\n«let b = a * 2;\nreturn b;»\n}\n0\n}"],
+  [
+    '() {\nlet g = Guard(1);\n«let s = String::from("a\n  b");\nprintln!("{s}{}", g.0);»\nprintln!("end");\n}',
+  ],
+  ['() {\n«let _g = Guard(1);»\nprintln!("end");\n}', "dropped"],
+  ["() -> u8 {\nloop {\n«if true { break; }\nif false { continue; }»\n}\n1\n}", "both"],
+];
+const rustProgram = (functions, calls) => `struct Guard(u8);
+impl Drop for Guard { fn drop(&mut self) { println!("drop"); } }
+struct S<'a> { text: &'a str }
+impl<'a> S<'a> { fn next(&mut self) -> Result<&'a str, String> { Ok(self.text) } }
+${functions.map((each) => `fn ${each}`).join("\n")}
+fn main() { ${calls.map((name) => `println!("{:?}", ${name}());`).join(" ")} }
+`;
+
+for (const [title, tools, language, extract, cases, write] of [
+  ["Go", ["go", "gopls"], GO, go, GO_CASES, goProgram],
+  ["Rust", ["cargo", "rust-analyzer"], RUST, rust, RUST_CASES, rustProgram],
+])
+  describe.skipIf(lacks(...tools))(`extract-function in ${title}`, () => {
+    test("keeps what the program prints, or refuses", async () => {
+      const { path } = language;
+      const marked = write(
+        cases.map(([code], i) => `f${i}${code}`),
+        cases.map((_, i) => `f${i}`),
+      );
+      const lineAt = (offset) => marked.slice(0, offset).split("\n").length;
+      const spans = [...marked.matchAll(/«[^»]*/g)].map(({ 0: range, index }) => ({
+        startLine: lineAt(index),
+        endLine: lineAt(index + range.length),
+      }));
+      const { context, output } = program(language, { [path]: marked.replace(/[«»]/g, "") });
+      const edits = [];
+      try {
+        for (const [i, [code, reason]] of cases.entries()) {
+          const outcome = await extract(context, path, spans[i], `part${i}`).catch((error) => error);
+          expect.soft(outcome.message, code).toEqual(reason && expect.stringContaining(reason));
+          edits.push(...(outcome.files?.get(path).edits ?? []));
+        }
+      } finally {
+        await context.session.close();
+      }
+      const after = context.workspace.with({ files: new Map([[path, { edits }]]) });
+      if (process.env.SHOW) console.log(after.read(path));
+      expect(after.read(path).match(/(func|fn) part\d+/g)).toHaveLength(
+        cases.filter(([, reason]) => !reason).length,
+      );
+      expect(output(after)).toBe(output(context.workspace));
+    }, 240_000);
+  });
