@@ -34,6 +34,7 @@ const LANGUAGES = {
       ["const w = 1, v = w;\nreturn [v].map((v) => v);", "const w = 1;\nreturn [w].map((v) => v)", "v@5"],
       ["const v = a;\na = v + 1;\nreturn a;", "a = a + 1"],
       ["// Why.\nconst v = a; // How.\nreturn v;", "// Why.\n// How.\nreturn a"],
+      ["const x = o.x;\nreturn x;", "return o.x;", "x@5"],
       ["const v = o.x;\nif (a) return v + v;", "o.x + o.x"],
       ["const v = (x) => x + 1;\nreturn [1].map(v);", "map((x) => x + 1)"],
       ["const v = (x) => x * x;\nreturn 1 / v(a + 1);", "{\nreturn 1 / ((a + 1) * (a + 1));"],
@@ -303,6 +304,17 @@ describe("projects", { timeout: 120_000 }, () => {
       { "a.py": '__all__ = ["V"]\nV = 1\nprint(1)\n' },
     ],
     [
+      "imports from elsewhere",
+      {
+        "p/a.ts": 'import { j, k } from "./k";\nexport const v = () => j + k;\n',
+        "p/k.ts": "export const j = 1, k = 2;\n",
+        "all.ts": 'export * from "./p/k";\n',
+        "b.ts": 'import { k } from "./all";\nimport { v } from "./p/a";\nv() + k;\n',
+      },
+      "v",
+      { "b.ts": 'import { k } from "./all";\nimport { j } from "./p/k";\nj + k + k;\n' },
+    ],
+    [
       "Python modules",
       {
         "a.py": "import math\n\nK = 1\n\n\ndef _v(x):\n    return math.floor(x)\n",
@@ -356,6 +368,15 @@ describe("projects", { timeout: 120_000 }, () => {
       "n may change at b.ts:2",
     ],
     [{ "a.py": "def f():\n    global g\n    g = 1\ng = 0\nv = g\nf()\nprint(v)\n" }, "v", "may change g"],
+    [
+      {
+        "a.ts": "export const k = 1;\nexport const v = k;\n",
+        "k.ts": "export const k = 2;\n",
+        "b.ts": 'import { v } from "./a";\nimport { k } from "./k";\nv + k;\n',
+      },
+      "v",
+      "k means something else",
+    ],
     [{ "a.py": "class A:\n    v = 1\n" }, "A.v", "can override"],
   ])("refuses %j", async (files, symbol, reason) => {
     await expect(planned(inlineSymbol, files, { file: Object.keys(files)[0], symbol })).rejects.toMatchObject(

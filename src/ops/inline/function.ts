@@ -83,7 +83,8 @@ export async function inlineFunction(
   if (inner) refuse(`${text} is recursive: it names itself at ${inner.where}`);
   const unsure = simple && isMethod(name) ? await checkMethod(project, name, values) : undefined;
   const write = values.find(
-    (use) => (isName(use) ? changes(use) : isAssigned(use)) && !use.standsIn("function_signature"),
+    (use) =>
+      (isName(use) ? changes(use) : isAssigned(use)) && !use.standsIn("function_signature delete_statement"),
   );
   if (write) refuse(`${text} is defined again at ${write.where}, so a call may run that instead`);
   if (!callees.length)

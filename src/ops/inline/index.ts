@@ -1,22 +1,37 @@
 import { Failure } from "../../base/errors";
+import { Lines } from "../../base/lines";
 import { parseSelector } from "../../syntax/selector";
 import { byToolchain } from "../by-toolchain";
 import { FILE, type Op, SYMBOL } from "../op";
 import { selectName } from "../select";
 import type { Dialect } from "./dialect";
+import { go } from "./dialects/go";
+import { python } from "./dialects/python";
+import { rust } from "./dialects/rust";
+import { typescript } from "./dialects/typescript";
 import { inlineFunction } from "./function";
 import { Rewrite } from "./rewrite";
 import { declarationOf, isBinder, isImported, isName } from "./scopes";
-import { refuse, type Syntax } from "./tree";
+import { refuse, type Source, type Syntax } from "./tree";
 import { Project, usesOf } from "./uses";
 import { inlineVariable } from "./variable";
 
 const DIALECTS: Record<string, () => Promise<Dialect>> = {
-  typescript: async () => (await import("./dialects/typescript")).typescript,
-  python: async () => (await import("./dialects/python")).python,
-  go: async () => (await import("./dialects/go")).go,
-  rust: async () => (await import("./dialects/rust")).rust,
+  typescript: async () => typescript,
+  python: async () => python,
+  go: async () => go,
+  rust: async () => rust,
 };
+
+/** In `const rest = this.rest`, only the variable can be meant. */
+function narrowed(symbol: string, { names, text }: Source): string {
+  const { name, line, column } = parseSelector(symbol);
+  if (line === undefined || column !== undefined) return symbol;
+  const lines = new Lines(text);
+  const here = (names.get(name) ?? []).filter(({ start }) => lines.lineAt(start) === line);
+  const [only, second] = here.filter(isBinder);
+  return only && !second && here.length > 1 ? `${symbol}:${lines.positionOf(only.start).column}` : symbol;
+}
 
 async function declarationFor(project: Project, selected: Syntax): Promise<Syntax> {
   const { dialect } = selected;
@@ -38,8 +53,9 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
   async plan({ file, symbol }, context) {
     context.workspace.text(file);
     const dialect = await byToolchain(DIALECTS, file, "inline-symbol");
-    const { offset, name: text, description: target } = await selectName(context.workspace, file, symbol);
     const project = new Project(context, dialect);
+    const selector = narrowed(symbol, await project.source(file));
+    const { offset, name: text, description: target } = await selectName(context.workspace, file, selector);
     const selected = await project.nameAt(file, offset, text);
     if (!selected) throw new Failure(`${target} is not a variable or a function; use edit`);
     await project.joinPackage(selected.source);

@@ -19,7 +19,20 @@ const PRELUDE = /^(Some|None|Ok|Err|Option|Result|Vec|String|Box|std|core|crate|
 const folderOf = (node: Syntax): string => posix.dirname(node.source.path);
 const requestOf = (name: Syntax): ImportRequest => name.dialect.importOf(name);
 
+/** An import, as the file of `at` would spell it. */
+function seenFrom(imported: Syntax, at: Syntax): ImportRequest | undefined {
+  const request = requestOf(imported);
+  if (!/^(\.|self\b|super\b)/.test(request.module)) return request;
+  if (imported.dialect.copies) return undefined;
+  if (folderOf(imported) === folderOf(at)) return request;
+  if (!imported.source.root.is("program")) return undefined;
+  const path = posix.relative(`/${folderOf(at)}`, posix.join("/", folderOf(imported), request.module));
+  return { ...request, module: path.startsWith("..") ? path : `./${path}` };
+}
+
 export class Rewrite {
+  /** Imports at the uses, each with the name in the moved code that it is taken to mean. */
+  private readonly presumed = new Map<Syntax, Syntax>();
   readonly edits = new Map<string, TextEdit[]>();
   private readonly added = new Map<string, { path: string; request: ImportRequest }>();
 
@@ -87,25 +100,33 @@ export class Rewrite {
 
   /** Whether the file of `at` has, or can get, an import of the top-level name `meant`. */
   private imports(meant: Syntax, found: Syntax | undefined, at: Syntax): boolean {
+    const isPython = meant.source.root.is("module");
+    // Python imports a value, and not a variable.
+    if (isPython && mentionsOf(meant).some(changes)) return false;
+    const request = isImported(meant) ? seenFrom(meant, at) : this.besideOwnImport(meant, at, isPython);
+    if (found) {
+      if (!isImported(found)) return false;
+      if (JSON.stringify(requestOf(found)) !== JSON.stringify(request)) this.presumed.set(found, meant);
+      return true;
+    }
+    if (request) this.added.set(`${meant.text} ${at.source.path}`, { path: at.source.path, request });
+    return request !== undefined;
+  }
+
+  private besideOwnImport(meant: Syntax, at: Syntax, isOpen: boolean): ImportRequest | undefined {
     const own = this.uses.imports.find(({ source }) => source === at.source);
-    let request: ImportRequest | undefined;
-    if (isImported(meant)) {
-      request = requestOf(meant);
-      if (
-        /^(\.|self\b|super\b)/.test(request.module) &&
-        (folderOf(meant) !== folderOf(at) || meant.dialect.copies)
-      )
-        return false;
-    } else if (
-      own &&
-      (meant.dialect.isPublic(meant) || meant.source.root.is("module")) &&
-      !mentionsOf(meant).some(changes)
-    )
-      request = { module: requestOf(own).module, names: [{ name: meant.text }] };
-    if (!request) return false;
-    if (found) return isImported(found) && JSON.stringify(requestOf(found)) === JSON.stringify(request);
-    this.added.set(`${meant.text} ${at.source.path}`, { path: at.source.path, request });
-    return true;
+    if (!own || !(isOpen || meant.dialect.isPublic(meant))) return undefined;
+    return { module: requestOf(own).module, names: [{ name: meant.text }] };
+  }
+
+  /** Imports that are spelled differently may still lead to one declaration, as through an index file. */
+  private async refuseOtherImports(): Promise<void> {
+    for (const meant of new Set(this.presumed.values())) {
+      const same = await this.project.references(meant);
+      for (const [found, wanted] of this.presumed)
+        if (wanted === meant && ![found, ...mentionsOf(found)].some((name) => same.includes(name)))
+          refuse(`${meant.text} means something else at ${found.where}; rename one of them first`);
+    }
   }
 
   async remove(statement: Syntax): Promise<void> {
@@ -159,6 +180,7 @@ export class Rewrite {
 
   /** The edits, with those of the imports: `dead` ones go, as do those that have lost their last use. */
   async finish(dead: Syntax[]): Promise<Map<string, { edits: TextEdit[] }>> {
+    await this.refuseOtherImports();
     const { context, dialect } = this.project;
     let workspace: Workspace = withEdits(context.workspace, this.edits);
     const editImport = async (
