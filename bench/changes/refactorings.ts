@@ -49,7 +49,7 @@ function movable({ declared, root }: File): Declared[] {
   return declared.filter(
     (one) =>
       one.scope === "top-level" &&
-      one.whole.parent?.id === root.id &&
+      (one.whole.parent?.id === root.id || one.whole.type === "var_spec") &&
       !isSpecial(one.name.text) &&
       !isImport(one),
   );

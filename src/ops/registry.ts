@@ -5,8 +5,11 @@ import { addStructTags } from "./add-struct-tags";
 import { applyPatch } from "./apply-patch";
 import { deleteSymbol } from "./delete-symbol";
 import { edit } from "./edit";
+import { extractFunction } from "./extract";
 import { fixImports } from "./fix-imports";
+import { inlineSymbol } from "./inline";
 import { insertSymbol } from "./insert-symbol";
+import { extractToPackage, moveFile, moveSymbol } from "./move";
 import type { Op } from "./op";
 import { rewrite } from "./patterns/rewrite";
 import { removeImport } from "./remove-import";
@@ -20,6 +23,11 @@ export const ops: Op<never>[] = [
   replaceSymbol,
   insertSymbol,
   deleteSymbol,
+  moveSymbol,
+  moveFile,
+  extractToPackage,
+  extractFunction,
+  inlineSymbol,
   edit,
   write,
   applyPatch,
