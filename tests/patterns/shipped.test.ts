@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { findOp } from "../../src/ops/invoke";
 import { planned, workspaceOf } from "../ops/planning";
 import { lacks, repository } from "../support/ops";
-import { astLens } from "../support/project";
+import { astLens, project } from "../support/project";
 
 async function applied(name, file, text) {
   const op = await findOp(name, workspaceOf({}).root);
@@ -116,6 +117,35 @@ it.skipIf(lacks("python3")).each([
   ["is-not", "a = None\nprint(not a is None, not a is not None, not a is a is True)\n"],
   ["no-object-base", "class A(object):\n    pass\nprint(A.__mro__)\n"],
 ])("%s keeps what a program prints", (name, text) => expectSameOutput("python3", "a.py", name, text));
+
+const RUNNERS = {
+  "main.go": (cwd) => execFileSync("go", ["run", "main.go"], { cwd, encoding: "utf8" }),
+  "main.rs": (cwd) => {
+    execFileSync("rustc", ["main.rs"], { cwd, stdio: "pipe" });
+    return execFileSync(join(cwd, "main"), { encoding: "utf8" });
+  },
+};
+
+it.skipIf(lacks("go", "rustc")).each([
+  [
+    "main.go",
+    ["use-any", "use-replace-all"],
+    'package main\n\nimport (\n\t"fmt"\n\t"strings"\n)\n\nfunc main() {\n\tv := []interface{}{strings.Replace("aa", "a", "b", -1), strings.Replace("aa", "a", "b", 1)}\n\tfmt.Printf("%T %v", v, v)\n}\n',
+  ],
+  [
+    "main.rs",
+    ["field-shorthand", "no-static-lifetime"],
+    'const A: &\'static str = "a";\nstruct P { x: u8, y: u8 }\nfn main() {\n    let (x, y) = (1, 2);\n    let (p, q) = (P { x: x, y: y }, P { x: y, y: x });\n    print!("{} {} {} {} {}", A, p.x, p.y, q.x, q.y);\n}\n',
+  ],
+])("the intents for %s keep what it prints", async (file, names, before) => {
+  let after = before;
+  for (const name of names) {
+    const { text } = await applied(name, file, after);
+    expect(text).not.toBe(after);
+    after = text;
+  }
+  expect(RUNNERS[file](project({ [file]: after }))).toBe(RUNNERS[file](project({ [file]: before })));
+});
 
 it("every shipped intent loads, and passes its examples", async () => {
   expect(await astLens(repository(), "op", "test-patterns")).toMatchObject({
