@@ -48,12 +48,12 @@ function carriedImports(move: Move): Wanted[] {
     });
 }
 
+const directivesOf = ({ statements }: Module): string[] =>
+  statements.map((each) => each.getText()).filter((text) => /^["']use /.test(text));
+
 function newFile(move: Move, shared: Shared): string {
   const { source } = move;
   const style = move.draftOf(source).style;
-  const directives = source.statements
-    .filter((each) => /^["']use /.test(each.getText()))
-    .map((each) => each.getText());
   const pragmas = source.file.text.match(/^(\/\/|\/\*\*?) *@(ts-(no)?check|jsx\w*)\b.*/gm) ?? [];
   const exported = source.isCommonJs && shared.needed.size;
   const text = movedText(move, shared);
@@ -62,7 +62,7 @@ function newFile(move: Move, shared: Shared): string {
   const imports = style.lines("import", [...carriedImports(move), ...shared.helpers]);
   const isScript = !source.isCommonJs && !imports.length && !shared.needed.size && !move.exports.length;
   const parts = [
-    [...pragmas, ...directives].join("\n"),
+    [...pragmas, ...directivesOf(source)].join("\n"),
     imports.join("\n"),
     text,
     exported &&
@@ -144,6 +144,11 @@ function extend(move: Move, dest: Module, shared: Shared): void {
     throw new Refusal(
       `${dest.path} runs code when it loads, and ${newcomer.module.path} would start to load it; choose another file`,
     );
+
+  const [ours, theirs] = [source, dest].map(
+    (each) => directivesOf(each).join(" ").replace(/["';]/g, "") || "no directive",
+  );
+  if (ours !== theirs) move.warnings.push(`the code ran under ${ours}, and ${dest.path} has ${theirs}`);
 
   const text = movedText(move, shared);
   const isAssignment = move.exports.some(({ local }) => !local) && source.isCommonJs;

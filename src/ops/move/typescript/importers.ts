@@ -3,6 +3,7 @@ import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import type { Binding } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
+import { isNameOfParent } from "../../../toolchains/typescript/nodes";
 import { rangeOf } from "./draft";
 import { runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
@@ -28,6 +29,11 @@ function followNamespace(move: Move, module: Module, binding: Binding, specifier
   walk(module.file, (node) => {
     if (ts.isIdentifier(node) && members.has(node.text) && memberOf(node) !== node.text) isTaken = true;
   });
+  // Called as a member, a function gets the module as `this`.
+  const usesThis = move.statements.some(
+    (each) => !ts.isClassDeclaration(each) && /\bthis[.[]/.test(each.getText()),
+  );
+  if (usesThis && moved.some(({ node }) => ts.isCallExpression(node.parent.parent))) return false;
   const isSelf = module === move.dest;
   const isRenamed = isSelf && [...members].some((name) => movedAs(move, name)?.local !== name);
   if (isTaken || isRenamed || uses.some(({ node }) => !memberOf(node) || isAssigned(node.parent)))
@@ -111,6 +117,21 @@ function follow(move: Move, module: Module, link: Link): boolean {
   return results.every(Boolean);
 }
 
+/** Whether what stays in a CommonJS source may reach what moves through `exports` or `this`. */
+function readsOwnExports(move: Move): boolean {
+  let found = false;
+  for (const statement of move.source.statements.filter((each) => !move.statements.includes(each)))
+    walk(statement, (node) => {
+      const isExports = ts.isPropertyAccessExpression(node)
+        ? node.getText() === "module.exports"
+        : ts.isIdentifier(node) && node.text === "exports" && !isNameOfParent(node);
+      if (node.kind === ts.SyntaxKind.ThisKeyword) found ||= Boolean(movedAs(move, memberOf(node)));
+      else if (isExports && node.getStart() !== statement.getStart() && !isAssigned(node))
+        found ||= !memberOf(node) || Boolean(movedAs(move, memberOf(node)));
+    });
+  return found;
+}
+
 /** Gives the reason, if there is one, why the source must go on exporting what moves. */
 export function redirectImporters(move: Move, importers: Module[]): string | undefined {
   const { source, modules, exports } = move;
@@ -130,5 +151,6 @@ export function redirectImporters(move: Move, importers: Module[]): string | und
   if (mock) return `${mock.module.path} mocks it`;
   if (isWhole) return "it is the file's whole export";
   if (modules.programs.packages.isEntryPoint(source.path)) return "it is an entry point of its package";
+  if (source.isCommonJs && readsOwnExports(move)) return "it reads its own exports";
   return stuck && `${stuck.module.path} uses the module as a whole`;
 }

@@ -63,19 +63,7 @@ async function planned(context: Context, move: Move, importers: Module[]): Promi
   const original = context.workspace;
   refuseIfUnfit(move);
   if (move.dest) move.dest.isCommonJs = source.isCommonJs;
-  const isSelfUser = (each: ts.Node): boolean =>
-    !move.statements.includes(each) &&
-    referencesIn(each).some(
-      ({ name, node }) =>
-        /^(module|exports)$/.test(name) &&
-        each.getStart() !== node.getStart() &&
-        !ts.isBinaryExpression(node.parent),
-    );
-  const reason =
-    redirectImporters(move, importers) ??
-    (source.isCommonJs && move.exports.length && source.statements.some(isSelfUser)
-      ? "it reads its own exports"
-      : undefined);
+  const reason = redirectImporters(move, importers);
   if (reason)
     warnings.push(
       `${source.path} still exports ${move.exports.map(({ name, local }) => (name === "*" ? local : name)).join(", ")}, because ${reason}`,
