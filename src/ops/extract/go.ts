@@ -1,6 +1,7 @@
 // gopls gives the types. Its own function is not used: it copies what must be shared, and drops writes.
-import { applyEdits, type TextEdit } from "../../base/edits";
+import { applyEdits, editsBetween, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
+import { fixImports } from "../../toolchains/go/fix-imports";
 import { format } from "../../toolchains/go/gofmt";
 import { withTree } from "../../toolchains/go/tree";
 import { freshName } from "../statement-run";
@@ -44,6 +45,7 @@ function compose(
   const jumps = [...new Set(exits.map(({ jump }) => jump))];
   const isTail = facts.terminates && jumps.every((jump) => jump === "return");
   const outputs = isTail ? [] : variables.filter(({ isReturned }) => isReturned);
+  outputs.sort((a, b) => Number(a.type === "error") - Number(b.type === "error"));
   const values =
     isTail || jumps.includes("return")
       ? results.map(({ type }, i) => ({ name: fresh(`result${results.length > 1 ? `${i + 1}` : ""}`), type }))
@@ -135,7 +137,8 @@ export const extract: Extractor = async (context, path, span, name) => {
   if (/^(init|main|_)$/.test(name))
     throw new Refusal(`Go cannot call a function named "${name}"; choose another name`);
   const facts = await withTree(text, (root) => factsOf(root, text, span));
-  const { call, declaration } = compose(text, facts, await passingOf(context, path, facts), name);
+  const variables = await passingOf(context, path, facts);
+  const { call, declaration } = compose(text, facts, variables, name);
   const indent = text.slice(text.lastIndexOf("\n", facts.start) + 1, facts.start);
   const formatted = (await format(context, path, declaration)) ?? declaration;
   const after = facts.top.end + (/^[ \t]*\/\/.*/.exec(text.slice(facts.top.end))?.[0].length ?? 0);
@@ -147,5 +150,12 @@ export const extract: Extractor = async (context, path, span, name) => {
     },
     { start: after, end: after, text: `\n\n${formatted.trim()}` },
   ];
-  return { files: new Map([[path, { edits }]]) };
+  const files = new Map([[path, { edits }]]);
+  // A variable can have a type from a package that the file never names.
+  const packages = variables.flatMap(({ type }) => type.match(/[\p{L}\d_]+(?=\.\p{L})/gu) ?? []);
+  if (packages.every((each) => new RegExp(`["/]${each}"|\\b${each} "`).test(text))) return { files };
+  const workspace = context.workspace.with({ files });
+  const fixed = await fixImports({ ...context, workspace }, path);
+  const all = editsBetween(text, applyEdits(workspace.text(path), fixed.edits));
+  return { files: new Map([[path, { edits: all }]]), warnings: fixed.warnings };
 };

@@ -3,6 +3,7 @@ import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
 import { bindingOf, boundBy, codeIn, mentionsIn } from "../../toolchains/rust/scopes";
+import { attributesOf } from "../../toolchains/rust/tree";
 import { ancestorsOf, enclosing, Run } from "../statement-run";
 import { rangeOf } from "../symbols/site";
 
@@ -12,6 +13,8 @@ export interface Local {
   isMutable: boolean;
   /** The range certainly gives it away. */
   isMoved: boolean;
+  /** Some use of it may not be reached. */
+  isConditional: boolean;
   isNeededLater: boolean;
   uses: (Range & { isShorthand: boolean; isInFormat: boolean })[];
 }
@@ -39,6 +42,12 @@ export interface Facts extends Range {
   /** Undefined in a closure that does not declare it. */
   returnType?: string;
   selfType?: string;
+  /** Each `Self`. */
+  selfTypes: Range[];
+  /** The `cfg` attributes of the function, which the new one needs too. */
+  conditions: string[];
+  /** The function's own imports and constants that the run uses. */
+  items: string[];
   lifetimes: string[];
   /** The literals, whose lines must not be indented anew. */
   literals: Range[];
@@ -85,6 +94,31 @@ function exitsOf(run: Run, owner: Node): Exit[] {
   });
 }
 
+/** An item in a block hides any of its name outside, so it must be on the side of its uses. */
+function itemsFor(run: Run, owner: Node): string[] {
+  const words = owner.descendantsOfType(["identifier", "type_identifier"]);
+  const around = ancestorsOf(run.first).filter(
+    ({ type, startIndex }) => type === "block" && startIndex > owner.startIndex,
+  );
+  return around.flatMap(codeIn).flatMap((item) => {
+    if (item.type === "use_declaration" && !run.holds(item)) {
+      const names = item.text.match(/\w+(?=\s*[,;}])/g) ?? [];
+      return item.text.includes("*") || words.some((word) => run.holds(word) && names.includes(word.text))
+        ? item.text
+        : [];
+    }
+    const name = /_item$|^macro_definition$/.test(item.type)
+      ? item.childForFieldName("name")?.text
+      : undefined;
+    const crossing = words.find((word) => word.text === name && run.holds(word) !== run.holds(item));
+    if (!crossing) return [];
+    if (item.type === "const_item" && !run.holds(item)) return item.text;
+    throw new Refusal(
+      `${name} is declared at ${run.lineOf(item)} and used at ${run.lineOf(crossing)}; take both or neither`,
+    );
+  });
+}
+
 export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const run = Run.at(root, new Lines(text), span, statementsOf);
   const owner = enclosing(run.first, OWNERS);
@@ -99,11 +133,18 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   });
   const localOf = (binding: Node): Local => {
     const uses = mentions.filter((each) => each.binding.id === binding.id && run.holds(each.node));
+    const isConditional = (node: Node): boolean =>
+      ancestorsOf(node).some(
+        (outer) =>
+          run.holds(outer) &&
+          CONDITIONAL.includes(outer.type) &&
+          outer.childForFieldName("value")?.id !== node.id,
+      );
     const isGiven = (node: Node): boolean =>
-      /^(arguments|let_declaration|(shorthand_)?field_initializer|tuple_expression)$/.test(
-        node.parent?.type ?? "",
-      ) && !ancestorsOf(node).some((outer) => run.holds(outer) && CONDITIONAL.includes(outer.type));
+      /^(arguments|(shorthand_)?field_initializer|tuple_expression)$/.test(node.parent?.type ?? "") &&
+      !isConditional(node);
     return {
+      isConditional: uses.some(({ node }) => isConditional(node)),
       name: binding.text,
       offset: binding.startIndex,
       isMutable: binding.previousSibling?.type === "mutable_specifier",
@@ -158,6 +199,12 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     hasValue: endsBlock && !run.last.text.endsWith(";") && !run.last.type.endsWith("_item"),
     returnType: owner.childForFieldName("return_type")?.text ?? (owner.id === item.id ? "()" : undefined),
     selfType: impl?.childForFieldName("type")?.text,
+    selfTypes: run
+      .all("identifier", "type_identifier")
+      .filter(({ text }) => text === "Self")
+      .map(rangeOf),
+    conditions: attributesOf(item).match(/#\[cfg\(.*?\)\]/gs) ?? [],
+    items: itemsFor(run, item),
     lifetimes: [impl, item].flatMap(
       (each) => each?.childForFieldName("type_parameters")?.text.match(/(?<=[<,]\s*)'\w+/g) ?? [],
     ),

@@ -39,6 +39,8 @@ function bodyOf(
     if (!facts.literals.some((literal) => literal.start < start && start < literal.end))
       edits.push({ start, end: start + margin.length, text: inner });
   }
+  const self = draft.receiver ? undefined : facts.selfType?.replace(/<.*/s, "");
+  if (self) edits.push(...facts.selfTypes.map((range) => ({ ...range, text: self })));
   let ending = "";
   if (flow.finish && facts.hasValue && !/^(\(\)|!)$/.test(draft.outputType)) {
     edits.unshift({ start: facts.valueStart, end: facts.valueStart, text: `let value = ` });
@@ -50,7 +52,7 @@ function bodyOf(
     ending = flow.finish(draft.outputs?.replace(/\bmut /g, "") ?? "()");
   }
   const statements = applyEdits(text.slice(0, facts.end), edits).slice(facts.start);
-  return `{\n${inner}${statements}${ending && `\n${inner}${ending}`}\n${indent}}`;
+  return `{\n${inner}${[...facts.items, statements].join(`\n${inner}`)}${ending && `\n${inner}${ending}`}\n${indent}}`;
 }
 
 /** The ways to write the change, the plainest first. */
@@ -59,20 +61,18 @@ function* candidates(
   facts: Facts,
   draft: Draft,
   name: string,
-  ways: Parameter[][],
+  ways: Iterable<Parameter[]>,
 ): Generator<TextEdit[]> {
   const margin = text.slice(text.lastIndexOf("\n", facts.start) + 1, facts.start);
   const { offset, before, after, indent } = draft.home;
-  for (const core of ["std", "core"]) {
-    const flow = flowOf(text, facts, draft, core);
-    for (const parameters of ways) {
+  for (const parameters of ways) {
+    for (const flow of ["core", "std"].map((library) => flowOf(text, facts, draft, library))) {
       const given = parameters.map((each) => each.borrow + each.name).join(", ");
       const invocation = `${draft.receiver ? "self." : ""}${name}(${given})${draft.modifiers.includes("async") ? ".await" : ""}`;
       const body = bodyOf(text, facts, draft, flow, parameters, margin);
       for (const signature of signaturesOf(facts, draft, parameters, flow.type)) {
-        let declaration = `${draft.modifiers}fn ${name}${signature} ${body}`;
-        if (!draft.receiver && facts.selfType)
-          declaration = declaration.replace(/\bSelf\b/g, facts.selfType.replace(/<.*/s, ""));
+        const attributes = facts.conditions.map((each) => `${each}\n${indent}`).join("");
+        const declaration = `${attributes}${draft.modifiers}fn ${name}${signature} ${body}`;
         yield [
           { start: facts.start, end: facts.end, text: flow.call(invocation).replaceAll("\n", `\n${margin}`) },
           { start: offset, end: offset, text: before + indent + declaration + after },
@@ -99,7 +99,10 @@ export const extract: Extractor = async (context, path, span, name) => {
   }
 
   // A copy would lose changes, and a move would drop the value earlier.
-  const [drafted, borrowed]: [Parameter[], Parameter[]] = [[], []];
+  const self = facts.inputs.find((each) => each.name === "self");
+  if (self && draft.receiver && !draft.receiver.startsWith("&") && !self.isMoved)
+    if (self.isNeededLater || (await dropOf(self.offset))) draft.receiver = `&${draft.receiver}`;
+  const [drafted, borrowed, moved]: [Parameter[], Parameter[], Parameter[]] = [[], [], []];
   for (const parameter of draft.parameters) {
     const local = facts.inputs.find((each) => each.name === parameter.name);
     const isChanged = Boolean(local?.isMutable) && (parameter.isMutable || parameter.borrow === "&mut ");
@@ -108,6 +111,7 @@ export const extract: Extractor = async (context, path, span, name) => {
       : { ...parameter, borrow: isChanged ? "&mut " : "&", isMutable: false };
     const mustLend =
       local && ((isChanged && local.isNeededLater) || (!local.isMoved && (await dropOf(local.offset))));
+    moved.push(mustLend && (local.isConditional || local.isNeededLater) ? lent : parameter);
     drafted.push(mustLend ? lent : parameter);
     borrowed.push(mustLend || (!local?.isMoved && !parameter.type.startsWith("&")) ? lent : parameter);
   }
@@ -119,7 +123,12 @@ export const extract: Extractor = async (context, path, span, name) => {
     );
   const tried = new Set<string>();
   let [old, reason]: [Set<string>?, string?] = [];
-  for (const edits of candidates(text, facts, draft, name, [drafted, borrowed])) {
+  // A value is given away only when the compiler has said that the range consumes it.
+  function* ways(): Generator<Parameter[]> {
+    yield* [drafted, borrowed];
+    if (/^cannot move out/.test(reason ?? "")) yield moved;
+  }
+  for (const edits of candidates(text, facts, draft, name, ways())) {
     if (tried.size === tried.add(JSON.stringify(edits)).size) continue;
     const errors = await errorsIn(edits);
     if (errors.length) old ??= new Set((await errorsIn([])).map(({ message }) => message));
