@@ -146,6 +146,7 @@ test.each([
     "function f(a, b = 2) {\n>  let c = 1;\n>  const g = () => c++;\n  g();\n  return c;\n}\nlog(f(0), f(3));\n",
     "closure",
   ],
+  ["function f(a) {\n>  if (a) { function g() {} }\n  g();\n}\n", "hoisted out of its block"],
   [">export const a = 1;\n", "top level"],
   ["class A extends B {\n  constructor() {\n>    super();\n  }\n}\n", "constructor"],
   ["function f(a, b = 2) {\n>  using r = a;\n  log(1);\n}\nlog(f(0), f(3));\n", "disposed"],

@@ -35,7 +35,11 @@ export class Flow {
   private isInside = false;
   private jumps: { thrown?: State; broken?: State; continued?: State } = {};
 
-  constructor(private readonly range: Node[]) {}
+  /** Only `names` are tracked, so that a long module costs no more than its length. */
+  constructor(
+    private readonly range: Node[],
+    private readonly names: ReadonlySet<string>,
+  ) {}
 
   run(statements: Node[], given: State): State {
     let state = given;
@@ -64,7 +68,9 @@ export class Flow {
     const seen = this.isInside ? this.seenInside : this.seenOutside;
     for (const { name, kind, isDeferred, isOptional } of uses) {
       if (!state || kind === "declare") continue;
-      const origin = originOf(this.mayThrow(state), name);
+      this.mayThrow(state);
+      if (!this.names.has(name)) continue;
+      const origin = originOf(state, name);
       if (kind !== "write") seen.set(name, (seen.get(name) ?? 0) | origin);
       if (kind === "read" || isDeferred) continue;
       const written = kind === "delete" ? UNBOUND : this.isInside ? INSIDE : OUTSIDE;

@@ -57,9 +57,9 @@ export function variablesOf(statements: Node[], scope: Node): Variables {
     .filter(({ type }) => /^(function|class)_definition$/.test(type))
     .map((node) => ({ node, uses: node.type === "class_definition" ? [] : usesIn(field(node, "body")) }));
 
-  const alone = new Flow(statements);
+  const alone = new Flow(statements, new Set(names));
   const exit = alone.run(statements, new Map(names.map((name) => [name, OUTSIDE])));
-  const whole = new Flow(statements);
+  const whole = new Flow(statements, new Set(names));
   whole.run(body.namedChildren, new Map(parameters.map((name) => [name, OUTSIDE])));
   const loop = ancestorsOf(first).findLast((node) => isLoop(node) && node.startIndex >= body.startIndex);
   const isInspected = isModule || /\b(locals\(\)|vars\(\)|(?<!\.)(eval|exec)\()/.test(body.text);

@@ -44,6 +44,15 @@ export function descendantsOf(roots: readonly ts.Node[]): ts.Node[] {
   return found;
 }
 
+export function isStrict(node: ts.Node): boolean {
+  const opensStrictly = (one: ts.Node): boolean =>
+    (ts.isBlock(one) || ts.isSourceFile(one)) &&
+    /^["']use strict["']/.test(one.statements[0]?.getText() ?? "");
+  const isModule = (one: ts.Node): boolean =>
+    ts.isSourceFile(one) && (ts.isExternalModule(one) || one.fileName.endsWith(".mjs"));
+  return !!ts.findAncestor(node, (one) => ts.isClassLike(one) || opensStrictly(one) || isModule(one));
+}
+
 function targetOf(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
   return ts.findAncestor(jump, (node) =>
     jump.label
@@ -123,6 +132,17 @@ export function runAt(file: ts.SourceFile, range: Range): Run {
       own.find((node) => isUsing(node) && node.parent.parent === first.parent),
       "would be disposed of earlier",
     );
+
+  // Outside strict mode, a function that is declared in a block is visible after it too.
+  const leaks = (node: ts.Node): boolean =>
+    ts.isFunctionDeclaration(node) &&
+    node.parent !== container &&
+    node.parent.parent !== container &&
+    !isStrict(node) &&
+    descendantsOf([container]).some(
+      (one) => ts.isIdentifier(one) && one.text === node.name?.text && !holds(node.parent, one),
+    );
+  refuse(own.find(leaks), "is hoisted out of its block");
 
   const exit = own.find(ts.isReturnStatement);
   const isFinal = statements.some(leaves);

@@ -6,7 +6,7 @@ import { indentAt, startsLine, usualUnit } from "../../syntax/indentation";
 import type { Layout } from "../../syntax/layout";
 import { insertion } from "../symbols/annotations";
 import { reindented } from "../symbols/reindent";
-import { descendantsOf, holds, type Run } from "./typescript-range";
+import { descendantsOf, holds, isStrict, type Run } from "./typescript-range";
 import type { Service } from "./typescript-service";
 import { annotationOf, returnTypeOf, typeOf, typeParametersFor } from "./typescript-types";
 import type { Variable } from "./typescript-variables";
@@ -27,15 +27,6 @@ export interface Design {
   variables: Variable[];
   /** A parameter that is assigned to gets its declared type, not the narrowed one. */
   widely: boolean;
-}
-
-function isStrict(node: ts.Node): boolean {
-  const opensStrictly = (one: ts.Node): boolean =>
-    (ts.isBlock(one) || ts.isSourceFile(one)) &&
-    /^["']use strict["']/.test(one.statements[0]?.getText() ?? "");
-  const isModule = (one: ts.Node): boolean =>
-    ts.isSourceFile(one) && (ts.isExternalModule(one) || one.fileName.endsWith(".mjs"));
-  return !!ts.findAncestor(node, (one) => ts.isClassLike(one) || opensStrictly(one) || isModule(one));
 }
 
 function styleOf(file: ts.SourceFile): { semicolon: string; quote: string } {
