@@ -188,6 +188,7 @@ const LANGUAGES = {
       ["const v: u8 = 1 << 2;\nv.leading_zeros()", "(1_u8 << 2).leading", "v@6"],
       ['let v = a * 2;\nformat!("{v} {{v}} {v:?} {}", v)', '{}", a * 2, v = a * 2)'],
       ["let v = S { v: 1 };\nif v == (S { v: a }) { 1 } else { 2 }", "if (S { v: 1 }) =="],
+      ["let a = a + 1;\na * 2", "{\n(a + 1) * 2", "a@5:5"],
       ["let v = a as i64;\nv < 3", "(a as i64) < 3"],
       ['let v: u8 = "7".parse().unwrap();\n!v', "identity::<u8>("],
       ["let v = a;\nlet v = v + 1;\nv", "let v = a + 1;", "v@5"],
@@ -377,6 +378,14 @@ describe("projects", { timeout: 120_000 }, () => {
       "v",
       "k means something else",
     ],
+    [
+      {
+        "a.go": "//go:build js\n\npackage m\n\nconst v = 1\n",
+        "b.go": "//go:build !js\n\npackage m\n\nconst v = 2\n",
+      },
+      "v",
+      "for another build",
+    ],
     [{ "a.py": "class A:\n    v = 1\n" }, "A.v", "can override"],
   ])("refuses %j", async (files, symbol, reason) => {
     await expect(planned(inlineSymbol, files, { file: Object.keys(files)[0], symbol })).rejects.toMatchObject(
@@ -391,6 +400,17 @@ describe("projects", { timeout: 120_000 }, () => {
     };
     const { texts } = await planned(inlineSymbol, files, { file: "a.go", symbol: "v" });
     expect(texts["a.go"]).toBe("package m\n\nfunc F(a int) int { return (a + 1) * 2 }\n");
+  });
+
+  test.skipIf(lacks("go", "gopls"))("a Go call that gopls declines keeps its types", async () => {
+    const head =
+      "package m\n\nvar K = 2\n\nfunc next() int { return 1 }\n\nfunc g(a, b int, c any) int { return a }\n\n";
+    const files = {
+      ...GO,
+      "a.go": `${head}func v(x int, y float64) int { return g(next(), x, y) }\n\nfunc F() bool { return K > 0 && v(K, 1) > 0 }\n`,
+    };
+    const { texts } = await planned(inlineSymbol, files, { file: "a.go", symbol: "v" });
+    expect(texts["a.go"]).toBe(`${head}func F() bool { return K > 0 && g(next(), K, float64(1)) > 0 }\n`);
   });
 
   test("passes the gate, and says why a declaration stays", async () => {

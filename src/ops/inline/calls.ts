@@ -24,7 +24,7 @@ const DEFINED =
 function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Syntax): Argument[] {
   const list = call.get("arguments") as Syntax;
   if (list.is("template_string")) refuse(`${call.where} uses the function as a tag`);
-  const isStrict = call.source.root.is("module");
+  const isStrict = !call.source.root.is("program");
   const taking = (parameter: Parameter | undefined, value?: Syntax): Argument => ({
     subject: parameter ? `the parameter ${parameter.name.text}` : "a spare argument",
     value,
@@ -109,6 +109,8 @@ export class CallInliner {
     const object = call.get("function")?.get(call.dialect.member[1]);
     if (object && !this.callee.receivers && traitsOf(object).effect)
       refuse(`${object.brief} at ${call.where} would be lost`);
+    if (call.standsIn("go_statement defer_statement"))
+      refuse(`the call at ${call.where} runs later than its arguments`);
     const all = argumentsOf(this.callee, call);
     refuseReordering(all, result, call);
     const taken = new Set(all.flatMap(({ uses }) => uses));
@@ -126,10 +128,17 @@ export class CallInliner {
     );
     const edits = [...pieces].map(([use, piece]) => placed(piece, use));
     const whole = pieces.get(body.node) ?? { ...body, text: this.edited(body.node, edits) };
-    const piece = reindented(whole, result.text.includes("\n") ? result : call, call);
+    const typed = this.converted(whole, this.callee.resultType, call, call);
+    const piece = reindented(typed, result.text.includes("\n") ? result : call, call);
     if (node.contains(call)) refuse(`the function calls itself at ${call.where}`);
     this.done.set(call, piece);
     this.rewrite.add(call.source, placed(piece, call));
+  }
+
+  private converted(piece: Piece, type: Syntax | undefined, at: Syntax, call: Syntax): Piece {
+    const typed = (type && call.dialect.converted?.(piece, type, at)) ?? piece;
+    if (type && typed !== piece) this.rewrite.carry(freeNames(type), type, call);
+    return typed;
   }
 
   private edited(
@@ -176,6 +185,7 @@ export class CallInliner {
         rank: ATOM,
       };
     }
+    if (call.dialect.converted) return this.converted(piece, type, use, call);
     const needsAny =
       type?.text === "any" && use.standsIn(use.dialect.atoms) && /\.[cm]?tsx?$/.test(call.source.path);
     return needsAny

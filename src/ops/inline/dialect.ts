@@ -32,6 +32,7 @@ export interface SimpleFunction {
   statement: Syntax;
   parameters: Parameter[];
   result: Syntax;
+  resultType?: Syntax;
   /** The names in `result` that stand for the object of a method call. */
   receivers?: Syntax[];
 }
@@ -114,7 +115,11 @@ export interface Dialect {
   typed?(piece: Piece, variable: Variable, at: Syntax): Piece;
   /** The function that a name declares. */
   functionAt(name: Syntax): Syntax | undefined;
-  /** Refuses a function that is not simple. Without it, calls are left to the language server. */
+  /** The language server inlines calls; `simpleFunction` is for those that it declines. */
+  hasServer?: boolean;
+  /** An argument or a result, with the type that the signature gave it. */
+  converted?(piece: Piece, type: Syntax, at: Syntax): Piece;
+  /** Refuses a function that is not simple. */
   simpleFunction?(node: Syntax, name: Syntax): SimpleFunction;
 }
 

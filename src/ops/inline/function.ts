@@ -1,5 +1,7 @@
 // Inlines the calls of a function, and decides whether its declaration can go.
+import { attempt, Refusal } from "../../base/errors";
 import { CallInliner } from "./calls";
+import type { SimpleFunction } from "./dialect";
 import type { Rewrite } from "./rewrite";
 import { changes, isAssigned, isName } from "./scopes";
 import { refuse, type Syntax } from "./tree";
@@ -78,7 +80,7 @@ export async function inlineFunction(
     await inlineVariable(project, variable, uses, rewrite);
     return { statement: variable.statement };
   }
-  const simple = dialect.simpleFunction?.(node, name);
+  const simple = dialect.hasServer ? undefined : dialect.simpleFunction?.(node, name);
   const inner = values.find((use) => node.contains(use));
   if (inner) refuse(`${text} is recursive: it names itself at ${inner.where}`);
   const unsure = simple && isMethod(name) ? await checkMethod(project, name, values) : undefined;
@@ -92,11 +94,20 @@ export async function inlineFunction(
       only ? `${only.where} does not call ${text}` : `nothing calls ${text}; to remove it, use delete-symbol`,
     );
 
-  if (simple) {
-    const inliner = new CallInliner(simple, rewrite);
+  const inlineAll = (callee: SimpleFunction): void => {
+    const inliner = new CallInliner(callee, rewrite);
     const calls = callees.map((use) => callOf(use) as Syntax);
     for (const call of calls.sort((a, b) => a.end - b.end)) inliner.inline(call);
-  } else await inlineByServer(project, name, callees, rewrite);
+  };
+  if (simple) inlineAll(simple);
+  else
+    await inlineByServer(project, name, callees, rewrite).catch((error) => {
+      // gopls takes every package variable for one that a call may change.
+      const isDeclined = error instanceof Refusal && error.message.includes("function literal");
+      const callee = isDeclined && attempt(() => dialect.simpleFunction?.(node, name));
+      if (!callee) throw error;
+      inlineAll(callee);
+    });
 
   const other = values.find((use) => !callees.includes(use)) ?? unsure;
   const isPublic = dialect.isPublic(name) && "it is public";

@@ -11,7 +11,7 @@ import { rust } from "./dialects/rust";
 import { typescript } from "./dialects/typescript";
 import { inlineFunction } from "./function";
 import { Rewrite } from "./rewrite";
-import { declarationOf, isBinder, isImported, isName } from "./scopes";
+import { declarationOf, isBinder, isImported, isName, twinOf } from "./scopes";
 import { refuse, type Source, type Syntax } from "./tree";
 import { Project, usesOf } from "./uses";
 import { inlineVariable } from "./variable";
@@ -64,6 +64,9 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
       .all()
       .find((node) => node.is("ERROR"));
     if (broken) refuse(`a syntax error at ${broken.where} hides how ${text} is used; fix it first`);
+
+    const twin = twinOf(name);
+    if (twin) refuse(`${text} is also declared at ${twin.where}, for another build`);
 
     const callee = dialect.functionAt(name);
     const variable = callee ? undefined : dialect.variableOf(name);

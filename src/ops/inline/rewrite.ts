@@ -50,9 +50,9 @@ export class Rewrite {
   }
 
   /** Refuses unless each of `names`, and `this` in `code`, means the same at `at`. It adds imports. */
-  carry(names: Syntax[], code: Syntax, at: Syntax): void {
+  carry(names: Syntax[], code: Syntax, at: Syntax, removed?: Syntax): void {
     for (const name of names) {
-      const [meant, found] = [declarationOf(name), declarationOf(name, at)];
+      const [meant, found] = [declarationOf(name), declarationOf(name, at, removed)];
       const isNear =
         name.source === at.source
           ? name.closest("mod_item") === at.closest("mod_item")

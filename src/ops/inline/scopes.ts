@@ -35,10 +35,12 @@ function bindingsOf(source: Source, text: string): Binding[] {
 }
 
 /** The declaration that `name` would mean if it stood at `at`. Undefined for a global. */
-export function declarationOf(name: Syntax, at: Syntax = name): Syntax | undefined {
+export function declarationOf(name: Syntax, at: Syntax = name, removed?: Syntax): Syntax | undefined {
   const { dialect, source } = at;
   const isType = name.is("type_identifier");
-  const all = bindingsOf(source, name.text).filter((each) => isType || !each.name.standsIn(TYPE_ONLY));
+  const all = bindingsOf(source, name.text).filter(
+    (each) => each.name !== removed && (isType || !each.name.standsIn(TYPE_ONLY)),
+  );
   const own = all.find((each) => each.name === at);
   if (own) return dialect.shadows ? at : all.find(({ scope }) => scope === own.scope)?.name;
   for (const scope of at.path()) {
@@ -50,6 +52,21 @@ export function declarationOf(name: Syntax, at: Syntax = name): Syntax | undefin
   return source.siblings
     .flatMap((sibling) => bindingsOf(sibling, name.text))
     .find((each) => !each.scope.parent && !isImported(each.name))?.name;
+}
+
+/** Another declaration of the same item, which a different build takes. */
+export function twinOf(name: Syntax): Syntax | undefined {
+  const scope = scopeOf(name);
+  if (!name.dialect.copies || scope.closest(name.dialect.functions)) return undefined;
+  return [name.source, ...name.source.siblings]
+    .flatMap((source) => bindingsOf(source, name.text))
+    .find(
+      (each) =>
+        each.name !== name &&
+        isBinder(name) &&
+        each.name.parent?.type === name.parent?.type &&
+        (each.scope === scope || (!scope.parent && !each.scope.parent)),
+    )?.name;
 }
 
 export const isImported = (name: Syntax): boolean => name.closest(name.dialect.imports) !== undefined;

@@ -107,7 +107,7 @@ export async function inlineVariable(
     const plain = pieceOf(value);
     const piece = dialect.typed?.(plain, variable, use) ?? plain;
     const typeNames = type && piece.text.includes(type.text) ? freeNames(type) : [];
-    rewrite.carry([...freeNames(value), ...typeNames], value, use);
+    rewrite.carry([...freeNames(value), ...typeNames], value, use, name);
     rewrite.add(use.source, placed(reindented(piece, value, use), use));
   }
 }

@@ -1,4 +1,4 @@
-import { ATOM, type Dialect, divides, operatorOf } from "../dialect";
+import { ATOM, type Dialect, divides, operatorOf, type Piece } from "../dialect";
 import { declarationOf } from "../scopes";
 import { has, refuse, type Syntax } from "../tree";
 
@@ -13,6 +13,12 @@ const isUnary = (node: Syntax, operator: string): boolean =>
   node.is("unary_expression") && operatorOf(node) === operator;
 const calls = (node: Syntax, names: RegExp): boolean =>
   node.is("call_expression") && names.test(node.get("function")?.text ?? "");
+
+const conversion = (piece: Piece, to: string): Piece => ({
+  ...piece,
+  text: `${/^(\*|<-|func\b)/.test(to) ? `(${to})` : to}(${piece.text})`,
+  rank: ATOM,
+});
 
 /** The default type of an untyped number; "?" for what may be one; undefined for all else. */
 function untypedKind(given: Syntax): string | undefined {
@@ -113,7 +119,8 @@ export const go: Dialect = {
     isUnary(node, "<-"),
   allocates: (node) => node.is("composite_literal func_literal type_conversion_expression"),
   reads: (node) =>
-    node.is("index_expression slice_expression type_conversion_expression") ||
+    node.is("index_expression slice_expression") ||
+    (node.is("type_conversion_expression") && !/_literal$/.test(node.get("operand")?.type ?? "")) ||
     isUnary(node, "*") ||
     calls(node, /^(len|cap)$/),
   canFail: (node) =>
@@ -155,11 +162,7 @@ export const go: Dialect = {
     return value && { name, value, type: holder.get("type"), statement, isConstant };
   },
   typed(piece, { name, value, type, isConstant }, at) {
-    const converted = (to: string): typeof piece => ({
-      ...piece,
-      text: `${/^(\*|<-|func\b)/.test(to) ? `(${to})` : to}(${piece.text})`,
-      rank: ATOM,
-    });
+    const converted = (to: string): Piece => conversion(piece, to);
     if (type)
       return value.get("type")?.text === type.text ||
         (type.text === "string" && /string_literal$/.test(value.type))
@@ -186,6 +189,35 @@ export const go: Dialect = {
       !has("<< >>", operatorOf(parent))
       ? piece
       : converted(kind);
+  },
+  hasServer: true,
+  converted(piece, type, at) {
+    const { node } = piece;
+    const origin = declarationOf(node.get("function") ?? node)?.parent;
+    const stated = node.get("type") ?? origin?.get(node.is("call_expression") ? "result" : "type");
+    const isHandedOn =
+      at.is("identifier") && at.standsIn("argument_list") && !node.is("nil") && !untypedKind(node);
+    return stated?.text === type.text || isHandedOn ? piece : conversion(piece, type.text);
+  },
+  simpleFunction(node, name) {
+    const body = node.get("body");
+    const [only, second] =
+      (body?.children[0]?.is("statement_list") ? body.children[0] : body)?.children ?? [];
+    const [result, more] = only?.is("return_statement") && !second ? (only.children[0]?.children ?? []) : [];
+    const list = node.get("parameters")?.children ?? [];
+    const resultType = node.get("result");
+    const isPlain =
+      node.is("function_declaration") &&
+      !node.get("type_parameters") &&
+      list.every((each) => each.is("parameter_declaration") && each.get("name"));
+    if (!result || more || !isPlain || resultType?.is("parameter_list") || /\brecover\(/.test(result.text))
+      refuse(`${name.text} is not a plain function with one result; use edit`);
+    const parameters = list.flatMap((each) =>
+      each.children
+        .filter(({ field }) => field === "name")
+        .map((one) => ({ name: one, type: each.get("type") })),
+    );
+    return { node, statement: node, parameters, result, resultType };
   },
   functionAt: (name) =>
     name.standsIn("function_declaration.name method_declaration.name") ? name.parent : undefined,

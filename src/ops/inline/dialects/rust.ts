@@ -216,5 +216,6 @@ export const rust: Dialect = {
     // The type may choose an impl or cause a coercion.
     return { ...piece, text: `std::convert::identity::<${type.text}>(${text})`, rank: ATOM };
   },
+  hasServer: true,
   functionAt: (name) => (name.standsIn("function_item.name") ? name.parent : undefined),
 };
