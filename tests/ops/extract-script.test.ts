@@ -171,6 +171,7 @@ test.each([
     "export function f(a: string | number) {\n  if (typeof a === 'number') return;\n>  const n: number = a.length;\n  return n;\n}\n",
     "const n: number = part(a);\n  return n;\n}\n\nfunction part(a: string) {",
   ],
+  ["a literal", "export function f(): 'a' {\n>  const k = 'a';\n  return k;\n}\n", "return { k } as const;"],
   [
     "a private method",
     "export class A<T> {\n  private k?: T;\n  m(a: T) {\n>    this.k = a;\n  }\n}\n",

@@ -27,6 +27,8 @@ export interface Design {
   variables: Variable[];
   /** A parameter that is assigned to gets its declared type, not the narrowed one. */
   widely: boolean;
+  /** The results are returned `as const`, since a literal type would be widened. */
+  keepsLiterals?: boolean;
 }
 
 function styleOf(file: ts.SourceFile): { semicolon: string; quote: string } {
@@ -58,13 +60,12 @@ function modifiersOf(member: ts.Node, isTyped: boolean): string {
 function receiving(
   outputs: Variable[],
   call: string,
-  isAsync: boolean,
+  isBoxed: boolean,
 ): { lines: string[]; result?: string } {
   const [first] = outputs;
   if (!first) return { lines: [call] };
   const typed = (one: Variable): string => [one.name, annotationOf(one)].filter(Boolean).join(": ");
-  // An async function would unwrap a promise that it returned bare.
-  if (outputs.length === 1 && !isAsync)
+  if (outputs.length === 1 && !isBoxed)
     return {
       lines: [`${first.keyword ? `${first.keyword} ${typed(first)}` : first.name} = ${call}`],
       result: first.name,
@@ -81,7 +82,7 @@ function receiving(
 }
 
 export function editsFor({ name, service, layout, run, moved }: Extraction, design: Design): TextEdit[] {
-  const { form, anchor, variables, widely } = design;
+  const { form, anchor, variables, widely, keepsLiterals = false } = design;
   const { file, checker, isTyped } = service;
   const { text } = layout;
   const { semicolon, quote } = styleOf(file);
@@ -114,7 +115,9 @@ export function editsFor({ name, service, layout, run, moved }: Extraction, desi
   const values = [...(bindsThis ? ["this"] : []), ...passed.map((one) => one.name)];
   const call = `${run.isAsync ? "await " : ""}${callee}${angled(generics.map((one) => one.name.text))}(${values.join(", ")})`;
   const outputs = variables.filter(({ isOutput }) => isOutput);
-  const { lines, result } = receiving(outputs, run.returns ? `return ${call}` : call, run.isAsync);
+  // An async function would unwrap a promise that it returned bare.
+  const isBoxed = run.isAsync || keepsLiterals;
+  const { lines, result } = receiving(outputs, run.returns ? `return ${call}` : call, isBoxed);
 
   const losesStrictness = !isTyped && isStrict(run.ancestors[0] as ts.Node) && !isStrict(anchor.parent);
   const statement = (code: string): string => inner + code + semicolon;
@@ -128,7 +131,7 @@ export function editsFor({ name, service, layout, run, moved }: Extraction, desi
     opening,
     ...[...(losesStrictness ? [`${quote}use strict${quote}`] : []), ...declarations].map(statement),
     reindented(layout, moved, inner),
-    ...(result ? [statement(`return ${result}`)] : []),
+    ...(result ? [statement(`return ${result}${keepsLiterals ? " as const" : ""}`)] : []),
     `${indent}}${form === "arrow" ? semicolon : ""}`,
   ].join("\n");
 

@@ -71,6 +71,7 @@ function designsFor(extraction: Extraction, variables: Variable[], mayClash: boo
   return [
     best,
     { ...best, widely: false },
+    { ...best, keepsLiterals: true },
     inPlace(({ isWritten }) => isWritten),
     narrowed,
     inPlace(() => false),
