@@ -316,6 +316,12 @@ describe("projects", { timeout: 120_000 }, () => {
       { "b.ts": 'import { k } from "./all";\nimport { j } from "./p/k";\nj + k + k;\n' },
     ],
     [
+      "a package's entry",
+      { "p/a.py": "K = 1\ndef v():\n    return K\n", "p/__init__.py": "from .a import v\nx = v()\ndel v\n" },
+      "v",
+      { "p/__init__.py": expect.stringMatching(/import (K, v|v, K)\nx = K\ndel v/) },
+    ],
+    [
       "Python modules",
       {
         "a.py": "import math\n\nK = 1\n\n\ndef _v(x):\n    return math.floor(x)\n",

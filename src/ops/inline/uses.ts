@@ -128,7 +128,7 @@ export async function usesOf(project: Project, name: Syntax): Promise<Uses> {
         node.source.path.endsWith("__init__.py")
       )
         uses.pin ??= node;
-      else uses.imports.push(local);
+      uses.imports.push(local);
       for (const mention of mentionsOf(local)) found.add(mention);
     } else if (node.source !== source && node.closest("variable_declarator")?.get("name")?.contains(node))
       uses.pin ??= node;
