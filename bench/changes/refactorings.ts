@@ -36,6 +36,7 @@ function usesOf({ name }: Declared, { names }: File, scope: Node): Node[] {
 function isWritten({ names }: File, text: string, scope: Node, declaration?: Node): boolean {
   return names.some((use) => {
     if (use.text !== text || use.id === declaration?.id || !within(scope, use)) return false;
+    if (/^(pattern_list|tuple_pattern|nonlocal_statement)$/.test(use.parent?.type ?? "")) return true;
     let target = use;
     while (target.parent?.firstChild?.id === target.id && !WRITES.test(target.parent.type))
       target = target.parent;
@@ -177,6 +178,7 @@ const inlineFunction: Finder = (file, all) =>
     );
     const isValid =
       hasPlainArguments &&
+      !/go:build/.test(file.text) &&
       !/\*|\.\.\./.test(list.text) &&
       !/ is |asserts /.test(one.whole.text.split("{")[0] ?? "");
     return [{ op: "inline-symbol", args: [file.path, selector(one)], isValid }];
