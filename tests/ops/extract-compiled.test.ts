@@ -6,6 +6,7 @@ import { GO, program, RUST } from "./compiled";
 
 // Each row is a function with its range between « and », and the reason if it must be refused.
 const GO_CASES = [
+  ["() any {\nh := md5.New()\n«n := h.Size()»\nreturn n\n}"],
   ["() int {\na := 1\n«// why\nb := a + 1 // two\na++»\nreturn a + b\n}"],
   ["() any {\nvar a [2]int\np := T{}\n«a[0] = 1\np.n = 2»\nreturn []any{a, p}\n}"],
   ["() any {\np := T{}\n«p.add()»\nreturn p\n}"],
@@ -32,7 +33,11 @@ const GO_CASES = [
   ["() int {\n«if true {»\nreturn 2\n}\nreturn 1\n}", "not whole statements"],
 ];
 const goProgram = (functions, calls) => `package main
-import ("fmt"; "strings")
+import (
+	"crypto/md5"
+	"fmt"
+	"strings"
+)
 type T struct{ n int }
 func (t *T) add() { t.n++ }
 func two() (int, error) { return 2, nil }
@@ -41,6 +46,15 @@ func main() { ${calls.map((name) => `fmt.Println(${name}())`).join("; ")} }
 `;
 
 const RUST_CASES = [
+  [
+    "() -> u8 {\nstruct D(u8);\nimpl D {\nfn new() -> D { D(0) }\n}\nimpl Iterator for D {\ntype Item = u8;\nfn next(&mut self) -> Option<u8> {\n«self.0 += 1;»\nSome(self.0)\n}\n}\nD::new().nth(2).unwrap()\n}",
+  ],
+  [
+    "() -> u8 {\nstruct C { a: u8, b: u8 }\nimpl C {\nfn go(&mut self) {\nlet a = &mut self.a;\n«self.b += *a;»\n*a += 1;\n}\n}\nlet mut c = C { a: 1, b: 2 };\nc.go();\nc.a + c.b\n}",
+  ],
+  ["() -> Option<u8> {\n«None»\n}"],
+  ["() -> u8 {\nuse std::cmp::max;\nconst K: u8 = 2;\n«let a = max(K, 1);»\na\n}"],
+  ["() -> u8 {\nfn two() -> u8 { 2 }\n«let a = two();»\na\n}", "both or neither"],
   [
     '() {\nlet mut n = 0;\nlet mut q = [0; 2];\nfor i in 0..3 {\nprintln!("{n}{q:?}");\n«n += i;\nq[0] += 1;\nassert!(n < 9);»\n}\n}',
   ],

@@ -15,6 +15,8 @@ export interface Parameter {
   type: string;
   borrow: "" | "&" | "&mut ";
   isMutable: boolean;
+  /** It stands for this field of `self`. */
+  field?: string;
 }
 
 export interface Draft {
@@ -34,9 +36,11 @@ export interface Draft {
 }
 
 /** Its own control flow is often wrong, so it is shown the range without any. */
-function withoutExits({ exits, tries, returnType = "_" }: Facts): TextEdit[] {
+function withoutExits({ start, exits, tries, returnType = "_" }: Facts): TextEdit[] {
   const type = /\bimpl\b/.test(returnType) ? "_" : returnType;
   return sortedEdits([
+    // It does not offer to extract a lone name.
+    { start, end: start, text: "let _ = (); " },
     ...tries.map((range) => ({ ...range, text: ".unwrap()" })),
     ...exits.flatMap(({ start, end, value }) =>
       value
@@ -49,14 +53,16 @@ function withoutExits({ exits, tries, returnType = "_" }: Facts): TextEdit[] {
   ]);
 }
 
-function homeOf(made: Node, shown: string, extracted: string, original: string): Draft["home"] {
+function homeOf(made: Node, call: Node, extracted: string, original: string): Draft["home"] {
   const impl = enclosing(made, ["impl_item"]);
   const isNewImpl = impl && codeIn(impl.childForFieldName("body")).length === 1;
   const outer = isNewImpl ? impl : made;
-  // All that follows the new item is as it was.
-  const rest = extracted.slice(outer.endIndex);
-  const kept = shown.endsWith(rest) ? rest.length : rest.trimStart().length;
-  const offset = original.slice(0, original.length - kept).trimEnd().length;
+  // The text on the side of the new item away from the call is as it was.
+  const offset = (
+    made.startIndex < call.startIndex
+      ? extracted.slice(0, outer.startIndex)
+      : original.slice(0, original.length - extracted.slice(outer.endIndex).trimStart().length)
+  ).trimEnd().length;
   const depth = ancestorsOf(made).filter(({ type }) => /^(declaration_list|block)$/.test(type)).length;
   const unit = /^\t/m.test(original) ? "\t" : "    ";
   const [indent, margin] = [unit.repeat(depth), unit.repeat(Math.max(depth - 1, 0))];
@@ -122,7 +128,7 @@ export async function draftOf(
       where: part("where_clause")?.replace(/^/, " ") ?? "",
       outputs: binding?.text.slice("let ".length, binding.text.indexOf("=")).trim(),
       outputType: made.childForFieldName("return_type")?.text ?? "()",
-      home: homeOf(made, shown, extracted as string, original),
+      home: homeOf(made, call, extracted as string, original),
       inherited:
         enclosing(made, ["impl_item"])?.childForFieldName("type_parameters")?.text.match(/'\w+/g) ?? [],
     };

@@ -35,14 +35,23 @@ async function isPlain(workspace: Workspace, type: string, seen: Set<string>): P
   return true;
 }
 
+export async function describe(
+  analyzer: Analyzer,
+  workspace: Workspace,
+  place: Place,
+): Promise<{ type: string; hasNoDrop: boolean }> {
+  const hover = hoverText(await analyzer.ask<Lsp.Hover | null>("hover", workspace, place));
+  return { type: /: (.*)/.exec(hover)?.[1] ?? "{unknown}", hasNoDrop: /no Drop/.test(hover) };
+}
+
 /** The type of the variable at `place`, if dropping it may have an effect. */
 export async function typeWithDrop(
   analyzer: Analyzer,
   workspace: Workspace,
   place: Place,
 ): Promise<string | undefined> {
-  const hover = hoverText(await analyzer.ask<Lsp.Hover | null>("hover", workspace, place));
-  const type = /: (.*)/.exec(hover)?.[1] ?? "a type that is not known";
-  if (!/\{unknown\}/.test(type) && /no Drop/.test(hover)) return undefined;
-  return /unknown|not known/.test(type) || !(await isPlain(workspace, type, new Set())) ? type : undefined;
+  const { type, hasNoDrop } = await describe(analyzer, workspace, place);
+  return type.includes("{unknown}") || !(hasNoDrop || (await isPlain(workspace, type, new Set())))
+    ? type
+    : undefined;
 }

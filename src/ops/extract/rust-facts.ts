@@ -42,6 +42,8 @@ export interface Facts extends Range {
   /** Undefined in a closure that does not declare it. */
   returnType?: string;
   selfType?: string;
+  /** Each `self.field`, if the run uses `self` in no other way. */
+  fields: (Range & { name: string })[];
   /** Each `Self`. */
   selfTypes: Range[];
   /** The `cfg` attributes of the function, which the new one needs too. */
@@ -102,7 +104,7 @@ function itemsFor(run: Run, owner: Node): string[] {
   );
   return around.flatMap(codeIn).flatMap((item) => {
     if (item.type === "use_declaration" && !run.holds(item)) {
-      const names = item.text.match(/\w+(?=\s*[,;}])/g) ?? [];
+      const names: string[] = item.text.match(/\w+(?=\s*[,;}])/g) ?? [];
       return item.text.includes("*") || words.some((word) => run.holds(word) && names.includes(word.text))
         ? item.text
         : [];
@@ -163,6 +165,9 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     };
   };
   const taken = mentions.filter(({ node, binding }) => run.holds(node) && !run.holds(binding));
+  const accesses = taken.filter(({ name }) => name === "self").map(({ node }) => node.parent as Node);
+  const isField = (node: Node): boolean =>
+    node.lastChild?.type === "field_identifier" && node.parent?.childForFieldName("function")?.id !== node.id;
   const endsBlock = codeIn(block).at(-1)?.id === run.last.id;
   const declared = endsBlock
     ? []
@@ -199,6 +204,9 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     hasValue: endsBlock && !run.last.text.endsWith(";") && !run.last.type.endsWith("_item"),
     returnType: owner.childForFieldName("return_type")?.text ?? (owner.id === item.id ? "()" : undefined),
     selfType: impl?.childForFieldName("type")?.text,
+    fields: accesses.every(isField)
+      ? accesses.map((node) => ({ ...rangeOf(node), name: node.lastChild?.text as string }))
+      : [],
     selfTypes: run
       .all("identifier", "type_identifier")
       .filter(({ text }) => text === "Self")

@@ -47,7 +47,9 @@ export function flowOf(text: string, facts: Facts, draft: Draft, core: string): 
   const isOption = /^(\w+::)*Option</.test(declared);
   const isFailure = ({ value }: Exit): boolean =>
     value !== undefined && (isOption ? /^None$/ : /^Err\(/).test(text.slice(value.start, value.end));
-  const fails = tries.length > 0 || exits.every(isFailure);
+  const fails =
+    tries.length > 0 ||
+    (exits.some(isFailure) && exits.every((exit) => isFailure(exit) || exit.jump !== "return"));
   const jumping = exits.filter((exit) => !fails || !isFailure(exit));
   const [jump, other] = new Set(jumping.map((exit) => exit.jump));
   if (other)

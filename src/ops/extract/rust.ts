@@ -6,9 +6,10 @@ import { checker } from "../../toolchains/rust/checker";
 import { postfixAfter } from "../../toolchains/rust/scopes";
 import { withTree } from "../../toolchains/rust/tree";
 import type { Diagnostic } from "../../toolchains/toolchain";
+import { freshName } from "../statement-run";
 import type { Extractor } from "./extractor";
 import { type Draft, draftOf, type Parameter } from "./rust-draft";
-import { typeWithDrop } from "./rust-drops";
+import { describe, typeWithDrop } from "./rust-drops";
 import { type Facts, factsOf } from "./rust-facts";
 import { type Flow, flowOf } from "./rust-flow";
 import { signaturesOf } from "./rust-signature";
@@ -31,6 +32,16 @@ function bodyOf(
       if (isInFormat || next === "." || next === "[") continue;
       edits.push({ start, end, text: isShorthand ? `${name}: *${name}` : next ? `(*${name})` : `*${name}` });
     }
+  }
+  for (const { name: field, start, end } of facts.fields) {
+    const name = parameters.find((each) => each.field === field)?.name;
+    const next = postfixAfter(text, end);
+    if (name)
+      edits.push({
+        start,
+        end,
+        text: next === "." || next === "[" ? name : next ? `(*${name})` : `*${name}`,
+      });
   }
   for (const { index } of text
     .slice(facts.start, facts.end)
@@ -67,10 +78,18 @@ function* candidates(
   const { offset, before, after, indent } = draft.home;
   for (const parameters of ways) {
     for (const flow of ["core", "std"].map((library) => flowOf(text, facts, draft, library))) {
-      const given = parameters.map((each) => each.borrow + each.name).join(", ");
-      const invocation = `${draft.receiver ? "self." : ""}${name}(${given})${draft.modifiers.includes("async") ? ".await" : ""}`;
+      const given = parameters
+        .map((each) => each.borrow + (each.field ? `self.${each.field}` : each.name))
+        .join(", ");
+      const isSplit = parameters.some(({ field }) => field);
+      const invocation = `${isSplit ? "Self::" : draft.receiver ? "self." : ""}${name}(${given})${draft.modifiers.includes("async") ? ".await" : ""}`;
       const body = bodyOf(text, facts, draft, flow, parameters, margin);
-      for (const signature of signaturesOf(facts, draft, parameters, flow.type)) {
+      for (const signature of signaturesOf(
+        facts,
+        isSplit ? { ...draft, receiver: undefined } : draft,
+        parameters,
+        flow.type,
+      )) {
         const attributes = facts.conditions.map((each) => `${each}\n${indent}`).join("");
         const declaration = `${attributes}${draft.modifiers}fn ${name}${signature} ${body}`;
         yield [
@@ -116,6 +135,15 @@ export const extract: Extractor = async (context, path, span, name) => {
     borrowed.push(mustLend || (!local?.isMoved && !parameter.type.startsWith("&")) ? lent : parameter);
   }
 
+  const fields: Parameter[] = [];
+  for (const { name: field, end } of draft.receiver ? facts.fields : []) {
+    if (fields.some((each) => each.field === field)) continue;
+    const { type } = await describe(analyzer, workspace, { path, offset: end - field.length });
+    const others = text.slice(facts.start, facts.end).replaceAll(`self.${field}`, "");
+    const borrow = draft.receiver?.includes("mut") ? "&mut " : "&";
+    fields.push({ name: freshName(field, others), field, type, borrow, isMutable: false });
+  }
+
   const errorsIn = (edits: TextEdit[]): Promise<Diagnostic[]> =>
     checker.check(
       { ...context, workspace: workspace.with({ files: new Map([[path, { edits }]]) }) },
@@ -125,7 +153,10 @@ export const extract: Extractor = async (context, path, span, name) => {
   let [old, reason]: [Set<string>?, string?] = [];
   // A value is given away only when the compiler has said that the range consumes it.
   function* ways(): Generator<Parameter[]> {
-    yield* [drafted, borrowed];
+    yield drafted;
+    // Where a variable borrows one field of `self`, the others can only be lent one by one.
+    if (fields.length && /^cannot (borrow|use) `\*?self/.test(reason ?? "")) yield [...fields, ...drafted];
+    yield borrowed;
     if (/^cannot move out/.test(reason ?? "")) yield moved;
   }
   for (const edits of candidates(text, facts, draft, name, ways())) {
