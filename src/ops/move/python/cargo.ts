@@ -110,6 +110,8 @@ export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): voi
     const bindings = (source.bindings.get(name) ?? []).filter((top) => !isMainGuard(source, top));
     const final = bindings.at(-1);
     const isDeleted = final?.type === "delete_statement";
+    // The destination makes such an import for itself.
+    if (isDeleted && bindings.slice(0, -1).every(isImport)) continue;
     if (
       final &&
       when !== "doctest" &&

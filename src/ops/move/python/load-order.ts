@@ -18,13 +18,17 @@ class Run {
   readonly faults = new Map<string, string>();
   readonly inCycles = new Set<string>();
   private readonly bound = new Map<Module, Set<string>>();
+  private readonly steps = new Map<string, Top>();
   private readonly loading = new Map<Module, string>();
 
   constructor(private readonly project: Project) {}
 
   async load(key: string): Promise<Module | undefined> {
-    for (const folder of foldersAbove(key).reverse())
-      if (this.project.isPackage(folder)) await this.execute(folder);
+    for (const folder of foldersAbove(key).reverse().filter(this.project.isPackage)) {
+      const parent = await this.execute(folder);
+      if (parent && this.loading.has(parent))
+        for (const each of this.loading.values()) if (!each.startsWith(`${folder}/`)) this.inCycles.add(each);
+    }
     const module = await this.execute(key);
     if (module && this.loading.has(module)) for (const each of this.loading.values()) this.inCycles.add(each);
     return module;
@@ -48,9 +52,9 @@ class Run {
     return module;
   }
 
-  private require(kind: string, user: Module, owner: Module, name: string): void {
+  private require(kind: string, user: Module, owner: Module, name: string, id: string = name): void {
     if (this.loading.has(owner) && !this.bound.get(owner)?.has(name))
-      this.faults.set(`${kind} ${name}`, `${user.path} needs ${name} before ${owner.path} has defined it`);
+      this.faults.set(`${kind} ${id}`, `${user.path} needs ${name} before ${owner.path} has defined it`);
   }
 
   private async import(module: Module, item: Item, bound: Set<string>): Promise<void> {
@@ -71,7 +75,8 @@ class Run {
   private async evaluate(module: Module, use: Use, called: Set<Top> | false): Promise<void> {
     if (isWrite(use) && !use.attributes.length) return;
     if (use.isGlobal && module.bindings.has(use.name) && !use.top.binds.has(use.name))
-      this.require(use.when, module, module, use.name);
+      // `old.f` and `new.f` are the same need.
+      this.require(use.when, module, module, use.name, use.attributes.at(-1)?.name);
     let key = use.items[0] && this.project.moduleBoundBy(module.path, use.items[0]);
     let [owner, name]: [Module | undefined, string] = [module, use.name];
     for (const attribute of use.attributes) {
@@ -113,8 +118,6 @@ class Run {
     this.steps.set(`${key}\0${name}`, step);
     if (other && !called.has(step)) await this.call(other, name, called.add(step));
   }
-
-  private readonly steps = new Map<string, Top>();
 }
 
 async function runFrom(project: Project, key: string): Promise<Run> {

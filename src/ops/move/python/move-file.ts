@@ -55,6 +55,14 @@ function following({ before, after, old, key, modules }: Move, module: Module, p
   const name = basename(key);
   const uses = module.uses.filter((use) => before.stepsTo(module, use, old) >= 0);
   const isReimported = (local: string): boolean =>
+    modules.some(({ uses }) =>
+      uses.some(({ name, attributes }) =>
+        attributes.some(
+          (each, i) =>
+            each.name === local && (attributes[i - 1]?.name ?? name) === basename(modulePath(module.path)),
+        ),
+      ),
+    ) ||
     modules.some((other) =>
       itemsOf(other).some(
         (item) =>

@@ -199,11 +199,12 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
   const stays =
     reason !== undefined || (isPackageInit(from) && (!name.startsWith("_") || isStarExported(source, name)));
   const canFollow = (user: User): boolean =>
-    user.accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
+    !user.isIndirect && user.accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
   const followers = users.filter((user) => user.module.path === to || (!stays && canFollow(user)));
   const isExported =
     (isPackageInit(from) && stays) ||
     followers.length < users.length ||
+    users.some(({ isIndirect }) => isIndirect) ||
     hasEffect ||
     isFixture ||
     reason !== undefined ||

@@ -83,7 +83,7 @@ export async function needsOf(ends: Ends, cargo: Cargo): Promise<{ needs: Need[]
     if (done.has(name)) continue;
     done.add(name);
     const uses = pending.filter((use) => use.name === name);
-    const tops = source.bindings.get(name) ?? [];
+    const tops = (source.bindings.get(name) ?? []).filter(({ type }) => type !== "delete_statement");
     const star = tops.length ? undefined : await before.starGiving(source, name);
     const items = star
       ? [{ ...star, name, local: name }]

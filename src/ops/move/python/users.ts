@@ -31,6 +31,8 @@ export interface User {
   items: Item[];
   /** `m.name`, with the number of attributes before `name`. */
   accesses: { use: Use; steps: number }[];
+  /** Whether it reaches the module through a third one's import, as in `other.m.name`. */
+  isIndirect: boolean;
 }
 
 export async function usersOf(
@@ -41,7 +43,15 @@ export async function usersOf(
 ): Promise<User[]> {
   const key = modulePath(source.path);
   const users: User[] = [];
-  for (const module of modules.filter((each) => each.path !== source.path)) {
+  const aliases = new Set(
+    modules.flatMap((module) =>
+      itemsOf(module)
+        .filter((item) => project.moduleBoundBy(module.path, item) === key)
+        .map(({ local }) => local),
+    ),
+  );
+  for (const module of new Set([...modules, ...(aliases.size ? await project.mentioning(`.${name}`) : [])])) {
+    if (module.path === source.path) continue;
     const imported = itemsOf(module).filter(
       (item) => item.statement.from && project.origin(module.path, item) === key,
     );
@@ -57,7 +67,15 @@ export async function usersOf(
       .filter(({ attributes }) => attributes.some((each) => each.name === name))
       .map((use) => ({ use, steps: project.stepsTo(module, use, key) }))
       .filter(({ use, steps }) => steps >= 0 && use.attributes[steps]?.name === name);
-    if (items.length || accesses.length) users.push({ module, items, accesses });
+    const isIndirect = module.uses.some((use) =>
+      use.attributes.some(
+        (each, i) =>
+          each.name === name &&
+          aliases.has(use.attributes[i - 1]?.name ?? use.name) &&
+          project.stepsTo(module, use, key) !== i,
+      ),
+    );
+    if (items.length || accesses.length || isIndirect) users.push({ module, items, accesses, isIndirect });
   }
   return users;
 }

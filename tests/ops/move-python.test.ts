@@ -1,0 +1,368 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { moveFile, moveSymbol } from "../../src/ops/move";
+import { astLens, project } from "../support/project";
+import { failure, planned } from "./planning";
+
+/** Imports each module first in turn, and then runs main.py. */
+const RUN = `
+import importlib, pathlib, runpy, sys
+sys.path[:0] = [".", "src"]
+loaded = set(sys.modules)
+for path in [*map(str, pathlib.Path().glob("**/p/**/*.py")), None]:
+    for name in set(sys.modules) - loaded: del sys.modules[name]
+    if not path: break
+    importlib.import_module(path.removeprefix("src/").removesuffix(".py").removesuffix("/__init__").replace("/", "."))
+print("main")
+runpy.run_path("main.py", run_name="__main__")
+`;
+
+function outputOf(files) {
+  const cwd = project(Object.fromEntries(Object.entries(files).filter(([, text]) => text !== undefined)));
+  const { stdout, stderr } = spawnSync("python3", ["-BS", "-c", RUN], { cwd, encoding: "utf8" });
+  expect(stderr).toBe("");
+  return stdout.split("main\n")[1];
+}
+
+const F = "def f():\n    return 1\n";
+const base = { "p/__init__.py": "", "p/a.py": F, "main.py": "from p.a import f\nprint(f())\n" };
+const symbolArgs = { file: "p/a.py", symbol: "f", dest: "p/b.py" };
+const fileArgs = { from: "p/a.py", to: "p/b.py" };
+
+const keepsBehaviour =
+  (op, defaults) =>
+  async (_, given, expected, { warning, ...args } = {}) => {
+    const files = Object.fromEntries(
+      Object.entries({ ...base, ...given }).filter(([, text]) => text !== undefined),
+    );
+    const { texts, warnings } = await planned(op, files, { ...defaults, ...args });
+    expect(texts).toMatchObject(expected);
+    expect(warnings.join("\n")).toEqual(warning ? expect.stringContaining(warning) : "");
+    expect(outputOf({ ...files, ...texts })).toBe(outputOf(files));
+  };
+
+const refuses =
+  (op, defaults) =>
+  (message, given, args = {}) =>
+    expect(planned(op, { ...base, ...given }, { ...defaults, ...args })).rejects.toMatchObject(
+      failure(message, 1),
+    );
+
+describe("move-symbol in Python", () => {
+  it.each([
+    [
+      "comments, decorators, overloads and imports",
+      {
+        "p/a.py":
+          '"""A."""\nfrom __future__ import annotations\n\nimport os\nimport sys\nfrom typing import overload\n\n\n# One.\n@overload\ndef f(x: int) -> int: ...\n@overload\ndef f() -> int: ...\ndef f(x=1):\n    """Doc."""\n    return os.sep\n\n\ndef g(os):\n    return sys, os\n',
+      },
+      {
+        "p/a.py":
+          '"""A."""\nfrom __future__ import annotations\n\nimport sys\n\n\ndef g(os):\n    return sys, os\n',
+        "p/b.py":
+          'from __future__ import annotations\n\nimport os\nfrom typing import overload\n\n\n# One.\n@overload\ndef f(x: int) -> int: ...\n@overload\ndef f() -> int: ...\ndef f(x=1):\n    """Doc."""\n    return os.sep\n',
+        "main.py": "from p.b import f\nprint(f())\n",
+      },
+    ],
+    [
+      "guarded imports",
+      {
+        "p/a.py":
+          'from typing import TYPE_CHECKING\n\ntry:\n    import nojson as json\nexcept ImportError:\n    import json\nif TYPE_CHECKING:\n    from decimal import Decimal\n\n\ndef f(x: "Decimal" = 1):\n    return json.dumps(x)\n',
+      },
+      {
+        "p/b.py":
+          'from typing import TYPE_CHECKING\n\ntry:\n    import nojson as json\nexcept ImportError:\n    import json\n\nif TYPE_CHECKING:\n    from decimal import Decimal\n\n\ndef f(x: "Decimal" = 1):\n    return json.dumps(x)\n',
+        "p/a.py": expect.not.stringContaining("TYPE_CHECKING"),
+      },
+    ],
+    [
+      "every kind of importer",
+      {
+        "p/a.py": `${F}\n\nK = 2\n`,
+        "p/c.py": "from . import a\nx = a.f()\n",
+        "p/d.py": "from .a import *\nx = f()\n",
+        "main.py":
+          "import p.a\nfrom p import c, d\nfrom p.a import K, f as g\ndef h():\n    from p.a import f\n    return f()\nprint(p.a.f(), p.a.K, g(), h(), c.x, d.x)\n",
+      },
+      {
+        "p/c.py": "from . import b\nx = b.f()\n",
+        "p/d.py": "from .a import *\nfrom .b import f\nx = f()\n",
+        "main.py":
+          "import p.b\nimport p.a\nfrom p import c, d\nfrom p.a import K\nfrom p.b import f as g\ndef h():\n    from p.b import f\n    return f()\nprint(p.b.f(), p.a.K, g(), h(), c.x, d.x)\n",
+      },
+    ],
+    [
+      "a module name that the importer uses",
+      { "main.py": "from p import a\nb = 2\nprint(a.f(), b)\n" },
+      { "main.py": "from p import b as b_\nb = 2\nprint(b_.f(), b)\n" },
+    ],
+    [
+      "__all__",
+      { "p/a.py": `__all__ = ["f"]\n\n\n${F}`, "main.py": "from p.a import *\nprint(f())\n" },
+      { "p/a.py": 'from .b import f\n\n__all__ = ["f"]\n' },
+    ],
+    [
+      "a package's API",
+      { "p/__init__.py": F, "main.py": "import p\nprint(p.f())\n" },
+      { "p/__init__.py": "from .b import f as f\n" },
+      { file: "p/__init__.py" },
+    ],
+    [
+      "an import that others get from the source",
+      {
+        "p/a.py": "from os import sep\n\n\ndef f():\n    return sep\n",
+        "main.py": "from p.a import sep\nprint(sep)\n",
+      },
+      { "p/a.py": "from os import sep\n" },
+    ],
+    [
+      "absolute style in a src layout",
+      {
+        "p/__init__.py": undefined,
+        "p/a.py": undefined,
+        "src/p/__init__.py": "",
+        "src/p/c.py": "K = 1\n",
+        "src/p/a.py": "from p.c import K\nL = 2\ndef f():\n    return K + L\n",
+      },
+      {
+        "src/p/q/b.py": "from p.a import L\nfrom p.c import K\n\n\ndef f():\n    return K + L\n",
+        "src/p/q/__init__.py": "",
+      },
+      { file: "src/p/a.py", dest: "src/p/q/b.py" },
+    ],
+    [
+      "relative and star imports from another folder",
+      {
+        "p/c.py": "K = L = 1\n",
+        "p/a.py": "from .c import *\ndef f():\n    from .c import L\n    return K + L\n",
+      },
+      { "p/q/b.py": "from ..c import K\n\n\ndef f():\n    from ..c import L\n    return K + L\n" },
+      { dest: "p/q/b.py" },
+    ],
+    [
+      "a destination that uses it",
+      { "p/b.py": "from . import a\nfrom .a import f\n\nX = f() + a.f()\n" },
+      { "p/b.py": `${F}\n\nX = f() + f()\n` },
+    ],
+    [
+      "a destination that it uses",
+      { "p/b.py": "K = 1\n", "p/a.py": "from .b import K\ndef f():\n    return K\n" },
+      { "p/a.py": "", "p/b.py": "K = 1\n\n\ndef f():\n    return K\n" },
+    ],
+    [
+      "scopes",
+      {
+        "p/a.py":
+          "x = y = z = w = v = 1\nclass f:\n    x = x\n    def __repr__(self, *y):\n        match [z for z in y]:\n            case [*w]:\n                return f'{v}{w}'\n",
+      },
+      { "p/b.py": expect.stringContaining("from .a import v, x\n") },
+    ],
+    [
+      "what a doctest uses",
+      { "p/a.py": 'K = 1\ndef f():\n    """\n    >>> f() + K\n    2\n    """\n' },
+      { "p/b.py": expect.stringContaining("from .a import K\n") },
+    ],
+    [
+      "an import that the source deletes",
+      { "p/a.py": "import os\nf = os.path.basename('x').upper\ndel os\n" },
+      { "p/b.py": expect.stringContaining("import os\n") },
+    ],
+    [
+      "a use through a third module's import",
+      { "p/c.py": "from . import a as m\n", "main.py": "from p import c\nprint(c.m.f())\n" },
+      { "p/a.py": "from .b import f as f\n" },
+    ],
+    [
+      "CRLF and a BOM",
+      { "p/a.py": "\ufeffimport os\r\nK = 1\r\ndef f():\r\n\treturn os.sep\r\n" },
+      { "p/a.py": "\ufeffK = 1\r\n", "p/b.py": "import os\r\n\r\n\r\ndef f():\r\n\treturn os.sep\r\n" },
+    ],
+    [
+      "a cycle, by taking helpers along",
+      { "p/a.py": "_K = 1\n\n\ndef _h():\n    return _K\n\n\ndef f():\n    return _h()\n\n\nX = f()\n" },
+      { "p/a.py": "from .b import f\n\nX = f()\n" },
+      { warning: "_h, _K moved too" },
+    ],
+    [
+      "a cycle, by importing in the moved function",
+      { "p/a.py": 'K = 1\ndef f():\n    """Doc."""\n    return K\nX = f()\n' },
+      { "p/b.py": 'def f():\n    """Doc."""\n    from .a import K\n    return K\n' },
+      { warning: "p/b.py imports K inside functions" },
+    ],
+    [
+      "a cycle, by importing in the source's functions",
+      { "p/a.py": "K = 1\ndef f(x=K):\n    return x\ndef g():\n    return f()\n" },
+      { "p/a.py": "K = 1\ndef g():\n    from .b import f\n    return f()\n" },
+      { warning: "p/a.py imports f inside functions" },
+    ],
+    [
+      "a cycle, by importing in place",
+      {
+        "p/__init__.py": "class A: pass\nclass B(A): pass\nclass C(B): pass\n",
+        "main.py": "import p\nprint(len(p.C.__mro__))\n",
+      },
+      { "p/__init__.py": "class A: pass\nfrom .b import B  # noqa: E402\nclass C(B): pass\n" },
+      { file: "p/__init__.py", symbol: "B", warning: "where it was defined" },
+    ],
+    [
+      "a table that the source fills",
+      { "p/a.py": "T = {}\nK = 1\nT[K] = 2\n", "main.py": "from p.a import T\nprint(T)\n" },
+      { "p/b.py": "T = {}\n" },
+      { symbol: "T", warning: "p/a.py:3 may change it" },
+    ],
+    [
+      "a registration",
+      {
+        "p/c.py": "R = []\ndef add(x):\n    R.append(1)\n    return x\n",
+        "p/a.py": `from .c import add\n@add\n${F}`,
+        "main.py": "from p import a, c\nprint(c.R)\n",
+      },
+      { "p/a.py": "from .b import f as f\n" },
+    ],
+    [
+      "strings",
+      { "t.py": 'patch("p.a.f")\n', "pyproject.toml": '[project.scripts]\nx = "p.a:f"\n' },
+      { "p/b.py": F },
+      { warning: "pyproject.toml:2, t.py:1" },
+    ],
+  ])("handles %s", keepsBehaviour(moveSymbol, symbolArgs));
+
+  it.each([
+    ["f means something else at p/b.py:1", { "p/b.py": "f = 2\n" }],
+    [
+      "len means something else at p/b.py:1",
+      { "p/a.py": "def f():\n    return len\n", "p/b.py": "len = 2\n" },
+    ],
+    [
+      "sep means something else",
+      { "p/a.py": "from os import sep\ndef f():\n    return sep\n", "p/b.py": "from x import sep\n" },
+    ],
+    ["rebinds the global n", { "p/a.py": "n = 0\ndef f():\n    global n\n    n += 1\n" }],
+    [
+      "rebinds the global n",
+      { "p/a.py": "n = 0\ndef f():\n    return n\ndef g():\n    global n\n    n = 1\n" },
+    ],
+    ["main.py:2 assigns to f", { "main.py": "from p import a\na.f = 2\n" }],
+    ["uses __file__", { "p/a.py": "def f():\n    return __file__\n" }],
+    ["uses globals", { "p/a.py": "def f():\n    return globals()\n" }],
+    ["would change order", { "p/a.py": "print(1)\nf = print(2)\n" }],
+    ["also binds g", { "p/a.py": "f = g = 1\n" }],
+    ["several statements", { "p/a.py": "f = 1; g = 1\n" }],
+    ["between two of its definitions", { "p/a.py": "f = 1\ng = f\nf += 1\n" }],
+    ["is bound again at p/a.py:3", { "p/a.py": "K = 1\nf = K\nK = 2\n" }],
+    ["changes T after", { "p/a.py": "T = []\nf = len(T)\nT.append(1)\n" }],
+    ["import cycle", { "p/a.py": "class A: pass\nclass f(A): pass\nclass C(f): pass\n" }],
+    ["not a top-level declaration", { "p/a.py": "class A:\n    def f(self): pass\n" }, { symbol: "A.f" }],
+    ["would replace b", { "p/__init__.py": "b = 1\n" }],
+    ["could not import", {}, { dest: "p/my-b.py" }],
+    ["does not parse", { "p/b.py": "def (\n" }],
+    ["drop that alias", { "p/b.py": "from .a import f as g\n" }],
+    ["would be replaced by its import *", { "p/b.py": "K = 1\n", "p/c.py": "f = 2\nfrom .b import *\n" }],
+  ])("refuses: %s", refuses(moveSymbol, symbolArgs));
+
+  it("passes the gate and writes", async () => {
+    const dir = project({ ...base, "pyproject.toml": "" });
+    expect(await astLens(dir, "op", "move-symbol!", "p/a.py", "f", "p/b.py", "--now")).toMatchObject({
+      code: 0,
+    });
+    expect(readFileSync(join(dir, "p/b.py"), "utf8")).toBe(F);
+  });
+});
+
+describe("move-file in Python", () => {
+  it.each([
+    [
+      "every kind of importer",
+      {
+        "p/c.py": "from . import a, d\nx = a.f()\n",
+        "p/d.py": "from .a import *\n",
+        "main.py": "import p.a\nimport p.a as m\nfrom p import c\nprint(p.a.f(), m.f(), c.x)\n",
+      },
+      {
+        "p/a.py": undefined,
+        "p/b.py": F,
+        "p/c.py": "from . import b, d\nx = b.f()\n",
+        "p/d.py": "from .b import *\n",
+        "main.py": "import p.b\nimport p.b as m\nfrom p import c\nprint(p.b.f(), m.f(), c.x)\n",
+      },
+    ],
+    [
+      "a new folder, its own imports and a stub",
+      {
+        "p/c.py": "K = 1\n",
+        "p/a.py": `from . import c\nfrom .c import K\n${F}`,
+        "p/a.pyi": "from .c import K\n",
+      },
+      {
+        "p/q/__init__.py": "",
+        "p/q/a.py": `from .. import c\nfrom ..c import K\n${F}`,
+        "p/q/a.pyi": "from ..c import K\n",
+        "p/a.pyi": undefined,
+      },
+      { to: "p/q" },
+    ],
+    [
+      "a package's API",
+      { "p/__init__.py": "from . import a\n", "main.py": "import p\nprint(p.a.f())\n" },
+      { "p/__init__.py": "from . import b as a\n" },
+    ],
+    [
+      "a submodule that its package has implicitly",
+      { "p/__init__.py": "from .a import *\nX = a.f()\n" },
+      { "p/__init__.py": "from .b import *\nfrom . import b as a\nX = a.f()\n" },
+    ],
+    [
+      "a function named as its module",
+      {
+        "p/__init__.py": "from .a import a\n",
+        "p/a.py": "def a():\n    return 1\n",
+        "main.py": "import p\nfrom p import a\nprint(a(), p.a())\n",
+      },
+      { "p/__init__.py": "from .b import a\n" },
+    ],
+    [
+      "a use through a third module's import",
+      { "p/c.py": "from . import a\n", "main.py": "from p import c\nprint(c.a.f())\n" },
+      { "p/c.py": "from . import b as a\n" },
+    ],
+    [
+      "scripts",
+      { "m.py": "import n\nK = n.K\n", "n.py": "K = 1\n", "main.py": "import m\nprint(m.K)\n" },
+      { "main.py": "from p import k\nprint(k.K)\n" },
+      { from: "m.py", to: "p/k.py" },
+    ],
+    [
+      "another top package",
+      { "p/__init__.py": "K = 1\n", "main.py": "import p.a\nprint(p.a.f(), p.K)\n" },
+      { "main.py": "import p\nimport q.a\nprint(q.a.f(), p.K)\n" },
+      { to: "q" },
+    ],
+    [
+      "strings",
+      { "README.md": "See p/a.py\nand `p.a.f`.\n" },
+      { "p/b.py": F },
+      { warning: "README.md:1, README.md:2" },
+    ],
+    [
+      "__name__",
+      { "p/a.py": `N = __name__\n${F}` },
+      { "p/a.py": undefined },
+      { warning: "p/a.py:1 uses __name__" },
+    ],
+  ])("handles %s", keepsBehaviour(moveFile, fileArgs));
+
+  it.each([
+    ["whole package", {}, { from: "p/__init__.py" }],
+    ["uses __file__", { "p/a.py": "D = __file__\n" }, { to: "p/q" }],
+    ["already exists", { "p/b/__init__.py": "" }],
+    ["hide the standard module json", {}, { to: "json.py" }],
+    [
+      "import cycle",
+      { "p/c.py": "from .a import f\nK = 1\n", "p/q/__init__.py": "from ..c import K\n" },
+      { to: "p/q" },
+    ],
+  ])("refuses: %s", refuses(moveFile, fileArgs));
+});
