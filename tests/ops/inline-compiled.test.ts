@@ -11,6 +11,7 @@ type T struct{ n int }
 func (t T) plus(k int) T { return T{t.n + k} }
 func sum(a, b int) int { return a + b }
 func half(a float64) float64 { return a / 2 }
+func unit() float64 { return 1 }
 func loud(s string) string { return strings.ToUpper(s) }
 func sign(a int) int { if a < 0 { return -1 }; return 1 }
 `,
@@ -20,7 +21,7 @@ import "fmt"
 
 func main() {
 	fmt.Println(sum(sum(1, 2), 3)*2, sum(4, 5))
-	fmt.Println(half(3))
+	fmt.Println(half(3), unit()/2)
 	fmt.Println(T{1}.plus(2).plus(3))
 	fmt.Println(1 + sign(2))
 }
@@ -68,7 +69,7 @@ for (const [title, tools, language, inlineCalls, files, names] of [
     GO,
     go,
     GO_FILES,
-    { sum: "", half: "", plus: "", loud: "", sign: "function literal" },
+    { sum: "", half: "", unit: "", plus: "", loud: "", sign: "function literal" },
   ],
   [
     "Rust",

@@ -8,12 +8,13 @@ import { serverForFile } from "../../toolchains/go/gopls";
 import { FUNCTIONS, withTree } from "../../toolchains/go/tree";
 import type { Context, Place } from "../../toolchains/toolchain";
 import { enclosing } from "../statement-run";
-import { conversions, operandTypes } from "./go-constants";
+import { conversions, operandTypes, untypedResult } from "./go-constants";
 
 interface Callee {
   path: string;
   /** How many function literals its body calls. */
   literals: number;
+  result?: string;
   types: (string | undefined)[];
 }
 
@@ -61,12 +62,7 @@ async function inlineInFile(
     .sort((a, b) => a.end - b.end);
   for (const call of pending) {
     const offset = (await survey(text, name)).mentions[call.rank]?.start as number;
-    text = applyEdits(
-      text,
-      await withTree(text, (root) =>
-        conversions(root, offset, callee.types, { caller: path, callee: callee.path }),
-      ),
-    );
+    text = applyEdits(text, await withTree(text, (root) => conversions(root, offset, path, callee)));
     const edits = [{ start: 0, end: original.length, text }];
     const workspace = context.workspace.with({ files: new Map([[path, { edits }]]) });
     text = workspace.text(path);
@@ -100,7 +96,12 @@ export async function inlineCalls(
 ): Promise<Map<string, TextEdit[]>> {
   const callee = await withTree(context.workspace.text(declaration.path), (root) => {
     const node = enclosing(root.descendantForIndex(declaration.offset) as Node, FUNCTIONS) ?? root;
-    return { path: declaration.path, literals: calledLiterals(node), types: operandTypes(node) };
+    return {
+      path: declaration.path,
+      literals: calledLiterals(node),
+      types: operandTypes(node),
+      result: untypedResult(node),
+    };
   });
   const edits = new Map<string, TextEdit[]>();
   for (const path of new Set(calls.map((call) => call.path))) {

@@ -4,7 +4,10 @@ import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Node } from "../../languages/language";
 import { codeIn, declaredBy, Scopes } from "../../toolchains/go/tree";
+import { resultsOf } from "../extract/go-exits";
 import { enclosing } from "../statement-run";
+
+const NUMERIC = /^(?!(string|bool|any|error)$)[\p{L}\d_.]+$/u;
 
 /** For each parameter, its type if the body computes with it and it could be a number. */
 export function operandTypes(callee: Node): (string | undefined)[] {
@@ -17,12 +20,22 @@ export function operandTypes(callee: Node): (string | undefined)[] {
   return codeIn(callee.childForFieldName("parameters")).flatMap((parameter) => {
     const type = parameter.childForFieldName("type")?.text as string;
     const isNumeric =
-      parameter.type === "parameter_declaration" &&
-      /^[\p{L}\d_.]+$/u.test(type) &&
-      !/^(string|bool|any|error)$/.test(type) &&
-      !generics.includes(type);
+      parameter.type === "parameter_declaration" && NUMERIC.test(type) && !generics.includes(type);
     return declaredBy(parameter).map(({ text }) => (isNumeric && operands.includes(text) ? type : undefined));
   });
+}
+
+/** The result type, if what the function returns could take another type from its new surroundings. */
+export function untypedResult(callee: Node): string | undefined {
+  const type = resultsOf(callee)
+    .map((each) => each.type)
+    .join();
+  const value = codeIn(codeIn(codeIn(callee.childForFieldName("body")).at(-1))[0])[0];
+  if (!value || !NUMERIC.test(type) || callee.childForFieldName("type_parameters")) return undefined;
+  if (type === "int" && !value.descendantsOfType(["float_literal", "rune_literal"]).length) return undefined;
+  return value.type === "identifier" || /<<|>>/.test(value.text) || mayBeConstant(value, new Scopes())
+    ? type
+    : undefined;
 }
 
 function mayBeConstant(node: Node, scopes: Scopes): boolean {
@@ -34,31 +47,40 @@ function mayBeConstant(node: Node, scopes: Scopes): boolean {
   return /^(int|float|imaginary|rune)_literal$/.test(node.type);
 }
 
-/** Edits that give the constant arguments of the call at `offset` their parameters' types. */
+/** Edits that give the call at `offset`, and its constant arguments, their declared types. */
 export function conversions(
   root: Node,
   offset: number,
-  types: (string | undefined)[],
-  paths: { caller: string; callee: string },
+  path: string,
+  callee: { path: string; types: (string | undefined)[]; result?: string },
 ): TextEdit[] {
   const call = enclosing(root.descendantForIndex(offset) as Node, ["call_expression"]);
+  if (!call) return [];
+  const convert = (node: Node, declared: string): TextEdit[] => {
+    const isBuiltIn = /^(u?int\d*|uintptr|float\d+|complex\d+|byte|rune)$/.test(declared);
+    const isVisible =
+      isBuiltIn || declared.includes(".") || posix.dirname(path) === posix.dirname(callee.path);
+    const type = isVisible ? declared : `${call.firstChild?.childForFieldName("operand")?.text}.${declared}`;
+    const [owner, member] = type.split(".");
+    const imported = root.descendantsOfType("import_spec").flatMap(({ text }) => text.split(/[^\p{L}\d_]+/u));
+    if (member && !imported.includes(owner as string))
+      throw new Refusal(
+        `${path}:${node.startPosition.row + 1}: ${node.text} would lose the type ${declared}; use edit`,
+      );
+    return [
+      { start: node.startIndex, end: node.startIndex, text: `${type}(` },
+      { start: node.endIndex, end: node.endIndex, text: ")" },
+    ];
+  };
   const scopes = new Scopes();
-  const qualifier = call?.firstChild?.childForFieldName("operand");
-  const given = codeIn(call?.childForFieldName("arguments"));
+  const given = codeIn(call.childForFieldName("arguments"));
   // `T.method(receiver, …)` has one more.
-  return given.slice(Math.max(0, given.length - types.length)).flatMap((argument, i) => {
-    let type = types[i];
+  const edits = given.slice(Math.max(0, given.length - callee.types.length)).flatMap((argument, i) => {
+    const type = callee.types[i];
     if (!type || !mayBeConstant(argument, scopes)) return [];
     if (type === "int" && !argument.descendantsOfType(["float_literal", "rune_literal"]).length) return [];
-    const isBuiltIn = /^(u?int\d*|uintptr|float\d+|complex\d+|byte|rune)$/.test(type);
-    if (!isBuiltIn && !type.includes(".") && posix.dirname(paths.caller) !== posix.dirname(paths.callee))
-      type = `${qualifier?.text}.${type}`;
-    const [owner, member] = type.split(".");
-    const imports = root.descendantsOfType("import_spec").map(({ text }) => text);
-    if (member && !imports.some((spec) => spec.split(/[^\p{L}\d_]+/u).includes(owner as string)))
-      throw new Refusal(
-        `${paths.caller}:${argument.startPosition.row + 1}: ${argument.text} would lose the type ${types[i]}; convert it first`,
-      );
-    return { start: argument.startIndex, end: argument.endIndex, text: `${type}(${argument.text})` };
+    return convert(argument, type);
   });
+  const isValue = !/^(expression|defer|go)_statement$/.test(call.parent?.type ?? "");
+  return callee.result && isValue ? [...edits, ...convert(call, callee.result)] : edits;
 }

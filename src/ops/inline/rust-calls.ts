@@ -122,6 +122,7 @@ async function callAt(
       where,
       host: host ?? range,
       isMethod: Boolean(receiver),
+      needsType: /^[\s)]*(\.|as\b)/.test(text.slice(range.end, range.end + 200)),
       isStatement: /^[;{}] ;$/.test(around),
       standsAlone:
         /^[(,[] [),\]]$|^[{;] \}$|^= [;,]$|^: [,}]$/.test(around) &&

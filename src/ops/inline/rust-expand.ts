@@ -12,6 +12,8 @@ export interface Call extends Range {
   where: string;
   isMethod: boolean;
   isStatement: boolean;
+  /** A method or a cast follows, so a bare number would not fall back to its default type. */
+  needsType: boolean;
   /** No operator beside it could take a part of what replaces it. */
   standsAlone: boolean;
   /** The receiver and the arguments. */
@@ -84,7 +86,7 @@ export function expand(root: Node, call: Call, given: string[]): string {
   const isInert = call.given.every(
     ({ kind }, i) => kind.endsWith("_literal") || PLACE.test((given[i] as string).replace(/^[&-]/, "")),
   );
-  const isFragile = /\bas\b|\.\s*[a-z_]\w*(\(|::)/.test(source.slice(last.endIndex)) || !call.standsAlone;
+  const isFragile = /\bas\b|\.\s*[a-z_]\w*(\(|::)/.test(source.slice(last.endIndex)) || call.needsType;
   const hasClosure = block.descendantsOfType(["closure_expression", "async_block"]).length > 0;
   const isBase = ({ end }: Mention): boolean => /^\s*\.(?!\.)/.test(source.slice(end));
   const edits: TextEdit[] = [];
