@@ -247,6 +247,7 @@ describe("move-symbol in Python", () => {
     ],
     ["main.py:2 assigns to f", { "main.py": "from p import a\na.f = 2\n" }],
     ["uses __file__", { "p/a.py": "def f():\n    return __file__\n" }],
+    ["t.py:2 expects a __module__", { "t.py": "from p import a\nassert a.f.__module__ == 'p.a'\n" }],
     ["uses globals", { "p/a.py": "def f():\n    return globals()\n" }],
     ["would change order", { "p/a.py": "print(1)\nf = print(2)\n" }],
     ["also binds g", { "p/a.py": "f = g = 1\n" }],
@@ -329,6 +330,11 @@ describe("move-file in Python", () => {
       { "p/c.py": "from . import b as a\n" },
     ],
     [
+      "a submodule that its package deletes",
+      { "p/__init__.py": "from .a import f\ndel a\n" },
+      { "p/__init__.py": "from .b import f\nfrom . import b as a\ndel a\n" },
+    ],
+    [
       "scripts",
       { "m.py": "import n\nK = n.K\n", "n.py": "K = 1\n", "main.py": "import m\nprint(m.K)\n" },
       { "main.py": "from p import k\nprint(k.K)\n" },
@@ -355,6 +361,7 @@ describe("move-file in Python", () => {
   ])("handles %s", keepsBehaviour(moveFile, fileArgs));
 
   it.each([
+    ["has no file", { "q/__init__.py": "", "t.py": "import q.a\n" }],
     ["whole package", {}, { from: "p/__init__.py" }],
     ["uses __file__", { "p/a.py": "D = __file__\n" }, { to: "p/q" }],
     ["already exists", { "p/b/__init__.py": "" }],

@@ -1,5 +1,6 @@
 // The places that name a module in text, which no move can follow safely.
 import { posix } from "node:path";
+import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
 import { isSource, modulePath } from "../../../toolchains/python/layout";
@@ -36,6 +37,23 @@ export async function mentionsOf(
     }
   }
   return [...found].map(([place, line]) => ({ place, line }));
+}
+
+/** Code that compares `name.__module__` with the old module's name would take the other branch. */
+export async function refuseIfModuleIsCompared(
+  project: Project,
+  path: string,
+  name: string = "[\\w.]*",
+): Promise<void> {
+  const pattern = `([\\w.]*[.])?${name}[.]__module__ *[=!]= *["']${dottedPattern(project, path)}["']`;
+  // A lookbehind, so that the match lies past the use of `name`, which is code.
+  const found = (await mentionsOf(project, "__module__", `(?<=${pattern})`)).find(({ place }) =>
+    /\.py:\d+$/.test(place),
+  );
+  if (found)
+    throw new Refusal(
+      `${found.place} expects a __module__ that the move changes; change that comparison first`,
+    );
 }
 
 export function mentionWarning(name: string, mentions: { place: string }[]): string[] {

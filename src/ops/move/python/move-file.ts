@@ -13,7 +13,7 @@ import {
   type Wanted,
 } from "./import-text";
 import { loadFault } from "./load-order";
-import { dottedPattern, mentionsOf, mentionWarning, pathPattern } from "./mentions";
+import { dottedPattern, mentionsOf, mentionWarning, pathPattern, refuseIfModuleIsCompared } from "./mentions";
 import { type Item, itemsOf, type Module } from "./module";
 import { Project, placeOf } from "./project";
 
@@ -154,6 +154,20 @@ function hidesModule(project: Project, modules: Module[], key: string): boolean 
   );
 }
 
+/** An import hook may serve `alias.sub.m` from `pkg.sub.m`, by a name that it computes. */
+function refuseIfMirrored(project: Project, modules: Module[], old: string): void {
+  for (const module of modules)
+    for (const item of itemsOf(module)) {
+      const specifier = item.statement.from?.text ?? item.name;
+      const origin = project.origin(module.path, item);
+      const tail = /^[^.]+(\..+)/.exec(specifier)?.[1]?.replaceAll(".", "/");
+      if (origin && tail && !project.has(origin) && old.endsWith(tail))
+        throw new Refusal(
+          `${placeOf(module, item)} imports ${specifier}, which has no file and may be made from ${old} by name; import that directly first`,
+        );
+    }
+}
+
 export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
   if (isPackageInit(from) || (isPackageInit(to) && modulePath(to) !== modulePath(from)))
     throw new Refusal(`an __init__ file stands for its whole package; use move-symbol for what is in it`);
@@ -164,6 +178,8 @@ export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
   const source = await before.read(from);
   const modules = [...new Set([source, ...(await before.mentioning(basename(old)))])];
   before.learnRoot(modules, old);
+  refuseIfMirrored(before, modules, old);
+  if (old !== key) await refuseIfModuleIsCompared(before, from);
   if (old !== key)
     await refuseIfNameIsTaken(before, to, (item) =>
       Boolean(item && before.origin(posix.join(dirname(key), "__init__.py"), item) === old),

@@ -10,7 +10,7 @@ import { type Cargo, cargoOf, keepsEffect, refuseIfTied, withHelpers } from "./c
 import { firstEffect, isMainGuard, mutates } from "./effects";
 import { removeItems } from "./import-text";
 import { loadFault } from "./load-order";
-import { dottedPattern, mentionsOf, mentionWarning } from "./mentions";
+import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
 import {
   isDefinition,
   isImport,
@@ -178,6 +178,7 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
   before.learnRoot(modules, key);
   const cargo = cargoOf(source, new Set([name]));
   refuseIfTied(source, cargo);
+  await refuseIfModuleIsCompared(before, from, name);
   const users = await usersOf(before, modules, source, name);
   for (const each of new Set([name, ...cargo.needs.map((use) => use.name)]))
     refuseIfAssigned(await usersOf(before, modules, source, each), each);

@@ -196,7 +196,8 @@ export class Project {
         .filter(isStar)
         .flatMap((item) => this.origin(module.path, item) ?? []),
     ];
-    const implied = module.bindings.has(use.name) ? [] : packages.map((each) => join(each, use.name));
+    const isBound = module.bindings.get(use.name)?.some(({ type }) => type !== "delete_statement");
+    const implied = isBound ? [] : packages.map((each) => join(each, use.name));
     for (const start of use.items.length
       ? use.items.map((item) => this.moduleBoundBy(module.path, item))
       : implied) {
