@@ -6,6 +6,7 @@ import { prepare } from "./lib/prepare";
 const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["speed", async () => (await import("./benchmarks/speed.js")).speed()],
   ["directory", async () => (await import("./benchmarks/directory.js")).directory()],
+  ["index", async () => (await import("./benchmarks/index-speed.js")).indexSpeed()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
@@ -13,6 +14,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["gate", async () => (await import("./benchmarks/gate.js")).gate()],
   ["rename", async () => (await import("./benchmarks/rename.js")).rename()],
   ["refactor", async () => (await import("./benchmarks/refactor.js")).refactor()],
+  ["search", async () => (await import("./benchmarks/search.js")).search()],
   ["patterns", async () => (await import("./benchmarks/patterns.js")).patterns()],
 ]);
 

@@ -93,11 +93,18 @@ function prototypeMembers(root: Node): Declared[] {
 // Once: a second start would pull the memory from under the first one's trees.
 const runtime = Parser.init();
 
+const parsers = new Map<string, Parser>();
+
+export async function parserFor(grammar: string): Promise<Parser> {
+  await runtime;
+  const path = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+  if (!parsers.has(grammar)) parsers.set(grammar, new Parser().setLanguage(await Language.load(path)));
+  return parsers.get(grammar) as Parser;
+}
+
 export async function readSites(checkout: Checkout): Promise<File[]> {
   const dialect = DIALECTS[checkout.source.language];
-  await runtime;
-  const grammar = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${dialect.grammar}.wasm`);
-  const parser = new Parser().setLanguage(await Language.load(grammar));
+  const parser = await parserFor(dialect.grammar);
   return checkout.sources.map((path) => {
     const text = checkout.originalText(path);
     const root = parser.parse(text)?.rootNode;

@@ -23,7 +23,7 @@ interface Source {
 }
 
 const npm = (folder: string): Source => ({ label: folder, dir: () => join(MODULES, folder) });
-const pythonLibrary = () =>
+export const pythonLibrary = () =>
   run({ argv: ["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"] }).stdout.trim();
 export const goLibrary = () => join(run({ argv: ["go", "env", "GOROOT"] }).stdout.trim(), "src");
 

@@ -1,13 +1,10 @@
-import { realpathSync, statSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
-import { attempt } from "../base/errors";
 import { codeBlock } from "../base/markdown";
-import { projectRoot, relativeWithin } from "../base/project";
 import { plural, printable } from "../base/text";
 import { Workspace } from "../base/workspace";
 import { LANG, PATTERN_HELP } from "../ops/patterns/rewrite";
 import type { Match } from "../ops/patterns/search";
 import { type Command, jsonResult } from "./command";
+import { limitOption, locate } from "./scope";
 
 const DEFAULT_LIMIT = 100;
 const MAX_SHOWN_CHARACTERS = 200;
@@ -16,14 +13,6 @@ function lineOf({ path, line, column, endLine, text }: Match): string {
   const shown = text.slice(0, MAX_SHOWN_CHARACTERS).split(/\r?\n/, 1)[0] as string;
   const rest = shown === text ? "" : ` …${endLine > line ? ` (to L${endLine})` : ""}`;
   return printable(`${path}:${line}:${column}: ${shown}${rest}`);
-}
-
-/** A search only reads, so its path may lie in any project. */
-function locate(path: string, cwd: string): { root: string; inside: string } {
-  const given = resolve(realpathSync.native(cwd), path);
-  const real = attempt(() => realpathSync.native(given));
-  const root = projectRoot(real ? (statSync(real).isDirectory() ? real : dirname(real)) : cwd);
-  return { root, inside: relativeWithin(root, real ?? given) ?? path };
 }
 
 export const match: Command<{ pattern: string; path?: string; lang?: string; limit?: number }> = {
@@ -39,23 +28,15 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
       help: "a file, a folder or a quoted glob (default: .)",
     },
     LANG,
-    {
-      name: "limit",
-      type: "count",
-      help: `the most matches to print, or 0 for all (default: ${DEFAULT_LIMIT})`,
-    },
+    limitOption("matches", DEFAULT_LIMIT),
   ],
   async run({ pattern, path = ".", lang, limit = DEFAULT_LIMIT }, { cwd, format }) {
     const { search } = await import("../ops/patterns/search");
-    const { root, inside } = locate(path, cwd);
+    const { root, inside, shown } = locate(path, cwd);
     const workspace = Workspace.open(root);
     const found = await search(workspace, { pattern, path: inside, lang, limit: limit || Infinity });
     const { total, files, warnings: messages } = found;
-    const here = realpathSync.native(cwd);
-    const matches = found.matches.map((one) => ({
-      ...one,
-      path: relative(here, workspace.absolute(one.path)),
-    }));
+    const matches = found.matches.map((one) => ({ ...one, path: shown(one.path) }));
     const omitted = total - matches.length;
     if (format === "json") return { ...jsonResult({ matches, total, omitted }), messages };
     if (!total) return { output: "No matches.\n", messages };

@@ -9,7 +9,9 @@ import { groupByOwner } from "../outline/markdown";
 import { reasonToSkip } from "../outline/skip";
 import { readSymbols } from "../syntax/read-symbols";
 import { type CodeSymbol, type FileSymbols, isDeclaration } from "../syntax/symbols";
+import { Detail } from "./detail";
 import { GENERATED, isGeneratedText } from "./left-out";
+import { passagesOf } from "./search/passages";
 import { skeletonOf } from "./skeleton";
 import type { FileSummary, PublicName } from "./tree-index";
 import { importsWithUses } from "./uses";
@@ -18,12 +20,19 @@ export interface Job {
   absolute: string;
   path: string;
   size: number;
-  /** Else only the summary is wanted, which takes less parsing. */
-  withSymbols: boolean;
+  detail: Detail;
 }
 
-/** `symbols` is the JSON of `FileSymbols`, or empty. A `problem` may pass, so it is not remembered. */
-export type Reading = { hash: string; summary: FileSummary; symbols: string } | { problem: string };
+/** All but the hash are JSON. */
+export interface FileRecord {
+  hash: string;
+  summary: string;
+  symbols?: string;
+  passages?: string;
+}
+
+/** A `problem` may pass, so it is not remembered. */
+export type Reading = FileRecord | { problem: string };
 
 const isNamed = (symbol: CodeSymbol): boolean =>
   symbol.public && isDeclaration(symbol) && symbol.kind !== "constructor";
@@ -70,15 +79,14 @@ function withoutOffsets({ start: _start, end: _end, children, ...symbol }: CodeS
   return { ...symbol, children: children.map(withoutOffsets) };
 }
 
-async function read({ path, withSymbols }: Job, bytes: Uint8Array): Promise<[FileSummary, FileSymbols?]> {
-  const text = decode(bytes);
+async function read({ path, detail }: Job, lines: Lines): Promise<[FileSummary, FileSymbols?]> {
+  const { text } = lines;
   const entry = languageOf(path, () => text);
   if (!entry) return [{ lines: 0, names: [], imports: [] }];
-  const lines = new Lines(text);
   const summary: FileSummary = { language: entry.name, lines: lines.count, names: [], imports: [] };
   const skipped = isGeneratedText(text) ? GENERATED : reasonToSkip(lines, 0);
   if (skipped) return [{ ...summary, skipped: skipped === "minified" ? GENERATED : skipped }];
-  const file = await declarationsOf(lines, await entry.load(), !withSymbols);
+  const file = await declarationsOf(lines, await entry.load(), detail === Detail.summary);
   if (entry.isData) return [summary, file];
   const imports = importsWithUses(text, entry.name, file.imports);
   return [{ ...summary, names: publicNames(file.symbols), imports }, file];
@@ -87,10 +95,14 @@ async function read({ path, withSymbols }: Job, bytes: Uint8Array): Promise<[Fil
 export async function readRecord(job: Job): Promise<Reading> {
   try {
     const bytes = readUserFile(job.absolute, "");
-    const [summary, file] = await read(job, bytes);
-    const symbols =
-      file && job.withSymbols ? JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) }) : "";
-    return { hash: fingerprint(bytes), summary, symbols };
+    const lines = new Lines(decode(bytes));
+    const [summary, file] = await read(job, lines);
+    const record: FileRecord = { hash: fingerprint(bytes), summary: JSON.stringify(summary) };
+    if (file && job.detail >= Detail.symbols)
+      record.symbols = JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) });
+    if (file && job.detail >= Detail.passages)
+      record.passages = JSON.stringify(passagesOf(job.path, lines, file.symbols));
+    return record;
   } catch (error) {
     // A RangeError is a text so deep or so long that a scan ran out of stack.
     if (!(error instanceof Failure || error instanceof ParserGaveUp || error instanceof RangeError))

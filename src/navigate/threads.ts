@@ -46,8 +46,8 @@ function skipOptimisers(threads: number): void {
   if (threads > 1) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
 }
 
-/** The readings are in the order of `jobs`. */
-export async function readAll(jobs: Job[]): Promise<Reading[]> {
+/** `take` gets each job's index and reading once, in any order. */
+export async function readAll(jobs: Job[], take: (index: number, reading: Reading) => void): Promise<void> {
   const bytes = jobs.reduce((sum, { size }) => sum + size, 0);
   const work = { jobs, next: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Math.min(
@@ -58,14 +58,19 @@ export async function readAll(jobs: Job[]): Promise<Reading[]> {
   );
   if (bytesToParse(jobs) < OPTIMISER_PAYS_BYTES) skipOptimisers(threads);
   const workers = Array.from({ length: threads - 1 }, () => startWorker(work));
-  const readings = new Array<Reading>(jobs.length);
-  let missing = jobs.length;
+  const missing = new Set(jobs.keys());
   let running = workers.length + 1;
   try {
     await new Promise<void>((done, fail) => {
       const deliver = (index: number, reading: Reading): void => {
-        readings[index] = reading;
-        if (!--missing) done();
+        try {
+          if (missing.delete(index)) take(index, reading);
+          if (!missing.size) done();
+        } catch (error) {
+          Atomics.store(work.next, 0, jobs.length);
+          missing.clear();
+          fail(error);
+        }
       };
       const ended = (): void => void (--running || done());
       for (const worker of workers)
@@ -79,6 +84,5 @@ export async function readAll(jobs: Job[]): Promise<Reading[]> {
     for (const worker of workers) void worker.terminate();
   }
   // What a worker took and did not live to deliver.
-  for (const [index, job] of jobs.entries()) readings[index] ??= await readRecord(job);
-  return readings;
+  for (const index of missing) take(index, await readRecord(jobs[index] as Job));
 }

@@ -1,0 +1,46 @@
+// What the commands that only read share: where they look, and how much they print.
+import { realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { attempt, Failure } from "../base/errors";
+import type { Parameter } from "../base/parameters";
+import { projectRoot, relativeWithin } from "../base/project";
+
+export interface Scope {
+  /** The real path of the project that holds it, which may be any. */
+  root: string;
+  /** Relative to `root`. */
+  inside: string;
+  /** A root-relative path as the user would type it. */
+  shown(path: string): string;
+}
+
+/** `path` may be a glob. */
+export function locate(path: string, cwd: string): Scope {
+  const here = realpathSync.native(cwd);
+  const given = resolve(here, path);
+  const real = attempt(() => realpathSync.native(given));
+  const root = projectRoot(real ? (statSync(real).isDirectory() ? real : dirname(real)) : cwd);
+  const inside = relativeWithin(root, real ?? given) ?? path;
+  return { root, inside, shown: (file) => relative(here, join(root, file)) };
+}
+
+export function locateExisting(path: string, cwd: string): Scope {
+  if (!attempt(() => statSync(resolve(cwd, path))))
+    throw new Failure(`${path}: no such file or folder; check the path`);
+  return locate(path, cwd);
+}
+
+export const PATH: Parameter = {
+  name: "path",
+  positional: true,
+  optional: true,
+  help: "a file or a folder (default: .)",
+};
+
+export function limitOption(what: string, byDefault: number): Parameter {
+  return {
+    name: "limit",
+    type: "count",
+    help: `the most ${what} to print, or 0 for all (default: ${byDefault})`,
+  };
+}

@@ -1,0 +1,132 @@
+// A tree's index in the cache: one SQLite file. Each write is a transaction, so any number of processes can
+// share it, and one that is killed harms none.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { attempt, errorCode } from "../base/errors";
+import { fingerprint } from "../base/fingerprint";
+import { cacheFolder, evictOldest, makePrivateFolder } from "../base/folders";
+import type { Detail } from "./detail";
+import type { FileRecord } from "./file-record";
+
+/** Set by the bundler. */
+declare const BUILD_ID: string;
+
+const MAX_CACHE_BYTES = 1024 * 1024 * 1024;
+const WAIT_FOR_WRITER_MS = 30_000;
+/** The id of a passage is that of its file times this, plus its place in the file. */
+export const PASSAGES_A_FILE = 2 ** 20;
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, hash TEXT, detail INTEGER, summary TEXT);
+  CREATE TABLE IF NOT EXISTS symbols (id INTEGER PRIMARY KEY, json TEXT);
+  CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
+    name, place, signature, doc, body, symbol UNINDEXED, tokenize = 'porter unicode61');
+  CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB);`;
+
+export interface Stored {
+  id: number;
+  /** Of the file's `stat`. Empty where that cannot be trusted. */
+  stamp: string;
+  hash: string;
+  detail: Detail;
+  /** JSON. */
+  summary: string;
+}
+
+export class Store {
+  hasGrown = false;
+  private readonly statements = new Map<string, Database.Statement>();
+
+  constructor(private readonly database: Database.Database) {
+    // Nothing here is worth a wait for the disk: a damaged file is built again.
+    database.exec("PRAGMA synchronous = OFF");
+    if (!this.rows("SELECT 1 FROM sqlite_schema WHERE name = 'vectors'").length)
+      this.write(() => database.exec(SCHEMA));
+  }
+
+  rows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
+    return this.prepared(sql).raw().all(values) as Row[];
+  }
+
+  run(sql: string, ...values: unknown[]): number {
+    return Number(this.prepared(sql).run(values).lastInsertRowid);
+  }
+
+  write(work: () => void): void {
+    this.database.transaction(work).immediate();
+  }
+
+  /** By path. */
+  files(): Map<string, Stored> {
+    type Row = [path: string, id: number, stamp: string, hash: string, detail: Detail, summary: string];
+    // One value crosses from SQLite faster than a row for each file.
+    const sql = "SELECT json_group_array(json_array(path, id, stamp, hash, detail, summary)) FROM files";
+    const rows: Row[] = JSON.parse(this.rows<[string]>(sql)[0]?.[0] as string);
+    return new Map(
+      rows.map(([path, id, stamp, hash, detail, summary]) => [path, { id, stamp, hash, detail, summary }]),
+    );
+  }
+
+  /** The JSON of `FileSymbols`. */
+  symbolsOf(path: string): string | undefined {
+    return this.rows<[string]>("SELECT json FROM files JOIN symbols USING (id) WHERE path = ?", path)[0]?.[0];
+  }
+
+  restamp(path: string, hash: string, stamp: string): void {
+    this.run("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", stamp, path, hash);
+  }
+
+  remove(path: string): void {
+    for (const [id] of this.rows<[number]>("DELETE FROM files WHERE path = ? RETURNING id", path)) {
+      this.run("DELETE FROM symbols WHERE id = ?", id);
+      const range = [id * PASSAGES_A_FILE, (id + 1) * PASSAGES_A_FILE - 1].map(BigInt);
+      this.run("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", ...range);
+    }
+  }
+
+  put(path: string, stamp: string, detail: Detail, { hash, summary, symbols, passages }: FileRecord): void {
+    this.hasGrown = true;
+    this.remove(path);
+    const id = this.run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", path, stamp, hash, detail, summary);
+    if (symbols) this.run("INSERT INTO symbols VALUES (?, ?)", id, symbols);
+    if (passages)
+      this.run(
+        `INSERT INTO passages (rowid, name, place, signature, doc, body, symbol)
+         SELECT ? + key, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+         FROM json_each(?) WHERE key < ${PASSAGES_A_FILE}`,
+        BigInt(id * PASSAGES_A_FILE),
+        passages,
+      );
+  }
+
+  private prepared(sql: string): Database.Statement {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
+    return this.statements.get(sql) as Database.Statement;
+  }
+}
+
+/** `root` is a real path. Where the file cannot be used, the work is done again in memory. */
+export async function withStore<T>(root: string, work: (store: Store) => Promise<T>): Promise<T> {
+  const folder = join(cacheFolder(), "trees");
+  const path = join(folder, fingerprint(BUILD_ID + root));
+  const database = attempt(
+    () => makePrivateFolder(folder) && new Database(path, { timeout: WAIT_FOR_WRITER_MS }),
+  );
+  try {
+    if (database) {
+      const store = new Store(database);
+      const result = await work(store);
+      if (store.hasGrown) attempt(() => evictOldest(folder, MAX_CACHE_BYTES));
+      return result;
+    }
+  } catch (error) {
+    const code = errorCode(error) ?? "";
+    if (!code.startsWith("SQLITE_")) throw error;
+    if (/CORRUPT|NOTADB/.test(code)) attempt(() => rmSync(path));
+  } finally {
+    if (database) database.close();
+  }
+  return work(new Store(new Database(":memory:")));
+}
