@@ -87,6 +87,22 @@ export interface Refactorer {
   fixImports?(context: Context, path: string): Promise<{ edits: TextEdit[]; warnings: string[] }>;
 }
 
+/** One name in the code that means the symbol asked about. */
+export interface Use extends Place {
+  /** As it is spelt there, which an alias changes. */
+  name: string;
+  /** `import` covers re-exports too. */
+  role: "declaration" | "import" | "use";
+}
+
+/** What names mean, for questions. It sees through aliases, default exports and barrels, where a rename stops. */
+export interface Resolver {
+  /** Every name in the project that means the symbol whose own name starts at `place`. */
+  usesOf(context: Context, place: Place, name: string): Promise<Use[]>;
+  /** For the name at each offset, where the name of its declaration starts. Undefined outside the project. */
+  declarationsOf(context: Context, path: string, offsets: number[]): Promise<(Place | undefined)[]>;
+}
+
 /** Gives undefined where the project has no formatter configured for the file, or the text does not parse. */
 export type Formatter = (context: Context, path: string, text: string) => Promise<string | undefined>;
 
@@ -111,5 +127,6 @@ export interface Toolchain {
   // Loaded on demand, each by itself.
   checker(): Promise<Checker>;
   refactorer?(): Promise<Refactorer>;
+  resolver?(): Promise<Resolver>;
   formatter?(): Promise<Formatter>;
 }
