@@ -26,5 +26,6 @@ export const go: Toolchain = {
     removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: (await import("./fix-imports")).fixImports,
   }),
+  resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./gofmt")).format,
 };

@@ -8,6 +8,8 @@ export interface Occurrence extends Place {
   declares?: "method" | "field" | "global";
   /** `Name` or `Type.Name`, where it declares something at the top level. */
   qualified?: string;
+  /** A method of an interface. */
+  isAbstract?: boolean;
   /** A field whose tag gives it no name of its own. */
   isUntagged?: boolean;
   /** The comment on the lines above a declaration. */
@@ -57,7 +59,14 @@ function declared(node: Node, text: string): Omit<Occurrence, keyof Place> {
   const tag = parent.childForFieldName("tag")?.text ?? "";
   const isUntagged =
     declares === "field" && !/\b(json|xml|yaml|toml|bson|db|mapstructure):\\?"[^",\\]/.test(tag);
-  return { declares, qualified: owner ? `${owner.text}.${node.text}` : undefined, isUntagged, doc };
+  const isAbstract = parent.type === "method_elem";
+  return {
+    declares,
+    qualified: owner ? `${owner.text}.${node.text}` : undefined,
+    isAbstract,
+    isUntagged,
+    doc,
+  };
 }
 
 export function occurrencesIn(path: string, text: string, name: string): Promise<Occurrence[]> {

@@ -13,7 +13,18 @@ import { serverFor } from "./gopls";
 import { type GoFile, Layout } from "./layout";
 import { type Occurrence, occurrencesIn } from "./occurrences";
 
+/** What gopls says of one occurrence, as keys. */
+export interface Meaning {
+  occurrence: Occurrence;
+  definitions: string[];
+  implementations: string[];
+  /** The same declaration in other builds. */
+  twins: string[];
+}
+
 export interface Found {
+  /** Of every occurrence that was looked at, by key. */
+  meanings: Map<string, Meaning>;
   layout: Layout;
   uses: Occurrence[];
   /** It is declared in a dependency, is built in, or is the name that an imported package gives itself. */
@@ -23,11 +34,14 @@ export interface Found {
 }
 
 export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
-const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
+export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
+/** gopls's answer for a name that does not resolve. Other codes are failures. */
+export const isUnresolved = (error: unknown): boolean => error instanceof ResponseError && error.code === 0;
 
 class Search {
   private readonly links = new Map<string, Set<string>>();
   readonly occurrences = new Map<string, Occurrence>();
+  readonly meanings = new Map<string, Meaning>();
   readonly implementers = new Set<Occurrence>();
   private readonly byFile = new Map<string, Occurrence[]>();
   private readonly lines = new Map<string, Lines>();
@@ -61,8 +75,7 @@ class Search {
           position: { line: line - 1, character: column - 1 },
         };
         const locations = await server.request<Lsp.Location[] | null>(method, at).catch((error) => {
-          // gopls's answer for a name that does not resolve. Other codes are failures.
-          if (error instanceof ResponseError && error.code === 0) return null;
+          if (isUnresolved(error)) return null;
           throw error;
         });
         return (locations ?? []).map(({ uri, range }) => {
@@ -72,9 +85,12 @@ class Search {
         });
       };
       for (const occurrence of build.files.flatMap((file) => this.byFile.get(file.path) as Occurrence[])) {
-        for (const key of await ask("textDocument/definition", occurrence)) this.link(keyOf(occurrence), key);
+        const { definitions, implementations } = this.meanings.get(keyOf(occurrence)) as Meaning;
+        definitions.push(...(await ask("textDocument/definition", occurrence)));
+        for (const key of definitions) this.link(keyOf(occurrence), key);
         if (occurrence.declares !== "method") continue;
-        for (const key of await ask("textDocument/implementation", occurrence))
+        implementations.push(...(await ask("textDocument/implementation", occurrence)));
+        for (const key of implementations)
           if (key.startsWith("file:")) this.implementers.add(occurrence);
           else this.link(keyOf(occurrence), key);
       }
@@ -94,8 +110,11 @@ class Search {
         const identity = `${occurrence.qualified} ${file.packageName} ${file.folder}`;
         const twins = earlier.get(identity) ?? [];
         for (const twin of twins)
-          if (!builds.some((build) => build.has(file) && build.has(twin.file)))
+          if (!builds.some((build) => build.has(file) && build.has(twin.file))) {
             this.link(twin.key, keyOf(occurrence));
+            this.meanings.get(twin.key)?.twins.push(keyOf(occurrence));
+            this.meanings.get(keyOf(occurrence))?.twins.push(twin.key);
+          }
         earlier.set(identity, [...twins, { file, key: keyOf(occurrence) }]);
       }
   }
@@ -104,7 +123,10 @@ class Search {
     if (!this.byFile.has(path)) {
       const text = this.layout.workspace.read(path) as string;
       const found = text.includes(this.name) ? await occurrencesIn(path, text, this.name) : [];
-      for (const occurrence of found) this.occurrences.set(keyOf(occurrence), occurrence);
+      for (const occurrence of found) {
+        this.occurrences.set(keyOf(occurrence), occurrence);
+        this.meanings.set(keyOf(occurrence), { occurrence, definitions: [], implementations: [], twins: [] });
+      }
       this.byFile.set(path, found);
     }
     return this.byFile.get(path) as Occurrence[];
@@ -151,7 +173,8 @@ export async function findSymbol(context: Context, place: Place, name: string): 
   const reached = search.reachedFrom(place).map((key) => search.occurrences.get(key));
   const uses = reached.filter((each) => each !== undefined);
   uses.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path) || a.offset - b.offset);
-  return { layout, uses, isForeign: uses.length < reached.length, implementers: search.implementers };
+  const { meanings, implementers } = search;
+  return { layout, uses, isForeign: uses.length < reached.length, implementers, meanings };
 }
 
 export async function references(context: Context, place: Place, name: string): Promise<Place[]> {

@@ -1,6 +1,7 @@
 // Classes and their relatives. basedpyright takes a member and its override for unrelated symbols.
+import { remembered } from "../remembered";
 import type { Place } from "../toolchain";
-import { keyOf, type Navigator, type Occurrence, remembered } from "./navigator";
+import { keyOf, type Navigator, type Occurrence } from "./navigator";
 
 export interface PythonClass {
   name: Occurrence;
@@ -69,6 +70,14 @@ export class Hierarchy {
       const names = await Promise.all([...paths].map((path) => this.navigator.namesIn(path)));
       return this.classesAt(names.flat().filter(({ bases }) => bases));
     });
+  }
+
+  /** The project's protocols that have the member `word`, and that `start` satisfies. */
+  async protocolsOf(start: PythonClass, word: string): Promise<PythonClass[]> {
+    return (await this.near(word)).filter(
+      (other) =>
+        other !== start && other.isProtocol && membersNamed([other], word).length && satisfies(start, other),
+    );
   }
 
   /**

@@ -12,5 +12,6 @@ export const python: Toolchain = {
     removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: (await import("./fix-imports")).fixImports,
   }),
+  resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./format")).format,
 };

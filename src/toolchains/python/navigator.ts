@@ -5,6 +5,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { type LanguageServer, offsetAt } from "../lsp";
+import { remembered } from "../remembered";
 import type { Context, Place } from "../toolchain";
 import { isSource, sourcesContaining } from "./layout";
 import { type Name, namesIn } from "./names";
@@ -13,12 +14,6 @@ import { serverFor } from "./server";
 export type Occurrence = Name & Place;
 
 export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
-
-/** The value in `cache` for `key`, made on first use. */
-export function remembered<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as T;
-}
 
 /** Its paths are relative to the root even for a library outside it. */
 export class Navigator {

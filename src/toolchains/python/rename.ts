@@ -1,19 +1,15 @@
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { refuseCapture } from "../capture";
+import { remembered } from "../remembered";
 import type { Context, Place, Renamed } from "../toolchain";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
+import { KEYWORDS } from "./keywords";
 import { isTestFile } from "./layout";
-import { keyOf, Navigator, remembered } from "./navigator";
+import { keyOf, Navigator } from "./navigator";
 import { isDuckTyped, untypedUses } from "./untyped-uses";
 import { references, UseFinder, type Uses } from "./uses";
 
-const KEYWORDS = new Set(
-  `False None True and as assert async await break class continue def del elif else except finally for from
-  global if import in is lambda nonlocal not or pass raise return try while with yield __debug__`.split(
-    /\s+/,
-  ),
-);
 const SPECIAL = /^__\w+__$/;
 const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
 const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;

@@ -134,15 +134,19 @@ async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: stri
 }
 
 /** A server that has loaded every package that could use what `path` declares or names. */
-export async function analyzerFor(
-  { workspace, session }: Context,
-  name: string,
-  path: string,
-): Promise<Analyzer> {
+export async function analyzerFor(context: Context, name: string, path: string): Promise<Analyzer> {
+  return analyzerWith(context, [path, ...(await context.workspace.filesContaining(name))]);
+}
+
+/** One server for many questions. */
+export async function analyzerForAll(context: Context): Promise<Analyzer> {
+  return analyzerWith(context, await context.workspace.files());
+}
+
+async function analyzerWith({ workspace, session }: Context, paths: string[]): Promise<Analyzer> {
   requireTool("cargo", INSTALL_RUST);
   const packages = await Packages.of(workspace);
-  const mentions = (await workspace.filesContaining(name)).filter((file) => file.endsWith(".rs"));
-  const folders = [...packages.holding([path, ...mentions])].sort();
+  const folders = [...packages.holding(paths.filter((path) => path.endsWith(".rs")))].sort();
   const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
   const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
   return session.resource(`rust-analyzer ${workspace.root} ${key}`, () =>

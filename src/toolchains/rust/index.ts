@@ -19,5 +19,6 @@ export const rust: Toolchain = {
     addImport: async (...args) => (await import("./edit-imports")).addImport(...args),
     removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
   }),
+  resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./formatter")).formatter,
 };

@@ -13,5 +13,6 @@ export const typescript: Toolchain = {
     removeImport: async (...args) => (await import("./edit-imports")).removeImport(...args),
     fixImports: async (context, path) => (await import("./fix-imports")).fixImports(context, path),
   }),
+  resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./formatter")).format,
 };

@@ -43,7 +43,7 @@ function declarationsOf(symbols: (TsSymbol | undefined)[]): NodeHandle[] {
 }
 
 /** To the compiler, a.js and the a.d.ts that describes it have nothing in common. */
-function twinLinks(path: string, node: ts.Node): string[] {
+export function twinLinks(path: string, node: ts.Node): string[] {
   if (!(JAVASCRIPT.test(path) || DECLARATIONS.test(path)) || !isNameOfParent(node)) return [];
   const { parent } = node;
   const owner = ts.isVariableDeclaration(parent) ? parent.parent.parent.parent : parent.parent;

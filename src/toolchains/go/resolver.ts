@@ -1,0 +1,38 @@
+// Uses and declarations for questions: a name counts if gopls resolves it to the symbol.
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { Resolver, Use } from "../toolchain";
+import { serverForFile } from "./gopls";
+import { findSymbol, isUnresolved, keyOf } from "./references";
+
+export const resolver: Resolver = {
+  async usesOf(context, place, name) {
+    const { meanings } = await findSymbol(context, place, name);
+    const own = new Set([keyOf(place), ...(meanings.get(keyOf(place))?.definitions ?? [])]);
+    for (const key of own) for (const twin of meanings.get(key)?.twins ?? []) own.add(twin);
+    // For a method of an interface, gopls lists those that implement it, whose calls are not its own.
+    const served = [...own].flatMap((key) => {
+      const meaning = meanings.get(key);
+      return meaning?.occurrence.isAbstract ? [] : (meaning?.implementations ?? []);
+    });
+    const reaching = new Set([...own, ...served]);
+    return [...meanings].flatMap(([key, { occurrence, definitions }]): Use | [] => {
+      const { path, offset } = occurrence;
+      if (own.has(key)) return { path, offset, name, role: "declaration" };
+      const isUse = !reaching.has(key) && definitions.some((each) => reaching.has(each));
+      return isUse ? { path, offset, name, role: "use" } : [];
+    });
+  },
+
+  async declarationsOf(context, path, offsets) {
+    const { workspace } = context;
+    const server = await serverForFile(context, path);
+    return Promise.all(
+      offsets.map(async (offset) => {
+        const locations = await server
+          .request<Lsp.Location[] | null>("textDocument/definition", server.at(workspace, { path, offset }))
+          .catch((error) => (isUnresolved(error) ? null : Promise.reject(error)));
+        return server.placesOf(workspace, locations).find((place) => !/(^|\/)vendor\//.test(place.path));
+      }),
+    );
+  },
+};

@@ -1,0 +1,90 @@
+// Uses and declarations for questions: a name counts if rust-analyzer resolves it to the symbol.
+import type * as Lsp from "vscode-languageserver-protocol";
+import { MissingTool } from "../../base/errors";
+import type { Workspace } from "../../base/workspace";
+import { field } from "../../languages/rules";
+import type { Context, Place, Resolver, Use } from "../toolchain";
+import { type Analyzer, analyzerForAll } from "./analyzer";
+import { nodesAt, withTree, wordOffsets } from "./tree";
+
+interface Mention extends Use {
+  /** The `b` of `use a as b`. */
+  alias?: string;
+}
+
+const DECLARATION = /_(item|declaration|variant|definition)$/;
+
+function mentionsIn(workspace: Workspace, path: string, name: string): Promise<Mention[]> {
+  const text = workspace.read(path) ?? "";
+  return withTree(text, (root) =>
+    wordOffsets(text, name).flatMap((offset): Mention | [] => {
+      const nodes = nodesAt(root, offset);
+      const [node, parent] = nodes;
+      if (nodes.some(({ type }) => type.endsWith("comment"))) return [];
+      // A string can name a value to format, as in "{rate:width$}".
+      const isFormatted = text[offset - 1] === "{" || text[offset + name.length] === "$";
+      if (node?.type.includes("string") && !isFormatted) return [];
+      const isImport = nodes.some(({ type }) => type === "use_declaration");
+      const isDeclared = DECLARATION.test(parent?.type ?? "") && field(parent, "name")?.id === node?.id;
+      const clause = nodes.find(({ type }) => type === "use_as_clause");
+      const isRenamed = field(clause, "path")
+        ?.text.match(/[^\s:]+$/)?.[0]
+        .replace("r#", "");
+      const alias = isRenamed === name || isRenamed === "self" ? field(clause, "alias")?.text : undefined;
+      return { path, offset, name, role: isImport ? "import" : isDeclared ? "declaration" : "use", alias };
+    }),
+  );
+}
+
+async function analyzerOf(context: Context): Promise<Analyzer> {
+  const analyzer = await analyzerForAll(context);
+  // Without them, it would leave out what stands in `println!` or in an iterator's closure.
+  if (!analyzer.hasStandardLibrary) throw new MissingTool("rust-src", "run `rustup component add rust-src`");
+  return analyzer;
+}
+
+async function definitionsOf(
+  analyzer: Analyzer,
+  workspace: Workspace,
+  place: Place,
+): Promise<Lsp.Location[]> {
+  return [(await analyzer.ask<Lsp.Location[] | null>("definition", workspace, place)) ?? []].flat();
+}
+
+const keyOf = (uri: string, { line, character }: Lsp.Position): string => `${line}:${character} ${uri}`;
+
+export const resolver: Resolver = {
+  async usesOf(context, place, name) {
+    const { workspace } = context;
+    const analyzer = await analyzerOf(context);
+    const meaningsAt = async (at: Place): Promise<string[]> =>
+      (await definitionsOf(analyzer, workspace, at)).map(({ uri, range }) => keyOf(uri, range.start));
+    const { textDocument, position } = analyzer.server.at(workspace, place);
+    // A method that implements a trait's is defined by the trait, so calls through the trait count for it.
+    const reaching = new Set([keyOf(textDocument.uri, position), ...(await meaningsAt(place))]);
+    const uses: Use[] = [{ ...place, name, role: "declaration" }];
+    const words = new Set([name.replace("r#", "")]);
+    for (const word of words) {
+      const paths = new Set([place.path, ...(await workspace.filesContaining(word))]);
+      for (const path of [...paths].filter((each) => each.endsWith(".rs")))
+        for (const { alias, ...use } of await mentionsIn(workspace, path, word)) {
+          if (use.role === "declaration" || (path === place.path && use.offset === place.offset)) continue;
+          if (!(await meaningsAt(use)).some((key) => reaching.has(key))) continue;
+          uses.push(use);
+          if (alias && alias !== "_") words.add(alias.replace("r#", ""));
+        }
+    }
+    return uses;
+  },
+
+  async declarationsOf(context, path, offsets) {
+    const { workspace } = context;
+    const analyzer = await analyzerOf(context);
+    const places: (Place | undefined)[] = [];
+    for (const offset of offsets) {
+      const locations = await definitionsOf(analyzer, workspace, { path, offset });
+      places.push(analyzer.server.placesOf(workspace, locations)[0]);
+    }
+    return places;
+  },
+};

@@ -1,0 +1,257 @@
+// Uses and declarations for questions: a name counts if the compiler resolves it to the symbol.
+import * as ts from "typescript/ast";
+import type { NodeHandle, Project } from "typescript/async";
+import { relativeWithin } from "../../base/project";
+import { remembered } from "../remembered";
+import type { Context, Place, Resolver, Use } from "../toolchain";
+import { DECLARATIONS, SOURCE, stemOf } from "./file-names";
+import { ancestorOf, isNameOfParent, spellingsOf } from "./nodes";
+import { type Programs, programsOf, unitOf } from "./programs";
+import {
+  accessOf,
+  forwardedAs,
+  handlesOf,
+  isInComment,
+  isWholeExport,
+  keyOf,
+  type Spelling,
+  spellingAt,
+} from "./resolver-names";
+import { twinLinks } from "./uses";
+
+/** The names that a file gives to whole modules and to their default exports. */
+const MODULE_BINDING =
+  /\bimport\s+(?:type\s+)?([\p{ID_Continue}$]+)\s*(?:[,=]|from\b)|\*\s*as\s+([\p{ID_Continue}$]+)|(?<![\p{ID_Continue}$])([\p{ID_Continue}$]+)\s*=\s*require\s*\(/gu;
+
+const isDefault = (node: ts.Node): ts.Node | undefined =>
+  node.getModifiers()?.find(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword);
+
+function descendants(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
+  node.forEachChild((child) => {
+    found.push(child);
+    if (!ts.isClassLikeDeclaration(child)) descendants(child, found);
+  });
+  return found;
+}
+
+class Names {
+  private readonly inFile = new Map<string, Promise<Spelling[]>>();
+  private readonly inProject = new Map<string, Promise<Spelling[]>>();
+
+  constructor(private readonly programs: Programs) {}
+
+  async open(path: string): Promise<{ project: Project; file: ts.SourceFile } | undefined> {
+    const project = unitOf(this.programs, path)?.project;
+    const file = await project?.program.getSourceFile(this.programs.workspace.absolute(path));
+    return project && file && { project, file };
+  }
+
+  private spellingsIn(path: string, name: string): Promise<Spelling[]> {
+    return remembered(this.inFile, `${name} ${path}`, async () => {
+      const opened = await this.open(path);
+      if (!opened) return [];
+      const found = spellingsOf(opened.file, name).filter(({ node }) => !isInComment(node));
+      return Promise.all(found.map((each) => spellingAt(opened.project.checker, path, each, name)));
+    });
+  }
+
+  private isSource(path: string): boolean {
+    return SOURCE.test(path) && !this.programs.packages.isOutput(path);
+  }
+
+  private everywhere(name: string): Promise<Spelling[]> {
+    return remembered(this.inProject, name, async () => {
+      const paths = (await this.programs.workspace.filesContaining(name)).filter((p) => this.isSource(p));
+      return (await Promise.all(paths.map((path) => this.spellingsIn(path, name)))).flat();
+    });
+  }
+
+  /** A default export can have any name, so each import that could be of one is looked at. */
+  private moduleBindings(): Promise<Spelling[]> {
+    return remembered(this.inProject, "", async () => {
+      const { workspace } = this.programs;
+      const paths = (await workspace.files()).filter((path) => this.isSource(path));
+      const found = paths.map(async (path) => {
+        const matches = [...(workspace.read(path) ?? "").matchAll(MODULE_BINDING)];
+        const offsets = matches.map((match) => {
+          const name = match[1] ?? match[2] ?? match[3] ?? "";
+          return match.index + (match[3] ? 0 : match[0].replace(/from$/, "").lastIndexOf(name));
+        });
+        return this.spellingsAt(path, offsets);
+      });
+      const bindings = (await Promise.all(found)).flat().filter((each) => each?.role === "import");
+      return [...(bindings as Spelling[]), ...(await this.everywhere("default"))];
+    });
+  }
+
+  async spellingsAt(path: string, offsets: number[]): Promise<(Spelling | undefined)[]> {
+    const opened = offsets.length ? await this.open(path) : undefined;
+    return Promise.all(
+      offsets.map((offset) => {
+        const node = opened && ts.getTouchingPropertyName(opened.file, offset);
+        if (!node || ts.isSourceFile(node)) return undefined;
+        const name = (node as Partial<ts.Identifier>).text ?? node.getText();
+        return spellingAt(opened.project.checker, path, { node, offset }, name);
+      }),
+    );
+  }
+
+  /** The declarations of what a module exports as `default`, or in place of itself. */
+  private async wholeExport(path: string): Promise<NodeHandle[]> {
+    const opened = await this.open(path);
+    const exports = await (await opened?.project.checker.getSymbolAtLocation(opened.file))?.getExports();
+    const symbols = [...(exports?.values() ?? [])].filter(({ name }) => /^(default|export=)$/.test(name));
+    return opened ? handlesOf(opened.project.checker, symbols) : [];
+  }
+
+  /** The members that a declaration overrides or implements, at any distance, and its twin in a .d.ts. */
+  private async servedBy(start: Spelling): Promise<Set<string>> {
+    const all = await this.everywhere(start.name);
+    const [twin] = twinLinks(start.path, start.node);
+    const isTwin = ({ path, node, role }: Spelling): boolean =>
+      role === "declaration" &&
+      DECLARATIONS.test(path) !== DECLARATIONS.test(start.path) &&
+      stemOf(path) === stemOf(start.path) &&
+      twinLinks(path, node)[0] === twin;
+    const served = new Set([start, ...(twin ? all.filter(isTwin) : [])].flatMap((s) => s.serves.map(keyOf)));
+    for (const key of served)
+      for (const { role, means, serves } of all)
+        if (role === "declaration" && means.some((handle) => keyOf(handle) === key))
+          for (const handle of serves) served.add(keyOf(handle));
+    return served;
+  }
+
+  /** `start` is the symbol's name, or any part of a statement that exports something without a name. */
+  async usesOf(path: string, start: Spelling): Promise<Spelling[]> {
+    const isNamed = isNameOfParent(start.node) && !isWholeExport(start.node.parent.parent);
+    const own = new Set((isNamed ? start.means : await this.wholeExport(path)).map(keyOf));
+    const served = isNamed ? await this.servedBy(start) : own;
+    const candidates = new Set<Spelling>();
+    const consider = async (...lists: Promise<Spelling[]>[]): Promise<void> => {
+      for (const each of (await Promise.all(lists)).flat()) candidates.add(each);
+    };
+    if (isNamed) await consider(this.spellingsIn(path, start.name), this.everywhere(start.name));
+    const isAssigned = ts.isBinaryExpression(start.node.parent.parent ?? start.node);
+    if (!isNamed || isDefault(start.node.parent) || isAssigned) {
+      await consider(this.moduleBindings());
+      if (isAssigned && isWholeExport(start.node.parent.parent))
+        for (const handle of await this.wholeExport(path)) own.add(keyOf(handle));
+    }
+
+    const isUse = ({ means, node, role }: Spelling): boolean => {
+      // `super.m()` never reaches an override.
+      const isDirect = role === "declaration" || /^super\b/.test(accessOf(node).getText());
+      return means.map(keyOf).some((key) => own.has(key) || (!isDirect && served.has(key)));
+    };
+    const found = new Set<Spelling>();
+    for (let known = -1; known < found.size; ) {
+      known = found.size;
+      for (const each of candidates) {
+        if (found.has(each) || !isUse(each)) continue;
+        found.add(each);
+        const alias = forwardedAs(each.node);
+        if (!alias) continue;
+        if (isWholeExport(alias) || alias.getText() === "default") {
+          for (const handle of await this.wholeExport(each.path)) own.add(keyOf(handle));
+          await consider(this.moduleBindings());
+          continue;
+        }
+        const [named] = await this.spellingsAt(each.path, [alias.getStart()]);
+        if (!named) continue;
+        for (const handle of named.means) own.add(keyOf(handle));
+        const isLocal = ancestorOf(alias, ts.isImportDeclaration) ?? ts.isBindingElement(alias.parent);
+        await consider(isLocal ? this.spellingsIn(each.path, named.name) : this.everywhere(named.name));
+      }
+    }
+    return [...found];
+  }
+
+  /** `new C()`, and what reaches the constructor through a subclass. */
+  async constructions(path: string, owner: ts.ClassLikeDeclaration, seen: Set<ts.Node>): Promise<Use[]> {
+    if (seen.has(owner)) return [];
+    seen.add(owner);
+    const holder = ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
+    const [start] = await this.spellingsAt(path, [(holder.name ?? owner).getStart()]);
+    const keywords = (node: ts.Node, at: string, name: "this" | "super"): Use[] =>
+      descendants(node)
+        .filter((each) => (name === "this" ? ts.isNewExpression(each) : ts.isCallExpression(each)))
+        .map((each) => (each as ts.CallExpression).expression)
+        .filter((callee) => callee.getText() === name)
+        .map((callee) => ({ path: at, offset: callee.getStart(), name, role: "use" }));
+    const uses = keywords(owner, path, "this");
+    for (const use of start ? await this.usesOf(path, start) : []) {
+      const value = accessOf(use.node);
+      const { parent } = value;
+      if (ts.isNewExpression(parent) && parent.expression === value) uses.push(use);
+      if (ts.isJsxOpeningLikeElement(parent)) uses.push(use);
+      const clause = parent.parent;
+      if (!clause || !ts.isHeritageClause(clause) || clause.token !== ts.SyntaxKind.ExtendsKeyword) continue;
+      if (!ts.isClassLikeDeclaration(clause.parent)) continue;
+      if (clause.parent.members.some(ts.isConstructorDeclaration))
+        uses.push(...keywords(clause.parent, use.path, "super"));
+      else uses.push(...(await this.constructions(use.path, clause.parent, seen)));
+    }
+    return uses;
+  }
+
+  /** Follows what the compiler takes for a variable of its own, such as `exports.get = load`. */
+  async declarationOf(use: Spelling, seen: Set<string> = new Set()): Promise<Place | undefined> {
+    const project = unitOf(this.programs, use.path)?.project;
+    const resolved = await Promise.all(use.means.map((handle) => handle.resolve(project)));
+    const nodes = resolved.filter((node) => node !== undefined);
+    const [first] = nodes;
+    // Of a function's overloads, the one with the body.
+    const node =
+      nodes.find((each) => each.kind === first?.kind && (each as { body?: ts.Node }).body) ?? first;
+    if (!node || ts.isSourceFile(node)) return undefined;
+    const path = relativeWithin(this.programs.workspace.root, node.getSourceFile().fileName);
+    if (!path || /(^|\/)node_modules\//.test(path)) return undefined;
+    const named = ts.isBinaryExpression(node) ? node.left : node;
+    const name = (named as { name?: ts.Node }).name;
+    const keyword = /^export\s+(?=default)/.exec(node.getText())?.[0].length ?? 0;
+    const place = { path, offset: name?.getStart() ?? node.getStart() + keyword };
+    if (!name || !forwardedAs(name) || isWholeExport(node)) return place;
+    if (seen.has(`${place.offset} ${path}`)) return undefined;
+    seen.add(`${place.offset} ${path}`);
+    const { initializer, right, propertyName } = node as Partial<
+      Record<"initializer" | "right" | "propertyName", ts.Node>
+    >;
+    const source = propertyName ?? initializer ?? right ?? name;
+    const last = ts.isPropertyAccessExpression(source) ? source.name : source;
+    const [next] = await this.spellingsAt(path, [last.getStart()]);
+    return next && this.declarationOf(next, seen);
+  }
+}
+
+const namesByPrograms = new WeakMap<Programs, Names>();
+
+async function namesOf(context: Context, path: string): Promise<Names> {
+  const programs = await programsOf(context, [path]);
+  const names = namesByPrograms.get(programs) ?? new Names(programs);
+  namesByPrograms.set(programs, names);
+  return names;
+}
+
+export const resolver: Resolver = {
+  async usesOf(context, { path, offset }, name) {
+    const names = await namesOf(context, path);
+    const [start] = await names.spellingsAt(path, [offset]);
+    if (!start) return [];
+    const member = name === "constructor" ? ancestorOf(start.node, ts.isConstructorDeclaration) : undefined;
+    const uses: Use[] = member
+      ? await names.constructions(path, member.parent as ts.ClassLikeDeclaration, new Set())
+      : await names.usesOf(path, start);
+    const all: Use[] = [...uses, { path, offset, name, role: "declaration" }];
+    const byPlace = all.map(({ path, offset, name, role }) => [
+      `${offset} ${path}`,
+      { path, offset, name, role },
+    ]);
+    return [...new Map(byPlace as [string, Use][]).values()];
+  },
+
+  async declarationsOf(context, path, offsets) {
+    const names = await namesOf(context, path);
+    const spellings = await names.spellingsAt(path, offsets);
+    return Promise.all(spellings.map((each) => each && names.declarationOf(each)));
+  },
+};
