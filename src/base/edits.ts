@@ -25,6 +25,15 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   return result + text.slice(at);
 }
 
+/** The text of `range` after those of the edits that lie in it. */
+export function editedRange(text: string, { start, end }: Range, edits: readonly TextEdit[]): string {
+  const inside = edits.filter((edit) => edit.start >= start && edit.end <= end);
+  return applyEdits(
+    text.slice(start, end),
+    inside.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
+  );
+}
+
 /** Where `offset` is after sorted edits. One in replaced text goes to the start of what replaced it. */
 export function mapOffset(
   offset: number,

@@ -52,16 +52,6 @@ export class Run implements Range {
   }
 }
 
-/** Innermost first. */
-export function ancestorsOf(node: Node): Node[] {
-  const nodes: Node[] = [];
-  for (let outer = node.parent; outer; outer = outer.parent) nodes.push(outer);
-  return nodes;
-}
-
-export const enclosing = (node: Node, types: string[]): Node | undefined =>
-  ancestorsOf(node).find(({ type }) => types.includes(type));
-
 /** A name like `wanted` that is not a word of `text`. */
 export function freshName(wanted: string, text: string): string {
   let name = wanted;

@@ -2,8 +2,9 @@
 import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
+import { ancestorsOf, enclosing } from "../../syntax/nodes";
 import { codeIn, declaredBy, FUNCTIONS, Scopes } from "../../toolchains/go/tree";
-import { ancestorsOf, enclosing, Run } from "../statement-run";
+import { Run } from "../statement-run";
 import { rangeOf } from "../symbols/site";
 import { type Exit, exitsOf, isTerminating, resultsOf } from "./go-exits";
 

@@ -1,6 +1,8 @@
 // Copies a variable's annotation to the parameter of an extracted Python function.
 import type { Node } from "../../languages/language";
-import { ancestorsOf, field, localsOf, parametersOf, SCOPES, type Use, usesIn } from "./python-names";
+import { field } from "../../languages/rules";
+import { ancestorsOf } from "../../syntax/nodes";
+import { localsOf, parametersOf, SCOPES, type Use, usesIn } from "./python-names";
 
 const PLAIN = /^(int|str|float|bool|bytes)$/;
 const ALWAYS_DEFINED = /^(["'].*|(\b(int|str|float|bool|bytes|object|list|dict|set|tuple)\b|[[\], ])+)$/;

@@ -1,6 +1,7 @@
 // Follows the paths through Python statements, and tracks where each name's value may come from.
 import type { Node } from "../../languages/language";
-import { field, targetsIn, type Use, usesIn } from "./python-names";
+import { field } from "../../languages/rules";
+import { targetsIn, type Use, usesIn } from "./python-names";
 
 /** The origins of a value, as bits. */
 export const UNBOUND = 1;

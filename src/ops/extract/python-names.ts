@@ -1,5 +1,8 @@
 // What a piece of Python does to the names of its scope, in the order of evaluation.
+
 import type { Node } from "../../languages/language";
+import { field } from "../../languages/rules";
+import { codeIn } from "../../syntax/nodes";
 
 export interface Use {
   name: string;
@@ -17,17 +20,10 @@ const TARGET_GROUP = /^(pattern_list|expression_list|tuple|list|(tuple|list|list
 const CONSUMERS = /^(sum|any|all|list|tuple|set|frozenset|dict|sorted|min|max)$|["']\.join$/;
 export const SCOPES = ["function_definition", "lambda", "class_definition"];
 
-export const field = (node: Node, name: string): Node | null => node.childForFieldName(name);
 const use = (node: Node, kind: Use["kind"]): Use => ({ name: node.text, node, kind });
 const all = (nodes: (Node | null | undefined)[]): Use[] => nodes.flatMap(usesIn);
 const optional = (uses: Use[]): Use[] => uses.map((one) => ({ ...one, isOptional: true }));
 const deferred = (uses: Use[]): Use[] => uses.map((one) => ({ ...one, isDeferred: true }));
-
-export function ancestorsOf(node: Node): Node[] {
-  const found: Node[] = [];
-  for (let at = node.parent; at; at = at.parent) found.push(at);
-  return found;
-}
 
 /** The nodes of some types that run in the scope of `roots`. */
 export function ownNodes(roots: Node[], types: string[]): Node[] {
@@ -120,7 +116,7 @@ export function usesIn(node: Node | null | undefined): Use[] {
   if (!node) return [];
   if (SCOPES.includes(node.type)) return node.isNamed ? definitionUses(node) : [];
   if (COMPREHENSION.test(node.type)) return comprehensionUses(node);
-  const children = node.namedChildren.filter(({ type }) => type !== "comment");
+  const children = codeIn(node);
   const [left, right] = [field(node, "left"), field(node, "right")];
   switch (node.type) {
     case "identifier":

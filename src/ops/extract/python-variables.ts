@@ -1,8 +1,12 @@
 // Which variables go into the new Python function, which come out, and which cannot be copied at all.
+
 import { Refusal } from "../../base/errors";
 import type { Node } from "../../languages/language";
+import { field } from "../../languages/rules";
+import { ancestorsOf } from "../../syntax/nodes";
 import { Flow, INSIDE, OUTSIDE, originOf, RETURNED, UNBOUND } from "./python-flow";
-import { ancestorsOf, declaredAs, field, localsOf, parametersOf, type Use, usesIn } from "./python-names";
+import { isWatched } from "./python-lifetimes";
+import { declaredAs, localsOf, parametersOf, type Use, usesIn } from "./python-names";
 
 export interface Variables {
   inputs: string[];
@@ -19,9 +23,6 @@ export interface Variables {
 
 const binds = ({ kind }: Use): boolean => kind !== "read";
 const isLoop = ({ type }: Node): boolean => /^(for|while)_statement$/.test(type);
-/** These remove their file once no variable holds them. */
-const holdsResource = ({ node }: Use): boolean =>
-  node.parent?.type === "assignment" && /Temporary\w*\(/.test(node.parent.text);
 
 /** Whether a variable of an outer function has its one value before `inner` exists. Undefined for a global. */
 function isSettled(name: string, inner: Node, outers: { node: Node; uses: Use[] }[]): boolean | undefined {
@@ -42,7 +43,7 @@ function isSettled(name: string, inner: Node, outers: { node: Node; uses: Use[] 
 }
 
 /** `scope` is the function that holds the statements, or the module. */
-export function variablesOf(statements: Node[], scope: Node): Variables {
+export function variablesOf(statements: Node[], scope: Node, watchers: ReadonlySet<string>): Variables {
   const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
   const isModule = scope.type === "module";
   const body = field(scope, "body") ?? scope;
@@ -99,7 +100,8 @@ export function variablesOf(statements: Node[], scope: Node): Variables {
     const [before, after] = [originOf(whole.entry, name), originOf(exit, name)];
     const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
     const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
-    const isKept = isInspected || inside.some(holdsResource);
+    const isMortal = isWritten && own.some((use) => isWatched(use, watchers));
+    const isKept = isInspected || isMortal;
     const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
     const isInput = isRead || (isOutput && Boolean(after & OUTSIDE));
     const isLater = ({ node }: Use): boolean => node.startIndex >= (loop?.startIndex ?? last.endIndex);
@@ -115,6 +117,8 @@ export function variablesOf(statements: Node[], scope: Node): Variables {
 
     if (isSharedWithClosure) share("is shared with a closure, which would see another variable");
     else if (later & INSIDE) share("is set in the range and read after an exception, which would lose it");
+    else if (isMortal && before & ~UNBOUND)
+      share("holds an object that the range frees, which a copy would keep alive");
     else if (isModule && isDefinition) share("would get another qualified name");
     else if (after & UNBOUND && (isOutput || before & ~UNBOUND)) share("is deleted in the range");
     else if (isInput && before & UNBOUND && !isFresh) share("may be unbound where it would be passed");

@@ -1,9 +1,12 @@
 // extract-function for Python: where the new function goes, and its text.
+
 import { Refusal } from "../../base/errors";
 import type { Node } from "../../languages/language";
 import { indentAt, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
 import { Layout } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
+import { ancestorsOf } from "../../syntax/nodes";
+import { KEYWORDS } from "../../toolchains/python/keywords";
 import { languageFor, withFile } from "../select";
 import { insertion } from "../symbols/annotations";
 import { reindented } from "../symbols/reindent";
@@ -11,12 +14,10 @@ import { rangeOf } from "../symbols/site";
 import { afterPrologue, refuseIfUnnestable, statementsAt } from "../symbols/statements";
 import type { Extractor } from "./extractor";
 import { annotated } from "./python-annotations";
-import { ancestorsOf, declaredAs, ownNodes, parametersOf, SCOPES } from "./python-names";
+import { watchersIn } from "./python-lifetimes";
+import { declaredAs, ownNodes, parametersOf, SCOPES } from "./python-names";
 import { type Variables, variablesOf } from "./python-variables";
 
-const KEYWORDS =
-  `False None True and as assert async await break class continue def del elif else except finally
-  for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/);
 const READS_FRAME =
   /^((locals|vars|dir)\(\)|(eval|exec)\([^,]*$|[\w.]*\b(_getframe|currentframe)\(|inspect\.stack\(|[\w.]*warn\(.*\bstacklevel\s*=)/s;
 const NEEDS_CLASS = /^__(?!.*__$)|^(super|__class__)$/;
@@ -68,7 +69,7 @@ function receiverOf(scope: Node, { uses }: Variables): { name: string; decorator
 }
 
 export const extract: Extractor = async ({ workspace }, path, span, name) => {
-  if (KEYWORDS.includes(name) || name.includes("$"))
+  if (KEYWORDS.has(name) || name.includes("$"))
     throw new Refusal(`${name} cannot name a Python function; choose another name`);
   const text = workspace.text(path);
   const language = await languageFor(workspace, path);
@@ -80,6 +81,7 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     (other) => /\.pyi?$/.test(other) && member.test(workspace.read(other) ?? ""),
   );
 
+  const watchers = await watchersIn(workspace);
   const edits = await withFile(workspace, path, (file) => {
     const given = statementsAt(file, layout, span, path);
     const opensScope = /^module$|_definition$/.test(
@@ -99,7 +101,7 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     if (!startsLine(text, first.startIndex))
       throw new Refusal(`${lineOf(first)} holds several statements; put them on their own lines`);
 
-    const variables = variablesOf(statements, scope);
+    const variables = variablesOf(statements, scope, watchers);
     const { inputs, outputs, globals, nonlocals, completes } = variables;
     const [exit] = ownNodes(statements, ["return_statement"]);
     if (exit && completes && !isTail(last))

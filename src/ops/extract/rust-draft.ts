@@ -2,11 +2,10 @@
 import { applyEdits, mapOffset, sortedEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Node } from "../../languages/language";
+import { ancestorsOf, codeIn, enclosing } from "../../syntax/nodes";
 import type { Analyzer } from "../../toolchains/rust/analyzer";
-import { codeIn } from "../../toolchains/rust/scopes";
 import { withTree } from "../../toolchains/rust/tree";
 import type { Context } from "../op";
-import { ancestorsOf, enclosing } from "../statement-run";
 import type { Facts } from "./rust-facts";
 
 export interface Parameter {

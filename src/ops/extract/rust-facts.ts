@@ -1,11 +1,14 @@
 // What a run of Rust statements does with its function's variables, and how control leaves it.
+
 import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { bindingOf, boundBy, codeIn, mentionsIn } from "../../toolchains/rust/scopes";
+import { ancestorsOf, codeIn, enclosing } from "../../syntax/nodes";
+import { bindingOf, boundBy, mentionsIn } from "../../toolchains/rust/scopes";
 import { attributesOf } from "../../toolchains/rust/tree";
-import { ancestorsOf, enclosing, Run } from "../statement-run";
+import { Run } from "../statement-run";
 import { rangeOf } from "../symbols/site";
+import { type Temporary, temporariesOf } from "./rust-drops";
 
 export interface Local {
   name: string;
@@ -32,6 +35,7 @@ export interface Facts extends Range {
   inputs: Local[];
   /** Declared in the run, and alive but unused after it. */
   leftBehind: Local[];
+  temporaries: Temporary[];
   exits: Exit[];
   /** Each `?`. */
   tries: Range[];
@@ -169,9 +173,8 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const isField = (node: Node): boolean =>
     node.lastChild?.type === "field_identifier" && node.parent?.childForFieldName("function")?.id !== node.id;
   const endsBlock = codeIn(block).at(-1)?.id === run.last.id;
-  const declared = endsBlock
-    ? []
-    : run.statements.filter(({ type }) => type === "let_declaration").flatMap(boundBy);
+  const lets = endsBlock ? [] : run.statements.filter(({ type }) => type === "let_declaration");
+  const declared = lets.flatMap(boundBy);
   const exits = exitsOf(run, owner);
   const onlyReturns = exits.every(({ jump }) => jump === "return");
   const endsInReturn = exits.some(({ start }) => start === run.last.startIndex);
@@ -185,6 +188,7 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     leftBehind: declared
       .filter(({ id }) => !mentions.some(({ binding, start }) => binding.id === id && start >= run.end))
       .map(localOf),
+    temporaries: lets.flatMap(temporariesOf),
     exits,
     tries: run
       .all("?")

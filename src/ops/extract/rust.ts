@@ -9,7 +9,7 @@ import type { Diagnostic } from "../../toolchains/toolchain";
 import { freshName } from "../statement-run";
 import type { Extractor } from "./extractor";
 import { type Draft, draftOf, type Parameter } from "./rust-draft";
-import { describe, typeWithDrop } from "./rust-drops";
+import { describe, mayHaveDrop, typeWithDrop } from "./rust-drops";
 import { type Facts, factsOf } from "./rust-facts";
 import { type Flow, flowOf } from "./rust-flow";
 import { signaturesOf } from "./rust-signature";
@@ -116,6 +116,11 @@ export const extract: Extractor = async (context, path, span, name) => {
         `${local.name} (${type}) would be dropped when ${name} returns, which is earlier; leave it out or take the rest of its block`,
       );
   }
+  for (const temporary of facts.temporaries)
+    if (await mayHaveDrop(analyzer, workspace, path, temporary))
+      throw new Refusal(
+        `the borrowed ${temporary.text.split("\n")[0]} would be dropped when ${name} returns, which is earlier; leave it out or take the rest of its block`,
+      );
 
   // A copy would lose changes, and a move would drop the value earlier.
   const self = facts.inputs.find((each) => each.name === "self");

@@ -1,11 +1,13 @@
 // Replaces a call with the expression that the function returns.
-import { applyEdits } from "../../base/edits";
+import { editedRange } from "../../base/edits";
 import { ATOM, type Parameter, type Piece, type SimpleFunction } from "./dialect";
 import { cast } from "./dialects/typescript";
-import { evaluated, isTimeless, refuseIfUnmovable, routeTo, type Traits, traitsOf } from "./motion";
+import { refuseIfUnmovable } from "./motion";
 import { pieceOf, placed, reindented } from "./placement";
 import type { Rewrite } from "./rewrite";
+import { routeTo } from "./route";
 import { changes, declarationOf, freeNames, mentionsOf } from "./scopes";
+import { evaluated, isTimeless, type Traits, traitsOf } from "./traits";
 import { refuse, type Syntax } from "./tree";
 
 /** A value that a call hands over, and the places in the body that take it. */
@@ -127,7 +129,10 @@ export class CallInliner {
       ),
     );
     const edits = [...pieces].map(([use, piece]) => placed(piece, use));
-    const whole = pieces.get(body.node) ?? { ...body, text: this.edited(body.node, edits) };
+    const whole = pieces.get(body.node) ?? {
+      ...body,
+      text: editedRange(result.source.text, body.node, edits),
+    };
     const typed = this.converted(whole, this.callee.resultType, call, call);
     const piece = reindented(typed, result.text.includes("\n") ? result : call, call);
     if (node.contains(call)) refuse(`the function calls itself at ${call.where}`);
@@ -139,17 +144,6 @@ export class CallInliner {
     const typed = (type && call.dialect.converted?.(piece, type, at)) ?? piece;
     if (type && typed !== piece) this.rewrite.carry(freeNames(type), type, call);
     return typed;
-  }
-
-  private edited(
-    { start, end, text }: Syntax,
-    edits: { start: number; end: number; text: string }[],
-  ): string {
-    const inside = edits.filter((edit) => edit.start >= start && edit.end <= end);
-    return applyEdits(
-      text,
-      inside.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
-    );
   }
 
   private pieceFor({ value, parameter }: Argument, use: Syntax, call: Syntax): Piece {
@@ -173,7 +167,9 @@ export class CallInliner {
     if (value === fallback) return pieceOf(value);
     const piece =
       this.done.get(value.bare) ??
-      pieceOf(value, (node) => this.edited(node, this.rewrite.edits.get(call.source.path) ?? []));
+      pieceOf(value, (node) =>
+        editedRange(call.source.text, node, this.rewrite.edits.get(call.source.path) ?? []),
+      );
     if (mayDefault) {
       if (value.text === "undefined") return pieceOf(fallback);
       const traits = traitsOf(value);

@@ -88,6 +88,8 @@ export interface Dialect {
   member: [string, string, string];
   /** Places that hold the object of a member or an element. */
   objects: string;
+  /** Finds the names of getters, in the files that hold `word`. */
+  getters?: { word: string; names: RegExp };
   hasEffect(node: Syntax): boolean;
   allocates(node: Syntax): boolean;
   /** Reads memory, other than a variable or a member. */

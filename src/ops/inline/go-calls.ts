@@ -3,11 +3,11 @@ import { applyEdits, editsBetweenPieces, splitLines, type TextEdit } from "../..
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import type { Node } from "../../languages/language";
+import { enclosing } from "../../syntax/nodes";
 import { textAfterAction } from "../../toolchains/code-actions";
 import { serverForFile } from "../../toolchains/go/gopls";
 import { FUNCTIONS, withTree } from "../../toolchains/go/tree";
 import type { Context, Place } from "../../toolchains/toolchain";
-import { enclosing } from "../statement-run";
 import { conversions, operandTypes, untypedResult } from "./go-constants";
 
 interface Callee {

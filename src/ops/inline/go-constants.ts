@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Node } from "../../languages/language";
+import { enclosing } from "../../syntax/nodes";
 import { codeIn, declaredBy, Scopes } from "../../toolchains/go/tree";
 import { resultsOf } from "../extract/go-exits";
-import { enclosing } from "../statement-run";
 
 const NUMERIC = /^(?!(string|bool|any|error)$)[\p{L}\d_.]+$/u;
 

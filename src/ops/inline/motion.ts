@@ -1,187 +1,20 @@
 // Whether an expression gives the same result, and does the same, when it is evaluated later.
-import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
+
+import type { Route } from "./route";
+import { changes, declarationOf, isAssigned, isName, mentionsOf } from "./scopes";
+import {
+  evaluated,
+  functionOf,
+  isCallee,
+  isExposed,
+  isMember,
+  isSettled,
+  isSharedByRounds,
+  readsMemory,
+  type Traits,
+  writesTo,
+} from "./traits";
 import { refuse, type Syntax } from "./tree";
-
-/** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
-export interface Traits {
-  value: Syntax;
-  effect?: Syntax;
-  identity?: Syntax;
-  read?: Syntax;
-  failure?: Syntax;
-  /** The variables that it reads, and those whose contents it looks at. */
-  operands: Syntax[];
-  inspected: Syntax[];
-}
-
-/** What lies between where a value is evaluated and one of its uses. */
-export interface Route {
-  use: Syntax;
-  /** All that may be evaluated in between. */
-  passed: Syntax[];
-  /** What the language may evaluate before the use, or after it. */
-  unordered: Syntax[];
-  closure?: Syntax;
-  loop?: Syntax;
-  branch?: Syntax;
-  guard?: Syntax;
-}
-
-const CONSTRUCTOR = /^(constructor|__init__)$/;
-
-export const evaluated = (node: Syntax): Syntax[] => node.all(node.dialect.functions);
-const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(node.dialect.functions);
-const isMember = (node: Syntax): boolean => node.is(node.dialect.member[0]);
-const isCallee = (node: Syntax): boolean => node.standsIn(`${node.dialect.call}.function`);
-const rootOf = (node: Syntax): Syntax =>
-  node.children[0]?.standsIn(node.dialect.objects) ? rootOf(node.children[0]) : node;
-
-/** The assignments in this file to any member of the same name. */
-function assignmentsTo(member: Syntax): Syntax[] {
-  const name = member.get(member.dialect.member[2])?.text ?? "";
-  return (member.source.names.get(name) ?? []).flatMap(({ parent }) =>
-    parent && isMember(parent) && isAssigned(parent) ? [parent] : [],
-  );
-}
-
-function isOfModule(member: Syntax): boolean {
-  const root = rootOf(member);
-  const declaration = declarationOf(root);
-  return (
-    isName(root) && (!declaration || isImported(declaration) || declaration.standsIn("enum_declaration"))
-  );
-}
-
-/** Such as `Math.PI`, `time.Second` or a member of an enum. */
-function isConstantMember(member: Syntax): boolean {
-  const isConstant = /^[\w$]+\.\p{Lu}\w*$/u.test(member.text) && !/^os\.(Args|Std)/.test(member.text);
-  return isConstant && isOfModule(member) && !assignmentsTo(member).length;
-}
-
-/** A method, or a field of the receiver that only its constructor sets. */
-function isSettled(member: Syntax): boolean {
-  const isSet = assignmentsTo(member).some(
-    (each) => !CONSTRUCTOR.test(functionOf(each)?.get("name")?.text ?? ""),
-  );
-  const isOwn = /^(this|self)\.[#\w$]+$/.test(member.text) && member.standsIn(member.dialect.objects);
-  return (
-    !isSet &&
-    (isCallee(member) || isOwn || (isOfModule(member) && isCallee(member.through(member.dialect.objects))))
-  );
-}
-
-const readsMemory = (node: Syntax): boolean =>
-  isMember(node) ? !isConstantMember(node) : node.dialect.reads(node);
-
-function writesTo(name: Syntax): Syntax[] {
-  const declaration = declarationOf(name);
-  if (!declaration)
-    return (name.source.names.get(name.text) ?? []).filter(
-      (each) => isName(each) && isAssigned(each) && !declarationOf(each),
-    );
-  // In Python, the first assignment may be one in a function, after `global`.
-  const isRemote =
-    isAssigned(declaration) &&
-    functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
-  return [...(isRemote ? [declaration] : []), ...mentionsOf(declaration).filter(changes)];
-}
-
-/** Whether a call could change the variable. */
-function isExposed(name: Syntax): boolean {
-  const declaration = declarationOf(name);
-  const home = declaration && scopeOf(declaration).closest(name.dialect.functions);
-  return writesTo(name).some(
-    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.dialect.shadows),
-  );
-}
-
-/** A `var`, like a loop variable before Go 1.22, is one variable for all the rounds of a loop. */
-function isSharedByRounds(name: Syntax): boolean {
-  const holder = declarationOf(name)?.through(name.dialect.patterns).parent;
-  const isShared =
-    holder?.is("range_clause") || holder?.standsIn("variable_declaration") || holder?.tokens.includes("var");
-  return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
-}
-
-export function traitsOf(value: Syntax): Traits {
-  const { dialect } = value;
-  // A Rust closure takes what it captures when it is made.
-  const parts = evaluated(value);
-  const names = (dialect.shadows ? value.all() : parts).filter(isName);
-  const operands = names.filter((name) => !value.contains(declarationOf(name) ?? value.source.root));
-  return {
-    value,
-    effect: parts.find((part) => dialect.hasEffect(part) || part.is(dialect.exits) || isAssigned(part)),
-    identity: parts.find((part) => dialect.allocates(part)),
-    read: parts.find(readsMemory),
-    failure: parts.find((part) => dialect.canFail?.(part)),
-    operands,
-    inspected: operands.filter((name) =>
-      name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
-    ),
-  };
-}
-
-/** Whether it is the same wherever and however often it is evaluated. */
-export const isTimeless = ({ effect, identity, read, failure, operands, inspected }: Traits): boolean =>
-  !effect &&
-  !identity &&
-  !read &&
-  !failure &&
-  !inspected.length &&
-  operands.every((name) => !writesTo(name).length);
-
-/** The way to `use` from the end of `origin`, or from the start of `origin` if that contains it. */
-export function routeTo(use: Syntax, origin: Syntax): Route {
-  const { dialect } = use;
-  const route: Route = { use, passed: [], unordered: [] };
-  const isInside = origin.contains(use);
-  const pass = (node: Syntax): void => {
-    if (isInside || node.start >= origin.end) for (const part of evaluated(node)) route.passed.push(part);
-  };
-  if (use.source !== origin.source) return { ...route, closure: use.source.root };
-  for (let node = use; node !== origin && !(!isInside && node.contains(origin)); ) {
-    const outer = dialect.skipsToOuter?.(node);
-    if (outer) {
-      node = outer;
-      continue;
-    }
-    const parent = node.parent as Syntax;
-    const isShared = !isInside && parent.contains(origin);
-    if (parent.is(dialect.functions) && !isShared) route.closure ??= parent;
-    if (node.standsIn(dialect.repeated) || dialect.isRepeated?.(node)) {
-      route.loop ??= parent;
-      if (!isShared) pass(parent);
-    }
-    if (dialect.isConditional(node)) route.branch ??= node;
-    if (node.standsIn(dialect.guarded ?? "")) route.guard ??= parent;
-    const isLoose =
-      dialect.hasLooseOrder &&
-      !/^(block|statement_list|source_file|(if|for|\w+_switch)_statement|\w+_case|\w+_declaration|var_spec_list)$/.test(
-        parent.type,
-      );
-    for (const sibling of parent.children) {
-      if (sibling === node || (sibling.field === "consequence" && node.field === "alternative")) continue;
-      const isBefore = parent.is(dialect.rightFirst ?? "")
-        ? sibling.field === "right"
-        : parent.is("conditional_expression")
-          ? sibling === parent.children[1]
-          : sibling.end <= node.start;
-      // The target of an assignment is only written afterwards.
-      if (
-        isBefore &&
-        sibling.standsIn(dialect.writes) &&
-        !sibling.standsIn("augmented_assignment_expression augmented_assignment")
-      )
-        for (const target of sibling.is(dialect.patterns) ? sibling.children : [sibling])
-          target.children.forEach(pass);
-      else if (isBefore) pass(sibling);
-      else if (isLoose) route.unordered.push(...evaluated(sibling));
-    }
-    node = parent;
-  }
-  return route;
-}
 
 /** Whether this writes to memory, or may. The target of an assignment that is still under way does not. */
 function disturbs(node: Syntax, use: Syntax): boolean {

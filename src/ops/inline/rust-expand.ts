@@ -3,7 +3,8 @@ import { applyEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { bindingOf, boundBy, codeIn, type Mention, mentionsIn } from "../../toolchains/rust/scopes";
+import { codeIn } from "../../syntax/nodes";
+import { bindingOf, boundBy, type Mention, mentionsIn } from "../../toolchains/rust/scopes";
 
 /** The body starts with `let PATTERN: TYPE = MARKER;` for each parameter, and one more for the result. */
 export const MARKER = "__ast_lens";

@@ -18,6 +18,8 @@ export interface Source {
   names: Map<string, Syntax[]>;
   /** Other files that share its top-level scope. */
   siblings: Source[];
+  /** The members that run code when they are read, anywhere in the project. */
+  getters: ReadonlySet<string>;
 }
 
 const sets = new Map<string, Set<string>>();

@@ -1,6 +1,7 @@
 // The uses of a declaration in the whole project. The toolchain is asked only where the scopes cannot tell.
 import { posix } from "node:path";
 import { toolchainOf } from "../../toolchains/registry";
+import { COMPONENT } from "../../toolchains/typescript/file-names";
 import type { Context } from "../op";
 import { abilityFor } from "../refactorer";
 import type { Dialect } from "./dialect";
@@ -13,12 +14,13 @@ export interface Uses {
   /** The names that imports give it. */
   imports: Syntax[];
   /** A mention that needs the declaration to stay. */
-  pin?: Syntax;
+  pin?: Pick<Syntax, "where">;
 }
 
 /** The files that one run has parsed. */
 export class Project {
   private readonly sources = new Map<string, Source>();
+  private getters?: Set<string>;
 
   constructor(
     readonly context: Context,
@@ -27,8 +29,21 @@ export class Project {
 
   async source(path: string): Promise<Source> {
     const source = this.sources.get(path) ?? (await readSource(this.context.workspace, path, this.dialect));
+    this.getters ??= await this.findGetters(path);
+    source.getters = this.getters;
     this.sources.set(path, source);
     return source;
+  }
+
+  private async findGetters(path: string): Promise<Set<string>> {
+    const { workspace } = this.context;
+    const { getters } = this.dialect;
+    const paths = getters ? await workspace.filesContaining(getters.word) : [];
+    return new Set(
+      paths
+        .filter((each) => toolchainOf(path)?.sources?.test(each))
+        .flatMap((each) => (getters && workspace.read(each)?.match(getters.names)) ?? []),
+    );
   }
 
   /** The other files of this language that hold a word. */
@@ -152,6 +167,12 @@ export async function usesOf(project: Project, name: Syntax): Promise<Uses> {
       each.all().some((part) => part.is("string_content") && part.text === text),
   );
   if (listed && !scopeOf(name).parent) uses.pin ??= listed;
+  if (source.root.is("program") && dialect.isPublic(name)) {
+    const component = (await project.context.workspace.filesContaining(text)).find((path) =>
+      COMPONENT.test(path),
+    );
+    if (component) uses.pin ??= { where: component };
+  }
   const scope = scopeOf(name);
   const dynamic = ["eval", "exec", "locals"]
     .flatMap((word) => source.names.get(word) ?? [])

@@ -1,9 +1,11 @@
 // Replaces the uses of a variable or a constant with its value.
 import type { Variable } from "./dialect";
-import { refuseIfUnmovable, routeTo, traitsOf } from "./motion";
+import { refuseIfUnmovable } from "./motion";
 import { pieceOf, placed, reindented } from "./placement";
 import type { Rewrite } from "./rewrite";
+import { routeTo } from "./route";
 import { changes, declarationOf, freeNames, isAssigned, isImported, isName, mentionsOf } from "./scopes";
+import { traitsOf } from "./traits";
 import { refuse, type Syntax } from "./tree";
 import type { Project, Uses } from "./uses";
 

@@ -1,9 +1,11 @@
 // Adds and removes module-level imports, and leaves the others as they are.
+
 import { posix } from "node:path";
 import type { Range } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import type { Node } from "../../languages/language";
 import { lineStart } from "../../syntax/indentation";
+import { codeIn } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 import {
   alreadyBound,
@@ -68,7 +70,6 @@ function statementOf(node: Node): Statement {
 }
 
 const isImport = ({ type }: Node): boolean => STATEMENTS.includes(type);
-const codeIn = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
 
 function withTree<T>(path: string, text: string, work: (root: Node) => T): Promise<T> {
   return withParser("python", (parse) => {

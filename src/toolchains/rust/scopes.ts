@@ -1,6 +1,8 @@
 // Local variables in Rust: where each is bound, and where it is used, in macros too.
+
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
+import { codeIn } from "../../syntax/nodes";
 
 export interface Mention extends Range {
   name: string;
@@ -8,9 +10,6 @@ export interface Mention extends Range {
   /** As in `"{name}"`. */
   isInFormat: boolean;
 }
-
-export const codeIn = (node: Node | null | undefined): Node[] =>
-  (node?.namedChildren ?? []).filter(({ type }) => !type.endsWith("comment"));
 
 /** By convention, a capitalised name in a pattern is a constant or a variant. */
 export function boundBy(pattern: Node | null | undefined): Node[] {

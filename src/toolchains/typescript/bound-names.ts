@@ -24,7 +24,7 @@ export interface Loading extends Range {
   statement: Range;
 }
 
-const rangeOf = (node: ts.Node): Range => ({ start: node.getStart(), end: node.end });
+export const rangeOf = (node: ts.Node): Range => ({ start: node.getStart(), end: node.end });
 
 function importedBy(node: ts.ImportDeclaration): Loading {
   const { name, namedBindings: named, phaseModifier } = node.importClause ?? {};

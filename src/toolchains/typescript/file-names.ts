@@ -1,5 +1,7 @@
 // What a root-relative path says about a file.
 
+/** Files that hold scripts, and that the compiler does not read. */
+export const COMPONENT = /\.(vue|svelte|astro|mdx)$/;
 export const SOURCE = /\.[cm]?[jt]sx?$/;
 export const JAVASCRIPT = /\.[cm]?jsx?$/;
 export const DECLARATIONS = /\.d\.[cm]?ts$/;

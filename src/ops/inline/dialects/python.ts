@@ -114,9 +114,15 @@ export const python: Dialect = {
   call: "call",
   member: ["attribute", "object", "attribute"],
   objects: "attribute.object subscript.value",
+  getters: {
+    word: "property",
+    names:
+      /(?<=@[\w.]*property\b.*\r?\n(?:[ \t]*[@#].*\r?\n)*[ \t]*def +)\p{ID_Continue}+|(?<!\p{ID_Continue})\p{ID_Continue}+(?=\s*=\s*property\()/gu,
+  },
   hasEffect: (node) =>
     node.is(`call await yield named_expression augmented_assignment delete_statement list_splat for_statement
-      with_item decorator assert_statement ${IMPORTS} ${COMPREHENSIONS}`),
+      with_item decorator assert_statement ${IMPORTS} ${COMPREHENSIONS}`) ||
+    (node.is("attribute") && node.source.getters.has(node.get("attribute")?.text ?? "")),
   allocates: (node) => node.is("list dictionary set lambda"),
   reads: (node) => node.is("subscript dictionary_splat"),
   inspects: (node) =>

@@ -19,6 +19,16 @@ export const cast = (piece: Piece, type: string, isLoose: boolean): Piece => ({
 const withExport = (node: Syntax): Syntax => node.through("export_statement");
 const leftmost = (node: Syntax): Syntax[] => node.path().filter(({ start }) => start === node.start);
 
+/** `o.x`, `o["x"]` or `{ x } = o`. */
+function runsGetter(node: Syntax): boolean {
+  const name = node.is("shorthand_property_identifier_pattern")
+    ? node
+    : node.is("member_expression subscript_expression pair_pattern")
+      ? (node.get("property") ?? node.get("key") ?? node.get("index")?.children[0])
+      : undefined;
+  return name !== undefined && node.source.getters.has(name.text);
+}
+
 function parameterOf(node: Syntax): Parameter {
   const name = node.get("pattern") ?? node.get("left") ?? node;
   if (!name.is("identifier")) refuse(`the parameter ${node.brief} is not a plain name; use edit`);
@@ -111,9 +121,16 @@ export const typescript: Dialect = {
   call: "call_expression",
   member: ["member_expression", "object", "property"],
   objects: "member_expression.object subscript_expression.object",
+  getters: {
+    word: "get",
+    names:
+      /(?<=\bget\s+["']?)[#$\p{ID_Continue}]+(?=["']?\s*\()|(?<=\bdefineProperty\([^,]+,\s*["'])[^"']+(?=["'],\s*\{[^}]*\bget\b)/gu,
+  },
   hasEffect: (node) =>
     node.is(`call_expression new_expression await_expression yield_expression assignment_expression class
-      augmented_assignment_expression update_expression for_in_statement`) || operatorOf(node) === "delete",
+      augmented_assignment_expression update_expression for_in_statement`) ||
+    operatorOf(node) === "delete" ||
+    runsGetter(node),
   allocates: (node) =>
     node.is(
       "object array regex arrow_function function_expression generator_function jsx_element jsx_self_closing_element",

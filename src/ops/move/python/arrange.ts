@@ -1,5 +1,5 @@
 // Writes the source and the destination, with their imports of each other in one of several places.
-import { applyEdits, lineEndingOf, type TextEdit } from "../../../base/edits";
+import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { append } from "../../../navigate/imports";
 import { startsLine } from "../../../syntax/indentation";
 import { withLines } from "../../../toolchains/import-edits";
@@ -120,14 +120,7 @@ export async function writeDestination(
         redirected(source, statement, (item) => carried(before, after, item, source.path, path)),
       ),
   ];
-  const copyOf = (top: Top): string => {
-    const { start, end } = linesOf(source, top);
-    const own = edits.filter((edit) => edit.start >= start && edit.start < end);
-    return applyEdits(
-      source.text.slice(start, end),
-      own.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
-    ).trimEnd();
-  };
+  const copyOf = (top: Top): string => editedRange(source.text, linesOf(source, top), edits).trimEnd();
   const code = cargo.tops.map((top, i) => {
     const previous = cargo.tops[i - 1];
     const gap = previous && source.text.slice(linesOf(source, previous).end, linesOf(source, top).start);

@@ -1,4 +1,4 @@
-// The places that name a module in text, which no move can follow safely.
+// The places that name a module in text, such as documents and comments.
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
@@ -10,11 +10,13 @@ const MAX_LISTED = 10;
 const escaped = (text: string): string =>
   text.replace(/[^\p{ID_Continue}]/gu, (char) => `[${char.replace(/[\\\]^]/, "\\$&")}]`);
 
-/** A pattern for the absolute name of the module at `path`. */
-export function dottedPattern(project: Project, path: string): string {
+/** The absolute name of the module at `path`. */
+export function dottedName(project: Project, path: string): string {
   const root = project.usualRoot ?? foldersAbove(path).find((folder) => !project.isPackage(folder)) ?? ".";
-  return escaped(posix.relative(root, modulePath(path)).replaceAll("/", "."));
+  return posix.relative(root, modulePath(path)).replaceAll("/", ".");
 }
+
+export const dottedPattern = (project: Project, path: string): string => escaped(dottedName(project, path));
 
 /** The lines that match `pattern` outside import statements, in the files that hold `word`. */
 export async function mentionsOf(

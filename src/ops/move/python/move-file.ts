@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { applyEdits, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { isPackageInit, modulePath, standardModules } from "../../../toolchains/python/layout";
+import { isPackageInit, isSource, modulePath, standardModules } from "../../../toolchains/python/layout";
 import type { Mover } from "../mover";
 import {
   carried,
@@ -16,6 +16,7 @@ import { loadFault } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, pathPattern, refuseIfModuleIsCompared } from "./mentions";
 import { type Item, itemsOf, type Module } from "./module";
 import { Project, placeOf } from "./project";
+import { stringsNaming } from "./strings";
 
 const { basename, dirname } = posix;
 
@@ -190,6 +191,14 @@ export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
       `${placeOf(source, located)} uses ${located.name}, which changes with the folder; make it independent of that first`,
     );
 
+  const strings =
+    old === key ? [] : (await stringsNaming(before, from, modules)).filter(({ isOnObject }) => !isOnObject);
+  const unsure = strings.find(({ kind }) => kind === "unknown");
+  if (unsure)
+    throw new Refusal(
+      `${unsure.place} may find ${from} by its name as a string; write the new name there first`,
+    );
+
   const paths = new Map([[from, to]]);
   const twin = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
   if (workspace.exists(twin(from))) paths.set(twin(from), twin(to));
@@ -199,12 +208,21 @@ export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
     after.change(target, { create: workspace.text(each) });
     after.change(each, { remove: true });
   }
+  const stringEdits = (path: string): TextEdit[] =>
+    strings
+      .filter((each) => each.path === path)
+      .map(({ start, end }) => ({ start, end, text: after.spell(paths.get(path) ?? path, key, false) }));
+  for (const path of new Set(strings.map((each) => each.path)))
+    if (!isSource(path)) after.change(path, { edits: stringEdits(path) });
   for (const module of new Set([
     ...modules,
     ...(await Promise.all([...paths.keys()].map((path) => before.read(path)))),
   ])) {
     const path = paths.get(module.path) ?? module.path;
-    const edits = following({ before, after, old, key, modules }, module, path);
+    const edits = [
+      ...following({ before, after, old, key, modules }, module, path),
+      ...stringEdits(module.path),
+    ];
     const ending = lineEndingOf(module.text);
     after.write(
       path,

@@ -1,109 +1,19 @@
+// Decides whether a top-level name can move, and which of its users follow it.
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
-import { nextLine } from "../../../toolchains/import-edits";
 import { isPackageInit, isTestFile, modulePath } from "../../../toolchains/python/layout";
 import type { Context } from "../../op";
 import { selectSymbol } from "../../select";
 import type { Mover } from "../mover";
-import { type Arrangement, writeDestination, writeSource } from "./arrange";
-import { type Cargo, cargoOf, keepsEffect, refuseIfTied, withHelpers } from "./cargo";
+import { arranged, type Move } from "./attempts";
+import { type Cargo, cargoOf, keepsEffect, refuseIfTied } from "./cargo";
 import { firstEffect, isMainGuard, mutates } from "./effects";
-import { removeItems } from "./import-text";
-import { loadFault } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
-import {
-  isDefinition,
-  isImport,
-  isStar,
-  isStarExported,
-  itemsOf,
-  type Module,
-  rebinds,
-  textOf,
-} from "./module";
+import { isDefinition, isStar, isStarExported, itemsOf, type Module, rebinds, textOf } from "./module";
 import { refuseIfNameIsTaken } from "./move-file";
-import type { Ends } from "./needs";
 import { Project, placeOf } from "./project";
-import { follow, refuseIfAssigned, type User, usersOf } from "./users";
-
-/** From the plainest to the least plain. */
-const WAYS_OUT: Arrangement[] = [
-  { defers: ["source"], back: "top" },
-  { defers: [], back: "functions" },
-  { defers: [], back: "in place" },
-  { defers: ["source", "project"], back: "top" },
-  { defers: ["source"], back: "in place" },
-  { defers: ["source", "project"], back: "in place" },
-  { defers: ["source", "project"], back: "functions" },
-];
-const PLAIN: Arrangement = { defers: [], back: "top" };
-
-interface Move extends Omit<Ends, "after"> {
-  context: Context;
-  name: string;
-  /** The files that may import the source. */
-  modules: Module[];
-  followers: User[];
-  isExported: boolean;
-}
-
-/** Removes the imports that only the moved code used, unless others get them from the source. */
-async function prune({ before, source, modules }: Move, after: Project, cargo: Cargo): Promise<void> {
-  const unused = new Set<string>();
-  for (const name of new Set([...cargo.needs.map((use) => use.name), "TYPE_CHECKING"]))
-    if (
-      source.uses.some((use) => use.name === name) &&
-      !source.all?.includes(name) &&
-      !(await usersOf(before, modules, source, name)).length
-    )
-      unused.add(name);
-  await removeItems(after, source.path, (item, { uses, text }) => {
-    const { statement, local, name, alias } = item;
-    const isPublic =
-      isPackageInit(source.path) &&
-      (before.origin(source.path, item) !== undefined || (!source.all && statement.from !== undefined));
-    const isMarked =
-      alias === name || /#\s*noqa(?!: E402)/.test(text.slice(statement.start, nextLine(text, statement.end)));
-    const isPlain = statement.isGlobal && (isImport(statement.top) || statement.when === "type");
-    return (
-      unused.has(local) &&
-      isPlain &&
-      !isPublic &&
-      !isMarked &&
-      !uses.some((use) => use.name === local && use.isGlobal)
-    );
-  });
-}
-
-async function attempt(
-  move: Move,
-  cargo: Cargo,
-  arrangement: Arrangement,
-): Promise<{ after: Project; notes: string[]; fault?: string } | undefined> {
-  const { context, before, source, dest, name } = move;
-  const after = before.draft(dest.path);
-  after.addPackages(before, source.path, dest.path);
-  after.write(dest.path, dest.text);
-  const ends = { ...move, after };
-  if (!(await writeSource(context, ends, cargo, name, move.isExported, arrangement))) return undefined;
-  for (const user of move.followers) await follow(ends, user, name);
-  const deferred = await writeDestination(context, ends, cargo, arrangement);
-  await prune(move, after, cargo);
-  const helpers = [...cargo.names].filter((each) => each !== name);
-  const notes = [
-    helpers.length > 0 &&
-      `${helpers.join(", ")} moved too, as only ${name} uses ${helpers.length > 1 ? "them" : "it"}`,
-    deferred.length > 0 && `${dest.path} imports ${deferred.join(", ")} inside functions`,
-    arrangement.back === "functions" && `${source.path} imports ${name} inside functions`,
-    arrangement.back === "in place" &&
-      `${source.path} imports ${name} where it was defined, and that line must stay there`,
-  ].flatMap((note) => (note ? `to avoid an import cycle, ${note}` : []));
-  return {
-    after,
-    notes,
-    fault: await loadFault(before, after, modulePath(source.path), modulePath(dest.path)),
-  };
-}
+import { lookupOf, refuseIfPatched, stringsNaming } from "./strings";
+import { refuseIfAssigned, type User, usersOf } from "./users";
 
 /** Why the name's users must keep importing it through the source. */
 function reasonToStay(
@@ -191,6 +101,9 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
       `${placeOf(source, rebinding)} rebinds the global ${name}, which the other module would not see; keep that state in an object first`,
     );
   const isFixture = cargo.tops.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each)));
+  const strings = await stringsNaming(before, from, modules);
+  refuseIfPatched(strings, [name, ...cargo.needs.map((use) => use.name)], from);
+  const lookup = lookupOf(strings, before, name);
   const hasEffect = await keepsEffect(before, source, dest, cargo);
 
   const dotted = dottedPattern(before, from);
@@ -199,8 +112,26 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
   const reason = reasonToStay(context, source, cargo, name);
   const stays =
     reason !== undefined || (isPackageInit(from) && (!name.startsWith("_") || isStarExported(source, name)));
+  const effect = await firstEffect(
+    before,
+    source,
+    source.tops.filter((each) => !cargo.tops.includes(each)),
+  );
+  // A file that took nothing else from the source would stop loading it.
+  const losesEffect = ({ module }: User): boolean =>
+    effect !== undefined &&
+    !isPackageInit(from) &&
+    !itemsOf(module).some(
+      (item) =>
+        item.statement.from &&
+        item.statement.when === "load" &&
+        item.name !== name &&
+        before.origin(module.path, item) === key,
+    );
   const canFollow = (user: User): boolean =>
-    !user.isIndirect && user.accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
+    !user.isIndirect &&
+    !losesEffect(user) &&
+    user.accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
   const followers = users.filter((user) => user.module.path === to || (!stays && canFollow(user)));
   const isExported =
     (isPackageInit(from) && stays) ||
@@ -208,6 +139,7 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
     users.some(({ isIndirect }) => isIndirect) ||
     hasEffect ||
     isFixture ||
+    lookup !== undefined ||
     reason !== undefined ||
     source.all?.includes(name) === true ||
     source.uses.some((use) => /^(globals|eval)$/.test(use.name) && isStarExported(source, name)) ||
@@ -225,47 +157,16 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
     isRelative: await before.prefersRelative(from),
   };
 
-  let result = await attempt(move, cargo, PLAIN);
-  const fault = result?.fault;
-  if (fault) {
-    const larger = await withHelpers(
-      source,
-      cargo,
-      async (each) =>
-        (await usersOf(before, modules, source, each)).length > 0 ||
-        (await mentionsOf(before, each, `${dotted}[.:]${each}`)).length > 0,
-    );
-    const withThem = async (): ReturnType<typeof attempt> => {
-      refuseIfTied(source, larger);
-      return (await firstEffect(before, source, larger.tops)) ? undefined : attempt(move, larger, PLAIN);
-    };
-    // Helpers that cannot move are no reason to refuse.
-    if (larger !== cargo)
-      result = await withThem().catch((error) =>
-        error instanceof Refusal ? undefined : Promise.reject(error),
-      );
-    for (const way of WAYS_OUT) if (!result || result.fault) result = await attempt(move, cargo, way);
-  }
-  if (!result || result.fault)
-    throw new Refusal(
-      `the move makes an import cycle: ${fault}; first move what ${name} needs from ${from} to ${to} or to a third module`,
-    );
-  const { after, notes } = result;
+  const { after, notes } = await arranged(move, cargo);
   await refuseIfStarClashes(before, source, dest, after);
 
   const warnings = [...notes, ...mentionWarning(name, await mentionsOf(after, name, pattern))];
   if (reason)
     warnings.push(`${from} still exports ${name}, and its importers are unchanged, because ${reason}`);
-  const effect = followers.length
-    ? await firstEffect(
-        before,
-        source,
-        source.tops.filter((each) => !cargo.tops.includes(each)),
-      )
-    : undefined;
-  if (effect)
+  else if (lookup) warnings.push(`${from} still exports ${name}, because ${lookup} may look it up there`);
+  else if (effect && users.some((user) => !followers.includes(user) && losesEffect(user)))
     warnings.push(
-      `${placeOf(source, effect)} has a side effect on import, which no longer runs for a file that imported only ${name}`,
+      `${from} still exports ${name} to the files that load it for nothing else, because ${placeOf(source, effect)} may have a side effect`,
     );
   return { files: after.changesSince(before), warnings };
 };

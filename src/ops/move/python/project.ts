@@ -1,4 +1,5 @@
 // The project's modules while a move is planned: what an import stands for, and how to spell one.
+
 import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
@@ -6,6 +7,7 @@ import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
+import { KEYWORDS } from "../../../toolchains/python/keywords";
 import {
   isSource,
   type Layout,
@@ -17,10 +19,8 @@ import { type Item, isStar, isStarExported, itemsOf, type Module, type Use } fro
 import { readModule } from "./read-module";
 
 const { dirname, join, relative } = posix;
-const KEYWORD =
-  /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|None|True|False)$/;
 const isName = (word: string): boolean =>
-  /^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(word) && !KEYWORD.test(word);
+  /^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(word) && !KEYWORDS.has(word);
 
 export const placeOf = ({ path, text }: Module, { start }: { start: number }): string =>
   `${path}:${new Lines(text).lineAt(start)}`;

@@ -1,6 +1,9 @@
 // Resolves the names of one file by Python's scope rules.
+
 import type { Node } from "../../../languages/language";
+import { field } from "../../../languages/rules";
 import { append } from "../../../navigate/imports";
+import { codeIn } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
 import { rangeOf } from "../../../toolchains/import-edits";
 import type { Import, Item, Module, Top, Use } from "./module";
@@ -23,8 +26,6 @@ const TARGET_LIST =
   /^(\w*pattern_list|expression_list|tuple|list|(tuple|list|\w+_splat)_pattern|list_splat|parenthesized_expression|as_pattern_target)$/;
 const CHAIN = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*(\.\p{ID_Continue}+)*/gu;
 
-const field = (node: Node, name: string): Node | null => node.childForFieldName(name);
-const codeIn = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
 const bare = (node: Node): Node =>
   node.type === "expression_statement" ? (node.firstNamedChild ?? node) : node;
 const scopeIn = (parent: Scope | undefined, kind: Scope["kind"]): Scope => ({

@@ -1,6 +1,6 @@
 // Puts moved declarations, with the imports that they need, into a new file or one that exists.
 import * as ts from "typescript/ast";
-import { applyEdits, type TextEdit } from "../../../base/edits";
+import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { isNameOfParent } from "../../../toolchains/typescript/nodes";
 import type { Wanted } from "./draft";
@@ -28,7 +28,7 @@ function movedText(move: Move, { needed }: Shared): string {
     if (keyword && !move.staysDefault) edits.push({ start: keyword.pos, end: keyword.end, text: "" });
     const previous = statements[i - 1];
     const isTight = previous?.end === statement.pos && !/\n\s*\n/.test(text.slice(previous.end, start));
-    return (previous ? (isTight ? "\n" : "\n\n") : "") + applyEdits(text.slice(0, end), edits).slice(start);
+    return (previous ? (isTight ? "\n" : "\n\n") : "") + editedRange(text, { start, end }, edits);
   });
   return pieces.join("");
 }
@@ -146,9 +146,16 @@ function extend(move: Move, dest: Module, shared: Shared): void {
     );
 
   const [ours, theirs] = [source, dest].map(
-    (each) => directivesOf(each).join(" ").replace(/["';]/g, "") || "no directive",
+    (each) =>
+      directivesOf(each)
+        .join(" ")
+        .replace(each.isCommonJs ? /["';]/g : /use strict|["';]/g, "")
+        .trim() || "no directive",
   );
-  if (ours !== theirs) move.warnings.push(`the code ran under ${ours}, and ${dest.path} has ${theirs}`);
+  if (ours !== theirs)
+    throw new Refusal(
+      `the code runs under ${ours}, and ${dest.path} has ${theirs}; give both the same first`,
+    );
 
   const text = movedText(move, shared);
   const isAssignment = move.exports.some(({ local }) => !local) && source.isCommonJs;

@@ -9,7 +9,7 @@ import {
   withoutItems,
   withoutStatement,
 } from "../../../toolchains/import-edits";
-import type { Binding, Loading } from "../../../toolchains/typescript/bound-names";
+import { type Binding, type Loading, rangeOf } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn, without } from "../../../toolchains/typescript/edit-imports";
 import { JAVASCRIPT } from "../../../toolchains/typescript/file-names";
 import { newBlock } from "../../../toolchains/typescript/fix-imports";
@@ -22,8 +22,6 @@ export interface Wanted extends Pick<Binding, "imported" | "local" | "isType"> {
   /** Such as ` with { type: "json" }`. */
   attributes?: string;
 }
-
-export const rangeOf = (node: ts.Node): Range => ({ start: node.getStart(), end: node.end });
 
 export class Style {
   readonly semicolon: string;

@@ -1,10 +1,9 @@
 // Points the users of moved declarations at the destination.
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
-import type { Binding } from "../../../toolchains/typescript/bound-names";
+import { type Binding, rangeOf } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
 import { isNameOfParent } from "../../../toolchains/typescript/nodes";
-import { rangeOf } from "./draft";
 import { runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
 import { holds, type Link, type Module } from "./modules";

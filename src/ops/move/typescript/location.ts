@@ -21,6 +21,51 @@ function dependsOnFolder(node: ts.Node): boolean {
   return /^(url|dir|dirname|filename|path|resolve|glob)$/.test(node.name.text);
 }
 
+const AS_FOLDER = /^(\w+\.)?(dirname|createRequire)$/;
+
+/** Whether only the folder is taken from the file's own path or URL at `node`. */
+function givesFolder({ parent }: ts.Node): boolean {
+  if (!ts.isCallExpression(parent) && !ts.isNewExpression(parent)) return false;
+  const callee = parent.expression.getText();
+  if (/^(\w+\.)?fileURLToPath$/.test(callee)) return givesFolder(parent);
+  const isBeside =
+    parent.arguments?.length === 2 && /^["'`](?!\$\{)[^"'`?#]/.test(parent.arguments[0]?.getText() ?? "");
+  return callee === "URL" ? isBeside : AS_FOLDER.test(callee);
+}
+
+function dependsOnFile(node: ts.Node): boolean {
+  if (!ts.isMetaProperty(node) || node.name.text !== "meta") return false;
+  const member = ts.isPropertyAccessExpression(node.parent) ? node.parent.name.text : undefined;
+  return (
+    !member ||
+    /^(main|file|hot)$/.test(member) ||
+    (/^(url|filename|path)$/.test(member) && !givesFolder(node.parent))
+  );
+}
+
+/** For code that leaves its file, even for one beside it. */
+export function refuseIfBoundToFile(module: Module, statements: ts.Node[], to: string): void {
+  const found = statements
+    .flatMap(referencesIn)
+    .filter(({ name }) => !module.declarations.has(name) && !module.imports.has(name))
+    .filter(({ name, node }) =>
+      name === "__filename" ? !givesFolder(node) : name === "module" && !module.isCommonJs,
+    )
+    .map(({ node }) => node);
+  for (const statement of statements)
+    walk(
+      statement,
+      (node) =>
+        void (
+          dependsOnFile(node) && found.push(ts.isPropertyAccessExpression(node.parent) ? node.parent : node)
+        ),
+    );
+  if (found[0])
+    throw new Refusal(
+      `${found[0].getText()} at ${placeOf(module, found[0])} would mean another file in ${to}; pass it in first`,
+    );
+}
+
 export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to: string): void {
   if (posix.dirname(module.path) === posix.dirname(to)) return;
   const found = statements

@@ -16,11 +16,14 @@ import { namesOf } from "./references";
 import { isRelative, literalsOf, resolved } from "./specifiers";
 
 /** A specifier. The range leaves out its quotes. */
-export interface Link extends Range {
-  node: ts.Node;
+export interface Written extends Range {
   specifier: string;
   /** Unset for what is not the project's. */
   target?: string;
+}
+
+export interface Link extends Written {
+  node: ts.Node;
 }
 
 export interface Module {

@@ -7,12 +7,14 @@ import { attempt, Refusal } from "../../../base/errors";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
+import { append } from "../../../navigate/imports";
 import { CONFIG, JAVASCRIPT, MANIFEST, stemOf } from "../../../toolchains/typescript/file-names";
 import { parsedFile } from "../../../toolchains/typescript/fix-imports";
 import type { Programs } from "../../../toolchains/typescript/programs";
 import type { Mover } from "../mover";
+import { componentLinks } from "./components";
 import { refuseIfBoundToFolder } from "./location";
-import { type Link, type Module, Modules } from "./modules";
+import { type Module, Modules, type Written } from "./modules";
 import { isRelative, rebased, relativePath, resolved, specifierFor } from "./specifiers";
 
 type Moves = Map<string, string>;
@@ -37,7 +39,13 @@ function settingEdits(text: string, path: string, moves: Moves): TextEdit[] {
   return edits;
 }
 
-function respelled(programs: Programs, after: Workspace, module: Module, link: Link, moves: Moves): string {
+function respelled(
+  programs: Programs,
+  after: Workspace,
+  module: Module,
+  link: Written,
+  moves: Moves,
+): string {
   const importer = moves.get(module.path) ?? module.path;
   const target = moves.get(link.target ?? "");
   if (!target) return rebased(module, link, importer);
@@ -126,6 +134,21 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
       .map(({ start, end, text }) => ({ start, end, text }));
     rewrite(module.path, [...edits, ...referenceEdits(module, moves)]);
   }
+  const source = modules.loaded.get(from) as Module;
+  const inComponents = new Map<string, TextEdit[]>();
+  for (const link of await componentLinks(source)) {
+    const { path, specifier, start, end } = link;
+    if (!link.target)
+      throw new Refusal(
+        `${path} imports ${specifier}, which may be ${from} by an alias that no tsconfig.json gives; add it to paths, or write the new path there first`,
+      );
+    append(inComponents, path, {
+      start,
+      end,
+      text: respelled(programs, after, { ...source, path }, link, moves),
+    });
+  }
+  for (const [path, edits] of inComponents) rewrite(path, edits);
 
   const warnings: string[] = [];
   if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))

@@ -9,12 +9,13 @@ import { programsOf } from "../../../toolchains/typescript/programs";
 import type { Context } from "../../op";
 import { selectIn, withFile } from "../../select";
 import type { Moved, Mover } from "../mover";
+import { componentLinks } from "./components";
 import { editDestination } from "./destination";
 import { Style } from "./draft";
 import { exportsOf, wholeExportOf } from "./exports";
 import { redirectImporters } from "./importers";
 import { refuseIfLoadBreaks } from "./load-order";
-import { placeOf, refuseIfBoundToFolder } from "./location";
+import { placeOf, refuseIfBoundToFile, refuseIfBoundToFolder } from "./location";
 import { type Module, Modules } from "./modules";
 import { Move } from "./move";
 import { namesOf, referencesIn } from "./references";
@@ -46,6 +47,7 @@ function refuseIfUnfit({ source, dest, to, statements, references }: Move): void
   if (isCommonJs !== source.isCommonJs)
     throw new Refusal(`only one of ${source.path} and ${to} is CommonJS; choose a file of the same kind`);
   refuseIfBoundToFolder(source, statements, to);
+  refuseIfBoundToFile(source, statements, to);
   const own = references.find(
     ({ name, node }) =>
       source.isCommonJs &&
@@ -58,12 +60,19 @@ function refuseIfUnfit({ source, dest, to, statements, references }: Move): void
     );
 }
 
-async function planned(context: Context, move: Move, importers: Module[]): Promise<Moved> {
+async function planned(
+  context: Context,
+  move: Move,
+  importers: Module[],
+  component?: string,
+): Promise<Moved> {
   const { source, to, modules, warnings } = move;
   const original = context.workspace;
   refuseIfUnfit(move);
   if (move.dest) move.dest.isCommonJs = source.isCommonJs;
-  const reason = redirectImporters(move, importers);
+  const reason =
+    redirectImporters(move, importers) ??
+    (move.exports.length && component ? `${component} imports it` : undefined);
   if (reason)
     warnings.push(
       `${source.path} still exports ${move.exports.map(({ name, local }) => (name === "*" ? local : name)).join(", ")}, because ${reason}`,
@@ -146,6 +155,7 @@ export async function moveSymbol(
   }
 
   const importers = await modules.importersOf(from);
+  const component = (await componentLinks(source))[0]?.path;
   const { packages } = modules.programs;
   await modules.load(
     (await workspace.files()).filter(
@@ -156,7 +166,7 @@ export async function moveSymbol(
     new Move(modules, source, gathered(source, statement, takes), to);
   const alone = moveOf(() => false);
   try {
-    return await planned(context, alone, importers);
+    return await planned(context, alone, importers, component);
   } catch (refusal) {
     const together = moveOf((helper) => !source.exports.some(({ local }) => local === helper));
     const helpers = [...together.names].filter((each) => !alone.names.has(each));
@@ -164,7 +174,7 @@ export async function moveSymbol(
     together.warnings.push(
       `${helpers.join(", ")} moved too, because importing from ${from} is not safe here`,
     );
-    return planned(context, together, importers).catch((error) => {
+    return planned(context, together, importers, component).catch((error) => {
       throw error instanceof Refusal ? refusal : error;
     });
   }

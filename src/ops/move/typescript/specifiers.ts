@@ -6,7 +6,7 @@ import { attempt } from "../../../base/errors";
 import { relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf } from "../../../toolchains/typescript/file-names";
-import type { Link, Module } from "./modules";
+import type { Module, Written } from "./modules";
 import { walk } from "./references";
 
 const LOADER =
@@ -89,7 +89,7 @@ export function relativePath(importer: string, target: string): string {
 }
 
 /** `target` with the kind of ending that `like` has. */
-function withEnding(target: string, home: Module, like: Link | undefined): string {
+function withEnding(target: string, home: Module, like: Written | undefined): string {
   if (!SOURCE.test(target)) return target;
   if (like && /\.[cm]?tsx?$/.test(like.specifier) && !DECLARATIONS.test(target)) return target;
   const { module = 0 } = home.options;
@@ -102,7 +102,12 @@ function withEnding(target: string, home: Module, like: Link | undefined): strin
 }
 
 /** How a file at `importer` names `target`, in the manner of `like`, which is one of the links of `home`. */
-export function specifierFor(home: Module, importer: string, target: string, like: Link | undefined): string {
+export function specifierFor(
+  home: Module,
+  importer: string,
+  target: string,
+  like: Written | undefined,
+): string {
   const { workspace } = home;
   const short = withEnding(target, home, like);
   // A file beside a folder wins over the folder's index.
@@ -120,7 +125,7 @@ export function specifierFor(home: Module, importer: string, target: string, lik
 }
 
 /** The specifier of `link` once the code that holds it is at `importer`. */
-export function rebased(home: Module, link: Link, importer: string): string {
+export function rebased(home: Module, link: Written, importer: string): string {
   const { specifier } = link;
   if (!isRelative(specifier) || posix.dirname(importer) === posix.dirname(home.path)) return specifier;
   const place = posix.join(posix.dirname(home.path), specifier);

@@ -1,0 +1,119 @@
+// What evaluating an expression involves, and what may change the things that it reads.
+import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
+import type { Syntax } from "./tree";
+
+/** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
+export interface Traits {
+  value: Syntax;
+  effect?: Syntax;
+  identity?: Syntax;
+  read?: Syntax;
+  failure?: Syntax;
+  /** The variables that it reads, and those whose contents it looks at. */
+  operands: Syntax[];
+  inspected: Syntax[];
+}
+
+const CONSTRUCTOR = /^(constructor|__init__)$/;
+
+export const evaluated = (node: Syntax): Syntax[] => node.all(node.dialect.functions);
+export const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(node.dialect.functions);
+export const isMember = (node: Syntax): boolean => node.is(node.dialect.member[0]);
+export const isCallee = (node: Syntax): boolean => node.standsIn(`${node.dialect.call}.function`);
+const rootOf = (node: Syntax): Syntax =>
+  node.children[0]?.standsIn(node.dialect.objects) ? rootOf(node.children[0]) : node;
+
+/** The assignments in this file to any member of the same name. */
+function assignmentsTo(member: Syntax): Syntax[] {
+  const name = member.get(member.dialect.member[2])?.text ?? "";
+  return (member.source.names.get(name) ?? []).flatMap(({ parent }) =>
+    parent && isMember(parent) && isAssigned(parent) ? [parent] : [],
+  );
+}
+
+function isOfModule(member: Syntax): boolean {
+  const root = rootOf(member);
+  const declaration = declarationOf(root);
+  return (
+    isName(root) && (!declaration || isImported(declaration) || declaration.standsIn("enum_declaration"))
+  );
+}
+
+/** Such as `Math.PI`, `time.Second` or a member of an enum. */
+function isConstantMember(member: Syntax): boolean {
+  const isConstant = /^[\w$]+\.\p{Lu}\w*$/u.test(member.text) && !/^os\.(Args|Std)/.test(member.text);
+  return isConstant && isOfModule(member) && !assignmentsTo(member).length;
+}
+
+/** A method, or a field of the receiver that only its constructor sets. */
+export function isSettled(member: Syntax): boolean {
+  const isSet = assignmentsTo(member).some(
+    (each) => !CONSTRUCTOR.test(functionOf(each)?.get("name")?.text ?? ""),
+  );
+  const isOwn = /^(this|self)\.[#\w$]+$/.test(member.text) && member.standsIn(member.dialect.objects);
+  return (
+    !isSet &&
+    (isCallee(member) || isOwn || (isOfModule(member) && isCallee(member.through(member.dialect.objects))))
+  );
+}
+
+export const readsMemory = (node: Syntax): boolean =>
+  isMember(node) ? !isConstantMember(node) : node.dialect.reads(node);
+
+export function writesTo(name: Syntax): Syntax[] {
+  const declaration = declarationOf(name);
+  if (!declaration)
+    return (name.source.names.get(name.text) ?? []).filter(
+      (each) => isName(each) && isAssigned(each) && !declarationOf(each),
+    );
+  // In Python, the first assignment may be one in a function, after `global`.
+  const isRemote =
+    isAssigned(declaration) &&
+    functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
+  return [...(isRemote ? [declaration] : []), ...mentionsOf(declaration).filter(changes)];
+}
+
+/** Whether a call could change the variable. */
+export function isExposed(name: Syntax): boolean {
+  const declaration = declarationOf(name);
+  const home = declaration && scopeOf(declaration).closest(name.dialect.functions);
+  return writesTo(name).some(
+    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.dialect.shadows),
+  );
+}
+
+/** A `var`, like a loop variable before Go 1.22, is one variable for all the rounds of a loop. */
+export function isSharedByRounds(name: Syntax): boolean {
+  const holder = declarationOf(name)?.through(name.dialect.patterns).parent;
+  const isShared =
+    holder?.is("range_clause") || holder?.standsIn("variable_declaration") || holder?.tokens.includes("var");
+  return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
+}
+
+export function traitsOf(value: Syntax): Traits {
+  const { dialect } = value;
+  // A Rust closure takes what it captures when it is made.
+  const parts = evaluated(value);
+  const names = (dialect.shadows ? value.all() : parts).filter(isName);
+  const operands = names.filter((name) => !value.contains(declarationOf(name) ?? value.source.root));
+  return {
+    value,
+    effect: parts.find((part) => dialect.hasEffect(part) || part.is(dialect.exits) || isAssigned(part)),
+    identity: parts.find((part) => dialect.allocates(part)),
+    read: parts.find(readsMemory),
+    failure: parts.find((part) => dialect.canFail?.(part)),
+    operands,
+    inspected: operands.filter((name) =>
+      name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
+    ),
+  };
+}
+
+/** Whether it is the same wherever and however often it is evaluated. */
+export const isTimeless = ({ effect, identity, read, failure, operands, inspected }: Traits): boolean =>
+  !effect &&
+  !identity &&
+  !read &&
+  !failure &&
+  !inspected.length &&
+  operands.every((name) => !writesTo(name).length);
