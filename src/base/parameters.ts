@@ -4,16 +4,20 @@ import { Failure } from "./errors";
 export interface Parameter {
   /** camelCase. As an option it is spelled in kebab-case. */
   name: string;
+  /** An option's one-letter form, without the dash. */
+  short?: string;
   help: string;
   /**
-   * `text` by default. A `list` takes all the remaining positional arguments. An `input` is text that the
-   * CLI reads from stdin or `--body-file`.
+   * `text` by default. A `list` takes all the remaining positional arguments, or is an option that may
+   * be repeated. An `input` is text that the CLI reads from stdin or `--body-file`.
    */
   type?: "text" | "count" | "flag" | "list" | "input";
   /** An op receives it relative to the project's root, with symlinks followed. */
   isPath?: boolean;
   /** Given by its place, not as `--name`. */
   positional?: boolean;
+  /** The first positional parameter takes a word that starts with a dash, where that can be no option. */
+  takesDash?: boolean;
   /** A positional parameter may be left out. */
   optional?: boolean;
   /** An option must be given. */

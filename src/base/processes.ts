@@ -46,11 +46,12 @@ export function start(command: string, args: readonly string[], { cwd, env }: Pr
   return { process: child, stop };
 }
 
-/** Runs a program to its end. It throws on a timeout, but not on a failing exit code. */
+/** Runs a program to its end. It throws on a timeout, but not on a failing exit code. `latin1` keeps
+ * the bytes of stdout. */
 export async function run(
   command: string,
   args: readonly string[],
-  options: ProcessOptions & { input?: string },
+  options: ProcessOptions & { input?: string; encoding?: "latin1" },
 ): Promise<Finished> {
   const { process: child, stop } = start(command, args, options);
   let problem: string | undefined;
@@ -76,7 +77,11 @@ export async function run(
   child.stdin.end(options.input);
   const [code] = await once(child, "close").finally(() => clearTimeout(timer));
   if (problem) throw new Error(problem);
-  return { code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
+  return {
+    code,
+    stdout: Buffer.concat(stdout).toString(options.encoding),
+    stderr: Buffer.concat(stderr).toString(),
+  };
 }
 
 /** Every program of this name on PATH, in order. */

@@ -18,10 +18,17 @@ const PROJECT_FILES = [
 /** A folder that holds one of these is another checkout, a virtual environment or a build's cache. */
 const FOREIGN_MARKER = /\/(\.git|pyvenv\.cfg|CACHEDIR\.TAG)$/;
 
-/** Runs ripgrep over the project's files, and gives its stdout. */
-export async function ripgrep(root: string, args: string[]): Promise<string> {
+/** Runs ripgrep over the project's files, or over `paths`, and gives its stdout. */
+export async function ripgrep(
+  root: string,
+  args: string[],
+  { paths = ["./"], encoding }: { paths?: string[]; encoding?: "latin1" } = {},
+): Promise<string> {
   const { rgPath } = await import("@vscode/ripgrep");
-  const { code, stdout, stderr } = await run(rgPath, [...PROJECT_FILES, ...args, "./"], { cwd: root });
+  const { code, stdout, stderr } = await run(rgPath, [...PROJECT_FILES, ...args, ...paths], {
+    cwd: root,
+    encoding,
+  });
   if (code === null || (code > 1 && stderr)) throw new Error(`ripgrep failed: ${stderr.trim()}`);
   return stdout;
 }

@@ -7,7 +7,7 @@ import { parseCount } from "../base/settings";
 
 export const COMMON_OPTIONS: Parameter[] = [
   { name: "format", choices: ["md", "json"], help: "the form of the output (default: md)" },
-  { name: "help", type: "flag", help: "show this help" },
+  { name: "help", short: "h", type: "flag", help: "show this help" },
 ];
 
 function checked(parameter: Parameter, text: string | undefined, spelled: string): Arguments[string] {
@@ -21,28 +21,56 @@ function checked(parameter: Parameter, text: string | undefined, spelled: string
   return parameter.type === "count" ? parseCount(text, spelled) : text;
 }
 
+interface Words {
+  given: { name: string; rawName: string; index: number; value?: string }[];
+  positionals: string[];
+}
+
+function split(options: Parameter[], argv: string[]): Words {
+  if (!argv.some((word) => word.startsWith("-"))) return { given: [], positionals: [...argv] };
+  const types = options.map((option) => [
+    optionName(option),
+    { type: option.type === "flag" ? "boolean" : "string", ...(option.short && { short: option.short }) },
+  ]);
+  // Not strict, which would refuse a value that starts with a dash.
+  const { tokens, positionals } = parseArgs({
+    args: argv,
+    options: Object.fromEntries(types),
+    strict: false,
+    tokens: true,
+  });
+  return { given: tokens.filter((token) => token.kind === "option"), positionals };
+}
+
+const optionCalled = (options: Parameter[], name: string): Parameter | undefined =>
+  options.find((known) => optionName(known) === name);
+
+/** `->x` is no option. `-n` may be a mistaken one, so it is an argument only where there is no other. */
+function splitTakingDash(options: Parameter[], argv: string[]): Words {
+  const words = split(options, argv);
+  const stray = words.given.find(({ name }) => !optionCalled(options, name));
+  if (!stray) return words;
+  const word = argv[stray.index] as string;
+  const { given, positionals } = split(options, argv.toSpliced(stray.index, 1));
+  if (positionals.length && /^--?[a-z][\w-]*(=|$)/i.test(word))
+    throw new Failure(`unknown option ${word} (if it is an argument, put -- before it)`);
+  return { given, positionals: [word, ...positionals] };
+}
+
 export function parseArguments(parameters: Parameter[], argv: string[]): Arguments {
   const options = [
     ...withBodyFile(parameters).filter((parameter) => !parameter.positional),
     ...COMMON_OPTIONS,
   ];
-  const types = options.map((option) => [
-    optionName(option),
-    { type: option.type === "flag" ? "boolean" : "string" },
-  ]);
-  // Not strict, which would refuse a value that starts with a dash.
-  const { tokens, positionals } = argv.some((word) => word.startsWith("-"))
-    ? parseArgs({ args: argv, options: Object.fromEntries(types), strict: false, tokens: true })
-    : { tokens: [], positionals: [...argv] };
+  const { given, positionals } = (parameters[0]?.takesDash ? splitTakingDash : split)(options, argv);
 
   const args: Arguments = {};
-  for (const token of tokens) {
-    if (token.kind !== "option") continue;
-    const option = options.find(
-      (known) => optionName(known) === (token.rawName === "-h" ? "help" : token.name),
-    );
+  for (const token of given) {
+    const option = optionCalled(options, token.name);
     if (!option) throw new Failure(`unknown option ${token.rawName}`);
-    args[option.name] = checked(option, token.value, token.rawName);
+    const value = checked(option, token.value, token.rawName);
+    args[option.name] =
+      option.type === "list" ? [...((args[option.name] as string[]) ?? []), value as string] : value;
   }
   if (args.help) return args;
   for (const parameter of parameters.filter(({ positional }) => positional)) {

@@ -15,7 +15,7 @@ export function commandHelp({ name, summary, parameters, example }: Command<neve
     ...parameters.filter(({ positional }) => positional).map(spelling),
   ];
   const rows = [...withBodyFile(parameters), ...COMMON_OPTIONS].map((parameter): [string, string] => [
-    spelling(parameter),
+    (parameter.short ? `-${parameter.short}, ` : "") + spelling(parameter),
     parameter.help,
   ]);
   return `Usage: ${usage.join(" ")}\n\n${summary}.\n\n${table(rows)}\nExample:\n  ast-lens ${name} ${example}\n`;

@@ -44,3 +44,8 @@ export function limitOption(what: string, byDefault: number): Parameter {
     help: `the most ${what} to print, or 0 for all (default: ${byDefault})`,
   };
 }
+
+/** Ends the count of a list that `--limit` may have cut. */
+export function notShown(omitted: number): string {
+  return omitted ? `; ${omitted} more not shown (--limit 0 shows all)` : "";
+}

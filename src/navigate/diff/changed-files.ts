@@ -1,0 +1,93 @@
+// The files that differ between two revisions, with their contents.
+import { createHash } from "node:crypto";
+import { lstatSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../../base/errors";
+import { readUserFile } from "../../base/files";
+import { type Git, type Revisions, readBlobs, records } from "./git";
+
+const ABSENT = "000000";
+const SYMLINK = "120000";
+const SUBMODULE = "160000";
+
+export interface Version {
+  path: string;
+  mode: string;
+  /** Git's name for the content, where it is known. */
+  id?: string;
+  /** Missing for a submodule, and for a file that is too large or cannot be read. */
+  bytes?: Buffer;
+}
+
+export interface FilePair {
+  before?: Version;
+  after?: Version;
+}
+
+export const isRegular = ({ mode }: Version): boolean => mode.startsWith("100");
+
+function onDisk(root: string, path: string, idLength: number, mode?: string): Version {
+  const absolute = join(root, path);
+  const isLink = attempt(() => lstatSync(absolute).isSymbolicLink());
+  const bytes = attempt(() => (isLink ? readlinkSync(absolute, "buffer") : readUserFile(absolute)));
+  const id =
+    bytes &&
+    createHash(idLength === 40 ? "sha1" : "sha256")
+      .update(`blob ${bytes.length}\0`)
+      .update(bytes)
+      .digest("hex");
+  return { path, mode: mode ?? (isLink ? SYMLINK : "100644"), id, bytes };
+}
+
+export async function changedFiles(git: Git, { from, to }: Revisions, inside: string): Promise<FilePair[]> {
+  const flags = [
+    "--raw",
+    "-z",
+    "--no-abbrev",
+    "--no-renames",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--ignore-submodules=dirty",
+  ];
+  const [raw, untracked] = await Promise.all([
+    records(git, [
+      ...(to ? ["diff-tree", "-r", ...flags, from, to] : ["diff-index", ...flags, from]),
+      "--",
+      inside,
+    ]),
+    to ? [] : records(git, ["ls-files", "-z", "--others", "--exclude-standard", "--", inside]),
+  ]);
+  const pairs = new Map<string, FilePair>();
+  const add = (path: string, before?: Version, after?: Version): void => {
+    // Git also names files that were only touched.
+    if (before && before.id === after?.id && before.mode === after?.mode) pairs.delete(path);
+    else if (before || after) pairs.set(path, { before, after });
+  };
+  for (let at = 0; at < raw.length; at += 2) {
+    const [oldMode = "", mode = "", oldId, id] = (raw[at] as string).slice(1).split(" ");
+    const path = raw[at + 1] as string;
+    const before = oldMode === ABSENT ? undefined : { path, mode: oldMode, id: oldId };
+    if (mode === ABSENT) add(path, before);
+    else
+      add(
+        path,
+        before,
+        to || mode === SUBMODULE ? { path, mode, id } : onDisk(git.root, path, from.length, mode),
+      );
+  }
+  for (const path of untracked) {
+    const before = pairs.get(path)?.before;
+    add(path, before, onDisk(git.root, path, from.length, before?.mode));
+  }
+
+  const changed = [...pairs.keys()].sort().map((path) => pairs.get(path) as FilePair);
+  const stored = changed
+    .flatMap(({ before, after }) => [before ?? [], (to && after) || []].flat())
+    .filter(({ mode }) => mode !== SUBMODULE);
+  const blobs = await readBlobs(
+    git,
+    stored.map(({ id }) => id as string),
+  );
+  for (const version of stored) version.bytes = blobs.get(version.id as string);
+  return changed;
+}

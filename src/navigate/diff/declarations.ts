@@ -1,0 +1,145 @@
+// One version of a file, cut into declarations that can be compared.
+import { isUtf8 } from "node:buffer";
+import { ParserGaveUp } from "../../base/errors";
+import { decode } from "../../base/files";
+import { Lines } from "../../base/lines";
+import { looksBinary } from "../../base/text";
+import { languageOf } from "../../languages/registry";
+import { reasonToSkip } from "../../outline/skip";
+import { type Literal, literalAt, literalsOf, literalsUnder } from "../../syntax/literals";
+import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
+import type { CodeSymbol } from "../../syntax/symbols";
+import { isGeneratedText, isTestPath, reasonByPath } from "../left-out";
+import { isRegular, type Version } from "./changed-files";
+import { levelsOf, type Token, tokensOf } from "./tokens";
+
+export interface Declared {
+  path: string;
+  /** Qualified. */
+  name: string;
+  symbol: CodeSymbol;
+  /** The type that holds it. Namespaces and `impl` blocks only lend their names. */
+  parent?: Declared;
+  members: Declared[];
+  isApi: boolean;
+  /** Its tokens and their structure, without its members. */
+  code: string;
+  /** Those above it and in it. */
+  comments: string;
+}
+
+export interface Contents {
+  declared: Declared[];
+  /** What belongs to no declaration. */
+  outside: { text: string; line: number }[];
+}
+
+export const isOpen = ({ kind }: CodeSymbol): boolean => kind === "namespace" || kind === "impl";
+const isSeparator = ({ text }: Token): boolean => text === "," || text === ";";
+
+/** Where the comments directly above `start` begin. */
+function docStart(text: string, literals: Literal[], start: number): number {
+  for (let from = start; ; ) {
+    let at = from;
+    while (/\s/.test(text[at - 1] ?? "")) at--;
+    const above = literalAt(literals, at - 1);
+    if (above?.kind !== "comment" || /\n\s*\n/.test(text.slice(at, from))) return from;
+    if (text.slice(text.lastIndexOf("\n", above.start) + 1, above.start).trim()) return from;
+    from = above.start;
+  }
+}
+
+function spelled(tokens: Token[], levels: Map<Token, number> | undefined, base: number = 0): string[] {
+  return tokens.map((token) =>
+    levels?.has(token) ? `${(levels.get(token) as number) - base}>${token.text}` : token.text,
+  );
+}
+
+function outsideOf(tokens: Token[], lines: Lines, levels?: Map<Token, number>): Contents["outside"] {
+  return spelled(tokens, levels).map((text, at) => ({
+    text,
+    line: lines.lineAt((tokens[at] as Token).start),
+  }));
+}
+
+function contentsOfCode(
+  path: string,
+  { lines, language, nodes, symbols, declarationOf }: ParsedFile,
+): Contents {
+  const { text } = lines;
+  const literals = nodes.flatMap((node) => literalsUnder(node, text, language));
+  const tokens = tokensOf(text, literals);
+  const levels = language.offside || language.optionalBraces ? levelsOf(text, tokens, true) : undefined;
+  const types = symbols.filter((symbol) => !isOpen(symbol) && !symbol.owner);
+  const privateTypes = new Set(types.filter((symbol) => !symbol.public).map(({ name }) => name));
+  let next = 0;
+  const takeUntil = (end: number, into: Token[]): void => {
+    while ((tokens[next]?.start ?? Infinity) < end) into.push(tokens[next++] as Token);
+  };
+
+  const read = (siblings: CodeSymbol[], around: Token[], outer?: Declared, parent?: Declared): Declared[] =>
+    siblings.flatMap((symbol) => {
+      if (symbol.landmark) return [];
+      const { kind, owner, start, end, children } = symbol;
+      const type = kind === "impl" ? symbol.name : owner;
+      const isApi =
+        symbol.public &&
+        (outer?.isApi ?? !isTestPath(path)) &&
+        !/^(block|suite|test)$/.test(kind) &&
+        !privateTypes.has(type ?? "");
+      const name = [outer?.name ?? owner ?? [], symbol.name].flat().join(".");
+      const one: Declared = { path, name, symbol, parent, members: [], isApi, code: "", comments: "" };
+      const own: Token[] = [];
+      takeUntil(docStart(text, literals, start), around);
+      const inner = read(children, own, one, isOpen(symbol) ? parent : one);
+      takeUntil(end, own);
+      const isLeaf = !inner.length && (!isOpen(symbol) || !children.length);
+      const isList = !isLeaf || /^(class|interface|struct|enum|namespace|impl)$/.test(kind);
+      const code = own.filter((token) => !token.isComment && !(isList && isSeparator(token)));
+      one.code = spelled(code, levels, levels?.get(code[0] as Token)).join(" ");
+      // The tree shows where a line break or a space is syntax, as after `return` or in `- -x`.
+      if (!isList && !symbol.part)
+        one.code += `\0${declarationOf(symbol)
+          ?.node.toString()
+          .replace(/ \(\w*comment\)/g, "")}`;
+      one.comments = spelled(
+        own.filter(({ isComment }) => isComment),
+        undefined,
+      ).join(" ");
+      if (isOpen(symbol)) return [one, ...inner];
+      one.members = inner;
+      return [one];
+    });
+
+  const outside: Token[] = [];
+  const declared = read(symbols, outside);
+  takeUntil(Infinity, outside);
+  return {
+    declared,
+    outside: outsideOf(
+      outside.filter((token) => !isSeparator(token)),
+      lines,
+      levels,
+    ),
+  };
+}
+
+/** Undefined for what is not text. Prose, data and generated code have no declarations. */
+export async function contentsOf(version: Version): Promise<Contents | undefined> {
+  const { path, bytes } = version;
+  // Read as UTF-8, all the letters of another encoding would be one and the same.
+  const raw = bytes && (isUtf8(bytes) ? decode(bytes) : bytes.toString("latin1"));
+  if (raw === undefined || looksBinary(raw)) return undefined;
+  const lines = new Lines(raw.replace(/\r\n?/g, "\n"));
+  const { text } = lines;
+  const entry = isRegular(version) ? languageOf(path, () => text) : undefined;
+  if (entry && !entry.isData && !reasonByPath(path) && !isGeneratedText(text) && !reasonToSkip(lines, 0))
+    try {
+      return await withParsedFile(lines, await entry.load(), (file) => contentsOfCode(path, file));
+    } catch (error) {
+      if (!(error instanceof ParserGaveUp)) throw error;
+    }
+  const tokens = tokensOf(text, await literalsOf(text, undefined));
+  const levels = entry?.name === "json" ? undefined : levelsOf(text, tokens, false);
+  return { declared: [], outside: outsideOf(tokens, lines, levels) };
+}

@@ -1,0 +1,118 @@
+// Asks git, with plumbing only: nothing is written or fetched, and no program that a repository names runs.
+import { Failure } from "../../base/errors";
+import { MAX_FILE_BYTES } from "../../base/files";
+import { type Finished, requireTool, run } from "../../base/processes";
+
+const BYTES_A_BATCH = 128 * 1024 * 1024;
+
+export interface Git {
+  /** The top of the work tree. */
+  root: string;
+  run(args: string[], input?: string, encoding?: "latin1"): Promise<Finished>;
+}
+
+/** Without `to`, the working tree. */
+export interface Revisions {
+  from: string;
+  to?: string;
+}
+
+function gitIn(root: string, settings: [key: string, value: string][] = []): Git {
+  const program = requireTool("git", "install it to compare revisions");
+  const env: Record<string, string> = {
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_ALLOW_PROTOCOL: "",
+    LC_ALL: "C",
+  };
+  let count = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  for (const [key, value] of settings) {
+    env[`GIT_CONFIG_KEY_${count}`] = key;
+    env[`GIT_CONFIG_VALUE_${count++}`] = value;
+  }
+  env.GIT_CONFIG_COUNT = String(count);
+  return {
+    root,
+    run: (args, input, encoding) =>
+      run(program, ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding }),
+  };
+}
+
+function outputOf({ code, stdout, stderr }: Finished): string {
+  if (code !== 0) throw new Failure(`git failed: ${stderr.trim().split("\n")[0]}; see git status`);
+  return stdout;
+}
+
+/** The records of a command that ends each with a NUL. */
+export async function records(git: Git, args: string[]): Promise<string[]> {
+  return outputOf(await git.run(args))
+    .split("\0")
+    .slice(0, -1);
+}
+
+export async function openRepository(folder: string): Promise<Git> {
+  const git = gitIn(folder);
+  const top = await git.run(["rev-parse", "--show-toplevel"]);
+  if (top.stderr.includes("not a git repository"))
+    throw new Failure(`${folder} is not in a git repository; run diff inside one`);
+  // Even plumbing runs a clean filter on a file that is as new as the index.
+  const { stdout } = await git.run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+  const keys = stdout.split("\0").filter(Boolean);
+  return gitIn(
+    outputOf(top).replace(/\n$/, ""),
+    keys.map((key) => [key, ""]),
+  );
+}
+
+async function objectOf(git: Git, revision: string, type: "commit" | "tree"): Promise<string> {
+  const find = async (name: string): Promise<string | undefined> => {
+    const { code, stdout } = await git.run(["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+    return code === 0 && /^\w+\n$/.test(stdout) ? stdout.trim() : undefined;
+  };
+  // In two steps, because `:/words` would take the suffix as more words.
+  const named = await find(revision);
+  const id = named && (await find(`${named}^{${type}}`));
+  if (id) return id;
+  if (!(await find("HEAD"))) throw new Failure("the repository has no commit yet; commit first");
+  throw new Failure(`unknown revision "${revision}"; give a commit, branch or tag, or a path with --path`);
+}
+
+/** `REV`, `A..B` or `A...B`. */
+export async function resolveRevisions(git: Git, given: string): Promise<Revisions> {
+  const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/s.exec(given) ?? [];
+  if (!dots) return { from: await objectOf(git, given, "tree") };
+  const type = dots === ".." ? "tree" : "commit";
+  const [from, to] = [await objectOf(git, left || "HEAD", type), await objectOf(git, right || "HEAD", type)];
+  if (dots === "..") return { from, to };
+  const base = (await git.run(["merge-base", from, to])).stdout.trim();
+  if (!base) throw new Failure(`${given}: they have no common ancestor; use two dots`);
+  return { from: base, to };
+}
+
+/** By id. Blobs that are too large, or that a partial clone lacks, are left out. */
+export async function readBlobs(git: Git, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (!ids.length) return blobs;
+  const sizes = outputOf(await git.run(["cat-file", "--batch-check"], `${[...new Set(ids)].join("\n")}\n`));
+  const batches: [id: string, size: number][][] = [];
+  let total = 0;
+  for (const [id = "", type, digits] of sizes.split("\n").map((line) => line.split(" "))) {
+    const size = Number(digits);
+    if (type !== "blob" || size > MAX_FILE_BYTES) continue;
+    total += size;
+    const at = Math.floor(total / BYTES_A_BATCH);
+    batches[at] ??= [];
+    batches[at].push([id, size]);
+  }
+  for (const batch of batches) {
+    const input = batch.map(([id]) => `${id}\n`).join("");
+    const bytes = Buffer.from(outputOf(await git.run(["cat-file", "--batch"], input, "latin1")), "latin1");
+    let at = 0;
+    for (const [id, size] of batch) {
+      const start = bytes.indexOf("\n", at) + 1;
+      blobs.set(id, bytes.subarray(start, start + size));
+      at = start + size + 1;
+    }
+  }
+  return blobs;
+}

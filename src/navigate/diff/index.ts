@@ -1,0 +1,82 @@
+// What changed between two revisions, by declaration.
+import { changedFiles, type FilePair, type Version } from "./changed-files";
+import { type Change, Comparison, type Sides } from "./compare";
+import { type Contents, contentsOf } from "./declarations";
+import { type Git, resolveRevisions } from "./git";
+import { joinRenames } from "./renames";
+
+/** What the changes of declarations leave unsaid about a file. */
+export interface FileChange {
+  change: "renamed" | "added" | "removed" | "changed" | "outside" | "reordered" | "mode";
+  path: string;
+  /** The first line that differs. */
+  line?: number;
+  from?: string;
+  /** It is renamed, and has public declarations. */
+  public?: boolean;
+}
+
+export type Entry = Change | FileChange;
+
+interface File extends FilePair {
+  old?: Contents;
+  now?: Contents;
+  sides: Sides;
+}
+
+const ORDER = ["removed", "signature", "visibility", "moved", "renamed", "added", "body", "comments"];
+
+/** Whether the users of the code can tell from its declarations. */
+export function changesApi(entry: Entry): boolean {
+  return entry.public === true && (entry.from !== undefined || !/body|comments/.test(entry.change));
+}
+
+function firstDifference({ outside: old }: Contents, { outside: now }: Contents): number | undefined {
+  const differing = now.find(({ text }, at) => text !== old[at]?.text);
+  if (differing || old.length === now.length) return differing?.line;
+  return old[now.length]?.line;
+}
+
+function fileChanges({ before, after, old, now, sides }: File, comparison: Comparison): FileChange[] {
+  const { path } = (after ?? before) as Version;
+  if (!before || !after) {
+    const contents = old ?? now;
+    return contents?.declared.length && !contents.outside.length
+      ? []
+      : [{ change: after ? "added" : "removed", path }];
+  }
+  const changes: FileChange[] = [];
+  if (before.path !== path)
+    changes.push({
+      change: "renamed",
+      path,
+      from: before.path,
+      public: sides.flat().some(({ isApi }) => isApi),
+    });
+  else if (before.mode !== after.mode) changes.push({ change: "mode", path });
+  const line = old && now && firstDifference(old, now);
+  if (line) changes.push({ change: sides.flat().length ? "outside" : "changed", path, line });
+  else if (!(old && now) && before.id !== after.id) changes.push({ change: "changed", path });
+  if (comparison.isReordered(sides)) changes.push({ change: "reordered", path });
+  return changes;
+}
+
+/** Changes to the public API, then to other declarations, then to files. `inside` limits it to a path. */
+export async function diffOf(git: Git, revision: string, inside: string): Promise<Entry[]> {
+  const files: File[] = [];
+  for (const pair of joinRenames(await changedFiles(git, await resolveRevisions(git, revision), inside))) {
+    const old = pair.before && (await contentsOf(pair.before));
+    const now = pair.after && (await contentsOf(pair.after));
+    // Declarations are not removed just because one side cannot be read.
+    const isComparable = !(pair.before && !old) && !(pair.after && !now);
+    const sides: Sides = isComparable ? [old?.declared ?? [], now?.declared ?? []] : [[], []];
+    files.push({ ...pair, old, now, sides });
+  }
+  const comparison = new Comparison(files.map(({ sides }) => sides));
+  const entries: Entry[] = [...comparison.changes, ...files.flatMap((file) => fileChanges(file, comparison))];
+  const rankOf = (entry: Entry): number =>
+    changesApi(entry)
+      ? ORDER.indexOf(entry.change)
+      : ORDER.length + ("name" in entry ? ORDER.indexOf(entry.change) : ORDER.length);
+  return entries.sort((a, b) => rankOf(a) - rankOf(b));
+}

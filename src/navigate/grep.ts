@@ -1,0 +1,129 @@
+// Ripgrep's matches with their enclosing symbols. One pass counts, and a second fetches only the lines that
+// are shown, so that memory and parsing follow the limit and not the number of matches.
+import { join } from "node:path";
+import { Failure, messageOf } from "../base/errors";
+import type { LineSpan } from "../base/lines";
+import { folderHolding } from "../base/project";
+import { ripgrep } from "../base/ripgrep";
+import type { CodeSymbol } from "../syntax/symbols";
+import { filesAt, isFolder, type Place, prefixOf } from "./files";
+import { excerptAround } from "./grep-excerpt";
+
+/** Keeps a command line under the system's limit. */
+const FILES_A_RUN = 500;
+
+export interface Query {
+  regex: string;
+  globs: string[];
+  ignoreCase?: boolean;
+  fixedStrings?: boolean;
+  wordRegexp?: boolean;
+  limit: number;
+}
+
+export interface Enclosing extends LineSpan {
+  /** Qualified, as `show` takes it. */
+  name: string;
+  kind: string;
+}
+
+export interface Hit {
+  path: string;
+  line: number;
+  /** Of the line's first match, in UTF-16 units from 1. */
+  column: number;
+  text: string;
+  symbol?: Enclosing;
+}
+
+export interface Found {
+  hits: Hit[];
+  /** Matching lines, and the files that have any. */
+  total: number;
+  files: number;
+}
+
+function flagsOf({ regex, ignoreCase, fixedStrings, wordRegexp }: Query): string[] {
+  return [
+    ...["--crlf", "--null", "--with-filename", `--regexp=${regex}`],
+    ...(ignoreCase ? ["--ignore-case"] : []),
+    ...(fixedStrings ? ["--fixed-strings"] : []),
+    ...(wordRegexp ? ["--word-regexp"] : []),
+  ];
+}
+
+function asBadRegex(error: unknown): never {
+  const message = messageOf(error);
+  if (/is not allowed in a regex|pattern contains/.test(message))
+    throw new Failure("bad regex: a match cannot hold a line break or a NUL; search for one line of text");
+  const reason = (/^error: (.*)/m.exec(message) ?? /(compiled regex exceeds.*)/i.exec(message))?.[1];
+  throw reason ? new Failure(`bad regex: ${reason}; fix it, or use -F for plain text`) : error;
+}
+
+/** Matching lines, by root-relative path. */
+async function countMatches(place: Place, flags: string[]): Promise<Map<string, number>> {
+  const { root, inside } = place;
+  const ignoring = folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
+  const [prefix, counting] = isFolder(place)
+    ? [prefixOf(place), ripgrep(join(root, inside), ["--count", ...ignoring, ...flags])]
+    : ["", ripgrep(root, ["--count", "--text", ...flags], { paths: [`./${inside}`] })];
+  const rows = (await counting.catch(asBadRegex)).matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g);
+  return new Map(Array.from(rows, ([, path, count]) => [prefix + path, Number(count)]));
+}
+
+async function fetchLines(root: string, paths: string[], flags: string[], limit: number): Promise<Hit[]> {
+  const hits: Hit[] = [];
+  // One thread keeps the files in order.
+  const args = ["--threads=1", "--text", "--line-number", "--column", `--max-count=${limit}`, ...flags];
+  for (let at = 0; at < paths.length; at += FILES_A_RUN) {
+    const batch = paths.slice(at, at + FILES_A_RUN).map((path) => `./${path}`);
+    const output = await ripgrep(root, args, { paths: batch, encoding: "latin1" });
+    for (const [, path = "", line, column, text = ""] of output.matchAll(
+      /\.\/([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n/g,
+    )) {
+      if (hits.length === limit) break;
+      const excerpt = excerptAround(Buffer.from(text, "latin1"), Number(column ?? 1) - 1);
+      hits.push({ path: Buffer.from(path, "latin1").toString(), line: Number(line), ...excerpt });
+    }
+  }
+  return hits;
+}
+
+/** `symbols` are in the file's order. */
+function enclosing(symbols: CodeSymbol[], line: number, outer: string = ""): Enclosing | undefined {
+  let [low, high] = [0, symbols.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((symbols[middle] as CodeSymbol).endLine < line) low = middle + 1;
+    else high = middle;
+  }
+  const symbol = symbols[low];
+  if (!symbol || symbol.startLine > line) return undefined;
+  const { kind, startLine, endLine, owner, children } = symbol;
+  const name = (outer || (owner ? `${owner}.` : "")) + symbol.name;
+  // A line that several members share, or that opens their parent, belongs to the parent.
+  const inner = line === startLine ? undefined : enclosing(children, line, `${name}.`);
+  return inner ?? { name, kind, startLine, endLine };
+}
+
+export async function grep(place: Place, query: Query): Promise<Found> {
+  const flags = flagsOf(query);
+  const [counting, listing] = [countMatches(place, flags), filesAt(place, query.globs)];
+  // The listing's error comes first: it explains a folder that cannot be read.
+  counting.catch(() => {});
+  const [listed, counts] = [await listing, await counting];
+  const matching = listed.filter((path) => counts.has(path));
+  const shown: string[] = [];
+  let total = 0;
+  for (const path of matching) {
+    if (total < query.limit) shown.push(path);
+    total += counts.get(path) as number;
+  }
+  if (!shown.length) return { hits: [], total, files: 0 };
+  const [hits, symbols] = await Promise.all([
+    fetchLines(place.root, shown, flags, query.limit),
+    import("./tree-index").then(({ symbolsOfFiles }) => symbolsOfFiles(place.root, shown)),
+  ]);
+  for (const hit of hits) hit.symbol = enclosing(symbols.get(hit.path)?.symbols ?? [], hit.line);
+  return { hits, total, files: matching.length };
+}
