@@ -23,12 +23,13 @@ export interface Job {
   detail: Detail;
 }
 
-/** All but the hash are JSON. */
+/** All but the hash and the tokens are JSON. */
 export interface FileRecord {
   hash: string;
   summary: string;
   symbols?: string;
   passages?: string;
+  facts?: { json: string; tokens: string };
 }
 
 /** A `problem` may pass, so it is not remembered. */
@@ -102,6 +103,8 @@ export async function readRecord(job: Job): Promise<Reading> {
       record.symbols = JSON.stringify({ ...file, symbols: file.symbols.map(withoutOffsets) });
     if (file && job.detail >= Detail.passages)
       record.passages = JSON.stringify(passagesOf(job.path, lines, file.symbols));
+    if (file && job.detail >= Detail.facts)
+      record.facts = await (await import("./inspect/facts")).readFacts(job.path, lines, file.imports);
     return record;
   } catch (error) {
     // A RangeError is a text so deep or so long that a scan ran out of stack.

@@ -21,6 +21,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, hash TEXT, detail INTEGER, summary TEXT);
   CREATE TABLE IF NOT EXISTS symbols (id INTEGER PRIMARY KEY, json TEXT);
+  CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, json TEXT, tokens TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     name, place, signature, doc, body, symbol UNINDEXED, tokenize = 'porter unicode61');
   CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB);`;
@@ -74,6 +75,14 @@ export class Store {
     return this.rows<[string]>("SELECT json FROM files JOIN symbols USING (id) WHERE path = ?", path)[0]?.[0];
   }
 
+  /** What `inspect` reads: the JSON of `Facts`, or the packed tokens. */
+  factsOf(path: string, column: "json" | "tokens"): string | undefined {
+    return this.rows<[string]>(
+      `SELECT ${column} FROM files JOIN facts USING (id) WHERE path = ?`,
+      path,
+    )[0]?.[0];
+  }
+
   restamp(path: string, hash: string, stamp: string): void {
     this.run("UPDATE files SET stamp = ? WHERE path = ? AND hash = ?", stamp, path, hash);
   }
@@ -81,16 +90,19 @@ export class Store {
   remove(path: string): void {
     for (const [id] of this.rows<[number]>("DELETE FROM files WHERE path = ? RETURNING id", path)) {
       this.run("DELETE FROM symbols WHERE id = ?", id);
+      this.run("DELETE FROM facts WHERE id = ?", id);
       const range = [id * PASSAGES_A_FILE, (id + 1) * PASSAGES_A_FILE - 1].map(BigInt);
       this.run("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", ...range);
     }
   }
 
-  put(path: string, stamp: string, detail: Detail, { hash, summary, symbols, passages }: FileRecord): void {
+  put(path: string, stamp: string, detail: Detail, record: FileRecord): void {
+    const { hash, summary, symbols, passages, facts } = record;
     this.hasGrown = true;
     this.remove(path);
     const id = this.run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", path, stamp, hash, detail, summary);
     if (symbols) this.run("INSERT INTO symbols VALUES (?, ?)", id, symbols);
+    if (facts) this.run("INSERT INTO facts VALUES (?, ?, ?)", id, facts.json, facts.tokens);
     if (passages)
       this.run(
         `INSERT INTO passages (rowid, name, place, signature, doc, body, symbol)

@@ -23,7 +23,7 @@ const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
 const at = (value: unknown, ...keys: string[]): unknown =>
   keys.reduce((inner, key) => (isTable(inner) ? inner[key] : undefined), value);
-const stringsIn = (value: unknown): string[] =>
+export const stringsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : isTable(value) ? Object.values(value).flatMap(stringsIn) : [];
 const byLockFile = (runners: Record<string, string>, has: (name: string) => boolean): string | undefined =>
   Object.entries(runners).find(([lock]) => has(lock))?.[1];
