@@ -43,12 +43,13 @@ async function analyzerOf(context: Context): Promise<Analyzer> {
   return analyzer;
 }
 
-async function definitionsOf(
+async function locate(
   analyzer: Analyzer,
   workspace: Workspace,
   place: Place,
+  question: string = "definition",
 ): Promise<Lsp.Location[]> {
-  return [(await analyzer.ask<Lsp.Location[] | null>("definition", workspace, place)) ?? []].flat();
+  return [(await analyzer.ask<Lsp.Location[] | null>(question, workspace, place)) ?? []].flat();
 }
 
 const keyOf = (uri: string, { line, character }: Lsp.Position): string => `${line}:${character} ${uri}`;
@@ -57,11 +58,15 @@ export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const { workspace } = context;
     const analyzer = await analyzerOf(context);
-    const meaningsAt = async (at: Place): Promise<string[]> =>
-      (await definitionsOf(analyzer, workspace, at)).map(({ uri, range }) => keyOf(uri, range.start));
+    const meaningsAt = async (at: Place, question?: string): Promise<string[]> =>
+      (await locate(analyzer, workspace, at, question)).map(({ uri, range }) => keyOf(uri, range.start));
     const { textDocument, position } = analyzer.server.at(workspace, place);
-    // A method that implements a trait's is defined by the trait, so calls through the trait count for it.
-    const reaching = new Set([keyOf(textDocument.uri, position), ...(await meaningsAt(place))]);
+    // A method that implements a trait's is declared by the trait, so calls through the trait count for it.
+    const reaching = new Set([
+      keyOf(textDocument.uri, position),
+      ...(await meaningsAt(place)),
+      ...(await meaningsAt(place, "declaration")),
+    ]);
     const uses: Use[] = [{ ...place, name, role: "declaration" }];
     const words = new Set([name.replace("r#", "")]);
     for (const word of words) {
@@ -82,7 +87,7 @@ export const resolver: Resolver = {
     const analyzer = await analyzerOf(context);
     const places: (Place | undefined)[] = [];
     for (const offset of offsets) {
-      const locations = await definitionsOf(analyzer, workspace, { path, offset });
+      const locations = await locate(analyzer, workspace, { path, offset });
       places.push(analyzer.server.placesOf(workspace, locations)[0]);
     }
     return places;

@@ -84,7 +84,9 @@ export async function spellingAt(
   { node, offset }: { node: ts.Node; offset: number },
   name: string,
 ): Promise<Spelling> {
-  const meanings = await meaningsOf(checker, node, name);
+  // The compiler has no node for a keyword such as `constructor`.
+  const isKeyword = /^(?!This|Super)\w+Keyword$/.test(ts.SyntaxKind[node.kind]);
+  const meanings = isKeyword ? [] : await meaningsOf(checker, node, name);
   // In `{ id }`, the value comes first: that is what a reader looks for.
   const symbols = meanings.toReversed().flatMap((meaning) => [meaning.follows, ...meaning.symbols]);
   const role = forwardedAs(node) ? "import" : declares(node) ? "declaration" : "use";

@@ -206,7 +206,8 @@ class Names {
     if (!node || ts.isSourceFile(node)) return undefined;
     const path = relativeWithin(this.programs.workspace.root, node.getSourceFile().fileName);
     if (!path || /(^|\/)node_modules\//.test(path)) return undefined;
-    const named = ts.isBinaryExpression(node) ? node.left : node;
+    const assigned = ts.isBinaryExpression(node) && (isWholeExport(node) ? node.right : node.left);
+    const named = assigned || node;
     const name = (named as { name?: ts.Node }).name;
     const keyword = /^export\s+(?=default)/.exec(node.getText())?.[0].length ?? 0;
     const place = { path, offset: name?.getStart() ?? node.getStart() + keyword };
