@@ -22,7 +22,7 @@ function markdownOf(excerpt: Excerpt): string {
   return `${title}\n${codeBlock(numbered.join("\n"))}\n`;
 }
 
-export const show: Command<{ file: string; symbols: string[]; full?: boolean }> = {
+export const show: Command<{ file: string; symbols: string[]; full?: boolean; calls?: boolean }> = {
   name: "show",
   summary: "Print the source of symbols, with their doc comments and line numbers",
   example: "src/ledger.ts Ledger.post openLedger",
@@ -36,8 +36,10 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean }> 
       help: "name, Class.method, name@LINE, a heading or a key path",
     },
     { name: "full", type: "flag", help: "the source even of a very large class" },
+    { name: "calls", type: "flag", help: "also list each symbol's callers and callees" },
   ],
-  async run({ file, symbols, full }, { cwd, format, session }) {
+  async run({ file, symbols, full, calls }, context) {
+    const { cwd, format, session } = context;
     const absolute = resolve(cwd, file);
     const lines = new Lines(decode(readUserFile(absolute, file)));
     const language = await languageOf(file, () => lines.text)?.load();
@@ -57,10 +59,14 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean }> 
     });
     const excerpts = results.filter((result): result is Excerpt => !(result instanceof Failure));
     const messages = results.flatMap((result) => (result instanceof Failure ? result.message : []));
+    const found = symbols.filter((_, index) => !(results[index] instanceof Failure));
+    const added = calls ? await (await import("./graph-question")).callsOf(file, found, context) : [];
     const output =
       format === "json"
-        ? excerpts.map((excerpt) => `${JSON.stringify({ path: file, ...excerpt })}\n`).join("")
-        : excerpts.map(markdownOf).join("\n");
+        ? excerpts
+            .map((excerpt, index) => `${JSON.stringify({ path: file, ...excerpt, ...added[index]?.json })}\n`)
+            .join("")
+        : excerpts.map((excerpt, index) => markdownOf(excerpt) + (added[index]?.text ?? "")).join("\n");
     return { output, messages, exitCode: messages.length ? Exit.badInput : Exit.done };
   },
 };

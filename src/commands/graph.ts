@@ -1,0 +1,111 @@
+// The call graph's commands. Their work is loaded on demand, so that help does not pay for it.
+import { Failure } from "../base/errors";
+import type { Parameter } from "../base/parameters";
+import type { Command } from "./command";
+import type { Asked } from "./graph-question";
+import { limitOption } from "./scope";
+
+const DEFAULTS = { limit: 50, maxSymbols: 200 };
+const FLOW_DEPTH = 3;
+
+const SUBJECT: Parameter[] = [
+  { name: "file", positional: true, help: "the file that declares the symbol" },
+  { name: "symbol", positional: true, help: "name, Class.method or name@LINE" },
+];
+const MAX_SYMBOLS: Parameter = {
+  name: "maxSymbols",
+  type: "count",
+  help: `the most symbols to search from, or 0 for all (default: ${DEFAULTS.maxSymbols})`,
+};
+
+function depthOption(byDefault: number): Parameter {
+  return {
+    name: "depth",
+    type: "count",
+    help: `the most steps to follow, or 0 for all (default: ${byDefault})`,
+  };
+}
+
+const load = (): Promise<typeof import("./graph-question")> => import("./graph-question");
+
+export const refs: Command<Asked> = {
+  name: "refs",
+  summary: "List every use of a symbol, with its line and the symbol around it",
+  example: "src/ledger.ts Ledger.post",
+  parameters: [...SUBJECT, depthOption(1), limitOption("references", DEFAULTS.limit), MAX_SYMBOLS],
+  async run(args, context) {
+    const { ask, answers } = await load();
+    return ask({ ...DEFAULTS, depth: 1, ...args }, context, answers.references);
+  },
+};
+
+function callsCommand(name: "callers" | "callees", summary: string): Command<Asked> {
+  return {
+    name,
+    summary,
+    example: "src/ledger.ts Ledger.post --depth 2",
+    parameters: [...SUBJECT, depthOption(1), limitOption(name, DEFAULTS.limit), MAX_SYMBOLS],
+    async run(args, context) {
+      const { ask, answers } = await load();
+      return ask({ ...DEFAULTS, depth: 1, ...args }, context, (question) => answers.calls(name, question));
+    },
+  };
+}
+
+export const callers = callsCommand("callers", "List the functions that call a symbol");
+export const callees = callsCommand("callees", "List the project's functions that a symbol calls");
+
+export const impact: Command<Asked> = {
+  name: "impact",
+  summary: "List all that depends on a symbol, and the tests that reach it",
+  example: "src/ledger.ts Entry",
+  parameters: [...SUBJECT, depthOption(0), limitOption("symbols, and tests,", DEFAULTS.limit), MAX_SYMBOLS],
+  async run(args, context) {
+    const { ask, answers } = await load();
+    return ask({ ...DEFAULTS, ...args }, context, answers.impact);
+  },
+};
+
+/** A symbol may hold colons, as in `Type::method` and `name@3:7`, so the first one ends the file. */
+function endOf(text: string): Pick<Asked, "file" | "symbol"> {
+  const [, file, symbol] = /^(.+?\.\w+):(.+)$/s.exec(text) ?? /^([^:]+):(.+)$/s.exec(text) ?? [];
+  if (!file || !symbol) throw new Failure(`${text}: give each end as FILE:SYMBOL, such as src/main.ts:main`);
+  return { file, symbol };
+}
+
+export const trace: Command<{ from: string; to: string; depth?: number; maxSymbols?: number }> = {
+  name: "trace",
+  summary: "Find the shortest call path from one symbol to another",
+  example: "src/main.ts:main src/ledger.ts:Ledger.post",
+  parameters: [
+    { name: "from", positional: true, help: "FILE:SYMBOL" },
+    { name: "to", positional: true, help: "FILE:SYMBOL" },
+    depthOption(0),
+    MAX_SYMBOLS,
+  ],
+  async run({ from, to, ...bounds }, context) {
+    const [start, goal] = [endOf(from), endOf(to)];
+    const { ask, answers } = await load();
+    return ask({ ...DEFAULTS, ...bounds, ...start }, context, async (question, select) =>
+      answers.path(question, await select(goal.file, goal.symbol)),
+    );
+  },
+};
+
+export const flow: Command<Asked & { param: string }> = {
+  name: "flow",
+  summary: "Follow a parameter's value: where it is passed on, returned or stored",
+  example: "src/ledger.ts Ledger.post entry",
+  parameters: [
+    ...SUBJECT,
+    { name: "param", positional: true, help: "the parameter's name" },
+    depthOption(FLOW_DEPTH),
+    limitOption("steps", DEFAULTS.limit),
+  ],
+  async run(args, context) {
+    const { ask, answers } = await load();
+    return ask({ ...DEFAULTS, depth: FLOW_DEPTH, ...args }, context, (question) =>
+      answers.flow(question, args.param),
+    );
+  },
+};

@@ -1,0 +1,152 @@
+// A resolver that knows no types: a name means whatever is declared with that spelling.
+import { posix } from "node:path";
+import { languageOf } from "../../languages/registry";
+import { preferring } from "../../syntax/selector";
+import { flatten } from "../../syntax/symbols";
+import type { Context, Place, Resolver, Use } from "../../toolchains/toolchain";
+import { indexTree } from "../tree-index";
+import { localOf } from "./bindings";
+import { isImported, isLabel, isMember, qualifierOf } from "./calls";
+import { type Definition, isConstructor, type Source, type Sources } from "./source";
+import { holds, type Syntax, sibling, standsIn } from "./syntax";
+
+/** Languages that call each other by name. */
+const FAMILIES = [
+  ["typescript", "tsx", "javascript", "jsx", "vue"],
+  ["c", "cpp"],
+  ["java", "kotlin", "scala"],
+];
+const SELF = /^(this|self|Self|cls|static)$/;
+
+function familyOf(language: string | undefined): string | undefined {
+  return FAMILIES.find((family) => family.includes(language ?? ""))?.[0] ?? language;
+}
+
+/** A shell's words are text, unless they name a command or a function. */
+function isCode(name: Syntax): boolean {
+  return name.type !== "word" || standsIn(name, ["command_name", "function_definition.name"]);
+}
+
+/** The `get` of `import { load as get }`, given `load`. */
+function aliasOf(name: Syntax): Syntax | undefined {
+  const path = sibling(name, 1) ? name : name.parent;
+  return path && isImported(name) && /^(as|=>)$/.test(sibling(path, 1)?.type ?? "")
+    ? sibling(path, 2)
+    : undefined;
+}
+
+export class ByName implements Resolver {
+  /** The names that were left unresolved because several declarations fit. */
+  readonly ambiguous = new Set<string>();
+  private declaring: Promise<Map<string, Set<string>>> | undefined;
+
+  constructor(private readonly sources: Sources) {}
+
+  async usesOf(context: Context, place: Place, word: string): Promise<Use[]> {
+    const home = await this.sources.get(place.path);
+    const declared = home.nameAt(place.offset);
+    const local = declared && localOf(declared, home);
+    if (local) return this.usesIn(home, word, (name) => localOf(name, home) === local, local);
+
+    const family = this.family(context, place.path);
+    const uses: Use[] = [];
+    for (const path of await context.workspace.filesContaining(word)) {
+      if (this.family(context, path) !== family) continue;
+      const source = await this.sources.get(path);
+      const hasItsOwn =
+        source !== home &&
+        source.definitions.some(({ identifier, symbol }) => identifier?.text === word && !symbol?.public);
+      const aliases = source.named(word).flatMap((name) => aliasOf(name) ?? []);
+      const isMeant = (name: Syntax): boolean =>
+        !localOf(name, source) &&
+        !standsIn(name, ["keyword_argument.name"]) &&
+        (!hasItsOwn || isMember(name));
+      for (const spelling of new Set([word, ...aliases.map((alias) => source.textOf(alias))]))
+        uses.push(...this.usesIn(source, spelling, isMeant));
+    }
+    return uses;
+  }
+
+  async declarationsOf(context: Context, path: string, offsets: number[]): Promise<(Place | undefined)[]> {
+    const source = await this.sources.get(path);
+    const places: (Place | undefined)[] = [];
+    for (const offset of offsets) {
+      const name = source.nameAt(offset);
+      const local = name && localOf(name, source);
+      places.push(
+        local ? { path, offset: local.start } : name && (await this.declarationOf(context, source, name)),
+      );
+    }
+    return places;
+  }
+
+  private usesIn(source: Source, word: string, isMeant: (name: Syntax) => boolean, local?: Syntax): Use[] {
+    const declared = new Set([
+      local?.start,
+      ...source.definitions.map(({ identifier }) => identifier?.offset),
+    ]);
+    return source
+      .named(word)
+      .filter((name) => isCode(name) && isMeant(name))
+      .map((name) => ({
+        path: source.path,
+        offset: name.start,
+        name: word,
+        role: isImported(name) ? "import" : declared.has(name.start) ? "declaration" : "use",
+      }));
+  }
+
+  private async declarationOf(context: Context, source: Source, name: Syntax): Promise<Place | undefined> {
+    const spelt = source.textOf(name);
+    const alias = source.named(spelt).find((other) => isImported(other) && sibling(other, -1)?.type === "as");
+    const word =
+      alias && !isMember(name)
+        ? source.textOf(source.names[source.names.indexOf(alias) - 1] as Syntax)
+        : spelt;
+    this.declaring ??= this.filesByName(context);
+    const family = this.family(context, source.path);
+    let fits: Definition[] = [];
+    for (const path of new Set([source.path, ...((await this.declaring).get(word) ?? [])])) {
+      if (this.family(context, path) !== family) continue;
+      const other = await this.sources.get(path);
+      const named = other.definitions.filter(
+        (found) => found.identifier?.text === word && !isConstructor(found),
+      );
+      fits.push(...named);
+    }
+    const qualifier = isMember(name) || isLabel(name) ? (qualifierOf(name, source.text) ?? "") : undefined;
+    const isNear = qualifier === undefined || SELF.test(qualifier);
+    const ownerOf = ({ symbol, parent, path }: Definition): string =>
+      symbol?.owner ?? parent?.symbol?.name ?? posix.parse(path).name;
+    const preferences: ((found: Definition) => boolean)[] = [
+      ({ path, parent }) => isNear && path === source.path && !!parent && holds(parent, name.start),
+      (found) => !isNear && ownerOf(found).toLowerCase() === qualifier.toLowerCase(),
+      // A definition before its prototype.
+      ({ path, end }) => context.workspace.read(path)?.[end - 1] !== ";",
+      ({ path }) => isNear && path === source.path,
+      ({ symbol }) => symbol?.public === true,
+      (found) => source.named(ownerOf(found)).length > 0,
+      ({ path }) => posix.dirname(path) === posix.dirname(source.path),
+    ];
+    for (const preference of preferences) fits = preferring(fits, preference);
+    const [first] = fits;
+    if (fits.every(({ path, name: qualified }) => path === first?.path && qualified === first.name))
+      return first?.identifier && { path: first.path, offset: first.identifier.offset };
+    this.ambiguous.add(word);
+    return undefined;
+  }
+
+  private async filesByName({ workspace }: Context): Promise<Map<string, Set<string>>> {
+    const paths = new Map<string, Set<string>>();
+    for (const file of (await indexTree(workspace.root, { withSymbols: true })).files)
+      for (const { name } of file.isData ? [] : flatten(file.symbols()?.symbols ?? [])) {
+        const word = name.split(/\.|::/).at(-1) as string;
+        paths.set(word, (paths.get(word) ?? new Set<string>()).add(file.path));
+      }
+    return paths;
+  }
+
+  private family({ workspace }: Context, path: string): string | undefined {
+    return familyOf(languageOf(path, () => workspace.read(path))?.name);
+  }
+}

@@ -1,0 +1,171 @@
+// The edges of the call graph, from a toolchain's resolver or else by name.
+import { MissingTool } from "../../base/errors";
+import { toolchainOf } from "../../toolchains/registry";
+import type { Context, Resolver } from "../../toolchains/toolchain";
+import { isTestPath } from "../left-out";
+import { ByName } from "./by-name";
+import { callOf } from "./calls";
+import { type Definition, isConstructor, runsCode, type Source, Sources } from "./source";
+import { holds, type Syntax } from "./syntax";
+
+const MAX_NAMES_IN_NOTE = 8;
+
+export interface Reference {
+  path: string;
+  line: number;
+  column: number;
+  role: "import" | "call" | "use";
+  in: Definition;
+  text: string;
+}
+
+export interface Edge {
+  to: Definition;
+  /** Where the calls or uses stand. */
+  lines: number[];
+}
+
+function edgesOf(pairs: [to: Definition, line: number][]): Edge[] {
+  const lines = new Map<Definition, Set<number>>();
+  for (const [to, line] of pairs) lines.set(to, (lines.get(to) ?? new Set<number>()).add(line));
+  return [...lines].map(([to, found]) => ({ to, lines: [...found] }));
+}
+
+/** The function that holds an inner one, which may be run without being named. */
+function outermost(definition: Definition): Definition {
+  let outer = definition;
+  while (outer.symbol?.landmark && outer.identifier && outer.parent && outer.parent.kind !== "suite")
+    outer = outer.parent;
+  return outer;
+}
+
+export class Graph {
+  readonly sources: Sources;
+  private readonly byName: ByName;
+  /** Why answers went by name, for each toolchain or language. */
+  private readonly inexact = new Map<string | undefined, string>();
+  private readonly known = new Map<Definition, Promise<Reference[]>>();
+
+  constructor(private readonly context: Context) {
+    this.sources = new Sources(context.workspace);
+    this.byName = new ByName(this.sources);
+  }
+
+  /** Whether every answer so far came from a toolchain. */
+  get isExact(): boolean {
+    return this.inexact.size === 0;
+  }
+
+  /** What the reader must know about the answers so far. It holds names from files. */
+  get notes(): string[] {
+    const names = [...this.byName.ambiguous];
+    const listed =
+      names.slice(0, MAX_NAMES_IN_NOTE).join(", ") + (names.length > MAX_NAMES_IN_NOTE ? ", …" : "");
+    const notes = [...new Set(this.inexact.values())];
+    return names.length ? [...notes, `Left out, as several symbols have the name: ${listed}.`] : notes;
+  }
+
+  /** Without declarations. Those in tests come last. */
+  references(subject: Definition): Promise<Reference[]> {
+    if (!this.known.has(subject)) this.known.set(subject, this.findReferences(subject));
+    return this.known.get(subject) as Promise<Reference[]>;
+  }
+
+  async callers(subject: Definition): Promise<Edge[]> {
+    const calls = (await this.references(subject)).filter(({ role }) => role === "call");
+    return edgesOf(calls.map((call) => [call.in, call.line]));
+  }
+
+  /** The symbols that name it in any way. */
+  async dependents(subject: Definition): Promise<Edge[]> {
+    const uses = (await this.references(subject)).filter(({ role }) => role !== "import");
+    return edgesOf(uses.map((use) => [outermost(use.in), use.line]));
+  }
+
+  /** Only those in the project. The calls of its inner functions count as its own. */
+  async callees(subject: Definition): Promise<Edge[]> {
+    const source = await this.sources.get(subject.path);
+    const names = source.names.filter((name) => holds(subject, name.start) && callOf(name, source.text));
+    const targets = await this.targetsOf(source, names);
+    return edgesOf(
+      names.flatMap((name, index): [Definition, number][] => {
+        const target = targets[index];
+        const isInner = target !== subject && target?.path === subject.path && holds(subject, target.start);
+        return target && !isInner ? [[target, source.lines.lineAt(name.start)]] : [];
+      }),
+    );
+  }
+
+  /** What each of these called names runs: for a class, its constructor. */
+  async targetsOf(source: Source, names: Syntax[]): Promise<(Definition | undefined)[]> {
+    const offsets = names.map(({ start }) => start);
+    const places = await this.ask(source.path, (resolver) =>
+      resolver.declarationsOf(this.context, source.path, offsets),
+    );
+    const targets: (Definition | undefined)[] = [];
+    for (const [index, place] of places.entries()) {
+      const home = place && (await this.sources.get(place.path));
+      const found = place && home?.declaredAt(place.offset);
+      const isConversion = /^(type|interface)$/.test(found?.kind ?? "");
+      const isElement = found && !runsCode(found) && callOf(names[index] as Syntax, source.text)?.isIndexed;
+      const builder =
+        found && home?.definitions.find((member) => member.parent === found && isConstructor(member));
+      targets.push(isConversion || isElement ? undefined : (builder ?? found));
+    }
+    return targets;
+  }
+
+  private async findReferences(subject: Definition): Promise<Reference[]> {
+    // A constructor is called by the name of its class.
+    const isBuilder = isConstructor(subject);
+    const { identifier } = isBuilder ? (subject.parent as Definition) : subject;
+    if (!identifier) return [];
+    const usesOf = ({ offset, text }: typeof identifier): ReturnType<Resolver["usesOf"]> =>
+      this.ask(subject.path, (resolver) =>
+        resolver.usesOf(this.context, { path: subject.path, offset }, text),
+      );
+    const isNamed = isBuilder && subject.identifier?.text === "__init__";
+    const uses = [
+      ...(await usesOf(identifier)),
+      ...(isNamed && subject.identifier ? await usesOf(subject.identifier) : []),
+    ];
+    const references = new Map<string, Reference>();
+    for (const { path, offset, role } of uses) {
+      if (role === "declaration") continue;
+      const source = await this.sources.get(path);
+      const name = source.nameAt(offset);
+      if (name?.parent?.type === "jsx_closing_element") continue;
+      const call = name && callOf(name, source.text);
+      const isCall = call && (!call.isIndexed || runsCode(subject));
+      if (isBuilder && !isCall) continue;
+      references.set(`${offset} ${path}`, {
+        path,
+        ...source.lines.positionOf(offset),
+        role: isCall ? "call" : role,
+        in: source.enclosing(offset),
+        text: source.lineAround(offset),
+      });
+    }
+    return [...references.values()].sort(
+      (a, b) =>
+        Number(isTestPath(a.path)) - Number(isTestPath(b.path)) ||
+        Number(a.path > b.path) - Number(a.path < b.path) ||
+        a.line - b.line ||
+        a.column - b.column,
+    );
+  }
+
+  private async ask<T>(path: string, question: (resolver: Resolver) => Promise<T>): Promise<T> {
+    const toolchain = toolchainOf(path, this.context.workspace);
+    if (!toolchain?.resolver)
+      this.inexact.set(toolchain?.name, "By name, not exact: namesakes may be mixed in.");
+    else if (!this.inexact.has(toolchain.name))
+      try {
+        return await question(await toolchain.resolver());
+      } catch (error) {
+        if (!(error instanceof MissingTool)) throw error;
+        this.inexact.set(toolchain.name, `By name, not exact: ${error.message}.`);
+      }
+    return question(this.byName);
+  }
+}

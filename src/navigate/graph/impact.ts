@@ -1,0 +1,41 @@
+// What depends on a symbol, split into code and tests.
+import { isTestPath } from "../left-out";
+import type { Graph } from "./graph";
+import type { Definition, Source } from "./source";
+import { type Bounds, type Step, walk } from "./walk";
+
+const TEST_NAME = /^(test|Test|Benchmark|Fuzz|Example)/;
+const TEST_ATTRIBUTE = /#\[(\w+::)*(rs)?test\b|@(Parameterized)?Test\b|\[(Fact|Theory|Test(Method|Case)?)\b/;
+
+export interface Impact {
+  dependents: Step[];
+  /** A file has no names where only its top-level code or its helpers depend on the symbol. */
+  tests: { path: string; tests: Step[] }[];
+  stoppedAt?: keyof Bounds;
+}
+
+function isTest({ kind, path, start, identifier }: Definition, source: Source): boolean {
+  if (/^(test|suite)$/.test(kind)) return true;
+  if (!identifier || !/^(function|method)$/.test(kind)) return false;
+  return (
+    TEST_ATTRIBUTE.test(source.text.slice(start, identifier.offset)) ||
+    (isTestPath(path) && TEST_NAME.test(identifier.text))
+  );
+}
+
+export async function impactOf(graph: Graph, subject: Definition, bounds: Bounds): Promise<Impact> {
+  const isCase = async (symbol: Definition): Promise<boolean> =>
+    isTest(symbol, await graph.sources.get(symbol.path));
+  const { steps, stoppedAt } = await walk(subject, (symbol) => graph.dependents(symbol), bounds, {
+    isLeaf: isCase,
+  });
+  const dependents: Step[] = [];
+  const files = new Map<string, Step[]>();
+  for (const step of steps.filter(({ to }) => to !== subject)) {
+    const { path } = step.to;
+    const isOne = await isCase(step.to);
+    if (isOne || isTestPath(path)) files.set(path, [...(files.get(path) ?? []), ...(isOne ? [step] : [])]);
+    else dependents.push(step);
+  }
+  return { dependents, tests: [...files].map(([path, tests]) => ({ path, tests })), stoppedAt };
+}

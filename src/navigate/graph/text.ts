@@ -1,0 +1,108 @@
+// The answers as lines of text. Each row is `path:line what`, and rows of one file share its path.
+import type { LineSpan } from "../../base/lines";
+import { codeSpan, inline } from "../../outline/sanitise";
+import type { Move } from "./flow";
+import type { Reference } from "./graph";
+import { type Definition, TOP_LEVEL } from "./source";
+import type { Step } from "./walk";
+
+const MAX_LISTED = 6;
+
+export interface Row {
+  path: string;
+  /** Such as `:12 run`. */
+  text: string;
+  /** Finished lines, to stand below it. */
+  below?: string[];
+}
+
+type Shown = (path: string) => string;
+
+export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+function grouped<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+export function nameOf({ name }: Definition): string {
+  return name === TOP_LEVEL ? name : inline(name);
+}
+
+export function spanOf({ startLine, endLine }: LineSpan): string {
+  return startLine === endLine ? `${startLine}` : `${startLine}–${endLine}`;
+}
+
+export function listOf(items: (string | number)[], separator = ","): string {
+  const more = items.length > MAX_LISTED ? ` +${items.length - MAX_LISTED}` : "";
+  return items.slice(0, MAX_LISTED).join(separator) + more;
+}
+
+export function byFile(rows: Row[], shown: Shown): string[] {
+  return [...grouped(rows, ({ path }) => path)].flatMap(([path, own]) => {
+    const lines = own.flatMap(({ text, below = [] }) => [text, ...indent(below)]);
+    const file = inline(shown(path));
+    return own.length === 1 && lines[0]?.startsWith(":")
+      ? [file + lines[0], ...lines.slice(1)]
+      : [file, ...indent(lines)];
+  });
+}
+
+export function referenceLines(references: Reference[], shown: Shown): string[] {
+  const rows = [...grouped(references, (reference) => reference.in)].flatMap(([owner, all]): Row[] => {
+    const { path } = owner;
+    const uses = [...grouped(all, ({ line, text }) => `${line} ${text}`).values()].map(
+      ([first]) => first as Reference,
+    );
+    const rowOf = ({ line, role, text }: Reference, label = ""): string =>
+      // A plain import's line says no more than this.
+      role === "import" && !/\b(as|export|pub)\b/.test(text)
+        ? `:${line} import`
+        : `:${line} ${label}${codeSpan(text)}`;
+    if (owner.name === TOP_LEVEL) return uses.map((use) => ({ path, text: rowOf(use) }));
+    if (uses.length === 1) return [{ path, text: rowOf(uses[0] as Reference, `${nameOf(owner)} `) }];
+    return [{ path, text: nameOf(owner), below: uses.map((use) => rowOf(use)) }];
+  });
+  return byFile(rows, shown);
+}
+
+export const callerRow = ({ to, lines }: Step): Row => ({
+  path: to.path,
+  text: `:${listOf(lines)} ${nameOf(to)}`,
+});
+
+export const calleeRow = ({ to, lines }: Step): Row => ({
+  path: to.path,
+  text: `:${spanOf(to)} ${nameOf(to)} (at ${listOf(lines)})`,
+});
+
+export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Shown): string[] {
+  const children = grouped(steps, ({ from }) => from);
+  const below = (from?: Step): string[] => {
+    const rows = (children.get(from) ?? []).map((step) => ({ ...rowOf(step), below: below(step) }));
+    const repeats = from?.repeats.length ? [`also ${listOf(from.repeats.map(nameOf), ", ")}`] : [];
+    return [...byFile(rows, shown), ...repeats];
+  };
+  return below();
+}
+
+export function flowLines(moves: Move[], shown: Shown): string[] {
+  const children = grouped(moves, ({ from }) => from);
+  const textOf = ({ kind, to, parameter, unfollowed, text }: Move): string => {
+    if (to === undefined) return kind === "returned" ? kind : `${kind} ${codeSpan(text)}`;
+    const end = unfollowed ? { depth: " …", repeat: " (listed elsewhere)" }[unfollowed] : "";
+    const verb = { aliased: "aliased as", passed: "passed to", stored: "stored in", returned: "" }[kind];
+    return `${verb} ${inline(parameter ? `${to}(${parameter})` : to)}${end}`;
+  };
+  const below = (from?: Move): string[] =>
+    byFile(
+      (children.get(from) ?? []).map((move) => ({
+        path: move.path,
+        text: `:${move.line} ${textOf(move)}`,
+        below: below(move),
+      })),
+      shown,
+    );
+  return below();
+}
