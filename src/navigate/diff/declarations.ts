@@ -8,7 +8,7 @@ import { languageOf } from "../../languages/registry";
 import { reasonToSkip } from "../../outline/skip";
 import { type Literal, literalAt, literalsOf, literalsUnder } from "../../syntax/literals";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
-import type { CodeSymbol } from "../../syntax/symbols";
+import { type CodeSymbol, flatten } from "../../syntax/symbols";
 import { isGeneratedText, isTestPath, reasonByPath } from "../left-out";
 import { isRegular, type Version } from "./changed-files";
 import { levelsOf, type Token, tokensOf } from "./tokens";
@@ -22,6 +22,8 @@ export interface Declared {
   parent?: Declared;
   members: Declared[];
   isApi: boolean;
+  /** Up to the end of its name: decorators, overloads and words that a signature leaves out. */
+  head: string;
   /** Its tokens and their structure, without its members. */
   code: string;
   /** Those above it and in it. */
@@ -29,10 +31,13 @@ export interface Declared {
 }
 
 export interface Contents {
-  declared: Declared[];
+  /** Missing if it was not parsed. */
+  declared?: Declared[];
   /** What belongs to no declaration. */
   outside: { text: string; line: number }[];
 }
+
+const TYPE = /^(class|interface|struct|enum|type)$/;
 
 export const isOpen = ({ kind }: CodeSymbol): boolean => kind === "namespace" || kind === "impl";
 const isSeparator = ({ text }: Token): boolean => text === "," || text === ";";
@@ -62,6 +67,16 @@ function outsideOf(tokens: Token[], lines: Lines, levels?: Map<Token, number>): 
   }));
 }
 
+/** For methods that stand outside their type. In Go that may be in another file, but its name tells. */
+function privateTypeTest(symbols: CodeSymbol[], grammar: string): (name: string) => boolean {
+  if (grammar === "go") return (name) => !/^\p{Lu}/u.test(name);
+  const types = flatten(symbols).filter(({ kind }) => TYPE.test(kind));
+  const isPublic = new Map(
+    types.sort((a, b) => +a.public - +b.public).map((type) => [type.name, type.public]),
+  );
+  return (name) => isPublic.get(name) === false;
+}
+
 function contentsOfCode(
   path: string,
   { lines, language, nodes, symbols, declarationOf }: ParsedFile,
@@ -70,8 +85,7 @@ function contentsOfCode(
   const literals = nodes.flatMap((node) => literalsUnder(node, text, language));
   const tokens = tokensOf(text, literals);
   const levels = language.offside || language.optionalBraces ? levelsOf(text, tokens, true) : undefined;
-  const types = symbols.filter((symbol) => !isOpen(symbol) && !symbol.owner);
-  const privateTypes = new Set(types.filter((symbol) => !symbol.public).map(({ name }) => name));
+  const isPrivateType = privateTypeTest(symbols, language.grammar);
   let next = 0;
   const takeUntil = (end: number, into: Token[]): void => {
     while ((tokens[next]?.start ?? Infinity) < end) into.push(tokens[next++] as Token);
@@ -86,9 +100,19 @@ function contentsOfCode(
         symbol.public &&
         (outer?.isApi ?? !isTestPath(path)) &&
         !/^(block|suite|test)$/.test(kind) &&
-        !privateTypes.has(type ?? "");
+        !(type && isPrivateType(type));
       const name = [outer?.name ?? owner ?? [], symbol.name].flat().join(".");
-      const one: Declared = { path, name, symbol, parent, members: [], isApi, code: "", comments: "" };
+      const one: Declared = {
+        path,
+        name,
+        symbol,
+        parent,
+        members: [],
+        isApi,
+        head: "",
+        code: "",
+        comments: "",
+      };
       const own: Token[] = [];
       takeUntil(docStart(text, literals, start), around);
       const inner = read(children, own, one, isOpen(symbol) ? parent : one);
@@ -96,6 +120,11 @@ function contentsOfCode(
       const isLeaf = !inner.length && (!isOpen(symbol) || !children.length);
       const isList = !isLeaf || /^(class|interface|struct|enum|namespace|impl)$/.test(kind);
       const code = own.filter((token) => !token.isComment && !(isList && isSeparator(token)));
+      const head = code.filter((token) => token.start <= (symbol.nameOffset ?? -1));
+      one.head = head
+        .map((token) => (/\s/.test(text[token.start - 1] ?? "") ? " " : "") + token.text)
+        .join("")
+        .trim();
       one.code = spelled(code, levels, levels?.get(code[0] as Token)).join(" ");
       // The tree shows where a line break or a space is syntax, as after `return` or in `- -x`.
       if (!isList && !symbol.part)
@@ -141,5 +170,5 @@ export async function contentsOf(version: Version): Promise<Contents | undefined
     }
   const tokens = tokensOf(text, await literalsOf(text, undefined));
   const levels = entry?.name === "json" ? undefined : levelsOf(text, tokens, false);
-  return { declared: [], outside: outsideOf(tokens, lines, levels) };
+  return { outside: outsideOf(tokens, lines, levels) };
 }

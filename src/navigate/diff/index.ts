@@ -41,7 +41,7 @@ function fileChanges({ before, after, old, now, sides }: File, comparison: Compa
   const { path } = (after ?? before) as Version;
   if (!before || !after) {
     const contents = old ?? now;
-    return contents?.declared.length && !contents.outside.length
+    return contents?.declared?.length && !contents.outside.length
       ? []
       : [{ change: after ? "added" : "removed", path }];
   }
@@ -67,8 +67,8 @@ export async function diffOf(git: Git, revision: string, inside: string): Promis
   for (const pair of joinRenames(await changedFiles(git, await resolveRevisions(git, revision), inside))) {
     const old = pair.before && (await contentsOf(pair.before));
     const now = pair.after && (await contentsOf(pair.after));
-    // Declarations are not removed just because one side cannot be read.
-    const isComparable = !(pair.before && !old) && !(pair.after && !now);
+    // Declarations are not removed just because one side was not parsed.
+    const isComparable = (!pair.before || old?.declared) && (!pair.after || now?.declared);
     const sides: Sides = isComparable ? [old?.declared ?? [], now?.declared ?? []] : [[], []];
     files.push({ ...pair, old, now, sides });
   }
