@@ -13,6 +13,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],
   ["gate", async () => (await import("./benchmarks/gate.js")).gate()],
   ["rename", async () => (await import("./benchmarks/rename.js")).rename()],
+  ["references", async () => (await import("./benchmarks/references.js")).references()],
   ["refactor", async () => (await import("./benchmarks/refactor.js")).refactor()],
   ["search", async () => (await import("./benchmarks/search.js")).search()],
   ["patterns", async () => (await import("./benchmarks/patterns.js")).patterns()],

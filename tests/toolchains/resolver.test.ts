@@ -60,6 +60,14 @@ module.exports = { ‹parse^›parse, ‹print^›show: ‹print^›print, ‹in
   "js/parts.js": `function ‹cut=›cut() {}
 exports.‹cut^›split = ‹cut^›cut;
 exports.‹join=›join = function () {};`,
+  "js/router.js": `class Store { ‹has=›has() {} }
+function Router() { this.store = new Store(); }
+Router.prototype.‹on=›on = function () { return this.store.‹has›has(); };
+Router.prototype.all = function (emitter) { this.‹on›on(); emitter.on(); };
+module.exports = Router;`,
+  "js/serve.js": `const Make = require("./router");
+const router = Make();
+router.‹on›on(); new Make().‹on›on(); router.store.‹has›has();`,
   "js/whole.js": "function ‹whole=›whole() {}\nmodule.exports = ‹whole^›whole;",
   "js/direct.js": "module.exports = function ‹direct=›direct() {};",
   "js/use.js": `const { ‹parse^›parse, ‹print^›show: ‹print^›display } = require("./lib");

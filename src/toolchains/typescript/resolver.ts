@@ -7,6 +7,7 @@ import type { Context, Place, Resolver, Use } from "../toolchain";
 import { DECLARATIONS, SOURCE, stemOf } from "./file-names";
 import { ancestorOf, isNameOfParent, spellingsOf } from "./nodes";
 import { type Programs, programsOf, unitOf } from "./programs";
+import { isUntyped, memberAt } from "./resolver-instances";
 import {
   accessOf,
   forwardedAs,
@@ -17,6 +18,7 @@ import {
   type Spelling,
   spellingAt,
 } from "./resolver-names";
+import { declaresMember } from "./untyped-members";
 import { twinLinks } from "./uses";
 
 /** The names that a file gives to whole modules and to their default exports. */
@@ -46,7 +48,7 @@ class Names {
     return project && file && { project, file };
   }
 
-  private spellingsIn(path: string, name: string): Promise<Spelling[]> {
+  spellingsIn(path: string, name: string): Promise<Spelling[]> {
     return remembered(this.inFile, `${name} ${path}`, async () => {
       const opened = await this.open(path);
       if (!opened) return [];
@@ -163,6 +165,11 @@ class Names {
         await consider(isLocal ? this.spellingsIn(each.path, named.name) : this.everywhere(named.name));
       }
     }
+    for (const each of isNamed && declaresMember(start.node) ? candidates : []) {
+      if (each.name !== start.name || !isUntyped(each)) continue;
+      const member = await memberAt(this, each.path, each.node);
+      if (member?.node === start.node) found.add(each);
+    }
     return [...found];
   }
 
@@ -196,6 +203,10 @@ class Names {
 
   /** Follows what the compiler takes for a variable of its own, such as `exports.get = load`. */
   async declarationOf(use: Spelling, seen: Set<string> = new Set()): Promise<Place | undefined> {
+    if (isUntyped(use)) {
+      const member = await memberAt(this, use.path, use.node);
+      return member && { path: member.path, offset: member.offset };
+    }
     const project = unitOf(this.programs, use.path)?.project;
     const resolved = await Promise.all(use.means.map((handle) => handle.resolve(project)));
     const nodes = resolved.filter((node) => node !== undefined);
