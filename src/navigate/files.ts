@@ -1,7 +1,9 @@
 // The files that `grep` and `files` see.
-import { statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { join } from "node:path";
+import { attempt, Failure } from "../base/errors";
 import { folderHolding } from "../base/project";
+import { listFiles } from "../base/ripgrep";
 
 /** Where to look. `inside` is a file or a folder, relative to the real path `root`. */
 export interface Place {
@@ -14,16 +16,24 @@ export interface Place {
 export const isFolder = ({ root, inside }: Place): boolean => statSync(join(root, inside)).isDirectory();
 export const prefixOf = ({ inside }: Place): string => (inside === "." ? "" : `${inside}/`);
 
+/** In a repository, the ignore files of the folders above count too, up to its top. */
+export function ignoreFlags(root: string): string[] {
+  return folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
+}
+
 async function filesIn(place: Place): Promise<string[]> {
-  if (!isFolder(place)) return [place.inside];
-  const { listTree } = await import("./tree-index");
+  const { root, inside, shown } = place;
+  if (!attempt(() => accessSync(join(root, inside), constants.R_OK) ?? true))
+    throw new Failure(`${shown(inside)}: permission denied; check its mode`);
+  if (!isFolder(place)) return [inside];
+  const flags = ignoreFlags(root);
   const prefix = prefixOf(place);
   // Outside a repository, only a listing from the root obeys the root's ignore file.
-  if (prefix && !folderHolding(place.root, [".git"])) {
-    const listed = (await listTree(place.root)).filter((path) => path.startsWith(prefix));
+  if (prefix && !flags.length) {
+    const listed = (await listFiles(root)).filter((path) => path.startsWith(prefix));
     if (listed.length) return listed;
   }
-  return (await listTree(join(place.root, place.inside))).map((path) => prefix + path);
+  return (await listFiles(join(root, inside), flags)).map((path) => prefix + path);
 }
 
 /** Root-relative and sorted. Globs only narrow the list: ripgrep's own would bring back ignored files. */
@@ -32,5 +42,10 @@ export async function filesAt(place: Place, globs: string[]): Promise<string[]> 
   if (!globs.length) return paths;
   const passes = (await import("./files-glob")).globFilter(globs);
   const { length } = prefixOf(place);
-  return paths.filter((path) => passes([place.shown(path), path.slice(length) || path]));
+  const typed = place.shown(place.inside);
+  if (!isFolder(place)) return passes([typed]) ? paths : [];
+  // A glob may start at the current folder or at the one that is searched.
+  return paths.filter((path) =>
+    passes([path.slice(length), ...(typed ? [`${typed}/${path.slice(length)}`] : [])]),
+  );
 }

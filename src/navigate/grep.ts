@@ -3,10 +3,9 @@
 import { join } from "node:path";
 import { Failure, messageOf } from "../base/errors";
 import type { LineSpan } from "../base/lines";
-import { folderHolding } from "../base/project";
 import { ripgrep } from "../base/ripgrep";
 import type { CodeSymbol } from "../syntax/symbols";
-import { filesAt, isFolder, type Place, prefixOf } from "./files";
+import { filesAt, ignoreFlags, isFolder, type Place, prefixOf } from "./files";
 import { excerptAround } from "./grep-excerpt";
 
 /** Keeps a command line under the system's limit. */
@@ -43,6 +42,9 @@ export interface Found {
   files: number;
 }
 
+/** By then a child process that was asked for has started. */
+const nextTurn = (): Promise<void> => new Promise((done) => setImmediate(done));
+
 function flagsOf({ regex, ignoreCase, fixedStrings, wordRegexp }: Query): string[] {
   return [
     ...["--crlf", "--null", "--with-filename", `--regexp=${regex}`],
@@ -63,9 +65,8 @@ function asBadRegex(error: unknown): never {
 /** Matching lines, by root-relative path. */
 async function countMatches(place: Place, flags: string[]): Promise<Map<string, number>> {
   const { root, inside } = place;
-  const ignoring = folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
   const [prefix, counting] = isFolder(place)
-    ? [prefixOf(place), ripgrep(join(root, inside), ["--count", ...ignoring, ...flags])]
+    ? [prefixOf(place), ripgrep(join(root, inside), ["--count", ...ignoreFlags(root), ...flags])]
     : ["", ripgrep(root, ["--count", "--text", ...flags], { paths: [`./${inside}`] })];
   const rows = (await counting.catch(asBadRegex)).matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g);
   return new Map(Array.from(rows, ([, path, count]) => [prefix + path, Number(count)]));
@@ -111,7 +112,10 @@ export async function grep(place: Place, query: Query): Promise<Found> {
   const [counting, listing] = [countMatches(place, flags), filesAt(place, query.globs)];
   // The listing's error comes first: it explains a folder that cannot be read.
   counting.catch(() => {});
-  const [listed, counts] = [await listing, await counting];
+  // The index's library loads while ripgrep runs.
+  const loading = import("@vscode/ripgrep").then(nextTurn).then(() => import("./tree-index"));
+  const [listed, { symbolsOfFiles }] = await Promise.all([listing, loading]);
+  const counts = await counting;
   const matching = listed.filter((path) => counts.has(path));
   const shown: string[] = [];
   let total = 0;
@@ -122,7 +126,7 @@ export async function grep(place: Place, query: Query): Promise<Found> {
   if (!shown.length) return { hits: [], total, files: 0 };
   const [hits, symbols] = await Promise.all([
     fetchLines(place.root, shown, flags, query.limit),
-    import("./tree-index").then(({ symbolsOfFiles }) => symbolsOfFiles(place.root, shown)),
+    nextTurn().then(() => symbolsOfFiles(place.root, shown)),
   ]);
   for (const hit of hits) hit.symbol = enclosing(symbols.get(hit.path)?.symbols ?? [], hit.line);
   return { hits, total, files: matching.length };
