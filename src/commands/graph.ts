@@ -7,6 +7,7 @@ import { limitOption } from "./scope";
 
 const DEFAULTS = { limit: 50, maxSymbols: 200 };
 const FLOW_DEPTH = 3;
+const IMPACT_LIMIT = 20;
 
 const SUBJECT: Parameter[] = [
   { name: "file", positional: true, help: "the file that declares the symbol" },
@@ -59,10 +60,15 @@ export const impact: Command<Asked> = {
   name: "impact",
   summary: "List all that depends on a symbol, and the tests that reach it",
   example: "src/ledger.ts Entry",
-  parameters: [...SUBJECT, depthOption(0), limitOption("symbols, and tests,", DEFAULTS.limit), MAX_SYMBOLS],
+  parameters: [
+    ...SUBJECT,
+    depthOption(0),
+    limitOption("symbols, tests and test files", IMPACT_LIMIT),
+    MAX_SYMBOLS,
+  ],
   async run(args, context) {
     const { ask, answers } = await load();
-    return ask({ ...DEFAULTS, ...args }, context, answers.impact);
+    return ask({ ...DEFAULTS, limit: IMPACT_LIMIT, ...args }, context, answers.impact);
   },
 };
 

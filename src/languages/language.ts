@@ -145,6 +145,8 @@ export interface Language {
   /** Whether a string is prose, and so may be re-indented. */
   isDocstring?(string: Node): boolean;
   locals?: Locals;
+  /** The bare words of the code, where `mask` leaves the parser no identifiers. */
+  words?(text: string): { start: number; end: number; isCalled: boolean }[];
   editing?: Editing;
   /** By node type. */
   declarations: Record<string, Rule>;

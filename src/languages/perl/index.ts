@@ -1,8 +1,10 @@
 // The parser sees only where statements lie (see skeleton.ts), so these rules read each one's own text.
+
 import type { Declaration, Language, Node, Rule, Scope } from "../language";
 import { block, isLarge, perScope, readChildren, sameRule } from "../rules";
 import { skeletonOf } from "./skeleton";
 import { withoutStrings } from "./tokens";
+import { words } from "./words";
 
 const STATEMENTS = "parenthesized_statements string";
 const HEAD_LENGTH = 2000;
@@ -158,6 +160,7 @@ const landmark: Rule = (node, scope) => {
 
 export const perl: Language = {
   grammar: "ruby",
+  words,
   publicMeans: "no leading underscore, and not `my`",
   mask: skeletonOf,
   comments: ["comment"],

@@ -129,17 +129,18 @@ export async function impact(question: Question): Promise<Answer> {
   const isKept = new Set(cases.kept);
   const listed = files.kept.map(({ path, tests: all }) => ({
     path,
+    count: all.length,
     tests: all.filter((step) => isKept.has(step)).sort((a, b) => a.to.start - b.to.start),
   }));
   const section = (title: string, steps: Step[]): string[] =>
     steps.length ? [title, ...indent(byFile(steps.map(callerRow), shown))] : [];
-  const testLines = listed.flatMap(({ path, tests: own }) =>
+  const testLines = listed.flatMap(({ path, count, tests: own }) =>
     own.length
       ? byFile(
           own.map(({ to }) => ({ path, text: `:${to.startLine} ${nameOf(to)}` })),
           shown,
         )
-      : inline(shown(path)),
+      : inline(shown(path)) + (count ? ` (${plural(count, "test")})` : ""),
   );
   return {
     json: {

@@ -6,7 +6,7 @@ import { flatten } from "../../syntax/symbols";
 import type { Context, Place, Resolver, Use } from "../../toolchains/toolchain";
 import { indexTree } from "../tree-index";
 import { localOf } from "./bindings";
-import { isImported, isLabel, isMember, qualifierOf } from "./calls";
+import { callOf, isImported, isLabel, isMember, qualifierOf } from "./calls";
 import { type Definition, isConstructor, type Source, type Sources } from "./source";
 import { holds, type Syntax, sibling, standsIn } from "./syntax";
 
@@ -35,6 +35,26 @@ function aliasOf(name: Syntax): Syntax | undefined {
     : undefined;
 }
 
+/** The class or the module that qualifies it. */
+function ownerOf({ symbol, parent, path }: Definition): string {
+  return symbol?.owner ?? parent?.symbol?.name ?? posix.parse(path).name;
+}
+
+const isMethod = ({ kind }: Definition): boolean => /^(method|[gs]etter)$/.test(kind);
+
+/** Whether the way that `name` is written allows it to mean `declared`. */
+function mayMean(name: Syntax, source: Source, declared: Definition): boolean {
+  // The languages with these rules also write out a method's object.
+  if (!source.language.locals) return true;
+  if (!isMember(name)) return !isMethod(declared) || !callOf(name, source.text);
+  // In scripts, a variable may hold a module.
+  if (declared.kind !== "function" || !/^(go|rust)$/.test(source.language.grammar)) return true;
+  const object = sibling(name, -2);
+  return (
+    !object || (!object.children.length ? !localOf(object, source) : source.text[name.start - 1] !== ".")
+  );
+}
+
 export class ByName implements Resolver {
   /** The names that were left unresolved because several declarations fit. */
   readonly ambiguous = new Set<string>();
@@ -48,6 +68,7 @@ export class ByName implements Resolver {
     const local = declared && localOf(declared, home);
     if (local) return this.usesIn(home, word, (name) => localOf(name, home) === local, local);
 
+    const subject = home.declaredAt(place.offset);
     const family = this.family(context, place.path);
     const uses: Use[] = [];
     for (const path of await context.workspace.filesContaining(word)) {
@@ -55,10 +76,13 @@ export class ByName implements Resolver {
       const source = await this.sources.get(path);
       const hasItsOwn =
         source !== home &&
-        source.definitions.some(({ identifier, symbol }) => identifier?.text === word && !symbol?.public);
+        source.definitions.some(
+          ({ identifier, symbol }) => identifier?.text === word && !symbol?.public && !symbol?.landmark,
+        );
       const aliases = source.named(word).flatMap((name) => aliasOf(name) ?? []);
       const isMeant = (name: Syntax): boolean =>
         !localOf(name, source) &&
+        mayMean(name, source, subject) &&
         !standsIn(name, ["keyword_argument.name"]) &&
         (!hasItsOwn || isMember(name));
       for (const spelling of new Set([word, ...aliases.map((alias) => source.textOf(alias))]))
@@ -110,17 +134,23 @@ export class ByName implements Resolver {
       if (this.family(context, path) !== family) continue;
       const other = await this.sources.get(path);
       const named = other.definitions.filter(
-        (found) => found.identifier?.text === word && !isConstructor(found),
+        (found) =>
+          found.identifier?.text === word &&
+          !isConstructor(found) &&
+          (other === source || !found.symbol?.landmark),
       );
-      fits.push(...named);
+      fits.push(...named.filter((found) => mayMean(name, source, found)));
     }
     const qualifier = isMember(name) || isLabel(name) ? (qualifierOf(name, source.text) ?? "") : undefined;
     const isNear = qualifier === undefined || SELF.test(qualifier);
-    const ownerOf = ({ symbol, parent, path }: Definition): string =>
-      symbol?.owner ?? parent?.symbol?.name ?? posix.parse(path).name;
+    const caller = source.enclosing(name.start).symbol;
+    // Go names its receiver.
+    const ownType = caller?.signature.startsWith(`func (${qualifier} `) ? caller.owner : undefined;
     const preferences: ((found: Definition) => boolean)[] = [
       ({ path, parent }) => isNear && path === source.path && !!parent && holds(parent, name.start),
       (found) => !isNear && ownerOf(found).toLowerCase() === qualifier.toLowerCase(),
+      (found) => ownerOf(found) === ownType,
+      (found) => !isNear && !found.parent && posix.basename(posix.dirname(found.path)) === qualifier,
       // A definition before its prototype.
       ({ path, end }) => context.workspace.read(path)?.[end - 1] !== ";",
       ({ path }) => isNear && path === source.path,

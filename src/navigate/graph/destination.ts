@@ -31,6 +31,9 @@ const LIST = /^(expression_list|pattern_list|variable_list)$/;
 const LITERAL =
   /^(pair|object|array|list|tuple|set|literal_element|(shorthand_)?field_initializer|(array|tuple)_expression|array_element_initializer)$/;
 
+const AROUND_PARTS =
+  /^(dictionary|keyed_element|literal_value|composite_literal|field_initializer_list|struct_expression)$/;
+
 function keepsValue(node: Syntax, parent: Syntax): boolean {
   const operator = childIn(parent, "operator")?.type ?? "";
   if (/^(ternary|conditional)_expression$/.test(parent.type))
@@ -67,6 +70,11 @@ function inTokens(name: Syntax, list: Syntax, source: Source): Argument | undefi
 
 function asArgument(value: Syntax, source: Source): Argument | undefined {
   const parent = value.parent as Syntax;
+  // Go's grammar takes `f[T](x)` for a conversion.
+  if (standsIn(value, ["type_conversion_expression.operand"])) {
+    const called = calleeOf(parent, value.start, source);
+    return called && { kind: "passed", ...called, position: 0 };
+  }
   const isLabelled =
     /^(pair|assignment_expression)$/.test(parent.type) &&
     /^(value|right)$/.test(value.field ?? "") &&
@@ -140,6 +148,19 @@ function isReturned(value: Syntax, source: Source): boolean {
   return isTail && isReturned(parent, source);
 }
 
+/** A value in a literal goes where the literal does. */
+function asPart(value: Syntax, source: Source): Destination {
+  let whole = value;
+  while (
+    whole.parent &&
+    (LITERAL.test(whole.parent.type) ||
+      AROUND_PARTS.test(whole.parent.type) ||
+      keepsValue(whole, whole.parent))
+  )
+    whole = whole.parent;
+  return isReturned(whole, source) ? { kind: "returned" } : { kind: "stored" };
+}
+
 export function destinationOf(name: Syntax, source: Source): Destination | undefined {
   if (name.parent?.type === "token_tree") return inTokens(name, name.parent, source);
   let value = name;
@@ -150,6 +171,8 @@ export function destinationOf(name: Syntax, source: Source): Destination | undef
     return { kind: "stored", target: childIn(value.parent, "channel") };
   const isInLiteral = LITERAL.test(value.parent.type) && value.field !== "key";
   return (
-    asArgument(value, source) ?? asAssigned(value, source) ?? (isInLiteral ? { kind: "stored" } : undefined)
+    asArgument(value, source) ??
+    asAssigned(value, source) ??
+    (isInLiteral ? asPart(value, source) : undefined)
   );
 }

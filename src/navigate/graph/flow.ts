@@ -101,6 +101,8 @@ export async function flowOf(
   word: string,
   maxDepth: number,
 ): Promise<Move[]> {
+  if ((await graph.sources.get(subject.path)).language.words)
+    throw new Failure(`${subject.path}: values cannot be followed in this language; read the code with show`);
   const known = (subject.symbol?.parameters ?? []).flatMap(namesIn);
   const first =
     known.includes(bare(word)) && parameterNamed(await graph.sources.get(subject.path), subject, bare(word));

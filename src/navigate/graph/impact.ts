@@ -9,7 +9,7 @@ const TEST_ATTRIBUTE = /#\[(\w+::)*(rs)?test\b|@(Parameterized)?Test\b|\[(Fact|T
 
 export interface Impact {
   dependents: Step[];
-  /** A file has no names where only its top-level code or its helpers depend on the symbol. */
+  /** The nearest first. A file has none where only its top-level code or its helpers depend on the symbol. */
   tests: { path: string; tests: Step[] }[];
   stoppedAt?: keyof Bounds;
 }
@@ -37,5 +37,9 @@ export async function impactOf(graph: Graph, subject: Definition, bounds: Bounds
     if (isOne || isTestPath(path)) files.set(path, [...(files.get(path) ?? []), ...(isOne ? [step] : [])]);
     else dependents.push(step);
   }
-  return { dependents, tests: [...files].map(([path, tests]) => ({ path, tests })), stoppedAt };
+  const distance = ({ tests }: Impact["tests"][number]): number => tests[0]?.depth ?? steps.length + 1;
+  const tests = [...files]
+    .map(([path, own]) => ({ path, tests: own }))
+    .sort((a, b) => distance(a) - distance(b));
+  return { dependents, tests, stoppedAt };
 }

@@ -8,7 +8,7 @@ import { findName } from "../../syntax/names";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type Entry, SymbolIndex } from "../../syntax/selector";
 import type { CodeSymbol } from "../../syntax/symbols";
-import { copyTree, holds, type Syntax } from "./syntax";
+import { copyTree, holds, nameOfWord, type Syntax } from "./syntax";
 
 export const TOP_LEVEL = "(top level)";
 const RUNS_CODE = /^(function|method|constructor|[gs]etter|test|suite)$/;
@@ -53,7 +53,8 @@ export class Source {
     file: ParsedFile,
   ) {
     ({ lines: this.lines, language: this.language, unparsed: this.unparsed } = file);
-    this.names = copyTree(file.nodes, file.language.comments);
+    this.names =
+      file.language.words?.(this.text).map(nameOfWord) ?? copyTree(file.nodes, file.language.comments);
     for (const name of this.names) {
       const text = this.textOf(name);
       this.byText.get(text)?.push(name) ?? this.byText.set(text, [name]);

@@ -1,4 +1,5 @@
 // A copy of a syntax tree that outlives its parser, because a walk comes back to a file many times.
+import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
 
 export interface Syntax {
@@ -50,6 +51,13 @@ export function copyTree(nodes: Node[], comments: string[]): Syntax[] {
   return names;
 }
 
+/** For a language without a tree. */
+export function nameOfWord({ start, end, isCalled }: Range & { isCalled: boolean }): Syntax {
+  const name: Syntax = { type: "identifier", field: null, isNamed: true, start, end, children: [] };
+  if (isCalled) name.parent = { ...name, type: "call_expression", children: [name] };
+  return name;
+}
+
 export function namedChildren(node: Syntax): Syntax[] {
   return node.children.filter(({ isNamed }) => isNamed);
 }
@@ -74,6 +82,6 @@ export function standsIn({ parent, field }: Syntax, places: readonly string[]): 
   return !!parent && (places.includes(parent.type) || places.includes(`${parent.type}.${field}`));
 }
 
-export function holds({ start, end }: { start: number; end: number }, offset: number): boolean {
+export function holds({ start, end }: Range, offset: number): boolean {
   return start <= offset && offset < end;
 }

@@ -39,9 +39,12 @@ export function listOf(items: (string | number)[], separator = ","): string {
   return items.slice(0, MAX_LISTED).join(separator) + more;
 }
 
-export function byFile(rows: Row[], shown: Shown): string[] {
-  return [...grouped(rows, ({ path }) => path)].flatMap(([path, own]) => {
+/** Rows that are all in the file of the row `above` them need no path. */
+export function byFile(rows: Row[], shown: Shown, above?: string): string[] {
+  const files = grouped(rows, ({ path }) => path);
+  return [...files].flatMap(([path, own]) => {
     const lines = own.flatMap(({ text, below = [] }) => [text, ...indent(below)]);
+    if (path === above && files.size === 1) return lines;
     const file = inline(shown(path));
     return own.length === 1 && lines[0]?.startsWith(":")
       ? [file + lines[0], ...lines.slice(1)]
@@ -82,7 +85,7 @@ export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Show
   const below = (from?: Step): string[] => {
     const rows = (children.get(from) ?? []).map((step) => ({ ...rowOf(step), below: below(step) }));
     const repeats = from?.repeats.length ? [`also ${listOf(from.repeats.map(nameOf), ", ")}`] : [];
-    return [...byFile(rows, shown), ...repeats];
+    return [...byFile(rows, shown, from?.to.path), ...repeats];
   };
   return below();
 }
@@ -103,6 +106,7 @@ export function flowLines(moves: Move[], shown: Shown): string[] {
         below: below(move),
       })),
       shown,
+      from?.path,
     );
   return below();
 }
