@@ -1,6 +1,7 @@
 // The places where control can go two ways. Grammars name their nodes differently, but share most keywords.
-import type { Node } from "../../languages/language";
+
 import type { Source } from "./facts";
+import { blanked } from "./lexical";
 
 const KEYWORDS =
   "if elif elsif elseif unless guard for foreach while until case catch except rescue && || ?? and or".split(
@@ -23,11 +24,25 @@ const EXTRA: Record<string, string[]> = {
   zig: ["switch_case", "orelse"],
 };
 
-export function branchesIn({ languageName, nodesOfType }: Source): Node[] {
+/** `&&` that touches a type declares a reference. */
+const C_BRANCH = /(?<!#\s{0,8})\b(if|for|while|case|catch)\b|(?<=[\s)])&&(?=[\s(!])|\|\||\?/g;
+const IN_TEXT: Record<string, RegExp> = {
+  c: C_BRANCH,
+  cpp: C_BRANCH,
+  scala: /(?<!\bend )\b(if|for|while|case(?! class| object))\b|&&|\|\|/g,
+  perl: /(?<![$@%>{])\b(if|elsif|unless|for|foreach|while|until|and|or)\b|&&|\|\||\s\?\s/g,
+};
+
+/** Their offsets. */
+export function branchesIn({ languageName, nodesOfType, literals, code }: Source): number[] {
+  if (literals)
+    return [...blanked(code, literals).matchAll(IN_TEXT[languageName] as RegExp)].map(({ index }) => index);
   const types = [...KEYWORDS, ...NODES, ...(EXTRA[languageName] ?? [])];
-  return nodesOfType(types.filter((type) => !NOT_BRANCHES[languageName]?.includes(type))).filter((node) => {
-    // In C++, `&&` also declares a reference. Ruby names a statement after its keyword.
-    if (languageName === "cpp" && node.type === "&&") return node.parent?.type === "binary_expression";
-    return languageName !== "ruby" || !node.isNamed || node.type === "conditional";
-  });
+  return nodesOfType(types.filter((type) => !NOT_BRANCHES[languageName]?.includes(type)))
+    .filter((node) => {
+      // Ruby names a statement after its keyword.
+
+      return languageName !== "ruby" || !node.isNamed || node.type === "conditional";
+    })
+    .map(({ startIndex }) => startIndex);
 }

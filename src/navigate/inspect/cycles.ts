@@ -45,6 +45,11 @@ function targetsOf(
         !path.endsWith(".pyi") && (!last || last === stem || posix.basename(name) === posix.basename(path))
       );
     });
+  // `require "digest/md5"` starts at a folder on the load path.
+  if (file.language === "ruby" && specifier[0] !== ".")
+    return found.filter(({ path }) =>
+      [`/${specifier}.rb`, `/lib/${specifier}.rb`].includes(`/${path}`.replace(/^.*(?=\/lib\/)/, "")),
+    );
   if (family === "python" && names)
     return names.flatMap((name) => exactly(submodule(specifier, name))[0] ?? exactly(specifier));
   return family === "python" || found.length === 1 ? exactly(specifier) : [];

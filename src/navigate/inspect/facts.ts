@@ -5,6 +5,7 @@ import { type LanguageEntry, languageOf } from "../../languages/registry";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
 import { branchesIn } from "./complexity";
+import { blanked, type Literal, literalsOf } from "./lexical";
 import { type Links, linksOf } from "./links";
 import { type Names, namesOf } from "./names";
 import { packTokens } from "./tokens";
@@ -25,6 +26,8 @@ export interface Source extends ParsedFile {
   /** The text, with blanks for its comments. */
   code: string;
   comments: Range[];
+  /** Only where the tree may lack some. */
+  literals?: Literal[];
   nodesOfType(types: string[]): Node[];
   isInFunction(line: number): boolean;
 }
@@ -42,15 +45,6 @@ const LOADING_LINE =
   /^(?:(?:const|let|var|local) [\w$\s{},:]{1,2000}= ?)?(?:require(?:_relative|_once)?|@import)[ (]+["'].*|^export\s[\s*]{0,2000}from ["'].*/gm;
 
 const rangeOf = ({ startIndex, endIndex }: Node): Range => ({ start: startIndex, end: endIndex });
-
-/** `ranges` are sorted, and may nest. */
-function blanked(text: string, ranges: Range[]): string {
-  let result = "";
-  for (const { start, end } of ranges)
-    if (start >= result.length)
-      result += text.slice(result.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
-  return result + text.slice(result.length);
-}
 
 /** Inner functions and callbacks count as part of the function around them. */
 function spansOf(symbols: CodeSymbol[], prefix: string = ""): Span[] {
@@ -97,21 +91,29 @@ export async function readFacts(
   return withParsedFile(lines, language, (file) => {
     const nodesOfType = (types: string[]): Node[] =>
       file.nodes.flatMap((node) => node.descendantsOfType(types));
-    const comments = [...nodesOfType(language.comments).map(rangeOf), ...markupComments(file)];
+    const literals = literalsOf(lines.text, languageName);
+    const comments = literals?.filter(({ isComment }) => isComment) ?? [
+      ...nodesOfType(language.comments).map(rangeOf),
+      ...markupComments(file),
+    ];
     comments.sort((a, b) => a.start - b.start);
     const spans = spansOf(file.symbols);
     const functionAt = new Array<Span | undefined>(lines.count + 2);
     for (const span of spans) if (span[3]) functionAt.fill(span, span[1], span[2] + 1);
     const code = blanked(lines.text, comments);
     const isInFunction = (line: number): boolean => functionAt[line] !== undefined;
-    const source: Source = { ...file, languageName, code, comments, nodesOfType, isInFunction };
-    for (const branch of branchesIn(source)) {
-      const span = functionAt[lines.lineAt(branch.startIndex)];
+    const source: Source = { ...file, languageName, code, comments, literals, nodesOfType, isInFunction };
+    for (const offset of branchesIn(source)) {
+      const span = functionAt[lines.lineAt(offset)];
       if (span) span[3] = (span[3] as number) + 1;
     }
+    // Rust keeps tests beside the code. Like test files, they are neither ranked nor compared.
+    const tests = file.symbols.filter(({ signature }) => /^#\[(cfg\(test\)|test)\]/.test(signature));
+    for (const { startLine, endLine } of tests)
+      for (const span of functionAt.slice(startLine, endLine + 1)) span?.splice(3);
     const links = linksOf(source, specifiers);
     const facts: Facts = { spans, todos: todosIn(lines, comments), ...namesOf(source), ...links };
-    const body = blanked(code, nodesOfType(IMPORT_LISTS).map(rangeOf));
+    const body = blanked(blanked(code, tests), nodesOfType(IMPORT_LISTS).map(rangeOf));
     const tokens = packTokens(body.replace(LOADING_LINE, (text) => text.replace(/[^\n]/g, "")));
     return { json: JSON.stringify(facts), tokens };
   });

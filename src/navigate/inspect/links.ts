@@ -1,4 +1,5 @@
 // How a file depends on others: what it loads as it is loaded, and what it takes whole.
+import { escapeRegExp } from "../../base/text";
 import type { Node } from "../../languages/language";
 import { field, unquote } from "../../languages/rules";
 import { familyOf } from "../uses";
@@ -56,7 +57,7 @@ function ecma({ nodes, nodesOfType, lines, code }: Source, links: Links): void {
     }
   if (!/\b(require|import)\s*\(|\.(glob|context)/.test(code)) return;
   for (const call of nodesOfType(["call_expression"])) {
-    const head = code.slice(call.startIndex, call.startIndex + 300);
+    const head = code.slice(call.startIndex, Math.min(call.endIndex, call.startIndex + 300));
     const [, callee] = /^(require\.context|import\.meta\.glob\w*|require|import)\s*[(<]/.exec(head) ?? [];
     if (!callee || field(call, "function")?.text !== callee) continue;
     const argument = field(call, "arguments")?.namedChildren.find(({ type }) => type !== "comment");
@@ -104,9 +105,10 @@ export function linksOf(source: Source, specifiers: string[]): Links {
   else if (family === "python") python(source, links);
   else if (family !== "rust")
     for (const specifier of specifiers) {
-      const written = specifier.replace(/^\.\//, "");
-      const quoted = ['"', "'"].map((quote) => source.code.indexOf(written + quote)).find((at) => at >= 0);
-      const line = source.lines.lineAt(quoted ?? source.code.indexOf(written));
+      const written = escapeRegExp(specifier.replace(/^\.\//, ""));
+      const patterns = [`["'</]${written}["'>]`, `(?<![\\w:.])${written}(?![\\w:.])`];
+      const offset = patterns.map((pattern) => source.code.search(pattern)).find((at) => at >= 0);
+      const line = source.lines.lineAt(offset ?? 0);
       if (!source.isInFunction(line)) links.loads.push([specifier, line]);
     }
   return links;

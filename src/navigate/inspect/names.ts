@@ -1,4 +1,5 @@
 // The names that a file mentions, and those of its declarations that only a mention could keep alive.
+import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { type CodeSymbol, flatten, isDeclaration } from "../../syntax/symbols";
 import { append } from "../imports";
@@ -35,7 +36,7 @@ const PLAIN_NAME = /^[#$]?([\p{L}_][\p{L}\p{M}\p{N}_]*)[?!$]?$/u;
 const TYPE_IN_COMMENT = /@\w+\s*\{.*|\btype:.*|go:linkname.*|^\/\/export .*|@see .*/gm;
 const KINDS = /^(function|method|class|interface|struct|enum|type|constant|variable)$/;
 const CALLED_BY_RUNTIME =
-  /^(_|_?[mM]ain|init|__\w+__|_[a-z]\w*_|pytest_\w+|(lambda_)?handler|(read|write)(Object(NoData)?|Resolve|Replace)|serial(VersionUID|PersistentFields)|initialize(_\w+)?|method_missing|respond_to_missing|inherited|included|extended|prepended|CodingKeys)$/;
+  /^(_|_?[mM]ain|init|__\w+__|_[a-z]\w*_|pytest_\w+|(lambda_)?handler|(read|write)(Object(NoData)?|Resolve|Replace)|serial(VersionUID|PersistentFields)|initialize(_\w+)?|(singleton_)?method_(missing|added|removed|undefined)|respond_to_missing|inherited|included|extended|prepended|CodingKeys)$/;
 const MARKED =
   /^\s*(@|#\[|\[)|\s@\w|\b(override|virtual|extern|external|declare|partial|actual|__attribute__)\b/;
 /** The file picks its own functions by a computed name. */
@@ -48,7 +49,8 @@ const PRIVATE_IS_FINAL = /^(typescript|tsx|javascript|jsx|java|kotlin|scala|swif
 function isPlainMember({ languageName }: Source, member: CodeSymbol, parent?: CodeSymbol): boolean {
   if (member.kind !== "method" && member.kind !== "function") return false;
   if (languageName === "go") return !/^\p{Lu}/u.test(member.name);
-  if (!parent || !/^(class|struct|impl)$/.test(parent.kind)) return false;
+  // A Lua table may be a metatable, or be handed out.
+  if (!parent || languageName === "lua" || !/^(class|struct|impl)$/.test(parent.kind)) return false;
   if (languageName === "rust") return !/\bfor\b|^#/.test(parent.signature);
   if (PRIVATE_IS_FINAL.test(languageName))
     return /\bprivate\b/.test(member.signature) || member.name[0] === "#";
@@ -72,29 +74,42 @@ function actsByItself(
   return !code.startsWith("export", start) && /[\w>]\(/.test(code.slice(start, end));
 }
 
-export function namesOf(source: Source): Names {
-  const { code, lines, languageName, symbols, nodes, comments } = source;
-  const family = familyOf(languageName);
-  const declared = new Set(symbols.map(({ nameOffset }) => nameOffset));
-  // `export { name }` uses nothing. Under another name, it is beyond a search for this one.
-  const listed = new Set<string>();
-  for (const node of family === "ecma" ? nodes : [])
-    if (
-      node.type === "export_statement" &&
-      node.firstNamedChild?.type === "export_clause" &&
-      !field(node, "source")
-    )
-      for (const item of node.descendantsOfType("export_specifier").filter((each) => !field(each, "alias"))) {
-        listed.add(item.text);
-        if (symbols.some(({ name }) => name === item.text)) declared.add(item.startIndex);
-      }
+/** Whether its name is new there. That of a property, an `impl` or a destructured value may be a use. */
+function introducesName({ languageName, declarationOf, code }: Source, symbol: CodeSymbol): boolean {
+  if (!KINDS.test(symbol.kind)) return false;
+  if (familyOf(languageName) !== "ecma") return true;
+  const before = code.slice(symbol.start, symbol.nameOffset ?? symbol.start).trimEnd();
+  return /declarat(ion|or)$/.test(declarationOf(symbol).node.type) && /[\w*]$/.test(before);
+}
+
+/** The names in `export { a, b }`, which uses nothing. Under another name, one is beyond a search. */
+function exportList({ nodes }: Source): Node[] {
+  return nodes
+    .filter((node) => node.type === "export_statement" && node.firstNamedChild?.type === "export_clause")
+    .filter((node) => !field(node, "source"))
+    .flatMap((node) => node.descendantsOfType("export_specifier"))
+    .filter((item) => !field(item, "alias"));
+}
+
+/** The offsets of each word, other than where it is declared. */
+function mentionsIn(source: Source, exported: Node[]): Map<string, number[]> {
+  const { code, lines, symbols, comments } = source;
+  const own = symbols.filter((symbol) => introducesName(source, symbol));
+  const names = new Set(own.map(({ name }) => name));
+  const declared = new Set(own.map(({ nameOffset }) => nameOffset));
+  for (const { text, startIndex } of exported) if (names.has(text)) declared.add(startIndex);
   const mentions = new Map<string, number[]>();
   for (const { 0: word, index } of code.matchAll(WORD))
     if (!declared.has(index)) append(mentions, word, index);
   for (const { start, end } of comments)
     for (const note of lines.text.slice(start, end).match(TYPE_IN_COMMENT) ?? [])
       for (const word of note.match(WORD) ?? []) append(mentions, word, -1);
+  return mentions;
+}
 
+function candidatesIn(source: Source, mentions: Map<string, number[]>, listed: Set<string>): Candidate[] {
+  const { code, lines, languageName, symbols, nodes } = source;
+  const family = familyOf(languageName);
   const isModule = family === "ecma" && nodes.some(({ type }) => /^(im|ex)port_statement$/.test(type));
   const reflects = REFLECTS.test(code);
   const candidates: Candidate[] = [];
@@ -133,13 +148,23 @@ export function namesOf(source: Source): Names {
   };
   const visit = (siblings: CodeSymbol[], parent?: CodeSymbol): void => {
     for (const symbol of siblings.filter(isDeclaration)) {
-      if (parent || symbol.owner ? isPlainMember(source, symbol, parent) : true) consider(symbol, parent);
+      if (parent || symbol.owner ? isPlainMember(source, symbol, parent) : introducesName(source, symbol))
+        consider(symbol, parent);
       if (symbol.kind !== "namespace") visit(symbol.children, symbol);
-      else if (family !== "ecma" && !isMarked(symbol)) visit(symbol.children);
+      // A Ruby module's methods may override those of any class that includes it.
+      else if (family !== "ecma" && languageName !== "ruby" && !isMarked(symbol)) visit(symbol.children);
     }
   };
   if (!source.unparsed.length) visit(symbols);
+  return candidates;
+}
 
+export function namesOf(source: Source): Names {
+  const { code, languageName, symbols } = source;
+  const family = familyOf(languageName);
+  const exported = exportList(source);
+  const mentions = mentionsIn(source, exported);
+  const candidates = candidatesIn(source, mentions, new Set(exported.map(({ text }) => text)));
   const isType = ({ kind }: CodeSymbol): boolean => kind === "interface" || kind === "type";
   const values = new Set(symbols.filter((symbol) => !isType(symbol)).map(({ name }) => name));
   const strings = family === "ecma" ? code.replace(/\b(from|import|require)[ (]+["'][^"'\n]*/g, "") : "";
