@@ -41,7 +41,11 @@ async function pathsFrom(root: string, args: string[]): Promise<string[]> {
 
 /** Root-relative, sorted, and without symlinks. */
 export async function listFiles(root: string, flags: string[] = []): Promise<string[]> {
-  const paths = await pathsFrom(root, ["--files", ...flags]);
+  return ownFiles(await pathsFrom(root, ["--files", ...flags]));
+}
+
+/** Sorts a whole listing, and takes out the folders that are not the project's. */
+export function ownFiles(paths: string[]): string[] {
   const foreign = new Set(paths.filter((path) => FOREIGN_MARKER.test(path)).map(dirname));
   const isForeign = (path: string): boolean =>
     path !== "." && (foreign.has(path) || isForeign(dirname(path)));

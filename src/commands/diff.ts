@@ -14,6 +14,7 @@ const DEFAULT_LIMIT = 30;
 const LEAD = 40;
 const FILE_WORDS: Partial<Record<FileChange["change"], string>> = {
   outside: "changed outside declarations",
+  unparsed: "changed, with lines that cannot be parsed:",
   reordered: "declarations reordered",
   mode: "mode changed",
 };

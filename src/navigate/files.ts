@@ -14,31 +14,30 @@ export interface Place {
 }
 
 export const isFolder = ({ root, inside }: Place): boolean => statSync(join(root, inside)).isDirectory();
-export const prefixOf = ({ inside }: Place): string => (inside === "." ? "" : `${inside}/`);
+const prefixOf = ({ inside }: Place): string => (inside === "." ? "" : `${inside}/`);
 
-/** In a repository, the ignore files of the folders above count too, up to its top. */
-export function ignoreFlags(root: string): string[] {
-  return folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
-}
+/** Gives sorted paths, relative to `folder`. `flags` say which ignore files count. */
+type Lister = (folder: string, flags: string[]) => Promise<string[]>;
 
-async function filesIn(place: Place): Promise<string[]> {
+async function filesIn(place: Place, list: Lister): Promise<string[]> {
   const { root, inside, shown } = place;
   if (!attempt(() => accessSync(join(root, inside), constants.R_OK) ?? true))
     throw new Failure(`${shown(inside)}: permission denied; check its mode`);
   if (!isFolder(place)) return [inside];
-  const flags = ignoreFlags(root);
+  // In a repository, the ignore files of the folders above count too, up to its top.
+  const flags = folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
   const prefix = prefixOf(place);
   // Outside a repository, only a listing from the root obeys the root's ignore file.
   if (prefix && !flags.length) {
-    const listed = (await listFiles(root)).filter((path) => path.startsWith(prefix));
+    const listed = (await list(root, flags)).filter((path) => path.startsWith(prefix));
     if (listed.length) return listed;
   }
-  return (await listFiles(join(root, inside), flags)).map((path) => prefix + path);
+  return (await list(join(root, inside), flags)).map((path) => prefix + path);
 }
 
 /** Root-relative and sorted. Globs only narrow the list: ripgrep's own would bring back ignored files. */
-export async function filesAt(place: Place, globs: string[]): Promise<string[]> {
-  const paths = await filesIn(place);
+export async function filesAt(place: Place, globs: string[], list: Lister = listFiles): Promise<string[]> {
+  const paths = await filesIn(place, list);
   if (!globs.length) return paths;
   const passes = (await import("./files-glob")).globFilter(globs);
   const { length } = prefixOf(place);

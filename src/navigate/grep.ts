@@ -1,11 +1,11 @@
 // Ripgrep's matches with their enclosing symbols. One pass counts, and a second fetches only the lines that
 // are shown, so that memory and parsing follow the limit and not the number of matches.
-import { join } from "node:path";
+import { relative } from "node:path";
 import { Failure, messageOf } from "../base/errors";
 import type { LineSpan } from "../base/lines";
-import { ripgrep } from "../base/ripgrep";
+import { ownFiles, ripgrep } from "../base/ripgrep";
 import type { CodeSymbol } from "../syntax/symbols";
-import { filesAt, ignoreFlags, isFolder, type Place, prefixOf } from "./files";
+import { filesAt, isFolder, type Place } from "./files";
 import { excerptAround } from "./grep-excerpt";
 
 /** Keeps a command line under the system's limit. */
@@ -62,14 +62,24 @@ function asBadRegex(error: unknown): never {
   throw reason ? new Failure(`bad regex: ${reason}; fix it, or use -F for plain text`) : error;
 }
 
-/** Matching lines, by root-relative path. */
-async function countMatches(place: Place, flags: string[]): Promise<Map<string, number>> {
-  const { root, inside } = place;
-  const [prefix, counting] = isFolder(place)
-    ? [prefixOf(place), ripgrep(join(root, inside), ["--count", ...ignoreFlags(root), ...flags])]
-    : ["", ripgrep(root, ["--count", "--text", ...flags], { paths: [`./${inside}`] })];
-  const rows = (await counting.catch(asBadRegex)).matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g);
-  return new Map(Array.from(rows, ([, path, count]) => [prefix + path, Number(count)]));
+/** Matching lines, by root-relative path and in order. The pass that counts them also lists the files. */
+async function countMatches(place: Place, globs: string[], flags: string[]): Promise<[string, number][]> {
+  const counts = new Map<string, number>();
+  const count = async (folder: string, more: string[], paths?: string[]): Promise<string[]> => {
+    const output = await ripgrep(folder, ["--count", "--include-zero", ...more, ...flags], { paths }).catch(
+      asBadRegex,
+    );
+    const prefix = folder === place.root ? "" : `${relative(place.root, folder)}/`;
+    const listed: string[] = [];
+    for (const [, path = "", lines] of output.matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g)) {
+      listed.push(path);
+      if (lines !== "0") counts.set(prefix + path, Number(lines));
+    }
+    return ownFiles(listed);
+  };
+  const paths = await filesAt(place, globs, count);
+  if (!isFolder(place)) await count(place.root, ["--text"], [`./${place.inside}`]);
+  return paths.filter((path) => counts.has(path)).map((path) => [path, counts.get(path) as number]);
 }
 
 async function fetchLines(root: string, paths: string[], flags: string[], limit: number): Promise<Hit[]> {
@@ -109,19 +119,16 @@ function enclosing(symbols: CodeSymbol[], line: number, outer: string = ""): Enc
 
 export async function grep(place: Place, query: Query): Promise<Found> {
   const flags = flagsOf(query);
-  const [counting, listing] = [countMatches(place, flags), filesAt(place, query.globs)];
-  // The listing's error comes first: it explains a folder that cannot be read.
-  counting.catch(() => {});
-  // The index's library loads while ripgrep runs.
-  const loading = import("@vscode/ripgrep").then(nextTurn).then(() => import("./tree-index"));
-  const [listed, { symbolsOfFiles }] = await Promise.all([listing, loading]);
-  const counts = await counting;
-  const matching = listed.filter((path) => counts.has(path));
+  const [matching, { symbolsOfFiles }] = await Promise.all([
+    countMatches(place, query.globs, flags),
+    // The index's library loads while ripgrep runs.
+    import("@vscode/ripgrep").then(nextTurn).then(() => import("./tree-index")),
+  ]);
   const shown: string[] = [];
   let total = 0;
-  for (const path of matching) {
+  for (const [path, count] of matching) {
     if (total < query.limit) shown.push(path);
-    total += counts.get(path) as number;
+    total += count;
   }
   if (!shown.length) return { hits: [], total, files: 0 };
   const [hits, symbols] = await Promise.all([

@@ -37,6 +37,9 @@ const latin = (text) => Buffer.from(text, "latin1");
 const CASES: [string, string, string | Buffer, string | Buffer, string[]][] = [
   ["a signature", "a.ts", F, F.replace("number", "bigint"), ["*signature f"]],
   ["the kind of export", "a.ts", F, F.replace("export", "export default"), ["*signature f"]],
+  ["an alias", "a.ts", 'export type T = "a";\n', 'export type T = "b";\n', ["*signature T"]],
+  ["broken syntax", "a.ts", F, "export function f( { return 1;\n", ["unparsed a.ts"]],
+  ["a break between commands", "a.sh", "f() { x; }\nb\nc\n", "f() { x; }\nb c\n", ["outside a.sh"]],
   ["a body", "a.ts", F, F.replace("+ 1", "+ 2"), ["body f"]],
   ["visibility", "a.ts", CLASS + F, CLASS.replace("export ", "") + F, ["*visibility A"]],
   ["a member", "a.ts", CLASS, CLASS.replace("return 1", "return 2"), ["body A.m"]],

@@ -7,6 +7,8 @@ const FILES = {
   ".gitignore": ".env\nout/\n",
   ".env": "needle=1\n",
   "src/.env": "needle=1\n",
+  "env/pyvenv.cfg": "",
+  "env/lib.py": "needle\n",
   "out/built.js": "needle\n",
   "src/net.ts":
     'import { needle } from "x";\nexport class Pool {\n  take() {\n    needle(1);\n    return needle(2);\n  }\n}\nexport const Needles = 1;\n',

@@ -115,7 +115,7 @@ export class Comparison {
       this.add("visibility", one, { ...signatures, nowPublic: one.symbol.public });
     else if (signatureOf(old) !== signatureOf(one)) this.add("signature", one, signatures);
     else if (withoutSpace(old.head) !== withoutSpace(one.head))
-      this.add("signature", one, { ...shared, before: `${old.head} …`, after: `${one.head} …` });
+      this.add("signature", one, { ...shared, before: old.head, after: one.head });
     else if (old.code !== one.code || this.isReordered(members)) this.add("body", one, shared);
     else if (hasMoved) this.add("moved", one, shared);
     else if (old.comments !== one.comments) this.add("comments", one, shared);

@@ -33,6 +33,8 @@ export interface Declared {
 export interface Contents {
   /** Missing if it was not parsed. */
   declared?: Declared[];
+  /** The first line that could not be parsed, and the words of all such lines. */
+  unparsed?: { line: number; words: Set<string> };
   /** What belongs to no declaration. */
   outside: { text: string; line: number }[];
 }
@@ -79,7 +81,7 @@ function privateTypeTest(symbols: CodeSymbol[], grammar: string): (name: string)
 
 function contentsOfCode(
   path: string,
-  { lines, language, nodes, symbols, declarationOf }: ParsedFile,
+  { lines, language, nodes, symbols, unparsed, declarationOf }: ParsedFile,
 ): Contents {
   const { text } = lines;
   const literals = nodes.flatMap((node) => literalsUnder(node, text, language));
@@ -120,11 +122,13 @@ function contentsOfCode(
       const isLeaf = !inner.length && (!isOpen(symbol) || !children.length);
       const isList = !isLeaf || /^(class|interface|struct|enum|namespace|impl)$/.test(kind);
       const code = own.filter((token) => !token.isComment && !(isList && isSeparator(token)));
-      const head = code.filter((token) => token.start <= (symbol.nameOffset ?? -1));
-      one.head = head
-        .map((token) => (/\s/.test(text[token.start - 1] ?? "") ? " " : "") + token.text)
-        .join("")
-        .trim();
+      // An alias is all signature.
+      const head = kind === "type" ? code : code.filter((token) => token.start <= (symbol.nameOffset ?? -1));
+      one.head =
+        head
+          .map((token) => (/\s/.test(text[token.start - 1] ?? "") ? " " : "") + token.text)
+          .join("")
+          .trim() + (kind === "type" ? "" : " …");
       one.code = spelled(code, levels, levels?.get(code[0] as Token)).join(" ");
       // The tree shows where a line break or a space is syntax, as after `return` or in `- -x`.
       if (!isList && !symbol.part)
@@ -143,13 +147,20 @@ function contentsOfCode(
   const outside: Token[] = [];
   const declared = read(symbols, outside);
   takeUntil(Infinity, outside);
+  // Where statements begin counts too: in a shell script, a line break is all that parts them.
+  const starts = new Set(nodes.map(({ startIndex }) => startIndex));
+  const statements = new Map(outside.filter(({ start }) => starts.has(start)).map((token) => [token, 0]));
+  const words = new Set(
+    unparsed.flatMap((span) => lines.slice(span.startLine, span.endLine).split(/[^\p{L}\p{N}_$]+/u)),
+  );
   return {
     declared,
     outside: outsideOf(
       outside.filter((token) => !isSeparator(token)),
       lines,
-      levels,
+      levels ?? statements,
     ),
+    unparsed: unparsed[0] && { line: unparsed[0].startLine, words },
   };
 }
 

@@ -7,7 +7,7 @@ import { joinRenames } from "./renames";
 
 /** What the changes of declarations leave unsaid about a file. */
 export interface FileChange {
-  change: "renamed" | "added" | "removed" | "changed" | "outside" | "reordered" | "mode";
+  change: "renamed" | "added" | "removed" | "changed" | "outside" | "unparsed" | "reordered" | "mode";
   path: string;
   /** The first line that differs. */
   line?: number;
@@ -55,7 +55,9 @@ function fileChanges({ before, after, old, now, sides }: File, comparison: Compa
     });
   else if (before.mode !== after.mode) changes.push({ change: "mode", path });
   const line = old && now && firstDifference(old, now);
-  if (line) changes.push({ change: sides.flat().length ? "outside" : "changed", path, line });
+  if (now?.unparsed && (line || !old?.unparsed))
+    changes.push({ change: "unparsed", path, line: now.unparsed.line });
+  else if (line) changes.push({ change: sides.flat().length ? "outside" : "changed", path, line });
   else if (!(old && now) && before.id !== after.id) changes.push({ change: "changed", path });
   if (comparison.isReordered(sides)) changes.push({ change: "reordered", path });
   return changes;
@@ -73,7 +75,14 @@ export async function diffOf(git: Git, revision: string, inside: string): Promis
     files.push({ ...pair, old, now, sides });
   }
   const comparison = new Comparison(files.map(({ sides }) => sides));
-  const entries: Entry[] = [...comparison.changes, ...files.flatMap((file) => fileChanges(file, comparison))];
+  // A declaration that a syntax error hides is not removed.
+  const hidden = new Map(files.map(({ before, now }) => [before?.path, now?.unparsed?.words]));
+  const isHidden = ({ change, path, name }: Change): boolean =>
+    change === "removed" && hidden.get(path)?.has(name.slice(name.lastIndexOf(".") + 1)) === true;
+  const entries: Entry[] = [
+    ...comparison.changes.filter((change) => !isHidden(change)),
+    ...files.flatMap((file) => fileChanges(file, comparison)),
+  ];
   const rankOf = (entry: Entry): number =>
     changesApi(entry)
       ? ORDER.indexOf(entry.change)
