@@ -55,13 +55,14 @@ test.each([
     "a.test.ts": exported("helper"),
   }, "K.stale", ""],
   ["Python", {
-    "p/__init__.py": `from .a import shown\nfrom .b import *\n${defs("top")}`, "p/b.py": defs("starred"),
+    "p/__init__.py": `from .a import shown\nfrom . import d\nfrom .b import *\n${defs("top")}`, "p/b.py": defs("starred"),
     "p/a.py": `__all__ = ["listed"]\n${defs("shown", "listed", "stale", "main", "on_click")}@route\ndef view(): pass\nclass K(Base):\n    def _hook(self): pass\nclass _P:\n    def __len__(self): pass\n    def _old(self): pass\n    def write(self): pass\n_P()\nfind("on_" + kind)\n`,
+    "p/d.py": defs("inModule"),
     "p/c.py": `${defs("picked")}globals()[name]()\n`,
   }, "_P._old stale", ""],
   ["Go", {
     "go.mod": "module m\n", "lib/a.go": "package lib\nfunc Open() {}\nfunc stale() {}\nfunc init() {}\nconst (\n\tfirst = iota\n)\n",
-    "internal/a.go": "package a\nfunc Gone() {}\nfunc Near() {}\ntype T int\nfunc (T) String() {}\nfunc (T) old() { Near() }\n",
+    "internal/a.go": "package a\nfunc Gone() {}\nfunc Near() {}\ntype T int\ntype i interface{ seal() }\nvar _ i\nfunc (T) seal() {}\nfunc (T) String() {}\nfunc (T) old() { Near() }\n",
     "main.go": "package main\nfunc main() {}\nfunc Spare() {}\n",
   }, "Gone Spare T.old stale", "Near"],
   ["Rust", {
@@ -106,7 +107,7 @@ test.each([
   ["Python", { "p/__init__.py": "from . import a\n", "p/a.py": "from . import b\n", "p/b.py": "\nfrom p.a import x\n" }, ["p/a.py:1 p/b.py:2"]],
   ["deferred Python", { "a.py": "import b\n", "b.py": "if TYPE_CHECKING:\n    import a\ndef f():\n    import a\n" }, []],
   ["Go", { "go.mod": "module m\n", "a/a.go": 'package a\nimport "m/b"\n', "a/x.go": "package a\n", "b/b.go": 'package b\nimport "m/a"\n' }, ["a/a.go:2 b/b.go:2"]],
-  ["Go's tests", { "go.mod": "module m\n", "a/a.go": 'package a\nimport "m/b"\n', "b/b.go": "package b\n", "b/b_test.go": 'package b_test\nimport "m/a"\n' }, []],
+  ["Go's tests and programs", { "b/gen.go": '//go:build ignore\npackage main\nimport "m/a"\n', "go.mod": "module m\n", "a/a.go": 'package a\nimport "m/b"\n', "b/b.go": "package b\n", "b/b_test.go": 'package b_test\nimport "m/a"\n' }, []],
   ["Rust", { "src/lib.rs": "mod a;\nmod b;\n", "src/a.rs": "use crate::b::B;\n", "src/b.rs": "use crate::a::A;\n" }, []],
   ["Ruby", { "lib/x/digest/md5.rb": 'require "x/nonce"\n', "lib/x/nonce.rb": 'require "digest/md5"\n', "lib/a.rb": 'require "b"\n', "lib/b.rb": 'require_relative "a"\n' }, ["lib/a.rb:1 lib/b.rb:1"]],
   ["C", { "a.h": '#include "b.h"\n', "b.h": '\n#include "a.h"\n' }, ["a.h:1 b.h:2"]],
@@ -196,6 +197,19 @@ describe("the command", () => {
 ## Duplicates
 - 9 lines: a.ts:3–11 one = b.ts:3–11 two
 `);
+  });
+
+  test("cuts long lists of copies, and says how large a cycle's component is", async () => {
+    const copies = [..."abcde"].map((name) => [
+      `${name}.ts`,
+      `import "./hub";\nfunction ${name}() {\n${STEPS}}\n`,
+    ]);
+    const hub = copies.map(([path]) => `import "./${path}";\n`).join("");
+    const dir = repository({ ...Object.fromEntries(copies), "hub.ts": hub, "skip.ts": "// outline:skip\n" });
+    const { stdout, stderr } = await astLens(dir, "inspect");
+    expect(stdout).toContain("- a.ts:1 → hub.ts:1 → a.ts (the shortest among 6 modules)\n");
+    expect(stdout).toContain("= d.ts:3–11 d and 1 more\n");
+    expect(stderr).toContain("skip.ts: not inspected: marked outline:skip");
   });
 
   test.each([

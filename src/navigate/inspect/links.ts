@@ -103,7 +103,8 @@ export function linksOf(source: Source, specifiers: string[]): Links {
   const family = familyOf(source.languageName);
   if (family === "ecma") ecma(source, links);
   else if (family === "python") python(source, links);
-  else if (family !== "rust")
+  // Nothing imports a Go program, and one may share a package's folder behind a build tag.
+  else if (family !== "rust" && !(family === "go" && /^package main\b/m.test(source.code)))
     for (const specifier of specifiers) {
       const written = escapeRegExp(specifier.replace(/^\.\//, ""));
       const patterns = [`["'</]${written}["'>]`, `(?<![\\w:.])${written}(?![\\w:.])`];

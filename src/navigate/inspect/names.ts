@@ -48,7 +48,7 @@ const PRIVATE_IS_FINAL = /^(typescript|tsx|javascript|jsx|java|kotlin|scala|swif
 /** Whether nothing can call it through a base, an interface or a protocol that it does not name. */
 function isPlainMember({ languageName }: Source, member: CodeSymbol, parent?: CodeSymbol): boolean {
   if (member.kind !== "method" && member.kind !== "function") return false;
-  if (languageName === "go") return !/^\p{Lu}/u.test(member.name);
+  if (languageName === "go") return !parent && !/^\p{Lu}/u.test(member.name);
   // A Lua table may be a metatable, or be handed out.
   if (!parent || languageName === "lua" || !/^(class|struct|impl)$/.test(parent.kind)) return false;
   if (languageName === "rust") return !/\bfor\b|^#/.test(parent.signature);
@@ -76,7 +76,7 @@ function actsByItself(
 
 /** Whether its name is new there. That of a property, an `impl` or a destructured value may be a use. */
 function introducesName({ languageName, declarationOf, code }: Source, symbol: CodeSymbol): boolean {
-  if (!KINDS.test(symbol.kind)) return false;
+  if (!KINDS.test(symbol.kind) || symbol.owner) return false;
   if (familyOf(languageName) !== "ecma") return true;
   const before = code.slice(symbol.start, symbol.nameOffset ?? symbol.start).trimEnd();
   return /declarat(ion|or)$/.test(declarationOf(symbol).node.type) && /[\w*]$/.test(before);

@@ -6,6 +6,7 @@ import { foldersAbove } from "../../base/project";
 import { stringsIn } from "../guide/manifests";
 import type { IndexedFile } from "../tree-index";
 import { familyOf } from "../uses";
+import { submodule } from "./links";
 import { type Project, textAt } from "./project";
 
 const { dirname, join } = posix;
@@ -71,9 +72,14 @@ export function openFiles({ tree, facts, resolver }: Project, named: Set<string>
   };
 
   const open = new Set<IndexedFile>();
-  for (const [file, { wholes, stars, candidates }] of facts) {
+  for (const [file, { wholes, stars, candidates, loads }] of facts) {
     if ((stars.length || candidates.some(({ reach }) => reach === "public")) && isOpen(file)) open.add(file);
-    for (const specifier of wholes) for (const target of resolver.resolve(file, specifier)) open.add(target);
+    // A module that a package imports is one of its names.
+    const modules = file.path.endsWith("__init__.py")
+      ? loads.flatMap(([from, , names]) => names?.map((name) => submodule(from, name)) ?? from)
+      : [];
+    for (const specifier of [...wholes, ...modules])
+      for (const target of resolver.resolve(file, specifier)) open.add(target);
   }
   // A set's iterator also visits what is added on the way.
   for (const file of open)
