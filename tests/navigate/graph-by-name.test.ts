@@ -42,6 +42,8 @@ describe("namesakes", () => {
     "B.java": "public class B { public static void go() {} public void size() {} }",
     "C.java":
       "class C { void run(Object o) { A.go(); new B(); o.size(); } private void go() {} void own() { go(); } }",
+    "broken.lua": "function load() end\nfunction run() load(( ]] end\n",
+    "long.lua": `function f() end\nx = { ${"1, ".repeat(300)}f(), ${"2, ".repeat(300)} }\n`,
     "a.sh": "greet() { echo greet; }\nmain() { greet you; }\nmain\n",
     "a.pl":
       "sub greet { 1 }\nsub main { greet(); }\nsub other { $h{greet} = \\&greet; 'greet()' } # greet()\n",
@@ -72,7 +74,18 @@ describe("namesakes", () => {
     });
   });
 
+  test("code that does not parse is named", async () => {
+    expect(await text("refs", "broken.lua", "load")).toContain(
+      "Not parsed, and may hold more: `broken.lua L2`.",
+    );
+  });
+
+  test("a long line is cut around the use", async () => {
+    expect(await text("refs", "long.lua", "f")).toMatch(/`….{30,50}f\(\).{60,90}…`/);
+  });
+
   test("Perl", async () => {
+    await expect(text("flow", "a.pl", "greet", { param: "x" })).rejects.toThrow("cannot be followed");
     expect(await names("callers", "a.pl", "greet")).toEqual(["main"]);
   });
 });

@@ -1,5 +1,6 @@
 // A resolver that knows no types: a name means whatever is declared with that spelling.
 import { posix } from "node:path";
+import { formatSpan } from "../../base/lines";
 import { languageOf } from "../../languages/registry";
 import { preferring } from "../../syntax/selector";
 import { flatten } from "../../syntax/symbols";
@@ -58,6 +59,8 @@ function mayMean(name: Syntax, source: Source, declared: Definition): boolean {
 export class ByName implements Resolver {
   /** The names that were left unresolved because several declarations fit. */
   readonly ambiguous = new Set<string>();
+  /** Places that hold a name asked about, in code that could not be parsed. */
+  readonly unparsed = new Set<string>();
   private declaring: Promise<Map<string, Set<string>>> | undefined;
 
   constructor(private readonly sources: Sources) {}
@@ -74,6 +77,9 @@ export class ByName implements Resolver {
     for (const path of await context.workspace.filesContaining(word)) {
       if (this.family(context, path) !== family) continue;
       const source = await this.sources.get(path);
+      for (const span of source.unparsed)
+        if (source.lines.slice(span.startLine, span.endLine).includes(word))
+          this.unparsed.add(`${path} ${formatSpan(span)}`);
       const hasItsOwn =
         source !== home &&
         source.definitions.some(

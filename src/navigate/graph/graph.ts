@@ -1,5 +1,7 @@
 // The edges of the call graph, from a toolchain's resolver or else by name.
 import { MissingTool } from "../../base/errors";
+import { languageOf } from "../../languages/registry";
+import { inline } from "../../outline/sanitise";
 import { toolchainOf } from "../../toolchains/registry";
 import type { Context, Resolver } from "../../toolchains/toolchain";
 import { isTestPath } from "../left-out";
@@ -7,8 +9,7 @@ import { ByName } from "./by-name";
 import { callOf } from "./calls";
 import { type Definition, isConstructor, runsCode, type Source, Sources } from "./source";
 import { holds, type Syntax } from "./syntax";
-
-const MAX_NAMES_IN_NOTE = 8;
+import { listOf } from "./text";
 
 export interface Reference {
   path: string;
@@ -44,6 +45,8 @@ export class Graph {
   private readonly byName: ByName;
   /** Why answers went by name, for each toolchain or language. */
   private readonly inexact = new Map<string | undefined, string>();
+  /** Where a name that was asked about stands, with a meaning that the compiler cannot tell. */
+  private readonly unknown = new Set<string>();
   private readonly known = new Map<Definition, Promise<Reference[]>>();
 
   constructor(private readonly context: Context) {
@@ -56,13 +59,15 @@ export class Graph {
     return this.inexact.size === 0;
   }
 
-  /** What the reader must know about the answers so far. It holds names from files. */
+  /** What the reader must know about the answers so far. */
   get notes(): string[] {
-    const names = [...this.byName.ambiguous];
-    const listed =
-      names.slice(0, MAX_NAMES_IN_NOTE).join(", ") + (names.length > MAX_NAMES_IN_NOTE ? ", …" : "");
-    const notes = [...new Set(this.inexact.values())];
-    return names.length ? [...notes, `Left out, as several symbols have the name: ${listed}.`] : notes;
+    const note = (title: string, items: Set<string>): string[] =>
+      items.size ? [`${title}: ${listOf([...items].map(inline), ", ")}.`] : [];
+    return [
+      ...new Set(this.inexact.values()),
+      ...note("Left out, as several symbols have the name", this.byName.ambiguous),
+      ...note("Not parsed, and may hold more", this.byName.unparsed),
+    ];
   }
 
   /** Without declarations. Those in tests come last. */
@@ -104,7 +109,8 @@ export class Graph {
     );
     const targets: (Definition | undefined)[] = [];
     for (const [index, place] of places.entries()) {
-      const home = place && (await this.sources.get(place.path));
+      // A script may import JSON.
+      const home = place && !languageOf(place.path)?.isData ? await this.sources.get(place.path) : undefined;
       const found = place && home?.declaredAt(place.offset);
       const isConversion = /^(type|interface)$/.test(found?.kind ?? "");
       const isElement = found && !runsCode(found) && callOf(names[index] as Syntax, source.text)?.isIndexed;
@@ -124,19 +130,29 @@ export class Graph {
       this.ask(subject.path, (resolver) =>
         resolver.usesOf(this.context, { path: subject.path, offset }, text),
       );
-    const isNamed = isBuilder && subject.identifier?.text === "__init__";
+    const isNamed = isBuilder && /^(__init__|constructor)$/.test(subject.identifier?.text ?? "");
     const uses = [
       ...(await usesOf(identifier)),
       ...(isNamed && subject.identifier ? await usesOf(subject.identifier) : []),
     ];
     const references = new Map<string, Reference>();
-    for (const { path, offset, role } of uses) {
+    for (const { path, offset, role, isUnknown } of uses) {
       if (role === "declaration") continue;
       const source = await this.sources.get(path);
+      if (isUnknown) {
+        this.unknown.add(`${path}:${source.lines.lineAt(offset)}`);
+        continue;
+      }
       const name = source.nameAt(offset);
       if (name?.parent?.type === "jsx_closing_element") continue;
       const call = name && callOf(name, source.text);
-      const isCall = call && (!call.isIndexed || runsCode(subject));
+      // `super(…)` and `new this()` have no name.
+      const isCall = call
+        ? !call.isIndexed || runsCode(subject)
+        : isBuilder &&
+          !name &&
+          role === "use" &&
+          /^(super|this)\b/.test(source.text.slice(offset, offset + 6));
       if (isBuilder && !isCall) continue;
       references.set(`${offset} ${path}`, {
         path,
