@@ -47,6 +47,10 @@ export interface Sink { put(): void }
 export class Disk implements Sink { put() {} }
 export function drain(sink: Sink) { sink.put(); }
 `,
+    "base.ts": `export class Base { constructor() {} static make() { return new this(); } }
+export class Derived extends Base { constructor() { super(); } }
+export function loose(value: any) { value.make(); }
+`,
     "index.ts": 'export { load } from "./lib";\n',
     "app.ts": `\uFEFFimport start, { load as get, keep } from "./lib";\r
 import { load } from "./index";\r

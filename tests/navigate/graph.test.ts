@@ -99,6 +99,9 @@ describe("answers", () => {
     ["callers", "app.ts", "shadow", {}, "No calls of shadow.\n"],
     ["callees", "app.ts", "entry", { depth: 2 }, "lib.ts:5 keep (at 7)\n  :4 Box.constructor (at 5)\n  :1 load (at 5)\napp.ts:3 aliased (at 7)\n  also load\n"],
     ["callees", "app.ts", "barrel", {}, "lib.ts\n  :2 main (at 4)\n  :1 load (at 4)\n"],
+    ["callers", "base.ts", "Base.constructor", {}, "base.ts\n  :1 Base.make\n  :2 Derived.constructor\n"],
+    ["callees", "base.ts", "Derived.constructor", {}, "base.ts:1 Base.constructor (at 2)\n"],
+    ["callers", "base.ts", "make", {}, expect.stringMatching(/^No calls of Base.make.\n.*base.ts:3/)],
     ["refs", "app.ts", "shadow", {}, "No references to shadow.\n"],
     ["refs", "lib.ts", "pong", { depth: 2 }, "lib.ts:8 ping `export function ping(n: number) { pong(n); }`\nReferences to ping:\n  lib.ts:9 pong `function pong(n: number) { ping(n); }`\n"],
     ["impact", "lib.ts", "LIMIT", {}, "Direct:\n  lib.ts:7 tag\nIndirect:\n  page.tsx\n    :3 styled\n    :4 Marked\n    :5 (top level)\nNo test was found that reaches it by name.\n"],
@@ -112,7 +115,7 @@ describe("answers", () => {
     ["flow", "lib.ts", "ping", { param: "n", depth: 1 }, "lib.ts:8 passed to pong(n) …\nThe search stopped at --depth 1; raise it to look further.\n"],
     ["flow", "lib.ts", "keep", { param: "first" }, "keep does not pass on, return or store first itself.\n"],
   ])("%s %s %s %j", async (name, file, symbol, more, expected) => {
-    expect(await text(name, file, symbol, more)).toBe(expected);
+    expect(await text(name, file, symbol, more)).toEqual(expected);
   });
 
   test("JSON has the fixed fields", async () => {

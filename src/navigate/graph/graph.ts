@@ -66,6 +66,7 @@ export class Graph {
     return [
       ...new Set(this.inexact.values()),
       ...note("Left out, as several symbols have the name", this.byName.ambiguous),
+      ...note("Left out, as the compiler cannot tell what the name means there", this.unknown),
       ...note("Not parsed, and may hold more", this.byName.unparsed),
     ];
   }
@@ -146,13 +147,7 @@ export class Graph {
       const name = source.nameAt(offset);
       if (name?.parent?.type === "jsx_closing_element") continue;
       const call = name && callOf(name, source.text);
-      // `super(…)` and `new this()` have no name.
-      const isCall = call
-        ? !call.isIndexed || runsCode(subject)
-        : isBuilder &&
-          !name &&
-          role === "use" &&
-          /^(super|this)\b/.test(source.text.slice(offset, offset + 6));
+      const isCall = call && (!call.isIndexed || runsCode(subject));
       if (isBuilder && !isCall) continue;
       references.set(`${offset} ${path}`, {
         path,

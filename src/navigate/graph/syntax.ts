@@ -14,7 +14,7 @@ export interface Syntax {
   children: Syntax[];
 }
 
-const NAME = /identifier|^(name|constant|word)$/;
+const NAME = /identifier|^(name|constant|word|super|this)$/;
 
 /** Gives the identifiers, in order; the rest is reached from them. */
 export function copyTree(nodes: Node[], comments: string[]): Syntax[] {
