@@ -93,6 +93,8 @@ export interface Use extends Place {
   name: string;
   /** `import` covers re-exports too. */
   role: "declaration" | "import" | "use";
+  /** The compiler cannot tell what it means, as with a member of an untyped value. */
+  isUnknown?: boolean;
 }
 
 /** What names mean, for questions. It sees through aliases, default exports and barrels, where a rename stops. */

@@ -6,10 +6,12 @@ import { go } from "../../src/toolchains/go";
 import { python } from "../../src/toolchains/python";
 import { rust } from "../../src/toolchains/rust";
 import { typescript } from "../../src/toolchains/typescript";
-import { project } from "../support/project";
+import { astLens, project } from "../support/project";
 
 // Marks stand before a name: ‹a=› declares the symbol a, ‹a› uses it, and ‹a^› imports it. ‹a~› reaches it,
-// but is declared as something else, such as a base's method. No unmarked name may be found.
+// but is declared as something else, such as a base's method. ‹a+› declares it again,
+// and ‹a?› is unknown to the compiler.
+// No unmarked name may be found.
 const TYPESCRIPT = {
   "tsconfig.json": '{ "compilerOptions": { "strict": true, "module": "preserve" }, "include": ["src"] }',
   "src/load.ts": `\uFEFF// é😀 load\r
@@ -47,6 +49,22 @@ export function sum(shape: Shape, base: ‹Base›Base) {
   return shape.‹shape base~ square~›area() + base.‹base square~›area() + new ‹new~›Square(1).‹square›area()
     + new Circle().area() + new Field().area();
 }`,
+  "src/more.ts": `import * as all from "./barrel";
+import { ‹twin^›twin } from "../js/twin";
+interface Job { ‹job=›run: () => void }
+export const first: Job = { ‹first=›‹job~›run: () => {} };
+export const second: Job = { ‹job~›run: () => {} };
+export const api = { ‹key=›read: () => 1, size: 1 };
+export const { ‹unpacked=›size } = api;
+first.‹job first~›run(); api.‹key›read(); api.size + ‹unpacked›size; ‹twin~›twin();
+const { ‹load~›load } = all;
+‹load~›load(1);
+export async function lazy() { const { ‹load^›load } = await import("./load"); ‹load›load(1); }
+export function ‹over+›over(a: string): void;
+export function ‹over=›over(a: unknown) {}
+‹over›over("");`,
+  "js/twin.js": "export function ‹twin=›twin() {}",
+  "js/twin.d.ts": "export function ‹twin+›twin(): void;",
   "test/tsconfig.json": '{ "compilerOptions": { "module": "preserve" } }',
   "test/load.test.ts": 'import { ‹load^›load } from "../src/barrel";\n‹load›load(1);',
   "packages/a/package.json": '{ "name": "a", "main": "index.ts" }',
@@ -63,7 +81,8 @@ exports.‹join=›join = function () {};`,
   "js/router.js": `class Store { ‹has=›has() {} }
 function Router() { this.store = new Store(); }
 Router.prototype.‹on=›on = function () { return this.store.‹has›has(); };
-Router.prototype.all = function (emitter) { this.‹on›on(); emitter.on(); };
+Router.prototype.all = function (emitter) { this.‹on›on(); emitter.‹on?›on(); };
+Router.prototype["get"] = function () { this.‹on›on(); };
 module.exports = Router;`,
   "js/serve.js": `const Make = require("./router");
 const router = Make();
@@ -117,6 +136,7 @@ print("😀", ‹load›get(1), core.‹load›load(2), map(‹load›load, []),
 if sys.platform == "win32":
     ‹load›get(4)
 def shadow(get):
+    get.‹base? square?›area()
     load = get
     load()
 `,
@@ -139,6 +159,14 @@ func (Circle) Area() int { return 3 }
 func Sum(s Shape) int {
 	return s.‹shape square~›Area() + ‹Square›Square{‹side›Side: 1}.‹square›Area() + Circle{}.Area() + Tile{}.‹square›Area()
 }
+`,
+  "lib/io.go": `package lib
+
+import "io"
+
+func (Circle) ‹error=›Error() string { return "" }
+func (Circle) ‹close=›Close() error { return nil }
+func end(c io.Closer) string { return c.‹close~›Close().‹error~›Error() }
 `,
   "lib/extra.go": "//go:build extra\n\npackage lib\n\nvar _ = ‹load›Load\n",
   "lib/lib_test.go": "package lib\n\nfunc shadow() { Load := ‹load›Load; Load() }\n",
@@ -163,6 +191,9 @@ pub fn sum(shape: &dyn Shape) -> u8 {
 `,
   "src/store.rs": `/// See [\`load\`].
 pub fn ‹load=›load(n: u8) -> u8 { n }
+macro_rules! twice { ($load:expr) => { $crate::store::‹load~›load(‹load~›load($load.‹shape? square?›area())) }; }
+#[cfg(target_os = "none")]
+fn elsewhere() { let load = ‹load~›load(1); }
 pub fn shadow() { let load = |n: u8| n; load(1); }
 `,
   "tests/it.rs": `use demo::{‹load^›fetch as ‹load^›get};
@@ -179,7 +210,7 @@ function unmarked(marked) {
     for (const [i, part] of source.split(/‹(.*?)›/).entries()) {
       if (i % 2 === 0) text += part;
       else
-        for (const [, symbol, kind] of part.matchAll(/(\w+)([=^~]?)/g))
+        for (const [, symbol, kind] of part.matchAll(/(\w+)([=+^~?]?)/g))
           marks.push({ symbol, kind, path, offset: text.replace("\uFEFF", "").length });
     }
     files[path] = text;
@@ -206,8 +237,10 @@ describe.each([
   test.each(declarations)("finds every use of $symbol, and no other", async ({ symbol, path, offset }) => {
     const resolver = await toolchain.resolver();
     const uses = await resolver.usesOf(context, { path, offset }, wordAt({ path, offset }));
-    const roles = { "=": "declaration", "^": "import" };
-    expect(uses.map((use) => `${shown(use, use.name)} ${use.role}`).sort()).toEqual(
+    const roles = { "=": "declaration", "+": "declaration", "^": "import", "?": "unknown" };
+    expect(
+      uses.map((use) => `${shown(use, use.name)} ${use.isUnknown ? "unknown" : use.role}`).sort(),
+    ).toEqual(
       marks
         .filter((mark) => mark.symbol === symbol)
         .map((mark) => `${shown(mark)} ${roles[mark.kind] ?? "use"}`)
@@ -231,4 +264,17 @@ describe.each([
   });
 
   test("leaves the project as it was", () => expect(list()).toEqual(listing));
+});
+
+test("callers has what reaches a constructor through a subclass, and names untyped uses", async () => {
+  const dir = project({
+    "a.js": `export class Base { constructor() {} run() {} }
+class Plain extends Base {}
+class Own extends Base { constructor() { super(); } }
+function make(thing) { thing.run(); return new Plain(); }
+`,
+  });
+  const built = await astLens(dir, "callers", "a.js", "Base.constructor", "--format", "json");
+  expect(JSON.parse(built.stdout).callers.map(({ name }) => name)).toEqual(["Own.constructor", "make"]);
+  expect((await astLens(dir, "callers", "a.js", "Base.run")).stdout).toMatch(/Left out, .*: a\.js:4\./);
 });

@@ -4,6 +4,9 @@ import type { Resolver, Use } from "../toolchain";
 import { serverForFile } from "./gopls";
 import { findSymbol, isUnresolved, keyOf } from "./references";
 
+const ERROR_METHOD = /^Error\(\s*\)\s*(string|\(\s*(\w+\s+)?string\s*\))\s*\{/;
+const BUILT_IN = /^file:.*\/builtin\/builtin\.go#/;
+
 export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const { meanings } = await findSymbol(context, place, name);
@@ -15,10 +18,15 @@ export const resolver: Resolver = {
       return meaning?.occurrence.isAbstract ? [] : (meaning?.implementations ?? []);
     });
     const reaching = new Set([...own, ...served]);
+    // gopls does not list the built-in `error` among the interfaces that a method serves.
+    const isError =
+      ERROR_METHOD.test(context.workspace.read(place.path)?.substr(place.offset, 80) ?? "") &&
+      meanings.get(keyOf(place))?.occurrence.declares === "method";
+    const reaches = (key: string): boolean => reaching.has(key) || (isError && BUILT_IN.test(key));
     return [...meanings].flatMap(([key, { occurrence, definitions }]): Use | [] => {
       const { path, offset } = occurrence;
       if (own.has(key)) return { path, offset, name, role: "declaration" };
-      const isUse = !reaching.has(key) && definitions.some((each) => reaching.has(each));
+      const isUse = !reaching.has(key) && definitions.some(reaches);
       return isUse ? { path, offset, name, role: "use" } : [];
     });
   },

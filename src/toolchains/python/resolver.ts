@@ -54,6 +54,7 @@ class Names {
     const { navigator } = this;
     const own = new Set([place, ...(await this.definitionsOf(place))].map(keyOf));
     const served = new Set((await this.servedBy(place, name)).map(keyOf));
+    const isMember = Boolean(await this.ownerOf(place, name)) && !CONSTRUCTOR.test(name);
     const found: Found[] = [];
     const words = new Set([name]);
     for (const word of words) {
@@ -69,6 +70,8 @@ class Names {
             /^(definition|parameter|slot)$/.test(syntax) || keyOf(mention) === keyOf(place);
           const isDirect = isDeclaration || mention.isOnSuper || syntax === "variable";
           const keys = (meanings[i] as Place[]).map(keyOf);
+          if (!keys.length && isMember && syntax === "attribute")
+            return { ...mention, name: word, role: "use", isUnknown: true };
           if (!keys.some((key) => own.has(key) || (!isDirect && served.has(key)))) return [];
           const isImport = /^(imported|alias|module)$/.test(syntax);
           return {
@@ -99,7 +102,7 @@ class Names {
       for (const each of await this.mentionsIn(path, "cls"))
         if (each.isCalled && each.inClass === offset) found.push({ ...each, name: "cls", role: "use" });
       for (const use of await this.usesOf(current.name, text)) {
-        if (use.isCalled) found.push(use);
+        if (use.isCalled && !use.isUnknown) found.push(use);
         if (use.baseOf === undefined) continue;
         const heir = await this.hierarchy.classAt({ path: use.path, offset: use.baseOf });
         if (heir && firstWith(heir, name) === owner) classes.add(heir);
@@ -134,7 +137,7 @@ export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const names = await namesOf(context, place.path);
     const uses = [...(await names.usesOf(place, name)), ...(await names.constructions(place, name))];
-    return uses.map(({ path, offset, name, role }) => ({ path, offset, name, role }));
+    return uses.map(({ path, offset, name, role, isUnknown }) => ({ path, offset, name, role, isUnknown }));
   },
 
   async declarationsOf(context, path, offsets) {

@@ -10,6 +10,8 @@ import { nodesAt, withTree, wordOffsets } from "./tree";
 interface Mention extends Use {
   /** The `b` of `use a as b`. */
   alias?: string;
+  /** For a member's declaration, the type or trait that has it. For a use, the `a` of `a::name`, or `.`. */
+  owner?: string;
 }
 
 const DECLARATION = /_(item|declaration|variant|definition)$/;
@@ -31,9 +33,26 @@ function mentionsIn(workspace: Workspace, path: string, name: string): Promise<M
         ?.text.match(/[^\s:]+$/)?.[0]
         .replace("r#", "");
       const alias = isRenamed === name || isRenamed === "self" ? field(clause, "alias")?.text : undefined;
-      return { path, offset, name, role: isImport ? "import" : isDeclared ? "declaration" : "use", alias };
+      const before = text.slice(Math.max(0, offset - 80), offset);
+      if (/[$']$/.test(before)) return [];
+      const holder = nodes.slice(2).find(({ type }) => /^(impl|trait|struct|enum)_item$/.test(type));
+      const [, qualifier, dot] = /(\w+)::$|(?<!\.)(\.)\s*$/.exec(before) ?? [];
+      const owner = isDeclared
+        ? (field(holder, "type") ?? field(holder, "name"))?.text.replace(/<.*/s, "")
+        : (qualifier ?? dot);
+      const role = isImport ? "import" : isDeclared ? "declaration" : "use";
+      return { path, offset, name, role, alias, owner };
     }),
   );
+}
+
+/** For a name that rust-analyzer does not resolve: in a macro's rules, or in code for another platform. */
+function canMean(workspace: Workspace, use: Mention, declaration: Mention): boolean {
+  if (declaration.owner) return [".", "Self", declaration.owner].includes(use.owner ?? "");
+  if (use.owner) return !/^(\.|std|core|alloc|\p{Lu}.*)$/u.test(use.owner);
+  // A bare lower-case name that is not called is most often a local.
+  const next = workspace.read(use.path)?.substr(use.offset + use.name.length, 2) ?? "";
+  return use.role === "import" || /^\p{Lu}/u.test(use.name) || /^(\(|::|![([{])/.test(next);
 }
 
 async function analyzerOf(context: Context): Promise<Analyzer> {
@@ -71,13 +90,23 @@ export const resolver: Resolver = {
     const words = new Set([name.replace("r#", "")]);
     for (const word of words) {
       const paths = new Set([place.path, ...(await workspace.filesContaining(word))]);
-      for (const path of [...paths].filter((each) => each.endsWith(".rs")))
-        for (const { alias, ...use } of await mentionsIn(workspace, path, word)) {
-          if (use.role === "declaration" || (path === place.path && use.offset === place.offset)) continue;
-          if (!(await meaningsAt(use)).some((key) => reaching.has(key))) continue;
-          uses.push(use);
-          if (alias && alias !== "_") words.add(alias.replace("r#", ""));
-        }
+      const mentions: Mention[] = [];
+      for (const path of paths)
+        if (path.endsWith(".rs")) mentions.push(...(await mentionsIn(workspace, path, word)));
+      const isStart = ({ path, offset }: Place): boolean => path === place.path && offset === place.offset;
+      const declarations = mentions.filter(({ role }) => role === "declaration");
+      for (const mention of mentions.filter((each) => each.role !== "declaration" && !isStart(each))) {
+        const { alias, owner: _, ...use } = mention;
+        const meanings = await meaningsAt(use);
+        if (meanings.length && !meanings.some((key) => reaching.has(key))) continue;
+        const matches = meanings.length
+          ? []
+          : declarations.filter((each) => canMean(workspace, mention, each));
+        if (!meanings.length && !matches.some(isStart)) continue;
+        const isUnknown = !meanings.length && (matches.length > 1 || mention.owner === ".");
+        uses.push({ ...use, isUnknown });
+        if (alias && alias !== "_" && !isUnknown) words.add(alias.replace("r#", ""));
+      }
     }
     return uses;
   },

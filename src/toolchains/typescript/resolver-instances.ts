@@ -1,15 +1,8 @@
 // The compiler knows nothing of constructor functions, so their instances are followed here, by assignment.
 import * as ts from "typescript/ast";
-import type { Place } from "../toolchain";
 import { JAVASCRIPT } from "./file-names";
-import type { Spelling } from "./resolver-names";
+import type { Lookup, Spelling } from "./resolver-names";
 import { accessAt, declaresMember, ownerOf } from "./untyped-members";
-
-export interface Lookup {
-  spellingsIn(path: string, name: string): Promise<Spelling[]>;
-  spellingsAt(path: string, offsets: number[]): Promise<(Spelling | undefined)[]>;
-  declarationOf(use: Spelling): Promise<Place | undefined>;
-}
 
 interface Owner {
   path: string;

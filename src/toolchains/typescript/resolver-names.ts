@@ -1,7 +1,7 @@
 // What each spelling of a name is finally declared as, and the other names that it hands its meaning on to.
 import * as ts from "typescript/ast";
 import { type Checker, type NodeHandle, SymbolFlags, type Symbol as TsSymbol } from "typescript/async";
-import type { Use } from "../toolchain";
+import type { Place, Use } from "../toolchain";
 import { meaningsOf } from "./meanings";
 import { isCommonJsExport, isNameOfParent, isRequireCall } from "./nodes";
 
@@ -9,8 +9,17 @@ export interface Spelling extends Use {
   node: ts.Node;
   /** The declarations that it means. */
   means: NodeHandle[];
+  /** Those of `means` that are its own, and not what a key fills in or takes apart. */
+  own: NodeHandle[];
   /** The members that it overrides, implements or fills in, where it declares one. */
   serves: NodeHandle[];
+}
+
+export interface Lookup {
+  spellingsIn(path: string, name: string): Promise<Spelling[]>;
+  spellingsAt(path: string, offsets: number[]): Promise<(Spelling | undefined)[]>;
+  declarationOf(use: Spelling): Promise<Place | undefined>;
+  usesOf(path: string, start: Spelling): Promise<Spelling[]>;
 }
 
 export const keyOf = ({ index, path }: NodeHandle): string => `${index} ${path}`;
@@ -90,12 +99,13 @@ export async function spellingAt(
   // In `{ id }`, the value comes first: that is what a reader looks for.
   const symbols = meanings.toReversed().flatMap((meaning) => [meaning.follows, ...meaning.symbols]);
   const role = forwardedAs(node) ? "import" : declares(node) ? "declaration" : "use";
-  const own = role === "declaration" ? (meanings[0]?.symbols.slice(0, 1) ?? []) : symbols;
-  const [means, serves] = await Promise.all([
-    handlesOf(checker, own),
-    handlesOf(checker, isNameOfParent(node) && !isReference(node.parent) ? (meanings[0]?.symbols ?? []) : []),
+  const [first, ...served] = meanings[0]?.symbols ?? [];
+  const [own, all, serves] = await Promise.all([
+    handlesOf(checker, [first]),
+    handlesOf(checker, symbols),
+    handlesOf(checker, isNameOfParent(node) && meanings[0]?.side !== "value" ? served : []),
   ]);
-  return { path, offset, name, role, node, means, serves };
+  return { path, offset, name, role, node, own, means: role === "declaration" ? own : all, serves };
 }
 
 export function isInComment(node: ts.Node): boolean {

@@ -5,8 +5,9 @@ import { relativeWithin } from "../../base/project";
 import { remembered } from "../remembered";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { DECLARATIONS, SOURCE, stemOf } from "./file-names";
-import { ancestorOf, isNameOfParent, spellingsOf } from "./nodes";
+import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "./nodes";
 import { type Programs, programsOf, unitOf } from "./programs";
+import { constructions } from "./resolver-constructions";
 import { isUntyped, memberAt } from "./resolver-instances";
 import {
   accessOf,
@@ -15,6 +16,7 @@ import {
   isInComment,
   isWholeExport,
   keyOf,
+  type Lookup,
   type Spelling,
   spellingAt,
 } from "./resolver-names";
@@ -28,15 +30,7 @@ const MODULE_BINDING =
 const isDefault = (node: ts.Node): ts.Node | undefined =>
   node.getModifiers()?.find(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword);
 
-function descendants(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
-  node.forEachChild((child) => {
-    found.push(child);
-    if (!ts.isClassLikeDeclaration(child)) descendants(child, found);
-  });
-  return found;
-}
-
-class Names {
+class Names implements Lookup {
   private readonly inFile = new Map<string, Promise<Spelling[]>>();
   private readonly inProject = new Map<string, Promise<Spelling[]>>();
 
@@ -115,7 +109,11 @@ class Names {
       DECLARATIONS.test(path) !== DECLARATIONS.test(start.path) &&
       stemOf(path) === stemOf(start.path) &&
       twinLinks(path, node)[0] === twin;
-    const served = new Set([start, ...(twin ? all.filter(isTwin) : [])].flatMap((s) => s.serves.map(keyOf)));
+    const served = new Set(
+      [start, ...(twin ? all.filter(isTwin) : [])].flatMap((each) =>
+        [...each.own, ...each.serves].map(keyOf),
+      ),
+    );
     for (const key of served)
       for (const { role, means, serves } of all)
         if (role === "declaration" && means.some((handle) => keyOf(handle) === key))
@@ -126,7 +124,7 @@ class Names {
   /** `start` is the symbol's name, or any part of a statement that exports something without a name. */
   async usesOf(path: string, start: Spelling): Promise<Spelling[]> {
     const isNamed = isNameOfParent(start.node) && !isWholeExport(start.node.parent.parent);
-    const own = new Set((isNamed ? start.means : await this.wholeExport(path)).map(keyOf));
+    const own = new Set((isNamed ? start.own : await this.wholeExport(path)).map(keyOf));
     const served = isNamed ? await this.servedBy(start) : own;
     const candidates = new Set<Spelling>();
     const consider = async (...lists: Promise<Spelling[]>[]): Promise<void> => {
@@ -141,8 +139,9 @@ class Names {
     }
 
     const isUse = ({ means, node, role }: Spelling): boolean => {
-      // `super.m()` never reaches an override.
-      const isDirect = role === "declaration" || /^super\b/.test(accessOf(node).getText());
+      // Neither `super.m()` nor the key of another object ever reaches an override.
+      const isKey = ts.isObjectLiteralExpression(node.parent.parent ?? node) && isNameOfParent(node);
+      const isDirect = role === "declaration" || isKey || /^super\b/.test(accessOf(node).getText());
       return means.map(keyOf).some((key) => own.has(key) || (!isDirect && served.has(key)));
     };
     const found = new Set<Spelling>();
@@ -151,7 +150,10 @@ class Names {
       for (const each of candidates) {
         if (found.has(each) || !isUse(each)) continue;
         found.add(each);
-        const alias = forwardedAs(each.node);
+        // `const { load } = namespace` is as good as an import.
+        const isUnpacked = ts.isBindingElement(each.node.parent) && !isMemberDeclaration(start.node.parent);
+        const alias =
+          forwardedAs(each.node) ?? (isUnpacked ? (each.node.parent as ts.BindingElement).name : undefined);
         if (!alias) continue;
         if (isWholeExport(alias) || alias.getText() === "default") {
           for (const handle of await this.wholeExport(each.path)) own.add(keyOf(handle));
@@ -160,7 +162,7 @@ class Names {
         }
         const [named] = await this.spellingsAt(each.path, [alias.getStart()]);
         if (!named) continue;
-        for (const handle of named.means) own.add(keyOf(handle));
+        for (const handle of named.own) own.add(keyOf(handle));
         const isLocal = ancestorOf(alias, ts.isImportDeclaration) ?? ts.isBindingElement(alias.parent);
         await consider(isLocal ? this.spellingsIn(each.path, named.name) : this.everywhere(named.name));
       }
@@ -169,36 +171,9 @@ class Names {
       if (each.name !== start.name || !isUntyped(each)) continue;
       const member = await memberAt(this, each.path, each.node);
       if (member?.node === start.node) found.add(each);
+      else if (!member && each.role === "use") found.add({ ...each, isUnknown: true });
     }
     return [...found];
-  }
-
-  /** `new C()`, and what reaches the constructor through a subclass. */
-  async constructions(path: string, owner: ts.ClassLikeDeclaration, seen: Set<ts.Node>): Promise<Use[]> {
-    if (seen.has(owner)) return [];
-    seen.add(owner);
-    const holder = ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
-    const [start] = await this.spellingsAt(path, [(holder.name ?? owner).getStart()]);
-    const keywords = (node: ts.Node, at: string, name: "this" | "super"): Use[] =>
-      descendants(node)
-        .filter((each) => (name === "this" ? ts.isNewExpression(each) : ts.isCallExpression(each)))
-        .map((each) => (each as ts.CallExpression).expression)
-        .filter((callee) => callee.getText() === name)
-        .map((callee) => ({ path: at, offset: callee.getStart(), name, role: "use" }));
-    const uses = keywords(owner, path, "this");
-    for (const use of start ? await this.usesOf(path, start) : []) {
-      const value = accessOf(use.node);
-      const { parent } = value;
-      if (ts.isNewExpression(parent) && parent.expression === value) uses.push(use);
-      if (ts.isJsxOpeningLikeElement(parent)) uses.push(use);
-      const clause = parent.parent;
-      if (!clause || !ts.isHeritageClause(clause) || clause.token !== ts.SyntaxKind.ExtendsKeyword) continue;
-      if (!ts.isClassLikeDeclaration(clause.parent)) continue;
-      if (clause.parent.members.some(ts.isConstructorDeclaration))
-        uses.push(...keywords(clause.parent, use.path, "super"));
-      else uses.push(...(await this.constructions(use.path, clause.parent, seen)));
-    }
-    return uses;
   }
 
   /** Follows what the compiler takes for a variable of its own, such as `exports.get = load`. */
@@ -231,7 +206,8 @@ class Names {
     const source = propertyName ?? initializer ?? right ?? name;
     const last = ts.isPropertyAccessExpression(source) ? source.name : source;
     const [next] = await this.spellingsAt(path, [last.getStart()]);
-    return next && this.declarationOf(next, seen);
+    const others = next?.means.filter((handle) => !use.own.some((own) => keyOf(own) === keyOf(handle)));
+    return next && this.declarationOf({ ...next, means: others ?? [] }, seen);
   }
 }
 
@@ -251,14 +227,17 @@ export const resolver: Resolver = {
     if (!start) return [];
     const member = name === "constructor" ? ancestorOf(start.node, ts.isConstructorDeclaration) : undefined;
     const uses: Use[] = member
-      ? await names.constructions(path, member.parent as ts.ClassLikeDeclaration, new Set())
+      ? await constructions(names, path, member.parent as ts.ClassLikeDeclaration, new Set())
       : await names.usesOf(path, start);
     const all: Use[] = [...uses, { path, offset, name, role: "declaration" }];
-    const byPlace = all.map(({ path, offset, name, role }) => [
-      `${offset} ${path}`,
-      { path, offset, name, role },
-    ]);
-    return [...new Map(byPlace as [string, Use][]).values()];
+    const byPlace = new Map(all.map((use) => [`${use.offset} ${use.path}`, use]));
+    return [...byPlace.values()].map(({ path, offset, name, role, isUnknown }) => ({
+      path,
+      offset,
+      name,
+      role,
+      isUnknown,
+    }));
   },
 
   async declarationsOf(context, path, offsets) {

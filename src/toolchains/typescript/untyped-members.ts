@@ -5,7 +5,7 @@ import { ancestorOf, isCommonJsExport, isMemberDeclaration, isNameOfParent } fro
 import type { Programs } from "./programs";
 import type { Found, Use } from "./uses";
 
-const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+)?$/u;
+const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+|\[[^\]]+\])?$/u;
 
 /** The `value.name` or `value["name"]` whose name `node` is. */
 export function accessAt(
