@@ -1,8 +1,12 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 /** Both src/base/ and dist/js/ are two levels below it. */
 export const packageRoot: string = join(__dirname, "..", "..");
+
+export function packageVersion(): string {
+  return JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version;
+}
 
 function userFolder(xdgVariable: string, onLinux: string, onMac: string, name: string): string {
   const { env, platform } = process;

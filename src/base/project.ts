@@ -59,3 +59,11 @@ export function projectPath(root: string, path: string, base: string = root): st
   if (/(^|\/)\.git(\/|$)/i.test(inside)) throw new Failure(`${path} lies in .git, which no op changes`);
   return inside;
 }
+
+/** `roots` are real paths. Without them, all is allowed. */
+export function refuseIfOutside(roots: readonly string[] | undefined, path: string, base: string): void {
+  if (!roots) return;
+  const real = resolveLinks(resolve(base, path));
+  if (!roots.some((root) => relativeWithin(root, real)))
+    throw new Failure(`${path} lies outside the folders that the client allows (${roots.join(", ")})`);
+}

@@ -4,6 +4,8 @@ export interface Closeable {
 
 /** Holds what is slow to start, such as language servers, for as long as a command runs. */
 export class Session {
+  /** If set, only files in these folders may be named or changed. */
+  roots: readonly string[] | undefined;
   private readonly resources = new Map<string, Promise<Closeable>>();
 
   /** Starts the resource on first use. */

@@ -7,7 +7,7 @@ import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "
 import { attempt, Failure } from "./errors";
 import { decode, readUserFile } from "./files";
 import type { Range } from "./lines";
-import { projectPath } from "./project";
+import { projectPath, refuseIfOutside } from "./project";
 import { filesWithWord, listFiles } from "./ripgrep";
 
 const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
@@ -30,7 +30,10 @@ class Disk {
   private readonly states = new Map<string, FileState | undefined>();
   private listing: Promise<string[]> | undefined;
 
-  constructor(readonly root: string) {}
+  constructor(
+    readonly root: string,
+    readonly roots?: readonly string[],
+  ) {}
 
   state(path: string): FileState | undefined {
     if (!this.states.has(path)) {
@@ -55,9 +58,9 @@ export class Workspace {
     readonly renames: readonly { from: string; to: string }[],
   ) {}
 
-  /** `root` is a real path. */
-  static open(root: string): Workspace {
-    return new Workspace(new Disk(root), new Map(), []);
+  /** `root` is a real path. All of it can be read, but with `roots` only what lies in them can change. */
+  static open(root: string, roots?: readonly string[]): Workspace {
+    return new Workspace(new Disk(root, roots), new Map(), []);
   }
 
   get root(): string {
@@ -95,6 +98,7 @@ export class Workspace {
 
   /** The text of a file that is to be changed, which must exist and be UTF-8. */
   text(path: string): string {
+    refuseIfOutside(this.disk.roots, path, this.root);
     const state = this.state(path);
     if (!state) throw new Failure(`${path}: no such file; check the path`);
     if (!isUtf8(state.bytes) || state.bytes.subarray(0, 8000).includes(0))
@@ -138,6 +142,7 @@ export class Workspace {
   private withPending(changes: [string, Pending][], renames: Workspace["renames"]): Workspace {
     const pending = new Map(this.pending);
     for (const [path, change] of changes) {
+      refuseIfOutside(this.disk.roots, path, this.root);
       if (isSameState(change.state, this.disk.state(path))) pending.delete(path);
       else pending.set(path, change);
     }

@@ -1,18 +1,17 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Failure } from "../base/errors";
-import { packageRoot } from "../base/folders";
-import type { Context, Result } from "../commands/command";
-import { commands } from "../commands/registry";
-import { failureResult, runCommand } from "./run";
+import { packageVersion } from "../base/folders";
+import { type Context, failureResult, type Result } from "../commands/command";
+import { commands as shared } from "../commands/registry";
+import { runCommand } from "./run";
+
+const commands: typeof shared = { ...shared, mcp: async () => (await import("../mcp/command")).mcp };
 
 export async function runProgram(
   [name = "--help", ...argv]: string[],
   cwd: string,
   stdin?: Context["stdin"],
 ): Promise<Result> {
-  if (name === "--version")
-    return { output: `${JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version}\n` };
+  if (name === "--version") return { output: `${packageVersion()}\n` };
   if (["--help", "-h", "help"].includes(name)) {
     const all = await Promise.all(Object.values(commands).map((load) => load()));
     return { output: (await import("./help")).programHelp(all) };

@@ -1,13 +1,7 @@
-import { Exit, Failure, messageOf } from "../base/errors";
+import { Failure, messageOf } from "../base/errors";
 import type { Arguments } from "../base/parameters";
-import type { Command, Context, Result } from "../commands/command";
+import { type Command, type Context, failureResult, type Result } from "../commands/command";
 import { parseArguments } from "./arguments";
-
-export function failureResult(error: unknown): Result {
-  return error instanceof Failure
-    ? { output: "", messages: [error.message], exitCode: error.exitCode }
-    : { output: "", messages: [`unexpected error: ${messageOf(error)}`], exitCode: Exit.badInput };
-}
 
 const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
 

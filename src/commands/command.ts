@@ -1,5 +1,5 @@
 // What a command is. The CLI, its help and the docs are all made from these definitions.
-import type { ExitCode } from "../base/errors";
+import { Exit, type ExitCode, Failure, messageOf } from "../base/errors";
 import type { Arguments, Parameter } from "../base/parameters";
 import type { Session } from "../base/session";
 
@@ -9,6 +9,8 @@ export interface Context {
   stdin(): Promise<Buffer>;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
+  /** Ends a plan, in place of the command line that executes it. */
+  howToExecute?: string;
 }
 
 export interface Result {
@@ -37,4 +39,10 @@ export interface Group {
 
 export function jsonResult(value: unknown): Result {
   return { output: `${JSON.stringify(value)}\n` };
+}
+
+export function failureResult(error: unknown): Result {
+  return error instanceof Failure
+    ? { output: "", messages: [error.message], exitCode: error.exitCode }
+    : { output: "", messages: [`unexpected error: ${messageOf(error)}`], exitCode: Exit.badInput };
 }

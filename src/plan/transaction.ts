@@ -59,7 +59,7 @@ async function recompute(
 ): Promise<Proposal & { token: string }> {
   let proposal: Proposal;
   try {
-    proposal = await propose({ workspace: Workspace.open(root), session });
+    proposal = await propose({ workspace: Workspace.open(root, session.roots), session });
   } catch (error) {
     // The op worked when the token was made, so the files must have changed.
     const hadWorked =

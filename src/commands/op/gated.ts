@@ -112,7 +112,7 @@ export function runGated(
     const exitCode = result.verdict.accepted ? Exit.done : Exit.rejected;
     if (context.format === "json")
       return { ...jsonResult({ ...planToJson(result), ...fields }), messages, exitCode };
-    const next = result.token && !writes ? (instead ?? command(result.token)) : "";
+    const next = result.token && !writes ? (instead ?? context.howToExecute ?? command(result.token)) : "";
     const text = planText(result, next, flags.full === true);
     return { output: heading ? `${heading}\n\n${text}` : text, messages, exitCode };
   });
