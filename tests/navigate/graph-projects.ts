@@ -49,8 +49,8 @@ export function drain(sink: Sink) { sink.put(); }
 `,
     "base.ts": `export class Base { constructor() {} static make() { return new this(); } }
 export class Derived extends Base { constructor() { super(); } }
-export function loose(value: any) { value.make(); }
 `,
+    "loose.js": "export class Maker { build() {} }\nexport function loose(value) { value.build(); }\n",
     "index.ts": 'export { load } from "./lib";\n',
     "app.ts": `\uFEFFimport start, { load as get, keep } from "./lib";\r
 import { load } from "./index";\r

@@ -101,7 +101,7 @@ describe("answers", () => {
     ["callees", "app.ts", "barrel", {}, "lib.ts\n  :2 main (at 4)\n  :1 load (at 4)\n"],
     ["callers", "base.ts", "Base.constructor", {}, "base.ts\n  :1 Base.make\n  :2 Derived.constructor\n"],
     ["callees", "base.ts", "Derived.constructor", {}, "base.ts:1 Base.constructor (at 2)\n"],
-    ["callers", "base.ts", "make", {}, expect.stringMatching(/^No calls of Base.make.\n.*base.ts:3/)],
+    ["callers", "loose.js", "build", {}, expect.stringMatching(/^No calls of Maker.build.\n.*loose.js:2/)],
     ["refs", "app.ts", "shadow", {}, "No references to shadow.\n"],
     ["refs", "lib.ts", "pong", { depth: 2 }, "lib.ts:8 ping `export function ping(n: number) { pong(n); }`\nReferences to ping:\n  lib.ts:9 pong `function pong(n: number) { ping(n); }`\n"],
     ["impact", "lib.ts", "LIMIT", {}, "Direct:\n  lib.ts:7 tag\nIndirect:\n  page.tsx\n    :3 styled\n    :4 Marked\n    :5 (top level)\nNo test was found that reaches it by name.\n"],
