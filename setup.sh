@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the dependencies and builds dist/. With --tests, also installs the clients that the tests drive.
+# Installs the dependencies and builds dist/. With --tests or --slow-tests, also installs the clients that those drive.
 set -eu
 cd "$(dirname "$0")"
 
@@ -12,3 +12,4 @@ install_if_stale() {
 install_if_stale .
 npm run --silent build >&2
 if [ "${1:-}" = --tests ]; then install_if_stale tests/clients; fi
+if [ "${1:-}" = --slow-tests ]; then install_if_stale tests/clients && install_if_stale tests/slow; fi
