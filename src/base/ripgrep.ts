@@ -1,6 +1,8 @@
 // Listing and searching a project's files.
 import { dirname } from "node:path";
+import { platformFile } from "./platform-file";
 import { run } from "./processes";
+import { folderHolding } from "./project";
 
 /** Only the project's own ignore files count, so that every machine sees the same files. */
 const PROJECT_FILES = [
@@ -18,14 +20,21 @@ const PROJECT_FILES = [
 /** A folder that holds one of these is another checkout, a virtual environment or a build's cache. */
 const FOREIGN_MARKER = /\/(\.git|pyvenv\.cfg|CACHEDIR\.TAG)$/;
 
+let binary: string | undefined;
+
+/** In a repository, the ignore files of the folders above `folder` count too, up to its top. */
+export function ignoresAbove(folder: string): string[] {
+  return folderHolding(folder, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
+}
+
 /** Runs ripgrep over the project's files, or over `paths`, and gives its stdout. */
 export async function ripgrep(
   root: string,
   args: string[],
   { paths = ["./"], encoding }: { paths?: string[]; encoding?: "latin1" } = {},
 ): Promise<string> {
-  const { rgPath } = await import("@vscode/ripgrep");
-  const { code, stdout, stderr } = await run(rgPath, [...PROJECT_FILES, ...args, ...paths], {
+  binary ??= platformFile("@vscode/ripgrep", "bin/rg");
+  const { code, stdout, stderr } = await run(binary, [...PROJECT_FILES, ...args, ...paths], {
     cwd: root,
     encoding,
   });

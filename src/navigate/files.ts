@@ -2,8 +2,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
-import { folderHolding } from "../base/project";
-import { listFiles } from "../base/ripgrep";
+import { ignoresAbove, listFiles } from "../base/ripgrep";
 
 /** Where to look. `inside` is a file or a folder, relative to the real path `root`. */
 export interface Place {
@@ -24,8 +23,7 @@ async function filesIn(place: Place, list: Lister): Promise<string[]> {
   if (!attempt(() => accessSync(join(root, inside), constants.R_OK) ?? true))
     throw new Failure(`${shown(inside)}: permission denied; check its mode`);
   if (!isFolder(place)) return [inside];
-  // In a repository, the ignore files of the folders above count too, up to its top.
-  const flags = folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
+  const flags = ignoresAbove(root);
   const prefix = prefixOf(place);
   // Outside a repository, only a listing from the root obeys the root's ignore file.
   if (prefix && !flags.length) {

@@ -122,7 +122,7 @@ export async function grep(place: Place, query: Query): Promise<Found> {
   const [matching, { symbolsOfFiles }] = await Promise.all([
     countMatches(place, query.globs, flags),
     // The index's library loads while ripgrep runs.
-    import("@vscode/ripgrep").then(nextTurn).then(() => import("./tree-index")),
+    nextTurn().then(() => import("./tree-index")),
   ]);
   const shown: string[] = [];
   let total = 0;

@@ -59,12 +59,15 @@ export class Store {
     this.database.transaction(work).immediate();
   }
 
-  /** By path. */
-  files(): Map<string, Stored> {
+  /** By path. Without `paths`, all of them. */
+  files(paths?: string[]): Map<string, Stored> {
     type Row = [path: string, id: number, stamp: string, hash: string, detail: Detail, summary: string];
     // One value crosses from SQLite faster than a row for each file.
     const sql = "SELECT json_group_array(json_array(path, id, stamp, hash, detail, summary)) FROM files";
-    const rows: Row[] = JSON.parse(this.rows<[string]>(sql)[0]?.[0] as string);
+    const [row] = paths
+      ? this.rows<[string]>(`${sql} WHERE path IN (SELECT value FROM json_each(?))`, JSON.stringify(paths))
+      : this.rows<[string]>(sql);
+    const rows: Row[] = JSON.parse(row?.[0] as string);
     return new Map(
       rows.map(([path, id, stamp, hash, detail, summary]) => [path, { id, stamp, hash, detail, summary }]),
     );

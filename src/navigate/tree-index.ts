@@ -1,8 +1,7 @@
 // The symbols of every file in a tree, up to date.
 import { accessSync, closeSync, constants, openSync, readSync, realpathSync } from "node:fs";
 import { attempt, Failure } from "../base/errors";
-import { folderHolding } from "../base/project";
-import { listFiles } from "../base/ripgrep";
+import { ignoresAbove, listFiles } from "../base/ripgrep";
 import { languageOf, mayBeScript } from "../languages/registry";
 import type { FileSymbols } from "../syntax/symbols";
 import { Detail } from "./detail";
@@ -64,8 +63,7 @@ function languageAt(root: string, path: string): ReturnType<typeof languageOf> {
 export function listTree(root: string): Promise<string[]> {
   if (!attempt(() => accessSync(root, constants.R_OK | constants.X_OK) ?? true))
     throw new Failure(`${root}: permission denied; check the folder's mode`);
-  // In a repository, the ignore files of the folders above count too, up to its top.
-  return listFiles(root, folderHolding(root, [".git"]) ? ["--ignore-parent", "--require-git"] : []);
+  return listFiles(root, ignoresAbove(root));
 }
 
 /** Updates the index of `root`, a real path, and lets `work` query it. Prose and data have only symbols. */
@@ -127,7 +125,7 @@ export async function indexTree(folder: string, { withSymbols = false } = {}): P
 export function symbolsOfFiles(root: string, paths: string[]): Promise<Map<string, FileSymbols>> {
   const known = paths.filter((path) => languageAt(root, path));
   return withStore(root, async (store) => {
-    await refresh(store, store.files(), root, known, Detail.symbols);
+    await refresh(store, store.files(known), root, known, Detail.symbols);
     const found = known.map((path): [string, string | undefined] => [path, store.symbolsOf(path)]);
     return new Map(found.flatMap(([path, json]) => (json ? [[path, JSON.parse(json)]] : [])));
   });

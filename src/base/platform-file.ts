@@ -1,0 +1,15 @@
+import { createRequire } from "node:module";
+import { attempt, MissingTool } from "./errors";
+
+/**
+ * A file in the package that holds `owner`'s binaries for this platform. Asking `owner` itself would start
+ * Node's ES module loader, which takes longer than many a search.
+ */
+export function platformFile(owner: string, path: string): string {
+  const binaries = `${owner}-${process.platform}-${process.arch}`;
+  const found = attempt(() =>
+    createRequire(createRequire(__filename).resolve(owner)).resolve(`${binaries}/${path}`),
+  );
+  if (!found) throw new MissingTool(binaries, "install ast-lens again, with its optional dependencies");
+  return found;
+}
