@@ -6,6 +6,17 @@ import { GO, program, RUST } from "./compiled";
 
 // Each row is a function with its range between « and », and the reason if it must be refused.
 const GO_CASES = [
+  [
+    '() string {\ns, ok, a, p := "a", true, [1]int{1}, T{}\n«if !ok {\nreturn "x"\n}\nu, w, x, y := s, ok, a, p»\nreturn fmt.Sprint(u, w, x, y)\n}',
+  ],
+  [
+    "() any {\na, n := [2]int{1, 2}, 1\n«s := a[:]\nq := &n\nm := map[int]T{n: {n: n}}\n*q += len(m)»\ns[0] = 5\nreturn []any{a, n, *q}\n}",
+  ],
+  ["() int {\na := 1\n«switch a {\ncase 1:\nfallthrough\ndefault:\nreturn 2\n}»\n}"],
+  ["() int {\na := 1\n«for i := 0; ; i++ {\nfor {\nbreak\n}\nif i < a {\ncontinue\n}\nreturn i\n}»\n}"],
+  ["() int {\n«select {\ndefault:\nreturn 2\n}»\n}"],
+  ["() int {\nfunc() {\nif true {\n«fmt.Println(1)\nreturn»\n}\nfmt.Println(2)\n}()\nreturn 1\n}"],
+  ["() (n int) {\ndefer func() { n++ }()\n«n = 4\nif n > 3 {\nreturn\n}»\nreturn 9\n}"],
   ["() any {\nh := md5.New()\n«n := h.Size()»\nreturn n\n}"],
   ["() int {\na := 1\n«// why\nb := a + 1 // two\na++»\nreturn a + b\n}"],
   ["() any {\nvar a [2]int\np := T{}\n«a[0] = 1\np.n = 2»\nreturn []any{a, p}\n}"],
@@ -47,13 +58,31 @@ func main() { ${calls.map((name) => `fmt.Println(${name}())`).join("; ")} }
 
 const RUST_CASES = [
   [
+    '() {\n«let w = W { a: vec![], b: None };\nprintln!("{}", w.a.len() + w.b.iter().count());»\nprintln!("end");\n}',
+  ],
+  ['() {\n«let _h: Box<dyn Send> = Box::new(Guard(1));»\nprintln!("end");\n}', "dropped"],
+  [
+    "() -> Result<Vec<(u8, u8)>, String> {\nlet a = 1;\n«if a > 1 {\nreturn Ok(vec![]);\n}\nlet b = Ok::<u8, String>(a)?;»\nOk(vec![(a, b)])\n}",
+  ],
+  ["() -> Option<u8> {\nlet a = 1;\n«if a > 1 {\nreturn None;\n}»\nSome(a)\n}"],
+  ["() -> u8 {\nlet a = 1;\n«if a > 0 {\nreturn 5;\n}»\na\n}"],
+  [
+    '() -> std::fmt::Result {\nuse std::fmt::Write;\nlet mut s = String::new();\n«write!(s, "a")?;\nlet n = s.len();»\nprintln!("{n}");\nOk(())\n}',
+  ],
+  ["() -> u8 {\nlet f = |a: u8| {\n«if a > 0 {\nreturn 1;\n}»\n2\n};\nf(1)\n}", "closure"],
+  [
+    '() -> u8 {\nstruct M(u8, Guard);\nimpl M {\nfn go(self) -> u8 {\n«let a = self.0 + 1;»\nprintln!("end");\na\n}\n}\nM(1, Guard(1)).go()\n}',
+  ],
+  [
+    "() -> u8 {\nlet a = Some(1u8);\n(|| -> Option<u8> {\nlet b = {\n«let c = a?;\nc + 1»\n};\nSome(b)\n})().unwrap()\n}",
+  ],
+  [
     "() -> u8 {\nstruct D(u8);\nimpl D {\nfn new() -> D { D(0) }\n}\nimpl Iterator for D {\ntype Item = u8;\nfn next(&mut self) -> Option<u8> {\n«self.0 += 1;»\nSome(self.0)\n}\n}\nD::new().nth(2).unwrap()\n}",
   ],
   [
     "() -> u8 {\nstruct C { a: u8, b: u8 }\nimpl C {\nfn go(&mut self) {\nlet a = &mut self.a;\n«self.b += *a;»\n*a += 1;\n}\n}\nlet mut c = C { a: 1, b: 2 };\nc.go();\nc.a + c.b\n}",
   ],
   ["() -> Option<u8> {\n«None»\n}"],
-  ["() -> u8 {\nuse std::cmp::max;\nconst K: u8 = 2;\n«let a = max(K, 1);»\na\n}"],
   ["() -> u8 {\nfn two() -> u8 { 2 }\n«let a = two();»\na\n}", "both or neither"],
   [
     '() {\nlet mut n = 0;\nlet mut q = [0; 2];\nfor i in 0..3 {\nprintln!("{n}{q:?}");\n«n += i;\nq[0] += 1;\nassert!(n < 9);»\n}\n}',
@@ -70,11 +99,28 @@ const RUST_CASES = [
   [
     '() {\nlet g = Guard(1);\n«let s = String::from("a\n  b");\nprintln!("{s}{}", g.0);»\nprintln!("end");\n}',
   ],
+  ['() {\n«let _g = &Guard(1);»\nprintln!("end");\n}', "the borrowed Guard(1)"],
+  ['() {\n«let _ = (1, &Guard(1).0);»\nprintln!("end");\n}', "the borrowed Guard(1)"],
+  ['() {\n«let ref _g = Guard(1);»\nprintln!("end");\n}', "dropped"],
+  ['() {\n«let _g = { &mut Box::new(Guard(1)) };»\nprintln!("end");\n}', "dropped"],
+  [
+    '() {\nlet n = 1;\n«let (a, b) = (&n, &2);\nlet s = &String::from("a");\nlet t: &str = &format!("b");\nlet p = &S { text: t };\nprintln!("{a}{b}{s}{}", p.text);»\nprintln!("end");\n}',
+  ],
+  ["() -> u8 {\nloop {\n«break 1;»\n}\n}", "takes a value out"],
+  ['() {\n«println!("{}", { return; 1 });»\n}', "inside a macro"],
+  ["() -> u8 {\n#[allow(unused)]\n«let a = 1;»\na\n}", "parts an attribute"],
+  ["() -> u8 {\nuse std::cmp::max;\nconst K: u8 = 2;\n«let a = max(K, 1);»\na\n}"],
+  [
+    "() -> u8 {\nlet mut n = 0;\n'o: for i in 0..3 {\nfor j in 0..3 {\n«if j > i {\ncontinue 'o;\n}\nn += 1;»\n}\n}\nn\n}",
+  ],
+  ["() -> Option<u8> {\nlet a = Some(1u8);\n«let b = a?;\nlet c = b.checked_add(1)?;»\nSome(b + c)\n}"],
+  ['() {\nlet a = 1;\n«if a > 1 {\nreturn;\n}»\nprintln!("end");\n}'],
   ['() {\n«let _g = Guard(1);»\nprintln!("end");\n}', "dropped"],
   ["() -> u8 {\nloop {\n«if true { break; }\nif false { continue; }»\n}\n1\n}", "both"],
 ];
 const rustProgram = (functions, calls) => `struct Guard(u8);
 impl Drop for Guard { fn drop(&mut self) { println!("drop"); } }
+struct W { a: Vec<String>, b: Option<Box<W>> }
 struct S<'a> { text: &'a str }
 impl<'a> S<'a> { fn next(&mut self) -> Result<&'a str, String> { Ok(self.text) } }
 ${functions.map((each) => `fn ${each}`).join("\n")}

@@ -190,3 +190,9 @@ test.each([
   const { after } = await extracted("a.ts", `import { log } from './log';\n${marked}`, { others });
   expect(after).toContain(expected);
 });
+
+test("asserts a member that a test outside the range has narrowed", async () => {
+  const marked = 'export function f(o: { p?: string[] }) {\n  if (o.p) {\n>    o.p.push("a");\n  }\n}\n';
+  const others = { "tsconfig.json": '{ "compilerOptions": { "strict": true } }' };
+  expect((await extracted("a.ts", marked, { others })).after).toContain('o.p!.push("a");');
+});

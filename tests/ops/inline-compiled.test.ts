@@ -33,6 +33,8 @@ const RUST_FILES = {
 pub struct P { pub n: u32 }
 impl P {
     pub fn area(&self) -> u32 { self.n * K }
+    pub fn copy(&self) -> u32 { self.n.clone() }
+    pub fn spend(mut self) -> u32 { self.n += 1; self.n }
     pub fn grow(&mut self, by: u32) { self.n += by; }
 }
 pub fn tick(n: i32) -> i32 { println!("tick {n}"); n }
@@ -41,6 +43,13 @@ pub fn back(a: i32, b: i32) -> i32 { b - a - a }
 pub fn flip(a: u8) -> u8 { !a }
 pub fn third() -> f32 { 1.0 / 3.0 }
 pub fn size(s: &str) -> usize { s.len() }
+pub fn pick(on: bool, c: char, _: u8) -> char { if on { c } else { 'n' } }
+pub fn twice(n: u32) -> u32 { (n) * 2 }
+pub fn make(n: u32) -> u32 { P { n }.n }
+pub fn text(n: i32) -> String { format!("{n}") }
+pub fn wide(n: u8) -> u64 { let m = n + 1; m.into() }
+pub unsafe fn raw() -> i32 { 1 }
+pub fn once() -> i32 { static N: i32 = 1; N }
 pub fn early(a: i32) -> i32 { if a > 0 { return 1; } 2 }
 `,
   "src/main.rs": `mod util;
@@ -56,6 +65,12 @@ fn main() {
     p.grow(2);
     println!("{}", p.area());
     println!("{}", size(&String::from("ab")) + 1);
+    let k: u32 = 4;
+    let r: &P = &p;
+    let all = (pick(true, 'y', 1), 1 + twice(k), make(k), text(a), wide(1), once());
+    let (c, d) = (p.copy(), r.copy());
+    let e = p.spend();
+    println!("{all:?} {c} {d} {e} {}", unsafe { raw() });
     let one = early(1);
     println!("{}", hidden() + one);
 }
@@ -85,6 +100,9 @@ for (const [title, tools, language, inlineCalls, files, names] of [
       grow: "",
       area: "",
       size: "",
+      ...{ pick: "", twice: "", make: "", text: "", wide: "", copy: "", spend: "" },
+      raw: "unsafe",
+      once: "static",
       early: "`return`",
       hidden: "hides one",
     },

@@ -151,6 +151,16 @@ const LANGUAGES = {
     main: (ids) => `func main() {\n${ids.map((i) => `fmt.Printf("%#v\\n", f${i}(2, P{1}))\n`).join("")}}\n`,
     run: (dir) => run(dir, "go", "run", "a.go"),
     kept: [
+      ["v := a\nswitch {\ncase v > 1:\nreturn v\n}\nreturn 0", "case a > 1:\nreturn a"],
+      ["var v any = a\nswitch x := v.(type) {\ncase int:\nreturn x\n}\nreturn 0", "any(a).(type)"],
+      ["var v *P = nil\nreturn v", "(*P)(nil)"],
+      ["v := 1.5\nreturn v * 2", "* 2"],
+      ["v := -a\nreturn 1-v", "1-(-a)"],
+      ["v := []int{1}\nfor _, x := range v {\na += x\n}\nreturn a", "range "],
+      ["v := &p\nreturn v.v", "(&p).v"],
+      ["v := 'a'\nreturn v + 1", "'a'"],
+      ['v := len("ab")\nreturn v / 4.0', "/ 4.0"],
+      ["const v int8 = 3\nreturn v", "int8(3)"],
       ["v := a + 1\nreturn v * v", "(a + 1) * (a + 1)"],
       ["var v float64 = 3\nreturn v / 2", "float64(3) / 2"],
       ["v := 3\nreturn []any{v / 2.0, v + a, v + 1}", "int(3) / 2.0, 3 + a, 3 + 1"],
@@ -189,12 +199,33 @@ const LANGUAGES = {
       ['let v = a * 2;\nformat!("{v} {{v}} {v:?} {}", v)', '{}", a * 2, v = a * 2)'],
       ["let v = S { v: 1 };\nif v == (S { v: a }) { 1 } else { 2 }", "if (S { v: 1 }) =="],
       ["let a = a + 1;\na * 2", "{\n(a + 1) * 2", "a@5:5"],
+      ["let v = a..9;\n(v).len()", "(a..9).len()"],
+      ["let r = &[a, 2];\nlet v = *r;\nv[0]", "(*r)[0]"],
+      ["let v = if a > 1 { 1 } else { 2 };\nv + 1", "(if a > 1 { 1 } else { 2 }) + 1"],
+      ["let t = (next, 1);\nlet v = t.0;\nv()", "(t.0)()"],
+      ["let v: f32 = 1.;\nv / 3.0", "1.0_f32"],
+      ["let v: f32 = 1f32;\nv / 3.0", "1f32 / 3.0"],
+      ["let v: bool = a > 1;\nv && a < 3", "a > 1 && a < 3"],
+      ["let v: S = S { v: a };\nv", "\nS { v: a }\n"],
+      ['let v: i32 = a;\nassert_eq!(v, 2, "{v}",);\nassert!(v > 1);', "v = a)"],
+      ['let v = a / a;\nformat!("{v} {w}", w = 1)', "w = 1, v = a / a"],
+      ["let v = a;\nif let Some(a) = None::<i32> { a } else { v }", "else { a }"],
+      ["let v = a + 1;\nmatch Some(1) { Some(k) => k + v, None => 0 }", "k + (a + 1)"],
       ["let v = a as i64;\nv < 3", "(a as i64) < 3"],
       ['let v: u8 = "7".parse().unwrap();\n!v', "identity::<u8>("],
       ["let v = a;\nlet v = v + 1;\nv", "let v = a + 1;", "v@5"],
     ],
     refused: [
       ["let v = next();\nv + v", "used 2 times"],
+      ["#[cfg(test)]\nlet v = 1;\nv", "has the attribute"],
+      ["let Some(v) = Some(1) else { panic!() };\nv", "neither"],
+      ["let mut b = 1;\nlet v = b;\nshow(&mut b);\nv", "b may change"],
+      ["let mut b = 1;\nlet v = b;\nb.grow();\nv", "b may change"],
+      ["let v = next();\nif a > 0 && v > 0 { 1 } else { 0 }", "does not always run"],
+      [
+        "struct G;\nimpl Drop for G { fn drop(&mut self) {} }\nfn g() -> G { G }\nlet v = g();\nshow(&v);\nnext()",
+        "would be dropped",
+      ],
       ["let mut v = 1;\nv.add_assign(1);\nv", "declared `mut`"],
       ["let mut v = 1;\nv += 1;\nv", "is changed"],
       ["let v = a;\nlet a = 5;\nv + a", "a means something else"],
@@ -352,6 +383,7 @@ describe("projects", { timeout: 120_000 }, () => {
   });
 
   test.each([
+    [{ "a.ts": "export const v = [];\n", "C.vue": "import { v } from './a'" }, "v", "C.vue needs v to stay"],
     [{ "a.ts": "const v = 1;\nexport type T = typeof v;\n" }, "v", "needs a name"],
     [
       { "a.ts": "const k = 2;\nexport const v = k;\n", "b.ts": 'import { v } from "./a";\nv;\n' },
@@ -427,5 +459,136 @@ describe("projects", { timeout: 120_000 }, () => {
     expect(result.code).toBe(0);
     expect(JSON.stringify(result)).toContain("stays: it is public");
     expect(read(dir, "a.ts")).toContain("w = 1 + 1;");
+  });
+});
+
+describe("single files", { timeout: 120_000 }, () => {
+  test.each([
+    [
+      "a.tsx",
+      "const v = Box;\nexport const e = <div><v /></div>;\nexport const w = v;\n",
+      "v",
+      "<v /></div>;\nexport const w = Box",
+    ],
+    ["a.tsx", "const V = ui.Box;\nexport const e = <V />;\n", "V", "<ui.Box />"],
+    ["a.mjs", "const v = make();\nnew v();\nexport {};\n", "v", "new (make())()"],
+    ["a.mjs", "const v = new A;\nv.x;\nexport {};\n", "v", "(new A).x"],
+    [
+      "a.mjs",
+      "const __proto__ = null;\nuse({ __proto__ });\nexport {};\n",
+      "__proto__",
+      '["__proto__"]: null',
+    ],
+    ["a.mjs", 'const v = eval;\nv("1");\nexport {};\n', "v", '(0, eval)("1")'],
+    ["a.ts", "const v: N = 1 + 2;\nuse(v * 2);\nexport {};\n", "v", "((1 + 2) as N) * 2"],
+    [
+      "a.mjs",
+      'const v = x => x + 1;\nfor (const k of l) use(v(k));\nexport { v as w } from "x";\n',
+      "v",
+      "use(k + 1)",
+    ],
+    ["a.mjs", "const w = 1, v = 2;\nuse(v, w);\nexport {};\n", "v", "const w = 1;"],
+    [
+      "a.mjs",
+      "class A {\n  constructor() { this.k = []; }\n  m() { const v = next(); this.k.push(v); }\n}\n",
+      "A.m.v",
+      "this.k.push(next())",
+    ],
+    [
+      "a.mjs",
+      "class A {\n  #v() {\n    return [\n      1,\n    ];\n  }\n  m() { return this.#v(); }\n}\n",
+      "A.#v",
+      "return [\n    1,\n  ];",
+    ],
+    ["a.ts", "enum E { A }\nconst v = E.A;\nexport const f = () => v;\n", "v", "() => E.A"],
+    ["a.mjs", "const v = `${a}`;\nconsole.log(a);\nuse(v);\nexport {};\n", "v", "use(`${a}`)"],
+    ["a.py", "def f(a):\n  if a:\n    v = 1\n", "f.v", "    pass"],
+    ["a.py", 'def f(a):\n  v = "x"\n  return f"{v}", f\'{v}\'\n', "f.v", "f\"{'x'}\", f'{\"x\"}'"],
+    ["a.py", "def f(d):\n  v = d[0]\n  n = 1\n  return v + n\n", "f.v", "return d[0] + n"],
+    ["a.py", "def f(a):\n  v = 1\n  return [(w := v) for _ in a], w\n", "f.v", "(w := 1)"],
+    [
+      "a.go",
+      "package m\n\nconst k = 1 << 2\n\nfunc f() any {\n\tv := k + 1\n\treturn v / 2.0\n}\n",
+      "f.v",
+      "int(k + 1) / 2.0",
+    ],
+    ["a.go", "package m\n\nconst k int8 = 1\n\nfunc f() any {\n\tv := k\n\treturn v\n}\n", "f.v", "return k"],
+    [
+      "a.go",
+      'package m\n\nfunc f(s string) any {\n\tvar v string = "a"\n\tw := []byte(s)\n\treturn v + string(w)\n}\n',
+      "f.v",
+      '"a" + string(w)',
+    ],
+    [
+      "a.go",
+      "package m\n\nfunc f(s string) any {\n\tv := []byte(s)\n\treturn v\n}\n",
+      "f.v",
+      "return []byte(s)",
+    ],
+    ["a.go", "package m\n\nfunc f(n uint) any {\n\tv := 1\n\treturn v << n\n}\n", "f.v", "int(1) << n"],
+  ])("inlines in %s: %j", async (file, text, symbol, expected) => {
+    expect(await changed(inlineSymbol, file, text, { symbol })).toContain(expected);
+  });
+
+  test.each([
+    ["a.mjs", "const v = v + 1;\nexport {};\n", "v@1:7", "its own value"],
+    ["a.mjs", "function v() { return 1; }\nexport {};\n", "v", "nothing calls v"],
+    ["a.mjs", "function v() { return 1; }\nuse(v);\nv();\nexport {};\n", "v@2", "does not call v"],
+    ["a.mjs", "function f() { const v = 1; return v +* 2; }\n", "v", "syntax error"],
+    [
+      "a.mjs",
+      "const v = (x) => function () { return x; };\nfunction g() { return v(this); }\nexport {};\n",
+      "v",
+      "means something else",
+    ],
+    ["a.mjs", "const v = (x = next()) => x;\nv();\nexport {};\n", "v", "no constant"],
+    ["a.mjs", "const v = o.x;\ntry { use(v); } catch {}\nexport {};\n", "v", "handled by"],
+    ["a.mjs", "const v = g;\ng = 2;\nuse(v);\nexport {};\n", "v", "g may change"],
+    ["a.mjs", "const v = `${a}`;\nfill(a);\nuse(v);\nexport {};\n", "v", "contents of a"],
+    [
+      "a.mjs",
+      "const a = [];\nconst v = `${a}`;\nexport const f = () => v;\na[0] = 1;\n",
+      "v",
+      "contents of a",
+    ],
+    ["a.mjs", "let i = 0;\nfor (;;) { i++; const v = i; use(() => v); }\nexport {};\n", "v", "i may change"],
+    [
+      "a.mjs",
+      "class A { m() { const v = next(); this.k.push(v); } n() { this.k = []; } }\n",
+      "A.m.v",
+      "move past",
+    ],
+    ["a.mjs", "const v = [];\nexport { v };\nuse(v);\n", "v", "evaluated twice"],
+    [
+      "a.ts",
+      "class A {\n  @d\n  private v() { return 1; }\n  m() { return this.v(); }\n}\n",
+      "A.v",
+      "decorator",
+    ],
+    ["a.tsx", "const V = c ? A : B;\nexport const e = <V />;\n", "V", "needs a name"],
+    ["a.py", "def _v(x): return x\n_v(1, 2)\n", "_v", "does not fit"],
+    ["a.py", "async def v(): return 1\nv()\n", "v", "is async"],
+    ["a.py", "def __dir__(): return []\n__dir__()\n", "__dir__", "Python itself"],
+    ["a.py", "__x__ = 1\n", "__x__", "by its name"],
+    ["a.py", "def v():\n  print(1)\n  return 1\nv()\n", "v", "more than one"],
+    ["a.py", "def v(): return locals()\nv()\n", "v", "means something else"],
+    ["a.py", "def f(a):\n  for v in a: print(v)\n", "v@2:7", "neither"],
+    ["a.py", "def f(a, b):\n  v = a + b\n  v[0] = 1\n  return v\n", "f.v", "new object"],
+    [
+      "a.go",
+      'package m\n\nimport "math"\n\nfunc f() any {\n\tv := math.Pi + 1\n\treturn v / 2.0\n}\n',
+      "f.v",
+      "constant",
+    ],
+    ["a.go", "package m\n\nconst (\n\tv = 5\n\tw = iota\n)\n\nvar x = v\n", "v", "its place"],
+    ["a.go", "package m\n\nfunc f(v int) int { return v }\n", "v@3:8", "neither"],
+    [
+      "a.rs",
+      "const v: u8 = 1;\nfn f() { #[cfg(a)] let w = v; }\nstruct A;\nimpl T for A { const K: u8 = 1; }\n",
+      "K",
+      "belongs to a trait",
+    ],
+  ])("refuses in %s: %j", async (file, text, symbol, reason) => {
+    await expect(changed(inlineSymbol, file, text, { symbol })).rejects.toMatchObject(failure(reason, 1));
   });
 });

@@ -224,9 +224,9 @@ describe("move-symbol in Python", () => {
     ],
     [
       "strings",
-      { "t.py": 'patch("p.a.f")\n', "pyproject.toml": '[project.scripts]\nx = "p.a:f"\n' },
-      { "p/b.py": F },
-      { warning: "pyproject.toml:2, t.py:1" },
+      { "README.md": "p.a.f\n", "pyproject.toml": '[project.scripts]\nx = "p.a:f"\n' },
+      { "p/b.py": F, "p/a.py": "from .b import f as f\n" },
+      { warning: "pyproject.toml:2 may look it up" },
     ],
   ])("handles %s", keepsBehaviour(moveSymbol, symbolArgs));
 
@@ -304,6 +304,22 @@ describe("move-file in Python", () => {
         "p/a.pyi": undefined,
       },
       { to: "p/q" },
+    ],
+    [
+      "entry points",
+      {
+        "pyproject.toml":
+          '[project.scripts]\r\nx = "p.a:f"\r\n[project.entry-points.pytest11]\r\ny = "p.a"\r\n',
+        "setup.py": 'setup(entry_points={"console_scripts": ["x = p.a:f"]})\n',
+        "t.py": 'monkeypatch.setattr("p.a.f", "p.ab")\ngetLogger("p.a.x")\n',
+      },
+      {
+        "pyproject.toml":
+          '[project.scripts]\r\nx = "p.b:f"\r\n[project.entry-points.pytest11]\r\ny = "p.b"\r\n',
+        "setup.py": 'setup(entry_points={"console_scripts": ["x = p.b:f"]})\n',
+        "t.py": 'monkeypatch.setattr("p.b.f", "p.ab")\ngetLogger("p.a.x")\n',
+      },
+      { warning: "t.py:2" },
     ],
     [
       "a package's API",

@@ -10,6 +10,13 @@ const USE = 'import { f } from "./a";\nf();\n';
 // What it shows, the files, the arguments, the changed files, the warnings.
 const SYMBOLS = [
   [
+    "a component's import",
+    { "a.ts": F, "C.svelte": `<script>${USE}</script>` },
+    "a.ts f b.ts",
+    { "a.ts": 'export { f } from "./b"\n', "b.ts": F },
+    ["a.ts still exports f, because C.svelte imports it"],
+  ],
+  [
     "imports that the destination has already",
     {
       "a.ts":
@@ -68,13 +75,6 @@ const SYMBOLS = [
       "b.js": "exports.f = function () {};\n",
     },
     ["a.js still exports f, because it reads its own exports"],
-  ],
-  [
-    "a destination with another directive",
-    { "a.ts": `"use server";\n${F}export const g = 1;\n`, "b.ts": "export const k = 1;\n" },
-    "a.ts f b.ts",
-    { "a.ts": '"use server";\nexport const g = 1;\n', "b.ts": `export const k = 1;\n\n${F}` },
-    ["the code ran under use server, and b.ts has no directive"],
   ],
   [
     "locals that hide top-level names",
@@ -374,6 +374,21 @@ const SYMBOLS = [
 
 const FILES = [
   [
+    "the imports of components",
+    {
+      "a.ts": F,
+      "C.vue": '<script setup>\r\nimport { f } from "./a";\r\n</script>\r\n',
+      "x/D.astro": "---\nimport('../a.js');\nimport './a';\n---\n",
+    },
+    "a.ts lib/b.ts",
+    {
+      "a.ts": undefined,
+      "lib/b.ts": F,
+      "C.vue": '<script setup>\r\nimport { f } from "./lib/b";\r\n</script>\r\n',
+      "x/D.astro": "---\nimport('../lib/b.js');\nimport './a';\n---\n",
+    },
+  ],
+  [
     "every kind of specifier",
     {
       "src/a.ts":
@@ -468,6 +483,30 @@ const FILES = [
 const ESM = { "package.json": '{"type":"module"}' };
 
 const REFUSALS = [
+  [
+    "a component's unknown alias",
+    { "src/lib/a.ts": F, "C.svelte": '<script>import "$lib/a";</script>' },
+    "src/lib/a.ts b.ts",
+    "C.svelte imports $lib/a",
+  ],
+  [
+    "another directive",
+    { "a.ts": `"use server";\n${F}`, "b.ts": "export const k = 1;\n" },
+    "a.ts f b.ts",
+    "runs under use server",
+  ],
+  [
+    "import.meta.main",
+    { "a.ts": "export const f = () => import.meta.main;\n" },
+    "a.ts f b.ts",
+    "another file",
+  ],
+  [
+    "require.main in TypeScript",
+    { "a.ts": "export const f = () => require.main === module;\n" },
+    "a.ts f b.ts",
+    "another file",
+  ],
   [
     "a destination that has it under an alias",
     { "a.ts": F, "b.ts": 'import { f as g } from "./a";\nexport const k = g;\n' },

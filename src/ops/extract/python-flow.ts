@@ -1,7 +1,9 @@
 // Follows the paths through Python statements, and tracks where each name's value may come from.
+
 import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { targetsIn, type Use, usesIn } from "./python-names";
+import { type Habits, swallows } from "./python-project";
 
 /** The origins of a value, as bits. */
 export const UNBOUND = 1;
@@ -12,9 +14,6 @@ export const RETURNED = 8;
 
 /** Undefined where no path leads. A name that is missing is unbound. */
 export type State = ReadonlyMap<string, number> | undefined;
-
-/** Context managers that are known to end an exception. */
-const SWALLOWS = /suppress|raises|ExitStack/i;
 
 export const originOf = (state: State, name: string): number => (state ? (state.get(name) ?? UNBOUND) : 0);
 
@@ -40,6 +39,7 @@ export class Flow {
   constructor(
     private readonly range: Node[],
     private readonly names: ReadonlySet<string>,
+    private readonly habits: Habits,
   ) {}
 
   run(statements: Node[], given: State): State {
@@ -94,7 +94,7 @@ export class Flow {
       case "with_statement": {
         const entered = this.apply(headOf(node), state);
         const [end, thrown] = this.catching(() => this.mayThrow(this.block(blockOf(node), entered)));
-        return SWALLOWS.test(node.firstNamedChild?.text ?? "") ? join(end, thrown) : end;
+        return swallows(node.firstNamedChild, this.habits) ? join(end, thrown) : end;
       }
       case "break_statement":
         this.jumps.broken = join(this.jumps.broken, state);

@@ -5,8 +5,8 @@ import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { ancestorsOf } from "../../syntax/nodes";
 import { Flow, INSIDE, OUTSIDE, originOf, RETURNED, UNBOUND } from "./python-flow";
-import { isWatched } from "./python-lifetimes";
 import { declaredAs, localsOf, parametersOf, type Use, usesIn } from "./python-names";
+import { type Habits, isWatched } from "./python-project";
 
 export interface Variables {
   inputs: string[];
@@ -43,7 +43,7 @@ function isSettled(name: string, inner: Node, outers: { node: Node; uses: Use[] 
 }
 
 /** `scope` is the function that holds the statements, or the module. */
-export function variablesOf(statements: Node[], scope: Node, watchers: ReadonlySet<string>): Variables {
+export function variablesOf(statements: Node[], scope: Node, habits: Habits): Variables {
   const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
   const isModule = scope.type === "module";
   const body = field(scope, "body") ?? scope;
@@ -51,6 +51,12 @@ export function variablesOf(statements: Node[], scope: Node, watchers: ReadonlyS
   const isInRange = ({ node }: Use): boolean =>
     node.startIndex >= first.startIndex && node.endIndex <= last.endIndex;
   const names = [...new Set(uses.filter(isInRange).map(({ name }) => name))];
+  const twin = uses.find(
+    ({ name }) =>
+      name !== name.normalize("NFKC") && uses.some((other) => other.name === name.normalize("NFKC")),
+  );
+  if (twin)
+    throw new Refusal(`Python reads ${twin.name} as ${twin.name.normalize("NFKC")}; spell them alike first`);
   const parameters = parametersOf(scope).map(({ text }) => text);
   const locals = isModule ? new Set(names) : localsOf(scope, uses);
   const globals = isModule ? [] : declaredAs("global", [body]);
@@ -58,9 +64,9 @@ export function variablesOf(statements: Node[], scope: Node, watchers: ReadonlyS
     .filter(({ type }) => /^(function|class)_definition$/.test(type))
     .map((node) => ({ node, uses: node.type === "class_definition" ? [] : usesIn(field(node, "body")) }));
 
-  const alone = new Flow(statements, new Set(names));
+  const alone = new Flow(statements, new Set(names), habits);
   const exit = alone.run(statements, new Map(names.map((name) => [name, OUTSIDE])));
-  const whole = new Flow(statements, new Set(names));
+  const whole = new Flow(statements, new Set(names), habits);
   whole.run(body.namedChildren, new Map(parameters.map((name) => [name, OUTSIDE])));
   const loop = ancestorsOf(first).findLast((node) => isLoop(node) && node.startIndex >= body.startIndex);
   const isInspected = isModule || /\b(locals\(\)|vars\(\)|(?<!\.)(eval|exec)\()/.test(body.text);
@@ -100,7 +106,7 @@ export function variablesOf(statements: Node[], scope: Node, watchers: ReadonlyS
     const [before, after] = [originOf(whole.entry, name), originOf(exit, name)];
     const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
     const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
-    const isMortal = isWritten && own.some((use) => isWatched(use, watchers));
+    const isMortal = isWritten && own.some((use) => isWatched(use, habits));
     const isKept = isInspected || isMortal;
     const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
     const isInput = isRead || (isOutput && Boolean(after & OUTSIDE));

@@ -14,8 +14,8 @@ import { rangeOf } from "../symbols/site";
 import { afterPrologue, refuseIfUnnestable, statementsAt } from "../symbols/statements";
 import type { Extractor } from "./extractor";
 import { annotated } from "./python-annotations";
-import { watchersIn } from "./python-lifetimes";
 import { declaredAs, ownNodes, parametersOf, SCOPES } from "./python-names";
+import { habitsOf } from "./python-project";
 import { type Variables, variablesOf } from "./python-variables";
 
 const READS_FRAME =
@@ -81,7 +81,7 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     (other) => /\.pyi?$/.test(other) && member.test(workspace.read(other) ?? ""),
   );
 
-  const watchers = await watchersIn(workspace);
+  const habits = await habitsOf(workspace, path);
   const edits = await withFile(workspace, path, (file) => {
     const given = statementsAt(file, layout, span, path);
     const opensScope = /^module$|_definition$/.test(
@@ -101,7 +101,7 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     if (!startsLine(text, first.startIndex))
       throw new Refusal(`${lineOf(first)} holds several statements; put them on their own lines`);
 
-    const variables = variablesOf(statements, scope, watchers);
+    const variables = variablesOf(statements, scope, habits);
     const { inputs, outputs, globals, nonlocals, completes } = variables;
     const [exit] = ownNodes(statements, ["return_statement"]);
     if (exit && completes && !isTail(last))

@@ -109,7 +109,11 @@ function itemsFor(run: Run, owner: Node): string[] {
   return around.flatMap(codeIn).flatMap((item) => {
     if (item.type === "use_declaration" && !run.holds(item)) {
       const names: string[] = item.text.match(/\w+(?=\s*[,;}])/g) ?? [];
-      return item.text.includes("*") || words.some((word) => run.holds(word) && names.includes(word.text))
+      // A trait is imported for its methods, and never named.
+      const isTrait = names.some((name) => words.filter(({ text }) => text === name).length < 2);
+      return item.text.includes("*") ||
+        isTrait ||
+        words.some((word) => run.holds(word) && names.includes(word.text))
         ? item.text
         : [];
     }

@@ -8,7 +8,7 @@ import { insertion } from "../symbols/annotations";
 import { reindented } from "../symbols/reindent";
 import { descendantsOf, holds, isStrict, type Run } from "./typescript-range";
 import type { Service } from "./typescript-service";
-import { annotationOf, returnTypeOf, typeOf, typeParametersFor } from "./typescript-types";
+import { annotationOf, presentMembers, returnTypeOf, typeOf, typeParametersFor } from "./typescript-types";
 import type { Variable } from "./typescript-variables";
 
 export interface Extraction {
@@ -29,6 +29,8 @@ export interface Design {
   widely: boolean;
   /** The results are returned `as const`, since a literal type would be widened. */
   keepsLiterals?: boolean;
+  /** A member that a test outside the range has shown to be there gets a `!`. */
+  assertsMembers?: boolean;
 }
 
 function styleOf(file: ts.SourceFile): { semicolon: string; quote: string } {
@@ -81,6 +83,15 @@ function receiving(
   return { lines: [...declarations, `(${result} = ${call})`], result };
 }
 
+function withAssertions(layout: Layout, moved: Range, indent: string, members: ts.Node[]): string {
+  // Indenting changes only white space, so the other characters keep their count.
+  const counts = new Set(members.map(({ end }) => layout.slice({ ...moved, end }).replace(/\s/g, "").length));
+  let count = 0;
+  return reindented(layout, moved, indent).replace(/\S/g, (char) =>
+    counts.has(++count) ? `${char}!` : char,
+  );
+}
+
 export function editsFor({ name, service, layout, run, moved }: Extraction, design: Design): TextEdit[] {
   const { form, anchor, variables, widely, keepsLiterals = false } = design;
   const { file, checker, isTyped } = service;
@@ -130,7 +141,7 @@ export function editsFor({ name, service, layout, run, moved }: Extraction, desi
   const definition = [
     opening,
     ...[...(losesStrictness ? [`${quote}use strict${quote}`] : []), ...declarations].map(statement),
-    reindented(layout, moved, inner),
+    withAssertions(layout, moved, inner, design.assertsMembers ? presentMembers(checker, run) : []),
     ...(result ? [statement(`return ${result}${keepsLiterals ? " as const" : ""}`)] : []),
     `${indent}}${form === "arrow" ? semicolon : ""}`,
   ].join("\n");

@@ -55,3 +55,15 @@ export function typeParametersFor(code: string, run: Run, home: ts.Node): ts.Typ
       words.add(more);
   return hidden.filter(({ name }) => words.has(name.text));
 }
+
+/** The members that are declared as nullable, and that the range reads where they cannot be null. */
+export function presentMembers(checker: ts.TypeChecker, { nodes }: Run): ts.Node[] {
+  const isNullable = (type: ts.Type): boolean =>
+    type.isUnion() && type.types.some(({ flags }) => flags & (ts.TypeFlags.Null | ts.TypeFlags.Undefined));
+  return nodes.filter((node) => {
+    const symbol = ts.isPropertyAccessExpression(node) && checker.getSymbolAtLocation(node);
+    return (
+      symbol && isNullable(checker.getTypeOfSymbol(symbol)) && !isNullable(checker.getTypeAtLocation(node))
+    );
+  });
+}

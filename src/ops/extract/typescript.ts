@@ -75,6 +75,7 @@ function designsFor(extraction: Extraction, variables: Variable[], mayClash: boo
     inPlace(({ isWritten }) => isWritten),
     narrowed,
     inPlace(() => false),
+    { ...best, assertsMembers: true },
   ];
 }
 

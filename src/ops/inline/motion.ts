@@ -1,8 +1,9 @@
 // Whether an expression gives the same result, and does the same, when it is evaluated later.
 
 import type { Route } from "./route";
-import { changes, declarationOf, isAssigned, isName, mentionsOf } from "./scopes";
+import { changes, isAssigned, isName, mentionsOf } from "./scopes";
 import {
+  aliasesOf,
   evaluated,
   functionOf,
   isCallee,
@@ -30,6 +31,13 @@ const isPending = (target: Syntax, use: Syntax): boolean =>
   target.through(target.dialect.patterns).parent?.contains(use) === true &&
   target.standsIn("augmented_assignment_expression augmented_assignment");
 
+const MUTATOR =
+  /\.(append|extend|insert|add|update|push|pop\w*|(un)?shift|splice|remove|clear|sort|reverse|set\w*)$/;
+function isMutated(name: Syntax): boolean {
+  const whole = name.through(name.dialect.objects);
+  return whole !== name && (isAssigned(whole) || MUTATOR.test(whole.text));
+}
+
 function refuseChangedOperands({ operands, inspected, read }: Traits, route: Route, subject: string): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
@@ -52,9 +60,18 @@ function refuseChangedOperands({ operands, inspected, read }: Traits, route: Rou
       refuse(`${name.text} may have changed by the time that ${subject} is used at ${use.where}`);
   }
   for (const name of inspected) {
+    const aliases = aliasesOf(name);
+    const everywhere = aliases.flatMap(mentionsOf);
     const others = closure
-      ? mentionsOf(declarationOf(name) ?? name).filter(({ start }) => start > name.start)
-      : passed;
+      ? everywhere.filter(({ start }) => start > name.start)
+      : [
+          ...passed,
+          ...(call
+            ? everywhere.filter(
+                (each) => functionOf(each) !== functionOf(name) && functionOf(each) && isMutated(each),
+              )
+            : []),
+        ];
     const touch = others.find((each) => {
       const whole = each.through(each.dialect.objects);
       const isHanded =
@@ -63,7 +80,7 @@ function refuseChangedOperands({ operands, inspected, read }: Traits, route: Rou
           whole.parent?.parent?.get("function")?.text ?? "",
         );
       return (
-        each.text === name.text &&
+        aliases.some(({ text }) => text === each.text) &&
         isName(each) &&
         (isHanded || (whole !== each && (isCallee(whole) || isAssigned(whole))))
       );

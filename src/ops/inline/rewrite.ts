@@ -17,6 +17,7 @@ import type { Project, Uses } from "./uses";
 
 const PRELUDE = /^(Some|None|Ok|Err|Option|Result|Vec|String|Box|std|core|crate|[iuf](\d+|size)|\w+!)$/;
 const folderOf = (node: Syntax): string => posix.dirname(node.source.path);
+const OF_FILE = /^(__(file|dir)name|__(file|name|package|spec|doc)__|module|exports|globals)$/;
 const requestOf = (name: Syntax): ImportRequest => name.dialect.importOf(name);
 
 /** An import, as the file of `at` would spell it. */
@@ -57,6 +58,8 @@ export class Rewrite {
         name.source === at.source
           ? name.closest("mod_item") === at.closest("mod_item")
           : at.source.siblings.includes(name.source);
+      if (!meant && !name.dialect.copies && name.source !== at.source && OF_FILE.test(name.text))
+        refuse(`${name.text} means something else at ${at.where}`);
       if (name.text === "Self" && name.closest("impl_item") !== at.closest("impl_item"))
         refuse(`Self is another type at ${at.where}`);
       if (
@@ -82,6 +85,12 @@ export class Rewrite {
         !(owner && code.contains(owner)) &&
         !this.receivers.has(node) &&
         (owner !== ownerOfThis(at) || node.source !== at.source)
+      )
+        refuse(`${node.brief} means something else at ${at.where}`);
+      if (
+        node.is("call_expression") &&
+        /^(import|require(\.resolve)?)\(["'`]\./.test(node.text) &&
+        folderOf(node) !== folderOf(at)
       )
         refuse(`${node.brief} means something else at ${at.where}`);
       const isPrivate =

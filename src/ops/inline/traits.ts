@@ -90,6 +90,28 @@ export function isSharedByRounds(name: Syntax): boolean {
   return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
 }
 
+const ALIASING = "variable_declarator assignment assignment_expression";
+
+/** The variable, and those that are set to it or that it is set to. */
+export function aliasesOf(name: Syntax): Syntax[] {
+  const found = new Set([declarationOf(name) ?? name]);
+  for (const variable of found)
+    for (const mention of [variable, ...mentionsOf(variable)].filter((each) => each.standsIn(ALIASING)))
+      for (const other of (mention.parent as Syntax).children.filter(isName))
+        found.add(declarationOf(other) ?? other);
+  return [...found];
+}
+
+/** In JavaScript, `"" + list` looks at the list's contents. */
+function isCoerced(name: Syntax): boolean {
+  const value = declarationOf(name)?.parent?.get("value");
+  return (
+    name.standsIn("binary_expression") &&
+    value?.is("array object new_expression") === true &&
+    !/^[=!]==$/.test(name.parent?.tokens[0] ?? "")
+  );
+}
+
 export function traitsOf(value: Syntax): Traits {
   const { dialect } = value;
   // A Rust closure takes what it captures when it is made.
@@ -103,8 +125,9 @@ export function traitsOf(value: Syntax): Traits {
     read: parts.find(readsMemory),
     failure: parts.find((part) => dialect.canFail?.(part)),
     operands,
-    inspected: operands.filter((name) =>
-      name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
+    inspected: operands.filter(
+      (name) =>
+        isCoerced(name) || name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
     ),
   };
 }

@@ -188,6 +188,8 @@ export const typescript: Dialect = {
         : text === at.text
           ? text
           : `${at.text}: ${text}`;
+    if (node.is(`${FUNCTIONS} class`) && !node.get("name") && at.parent?.get("property")?.text === "name")
+      refuse(`${at.where} reads the name that ${at.text} gives its value`);
     const isNamePlace =
       at.closest("type_query") || (at.field === "name" && /^jsx_/.test(at.parent?.type ?? ""));
     if (

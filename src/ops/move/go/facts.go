@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"sort"
+	"strings"
 )
 
 type record = map[string]any
@@ -26,6 +27,12 @@ func init() {
 	}
 	answer = func() any {
 		files := []record{}
+		// A broken tree has positions outside its file.
+		for _, problem := range problems {
+			if strings.Contains(problem, ": syntax error: ") {
+				return record{"files": files, "problems": problems}
+			}
+		}
 		for _, p := range request.Packages {
 			if p.Wanted {
 				bodies := functionsOf(p)

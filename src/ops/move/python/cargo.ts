@@ -63,6 +63,14 @@ export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): voi
   }
   const [first] = tops as [Top];
   const last = tops.findLast(({ binds }) => binds.size) as Top;
+  const callsLater = source.uses.some(
+    ({ name, when, action, start, top }) =>
+      when === "load" &&
+      action === "call" &&
+      start > last.end &&
+      !isMainGuard(source, top) &&
+      source.bindings.get(name)?.some(isDefinition),
+  );
   for (const use of source.uses) {
     const isInside = tops.includes(use.top);
     const refuse = (reason: string): never => {
@@ -94,16 +102,13 @@ export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): voi
       refuse(`uses ${use.name} between two of its definitions; give them different names first`);
     if (isInside && use.action === "delete" && use.when === "load" && !use.attributes.length)
       refuse(`deletes ${use.name}; remove that line first`);
-    const isRead = needs.some(({ name, when }) => name === use.name && when === "load");
-    if (
-      !isInside &&
-      isRead &&
-      use.when === "load" &&
-      use.start > first.start &&
-      mutates(use) &&
-      !use.items.length &&
-      !tops.every(isDefinition)
-    )
+    const isValue = !tops.every(isDefinition) || !source.bindings.get(use.name)?.every(isDefinition);
+    const isRead = needs.some(
+      ({ name, when, action }) =>
+        name === use.name && when === "load" && (action !== "call" || !tops.every(isDefinition)),
+    );
+    const runsLater = use.when === "load" ? use.start > first.start : use.when === "call" && callsLater;
+    if (!isInside && isRead && isValue && runsLater && mutates(use) && !use.items.length)
       refuse(`changes ${use.name} after the moved code has read it; reorder those first`);
   }
   for (const { name, when } of needs) {

@@ -17,7 +17,7 @@ class Run {
   /** By the name that is missing. */
   readonly faults = new Map<string, string>();
   readonly inCycles = new Set<string>();
-  private readonly bound = new Map<Module, Set<string>>();
+  readonly bound = new Map<Module, Set<string>>();
   private readonly steps = new Map<string, Top>();
   private readonly loading = new Map<Module, string>();
 
@@ -125,6 +125,10 @@ async function runFrom(project: Project, key: string): Promise<Run> {
   await run.load(key);
   return run;
 }
+
+export const modulesLoadedBy = async (project: Project, key: string): Promise<Module[]> => [
+  ...(await runFrom(project, key)).bound.keys(),
+];
 
 /** Why loading would fail after a move from the module `from` to `to`, whichever module is imported first. */
 export async function loadFault(

@@ -117,10 +117,12 @@ function following({ before, after, old, key, modules }: Move, module: Module, p
     if (!steps || !item || hidesModule(before, modules, old)) continue;
     const text = after.spell(path, key, false);
     const [top = ""] = text.split(".");
-    if (
-      module.bindings.has(top) &&
-      !itemsOf(module).some((each) => each.local === top && !each.statement.from)
-    )
+    const isImported = itemsOf(module).some((each) => each.local === top && !each.statement.from);
+    // A local of that name would hide the package.
+    const isLocal =
+      module.words.has(top) &&
+      new RegExp(`(?<![.\\p{ID_Continue}])${top}\\s*([,):=]|in\\b)`, "u").test(module.text);
+    if ((module.bindings.has(top) && !isImported) || (isLocal && top !== use.name))
       throw new Refusal(`${top} means something else in ${module.path}; rename that first`);
     edits.push({ start: use.start, end: use.attributes[steps - 1]?.end as number, text });
     if (!use.items.some((each) => plain.has(each))) add(item.statement.start, { name: text });
@@ -195,8 +197,12 @@ export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
     old === key ? [] : (await stringsNaming(before, from, modules)).filter(({ isOnObject }) => !isOnObject);
   const unsure = strings.find(({ kind }) => kind === "unknown");
   if (unsure)
+    throw new Refusal(`${unsure.place} may find ${from} by its name as a string; change that first`);
+
+  const relative = /\bimport_module\(\s*f?(["'])\.[^"']*\1(?!,\s*(package=)?["'])/.exec(source.text);
+  if (relative && dirname(from) !== dirname(to))
     throw new Refusal(
-      `${unsure.place} may find ${from} by its name as a string; write the new name there first`,
+      `${placeOf(source, { start: relative.index })} imports by a relative name in a string; make it absolute first`,
     );
 
   const paths = new Map([[from, to]]);

@@ -1,4 +1,5 @@
 // Decides whether a top-level name can move, and which of its users follow it.
+
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
 import { isPackageInit, isTestFile, modulePath } from "../../../toolchains/python/layout";
@@ -8,6 +9,7 @@ import type { Mover } from "../mover";
 import { arranged, type Move } from "./attempts";
 import { type Cargo, cargoOf, keepsEffect, refuseIfTied } from "./cargo";
 import { firstEffect, isMainGuard, mutates } from "./effects";
+import { modulesLoadedBy } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
 import { isDefinition, isStar, isStarExported, itemsOf, type Module, rebinds, textOf } from "./module";
 import { refuseIfNameIsTaken } from "./move-file";
@@ -62,6 +64,18 @@ async function refuseIfStarClashes(
         );
     }
   }
+}
+
+async function refuseIfDestinationStarts({ before, dest }: Move, after: Project): Promise<void> {
+  const effect = await firstEffect(before, dest, dest.tops);
+  if (!effect) return;
+  const loadsDest = async (project: Project, path: string): Promise<boolean> =>
+    (await modulesLoadedBy(project, modulePath(path))).some((each) => each.path === dest.path);
+  for (const path of after.changesSince(before).keys())
+    if (!(await loadsDest(before, path)) && (await loadsDest(after, path)))
+      throw new Refusal(
+        `${placeOf(dest, effect)} has a side effect on import, and ${path} would start to load it; choose another file`,
+      );
 }
 
 export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, to) => {
@@ -159,6 +173,7 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
 
   const { after, notes } = await arranged(move, cargo);
   await refuseIfStarClashes(before, source, dest, after);
+  await refuseIfDestinationStarts(move, after);
 
   const warnings = [...notes, ...mentionWarning(name, await mentionsOf(after, name, pattern))];
   if (reason)

@@ -49,7 +49,7 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
     const taker = takerOf(string);
     const kind = PATCHES.test(taker) ? "patch" : LOADS.test(taker) ? "lookup" : "unknown";
     const [first, second] = codeIn(string.parent);
-    const isSecond = taker !== "" && second?.id === string.id;
+    const isSecond = string.parent?.type === "argument_list" && second?.id === string.id;
     if (isSecond && (kind === "patch" || /^(get|has)attr$/.test(taker)))
       return isModule(first?.text ?? "")
         ? { start: startIndex, end: endIndex, kind, member: text, isOnObject: true }
@@ -62,6 +62,15 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
       const isCertain = anchor || /__package__$/.test(second.text);
       return isOurs ? { start: startIndex, end: endIndex, kind: isCertain ? kind : "unknown" } : [];
     }
+    // The start of a computed name, as in `import_module(f"pkg.{name}")`.
+    const isComputed =
+      string.parent?.type === "binary_operator" || content.nextNamedSibling?.type === "interpolation";
+    if (
+      isComputed &&
+      text === dotted.replace(/[^.]+$/, "") &&
+      LOADS.test(taker || takerOf(string.parent as Node))
+    )
+      return { start: startIndex, end: endIndex, kind: "unknown" };
     const prefix = (MANIFEST.test(user.path) && /^[\w.-]+\s*=\s*/.exec(text)?.[0]) || "";
     const rest = text.slice(prefix.length + dotted.length);
     if (!text.startsWith(dotted, prefix.length) || !/^([.:][\p{ID_Continue}.]*)?$/u.test(rest)) return [];
@@ -110,8 +119,13 @@ export async function stringsNaming(project: Project, from: string, modules: Mod
     const lines = found.length ? new Lines(text) : undefined;
     for (const each of found) namings.push({ ...each, path, place: `${path}:${lines?.lineAt(each.start)}` });
   };
-  const isWorthParsing = new RegExp(`["'](\\.|[^"'\\n]*${dottedPattern(project, from)})|attr\\(|patch`, "u");
-  for (const user of modules.filter(({ text }) => isWorthParsing.test(text)))
+  const isWorthParsing = new RegExp(
+    `["'](\\.|[^"'\\n]*${dottedPattern(project, from)})|attr\\(|patch|import_module`,
+    "u",
+  );
+  for (const user of [...new Set([...modules, ...(await project.mentioning("import_module"))])].filter(
+    ({ text }) => isWorthParsing.test(text),
+  ))
     add(
       user.path,
       user.text,

@@ -31,7 +31,7 @@ export interface User {
   items: Item[];
   /** `m.name`, with the number of attributes before `name`. */
   accesses: { use: Use; steps: number }[];
-  /** Whether it reaches the module through a third one's import, as in `other.m.name`. */
+  /** Whether it reaches the module through a third one's import, as in `other.m.name`, or as a value. */
   isIndirect: boolean;
 }
 
@@ -67,13 +67,19 @@ export async function usersOf(
       .filter(({ attributes }) => attributes.some((each) => each.name === name))
       .map((use) => ({ use, steps: project.stepsTo(module, use, key) }))
       .filter(({ use, steps }) => steps >= 0 && use.attributes[steps]?.name === name);
-    const isIndirect = module.uses.some((use) =>
-      use.attributes.some(
-        (each, i) =>
-          each.name === name &&
-          aliases.has(use.attributes[i - 1]?.name ?? use.name) &&
-          project.stepsTo(module, use, key) !== i,
-      ),
+    const isHandedOn = (use: Use): boolean =>
+      use.action === "read" &&
+      use.items.length > 0 &&
+      project.stepsTo(module, use, key) === use.attributes.length;
+    const isIndirect = module.uses.some(
+      (use) =>
+        (isHandedOn(use) && module.text.includes(name)) ||
+        use.attributes.some(
+          (each, i) =>
+            each.name === name &&
+            aliases.has(use.attributes[i - 1]?.name ?? use.name) &&
+            project.stepsTo(module, use, key) !== i,
+        ),
     );
     if (items.length || accesses.length || isIndirect) users.push({ module, items, accesses, isIndirect });
   }

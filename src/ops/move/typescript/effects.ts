@@ -94,6 +94,25 @@ function touchedBy(module: Module, statement: ts.Node): Set<string> {
   );
 }
 
+/** A statement that stays, and that may change what moves as the file loads. */
+export function completerOf(module: Module, moved: ts.Node[]): ts.Node | undefined {
+  const names = new Set(moved.flatMap(namesOf));
+  const isChanged = (node: ts.Node): boolean =>
+    ts.isPropertyAccessExpression(node.parent) || ts.isElementAccessExpression(node.parent)
+      ? isAssigned(node.parent) || isChanged(node.parent)
+      : ts.isCallExpression(node.parent) && (node.parent.expression !== node || !ts.isIdentifier(node));
+  const holdsFunction = (name: string): boolean => module.declarations.get(name)?.some(bodiesOf) === true;
+  return module.statements.find(
+    (statement) =>
+      !moved.includes(statement) &&
+      hasEffect(module, statement) &&
+      (referencesIn(statement).some(
+        ({ name, node, isEager }) => isEager && names.has(name) && isChanged(node),
+      ) ||
+        [...touchedBy(module, statement)].some((name) => names.has(name) && !holdsFunction(name))),
+  );
+}
+
 /** The moved statements will run before all that stay, or else after them. */
 export function refuseIfReordered(module: Module, moved: ts.Node[], runsFirst: boolean): void {
   const staying = module.statements.filter((each) => !moved.includes(each));

@@ -1,11 +1,13 @@
 // Points the users of moved declarations at the destination.
+
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { type Binding, rangeOf } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
 import { isNameOfParent } from "../../../toolchains/typescript/nodes";
-import { runsCode } from "./effects";
+import { completerOf, runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
+import { placeOf } from "./location";
 import { holds, type Link, type Module } from "./modules";
 import type { Move } from "./move";
 import { isAssigned, referencesIn, walk } from "./references";
@@ -145,10 +147,12 @@ export function redirectImporters(move: Move, importers: Module[]): string | und
       node.parent && ts.isCallExpression(node.parent) && /mock/i.test(node.parent.expression.getText()),
   );
   const isWhole = exports.some(({ name }) => name === "*");
-  const followed = mock || isWhole ? uses.filter(({ module }) => module === move.dest) : uses;
+  const completer = runsCode(source) ? undefined : completerOf(source, move.statements);
+  const followed = mock || isWhole || completer ? uses.filter(({ module }) => module === move.dest) : uses;
   const [stuck] = followed.filter(({ module, link }) => !follow(move, module, link));
   if (mock) return `${mock.module.path} mocks it`;
   if (isWhole) return "it is the file's whole export";
+  if (completer) return `${placeOf(source, completer)} may change it on load`;
   if (modules.programs.packages.isEntryPoint(source.path)) return "it is an entry point of its package";
   if (source.isCommonJs && readsOwnExports(move)) return "it reads its own exports";
   return stuck && `${stuck.module.path} uses the module as a whole`;

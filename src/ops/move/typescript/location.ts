@@ -5,7 +5,7 @@ import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import type { Module } from "./modules";
 import { referencesIn, walk } from "./references";
-import { isLiteral, loadedBy } from "./specifiers";
+import { isLiteral, loadedBy, resolved } from "./specifiers";
 
 export const placeOf = ({ path, file }: Module, node: ts.Node): string =>
   `${path}:${new Lines(file.text).lineAt(node.getStart())}`;
@@ -64,6 +64,47 @@ export function refuseIfBoundToFile(module: Module, statements: ts.Node[], to: s
     throw new Refusal(
       `${found[0].getText()} at ${placeOf(module, found[0])} would mean another file in ${to}; pass it in first`,
     );
+}
+
+export function refuseIfUnspellable(from: string, to: string): void {
+  const [sign] = /["'`#?%\\\n]/.exec(posix.relative(posix.dirname(`/${from}`), `/${to}`)) ?? [];
+  if (sign)
+    throw new Refusal(
+      `an import cannot hold the ${JSON.stringify(sign)} of ${to} as it is; choose another path`,
+    );
+}
+
+/** Whether a call names `target` by a path that is no specifier, or by one that it computes. */
+function reaches(module: Module, call: ts.CallExpression | ts.NewExpression, target: string): boolean {
+  const { workspace, options, path, links } = module;
+  const loaded = loadedBy(call);
+  if (loaded && isLiteral(loaded)) return false;
+  const head = loaded && /^["'`](\.[^"'`$]*\/)[^"'`$/]*(\$\{|["']\s*\+)/.exec(loaded.getText())?.[1];
+  if (head) return posix.join(posix.dirname(path), head, ".") === posix.dirname(target) && target !== path;
+  const given = [...(call.arguments ?? [])];
+  const parts = given
+    .filter((each) => isLiteral(each) && !links.some(({ node }) => node === each))
+    .map((each) => each.getText().slice(1, -1));
+  const isBeside = /^(__dirname|import\.meta\.dirname)$/.test(given[0]?.getText() ?? "");
+  const isRequired = /\bcreateRequire\(/.test(
+    [call.expression, ...(module.declarations.get(call.expression.getText()) ?? [])]
+      .map((each) => each.getText())
+      .join(),
+  );
+  return (
+    (isBeside || isRequired) &&
+    parts.length > 0 &&
+    resolved(workspace, options, path, `./${parts.join("/")}`) === target
+  );
+}
+
+export function refuseIfReachedByPath(module: Module, target: string): void {
+  walk(module.file, (node) => {
+    if ((ts.isCallExpression(node) || ts.isNewExpression(node)) && reaches(module, node, target))
+      throw new Refusal(
+        `${placeOf(module, node)} may load ${target} by a path that is not an import; change that first`,
+      );
+  });
 }
 
 export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to: string): void {

@@ -13,7 +13,7 @@ import { parsedFile } from "../../../toolchains/typescript/fix-imports";
 import type { Programs } from "../../../toolchains/typescript/programs";
 import type { Mover } from "../mover";
 import { componentLinks } from "./components";
-import { refuseIfBoundToFolder } from "./location";
+import { refuseIfBoundToFolder, refuseIfReachedByPath, refuseIfUnspellable } from "./location";
 import { type Module, Modules, type Written } from "./modules";
 import { isRelative, rebased, relativePath, resolved, specifierFor } from "./specifiers";
 
@@ -106,12 +106,15 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
   const { workspace } = context;
   const { programs } = await parsedFile(context, from);
   refuseIfFormatChanges(programs, from, to);
+  refuseIfUnspellable(from, to);
   const moves: Moves = new Map([[from, to]]);
   if (JAVASCRIPT.test(from) && JAVASCRIPT.test(to) && workspace.exists(declarationsFor(from)))
     moves.set(declarationsFor(from), declarationsFor(to));
   const modules = new Modules(programs);
   await modules.load([...moves.keys()]);
   await modules.importersOf(from);
+  for (const computed of ["import(`.", "require(`.", '/" +', "/' +"])
+    await modules.load(await workspace.filesContaining(computed));
 
   const files = new Map<string, FileChange>();
   const rewrite = (path: string, edits: TextEdit[]): void => {
@@ -126,6 +129,7 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
       rewrite(path, settingEdits(workspace.text(path), path, moves));
   const after = workspace.with({ files });
   for (const module of modules.loaded.values()) {
+    refuseIfReachedByPath(module, from);
     const moved = moves.get(module.path);
     if (moved) refuseIfBoundToFolder(module, module.statements, moved);
     const edits = module.links

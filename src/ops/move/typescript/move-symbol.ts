@@ -15,7 +15,7 @@ import { Style } from "./draft";
 import { exportsOf, wholeExportOf } from "./exports";
 import { redirectImporters } from "./importers";
 import { refuseIfLoadBreaks } from "./load-order";
-import { placeOf, refuseIfBoundToFile, refuseIfBoundToFolder } from "./location";
+import { placeOf, refuseIfBoundToFile, refuseIfBoundToFolder, refuseIfUnspellable } from "./location";
 import { type Module, Modules } from "./modules";
 import { Move } from "./move";
 import { namesOf, referencesIn } from "./references";
@@ -46,6 +46,7 @@ function refuseIfUnfit({ source, dest, to, statements, references }: Move): void
       : source.isCommonJs;
   if (isCommonJs !== source.isCommonJs)
     throw new Refusal(`only one of ${source.path} and ${to} is CommonJS; choose a file of the same kind`);
+  refuseIfUnspellable(source.path, to);
   refuseIfBoundToFolder(source, statements, to);
   refuseIfBoundToFile(source, statements, to);
   const own = references.find(
