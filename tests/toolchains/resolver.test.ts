@@ -194,6 +194,7 @@ pub fn ‹load=›load(n: u8) -> u8 { n }
 macro_rules! twice { ($load:expr) => { $crate::store::‹load~›load(‹load~›load($load.‹shape? square?›area())) }; }
 #[cfg(target_os = "none")]
 fn elsewhere() { let load = ‹load~›load(1); }
+pub fn ‹raw=›r#try() { ‹raw›r#try(); }
 pub fn shadow() { let load = |n: u8| n; load(1); }
 `,
   "tests/it.rs": `use demo::{‹load^›fetch as ‹load^›get};
@@ -228,7 +229,7 @@ describe.each([
   const declarations = marks.filter(({ kind }) => kind === "=");
   const context = { workspace: Workspace.open(realpathSync(project(files))), session: new Session() };
   const list = () => readdirSync(context.workspace.root, { recursive: true }).sort();
-  const wordAt = ({ path, offset }) => /^\w*/.exec(context.workspace.read(path).slice(offset))[0];
+  const wordAt = ({ path, offset }) => /^[\w#]*/.exec(context.workspace.read(path).slice(offset))[0];
   const shown = (place, name = wordAt(place)) => `${place.path}@${place.offset} ${name}`;
 
   const listing = list();

@@ -36,12 +36,13 @@ function mentionsIn(workspace: Workspace, path: string, name: string): Promise<M
       const before = text.slice(Math.max(0, offset - 80), offset);
       if (/[$']$/.test(before)) return [];
       const holder = nodes.slice(2).find(({ type }) => /^(impl|trait|struct|enum)_item$/.test(type));
-      const [, qualifier, dot] = /(\w+)::$|(?<!\.)(\.)\s*$/.exec(before) ?? [];
+      const [, qualifier, dot] = /(\w+)::(?:r#)?$|(?<!\.)(\.)\s*(?:r#)?$/.exec(before) ?? [];
       const owner = isDeclared
         ? (field(holder, "type") ?? field(holder, "name"))?.text.replace(/<.*/s, "")
         : (qualifier ?? dot);
       const role = isImport ? "import" : isDeclared ? "declaration" : "use";
-      return { path, offset, name, role, alias, owner };
+      const raw = before.endsWith("r#") ? "r#" : "";
+      return { path, offset: offset - raw.length, name: raw + name, role, alias, owner };
     }),
   );
 }
