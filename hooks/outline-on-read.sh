@@ -1,9 +1,10 @@
 #!/bin/sh
 # Handles every Read, Write and session event. Whatever goes wrong, it stays silent and exits 0.
+# The argument names the client; without one it is Claude Code.
 [ "$AST_LENS_HOOK" = off ] || [ "$BLACKRIM_DISABLE_OUTLINE_HOOK" = 1 ] && exit 0
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 # Node would spend longer on loading these certificates than the hook takes.
 unset NODE_EXTRA_CA_CERTS
 exec 2>/dev/null
-node "$here/../dist/js/hook.js"
+node "$here/../dist/js/hook.js" "$@"
 exit 0

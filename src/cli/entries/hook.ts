@@ -2,6 +2,13 @@ import { readFile } from "node:fs";
 import { answerHookEvent } from "../../agents/claude";
 import { printAndExit } from "../print";
 
+type Adapter = { answerHookEvent: typeof answerHookEvent };
+
+/** By the hook's argument. Without one the client is Claude Code, which loads no further file. */
+const adapters: Record<string, () => Promise<Adapter>> = {
+  claude: async () => ({ answerHookEvent }),
+};
+
 const TIME_LIMIT_MS = 2000;
 const deadline = Date.now() + TIME_LIMIT_MS;
 
@@ -9,5 +16,6 @@ const deadline = Date.now() + TIME_LIMIT_MS;
 setTimeout(() => process.kill(process.pid, "SIGKILL"), TIME_LIMIT_MS);
 
 readFile(0, "utf8", async (_error, event = "") => {
-  await printAndExit({ output: await answerHookEvent(event, deadline) });
+  const adapter = await adapters[process.argv[2] ?? "claude"]?.();
+  await printAndExit({ output: (await adapter?.answerHookEvent(event, deadline)) ?? "" });
 });
