@@ -1,0 +1,91 @@
+// Codex, and a scripted model in the wire format of OpenAI's Responses API.
+import { join } from "node:path";
+import type { IssuedCall, Prompt } from "../../clients/driver/scripted-model";
+import { type Driver, openClientSandbox, writeFile } from "./client-sandbox";
+
+type Content = string | { text?: string }[];
+interface Item {
+  role?: string;
+  content?: Content;
+  call_id?: string;
+  output?: Content;
+}
+
+const textOf = (content: Content | null = ""): string =>
+  Array.isArray(content) ? content.flatMap((part) => part.text ?? []).join("\n") : (content ?? "");
+
+function toPrompt(items: Item[]): Prompt {
+  const results: Prompt["results"] = new Map();
+  for (const { call_id: id, output } of items)
+    if (id && output !== undefined) results.set(id, { text: textOf(output), isError: false });
+  const messages = (some: Item[]) => some.map(({ content }) => textOf(content)).join("\n");
+  const lastCall = items.findLastIndex(({ call_id, output }) => call_id && output === undefined);
+  return {
+    userText: messages(items.filter(({ role }) => role === "user")),
+    results,
+    notices: messages(items.slice(lastCall + 1)),
+  };
+}
+
+/** An input of `{ freeform }` goes to a tool that takes plain text, such as apply_patch. */
+function toItem({ id, name, input }: IssuedCall): object {
+  return "freeform" in input
+    ? { type: "custom_tool_call", call_id: id, name, input: input.freeform }
+    : { type: "function_call", call_id: id, name, arguments: JSON.stringify(input) };
+}
+
+const codex: Driver = {
+  name: "codex",
+  headless: (prompt) => ["exec", prompt],
+
+  configure({ project, home, apiUrl }) {
+    const folder = join(home, ".codex");
+    writeFile(
+      join(folder, "config.toml"),
+      `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+
+[features]
+apps = false
+plugins = false
+remote_plugin = false
+daemon_auto_start = false
+daemon_updates = false
+shell_snapshot = false
+unbounded_connection_retries = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${apiUrl}/v1"
+env_key = "SCRIPTED_API_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+`,
+    );
+    return { CODEX_HOME: folder, SCRIPTED_API_KEY: "not-a-real-key" };
+  },
+
+  respond(route, body, model) {
+    if (!route.endsWith("/responses")) return undefined;
+    const reply = model.answer(toPrompt(JSON.parse(body).input));
+    const items =
+      "text" in reply
+        ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text: reply.text }] }]
+        : reply.calls.map(toItem);
+    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+    return [
+      { type: "response.created", response: { id: "response" } },
+      ...items.map((item) => ({ type: "response.output_item.done", item })),
+      { type: "response.completed", response: { id: "response", usage } },
+    ];
+  },
+};
+
+export const openCodex = () => openClientSandbox(codex);
