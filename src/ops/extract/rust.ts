@@ -161,6 +161,13 @@ export const extract: Extractor = async (context, path, span, name) => {
     yield drafted;
     // Where a variable borrows one field of `self`, the others can only be lent one by one.
     if (fields.length && /^cannot (borrow|use) `\*?self/.test(reason ?? "")) yield [...fields, ...drafted];
+    // rust-analyzer misses a change that is made inside a macro, such as `write!`.
+    if (/^cannot borrow .* as mutable/.test(reason ?? ""))
+      yield drafted.map((each) =>
+        facts.inputs.some(({ name, isMutable }) => isMutable && name === each.name)
+          ? { ...each, borrow: "&mut ", isMutable: false }
+          : each,
+      );
     yield borrowed;
     if (/^cannot move out/.test(reason ?? "")) yield moved;
   }
