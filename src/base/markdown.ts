@@ -1,7 +1,7 @@
 // Users' text in Markdown stays text.
 import { printable } from "./text";
 
-function fenceFor(text: string, shortest: number): string {
+export function fenceFor(text: string, shortest: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   return "`".repeat(Math.max(shortest, longest + 1));
 }

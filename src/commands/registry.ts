@@ -19,6 +19,7 @@ export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   match: async () => (await import("./match")).match,
   op: async () => (await import("./op")).op,
   check: async () => (await import("./check")).check,
+  ask: async () => (await import("./ask")).ask,
   install: async () => (await import("./install")).install,
   uninstall: async () => (await import("./install")).uninstall,
   doctor: async () => (await import("./doctor")).doctor,
