@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
-import { type AgentRequest, agentInstallers } from "../install/agents";
+import { type AgentRequest, agentInstallers, uninstallAgent } from "../install/agents";
+import { chooseClients } from "../install/choose-clients";
 import { type CityRequest, installInCity, uninstallFromCity } from "../install/gas-city";
 import { applySetup, type Setup, setupText } from "../install/setup";
 import { clearCache, clearState } from "../install/storage";
@@ -33,13 +34,32 @@ const WHERE: Parameter[] = [
   { name: "dryRun", type: "flag", help: "show the changes as a diff, and make none" },
 ];
 
+const agentRequest = ({ user, mode }: Where, cwd: string): AgentRequest => ({
+  cwd,
+  isForUser: user === true,
+  mode: mode ?? "replace",
+});
+
+/** One setup for them all, so that one bad config changes nothing. */
+async function chosenSetup(args: Where, { cwd, ask }: Context): Promise<Setup> {
+  const request = agentRequest(args, cwd);
+  const setups: Setup[] = [];
+  for (const name of await chooseClients(request.isForUser, ask))
+    setups.push((await agentInstallers[name]?.install(request)) as Setup);
+  return {
+    edits: setups.flatMap(({ edits }) => edits),
+    links: setups.flatMap(({ links }) => links),
+    notes: setups.flatMap(({ notes }) => notes),
+  };
+}
+
 function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: string } | { city: CityRequest } {
   const { rig, town, agent, city, user, mode, noReload } = args;
   if ([rig !== undefined, town, agent].filter(Boolean).length !== 1)
     throw new Failure("say where, with one of --agent NAME, --rig NAME and --town");
   if (agent ? city !== undefined : user || mode)
     throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
-  if (agent) return { name: agent, agent: { cwd, isForUser: user === true, mode: mode ?? "replace" } };
+  if (agent) return { name: agent, agent: agentRequest(args, cwd) };
   return {
     city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload },
   };
@@ -63,7 +83,7 @@ async function carryOut(
 
 export const install: Command<Where> = {
   name: "install",
-  summary: "Add the hook and the skills to a coding client, a rig or a town",
+  summary: "Add the hook and the skills to a coding client, a rig or a town; with no flags, it asks",
   example: "--agent claude --dry-run",
   parameters: [
     ...WHERE,
@@ -74,6 +94,8 @@ export const install: Command<Where> = {
     },
   ],
   async run(args, context) {
+    if ((args.agent ?? args.rig ?? args.town ?? args.city) === undefined)
+      return carryOut(await chosenSetup(args, context), args, context);
     const request = requestOf(args, context.cwd);
     const setup =
       "city" in request ? installInCity(request.city) : agentInstallers[request.name]?.install(request.agent);
@@ -92,9 +114,7 @@ export const uninstall: Command<Where> = {
   async run(args, context) {
     const request = requestOf(args, context.cwd);
     const setup =
-      "city" in request
-        ? uninstallFromCity(request.city)
-        : agentInstallers[request.name]?.uninstall(request.agent);
+      "city" in request ? uninstallFromCity(request.city) : uninstallAgent(request.name, request.agent);
     return carryOut((await setup) as Setup, args, context);
   },
 };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Exit, Failure } from "../base/errors";
 import { findTools, run } from "../base/processes";
 import { projectRoot } from "../base/project";
-import type { AgentInstaller, AgentRequest } from "./agents";
+import type { AgentInstaller, Scope } from "./agents";
 import { hookCommand, skillLinks, skillUnlinks } from "./client-parts";
 import { hooksRunning, withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
@@ -12,7 +12,7 @@ import { installEdit, uninstallEdit } from "./setup";
 /** The first version whose hooks can replace a tool's result. */
 const FIRST_TO_REPLACE = "2.1.121";
 
-export function claudeFolder({ cwd, isForUser }: Pick<AgentRequest, "cwd" | "isForUser">): string {
+export function claudeFolder({ cwd, isForUser }: Scope): string {
   return isForUser
     ? process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude")
     : join(projectRoot(cwd), ".claude");
@@ -27,7 +27,28 @@ export async function clientTooOld(): Promise<string | undefined> {
   return `Claude Code ${version} is too old to replace a Read's result (that takes ${FIRST_TO_REPLACE})`;
 }
 
+const settingsFiles = (scope: Scope): string[] =>
+  ["settings.json", "settings.local.json"].map((name) => join(claudeFolder(scope), name));
+
 export const claude: AgentInstaller = {
+  probe: {
+    paths: settingsFiles,
+    projectVariable: "CLAUDE_PROJECT_DIR",
+    eventsOfRead: ({ cwd, path, content }) =>
+      ["PreToolUse", "PostToolUse"].map((name) => ({
+        hook_event_name: name,
+        session_id: "doctor",
+        cwd,
+        tool_name: "Read",
+        tool_use_id: "doctor",
+        tool_input: { file_path: path },
+        tool_response: {
+          type: "text",
+          file: { content, startLine: 1, numLines: content.split("\n").length },
+        },
+      })),
+  },
+
   async install(request) {
     const problem = request.mode === "replace" && (await clientTooOld());
     if (problem)
@@ -47,9 +68,10 @@ export const claude: AgentInstaller = {
 
   async uninstall(request) {
     const folder = claudeFolder(request);
-    const settings = ["settings.json", "settings.local.json"].map((name) => join(folder, name));
     return {
-      edits: settings.map((path) => uninstallEdit(path, "claude", (text) => withoutOurHooks(text, path))),
+      edits: settingsFiles(request).map((path) =>
+        uninstallEdit(path, "claude", (text) => withoutOurHooks(text, path)),
+      ),
       links: skillUnlinks(join(folder, "skills")),
       notes: [],
     };

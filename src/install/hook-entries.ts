@@ -42,6 +42,8 @@ function hooksIn(text: string, path: string): Hooks {
       `${path}:${new Lines(text).lineAt(error.offset)}: not valid JSON (${printParseErrorCode(error.error)}); correct the file`,
     );
   const hooks = settings?.hooks ?? {};
+  // Gemini CLI keeps switches among the lists.
+  for (const name of ["enabled", "notifications"]) if (typeof hooks[name] === "boolean") hooks[name] = [];
   if (!isObject(settings) || !isObject(hooks) || !Object.values(hooks).every(Array.isArray))
     throw new Failure(`${path}: expected an object whose "hooks" holds lists; correct the file`);
   return hooks;

@@ -9,7 +9,8 @@ import { run } from "../../base/processes";
 import { projectRoot } from "../../base/project";
 import { settingsFor } from "../../base/settings";
 import { quote } from "../../base/shell-words";
-import { claude, claudeFolder, clientTooOld } from "../claude";
+import { agentInstallers, type HookProbe } from "../agents";
+import { claudeFolder, clientTooOld } from "../claude";
 import { projectedSettings } from "../gas-city";
 import { ourCommands } from "../hook-entries";
 import { applySetup } from "../setup";
@@ -19,8 +20,11 @@ type Fix = Pick<Finding, "fix" | "apply">;
 
 /** A file that may name our hook, with the variables that the client would set for it. */
 interface Site {
+  client: string;
   path: string;
-  env: Record<string, string>;
+  /** Where the client would run the hook. */
+  project: string;
+  env?: Record<string, string>;
   fixFor(command: string): Fix;
 }
 
@@ -31,16 +35,19 @@ export function rebuild(root: string): Fix {
 }
 
 function settingsSites(cwd: string): Site[] {
-  return [false, true].flatMap((isForUser) =>
-    ["settings.json", "settings.local.json"].map((name) => ({
-      path: join(claudeFolder({ cwd, isForUser }), name),
-      env: { CLAUDE_PROJECT_DIR: projectRoot(cwd) },
-      fixFor(command: string): Fix {
-        const mode = command.includes("prepend") ? "prepend" : "replace";
-        const fix = `run ast-lens install --agent claude${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}`;
-        return { fix, apply: async () => applySetup(await claude.install({ cwd, isForUser, mode }), false) };
-      },
-    })),
+  return Object.entries(agentInstallers).flatMap(([client, { probe, install }]) =>
+    [false, true].flatMap((isForUser) =>
+      (probe?.paths({ cwd, isForUser }) ?? []).map((path) => ({
+        client,
+        path,
+        project: projectRoot(cwd),
+        fixFor(command: string): Fix {
+          const mode = command.includes("prepend") ? "prepend" : "replace";
+          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}`;
+          return { fix, apply: async () => applySetup(await install({ cwd, isForUser, mode }), false) };
+        },
+      })),
+    ),
   );
 }
 
@@ -52,7 +59,9 @@ function pluginSites(cwd: string): Site[] {
     name.startsWith("ast-lens@") ? copies : [],
   );
   return [...new Set([packageRoot, ...installed.map(({ installPath }) => installPath)])].map((root) => ({
+    client: "claude",
     path: join(root, "hooks", "hooks.json"),
+    project: cwd,
     env: { CLAUDE_PLUGIN_ROOT: root },
     fixFor: () => rebuild(root),
   }));
@@ -60,40 +69,37 @@ function pluginSites(cwd: string): Site[] {
 
 async function citySites(cwd: string): Promise<Site[]> {
   return (await projectedSettings(cwd)).map(({ path, workFolder, env }) => ({
+    // A client's folder bears its name. Gas City's own holds Claude Code's settings.
+    client:
+      Object.keys(agentInstallers).find((name) => path.startsWith(join(workFolder, `.${name}/`))) ?? "claude",
     path,
-    env: { CLAUDE_PROJECT_DIR: workFolder, ...env },
+    project: workFolder,
+    env,
     fixFor: () => ({ fix: "run gc doctor --fix, and restart that agent's session" }),
   }));
 }
 
-async function givesOutline(command: string, siteEnv: Site["env"]): Promise<boolean> {
+async function givesOutline(command: string, probe: HookProbe, site: Site): Promise<boolean> {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-doctor-")));
   try {
-    const file_path = join(cwd, "sample.py");
+    const path = join(cwd, "sample.py");
     const content = Array.from(
       { length: 20 },
       (_, i) => `def step${i}(a):\n${"    a += lookup(a, 1) * 2\n".repeat(30)}`,
     ).join("");
-    writeFileSync(file_path, content);
+    writeFileSync(path, content);
     const env = {
       AST_LENS_CACHE_DIR: cwd,
       AST_LENS_STATE_DIR: cwd,
       AST_LENS_HOOK: "replace",
       BLACKRIM_DISABLE_OUTLINE_HOOK: "",
-      ...siteEnv,
+      ...(probe.projectVariable && { [probe.projectVariable]: site.project }),
+      ...site.env,
     };
-    const event = {
-      session_id: "doctor",
-      cwd,
-      tool_name: "Read",
-      tool_use_id: "doctor",
-      tool_input: { file_path },
-    };
-    const tool_response = { type: "text", file: { content, startLine: 1, numLines: 620 } };
     let answers = "";
-    for (const hook_event_name of ["PreToolUse", "PostToolUse"]) {
-      const input = JSON.stringify({ ...event, hook_event_name, tool_response });
-      answers += (await run("/bin/sh", ["-c", command], { cwd, env, input })).stdout;
+    for (const event of probe.eventsOfRead({ cwd, path, content })) {
+      const input = JSON.stringify(event);
+      answers += (await run("/bin/sh", ["-c", command], { cwd: site.project, env, input })).stdout;
     }
     return answers.includes("L590–620");
   } finally {
@@ -101,15 +107,19 @@ async function givesOutline(command: string, siteEnv: Site["env"]): Promise<bool
   }
 }
 
-async function findingsAt({ path, env, fixFor }: Site): Promise<Finding[]> {
+async function findingsAt(site: Site): Promise<Finding[]> {
+  const { path } = site;
   const name = `hook in ${path}`;
+  const probe = agentInstallers[site.client]?.probe;
+  if (!probe || !existsSync(path)) return [];
   const findings: Finding[] = [];
   try {
-    for (const command of existsSync(path) ? ourCommands(decode(readFileSync(path)), path) : [])
+    const obstacle = probe.obstacle?.(path);
+    for (const command of (probe.commandsIn ?? ourCommands)(decode(readFileSync(path)), path))
       findings.push(
-        (await givesOutline(command, env))
-          ? { name, status: "ok", detail: "a Read gives an outline" }
-          : { name, status: "problem", detail: "a Read gives no outline", ...fixFor(command) },
+        (await givesOutline(command, probe, site))
+          ? { name, status: obstacle ? "note" : "ok", detail: "a Read gives an outline", ...obstacle }
+          : { name, status: "problem", detail: "a Read gives no outline", ...site.fixFor(command) },
       );
   } catch (error) {
     findings.push({ name, status: "problem", detail: messageOf(error) });
