@@ -186,7 +186,7 @@ impl Shape for Square { fn ‹square=›area(&self) -> u8 { self.‹side›side 
 impl Shape for Circle { fn area(&self) -> u8 { 3 } }
 pub fn sum(shape: &dyn Shape) -> u8 {
     println!("😀 RATE {‹rate›RATE} {}", ‹load›fetch(1));
-    shape.‹shape square~›area() + Square { ‹side›side: 1 }.‹square›area() + Circle.area()
+    shape.‹shape square~›area() + Square { ‹side›side: 1 }.‹square shape~›area() + Circle.‹shape~›area()
 }
 `,
   "src/store.rs": `/// See [\`load\`].

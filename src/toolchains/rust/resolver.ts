@@ -12,6 +12,7 @@ interface Mention extends Use {
   alias?: string;
   /** For a member's declaration, the type or trait that has it. For a use, the `a` of `a::name`, or `.`. */
   owner?: string;
+  isInTrait?: boolean;
 }
 
 const DECLARATION = /_(item|declaration|variant|definition)$/;
@@ -42,7 +43,15 @@ function mentionsIn(workspace: Workspace, path: string, name: string): Promise<M
         : (qualifier ?? dot);
       const role = isImport ? "import" : isDeclared ? "declaration" : "use";
       const raw = before.endsWith("r#") ? "r#" : "";
-      return { path, offset: offset - raw.length, name: raw + name, role, alias, owner };
+      return {
+        path,
+        offset: offset - raw.length,
+        name: raw + name,
+        role,
+        alias,
+        owner,
+        isInTrait: holder?.type === "trait_item",
+      };
     }),
   );
 }
@@ -96,9 +105,12 @@ export const resolver: Resolver = {
         if (path.endsWith(".rs")) mentions.push(...(await mentionsIn(workspace, path, word)));
       const isStart = ({ path, offset }: Place): boolean => path === place.path && offset === place.offset;
       const declarations = mentions.filter(({ role }) => role === "declaration");
+      // A call on a known type is defined by that type's `impl`, but it still names the trait's method.
+      const question = declarations.find(isStart)?.isInTrait ? "declaration" : "definition";
       for (const mention of mentions.filter((each) => each.role !== "declaration" && !isStart(each))) {
-        const { alias, owner: _, ...use } = mention;
-        const meanings = await meaningsAt(use);
+        const { path, offset, role, alias } = mention;
+        const use = { path, offset, name: mention.name, role };
+        const meanings = await meaningsAt(use, question);
         if (meanings.length && !meanings.some((key) => reaching.has(key))) continue;
         const matches = meanings.length
           ? []
