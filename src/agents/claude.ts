@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { attempt } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { literal } from "../base/shell-words";
-import { languageOf, mayBeScript } from "../languages/registry";
+import { mayBeCode } from "../languages/registry";
 import { logEvent } from "./event-log";
 import type { Client, Decision, Received } from "./read-policy";
 
@@ -57,11 +57,6 @@ function receivedBy({ tool_input: input, tool_response: response }: HookEvent): 
 function putOnShellPath(): void {
   const file = process.env.CLAUDE_ENV_FILE;
   if (file) appendFileSync(file, `export PATH="$PATH":${literal(join(packageRoot, "bin"))}\n`);
-}
-
-function mayBeCode(path: string): boolean {
-  const language = languageOf(path);
-  return language ? !language.isData : mayBeScript(path);
 }
 
 async function decide(event: HookEvent, deadline: number): Promise<Decision | undefined> {

@@ -23,6 +23,8 @@ export interface Client {
   isLarge(bytes: number, tokens: number): boolean;
   /** How many of the file's tokens the client would have sent. */
   tokensSent(bytes: number, tokens: number): number;
+  /** The client would cut a longer outline. */
+  maxOutlineBytes?: number;
 }
 
 export interface Call {
@@ -63,6 +65,7 @@ interface Prepared {
 type CallNote = Prepared | "untouched";
 
 const PASS: Decision = { action: "passed" };
+const WRITE_ADVICE = "Use Edit, or first Read the whole file again (or those lines, with offset and limit).";
 const UNDELIVERED =
   "ast-lens cut this Read to one line to put an outline in its place, but could not deliver the outline. " +
   "The file is longer: Read it with offset and limit.";
@@ -70,6 +73,9 @@ const UNDELIVERED =
 /** Two paths to one file share their state. */
 const identity = (path: string): string => attempt(() => realpathSync.native(path)) ?? path;
 const has = (facts: Fact[], kind: Fact["kind"]): boolean => facts.some((fact) => fact.kind === kind);
+
+const fits = (text: string, { maxOutlineBytes = Infinity }: Client): boolean =>
+  Buffer.byteLength(text) <= maxOutlineBytes;
 
 /** Stands for every conversation at once. */
 const anyone = (file: string): Conversation => new Conversation(file);
@@ -85,7 +91,7 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
   if (!read.isPlain) return PASS;
   const settings = await settingsFor(dirname(read.path));
   if (settings.hook === "off") return PASS;
-  if (settings.hook === "prepend") return prepend(read, settings, conversation);
+  if (settings.hook === "prepend") return prepend(read, settings, conversation, client);
 
   const facts = conversation.factsAbout(identity(read.path));
   if (has(facts, "outlined") || has(facts, "read-whole") || has(facts, "wrote")) return PASS;
@@ -103,6 +109,7 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
 
   const isLimited = client.isLarge(bytes.length, outline.fileTokens);
   const text = `${client.notice(isLimited)}\n${markdownOf(basename(read.path), outline, settings)}`.trimEnd();
+  if (!fits(text, client)) return PASS;
   const prepared: Prepared = {
     text,
     version: fingerprint(bytes),
@@ -122,7 +129,12 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
 }
 
 /** The user may yet refuse this Read, so only files that are plainly the project's own are described. */
-async function prepend(read: Read, settings: Settings, conversation: Conversation): Promise<Decision> {
+async function prepend(
+  read: Read,
+  settings: Settings,
+  conversation: Conversation,
+  client: Client,
+): Promise<Decision> {
   const inProject = relativeWithin(read.projectRoot, read.path);
   if (!inProject) return PASS;
   if (identity(read.path) !== join(identity(read.projectRoot), inProject)) return PASS;
@@ -130,7 +142,7 @@ async function prepend(read: Read, settings: Settings, conversation: Conversatio
   const outline = await outlineOf(read.path, readUserFile(read.path), request);
   if ("skipped" in outline || Date.now() > read.deadline) return PASS;
   const context = markdownOf(basename(read.path), outline, settings);
-  if (context.length > MAX_CONTEXT_CHARACTERS) return PASS;
+  if (context.length > MAX_CONTEXT_CHARACTERS || !fits(context, client)) return PASS;
   try {
     conversation.noteCall(read.id, "untouched");
   } catch (error) {
@@ -207,7 +219,8 @@ function unseen(facts: Fact[], version: string, totalLines: number): LineSpan[] 
   return gaps;
 }
 
-export async function beforeWrite(call: Call): Promise<Decision> {
+/** `advice` ends the denial, in the words of the client's tools. */
+export async function beforeWrite(call: Call, advice: string = WRITE_ADVICE): Promise<Decision> {
   const file = identity(call.path);
   const facts = new Conversation(call.conversation).factsAbout(file);
   if (!wasOutlined(facts, file) || has(facts, "wrote") || !existsSync(call.path)) return PASS;
@@ -220,7 +233,7 @@ export async function beforeWrite(call: Call): Promise<Decision> {
   const denial =
     `You received an outline of this file, and not ${gaps.slice(0, 10).map(formatSpan).join(", ")}` +
     `${gaps.length > 10 ? " and more" : ""}, which a Write would destroy. ` +
-    "Use Edit, or first Read the whole file again (or those lines, with offset and limit).";
+    advice;
   return { action: "denied", denial };
 }
 

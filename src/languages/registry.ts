@@ -80,3 +80,8 @@ export function languageNamed(given: string): LanguageEntry | undefined {
   const word = given.toLowerCase();
   return languages.find(({ name, extensions }) => name === word || extensions.includes(word));
 }
+
+export function mayBeCode(path: string): boolean {
+  const language = languageOf(path);
+  return language ? !language.isData : mayBeScript(path);
+}

@@ -1,0 +1,43 @@
+// Codex: entries in its hooks.json, and links to the skills. Trusting the hooks is left to the user.
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { attempt } from "../base/errors";
+import { projectRoot } from "../base/project";
+import { literal } from "../base/shell-words";
+import type { AgentInstaller } from "./agents";
+import { installerOf } from "./hook-client";
+
+const TRUST = "start Codex, open /hooks and trust the three ast-lens hooks";
+const TOOLS = "^(Bash|apply_patch)$";
+
+const userFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
+
+/** Codex keys its record by file and event. Whether the recorded hash is still the hook's, only Codex knows. */
+const wasReviewed = (path: string): boolean =>
+  attempt(() => readFileSync(join(userFolder(), "config.toml"), "utf8").includes(`${path}:post_tool_use:`)) ??
+  false;
+
+export const codex: AgentInstaller = installerOf({
+  name: "codex",
+  hooksFile: ({ cwd, isForUser }) =>
+    join(isForUser ? userFolder() : join(projectRoot(cwd), ".codex"), "hooks.json"),
+  // Codex runs a hook in the folder where it was started.
+  projectWord: '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"',
+  matchers: { PreToolUse: TOOLS, PostToolUse: TOOLS, SessionStart: undefined },
+  timeout: 5,
+  notes: [`Codex skips a new or changed hook until you trust it: ${TRUST}`],
+  obstacle: (path) =>
+    wasReviewed(path) ? undefined : { detail: "it works, but Codex skips it until you trust it", fix: TRUST },
+  eventsOfRead: ({ cwd, path, content }) => [
+    {
+      hook_event_name: "PostToolUse",
+      session_id: "doctor",
+      cwd,
+      tool_name: "Bash",
+      tool_use_id: "doctor",
+      tool_input: { command: `cat ${literal(path)}` },
+      tool_response: content,
+    },
+  ],
+});
