@@ -4,6 +4,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { requireTool, workingTool } from "../../base/processes";
+import { Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { textAfterAction, type WantedAction } from "../code-actions";
 import { LanguageServer } from "../lsp";
@@ -16,6 +17,7 @@ import { INSTALL_RUST, OFFLINE } from "./tools";
 
 const CONTENT_MODIFIED = -32801;
 const MAX_ATTEMPTS = 5;
+const READ_BY_ANALYZER = /\.rs$|^(Cargo\.(toml|lock)|config\.toml|rust-toolchain(\.toml)?)$/;
 const CAPABILITIES: Lsp.ClientCapabilities = {
   experimental: { serverStatusNotification: true },
   workspace: {
@@ -35,6 +37,12 @@ export class Analyzer {
   ask<T>(method: string, workspace: Workspace, place: Place, rest: object = {}): Promise<T> {
     return this.about(workspace, place.path, () =>
       this.server.request<T>(`textDocument/${method}`, { ...this.server.at(workspace, place), ...rest }),
+    );
+  }
+
+  expandMacro(workspace: Workspace, place: Place): Promise<{ expansion: string } | null> {
+    return this.about(workspace, place.path, () =>
+      this.server.request("rust-analyzer/expandMacro", this.server.at(workspace, place)),
     );
   }
 
@@ -69,6 +77,10 @@ export class Analyzer {
     return found.length > 0 && !this.server.placesOf(workspace, found).length;
   }
 
+  catchUp(): boolean {
+    return this.server.catchUp();
+  }
+
   close(): Promise<void> {
     return this.server.close();
   }
@@ -87,7 +99,12 @@ async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<st
   return [...new Set(manifests)];
 }
 
-async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: string[]): Promise<Analyzer> {
+async function startAnalyzer(
+  mirror: Mirror,
+  workspace: Workspace,
+  folders: string[],
+  seen?: Sightings,
+): Promise<Analyzer> {
   const command = await workingTool("rust-analyzer", { cwd: mirror.root });
   if (!command) throw new MissingTool("rust-analyzer", "run `rustup component add rust-analyzer rust-src`");
   const sysrootSrc = await standardLibrary(mirror);
@@ -115,6 +132,7 @@ async function startAnalyzer(mirror: Mirror, workspace: Workspace, folders: stri
     capabilities: CAPABILITIES,
     initializationOptions: settings,
     configuration: () => settings,
+    disk: seen && { seen, root: workspace.root, sources: /\.rs$/ },
     onNotification(method, params) {
       if (method === "experimental/serverStatus" && (params as { quiescent: boolean }).quiescent) onLoaded();
     },
@@ -149,7 +167,8 @@ async function analyzerWith({ workspace, session }: Context, paths: string[]): P
   const folders = [...packages.holding(paths.filter((path) => path.endsWith(".rs")))].sort();
   const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
   const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
-  return session.resource(`rust-analyzer ${workspace.root} ${key}`, () =>
-    withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders)),
-  );
+  return session.resource(`rust-analyzer ${workspace.root} ${key}`, () => {
+    const seen = session.isLasting ? new Sightings(READ_BY_ANALYZER).survey(workspace.root) : undefined;
+    return withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders, seen));
+  });
 }

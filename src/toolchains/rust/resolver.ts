@@ -5,6 +5,7 @@ import type { Workspace } from "../../base/workspace";
 import { field } from "../../languages/rules";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { type Analyzer, analyzerForAll } from "./analyzer";
+import { expanded } from "./resolver-macros";
 import { nodesAt, withTree, wordOffsets } from "./tree";
 
 interface Mention extends Use {
@@ -87,8 +88,12 @@ export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const { workspace } = context;
     const analyzer = await analyzerOf(context);
-    const meaningsAt = async (at: Place, question?: string): Promise<string[]> =>
-      (await locate(analyzer, workspace, at, question)).map(({ uri, range }) => keyOf(uri, range.start));
+    const meaningsAt = async (
+      at: Place,
+      question?: string,
+      within: Workspace = workspace,
+    ): Promise<string[]> =>
+      (await locate(analyzer, within, at, question)).map(({ uri, range }) => keyOf(uri, range.start));
     const { textDocument, position } = analyzer.server.at(workspace, place);
     // A method that implements a trait's is declared by the trait, so calls through the trait count for it.
     const reaching = new Set([
@@ -111,6 +116,14 @@ export const resolver: Resolver = {
         const { path, offset, role, alias } = mention;
         const use = { path, offset, name: mention.name, role };
         const meanings = await meaningsAt(use, question);
+        const copy =
+          !meanings.length && mention.owner === "." && (await expanded(analyzer, workspace, use, word));
+        if (copy) {
+          const all: string[] = [];
+          for (const at of copy.places) all.push(...(await meaningsAt(at, question, copy.workspace)));
+          // If they differ, it is not known which of them this one became.
+          if (new Set(all).size === 1) meanings.push(...all);
+        }
         if (meanings.length && !meanings.some((key) => reaching.has(key))) continue;
         const matches = meanings.length
           ? []
