@@ -8,6 +8,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["directory", async () => (await import("./benchmarks/directory.js")).directory()],
   ["index", async () => (await import("./benchmarks/index-speed.js")).indexSpeed()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
+  ["mcp", async () => (await import("./benchmarks/mcp.js")).mcp()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],

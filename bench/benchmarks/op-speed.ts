@@ -57,7 +57,7 @@ function timeRename(checkout: Checkout): Times {
   return { op: ms.op, peer: ms.rename + ms.tsc };
 }
 
-interface OneFileEdit {
+export interface OneFileEdit {
   path: string;
   /** Text that stands once in the file. A function is added before it. */
   anchor: string;
@@ -76,7 +76,7 @@ const rustEdit = (anchor: string): OneFileEdit => ({
 });
 
 // Each file is one that most of its package depends on. A package without an edit gets the rename.
-const EDITS: Partial<Record<string, OneFileEdit>> = {
+export const EDITS: Partial<Record<string, OneFileEdit>> = {
   toolz: {
     path: "toolz/itertoolz.py",
     anchor: "def remove(predicate, seq):",

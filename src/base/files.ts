@@ -1,7 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import { errorCode, Failure, messageOf } from "./errors";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+/** A file may change again within one tick of its clock, and the coarsest tick is this long. */
+const RACY_MS = 2000;
 
 const REASONS: Record<string, string> = {
   ENOENT: "no such file; check the path",
@@ -20,6 +22,12 @@ export function readUserFile(path: string, shownAs: string = path): Buffer {
   } catch (error) {
     throw new Failure(`${shownAs}: ${REASONS[errorCode(error) ?? ""] ?? messageOf(error)}`);
   }
+}
+
+/** Equal stamps mean equal content. It is empty where that cannot be told yet. */
+export function stampOf(stats: Stats | undefined, now: number): string {
+  if (!stats || Math.max(stats.mtimeMs, stats.ctimeMs) > now - RACY_MS) return "";
+  return `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 }
 
 /** UTF-8, less any BOM. Bytes that are not UTF-8 become U+FFFD. */

@@ -12,7 +12,7 @@ export interface Parameter {
    * be repeated. An `input` is text that the CLI reads from stdin or `--body-file`.
    */
   type?: "text" | "count" | "flag" | "list" | "input";
-  /** An op receives it relative to the project's root, with symlinks followed. */
+  /** It must lie in an MCP client's roots. An op receives it relative to the project's root, with symlinks followed. */
   isPath?: boolean;
   /** Given by its place, not as `--name`. */
   positional?: boolean;
@@ -60,6 +60,10 @@ export function withBodyFile(parameters: Parameter[]): Parameter[] {
 
 export function isRequired({ positional, optional, required, type }: Parameter): boolean {
   return positional || type === "input" ? !optional : required === true;
+}
+
+export function pathsIn(parameters: Parameter[], args: Arguments): string[] {
+  return parameters.flatMap(({ name, isPath }) => (isPath ? (args[name] ?? []) : [])) as string[];
 }
 
 const isText = (value: unknown): boolean => typeof value === "string";

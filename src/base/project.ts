@@ -61,9 +61,13 @@ export function projectPath(root: string, path: string, base: string = root): st
 }
 
 /** `roots` are real paths. Without them, all is allowed. */
-export function refuseIfOutside(roots: readonly string[] | undefined, path: string, base: string): void {
-  if (!roots) return;
+export function isInRoots(roots: readonly string[] | undefined, path: string, base: string): boolean {
+  if (!roots) return true;
   const real = resolveLinks(resolve(base, path));
-  if (!roots.some((root) => relativeWithin(root, real)))
-    throw new Failure(`${path} lies outside the folders that the client allows (${roots.join(", ")})`);
+  return roots.some((root) => relativeWithin(root, real));
+}
+
+export function refuseIfOutside(roots: readonly string[] | undefined, path: string, base: string): void {
+  if (!isInRoots(roots, path, base))
+    throw new Failure(`${path} lies outside the folders that the client allows (${roots?.join(", ")})`);
 }

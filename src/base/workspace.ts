@@ -7,7 +7,7 @@ import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "
 import { attempt, Failure } from "./errors";
 import { decode, readUserFile } from "./files";
 import type { Range } from "./lines";
-import { projectPath, refuseIfOutside } from "./project";
+import { isInRoots, projectPath, refuseIfOutside } from "./project";
 import { filesWithWord, listFiles } from "./ripgrep";
 
 const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
@@ -79,6 +79,11 @@ export class Workspace {
 
   absolute(path: string): string {
     return join(this.root, path);
+  }
+
+  /** Of any other file, the user may be told places but no text. */
+  mayQuote(path: string): boolean {
+    return isInRoots(this.disk.roots, path, this.root);
   }
 
   state(path: string): FileState | undefined {

@@ -18,6 +18,7 @@ export const check: Command<{ path?: string; limit?: number }> = {
       name: "path",
       positional: true,
       optional: true,
+      isPath: true,
       help: "a file or folder (default: the working directory)",
     },
     { name: "limit", type: "count", help: "how many errors to list (default: 50)" },

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../base/errors";
 import { formatSpan } from "../base/lines";
+import { isInRoots } from "../base/project";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
 import type { Entry, FileChange } from "../navigate/diff";
@@ -58,14 +59,20 @@ export const diff: Command<{ rev?: string; path?: string; limit?: number }> = {
       optional: true,
       help: "compared with the working tree; or A..B, or A...B (default: HEAD)",
     },
-    { name: "path", help: "only this file or folder (default: the whole repository)" },
+    { name: "path", isPath: true, help: "only this file or folder (default: the whole repository)" },
     limitOption("changes", DEFAULT_LIMIT),
   ],
-  async run({ rev = "HEAD", path, limit = DEFAULT_LIMIT }, { cwd, format }) {
+  async run({ rev = "HEAD", path, limit = DEFAULT_LIMIT }, { cwd, format, session }) {
     const { openRepository } = await import("../navigate/diff/git");
     const { changesApi, diffOf } = await import("../navigate/diff");
     const { root, inside, shown } = locate(path ?? ".", cwd);
-    const all = await diffOf(await openRepository(root), rev, path === undefined ? "." : inside);
+    const git = await openRepository(root);
+    const isAllowed = (file: string): boolean => isInRoots(session?.roots, file, git.root);
+    // `REV:FOLDER` would show another folder's files under this one's names.
+    if (rev.includes(":") && !isAllowed("."))
+      throw new Failure(`${rev} may lie outside the folders that the client allows; name a commit`);
+    const found = await diffOf(git, rev, path === undefined && isAllowed(".") ? "." : inside);
+    const all = found.filter((entry) => isAllowed(entry.path) && isAllowed(entry.from ?? entry.path));
     if (!all.length && !existsSync(join(root, inside)))
       throw new Failure(`${path}: no such file or folder; check the path`);
     const sections = { api: [] as Entry[], declarations: [] as Entry[], files: [] as Entry[] };

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, relative } from "node:path";
+import { refuseIfOutside } from "../base/project";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
 import { filesAt } from "../navigate/files";
@@ -37,8 +38,9 @@ export const files: Command<{ glob: string; path?: string; limit?: number }> = {
     PATH,
     limitOption("files", DEFAULT_LIMIT),
   ],
-  async run({ glob, path, limit = DEFAULT_LIMIT }, { cwd, format }) {
+  async run({ glob, path, limit = DEFAULT_LIMIT }, { cwd, format, session }) {
     const [pattern, folder] = path === undefined ? startOf(glob, cwd) : [glob, path];
+    refuseIfOutside(session?.roots, folder, cwd);
     const scope = locateExisting(folder, cwd);
     const found = await filesAt(scope, [pattern]);
     const paths = found.slice(0, limit || undefined).map(scope.shown);

@@ -41,7 +41,7 @@ async function withGraph<T>(
   const { root, shown } = locateExisting(file, context.cwd);
   const { sanitise } = await settingsFor(root);
   return withSession(context, (session) => {
-    const graph = new Graph({ workspace: Workspace.open(root), session });
+    const graph = new Graph({ workspace: Workspace.open(root, session.roots), session });
     const select: Select = (path, symbol) => {
       const { root: own, inside } = locateExisting(path, context.cwd);
       if (own !== root)

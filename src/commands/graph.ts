@@ -1,6 +1,7 @@
 // The call graph's commands. Their work is loaded on demand, so that help does not pay for it.
 import { Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
+import { refuseIfOutside } from "../base/project";
 import type { Command } from "./command";
 import type { Asked } from "./graph-question";
 import { limitOption } from "./scope";
@@ -10,7 +11,7 @@ const FLOW_DEPTH = 3;
 const IMPACT_LIMIT = 20;
 
 const SUBJECT: Parameter[] = [
-  { name: "file", positional: true, help: "the file that declares the symbol" },
+  { name: "file", positional: true, isPath: true, help: "the file that declares the symbol" },
   { name: "symbol", positional: true, help: "name, Class.method or name@LINE" },
 ];
 const MAX_SYMBOLS: Parameter = {
@@ -91,6 +92,7 @@ export const trace: Command<{ from: string; to: string; depth?: number; maxSymbo
   ],
   async run({ from, to, ...bounds }, context) {
     const [start, goal] = [endOf(from), endOf(to)];
+    for (const { file } of [start, goal]) refuseIfOutside(context.session?.roots, file, context.cwd);
     const { ask, answers } = await load();
     return ask({ ...DEFAULTS, ...bounds, ...start }, context, async (question, select) =>
       answers.path(question, await select(goal.file, goal.symbol)),

@@ -25,15 +25,16 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
       name: "path",
       positional: true,
       optional: true,
+      isPath: true,
       help: "a file, a folder or a quoted glob (default: .)",
     },
     LANG,
     limitOption("matches", DEFAULT_LIMIT),
   ],
-  async run({ pattern, path = ".", lang, limit = DEFAULT_LIMIT }, { cwd, format }) {
+  async run({ pattern, path = ".", lang, limit = DEFAULT_LIMIT }, { cwd, format, session }) {
     const { search } = await import("../ops/patterns/search");
     const { root, inside, shown } = locate(path, cwd);
-    const workspace = Workspace.open(root);
+    const workspace = Workspace.open(root, session?.roots);
     const found = await search(workspace, { pattern, path: inside, lang, limit: limit || Infinity });
     const { total, files, warnings: messages } = found;
     const matches = found.matches.map((one) => ({ ...one, path: shown(one.path) }));

@@ -25,6 +25,7 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
       name: "paths",
       type: "list",
       positional: true,
+      isPath: true,
       placeholder: "PATH",
       help: "files, directories, or - for stdin",
     },

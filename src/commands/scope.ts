@@ -34,6 +34,7 @@ export const PATH: Parameter = {
   name: "path",
   positional: true,
   optional: true,
+  isPath: true,
   help: "a file or a folder (default: .)",
 };
 

@@ -27,7 +27,7 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean; ca
   summary: "Print the source of symbols, with their doc comments and line numbers",
   example: "src/ledger.ts Ledger.post openLedger",
   parameters: [
-    { name: "file", positional: true, help: "the file" },
+    { name: "file", positional: true, isPath: true, help: "the file" },
     {
       name: "symbols",
       type: "list",

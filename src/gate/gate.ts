@@ -51,6 +51,11 @@ export function describeError({ path, line, column, code, message }: GateError):
   return `${path}:${line}:${column} ${code} ${message}`;
 }
 
+/** A compiler's message quotes the code. */
+function quotable<T extends GateError>(workspace: Workspace, error: T): T {
+  return workspace.mayQuote(error.path) ? error : { ...error, message: "(outside the client's roots)" };
+}
+
 const failureAt = (path: string, code: string, message: string): GateError => ({
   path,
   line: 1,
@@ -93,7 +98,7 @@ async function judge(
     const isNew = (error: Diagnostic): boolean => unheardOf.has(error) || returnsTo.isUnknown(error.path);
     const warnings = added
       .filter((error) => !isNew(error))
-      .map((error) => `brings back ${describeError(error)}`);
+      .map((error) => `brings back ${describeError(quotable(workspace, error))}`);
     return { level, errors: added.filter(isNew), warnings: [...unchecked, ...warnings] };
   }
   const comparison = new Comparison(workspace.original, workspace);
@@ -107,7 +112,7 @@ async function judge(
     return {
       level: "command",
       errors,
-      warnings: [...warnings, `the checker stopped at ${describeError(hiding[0])}`],
+      warnings: [...warnings, `the checker stopped at ${describeError(quotable(workspace, hiding[0]))}`],
     };
   const why =
     "this error is not new, but it stops the checker early: fix it in the same change, or pass --check";
@@ -186,7 +191,7 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
   return {
     accepted: !errors.length,
     level: LEVELS.findLast((level) => levels.includes(level)) ?? "text",
-    errors: errors.map(toGateError),
+    errors: errors.map((error) => toGateError(quotable(workspace, error))),
     warnings,
   };
 }

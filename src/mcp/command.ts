@@ -1,3 +1,4 @@
+import { expectLongRun } from "../base/optimisers";
 import type { Command } from "../commands/command";
 
 export const mcp: Command = {
@@ -6,6 +7,7 @@ export const mcp: Command = {
   example: "",
   parameters: [],
   async run(_, { cwd }) {
+    expectLongRun();
     await (await import("./server")).serve(cwd);
     return { output: "" };
   },

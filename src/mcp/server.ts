@@ -1,5 +1,6 @@
 // `ast-lens mcp`: the commands as tools, over stdio, for as long as the client lives.
 import { realpathSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type CallToolResult, Server, type Transport } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
@@ -10,7 +11,10 @@ import { Session } from "../base/session";
 import { printable } from "../base/text";
 import { failureResult, type Result } from "../commands/command";
 import { callTool } from "./call";
-import { listTools } from "./tools";
+import { INSTRUCTIONS, listTools } from "./tools";
+
+const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
+const GRACE_MS = 1000;
 
 const noStdin = (): Promise<Buffer> => Promise.reject(new Failure("there is no stdin here; name a file"));
 
@@ -34,8 +38,11 @@ export async function serve(
   transport: Transport = new StdioServerTransport(),
 ): Promise<void> {
   const home = realpathSync.native(started);
-  const server = new Server({ name: "ast-lens", version: packageVersion() }, { capabilities: { tools: {} } });
-  const session = new Session();
+  const server = new Server(
+    { name: "ast-lens", version: packageVersion() },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const session = new Session(true);
   let roots: string[] | undefined;
   // Language servers hold one view of the project, so calls take turns.
   let turn: Promise<unknown> = Promise.resolve();
@@ -53,7 +60,7 @@ export async function serve(
     const result = turn
       .then(() => call(params.name, params.arguments ?? {}, mcpReq.signal))
       .catch(failureResult);
-    turn = result;
+    turn = result.then(() => session.endCommand());
     return result.then(toolResult);
   });
   server.setNotificationHandler("notifications/roots/list_changed", () => {
@@ -63,6 +70,11 @@ export async function serve(
     server.onclose = resolve;
   });
   await server.connect(transport);
+  // A handler runs only between ticks, so unlike the default it never cuts a write short.
+  const stop = (): void => void server.close();
+  for (const signal of SIGNALS) process.on(signal, stop);
   await closed;
-  await session.close();
+  // A server that is still starting is not waited for: it ends with this process.
+  await Promise.race([session.close(), sleep(GRACE_MS, undefined, { ref: false })]);
+  for (const signal of SIGNALS) process.off(signal, stop);
 }

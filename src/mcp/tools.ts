@@ -46,6 +46,12 @@ export const OFFERS: Offer[] = [
   },
 ];
 
+/** The commands' hints are worded for the command line. */
+export const INSTRUCTIONS: string =
+  "Hints in results use CLI spelling: `--max-symbols 9` is the argument maxSymbols: 9, `--full` is full: true, " +
+  "`ast-lens op X` is plan with op X, and `op X!` is execute. Only the user can set --check, as AST_LENS_CHECK. " +
+  "Paths start at cwd (default: the project), but at the repository's root in a batch or patch.";
+
 /** A shell command, or a bead, is for the user to ask for. */
 const WITHHELD = ["check", "bead", "token", "now"];
 const TYPES: Record<string, object> = {
@@ -88,10 +94,14 @@ async function describe(offer: Offer): Promise<Pick<Tool, "description" | "input
   }
   const key = only ? "command" : "op";
   const signatures = (only ? members : ops).map(({ name, parameters }) => signatureOf(name, parameters));
-  if (!only) signatures.push("batch(body: JSON list of {op,args}) undo(id) history() list()");
+  if (!only)
+    signatures.push(
+      "batch(body: JSON list of {op,args}) undo(id) history() list(). Any edit also takes full? noFormat?",
+    );
   const properties = {
     [key]: { type: "string", ...(only && { enum: offer.commands }) },
     args: { type: "object" },
+    cwd: { type: "string" },
     ...(offer.writes && { token: { type: "string" } }),
   };
   return {

@@ -1,14 +1,12 @@
 // Brings the index up to date. Only files that changed since the last call are parsed.
-import { type Stats, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { attempt } from "../base/errors";
-import { readUserFile } from "../base/files";
+import { readUserFile, stampOf } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import type { Detail } from "./detail";
 import type { Job } from "./file-record";
 import type { Store, Stored } from "./store";
 
-/** A file may change again within one tick of its clock, and the coarsest tick is this long. */
-const RACY_MS = 2000;
 /** Short transactions let other processes in, and a run that is killed keeps what it had done. */
 const FILES_A_WRITE = 200;
 
@@ -17,11 +15,6 @@ export interface Refreshed {
   summaries: Map<string, string>;
   /** Why the others could not be read. */
   problems: Map<string, string>;
-}
-
-function stampOf(stats: Stats | undefined, now: number): string {
-  if (!stats || Math.max(stats.mtimeMs, stats.ctimeMs) > now - RACY_MS) return "";
-  return `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 }
 
 export async function refresh(

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
 import { packageRoot } from "../base/folders";
+import { tuneForShortRun } from "../base/optimisers";
 import { languageOf } from "../languages/registry";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { type Job, type Reading, readRecord } from "./file-record";
@@ -43,7 +44,7 @@ function bytesToParse(jobs: Job[]): number {
 /** On a job of a second or so, V8's optimisers take a third of the processor and finish too late to help. */
 function skipOptimisers(threads: number): void {
   skipWasmOptimiser();
-  if (threads > 1) process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
+  if (threads > 1) tuneForShortRun("--no-turbo-inlining");
 }
 
 /** `take` gets each job's index and reading once, in any order. */

@@ -2,8 +2,8 @@
 import { closest } from "fastest-levenshtein";
 import { Failure } from "../base/errors";
 import { parseJson } from "../base/json";
-import { type Arguments, checkArguments } from "../base/parameters";
-import { projectPath } from "../base/project";
+import { type Arguments, checkArguments, pathsIn } from "../base/parameters";
+import { projectPath, refuseIfOutside } from "../base/project";
 import type { Workspace } from "../base/workspace";
 import { BODY, type Context, type Op } from "./op";
 import { ops } from "./registry";
@@ -84,6 +84,8 @@ async function invokeInTurn(steps: unknown, { workspace, session }: Context): Pr
   for (const [index, step] of steps.entries()) {
     try {
       const invocation = invocationOf(await findOp(step.op, workspace.root), step.args, workspace.root);
+      for (const path of pathsIn(invocation.op.parameters, invocation.args))
+        refuseIfOutside(session.roots, path, workspace.root);
       const outcome = await invoke(invocation, {
         workspace: outcomes.at(-1)?.workspace ?? workspace,
         session,

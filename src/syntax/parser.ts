@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type * as TreeSitter from "web-tree-sitter";
 import { Failure, messageOf, ParserGaveUp } from "../base/errors";
 import { packageRoot } from "../base/folders";
+import { tuneForShortRun } from "../base/optimisers";
 import type { Language } from "../languages/language";
 
 export type Parse = (
@@ -22,10 +23,7 @@ let runtime: Promise<Runtime> | undefined;
 
 /** For a process that parses little and exits: optimising wasm would take longer than running it. */
 export function skipWasmOptimiser(): void {
-  if (runtime) return;
-  process
-    .getBuiltinModule("node:v8")
-    .setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
+  if (!runtime) tuneForShortRun("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
 }
 
 function compile(name: string): WebAssembly.Module {

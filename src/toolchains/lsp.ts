@@ -7,7 +7,8 @@ import { Refusal } from "../base/errors";
 import { Lines } from "../base/lines";
 import { type Child, type ProcessOptions, start, timeLimitMs } from "../base/processes";
 import { relativeWithin } from "../base/project";
-import type { Workspace } from "../base/workspace";
+import type { Sightings } from "../base/sightings";
+import { Workspace } from "../base/workspace";
 import type { Place } from "./toolchain";
 
 export interface ServerOptions extends ProcessOptions {
@@ -22,6 +23,18 @@ export interface ServerOptions extends ProcessOptions {
   /** Answers `workspace/configuration`. */
   configuration?(section: string | undefined): unknown;
   onNotification?(method: string, params: unknown): void;
+  /** For a server that outlasts its command. */
+  disk?: {
+    seen: Sightings;
+    /** The real project, where `root` is a copy. */
+    root?: string;
+    /** An edit to any other file takes a new server. */
+    sources: RegExp;
+    /** It reads a file again when told to, before it answers anything else. */
+    rereads?: boolean;
+    /** It is used only while the files that it was shown are pending. */
+    isForOneChange?: boolean;
+  };
 }
 
 /** Without these, a server offers no actions, or commands in place of edits. */
@@ -33,9 +46,12 @@ const CODE_ACTIONS: Lsp.TextDocumentClientCapabilities = {
   },
 };
 
+const FILE_CHANGED = 2;
+
 export class LanguageServer {
   private readonly open = new Map<string, string>();
   private version = 0;
+  private hasFailed = false;
   private readonly child: Child;
   private readonly connection: MessageConnection;
   /** Rejects when the server exits. */
@@ -52,6 +68,9 @@ export class LanguageServer {
       this.child.process.on("close", () => reject(new Error(`${options.name} stopped: ${lastWords.trim()}`)));
     });
     this.exit.catch(() => {});
+    this.child.process.on("exit", () => {
+      this.hasFailed = true;
+    });
     this.connection = createMessageConnection(stdout, stdin);
     this.connection.onRequest((method, params) =>
       method === "workspace/configuration"
@@ -91,10 +110,10 @@ export class LanguageServer {
   async wait<T>(work: Promise<T>): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(
-        () => reject(new Error(`${this.options.name} timed out (AST_LENS_TIMEOUT)`)),
-        timeLimitMs(),
-      );
+      timer = setTimeout(() => {
+        this.hasFailed = true;
+        reject(new Error(`${this.options.name} timed out (AST_LENS_TIMEOUT)`));
+      }, timeLimitMs());
     });
     return Promise.race([work, this.exit, late]).finally(() => clearTimeout(timer));
   }
@@ -122,18 +141,40 @@ export class LanguageServer {
 
   /** Opens `paths`, and brings every open document to its text in `workspace`. A missing file is empty. */
   show(workspace: Workspace, paths: Iterable<string>): void {
-    for (const path of new Set([...this.open.keys(), ...paths])) {
-      const text = workspace.read(path) ?? "";
-      const shown = this.open.get(path);
-      if (shown === text) continue;
-      const document = { uri: this.uriOf(path), version: ++this.version };
-      if (shown === undefined)
-        this.notify("textDocument/didOpen", {
-          textDocument: { ...document, languageId: this.options.languageId(path), text },
-        });
-      else this.notify("textDocument/didChange", { textDocument: document, contentChanges: [{ text }] });
-      this.open.set(path, text);
+    for (const path of new Set([...this.open.keys(), ...paths]))
+      this.setText(path, workspace.read(path) ?? "");
+  }
+
+  private setText(path: string, text: string): void {
+    const shown = this.open.get(path);
+    if (shown === text) return;
+    const document = { uri: this.uriOf(path), version: ++this.version };
+    if (shown === undefined)
+      this.notify("textDocument/didOpen", {
+        textDocument: { ...document, languageId: this.options.languageId(path), text },
+      });
+    else this.notify("textDocument/didChange", { textDocument: document, contentChanges: [{ text }] });
+    this.open.set(path, text);
+  }
+
+  /** Tells it of the edits since the last command. False if only a new server would be sure to be right. */
+  catchUp(): boolean {
+    const { disk } = this.options;
+    if (this.hasFailed || !disk) return !this.hasFailed;
+    const workspace = Workspace.open(disk.root ?? this.options.root);
+    const edited = disk.seen.edited()?.map((path) => relativeWithin(workspace.root, path) ?? "");
+    if (!edited?.every((path) => disk.sources.test(path))) return false;
+    if (!disk.isForOneChange && ![...this.open.keys()].every((path) => workspace.exists(path))) return false;
+    for (const path of edited) {
+      const changes = [{ uri: this.uriOf(path), type: FILE_CHANGED }];
+      if (disk.rereads) this.notify("workspace/didChangeWatchedFiles", { changes });
+      else {
+        // Importers are checked again when a document changes, but not when it is opened with a new text.
+        this.setText(path, `${workspace.read(path)}\n`);
+        this.setText(path, workspace.read(path) as string);
+      }
     }
+    return true;
   }
 
   /** The parameters of a request about a place. */

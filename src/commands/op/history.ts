@@ -1,5 +1,6 @@
 import { bullets } from "../../base/markdown";
 import type { Parameter } from "../../base/parameters";
+import { isInRoots } from "../../base/project";
 import { quote } from "../../base/shell-words";
 import { plural } from "../../base/text";
 import { Workspace } from "../../base/workspace";
@@ -28,14 +29,18 @@ export const history: Command<{ limit?: number }> = {
   run: ({ limit = 20 }, context) =>
     inProject(context, async (root) => {
       const recent = recentChanges(root, limit);
-      const changes = recent.changes.map(({ id, time, op, target, files }) => ({
-        id,
-        time,
-        op,
-        target,
-        files: files.map(({ path }) => path),
-      }));
-      const omitted = recent.total - changes.length;
+      const isAllowed = ({ path }: { path: string }): boolean =>
+        isInRoots(context.session?.roots, path, root);
+      const changes = recent.changes
+        .filter(({ files }) => files.every(isAllowed))
+        .map(({ id, time, op, target, files }) => ({
+          id,
+          time,
+          op,
+          target,
+          files: files.map(({ path }) => path),
+        }));
+      const omitted = recent.total - recent.changes.length;
       const checkpoints = checkpointNames(root);
       if (context.format === "json") return jsonResult({ changes, omitted, checkpoints });
       const lines = changes.map(

@@ -63,6 +63,7 @@ function receiverOf(argument: Argument, callee: Definition, source: Source): str
 
 /** The moves within one function, each with the parameter that it leads to. */
 async function movesIn(graph: Graph, owner: Definition, parameter: Syntax): Promise<LocalMove[]> {
+  if (!graph.mayQuote(owner.path)) return [];
   const source = await graph.sources.get(owner.path);
   const holders = new Set([parameter]);
   const moves = new Map<number, LocalMove>();

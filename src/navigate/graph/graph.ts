@@ -54,6 +54,10 @@ export class Graph {
     this.byName = new ByName(this.sources);
   }
 
+  mayQuote(path: string): boolean {
+    return this.context.workspace.mayQuote(path);
+  }
+
   /** Whether every answer so far came from a toolchain. */
   get isExact(): boolean {
     return this.inexact.size === 0;
@@ -154,7 +158,7 @@ export class Graph {
         ...source.lines.positionOf(offset),
         role: isCall ? "call" : role,
         in: source.enclosing(offset),
-        text: source.lineAround(offset),
+        text: this.mayQuote(source.path) ? source.lineAround(offset) : "…",
       });
     }
     return [...references.values()].sort(

@@ -38,7 +38,7 @@ export async function pathsAt(workspace: Workspace, path: string): Promise<strin
       .map((file) => `${path}/${file}`)
       .filter((file) => workspace.exists(file));
   const isMatch = picomatch(path, { dot: true });
-  const matching = all.filter((file) => isMatch(file));
+  const matching = all.filter((file) => isMatch(file) && workspace.mayQuote(file));
   if (!matching.length) throw new Failure(`${path}: no such file or folder; check the path`);
   return matching;
 }

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { type Finished, requireTool, run } from "../../base/processes";
 import { folderHolding } from "../../base/project";
 import type { Session } from "../../base/session";
+import { Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { type Configuration, Targets } from "./constraints";
 import type { Layout } from "./layout";
@@ -22,6 +23,7 @@ const SETTINGS = [
   "GOVERSION",
   "GOROOT",
   "GOPATH",
+  "GOENV",
 ] as const;
 type Settings = Record<(typeof SETTINGS)[number], string>;
 
@@ -35,12 +37,15 @@ export class Go {
   /** Files outside the project, by their text. */
   private readonly copies = new Map<string, string>();
 
+  private readonly installation = new Sightings(/^/);
+
   private constructor(
     readonly path: string,
     readonly settings: Settings,
     platforms: string[],
   ) {
     const { GOOS: os, GOARCH: arch, CGO_ENABLED, GOFLAGS, GOVERSION } = settings;
+    this.installation.watch(settings.GOENV).watch(join(settings.GOROOT, "VERSION"));
     const tags = /-tags=(\S+)/.exec(GOFLAGS)?.[1]?.split(",") ?? [];
     const host = { os, arch, hasCgo: CGO_ENABLED === "1", tags };
     this.targets = new Targets(host, platforms, Number(/go1\.(\d+)/.exec(GOVERSION)?.[1]));
@@ -139,6 +144,16 @@ export class Go {
     if (existsSync(folder)) return "off";
     const version = /[\d.]+(rc\d+)?/.exec(this.settings.GOVERSION)?.[0];
     return this.copy("go.work", `go ${version}\nuse ${JSON.stringify(folder)}\n`);
+  }
+
+  /** A gopls may still need its go.work. */
+  catchUp(): boolean {
+    for (const [key, path] of this.copies) {
+      if (key.startsWith("go.work/") && existsSync(path)) continue;
+      rmSync(dirname(path), { recursive: true, force: true });
+      this.copies.delete(key);
+    }
+    return existsSync(this.scratch) && this.installation.edited()?.length === 0;
   }
 
   close(): void {

@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { MissingTool, Refusal } from "../../base/errors";
 import { findTools } from "../../base/processes";
+import { isFit } from "../../base/session";
+import { Sightings } from "../../base/sightings";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
@@ -11,9 +13,15 @@ import { Layout } from "./layout";
 
 /** Each holds its packages in memory, and a package can have files for dozens of platforms. */
 const MAX_SERVERS = 4;
+const READ_BY_GOPLS = /\.go$|^(go\.(mod|sum|work)|modules\.txt)$/;
 
 class Servers {
   readonly running = new Map<string, LanguageServer>();
+
+  async catchUp(): Promise<boolean> {
+    for (const [key, server] of this.running) if (!(await isFit(server))) this.running.delete(key);
+    return true;
+  }
 
   async close(): Promise<void> {
     await Promise.all([...this.running.values()].map((server) => server.close()));
@@ -42,6 +50,7 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
     }
     // The delay keeps it from analysing code for diagnostics that nobody reads.
     const settings = { env, diagnosticsDelay: "1h" };
+    const seen = session.isLasting ? new Sightings(READ_BY_GOPLS).survey(workspace.root) : undefined;
     const server = await LanguageServer.start({
       name: "gopls",
       command: findGopls(go),
@@ -52,6 +61,7 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
       languageId: (path) => /go\.(mod|sum|work)$/.exec(path)?.[0] ?? "go",
       initializationOptions: settings,
       configuration: () => settings,
+      disk: seen && { seen, sources: /\.go$/, rereads: true },
     });
     running.set(key, server);
   }

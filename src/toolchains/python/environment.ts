@@ -1,6 +1,8 @@
 // How basedpyright is set up for a file: the project's own configuration, widened to see every break.
+import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { attempt } from "../../base/errors";
 import { findTools, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
@@ -87,9 +89,14 @@ function venvFor(workspace: Workspace, path: string, own: Table | undefined): st
 
 async function minorOnPath({ workspace, session }: Context): Promise<number | undefined> {
   const { minor } = await session.resource("python version", async () => {
-    const [program] = [...findTools("python3"), ...findTools("python")];
+    const find = (): string | undefined => findTools("python3")[0] ?? findTools("python")[0];
+    const program = find();
+    // A version manager's shim follows files that are not watched here.
+    const identity = (): string | undefined => attempt(() => realpathSync(find() as string));
+    const real = identity();
+    const catchUp = (): boolean => identity() === real && /python3\.\d+$/.test(real ?? "");
     const answer = program && (await run(program, ["--version"], { cwd: workspace.root })).stdout;
-    return { minor: minorIn(answer), close() {} };
+    return { minor: minorIn(answer), close() {}, catchUp };
   });
   return minor;
 }

@@ -45,3 +45,48 @@ fs.readdirSync = (folder, options) => {
 process.argv = [process.execPath, server, "--stdio"];
 require(server);
 `;
+
+export const SIGHTINGS = "ast-lens/sightings";
+
+/**
+ * Goes before the launcher in a server that is kept. Ahead of each message, it reports what the server has
+ * read since the last one, wherever that lies, as a list of `Sighting`.
+ */
+export const REPORTER: string = String.raw`{
+const fs = require("node:fs");
+const { createHash } = require("node:crypto");
+const { readFileSync, readdirSync, existsSync } = fs;
+const own = require("node:path").dirname(process.argv[1]) + "/";
+const unsent = new Map();
+function note(kind, path, look) {
+  if (typeof path !== "string" || !path.startsWith("/") || path.startsWith(own)) return;
+  if (path.includes("/pyright-" + process.pid + "-")) return; // Its temporary folder.
+  let sighting;
+  try {
+    sighting = [kind, path, look()];
+  } catch {
+    sighting = ["exists", path, existsSync(path)];
+  }
+  unsent.set(JSON.stringify(sighting), sighting);
+}
+// Each look comes before the server's own, so that a change between the two is noticed later.
+function spy(name, kind, look) {
+  const real = fs[name];
+  fs[name] = Object.assign((path, ...rest) => (note(kind, path, () => look(path)), real(path, ...rest)), real);
+}
+const nameOf = (entry) => entry.name + (entry.isDirectory() ? "/" : "");
+spy("readFileSync", "bytes", (path) => createHash("sha1").update(readFileSync(path)).digest("hex"));
+spy("readdirSync", "names", (path) => readdirSync(path, { withFileTypes: true }).map(nameOf));
+spy("existsSync", "exists", existsSync);
+spy("statSync", "exists", existsSync);
+
+const write = process.stdout.write.bind(process.stdout);
+process.stdout.write = (chunk, ...rest) => {
+  if (unsent.size && typeof chunk === "string" && chunk.startsWith("Content-Length")) {
+    const body = JSON.stringify({ jsonrpc: "2.0", method: "${SIGHTINGS}", params: { all: [...unsent.values()] } });
+    unsent.clear();
+    write("Content-Length: " + Buffer.byteLength(body) + "\r\n\r\n" + body);
+  }
+  return write(chunk, ...rest);
+};
+}`;

@@ -1,9 +1,9 @@
 // Ruff, from PATH or as WebAssembly, and the project's settings for it.
 import { posix } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import type * as Wasm from "@astral-sh/ruff-wasm-nodejs";
 import picomatch from "picomatch";
 import { Failure, messageOf } from "../../base/errors";
+import { tuneForShortRun } from "../../base/optimisers";
 import type { Workspace } from "../../base/workspace";
 import { nearest, oldestMinor, readTable, stringsIn, type Table, tableAt } from "./settings-files";
 
@@ -24,7 +24,7 @@ export interface RuffConfig {
 /** Runs `work` with the WebAssembly build, which knows no file names and reads no files. */
 export async function withRuff<T>(settings: Table, work: (ruff: Ruff) => T): Promise<T> {
   // Optimising its 10 MB takes seconds, and running it a fraction of one.
-  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
+  tuneForShortRun("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const { Workspace, PositionEncoding } = await import("@astral-sh/ruff-wasm-nodejs");
   let ruff: Wasm.Workspace;
   try {

@@ -3,17 +3,21 @@
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { foldersAbove } from "../../base/project";
+import { isFit } from "../../base/session";
+import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
 import { type Environment, environmentOf } from "./environment";
-import { LAUNCHER } from "./launcher";
+import { LAUNCHER, REPORTER, SIGHTINGS } from "./launcher";
 import { basedpyrightFolder, isSource, type Layout, layoutOf } from "./layout";
 
 /** It exists only for the server. */
 const CONFIG_NAME = ".ast-lens-pyright.json";
 /** Enough for the code before and after a change. */
 const MAX_SERVERS = 2;
+/** What can change the meaning of an import. A name without a dot may be a link to a package. */
+const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
 
 type Entry = [path: string, text: string | null];
 
@@ -37,7 +41,8 @@ async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]>
   ];
 }
 
-async function start(root: string, entries: string[]): Promise<LanguageServer> {
+async function start(root: string, entries: string[], isKept: boolean): Promise<LanguageServer> {
+  const seen = new Sightings(IMPORTABLE);
   let onListed: () => void;
   const listed = new Promise<void>((resolve) => {
     onListed = resolve;
@@ -51,7 +56,7 @@ async function start(root: string, entries: string[]): Promise<LanguageServer> {
       "--max-semi-space-size=64",
       "--min-semi-space-size=32",
       "-e",
-      LAUNCHER,
+      (isKept ? REPORTER : "") + LAUNCHER,
       join(basedpyrightFolder, "langserver.index.js"),
       ...entries,
     ],
@@ -63,7 +68,9 @@ async function start(root: string, entries: string[]): Promise<LanguageServer> {
     // With this it checks only what it is asked to.
     capabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
     configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
+    disk: { seen, sources: /^(?!.*site-packages\/).*\.pyi?$/s, isForOneChange: true },
     onNotification(method, params) {
+      if (method === SIGHTINGS) for (const one of (params as { all: Sighting[] }).all) seen.add(one);
       const { message } = method === "window/logMessage" ? (params as Lsp.LogMessageParams) : { message: "" };
       if (/^(Found \d+|No) source file/.test(message)) onListed();
     },
@@ -79,14 +86,22 @@ async function start(root: string, entries: string[]): Promise<LanguageServer> {
 class Pool {
   private readonly servers = new Map<string, Promise<LanguageServer>>();
 
+  constructor(private readonly isKept: boolean) {}
+
   async get(root: string, overlay: Entry[]): Promise<LanguageServer> {
     const entries = overlay.map((entry) => JSON.stringify(entry));
     const key = entries.join();
-    const server = this.servers.get(key) ?? start(root, entries);
+    const server = this.servers.get(key) ?? start(root, entries, this.isKept);
     this.servers.delete(key);
     this.servers.set(key, server);
     await this.close(MAX_SERVERS);
     return server;
+  }
+
+  async catchUp(): Promise<boolean> {
+    for (const [key, server] of this.servers)
+      if (!(await server.then(isFit, () => false))) this.servers.delete(key);
+    return true;
   }
 
   /** Closes all but the `kept` that were used last. */
@@ -102,7 +117,7 @@ export async function serverIn(
   layout: Layout,
   { config }: Environment,
 ): Promise<LanguageServer> {
-  const pool = await session.resource("basedpyright", async () => new Pool());
+  const pool = await session.resource("basedpyright", async () => new Pool(session.isLasting));
   const server = await pool.get(workspace.root, [
     [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
     ...(await overlayOf(workspace, layout)),

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
 import { attempt, MissingTool } from "../../base/errors";
+import type { Resource } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
@@ -21,7 +22,7 @@ function executable(): string {
 }
 
 /** The API's own way to spawn has no time limit, and never answers after a crash. */
-async function connect(root: string): Promise<API> {
+async function connect(root: string): Promise<Resource & { api: API }> {
   const command = executable();
   const isCaseSensitive = !existsSync(join(dirname(command), "TSC"));
   const server = await LanguageServer.start({
@@ -33,7 +34,7 @@ async function connect(root: string): Promise<API> {
     languageId: () => "typescript",
   });
   const sizes = { bytesSent: 0, bytesReceived: 0 };
-  return new API({
+  const api = new API({
     transport: {
       async request(method, payload) {
         const answer = await server.request(method, JSON.parse(payload || "null") ?? {});
@@ -47,10 +48,12 @@ async function connect(root: string): Promise<API> {
       close: () => server.close(),
     },
   });
+  // Each command makes its own snapshots, which read the disk afresh.
+  return { api, close: () => server.close(), catchUp: () => server.catchUp() };
 }
 
-export function compilerOf({ workspace, session }: Context): Promise<API> {
-  return session.resource(`typescript ${workspace.root}`, () => connect(workspace.root));
+export async function compilerOf({ workspace, session }: Context): Promise<API> {
+  return (await session.resource(`typescript ${workspace.root}`, () => connect(workspace.root))).api;
 }
 
 export function snapshotOf(api: API, workspace: Workspace, params: CreateSnapshotParams): Promise<Snapshot> {

@@ -139,7 +139,8 @@ export async function programsOf(context: Context, paths: string[]): Promise<Pro
   const cache = loaded.get(api) ?? new Map<string, Promise<Programs>>();
   loaded.set(api, cache);
   const pending = JSON.stringify(workspace.changed.map((path) => [path, workspace.read(path)]));
-  const key = createHash("sha256").update(pending).digest("hex");
+  // Those of earlier commands are kept only so that the compiler need not parse the same texts again.
+  const key = `${context.session.command} ${createHash("sha256").update(pending).digest("hex")}`;
 
   const known = await cache.get(key);
   const isEnough = known && wanted.every((path) => unitOf(known, path));
@@ -148,7 +149,7 @@ export async function programsOf(context: Context, paths: string[]): Promise<Pro
   cache.set(key, programs);
   for (const [oldKey, old] of [...cache].slice(0, -KEPT_WORKSPACES)) {
     cache.delete(oldKey);
-    for (const snapshot of (await old).snapshots) await snapshot.dispose();
+    for (const snapshot of (await old.catch(() => undefined))?.snapshots ?? []) await snapshot.dispose();
   }
   return programs;
 }

@@ -1,0 +1,114 @@
+// What does a server that stays save, and does it stay small?
+import { randomBytes } from "node:crypto";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { opCommand } from "../lib/op";
+import { AST_LENS } from "../lib/paths";
+import { run } from "../lib/process";
+import { createScratch } from "../lib/scratch";
+import { chosenLanguages, countSetting } from "../lib/settings";
+import { median, sum } from "../lib/stats";
+import { printTable } from "../lib/table";
+import { OP_LANGUAGES, TIMED } from "../projects/catalogue";
+import { Checkout } from "../projects/checkout";
+import { EDITS, type OneFileEdit } from "./op-speed";
+
+const ROUNDS = countSetting("BENCH_ROUNDS", 3);
+const CALLS = 2000;
+const LARGE_FILE = "src/internal/Observable.ts";
+
+type Edit = Pick<OneFileEdit, "path" | "anchor" | "added">;
+const RXJS_EDIT: Edit = {
+  path: "src/internal/util/isFunction.ts",
+  anchor: "/**\n * Returns true if",
+  added: (name) => `export function ${name}(): number {\n  return 1;\n}\n\n`,
+};
+
+interface Served {
+  call(name: string, input: Record<string, unknown>): Promise<void>;
+  pid: number;
+}
+
+async function withServer<T>({ dir, env }: Checkout, work: (server: Served) => Promise<T>): Promise<T> {
+  const transport = new StdioClientTransport({
+    command: AST_LENS,
+    args: ["mcp"],
+    cwd: dir,
+    env: env as Record<string, string>,
+  });
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(transport);
+  const call: Served["call"] = async (name, input) => {
+    const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 300_000 });
+    if (isError) throw new Error(JSON.stringify(content));
+  };
+  return work({ call, pid: transport.pid as number }).finally(() => client.close());
+}
+
+async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+function freshEdit({ path, anchor, added }: Edit): { file: string; old: string; new: string } {
+  return { file: path, old: anchor, new: added(`added_${randomBytes(6).toString("hex")}`) + anchor };
+}
+
+/** The two take turns in one copy, so the server must also take in the other's edit each time. */
+function timeEdits(checkout: Checkout, edit: Edit): Promise<[cli: number, server: number]> {
+  return withServer(checkout, async ({ call }) => {
+    const [cli, server]: [number[], number[]] = [[], []];
+    for (let round = 0; round <= ROUNDS; round++) {
+      server.push(await timed(() => call("execute", { op: "edit", args: freshEdit(edit) })));
+      const { file, old, new: text } = freshEdit(edit);
+      cli.push(
+        await timed(() => run(opCommand(checkout, ["edit!", file, "--old", old, "--new", text, "--now"]))),
+      );
+    }
+    return [median(cli.slice(1)), median(server.slice(1))];
+  });
+}
+
+/** Resident megabytes of the server, and of its children. */
+function memoryOf(pid: number, cwd: string): number[] {
+  const rows = run({ argv: ["ps", "-A", "-o", "pid=,ppid=,rss="], cwd })
+    .stdout.split("\n")
+    .map((row) => row.trim().split(/\s+/).map(Number));
+  return [0, 1].map((column) =>
+    Math.round(sum(rows.map((row) => (row[column] === pid && row[2]) || 0)) / 1024),
+  );
+}
+
+function longRun(checkout: Checkout): Promise<void> {
+  return withServer(checkout, async ({ call, pid }) => {
+    const outlines: number[] = [];
+    const rows: number[][] = [];
+    for (let n = 1; n <= CALLS; n++) {
+      if (n % 50 === 1) await call("execute", { op: "edit", args: freshEdit(RXJS_EDIT) });
+      else if (n % 100 === 2)
+        await call("graph", { command: "callers", args: { file: RXJS_EDIT.path, symbol: "isFunction" } });
+      else if (n % 10 === 3) await call("find", { command: "grep", args: { regex: "isFunction" } });
+      else if (n % 2) await call("show", { file: LARGE_FILE, symbols: ["Observable.lift"] });
+      else outlines.push(await timed(() => call("outline", { paths: [LARGE_FILE] })));
+      if (n % 250 === 0) rows.push([n, ...memoryOf(pid, checkout.dir)]);
+    }
+    printTable(["Repeated outline ms", "Target"], [[median(outlines).toFixed(2), "5"]]);
+    printTable(["Calls", "Server MB", "Compiler MB"], rows);
+  });
+}
+
+export async function mcp(): Promise<void> {
+  const scratch = createScratch();
+  const languages = chosenLanguages(OP_LANGUAGES);
+  const rows = [];
+  for (const key of ["rxjs", "toolz", "chi", "xmlparser"] as const) {
+    const { language, name } = TIMED[key];
+    if (!languages.includes(language)) continue;
+    const checkout = new Checkout(TIMED[key], scratch);
+    const [cli, server] = await timeEdits(checkout, EDITS[key] ?? RXJS_EDIT);
+    rows.push([language, name, Math.round(cli), Math.round(server), `${(cli / server).toFixed(1)}x`, "3x"]);
+    if (key === "rxjs") await longRun(checkout);
+  }
+  printTable(["Language", "Package", "CLI ms", "Server ms", "Faster", "Target"], rows);
+}
