@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { packageRoot } from "../base/folders";
 import { findTools } from "../base/processes";
 import { quote } from "../base/shell-words";
-import { Conversation } from "./conversation";
 import { logEvent } from "./event-log";
 import type { Call, Client, Decision, Received } from "./read-policy";
 
@@ -56,7 +55,7 @@ export async function answerCommandHook<Event extends CommandEvent>(
     const id = `${hookEventName} ${event.session_id} ${client.idOf(event)}`;
     // The client would join the answers of the user's hook and the project's, so the second one throws here.
     // A write is guarded even where nothing can be recorded.
-    if (!/^(Pre|Before)/.test(hookEventName)) new Conversation(event.session_id).noteCall(id, "taken");
+    if (!/^(Pre|Before)/.test(hookEventName)) (await policy()).claimEvent(id);
     const { action, withheld, outline, readBack, replacement, denial, context } = await decide();
     logEvent(id, { action, withheld, outline, readBack });
     const reason = denial ?? replacement?.text;

@@ -1,6 +1,5 @@
 // Gemini CLI's hook messages, to and from the read policy.
 import { resolve } from "node:path";
-import { fingerprint } from "../base/fingerprint";
 import { mayBeCode } from "../languages/registry";
 import {
   afterAllowedRead,
@@ -59,7 +58,7 @@ async function afterReadFile(call: Call, isPlain: boolean, result: string): Prom
 
 /** The client gives its calls no id. */
 const idOf = ({ timestamp, tool_input }: HookEvent): string =>
-  fingerprint(JSON.stringify([timestamp, tool_input]));
+  JSON.stringify([timestamp, tool_input?.file_path, tool_input?.start_line, tool_input?.end_line]);
 
 function planFor(event: HookEvent, deadline: number): (() => Promise<Decision>) | undefined {
   const { hook_event_name: name, tool_name: tool, tool_input: input, tool_response: response, cwd } = event;

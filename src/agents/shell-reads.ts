@@ -12,7 +12,7 @@ export interface ShellRead {
 const WORD = String.raw`(?:'[^']*'|"[^"$\x60\\]*"|\\.|[^\s'"\\$\x60;&|<>(){}*?[\]~#])+`;
 const TOKEN = new RegExp(String.raw`[ \t]*(?:(${WORD})|(&&|[;|\n])|.)`, "gs");
 const HEREDOC = `<<-? *${WORD}`;
-const OVERWRITE = new RegExp(String.raw`^\s*(?:cat +(?:${HEREDOC} *)?> *|tee +(?!-))(${WORD})`);
+const OVERWRITE = new RegExp(String.raw`^\s*(?:cat +(?:${HEREDOC} *)?> *|tee +(?![ -]))(${WORD})`);
 
 const unquoted = (word: string): string =>
   word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, (_, single, double, escaped) => single ?? double ?? escaped);

@@ -1,7 +1,11 @@
 // Codex, and a scripted model in the wire format of OpenAI's Responses API.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import type { IssuedCall, Prompt } from "../../clients/driver/scripted-model";
-import { type Driver, openClientSandbox, writeFile } from "./client-sandbox";
+import { type ClientSandbox, type Driver, openClientSandbox, writeFile } from "./client-sandbox";
 
 type Content = string | { text?: string }[];
 interface Item {
@@ -89,3 +93,26 @@ trust_level = "trusted"
 };
 
 export const openCodex = () => openClientSandbox(codex);
+
+/** Records in the scratch config what a user's review in /hooks would. */
+export async function trustHooks({ binary, project, home, env }: ClientSandbox): Promise<void> {
+  const server = spawn(binary, ["app-server"], { cwd: project, env, stdio: ["pipe", "pipe", "ignore"] });
+  const closed = once(server, "close");
+  for (const message of [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [project] } },
+  ])
+    server.stdin.write(`${JSON.stringify(message)}\n`);
+  for await (const line of createInterface(server.stdout)) {
+    const { id, result } = JSON.parse(line);
+    if (id !== 2) continue;
+    server.stdin.end();
+    for (const { key, currentHash } of result.data[0].hooks)
+      appendFileSync(
+        join(home, ".codex", "config.toml"),
+        `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
+      );
+  }
+  await closed;
+}

@@ -1,0 +1,97 @@
+// Gemini CLI and Codex.
+import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { hookFindings } from "../../src/install/doctor/hooks";
+import { hookRemoval, settingsWithHook } from "../../src/install/gas-city/projections";
+import { read, snapshot } from "../support/ops";
+import { astLens, checkout, project, writeFiles } from "../support/project";
+
+let home = "";
+/** A HOME and a PATH of its own, so that no real client is seen. */
+beforeEach(() => {
+  home = project({ "bin/.keep": "" });
+  symlinkSync(process.execPath, join(home, "bin/node"));
+  vi.stubEnv("HOME", home);
+  vi.stubEnv("PATH", join(home, "bin"));
+  for (const name of ["CODEX_HOME", "GEMINI_CLI_HOME"]) vi.stubEnv(name, undefined);
+});
+const gitProject = (files = {}) => project({ ".git/HEAD": "", ...files });
+const findingFor = async (dir, file) => (await hookFindings(dir)).find(({ name }) => name.endsWith(file));
+
+describe.each([
+  ["gemini", ".gemini/settings.json", "GEMINI_CLI_HOME", ".gemini/settings.json"],
+  ["codex", ".codex/hooks.json", "CODEX_HOME", "hooks.json"],
+])("%s", (name, file, variable, fileInOwnHome) => {
+  const agent = ["--agent", name];
+
+  test.each([
+    [{}],
+    [
+      {
+        [file]:
+          '\ufeff{\r\n  // mine\r\n  "hooks": {"enabled": true, "SessionStart": [{"hooks": [{"command": "mine"}]}]}\r\n}',
+      },
+    ],
+  ])("install is idempotent, and uninstall leaves %j byte for byte", async (files) => {
+    const dir = gitProject(files);
+    expect((await astLens(dir, "install", ...agent)).stdout).toContain("trust");
+    expect(read(dir, file)).toContain(`\\"$h\\" ${name};`);
+    expect(read(dir, file).match(/mine/g)).toEqual(files[file] ? ["mine", "mine"] : null);
+    expect(read(dir, `.${name}/skills/symbolic-edits/SKILL.md`)).toContain("ast-lens op");
+    expect((await astLens(dir, "install", ...agent)).stdout).toContain("Nothing to change");
+    await astLens(dir, "uninstall", ...agent);
+    expect(snapshot(dir)).toEqual(files);
+    expect(existsSync(join(dir, `.${name}`))).toBe(file in files);
+  });
+
+  test("--user goes to HOME, or where the client's variable says", async () => {
+    await astLens(gitProject(), "install", ...agent, "--user");
+    vi.stubEnv(variable, join(home, "elsewhere"));
+    await astLens(gitProject(), "install", ...agent, "--user");
+    expect(read(home, `elsewhere/${fileInOwnHome}`)).toBe(read(home, file));
+  });
+
+  test("doctor finds a broken hook and mends it", async () => {
+    const dir = gitProject();
+    await astLens(dir, "install", ...agent);
+    writeFiles(dir, { [file]: read(dir, file).replaceAll(checkout, "/gone") });
+    const broken = await findingFor(dir, file);
+    expect(broken).toMatchObject({ status: "problem", fix: `run ast-lens install --agent ${name}` });
+    await broken.apply();
+    expect((await findingFor(dir, file)).status).toBe(name === "codex" ? "note" : "ok");
+  });
+
+  test("the overlay has the installer's events, and a city's uninstall takes it out", async () => {
+    const [installed, projected] = [gitProject(), gitProject()];
+    await astLens(installed, "install", ...agent);
+    cpSync(join(checkout, "overlay/per-provider", name), projected, { recursive: true });
+    const entries = (dir) =>
+      JSON.parse(read(dir, file).replaceAll("|ast-lens", ""), (key, value) =>
+        key === "command" ? undefined : key === "matcher" ? value.replace(/[()]/g, "") : value,
+      );
+    expect(entries(projected)).toEqual(entries(installed));
+    expect(settingsWithHook(installed)).toEqual([]);
+    expect(settingsWithHook(projected).map(hookRemoval)).toMatchObject([{ after: undefined }]);
+  });
+});
+
+test("doctor says that Codex's hook waits for trust, which install does not give", async () => {
+  const dir = gitProject();
+  await astLens(dir, "install", "--agent", "codex");
+  expect((await findingFor(dir, ".codex/hooks.json")).fix).toContain("/hooks");
+  expect(existsSync(join(home, ".codex"))).toBe(false);
+  writeFiles(home, { ".codex/config.toml": `[hooks.state."${dir}/.codex/hooks.json:post_tool_use:0:0"]\n` });
+  expect((await findingFor(dir, ".codex/hooks.json")).status).toBe("ok");
+});
+
+test("links in a skills folder that clients share go with the last of them", async () => {
+  const dir = gitProject({ ".gemini/skills/mine/SKILL.md": "" });
+  mkdirSync(join(dir, ".codex"));
+  symlinkSync("../.gemini/skills", join(dir, ".codex/skills"));
+  for (const name of ["gemini", "codex"]) await astLens(dir, "install", "--agent", name);
+  await astLens(dir, "uninstall", "--agent", "gemini");
+  expect(existsSync(join(dir, ".codex/skills/symbolic-edits"))).toBe(true);
+  await astLens(dir, "uninstall", "--agent", "codex");
+  expect(existsSync(join(dir, ".codex/skills/symbolic-edits"))).toBe(false);
+});

@@ -1,0 +1,102 @@
+// The real Codex with the built hook. Every assertion is on what the model received.
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { longModule } from "../support/outlines";
+import { checkout } from "../support/project";
+import { openCodex, trustHooks } from "./driver/codex";
+
+const SOURCE = longModule(30);
+const OUTLINE = /The command succeeded\. This is an outline.*sed -n.*\n# a\.ts \(360 LoC, 30 decls\)/;
+const AST_LENS = join(checkout, "bin/ast-lens");
+let box: Awaited<ReturnType<typeof openCodex>>;
+beforeEach(async () => {
+  box = await openCodex();
+  box.file("a.ts", SOURCE);
+});
+afterEach(() => box.close());
+
+const install = (...flags) => box.run(AST_LENS, "install", "--agent", "codex", ...flags);
+const shell = (cmd, more = {}) => ({ name: "exec_command", input: { cmd, ...more } });
+const overwrite = {
+  name: "apply_patch",
+  input: { freeform: "*** Begin Patch\n*** Add File: a.ts\n+export {};\n*** End Patch\n" },
+};
+const play = (calls, ...flags) =>
+  box.play(
+    function* () {
+      const texts = [];
+      for (const call of calls) texts.push((yield call).text);
+      return texts;
+    },
+    "--sandbox=workspace-write",
+    ...flags,
+  );
+
+test("once trusted, an outline comes first, a range is untouched, and a write waits for the text", async () => {
+  expect(await install()).toContain("/hooks");
+  expect((await play([shell("cat a.ts")]))[0]).toContain(SOURCE);
+  await trustHooks(box);
+  const [first, range, denied, deniedInShell, second, written] = await play([
+    shell("cat a.ts"),
+    shell("nl -ba a.ts | sed -n '1,12p'"),
+    overwrite,
+    shell("cat > a.ts <<'EOF'\nexport {};\nEOF"),
+    shell("cat a.ts"),
+    overwrite,
+  ]);
+  expect(first).toMatch(OUTLINE);
+  expect(first).not.toContain(SOURCE.slice(0, 200));
+  expect(range).toContain(`     2\t${SOURCE.split("\n")[1]}`);
+  for (const text of [denied, deniedInShell]) expect(text).toMatch(/a\.ts: .*not L13–360.*sed -n/);
+  expect(second).toContain(SOURCE);
+  expect(written).toContain("Success");
+  for (const text of ["read-with-outline", "symbolic-edits", "Where a skill says"])
+    expect(box.traffic.at(-1)).toContain(text);
+  expect(await box.run(AST_LENS, "stats")).toMatch(/Reads replaced: 1.*Writes denied: 2/s);
+});
+
+test("two installs give one outline, in the command's own folder, and a cut output is not the whole", async () => {
+  await install("--user");
+  await install();
+  await trustHooks(box);
+  box.file("sub/a.ts", longModule(31));
+  const [nested, first, cut, denied, shown] = await play([
+    shell("nl -ba a.ts", { workdir: join(box.project, "sub") }),
+    shell("cat a.ts", { max_output_tokens: 200 }),
+    shell("cat a.ts", { max_output_tokens: 200 }),
+    overwrite,
+    shell(`'${AST_LENS}' outline a.ts`),
+  ]);
+  expect(nested.match(/\d+ decls/g)).toEqual(["31 decls"]);
+  expect(first).toMatch(OUTLINE);
+  expect(cut).toContain("tokens truncated");
+  expect(denied).toMatch(/not L\d\d?–360/);
+  expect(shown).toContain("30 decls");
+  expect(readFileSync(join(box.project, "a.ts"), "utf8")).toBe(SOURCE);
+});
+
+test("a model that calls its tools from a script gets the outline, and the script never takes it for the text", async () => {
+  await install("--user");
+  await trustHooks(box);
+  const script = {
+    name: "exec",
+    input: { freeform: 'text("length " + (await tools.exec_command({ cmd: "cat a.ts" })).output.length)' },
+  };
+  const [first, second] = await play([script, script], "--model=gpt-6.2-sol");
+  expect(first).toMatch(OUTLINE);
+  expect(first).not.toContain("length ");
+  expect(second).toContain(`length ${SOURCE.length}`);
+  expect(box.traffic[0]).toContain("read-with-outline");
+});
+
+test("the Gas City overlay finds the pack through its skill link", async () => {
+  cpSync(join(checkout, "overlay/per-provider/codex"), box.project, { recursive: true });
+  mkdirSync(join(box.project, ".agents/skills"), { recursive: true });
+  symlinkSync(
+    join(checkout, "skills/read-with-outline"),
+    join(box.project, ".agents/skills/lens.read-with-outline"),
+  );
+  await trustHooks(box);
+  expect((await play([shell("cat a.ts")]))[0]).toMatch(OUTLINE);
+});
