@@ -1,7 +1,7 @@
 // The read policy for clients whose plugin can swap a tool's result, and whose read pages a large file
 // instead of refusing it. So nothing is done before a read: the outline is made once the client has allowed it.
 import { randomUUID } from "node:crypto";
-import { decode, readUserFile } from "../base/files";
+import { readUserFile } from "../base/files";
 import { logEvent } from "./event-log";
 import { afterRead, beforeRead, type Call, type Client, type Decision } from "./read-policy";
 
@@ -38,7 +38,7 @@ export interface PluginDecision extends Decision {
 
 /** Another plugin may have redacted the text, or read it on another machine, or be a second copy of ours. */
 export function isFileText(path: string, { startLine, lines }: Pick<Page, "startLine" | "lines">): boolean {
-  const onDisk = decode(readUserFile(path)).split(/\r?\n|\r/);
+  const onDisk = readUserFile(path).toString().split("\n");
   const start = (line = ""): string => line.replace(/^\ufeff|\r$/g, "").slice(0, COMPARED_CHARACTERS - 1);
   return lines.every((line, index) => start(line) === start(onDisk[startLine - 1 + index]));
 }

@@ -4,6 +4,7 @@ import { type Command, type Context, failureResult, type Result } from "../comma
 import { parseArguments } from "./arguments";
 
 const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
+const ask: Context["ask"] = async (question) => (await import("./question")).askPerson(question);
 
 export async function runCommand(
   command: Command<never>,
@@ -19,7 +20,7 @@ export async function runCommand(
   }
   const { help, format, bodyFile, ...args } = parsed;
   if (help) return { output: (await import("./help")).commandHelp(command) };
-  const context: Context = { cwd, stdin, format: format === "json" ? "json" : "md" };
+  const context: Context = { cwd, stdin, ask, format: format === "json" ? "json" : "md" };
   try {
     const input = command.parameters.find(({ type }) => type === "input");
     if (input)

@@ -7,6 +7,8 @@ export interface Context {
   cwd: string;
   format: "md" | "json";
   stdin(): Promise<Buffer>;
+  /** One line from the person at the terminal. Undefined where there is none. */
+  ask?(question: string): Promise<string | undefined>;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
   /** Ends a plan, in place of the command line that executes it. */

@@ -2,6 +2,8 @@ import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../base/errors";
 import { claude } from "./claude";
+import { codex } from "./codex";
+import { gemini } from "./gemini";
 import { opencode } from "./opencode";
 import { pi } from "./pi";
 import type { LinkEdit, Setup } from "./setup";
@@ -35,7 +37,7 @@ export interface AgentInstaller {
   uninstall(request: AgentRequest): Promise<Setup>;
 }
 
-export const agentInstallers: Record<string, AgentInstaller> = { claude, opencode, pi };
+export const agentInstallers: Record<string, AgentInstaller> = { claude, codex, gemini, opencode, pi };
 
 const realFolderOf = ({ path }: LinkEdit): string | undefined => attempt(() => realpathSync(dirname(path)));
 

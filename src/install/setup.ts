@@ -84,7 +84,10 @@ const linkTarget = (path: string): string | undefined => attempt(() => readlinkS
 function removeWithEmptyFolders(path: string): void {
   rmSync(path, { force: true });
   let folder = dirname(path);
-  while (/\/(\.[\w-]+|skills|packs)$/.test(folder) && attempt(() => rmdirSync(folder) ?? true))
+  while (
+    /\/(\.[\w-]+|skills|packs|plugins|extensions|opencode|agent)$/.test(folder) &&
+    attempt(() => rmdirSync(folder) ?? true)
+  )
     folder = dirname(folder);
 }
 

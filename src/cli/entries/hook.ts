@@ -7,6 +7,10 @@ type Adapter = { answerHookEvent: typeof answerHookEvent };
 /** By the hook's argument. Without one the client is Claude Code, which loads no further file. */
 const adapters: Record<string, () => Promise<Adapter>> = {
   claude: async () => ({ answerHookEvent }),
+  codex: () => import("../../agents/codex"),
+  gemini: () => import("../../agents/gemini"),
+  opencode: () => import("../../agents/opencode"),
+  pi: () => import("../../agents/pi"),
 };
 
 const TIME_LIMIT_MS = 2000;

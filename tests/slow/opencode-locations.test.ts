@@ -1,0 +1,3 @@
+import { testLocations } from "./plugin-promises";
+
+testLocations("opencode");

@@ -1,0 +1,3 @@
+import { testReadingAndWriting } from "./plugin-promises";
+
+testReadingAndWriting("opencode");
