@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { callClient, chooseAgent } from "../agents/ask/call";
 import { AGENTS, type Agent } from "../agents/ask/clients";
 import { promptFor } from "../agents/ask/prompt";
@@ -38,7 +38,8 @@ async function planOf(
   const { op, args } = await replacementOf(answer, selection);
   const [{ findOp }, { opCommand }] = await Promise.all([import("../ops/invoke"), import("./op/change")]);
   const command = opCommand(await findOp(op, projectRoot(context.cwd)), false);
-  const plan = await command.run({ ...args, full } as never, context);
+  const file = relative(context.cwd, selection.path);
+  const plan = await command.run({ ...args, file, full } as never, context);
   // The token would vouch for the new file, though the answer was written for the old one.
   if (fingerprintNow(selection.path) !== selection.fingerprint) throw changed(selection.path, "meanwhile");
   return plan;

@@ -66,7 +66,9 @@ export async function callClient(agent: Agent, prompt: string, root: string): Pr
       throw new Failure(messageOf(error));
     },
   );
-  const answer = stripVTControlCharacters(finished.stdout).replaceAll("\r\n", "\n").trimEnd();
+  // Escape sequences are the client's colours, unless the file itself has some.
+  const plain = prompt.includes("\x1b") ? finished.stdout : stripVTControlCharacters(finished.stdout);
+  const answer = plain.replaceAll("\r\n", "\n").trimEnd();
   if (finished.code === 0 && answer)
     return swaps.reduce((text, { sigil, standIn }) => text.split(standIn).join(sigil), answer);
   const what =

@@ -22,12 +22,16 @@ export interface Client {
 
 const textOf = (...path: string[]): string => attempt(() => readFileSync(join(...path), "utf8")) ?? "";
 
-/** What the project does not let Claude read is the one part of its settings that is kept. */
+/**
+ * What the project does not let Claude read is the one part of its settings that is kept. Outside those
+ * settings, `/path` would no longer start at the project.
+ */
 function claudeRefusals(root: string): unknown[] {
   return ["settings.json", "settings.local.json"]
     .map((name) => parseJsonc(textOf(root, ".claude", name))?.permissions)
     .flatMap((permissions) => [permissions?.deny, permissions?.ask].flat())
-    .filter((rule) => typeof rule === "string");
+    .filter((rule) => typeof rule === "string")
+    .map((rule) => rule.replace(/^(\w+\()\/(?!\/)/, "$1./"));
 }
 
 /** MCP servers run outside Codex's sandbox, and can only be turned off by name. */
@@ -115,6 +119,8 @@ export const clients = {
       ].map((setting) => `--config=${setting}`),
       "-",
     ],
+    // `$name` includes the skill of that name.
+    sigils: ["$"],
   },
   kiro: {
     program: "kiro-cli",

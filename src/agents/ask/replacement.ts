@@ -36,13 +36,14 @@ function onlyCodeBlock(answer: string): string {
 
 const firstIndent = (text: string): string => /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? "";
 
+/** The arguments lack only `file`. */
 export async function replacementOf(
   answer: string,
   selection: Selection,
 ): Promise<{ op: string; args: Arguments }> {
   const code = onlyCodeBlock(answer);
-  const { path: file, lines, selector } = selection;
-  if (selection.isSymbol) return { op: "replace-symbol", args: { file, symbol: selector, body: code } };
+  const { path, lines, selector } = selection;
+  if (selection.isSymbol) return { op: "replace-symbol", args: { symbol: selector, body: code } };
   const old = lines.slice(selection.startLine, selection.endLine);
   const start = lines.startOf(selection.startLine);
   const text = old && !old.endsWith("\n") ? code.slice(0, -1) : code;
@@ -51,8 +52,8 @@ export async function replacementOf(
   const lost = firstIndent(code) ? "" : firstIndent(old);
   const indented = { ...edit, lines: text.split("\n"), indentFor: (line: string) => lost + indentOf(line) };
   const edits = lost
-    ? await fit(lines.text, await languageOf(file, () => lines.text)?.load(), [indented])
+    ? await fit(lines.text, await languageOf(path, () => lines.text)?.load(), [indented])
     : [edit];
   const body = applyEdits(lines.text, edits);
-  return { op: "write", args: { file, body, overwrite: true } };
+  return { op: "write", args: { body, overwrite: true } };
 }

@@ -22,7 +22,7 @@ export interface Launch {
 }
 
 /** The packages are installed without scripts, so the binary is still in its platform package. */
-function findBinary(version: ClientVersion): string {
+export function findBinary(version: ClientVersion): string {
   const wrapper = join(import.meta.dirname, "..", "node_modules", PACKAGES[version], "package.json");
   if (!existsSync(wrapper)) throw new Error("the test clients are not installed: run ./setup.sh --tests");
   const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };

@@ -79,7 +79,9 @@ local function send(chat, question, replaces)
   vim.list_extend(args, chat.is_answered and { "--continue", "--" } or { "--", chat.path, chat.lines })
   table.insert(args, question)
   window.append("## " .. question)
-  chat.plan = replaces == false and chat.plan or nil
+  if replaces then
+    chat.plan = nil
+  end
   run(chat, args, nil, function(_, stdout, stderr)
     if chat ~= current then
       return
@@ -121,7 +123,7 @@ function M.follow_up(given, replaces)
   with_question(given, replaces, function(question)
     local chat = idle_chat()
     if chat then
-      send(chat, question, replaces == true)
+      send(chat, question, replaces)
     end
   end)
 end

@@ -1,0 +1,25 @@
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { project, writeFiles } from "./project";
+
+const SCRIPT = `#!/bin/sh
+here=\${0%/*}
+printf '%s\\n' "$0" "$@" > "$here/argv"
+/bin/cat > "$here/prompt"
+. "$here/behaviour"
+`;
+
+/** Programs of these names that record their call. `PATH` has them, Node and no real client. */
+export function fakeClients(...names) {
+  const bin = project(Object.fromEntries(names.map((name) => [name, SCRIPT])));
+  for (const name of names) chmodSync(join(bin, name), 0o755);
+  symlinkSync(process.execPath, join(bin, "node"));
+  const fake = {
+    PATH: bin,
+    does: (behaviour) => writeFiles(bin, { behaviour }),
+    answers: (answer) => writeFiles(bin, { answer, behaviour: '/bin/cat "$here/answer"' }),
+    saw: (name) => readFileSync(join(bin, name), "utf8"),
+  };
+  fake.answers("It adds.\n");
+  return fake;
+}
