@@ -195,10 +195,15 @@ macro_rules! twice { ($load:expr) => { $crate::store::‹load~›load(‹load~�
 #[cfg(target_os = "none")]
 fn elsewhere() { let load = ‹load~›load(1); }
 pub fn ‹raw=›r#try() { ‹raw›r#try(); }
-macro_rules! side_of { ($square:expr) => { let n = $square.‹side~›side; assert_eq!(n, 1); }; }
+macro_rules! side_of { ($square:expr) => { let n = $square.‹side~›side; let _ = ‹load~›load; assert_eq!(n, 1); }; }
 fn check(square: crate::Square) { side_of!(
     square
 ); }
+mod other {
+    pub struct Coin { pub side: u8 }
+    macro_rules! side_of { ($coin:expr) => { $coin.side }; }
+    fn flip(coin: Coin) -> u8 { side_of!(coin) }
+}
 pub fn shadow() { let load = |n: u8| n; load(1); }
 `,
   "tests/it.rs": `use demo::{‹load^›fetch as ‹load^›get};

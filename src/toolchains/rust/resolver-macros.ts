@@ -1,4 +1,5 @@
 // rust-analyzer resolves nothing in a macro's rules, so it is asked about a call that is written out.
+import type * as Lsp from "vscode-languageserver-protocol";
 import type { Workspace } from "../../base/workspace";
 import { field } from "../../languages/rules";
 import { withEdits } from "../capture";
@@ -41,10 +42,15 @@ export async function expanded(
 ): Promise<{ workspace: Workspace; places: Place[] } | undefined> {
   const macro = await withTree(workspace.read(path) ?? "", (root) => {
     const definition = nodesAt(root, offset).find(({ type }) => type === "macro_definition");
-    return field(definition, "name")?.text;
+    const name = field(definition, "name");
+    return name && { text: name.text, offset: name.startIndex };
   });
-  const calls = macro ? await callsOf(workspace, macro) : [];
+  const calls = macro ? await callsOf(workspace, macro.text) : [];
   for (const call of calls.filter(({ text }) => !wordOffsets(text, word).length).slice(0, MAX_CALLS)) {
+    // Another macro may have the same name.
+    const found = await analyzer.ask<Lsp.Location[] | null>("definition", workspace, call);
+    const [called] = analyzer.server.placesOf(workspace, found);
+    if (called?.path !== path || called.offset !== macro?.offset) continue;
     const { expansion = "" } = (await analyzer.expandMacro(workspace, call)) ?? {};
     // On as many lines as the call, so that declarations stay where they are.
     const line = expansion.replace(/\r?\n/g, " ");

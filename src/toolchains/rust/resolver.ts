@@ -116,8 +116,7 @@ export const resolver: Resolver = {
         const { path, offset, role, alias } = mention;
         const use = { path, offset, name: mention.name, role };
         const meanings = await meaningsAt(use, question);
-        const copy =
-          !meanings.length && mention.owner === "." && (await expanded(analyzer, workspace, use, word));
+        const copy = !meanings.length && (await expanded(analyzer, workspace, use, word));
         if (copy) {
           const all: string[] = [];
           for (const at of copy.places) all.push(...(await meaningsAt(at, question, copy.workspace)));
