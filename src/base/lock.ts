@@ -38,7 +38,16 @@ export async function withLock<T>(folder: string, work: () => Promise<T>): Promi
     });
   const release = (): void => rmSync(join(folder, mine), { force: true });
 
-  makePrivateFolder(folder);
+  try {
+    makePrivateFolder(folder);
+    writeFileSync(join(folder, mine), "");
+    release();
+  } catch (error) {
+    // Codex's sandbox, for one, makes .git read-only.
+    throw new Failure(
+      `cannot write to ${folder} (${errorCode(error)}); in a sandbox, ask to run this command outside it`,
+    );
+  }
   const giveUpAt = Date.now() + MAX_WAIT_MS;
   for (;;) {
     let holder = rival();

@@ -61,18 +61,20 @@ test("two installs give one outline, in the command's own folder, and a cut outp
   await install();
   await trustHooks(box);
   box.file("sub/a.ts", longModule(31));
-  const [nested, first, cut, denied, shown] = await play([
+  const [nested, first, cut, denied, shown, locked] = await play([
     shell("nl -ba a.ts", { workdir: join(box.project, "sub") }),
     shell("cat a.ts", { max_output_tokens: 200 }),
     shell("cat a.ts", { max_output_tokens: 200 }),
     overwrite,
     shell(`'${AST_LENS}' outline a.ts`),
+    shell(`'${AST_LENS}' op delete-symbol! a.ts step0 --now`),
   ]);
   expect(nested.match(/\d+ decls/g)).toEqual(["31 decls"]);
   expect(first).toMatch(OUTLINE);
   expect(cut).toContain("tokens truncated");
   expect(denied).toMatch(/not L\d\d?–360/);
   expect(shown).toContain("30 decls");
+  expect(locked).toContain("in a sandbox, ask to run this command outside it");
   expect(readFileSync(join(box.project, "a.ts"), "utf8")).toBe(SOURCE);
 });
 

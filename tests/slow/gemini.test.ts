@@ -51,7 +51,7 @@ test("two installs give one outline; ignored files, folder context and cut resul
   box.file("secret.ts", SOURCE.replaceAll("export function ", "export function hush"));
   box.file("sub/a.ts", SOURCE);
   box.file("sub/GEMINI.md", "Mind the gap.");
-  box.file("wide.ts", SOURCE.replaceAll(";\n", `; // ${"wide ".repeat(60)}\n`));
+  box.file("wide.ts", SOURCE.replaceAll(";\n", `; // ${"幅".repeat(100)}\n`));
   const [secret, nested, , cut, denied] = await play(
     ...["secret.ts", "sub/a.ts", "wide.ts", "wide.ts"].map((file) => read(file)),
     write("wide.ts"),
@@ -62,7 +62,7 @@ test("two installs give one outline; ignored files, folder context and cut resul
   expect(nested.match(/This is an outline|Mind the gap/g)).toEqual(["This is an outline", "Mind the gap"]);
   expect(cut).toContain("Tool output truncated");
   expect(denied).toMatch(/not L\d+–360/);
-  expect(readFileSync(join(box.project, "wide.ts"), "utf8")).toContain("wide");
+  expect(readFileSync(join(box.project, "wide.ts"), "utf8")).toContain("幅");
 });
 
 test("a copy in the project's node_modules is found through the client's variable", async () => {
