@@ -11,8 +11,11 @@ import { projectPath, projectRoot } from "../base/project";
 import { printable } from "../base/text";
 import { type Command, type Context, jsonResult, type Result } from "./command";
 
+/** The last word that is given is the question, whichever place it takes. */
 interface AskArguments {
-  words: string[];
+  file: string;
+  selector?: string;
+  question?: string;
   agent?: Agent;
   continue?: boolean;
   replace?: boolean;
@@ -50,25 +53,33 @@ export const ask: Command<AskArguments> = {
   summary: "Ask a coding agent about a file, a symbol or some lines; it can read, but not write",
   example: 'src/ledger.ts Ledger.post "Can this lose a cent?" --agent claude',
   parameters: [
+    { name: "file", positional: true, help: "the file" },
     {
-      name: "words",
-      type: "list",
+      name: "selector",
       positional: true,
-      placeholder: "FILE [SYMBOL|START-END] QUESTION",
-      help: "put -- before a question that starts with a dash",
+      optional: true,
+      placeholder: "SYMBOL|START-END",
+      help: "default: the whole file",
+    },
+    {
+      name: "question",
+      positional: true,
+      optional: true,
+      help: "always the last word; put -- before one that starts with a dash",
     },
     { name: "agent", choices: AGENTS, help: "the client (default: AST_LENS_AGENT, or the only one found)" },
     { name: "continue", type: "flag", help: "follow up this project's last ask; FILE may be left out" },
     { name: "replace", type: "flag", help: "plan to replace the selection with the answer; writes nothing" },
     { name: "full", type: "flag", help: "show the plan's whole diff and every error" },
   ],
-  async run({ words, replace = false, full, ...flags }, context) {
-    const [file, selector, ...extra] = words.slice(0, -1);
+  async run({ replace = false, full, ...given }, context) {
+    const words = [given.file, given.selector, given.question].filter((word) => word !== undefined);
+    const [file, selector] = words.slice(0, -1);
     const question = words.at(-1)?.trim();
-    if (!question || extra.length || (file === undefined && !flags.continue))
+    if (!question || (file === undefined && !given.continue))
       throw new Failure('give FILE [SYMBOL|START-END] "QUESTION", with the question in quotes');
     const root = projectRoot(context.cwd);
-    const earlier = flags.continue ? lastThread(root) : undefined;
+    const earlier = given.continue ? lastThread(root) : undefined;
     const last = earlier?.subject as Thread["subject"];
 
     let selection: Selection | undefined;
@@ -79,7 +90,7 @@ export const ask: Command<AskArguments> = {
     // No answer is paid for that could not become a plan.
     if (replace) projectPath(root, path);
 
-    const agent = flags.agent ?? earlier?.agent ?? chooseAgent();
+    const agent = given.agent ?? earlier?.agent ?? chooseAgent();
     const before = earlier?.turns ?? [];
     const isShown = selection?.context === before.findLast((turn) => turn.context)?.context;
     const turn = { context: isShown ? undefined : selection?.context, question };

@@ -14,8 +14,8 @@ export function other(): string {
 }
 `;
 const block = (code) => `Here:\n\`\`\`ts\n${code}\n\`\`\`\nDone.\n`;
-let client;
-let dir;
+let client: ReturnType<typeof fakeClients>;
+let dir: string;
 const ask = (...words) => astLens(dir, "ask", ...words);
 
 function install(...programs) {
@@ -78,7 +78,7 @@ describe("a question", () => {
   test.each([
     [["a.ts"], "give FILE"],
     [["a.ts", " "], "give FILE"],
-    [["a.ts", "add", "why", "so"], "in quotes"],
+    [["a.ts", "add", "why", "so"], 'unexpected argument "so"'],
     [["none.ts", "Why?"], "no such file"],
     [["a.bin", "Why?"], "not UTF-8"],
     [["big.xyz", "Why?"], "fewer lines"],

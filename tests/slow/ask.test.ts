@@ -18,7 +18,7 @@ test("Gemini CLI answers read-only, whatever its settings allow", async () => {
       enableAutoUpdate: false,
       enableAutoUpdateNotification: false,
     },
-    tools: { allowed, useRipgrep: false },
+    tools: { allowed, core: [...allowed, "read_file"], useRipgrep: false },
     hooks: { BeforeAgent: [{ hooks: [hook] }] },
   };
   box.file(".gemini/settings.json", JSON.stringify(permissive));
