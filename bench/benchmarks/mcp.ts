@@ -13,7 +13,7 @@ import { OP_LANGUAGES, TIMED } from "../projects/catalogue";
 import { Checkout } from "../projects/checkout";
 import { EDITS, type OneFileEdit } from "./op-speed";
 
-const ROUNDS = countSetting("BENCH_ROUNDS", 3);
+const ROUNDS = countSetting("BENCH_ROUNDS", 2);
 const CALLS = 2000;
 const LARGE_FILE = "src/internal/Observable.ts";
 
@@ -23,6 +23,14 @@ const RXJS_EDIT: Edit = {
   anchor: "/**\n * Returns true if",
   added: (name) => `export function ${name}(): number {\n  return 1;\n}\n\n`,
 };
+
+/** A file that uses the package, and that nothing uses: its path, its start, and the anchor that ends it. */
+const LEAVES = {
+  rxjs: ["src/leaf.ts", 'export { of } from "./index";\n\n', "// End\n"],
+  toolz: ["leaf.py", "import toolz\n\nprint(toolz.first([1]))\n\n\n", "# End\n"],
+  chi: ["leaf/leaf.go", 'package leaf\n\nimport _ "github.com/go-chi/chi/v5"\n\n', "// End\n"],
+  xmlparser: ["tests/leaf.rs", "pub use xmlparser::Token;\n\n", "// End\n"],
+} as const;
 
 interface Served {
   call(name: string, input: Record<string, unknown>): Promise<void>;
@@ -106,9 +114,14 @@ export async function mcp(): Promise<void> {
     const { language, name } = TIMED[key];
     if (!languages.includes(language)) continue;
     const checkout = new Checkout(TIMED[key], scratch);
-    const [cli, server] = await timeEdits(checkout, EDITS[key] ?? RXJS_EDIT);
-    rows.push([language, name, Math.round(cli), Math.round(server), `${(cli / server).toFixed(1)}x`, "3x"]);
+    const hub = EDITS[key] ?? RXJS_EDIT;
+    const [path, head, anchor] = LEAVES[key];
+    checkout.write(path, head + anchor);
+    for (const [kind, edit] of Object.entries({ leaf: { ...hub, path, anchor }, hub })) {
+      const [cli, server] = await timeEdits(checkout, edit);
+      rows.push([language, name, kind, Math.round(cli), Math.round(server), `${(cli / server).toFixed(1)}x`]);
+    }
     if (key === "rxjs") await longRun(checkout);
   }
-  printTable(["Language", "Package", "CLI ms", "Server ms", "Faster", "Target"], rows);
+  printTable(["Language", "Package", "File", "CLI ms", "Server ms", "Faster"], rows);
 }

@@ -162,3 +162,25 @@ it("sees an edit to a Python library outside the project", async () => {
   writeFiles(library, { "far.py": "def bbb(): pass\n" });
   expect((await plan("edit", edit)).text).toContain("reportAttributeAccessIssue");
 });
+
+it.each([
+  ["an extended config", { "base.json": '{"compilerOptions":{"noUnusedLocals":true}}' }],
+  ["a package's entry point", { "node_modules/dep/package.json": '{"types":"other.d.ts"}' }],
+  ["a package that is installed nearer", { "src/node_modules/dep/index.d.ts": "export {};" }],
+  ["a new ignored file", { "src/made.d.ts": 'declare module "dep" {}' }],
+])("TypeScript sees %s", async (_, change) => {
+  const dir = project({
+    ".gitignore": "made.d.ts",
+    "base.json": "{}",
+    "tsconfig.json": '{"extends":"./base.json"}',
+    "src/a.ts": 'import * as dep from "dep";\n// spare\n',
+    "node_modules/dep/package.json": '{"types":"index.d.ts"}',
+    "node_modules/dep/index.d.ts": "export function aaa(): void;",
+    "node_modules/dep/other.d.ts": "export {};",
+  });
+  const { plan } = await connect(dir);
+  const edit = { file: "src/a.ts", old: "// spare", new: "const unused = dep.aaa();" };
+  expect((await plan("edit", edit)).text).toContain("Accepted");
+  writeFiles(dir, change);
+  expect((await plan("edit", edit)).text).toMatch(/Rejected.*\n.* TS(6133|2339) /);
+});
