@@ -38,6 +38,12 @@ function isRelevant(error: CompilerError): boolean {
   );
 }
 
+/** Errors without a file are put at the config. To find them, the compiler checks every file once more. */
+function asksAboutConfig({ config, owns }: Unit, only: Set<string> | undefined): boolean {
+  if (!config || !only) return Boolean(config);
+  return only.has(config.path) || [...owns].every((path) => only.has(path) || !isUnder(config.folder, path));
+}
+
 async function errorsOf(
   programs: Programs,
   unit: Unit,
@@ -54,9 +60,8 @@ async function errorsOf(
   const others = [
     ...(files.length ? await program.getSemanticDiagnostics(files) : []),
     ...(files.length && (declaration || composite) ? await program.getDeclarationDiagnostics(files) : []),
-    ...(config
-      ? [...(await program.getProgramDiagnostics()), ...(await program.getGlobalDiagnostics())]
-      : []),
+    ...(config ? await program.getProgramDiagnostics() : []),
+    ...(asksAboutConfig(unit, only) ? await program.getGlobalDiagnostics() : []),
   ];
   const namesSibling = ({ code, text }: CompilerError): boolean => {
     const path = OUTSIDE_CONFIG.has(code) && relativeWithin(workspace.root, /'(.*?)'/.exec(text)?.[1] ?? "");

@@ -62,7 +62,8 @@ export function configuredOptions(config: Config, packages: Packages): CompilerO
     options.module ??= ModuleKind.Preserve;
   }
   if (isLegacy || !version) options.types ??= ["*"];
-  return { ...options, paths, noEmit: true, noCheck: false };
+  // Errors in the compiler's own declarations are never reported, and finding them takes longest.
+  return { ...options, paths, noEmit: true, noCheck: false, skipDefaultLibCheck: true };
 }
 
 /** For files that no config checks. They resolve imports as their neighbours do, and get no lint rules. */
