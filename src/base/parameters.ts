@@ -1,4 +1,4 @@
-import { Failure } from "./errors";
+import { Failure, messageOf } from "./errors";
 
 /** An argument of a command or an op. The CLI, its help and the docs are made from these. */
 export interface Parameter {
@@ -18,6 +18,8 @@ export interface Parameter {
   positional?: boolean;
   /** The first positional parameter takes a word that starts with a dash, where that can be no option. */
   takesDash?: boolean;
+  /** A positional list whose first word ends the options, as a command line does. */
+  takesRest?: boolean;
   /** A positional parameter may be left out. */
   optional?: boolean;
   /** An option must be given. */
@@ -92,4 +94,12 @@ export function checkArguments(owner: string, parameters: Parameter[], given: un
     if (value !== false) args[name] = value;
   }
   return args;
+}
+
+export function regexOption(option: string, source: string, flags?: string): RegExp {
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw new Failure(`${option}: ${messageOf(error)}`);
+  }
 }

@@ -57,12 +57,25 @@ function splitTakingDash(options: Parameter[], argv: string[]): Words {
   return { given, positionals: [word, ...positionals] };
 }
 
+function splitAtFirstWord(options: Parameter[], argv: string[]): Words {
+  const at = argv.findIndex(
+    (word, i) => word === "--" || !(word.startsWith("-") || argv[i - 1] === "--format"),
+  );
+  if (at < 0) return split(options, argv);
+  return {
+    given: split(options, argv.slice(0, at)).given,
+    positionals: argv.slice(argv[at] === "--" ? at + 1 : at),
+  };
+}
+
 export function parseArguments(parameters: Parameter[], argv: string[]): Arguments {
   const options = [
     ...withBodyFile(parameters).filter((parameter) => !parameter.positional),
     ...COMMON_OPTIONS,
   ];
-  const { given, positionals } = (parameters[0]?.takesDash ? splitTakingDash : split)(options, argv);
+  const [first] = parameters;
+  const splitter = first?.takesRest ? splitAtFirstWord : first?.takesDash ? splitTakingDash : split;
+  const { given, positionals } = splitter(options, argv);
 
   const args: Arguments = {};
   for (const token of given) {

@@ -16,9 +16,14 @@ async function write(descriptor: 1 | 2, text: string): Promise<void> {
   }
 }
 
-export async function printAndExit({ output, messages = [], exitCode = 0 }: Result): Promise<never> {
+export async function printAndExit({ output, messages = [], exitCode = 0, signal }: Result): Promise<never> {
   await write(1, output);
   await write(2, messages.map((message) => `ast-lens: ${printable(message)}\n`).join(""));
+  if (signal) {
+    // Node ignores or handles a few signals. For those the exit code is the one that a shell would give.
+    if (signal !== "SIGUSR1") process.kill(process.pid, signal);
+    process.exit(128 + process.getBuiltinModule("node:os").constants.signals[signal]);
+  }
   // Quicker than letting Node take its heap apart.
   process.exit(exitCode);
 }

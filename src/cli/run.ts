@@ -5,6 +5,8 @@ import { parseArguments } from "./arguments";
 
 const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
 
+const outlet: Context["outlet"] = async () => (await import("./outlet")).openOutlet();
+
 export async function runCommand(
   command: Command<never>,
   argv: string[],
@@ -19,7 +21,7 @@ export async function runCommand(
   }
   const { help, format, bodyFile, ...args } = parsed;
   if (help) return { output: (await import("./help")).commandHelp(command) };
-  const context: Context = { cwd, stdin, format: format === "json" ? "json" : "md" };
+  const context: Context = { cwd, stdin, outlet, format: format === "json" ? "json" : "md" };
   try {
     const input = command.parameters.find(({ type }) => type === "input");
     if (input)

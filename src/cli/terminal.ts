@@ -9,7 +9,7 @@ const COLOURS: [RegExp, Parameters<typeof styleText>[0]][] = [
   [/^Rejected/, "red"],
 ];
 
-function isTerminal(descriptor: 1 | 2): boolean {
+export function isTerminal(descriptor: 0 | 1 | 2): boolean {
   return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
@@ -23,13 +23,16 @@ export function colourise(output: string): string {
   });
 }
 
+let progress: NodeJS.Timeout | undefined;
+
+/** For a command that prints as it goes. */
+export const stopProgress = (): void => clearInterval(progress);
+
 export async function onTerminal(work: Promise<Result>): Promise<Result> {
   let seconds = 0;
-  const timer = isTerminal(2)
-    ? setInterval(() => writeSync(2, `\rWorking… ${++seconds} s`), 1000)
-    : undefined;
+  progress = isTerminal(2) ? setInterval(() => writeSync(2, `\rWorking… ${++seconds} s`), 1000) : undefined;
   const result = await work;
-  clearInterval(timer);
+  stopProgress();
   if (seconds) writeSync(2, "\r\x1b[K");
   return isTerminal(1) && !process.env.NO_COLOR ? { ...result, output: colourise(result.output) } : result;
 }

@@ -1,12 +1,15 @@
 // What a command is. The CLI, its help and the docs are all made from these definitions.
-import { Exit, type ExitCode, Failure, messageOf } from "../base/errors";
+import { Exit, Failure, messageOf } from "../base/errors";
 import type { Arguments, Parameter } from "../base/parameters";
 import type { Session } from "../base/session";
+import type { Outlet } from "../shell/run";
 
 export interface Context {
   cwd: string;
   format: "md" | "json";
   stdin(): Promise<Buffer>;
+  /** Only on the command line: for output that cannot wait. */
+  outlet?(): Promise<Outlet>;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
   /** Ends a plan, in place of the command line that executes it. */
@@ -17,7 +20,10 @@ export interface Result {
   output: string;
   /** One line each, for stderr. */
   messages?: string[];
-  exitCode?: ExitCode;
+  /** An `ExitCode`, or that of a command that was run. */
+  exitCode?: number;
+  /** It ended a command that was run, and is to end this process too. */
+  signal?: NodeJS.Signals;
 }
 
 export interface Command<A = Arguments> {

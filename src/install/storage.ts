@@ -5,7 +5,16 @@ import { cacheFolder, stateFolder } from "../base/folders";
 
 const CACHES = ["answers", "trees", "rust"];
 /** Checkpoints are the user's to delete, and `worktrees` may hold the journal of an unfinished write. */
-const STATE = ["conversations", "calls", "events.jsonl", "events.jsonl.1", "inputs", "history", "backups"];
+const STATE = [
+  "conversations",
+  "calls",
+  "events.jsonl",
+  "events.jsonl.1",
+  "inputs",
+  "history",
+  "backups",
+  "logs",
+];
 
 function clear(folder: string, names: string[]): string {
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });

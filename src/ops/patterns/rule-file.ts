@@ -2,11 +2,12 @@
 import type { NapiConfig } from "@ast-grep/napi";
 import picomatch from "picomatch";
 import * as v from "valibot";
-import { type Document, isMap, isNode, isScalar, isSeq, parseAllDocuments } from "yaml";
+import { type Document, isScalar, parseAllDocuments } from "yaml";
 import { Failure, messageOf } from "../../base/errors";
 import { decode, readUserFile } from "../../base/files";
 import { Lines } from "../../base/lines";
 import { printable } from "../../base/text";
+import { type KeyPath, offsetOf } from "../../base/yaml-places";
 import { isInstalled, languageNamed, SCRIPT_LANGUAGES, VUE } from "./grammars";
 import { checkTemplate, compile, type Fix, type Matcher, type Rule, variablesIn, wordsOf } from "./rule";
 
@@ -45,7 +46,6 @@ const SCHEMA = v.strictObject({
   unless: v.optional(v.array(v.strictObject({ rule: matcher, reason: v.string() }))),
 });
 type Fields = v.InferOutput<typeof SCHEMA>;
-type KeyPath = unknown[];
 
 export interface Example {
   before: string;
@@ -61,21 +61,6 @@ export interface RuleDocument {
   /** One for each language. */
   rules: (Rule & { check(): void })[];
   examples: Example[];
-}
-
-/** Where the last of the keys that exists is written. */
-function offsetOf(document: Document, keys: KeyPath): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const key of keys) {
-    const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
-      : undefined;
-    node = isSeq(node) ? node.items[key as number] : pair?.value;
-    const written = pair?.key ?? node;
-    if (isNode(written)) offset = written.range?.[0] ?? offset;
-  }
-  return offset;
 }
 
 function globMatcher(list: NonNullable<Fields["files"]>): (path: string) => boolean {

@@ -1,0 +1,63 @@
+// The whole output of each command that was shortened, private to the user and bounded in size.
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../base/errors";
+import { evictOldest, makePrivateFolder, stateFolder } from "../base/folders";
+
+const MEBIBYTE = 1024 * 1024;
+const [HEAD_BYTES, TAIL_BYTES, FOLDER_BYTES] = [60 * MEBIBYTE, 4 * MEBIBYTE, 256 * MEBIBYTE];
+/** Stands where the middle of a huge output was. */
+export const GAP = /^\[ast-lens: (\d+) lines were not saved\]$/;
+
+export const logPath = (id: string): string => join(stateFolder(), "logs", id);
+
+function lineFeedsIn(bytes: Buffer): number {
+  let count = 0;
+  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) count++;
+  return count;
+}
+
+export class Log {
+  readonly id = Math.random().toString(36).slice(2, 8).padEnd(6, "0");
+  /** Why it lacks something, if it does. */
+  loss: string | undefined;
+  private readonly descriptor: number;
+  private written = 0;
+  private readonly tail: Buffer[] = [];
+  private tailBytes = 0;
+  private unsavedLines = 0;
+
+  /** It throws if the state folder cannot be written. */
+  constructor() {
+    const folder = makePrivateFolder(logPath(""));
+    evictOldest(folder, FOLDER_BYTES - HEAD_BYTES - TAIL_BYTES);
+    this.descriptor = openSync(logPath(this.id), "wx", 0o600);
+  }
+
+  add(bytes: Buffer): void {
+    if (this.written < HEAD_BYTES) this.write(bytes);
+    else this.addToTail(bytes);
+  }
+
+  private addToTail(bytes: Buffer): void {
+    this.tail.push(bytes);
+    this.tailBytes += bytes.length;
+    while (this.tailBytes > TAIL_BYTES) {
+      const oldest = this.tail.shift() as Buffer;
+      this.tailBytes -= oldest.length;
+      this.unsavedLines += lineFeedsIn(oldest);
+      this.loss ??= "its first 60 and last 4 MiB";
+    }
+  }
+
+  close(): void {
+    if (this.loss) this.write(Buffer.from(`[ast-lens: ${this.unsavedLines} lines were not saved]\n`));
+    for (const bytes of this.tail) this.write(bytes);
+    closeSync(this.descriptor);
+  }
+
+  private write(bytes: Buffer): void {
+    this.written += bytes.length;
+    if (!attempt(() => writeFileSync(this.descriptor, bytes) ?? true)) this.loss = "what fitted on the disk";
+  }
+}

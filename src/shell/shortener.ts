@@ -1,0 +1,122 @@
+// Decides line by line what of a long output is shown. It holds only the last few lines, whatever the length.
+import { plural } from "../base/text";
+import type { Filter } from "./filter-file";
+import { filtersFor } from "./filters";
+import { Rules } from "./rules";
+import { visible } from "./visible";
+
+const [MAX_LINE_LENGTH, MAX_KEPT_LENGTH] = [400, 2000];
+const LINES_AFTER_ERROR = 3;
+/** Past these, even failures are only counted. */
+const [MAX_GUESSED_ERRORS, MAX_KEPT_LINES] = [200, 5000];
+/** So few lines cost no more than the note that they were cut. */
+const MAX_UNCUT_LINES = 2;
+
+interface Line {
+  number: number;
+  text: string;
+  repeats: number;
+  isKept: boolean;
+  isShown: boolean;
+}
+
+export class Shortener {
+  lines = 0;
+  shown = 0;
+  /** Lines that would have been kept as errors, had there been fewer. */
+  unshownErrors = 0;
+  private rules: Rules;
+  private sectionEnd: RegExp | undefined;
+  private readonly counts = { kept: 0, guessed: 0, ordinary: 0, following: 0 };
+  /** The tail so far. A line's fate is settled when it leaves. */
+  private readonly recent: Line[] = [];
+  /** The first few of the lines since the last that was shown, and the number of the last of them. */
+  private readonly cut: Line[] = [];
+  private lastCut = 0;
+
+  constructor(
+    filters: Filter[],
+    command: string,
+    private readonly print: (line: string) => void,
+  ) {
+    const active = filtersFor(filters, command);
+    this.rules = new Rules(
+      active,
+      filters.filter((filter) => !active.includes(filter)),
+    );
+  }
+
+  add(raw: string): void {
+    this.lines++;
+    const text = visible(raw);
+    const kind = this.kindOf(text.slice(0, MAX_KEPT_LENGTH));
+    const { counts, recent } = this;
+    const last = recent.at(-1);
+    if (kind === "noise") return;
+    if (last?.text === text) {
+      last.repeats++;
+      return;
+    }
+    const isKept =
+      kind === "kept"
+        ? ++counts.kept <= MAX_KEPT_LINES
+        : kind === "error" && ++counts.guessed <= MAX_GUESSED_ERRORS;
+    const isHead = kind === "ordinary" && ++counts.ordinary <= this.rules.head;
+    recent.push({
+      number: this.lines,
+      text,
+      repeats: 0,
+      isKept,
+      isShown: isKept || isHead || counts.following > 0,
+    });
+    counts.following--;
+    if (!isKept && kind !== "ordinary") this.unshownErrors++;
+    // Nothing is known of such an error's shape, so its neighbours come with it.
+    if (isKept && kind === "error") {
+      counts.following = LINES_AFTER_ERROR;
+      if (last) last.isShown = true;
+    }
+    while (recent.length > this.rules.tail + 1) this.settle(recent.shift() as Line);
+  }
+
+  end(): void {
+    for (const [at, line] of this.recent.entries())
+      this.settle({ ...line, isShown: line.isShown || at >= this.recent.length - this.rules.tail });
+    this.endCut();
+  }
+
+  private kindOf(text: string): "kept" | "error" | "ordinary" | "noise" {
+    if (this.sectionEnd?.test(text)) this.sectionEnd = undefined;
+    if (!text) return "noise";
+    if (this.rules.calls.test(text)) this.rules = this.rules.with(text);
+    const { rules } = this;
+    if (!this.sectionEnd && rules.opens.test(text)) this.sectionEnd = rules.endOfSection(text);
+    if (rules.keep.test(text)) return "kept";
+    if (rules.mute.test(text)) return "noise";
+    if (this.sectionEnd) return "kept";
+    return rules.drop.test(text) ? "noise" : rules.guess.test(text) ? "error" : "ordinary";
+  }
+
+  private settle(line: Line): void {
+    if (line.isShown) {
+      this.endCut();
+      this.show(line);
+    } else {
+      this.lastCut = line.number;
+      if (this.cut.length <= MAX_UNCUT_LINES) this.cut.push(line);
+    }
+  }
+
+  private endCut(): void {
+    const cut = this.cut.splice(0);
+    if (cut.length > MAX_UNCUT_LINES) this.print(`[cut ${cut[0]?.number}-${this.lastCut}]`);
+    else for (const line of cut) this.show(line);
+  }
+
+  private show({ text, repeats, isKept }: Line): void {
+    const length = isKept ? MAX_KEPT_LENGTH : MAX_LINE_LENGTH;
+    this.shown++;
+    this.print(text.length > length ? `${text.slice(0, length)}… [line cut]` : text);
+    if (repeats) this.print(`[repeated ${plural(repeats, "more time")}]`);
+  }
+}

@@ -1,0 +1,42 @@
+// Each task has a tmux server of its own, so it gets its starter's environment, and no user's config or session.
+import { Failure } from "../base/errors";
+import { requireTool, run } from "../base/processes";
+
+const COLUMNS = "200";
+const ROWS = "50";
+const HISTORY_LINES = "20000";
+/** When the command has ended, its output is saved and the server goes. */
+const AT_THE_END = "capture-pane -J -S - ; save-buffer '#{session_path}/output' ; kill-server";
+const WRAPPER =
+  'folder=$PWD; unset TMUX TMUX_PANE; trap : INT QUIT; cd "$1" && shift && ("$@"); echo $? >"$folder/exit"';
+
+const tmuxPath = (): string =>
+  requireTool("tmux", "install it with your package manager, such as apt or brew");
+
+export const requireTmux = (): void => void tmuxPath();
+
+/** Undefined if the server has gone. The socket's path is relative, as an absolute one may be too long. */
+export async function tmux(folder: string, args: string[], input?: string): Promise<string | undefined> {
+  const { code, stdout } = await run(tmuxPath(), ["-u", "-S", "socket", ...args], { cwd: folder, input });
+  return code === 0 ? stdout : undefined;
+}
+
+/** tmux takes a final `;` for the end of its own command. */
+export const asWord = (word: string): string => word.replace(/;$/, "\\;");
+
+export async function startServer(
+  folder: string,
+  cwd: string,
+  argv: string[],
+  env: Record<string, string>,
+): Promise<void> {
+  const args = [
+    ...["-u", "-S", "socket", "-f", "/dev/null"],
+    ...["set", "-g", "history-limit", HISTORY_LINES, ";", "set", "-g", "remain-on-exit", "on", ";"],
+    ...["set", "-g", "status", "off", ";", "set-hook", "-g", "pane-died", AT_THE_END, ";"],
+    ...["new-session", "-d", "-x", COLUMNS, "-y", ROWS, "--", "/bin/sh", "-c", WRAPPER, "ast-lens"],
+    ...[cwd, ...argv].map(asWord),
+  ];
+  const { code, stderr } = await run(tmuxPath(), args, { cwd: folder, env: { ...env, TMUX: undefined } });
+  if (code !== 0) throw new Failure(`tmux could not start the task: ${stderr.trim()}`);
+}
