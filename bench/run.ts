@@ -17,6 +17,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["refactor", async () => (await import("./benchmarks/refactor.js")).refactor()],
   ["search", async () => (await import("./benchmarks/search.js")).search()],
   ["patterns", async () => (await import("./benchmarks/patterns.js")).patterns()],
+  ["output", async () => (await import("./benchmarks/output.js")).output()],
 ]);
 
 async function main(names: string[]): Promise<void> {

@@ -10,7 +10,7 @@ const PYTEST = "9.2.0";
 type Release = Pick<Package, "name" | "version">;
 
 /** `fill` works in an empty folder and says which of its subfolders to keep, so a failure leaves nothing. */
-function once(name: string, fill: (work: string) => string): string {
+export function once(name: string, fill: (work: string) => string): string {
   const kept = join(PACKAGES, name);
   if (existsSync(kept)) return kept;
   console.error(`Fetching ${name}...`);
@@ -32,6 +32,15 @@ export function pythonBin(): string {
     return "venv";
   });
   return join(environment, "bin");
+}
+
+/** The folder of an npm package's executables. Its install script runs, since some put their binary in place. */
+export function npmBin(release: Release): string {
+  const installed = once(`${folderName(release)}-installed`, (cwd) => {
+    run({ argv: ["npm", "install", "--prefix", "tool", `${release.name}@${release.version}`], cwd });
+    return "tool";
+  });
+  return join(installed, "node_modules/.bin");
 }
 
 const sdist = ({ name, version }: Release): string =>

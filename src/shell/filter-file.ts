@@ -20,6 +20,8 @@ const regex = v.pipe(
 const regexes = v.optional(v.array(regex, "expected a list of regular expressions"), []);
 const count = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000)));
 
+const RUNNER = v.strictObject({ starts: v.optional(regex), passes: regex, fails: regex });
+
 const SCHEMA = v.strictObject({
   description: v.optional(v.string()),
   commands: regexes,
@@ -29,6 +31,8 @@ const SCHEMA = v.strictObject({
   keep: regexes,
   sections: v.optional(v.array(v.strictObject({ from: regex, until: regex })), []),
   mute: regexes,
+  plain: regexes,
+  tests: v.optional(RUNNER),
   head: count,
   tail: count,
   examples: v.optional(
@@ -37,6 +41,7 @@ const SCHEMA = v.strictObject({
   ),
 });
 
+export type Runner = v.InferOutput<typeof RUNNER>;
 export type Filter = v.InferOutput<typeof SCHEMA> & { name: string };
 
 export function readFilter(path: string, name: string, shownAs: string): Filter {

@@ -33,9 +33,9 @@ export function shortening(command: string, cwd: string, start: Buffer, write: W
   });
   const splitter = new LineSplitter();
   const held: Record<Stream, Buffer> = { 1: Buffer.alloc(0), 2: Buffer.alloc(0) };
-  const take = (bytes: Buffer): void => {
+  const take = (bytes: Buffer, stream: Stream): void => {
     log.add(bytes);
-    for (const line of splitter.add(bytes)) shortener.add(line);
+    for (const line of splitter.add(bytes)) shortener.add(line, stream);
   };
   const flush = (): void => {
     if (printed) write(1, Buffer.from(printed));
@@ -46,12 +46,13 @@ export function shortening(command: string, cwd: string, start: Buffer, write: W
       const bytes = held[stream].length ? Buffer.concat([held[stream], chunk]) : chunk;
       const end = bytes.lastIndexOf(10) + 1 || (bytes.length > MAX_HELD_BYTES ? bytes.length : 0);
       held[stream] = bytes.subarray(end);
-      take(bytes.subarray(0, end));
+      take(bytes.subarray(0, end), stream);
       flush();
     },
     end() {
-      take(Buffer.concat([held[1], ...(held[1].length && held[2].length ? [LINE_FEED] : []), held[2]]));
-      for (const line of splitter.end()) shortener.add(line);
+      take(held[1].length && held[2].length ? Buffer.concat([held[1], LINE_FEED]) : held[1], 1);
+      take(held[2], 2);
+      for (const line of splitter.end()) shortener.add(line, held[2].length ? 2 : 1);
       shortener.end();
       log.close();
       printed += `${lastLine(shortener, log)}\n`;

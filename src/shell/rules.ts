@@ -1,5 +1,5 @@
 // The filters that apply to one output, joined.
-import type { Filter } from "./filter-file";
+import type { Filter, Runner } from "./filter-file";
 import { fits, GENERAL } from "./filters";
 
 /** One test in place of many. */
@@ -12,6 +12,9 @@ export class Rules {
   readonly keep: RegExp;
   /** What only the general filter takes for an error. */
   readonly guess: RegExp;
+  /** No error, whatever words it holds. */
+  readonly plain: RegExp;
+  readonly runners: Runner[];
   readonly opens: RegExp;
   /** Brings in another filter. */
   readonly calls: RegExp;
@@ -28,6 +31,8 @@ export class Rules {
     this.mute = union(active.flatMap(({ mute }) => mute));
     this.keep = union(specific.flatMap(({ keep }) => keep));
     this.guess = union(general.flatMap(({ keep }) => keep));
+    this.plain = union(active.flatMap(({ plain }) => plain));
+    this.runners = active.flatMap(({ tests }) => tests ?? []);
     this.opens = union(active.flatMap(({ sections }) => sections.map(({ from }) => from)));
     this.calls = union(others.flatMap(({ output }) => output));
     const most = (key: "head" | "tail"): number => {

@@ -1,8 +1,9 @@
-// Decides line by line what of a long output is shown. It holds only the last few lines, whatever the length.
+// Decides line by line what of a long output is shown. It holds a bounded number of lines, whatever the length.
 import { plural } from "../base/text";
 import type { Filter } from "./filter-file";
 import { filtersFor } from "./filters";
 import { Rules } from "./rules";
+import { type Kind, type SortedLine, Verdicts } from "./verdicts";
 import { visible } from "./visible";
 
 const [MAX_LINE_LENGTH, MAX_KEPT_LENGTH] = [400, 2000];
@@ -26,7 +27,9 @@ export class Shortener {
   /** Lines that would have been kept as errors, had there been fewer. */
   unshownErrors = 0;
   private rules: Rules;
-  private sectionEnd: RegExp | undefined;
+  private readonly verdicts = new Verdicts((line) => this.take(line));
+  /** By stream: the summary on one may overtake the failures on the other. */
+  private readonly sectionEnds: (RegExp | undefined)[] = [];
   private readonly counts = { kept: 0, guessed: 0, ordinary: 0, following: 0 };
   /** The tail so far. A line's fate is settled when it leaves. */
   private readonly recent: Line[] = [];
@@ -46,13 +49,17 @@ export class Shortener {
     );
   }
 
-  add(raw: string): void {
+  add(raw: string, stream = 1): void {
     this.lines++;
     const text = visible(raw);
-    const kind = this.kindOf(text.slice(0, MAX_KEPT_LENGTH));
+    const kind = this.kindOf(text.slice(0, MAX_KEPT_LENGTH), stream);
+    if (text) this.verdicts.add({ number: this.lines, text, kind }, this.rules.runners);
+  }
+
+  private take({ number, text, kind }: SortedLine): void {
     const { counts, recent } = this;
     const last = recent.at(-1);
-    if (kind === "noise") return;
+    if (kind === "noise" || kind === "muted") return;
     if (last?.text === text) {
       last.repeats++;
       return;
@@ -63,7 +70,7 @@ export class Shortener {
         : kind === "error" && ++counts.guessed <= MAX_GUESSED_ERRORS;
     const isHead = kind === "ordinary" && ++counts.ordinary <= this.rules.head;
     recent.push({
-      number: this.lines,
+      number,
       text,
       repeats: 0,
       isKept,
@@ -80,21 +87,24 @@ export class Shortener {
   }
 
   end(): void {
+    this.verdicts.end();
     for (const [at, line] of this.recent.entries())
       this.settle({ ...line, isShown: line.isShown || at >= this.recent.length - this.rules.tail });
     this.endCut();
   }
 
-  private kindOf(text: string): "kept" | "error" | "ordinary" | "noise" {
-    if (this.sectionEnd?.test(text)) this.sectionEnd = undefined;
+  private kindOf(text: string, stream: number): Kind {
+    const { sectionEnds } = this;
+    if (sectionEnds[stream]?.test(text)) sectionEnds[stream] = undefined;
     if (!text) return "noise";
     if (this.rules.calls.test(text)) this.rules = this.rules.with(text);
     const { rules } = this;
-    if (!this.sectionEnd && rules.opens.test(text)) this.sectionEnd = rules.endOfSection(text);
+    if (!sectionEnds[stream] && rules.opens.test(text)) sectionEnds[stream] = rules.endOfSection(text);
     if (rules.keep.test(text)) return "kept";
-    if (rules.mute.test(text)) return "noise";
-    if (this.sectionEnd) return "kept";
-    return rules.drop.test(text) ? "noise" : rules.guess.test(text) ? "error" : "ordinary";
+    if (rules.mute.test(text)) return "muted";
+    if (sectionEnds[stream]) return "kept";
+    if (rules.drop.test(text)) return "noise";
+    return rules.guess.test(text) && !rules.plain.test(text) ? "error" : "ordinary";
   }
 
   private settle(line: Line): void {

@@ -1,0 +1,25 @@
+description: "Docker: build steps and the error report, without layer progress (not run against an engine)"
+commands: ['^(docker|podman|docker-compose)\b']
+data: ['^(docker|podman) (\w+ )?(inspect|config|save|export)\b', '^(docker|podman) .*--format\b']
+sections:
+  - { from: '^(------$|ERROR: failed to )', until: '^#\d+ ' }
+drop:
+  - '^#\d+ (sha256:|extracting |resolve |transferring |DONE |CACHED$)'
+  - '^ ?[0-9a-f]{12}:? (Pulling fs|Waiting|Downloading|Verifying|Download complete|Extracting|Pull complete|Already exists|Preparing|Pushed|Layer already)'
+head: 40
+tail: 40
+examples:
+  - command: docker build .
+    input: |
+      #5 [2/2] RUN make
+      #4 DONE 0.1s
+      ------
+       > [2/2] RUN make:
+      0.2 /bin/sh: make: not found
+      ------
+    output: |
+      #5 [2/2] RUN make
+      ------
+       > [2/2] RUN make:
+      0.2 /bin/sh: make: not found
+      ------
