@@ -6,6 +6,8 @@ import { parseArguments } from "./arguments";
 const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
 const ask: Context["ask"] = async (question) => (await import("./question")).askPerson(question);
 
+const outlet: Context["outlet"] = async () => (await import("./outlet")).openOutlet();
+
 export async function runCommand(
   command: Command<never>,
   argv: string[],
@@ -20,7 +22,7 @@ export async function runCommand(
   }
   const { help, format, bodyFile, ...args } = parsed;
   if (help) return { output: (await import("./help")).commandHelp(command) };
-  const context: Context = { cwd, stdin, ask, format: format === "json" ? "json" : "md" };
+  const context: Context = { cwd, stdin, ask, outlet, format: format === "json" ? "json" : "md" };
   try {
     const input = command.parameters.find(({ type }) => type === "input");
     if (input)

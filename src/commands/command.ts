@@ -1,7 +1,8 @@
 // What a command is. The CLI, its help and the docs are all made from these definitions.
-import { Exit, type ExitCode, Failure, messageOf } from "../base/errors";
+import { Exit, Failure, messageOf } from "../base/errors";
 import type { Arguments, Parameter } from "../base/parameters";
 import type { Session } from "../base/session";
+import type { Outlet } from "../shell/run";
 
 export interface Context {
   cwd: string;
@@ -9,6 +10,8 @@ export interface Context {
   stdin(): Promise<Buffer>;
   /** One line from the person at the terminal. Undefined where there is none. */
   ask?(question: string): Promise<string | undefined>;
+  /** Only on the command line: for output that cannot wait. */
+  outlet?(): Promise<Outlet>;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
   /** Ends a plan, in place of the command line that executes it. */
@@ -19,7 +22,10 @@ export interface Result {
   output: string;
   /** One line each, for stderr. */
   messages?: string[];
-  exitCode?: ExitCode;
+  /** An `ExitCode`, or that of a command that was run. */
+  exitCode?: number;
+  /** It ended a command that was run, and is to end this process too. */
+  signal?: NodeJS.Signals;
 }
 
 export interface Command<A = Arguments> {
