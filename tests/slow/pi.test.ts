@@ -32,7 +32,7 @@ test("a blocked read leaks nothing, and a session's state follows it through a r
   expect(box.traffic.join()).not.toContain("hiddenStep");
   expectOutline(first, source);
   expectText(await box.play(readIt, "--continue"));
-  await box.run(box.binary, ["--print", "--continue", "/squeeze"]);
+  await box.run(box.binary, "--print", "--continue", "/squeeze");
   expectOutline(await box.play(readIt, "--continue"), source);
   const overwrite = function* () {
     return yield box.write("a.ts", "lost");

@@ -17,9 +17,8 @@ export async function clientWith(name, config = {}) {
   const { open, key } = CLIENTS[name];
   const box = await open(config);
   onTestFinished(box.close);
-  await box.run("git", ["init", "--quiet"]);
   if (name === "opencode") preventPackageInstall(join(box.project, ".opencode"));
-  const astLens = (...args) => box.run(join(PLUGIN, "bin/ast-lens"), args);
+  const astLens = (...args) => box.run(join(PLUGIN, "bin/ast-lens"), ...args);
   return {
     ...box,
     astLens,
@@ -87,7 +86,7 @@ export function testLocations(name) {
     for (const part of ["bin", "dist", "hooks", "skills", "package.json"])
       cpSync(join(PLUGIN, part), join(copy, part), { recursive: true });
     symlinkSync(join(PLUGIN, "node_modules"), join(copy, "node_modules"));
-    await box.run(join(copy, "bin/ast-lens"), ["install", "--agent", name]);
+    await box.run(join(copy, "bin/ast-lens"), "install", "--agent", name);
     expect(readFileSync(join(box.project, CLIENTS[name].folder, "ast-lens.js"), "utf8")).toContain(
       '"../../node_modules/',
     );

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { IssuedCall, Prompt } from "../../clients/driver/scripted-model";
 import { type ClientSandbox, type Driver, openClientSandbox, writeFile } from "./client-sandbox";
+import { serveJsonApi } from "./json-api";
 
 type Content = string | { text?: string }[];
 interface Item {
@@ -40,7 +41,7 @@ function toItem({ id, name, input }: IssuedCall): object {
 
 const codex: Driver = {
   name: "codex",
-  headless: (prompt) => ["exec", prompt],
+  headless: (prompt, flags) => ["exec", prompt, ...flags],
 
   configure({ project, home, apiUrl }) {
     const folder = join(home, ".codex");
@@ -76,20 +77,21 @@ trust_level = "trusted"
     return { CODEX_HOME: folder, SCRIPTED_API_KEY: "not-a-real-key" };
   },
 
-  respond(route, body, model) {
-    if (!route.endsWith("/responses")) return undefined;
-    const reply = model.answer(toPrompt(JSON.parse(body).input));
-    const items =
-      "text" in reply
-        ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text: reply.text }] }]
-        : reply.calls.map(toItem);
-    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
-    return [
-      { type: "response.created", response: { id: "response" } },
-      ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response: { id: "response", usage } },
-    ];
-  },
+  serve: (model) =>
+    serveJsonApi((route, body) => {
+      if (!route.endsWith("/responses")) return undefined;
+      const reply = model.answer(toPrompt(JSON.parse(body).input));
+      const items =
+        "text" in reply
+          ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text: reply.text }] }]
+          : reply.calls.map(toItem);
+      const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+      return [
+        { type: "response.created", response: { id: "response" } },
+        ...items.map((item) => ({ type: "response.output_item.done", item })),
+        { type: "response.completed", response: { id: "response", usage } },
+      ];
+    }),
 };
 
 export const openCodex = () => openClientSandbox(codex);

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Prompt } from "../../clients/driver/scripted-model";
 import { type Driver, openClientSandbox, writeFile } from "./client-sandbox";
+import { serveJsonApi } from "./json-api";
 
 interface Part {
   text?: string;
@@ -22,7 +23,7 @@ function toPrompt(contents: { role: string; parts: Part[] }[]): Prompt {
 
 const gemini: Driver = {
   name: "gemini",
-  headless: (prompt) => ["--prompt", prompt],
+  headless: (prompt, flags) => ["--prompt", prompt, ...flags],
 
   configure({ project, home, apiUrl }) {
     const settings = {
@@ -38,22 +39,23 @@ const gemini: Driver = {
     return { GEMINI_API_KEY: "not-a-real-key", GEMINI_CLI_NO_RELAUNCH: "1", GOOGLE_GEMINI_BASE_URL: apiUrl };
   },
 
-  respond(route, body, model) {
-    if (route.includes(":countTokens")) return { totalTokens: Math.round(body.length / 4) };
-    if (!/generateContent/i.test(route)) return undefined;
-    const isStream = route.includes(":stream");
-    // Housekeeping requests quote the prompt, but are not streamed.
-    const reply = isStream ? model.answer(toPrompt(JSON.parse(body).contents)) : { text: "{}" };
-    const parts =
-      "text" in reply
-        ? [reply]
-        : reply.calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }));
-    const answer = {
-      candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
-      usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
-    };
-    return isStream ? [answer] : answer;
-  },
+  serve: (model) =>
+    serveJsonApi((route, body) => {
+      if (route.includes(":countTokens")) return { totalTokens: Math.round(body.length / 4) };
+      if (!/generateContent/i.test(route)) return undefined;
+      const isStream = route.includes(":stream");
+      // Housekeeping requests quote the prompt, but are not streamed.
+      const reply = isStream ? model.answer(toPrompt(JSON.parse(body).contents)) : { text: "{}" };
+      const parts =
+        "text" in reply
+          ? [reply]
+          : reply.calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }));
+      const answer = {
+        candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+        usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+      };
+      return isStream ? [answer] : answer;
+    }),
 };
 
 export const openGemini = () => openClientSandbox(gemini);

@@ -2,22 +2,24 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
-import { installed, openClient, put } from "./messages-client";
+import { serveMessagesApi } from "../../clients/driver/messages-api";
+import { installed, openClientSandbox, writeFile } from "./client-sandbox";
 
 /** OpenCode installs a package into each config folder, unless it seems to be there. */
 export function preventPackageInstall(configFolder: string): void {
   mkdirSync(join(configFolder, "node_modules"), { recursive: true });
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-  put(join(configFolder, "package-lock.json"), JSON.stringify(lock));
+  writeFile(join(configFolder, "package-lock.json"), JSON.stringify(lock));
 }
 
 /** `config` is added to the user's opencode.json. */
 export const openOpenCode = (config: object = {}) =>
-  openClient({
+  openClientSandbox({
     name: "opencode",
     // Installed without scripts, the binary is still in its platform package.
     command: () => [installed(`opencode-${process.platform}-${process.arch}/bin/opencode`)],
-    headless: ["run", "--title", "test"],
+    headless: (prompt, flags) => ["run", "--title", "test", ...flags, prompt],
+    serve: serveMessagesApi,
     configure({ home, apiUrl }) {
       const folder = join(home, ".config", "opencode");
       const scripted = {
@@ -27,7 +29,7 @@ export const openOpenCode = (config: object = {}) =>
       };
       const off = { autoupdate: false, share: "disabled", snapshot: false, lsp: false, formatter: false };
       const provider = { provider: { scripted }, enabled_providers: ["scripted"], model: "scripted/model" };
-      put(join(folder, "opencode.json"), JSON.stringify({ ...provider, ...off, ...config }));
+      writeFile(join(folder, "opencode.json"), JSON.stringify({ ...provider, ...off, ...config }));
       preventPackageInstall(folder);
       return {
         // It would download ripgrep.

@@ -1,6 +1,7 @@
 // The pinned Pi, with a scripted API as its provider.
 import { join } from "node:path";
-import { installed, openClient, put } from "./messages-client";
+import { serveMessagesApi } from "../../clients/driver/messages-api";
+import { installed, openClientSandbox, writeFile } from "./client-sandbox";
 
 /** Pi needs Node 22. */
 const node = (): string =>
@@ -8,10 +9,11 @@ const node = (): string =>
 
 /** `settings` is added to the user's settings.json. Projects are trusted. */
 export const openPi = (settings: object = {}) =>
-  openClient({
+  openClientSandbox({
     name: "pi",
     command: () => [node(), installed("@earendil-works/pi-coding-agent/dist/bundle/cli.js")],
-    headless: ["--print"],
+    headless: (prompt, flags) => ["--print", ...flags, prompt],
+    serve: serveMessagesApi,
     configure({ home, apiUrl }) {
       const folder = join(home, ".pi", "agent");
       const scripted = {
@@ -20,9 +22,9 @@ export const openPi = (settings: object = {}) =>
         apiKey: "not-a-real-key",
         models: [{ id: "model", contextWindow: 1_000_000, maxTokens: 8000 }],
       };
-      put(join(folder, "models.json"), JSON.stringify({ providers: { scripted } }));
+      writeFile(join(folder, "models.json"), JSON.stringify({ providers: { scripted } }));
       const defaults = { defaultProvider: "scripted", defaultModel: "model", defaultProjectTrust: "always" };
-      put(
+      writeFile(
         join(folder, "settings.json"),
         JSON.stringify({ ...defaults, enableInstallTelemetry: false, ...settings }),
       );
