@@ -25,17 +25,23 @@ export function backUp({ path, before, after, installs }: ConfigEdit): string | 
   return before === undefined ? undefined : copy;
 }
 
-/** What `path` held before `name` was installed, if that install left exactly `current`. */
+/** What `path` held before `name` was first installed, if installs alone have led from that to `current`. */
 export function textBeforeInstall(
   path: string,
   name: string,
   current: string,
+  entries: string[] = attempt(() => readdirSync(backupFolder())) ?? [],
 ): { text: string | undefined } | undefined {
   const prefix = prefixOf(path, name, current);
-  const latest = attempt(() => readdirSync(backupFolder()))
-    ?.filter((entry) => entry.startsWith(prefix))
+  const latest = entries
+    .filter((entry) => entry.startsWith(prefix))
     .sort()
     .at(-1);
   if (!latest) return undefined;
-  return { text: latest.endsWith(ABSENT) ? undefined : readFileSync(join(backupFolder(), latest), "utf8") };
+  if (latest.endsWith(ABSENT)) return { text: undefined };
+  const text = readFileSync(join(backupFolder(), latest), "utf8");
+  // That may be what an install with other flags left.
+  const timeOf = (entry: string): number => Number(entry.split("-")[1]);
+  const earlier = entries.filter((entry) => entry !== latest && timeOf(entry) <= timeOf(latest));
+  return textBeforeInstall(path, name, text, earlier) ?? { text };
 }
