@@ -12,6 +12,7 @@ const entries: Record<string, string> = {
   outline: "src/cli/entries/outline.ts",
   "ast-lens": "src/cli/entries/ast-lens.ts",
   hook: "src/cli/entries/hook.ts",
+  "shell-hook": "src/cli/entries/shell-hook.ts",
   worker: "src/navigate/worker.ts",
   // A bundle of its own, so that it can be loaded afresh after the wasm runtime aborts.
   "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",

@@ -4,7 +4,7 @@ import { askHook, withCommands } from "./plugin-parts.mjs";
 const WRITERS = ["write", "apply_patch"];
 const SESSION_EVENTS = ["session.compacted", "session.created"];
 
-export default function plugin({ directory }, mode) {
+export default function plugin({ directory }, mode, shellFlag) {
   // OpenCode does not wait for an event's handler, so the next tool call does.
   let sessionEvents = Promise.resolve();
   const ask = (event) => sessionEvents.then(() => askHook("opencode", mode, { ...event, directory }));
@@ -16,6 +16,10 @@ export default function plugin({ directory }, mode) {
       if (denial) throw new Error(denial);
     },
     async "tool.execute.after"(call, result) {
+      if (call.tool === "bash" && shellFlag) {
+        const { text } = await askHook("opencode", mode, { ...call, ...result, directory }, shellFlag);
+        if (text) result.output = text;
+      }
       if (call.tool !== "read" && !WRITERS.includes(call.tool)) return;
       const { text } = await ask({ ...call, type: "tool.execute.after", output: result?.output });
       if (text) result.output = text;

@@ -1,10 +1,10 @@
 // The Pi extension. src/agents/pi.ts decides.
 import { askHook, inPackage, withCommands } from "./plugin-parts.mjs";
 
-export default function extension(pi, mode) {
+export default function extension(pi, mode, shellFlag) {
   process.env.PATH = withCommands(process.env.PATH);
-  const ask = (event, { cwd, sessionManager }) =>
-    askHook("pi", mode, { ...event, cwd, sessionId: sessionManager.getSessionId() });
+  const ask = (event, { cwd, sessionManager }, ...flags) =>
+    askHook("pi", mode, { ...event, cwd, sessionId: sessionManager.getSessionId() }, ...flags);
 
   pi.on("resources_discover", () => ({ skillPaths: [inPackage("skills")] }));
   pi.on("tool_call", async (event, context) => {
@@ -13,9 +13,11 @@ export default function extension(pi, mode) {
     return denial ? { block: true, reason: denial } : undefined;
   });
   pi.on("tool_result", async (event, context) => {
-    if (event.toolName !== "read" && event.toolName !== "write") return undefined;
-    const { text } = await ask({ ...event, details: undefined, structuredContent: undefined }, context);
-    // The old details would describe the outline as a truncated page.
+    const flags = event.toolName === "bash" && shellFlag ? [shellFlag] : [];
+    if (!flags.length && event.toolName !== "read" && event.toolName !== "write") return undefined;
+    const details = { fullOutputPath: event.details?.fullOutputPath };
+    const { text } = await ask({ ...event, details, structuredContent: undefined }, context, ...flags);
+    // The old details would describe the new text as a truncated page.
     return text ? { content: [{ type: "text", text }], details: {} } : undefined;
   });
   pi.on("session_start", async ({ type }, context) => {

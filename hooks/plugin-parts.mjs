@@ -8,13 +8,15 @@ const TIME_LIMIT_MS = 5000;
 export const inPackage = (path) => join(fileURLToPath(new URL("..", import.meta.url)), path);
 
 /** The hook's answer. After any failure it is empty. */
-export function askHook(client, mode, event) {
+export function askHook(client, mode, event, ...flags) {
   const env = { ...process.env };
   if (mode) env.AST_LENS_HOOK ||= mode;
   return new Promise((resolve) => {
     const input = JSON.stringify(event);
     const options = { env, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" };
-    const hook = execFile(inPackage("hooks/outline-on-read.sh"), [client], options, (_, out) => resolve(out));
+    const hook = execFile(inPackage("hooks/outline-on-read.sh"), [client, ...flags], options, (_, out) =>
+      resolve(out),
+    );
     // A hook that is switched off reads nothing.
     hook.stdin.on("error", () => {}).end(input);
   })

@@ -8,11 +8,22 @@ import { appendLine, readLines } from "./json-lines";
 const MAX_LOG_BYTES = 2 * 1024 * 1024;
 
 export interface Outcome {
-  action: "passed" | "prepared" | "replaced" | "prepended" | "read-back" | "undelivered" | "denied" | "reset";
+  action:
+    | "passed"
+    | "prepared"
+    | "replaced"
+    | "prepended"
+    | "read-back"
+    | "undelivered"
+    | "denied"
+    | "reset"
+    | "shortened";
   /** Estimated tokens. */
   withheld?: number;
   outline?: number;
   readBack?: number;
+  /** From a shell result. Negative where the client would have sent less. */
+  cut?: number;
 }
 
 export interface LoggedEvent extends Outcome {

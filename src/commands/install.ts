@@ -15,6 +15,7 @@ interface Where {
   agent?: string;
   user?: boolean;
   mode?: "replace" | "prepend";
+  compressOutput?: boolean;
   dryRun?: boolean;
   noReload?: boolean;
   purge?: boolean;
@@ -34,10 +35,11 @@ const WHERE: Parameter[] = [
   { name: "dryRun", type: "flag", help: "show the changes as a diff, and make none" },
 ];
 
-const agentRequest = ({ user, mode }: Where, cwd: string): AgentRequest => ({
+const agentRequest = ({ user, mode, compressOutput }: Where, cwd: string): AgentRequest => ({
   cwd,
   isForUser: user === true,
   mode: mode ?? "replace",
+  compressOutput,
 });
 
 /** One setup for them all, so that one bad config changes nothing. */
@@ -59,6 +61,7 @@ function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: strin
     throw new Failure("say where, with one of --agent NAME, --rig NAME and --town");
   if (agent ? city !== undefined : user || mode)
     throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
+  if (!agent && args.compressOutput) throw new Failure("--compress-output goes with --agent");
   if (agent) return { name: agent, agent: agentRequest(args, cwd) };
   return {
     city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload },
@@ -91,6 +94,11 @@ export const install: Command<Where> = {
       name: "mode",
       choices: ["replace", "prepend"],
       help: "with --agent: how the hook delivers an outline (default: replace)",
+    },
+    {
+      name: "compressOutput",
+      type: "flag",
+      help: "with --agent: also shorten the results of its shell commands, as run does",
     },
   ],
   async run(args, context) {

@@ -9,7 +9,7 @@ export const stats: Command<object> = {
   async run(_args, { format }) {
     const events = readEvents();
     const count = (action: string): number => events.filter((event) => event.action === action).length;
-    const sum = (key: "withheld" | "outline" | "readBack"): number =>
+    const sum = (key: "withheld" | "outline" | "readBack" | "cut"): number =>
       events.reduce((total, event) => total + (event[key] ?? 0), 0);
     const report = {
       since: events[0] ? new Date(events[0].time).toISOString() : null,
@@ -22,6 +22,8 @@ export const stats: Command<object> = {
       outlineTokens: sum("outline"),
       readBackTokens: sum("readBack"),
       netTokens: sum("withheld") - sum("outline") - sum("readBack"),
+      shortened: count("shortened"),
+      cutTokens: sum("cut"),
     };
     if (format === "json") return jsonResult(report);
     if (!report.since) return { output: "The Read hook has logged no events yet.\n" };
@@ -34,6 +36,10 @@ export const stats: Command<object> = {
       `- Net saving: ${report.netTokens}`,
       `- Writes denied: ${report.writesDenied}`,
     ];
+    if (report.shortened)
+      lines.push(
+        `- Cut from shell results, apart from that: ${report.cutTokens} (results: ${report.shortened})`,
+      );
     return { output: `${lines.join("\n")}\n` };
   },
 };

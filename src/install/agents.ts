@@ -13,6 +13,8 @@ export interface AgentRequest {
   /** For all of the user's projects, not only this one. */
   isForUser: boolean;
   mode: "replace" | "prepend";
+  /** The hook also shortens the results of shell commands. */
+  compressOutput?: boolean;
 }
 
 export type Scope = Pick<AgentRequest, "cwd" | "isForUser">;
@@ -27,7 +29,9 @@ export interface HookProbe {
   projectVariable?: string;
   /** The events of one whole read of this file. */
   eventsOfRead(sample: { cwd: string; path: string; content: string }): object[];
-  /** Why the client will not run the hook in this file yet, and what to do. */
+  /** The event after a command that printed `output` and succeeded. It may write files in `cwd`. */
+  eventOfShell(sample: { cwd: string; command: string; output: string }): object;
+  /** Why the client will not run the hook in this file yet, as a clause after what works, and what to do. */
   obstacle?(path: string): { detail: string; fix: string } | undefined;
 }
 

@@ -5,7 +5,7 @@ import { Exit, Failure } from "../base/errors";
 import { findTools, run } from "../base/processes";
 import { projectRoot } from "../base/project";
 import type { AgentInstaller, Scope } from "./agents";
-import { hookCommand, skillLinks, skillUnlinks } from "./client-parts";
+import { hookCommand, shellEntries, skillLinks, skillUnlinks } from "./client-parts";
 import { hooksRunning, withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
 
@@ -47,18 +47,27 @@ export const claude: AgentInstaller = {
           file: { content, startLine: 1, numLines: content.split("\n").length },
         },
       })),
+    eventOfShell: ({ cwd, command, output }) => ({
+      cwd,
+      tool_input: { command },
+      tool_response: { stdout: output },
+    }),
   },
 
   async install(request) {
-    const problem = request.mode === "replace" && (await clientTooOld());
+    const problem = (request.mode === "replace" || request.compressOutput) && (await clientTooOld());
     if (problem)
       throw new Failure(
-        `${problem}; upgrade it, or add --mode prepend, which adds the outline beside the text`,
+        `${problem}; upgrade it, or ${request.compressOutput ? "leave out --compress-output and " : ""}add --mode prepend, which adds the outline beside the text`,
         Exit.missingTool,
       );
     const folder = claudeFolder(request);
     const settings = join(folder, "settings.json");
-    const hooks = hooksRunning(hookCommand(request, '"$CLAUDE_PROJECT_DIR"'));
+    const projectWord = '"$CLAUDE_PROJECT_DIR"';
+    const hooks = hooksRunning(hookCommand(request, projectWord));
+    hooks.PostToolUse?.push(
+      ...shellEntries(request, { name: "claude", projectWord, shellTool: "Bash", timeout: 5 }),
+    );
     return {
       edits: [installEdit(settings, "claude", (text) => withOurHooks(text, settings, hooks))],
       links: skillLinks(join(folder, "skills"), request),

@@ -6,10 +6,14 @@ import { packageRoot } from "../base/folders";
 import { projectRoot, relativeWithin } from "../base/project";
 import { literal } from "../base/shell-words";
 import type { AgentRequest } from "./agents";
+import type { Hooks } from "./hook-entries";
 import type { LinkEdit } from "./setup";
 
 /** Relative to the package. Its argument names the client. */
 export const HOOK = "hooks/outline-on-read.sh";
+
+/** After the client's name, it makes the hook shorten a shell result. */
+export const SHELL_FLAG = "--compress-output";
 
 /** Where the package lies in the project, as in node_modules, the settings work in every clone. */
 export const packageInProject = ({ cwd, isForUser }: AgentRequest): string | undefined =>
@@ -32,6 +36,16 @@ export function hookCommand(request: AgentRequest, projectWord: string, client?:
     : literal(join(packageRoot, HOOK));
   const mode = request.mode === "prepend" ? 'AST_LENS_HOOK="${AST_LENS_HOOK:-prepend}" ' : "";
   return `h=${path}; [ -x "$h" ] && ${mode}"$h"${client ? ` ${client}` : ""}; exit 0`;
+}
+
+/** The entry for the client's after-tool event, if it was asked for. Other tools never start this command. */
+export function shellEntries(
+  request: AgentRequest,
+  client: { name: string; projectWord: string; shellTool: string; timeout: number },
+): Hooks[string] {
+  const command = hookCommand(request, client.projectWord, `${client.name} ${SHELL_FLAG}`);
+  const handler = { type: "command", command, timeout: client.timeout };
+  return request.compressOutput ? [{ matcher: `^${client.shellTool}$`, hooks: [handler] }] : [];
 }
 
 const skillNames = (): string[] => readdirSync(join(packageRoot, "skills"));

@@ -1,5 +1,5 @@
 // Codex: entries in its hooks.json, and links to the skills. Trusting the hooks is left to the user.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { attempt } from "../base/errors";
@@ -8,7 +8,7 @@ import { literal } from "../base/shell-words";
 import type { AgentInstaller } from "./agents";
 import { installerOf } from "./hook-client";
 
-const TRUST = "start Codex, open /hooks and trust the three ast-lens hooks";
+const TRUST = "start Codex, open /hooks and trust the ast-lens hooks";
 const TOOLS = "^(Bash|apply_patch)$";
 
 const userFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
@@ -25,10 +25,12 @@ export const codex: AgentInstaller = installerOf({
   // Codex runs a hook in the folder where it was started.
   projectWord: '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"',
   matchers: { PreToolUse: TOOLS, PostToolUse: TOOLS, SessionStart: undefined },
+  afterTool: "PostToolUse",
+  shellTool: "Bash",
   timeout: 5,
   notes: [`Codex skips a new or changed hook until you trust it: ${TRUST}`],
   obstacle: (path) =>
-    wasReviewed(path) ? undefined : { detail: "it works, but Codex skips it until you trust it", fix: TRUST },
+    wasReviewed(path) ? undefined : { detail: "but Codex skips it until you trust it", fix: TRUST },
   eventsOfRead: ({ cwd, path, content }) => [
     {
       hook_event_name: "PostToolUse",
@@ -40,4 +42,19 @@ export const codex: AgentInstaller = installerOf({
       tool_response: content,
     },
   ],
+  eventOfShell({ cwd, command, output }) {
+    const transcript = join(cwd, "transcript.jsonl");
+    const entries = [
+      { type: "function_call", call_id: "doctor" },
+      { item: { id: "doctor", exit_code: 0, aggregated_output: output } },
+    ];
+    writeFileSync(transcript, entries.map((payload) => JSON.stringify({ payload })).join("\n"));
+    return {
+      cwd,
+      transcript_path: transcript,
+      tool_use_id: "doctor",
+      tool_input: { command },
+      tool_response: output,
+    };
+  },
 });

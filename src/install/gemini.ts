@@ -13,6 +13,8 @@ export const gemini: AgentInstaller = installerOf({
   projectWord: "$GEMINI_PROJECT_DIR",
   projectVariable: "GEMINI_PROJECT_DIR",
   matchers: { BeforeTool: "^write_file$", AfterTool: "^(read_file|write_file)$", SessionStart: undefined },
+  afterTool: "AfterTool",
+  shellTool: "run_shell_command",
   timeout: 5000,
   notes: [
     "restart Gemini CLI to load the hook, which it runs only in folders that you trust; ast-lens doctor tests it",
@@ -27,4 +29,11 @@ export const gemini: AgentInstaller = installerOf({
       tool_response: { llmContent: content },
     },
   ],
+  eventOfShell: ({ cwd, command, output }) => ({
+    cwd,
+    tool_input: { command },
+    tool_response: {
+      llmContent: `<untrusted_context>\nOutput: ${output}\nProcess Group PGID: 1\n</untrusted_context>`,
+    },
+  }),
 });

@@ -1,7 +1,7 @@
 // The installer of a client that keeps hook entries in one JSON file, with a skills folder beside it.
 import { dirname, join } from "node:path";
 import type { AgentInstaller, HookProbe, Scope } from "./agents";
-import { hookCommand, skillLinks, skillUnlinks } from "./client-parts";
+import { hookCommand, shellEntries, skillLinks, skillUnlinks } from "./client-parts";
 import { withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
 
@@ -12,6 +12,9 @@ export interface HookClient extends Omit<HookProbe, "paths"> {
   projectWord: string;
   /** By event. Undefined matches all. */
   matchers: Record<string, string | undefined>;
+  /** The event after a tool, and the tool that runs commands. */
+  afterTool: string;
+  shellTool: string;
   /** In the client's unit. */
   timeout: number;
   notes: string[];
@@ -28,7 +31,10 @@ export function installerOf(client: HookClient): AgentInstaller {
       const hooks = [{ type: "command", command: hookCommand(request, client.projectWord, name), timeout }];
       const entries = Object.entries(client.matchers).map(([event, matcher]) => [
         event,
-        [matcher ? { matcher, hooks } : { hooks }],
+        [
+          matcher ? { matcher, hooks } : { hooks },
+          ...(event === client.afterTool ? shellEntries(request, client) : []),
+        ],
       ]);
       return {
         edits: [installEdit(path, name, (text) => withOurHooks(text, path, Object.fromEntries(entries)))],

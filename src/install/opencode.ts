@@ -28,6 +28,13 @@ export const opencode: AgentInstaller = {
       const output = `<path>${path}</path>\n<type>file</type>\n<content>\n${numbered.join("")}\n(End of file)\n</content>`;
       return [{ directory: cwd, sessionID: "doctor", tool: "read", args: { filePath: path }, output }];
     },
+    eventOfShell: ({ cwd, command, output }) => ({
+      directory: cwd,
+      tool: "bash",
+      args: { command },
+      output,
+      metadata: { exit: 0 },
+    }),
   },
   install: async (request) => ({
     edits: [pluginInstall(opencodePlugin(request), "opencode", request)],

@@ -23,6 +23,12 @@ export const pi: AgentInstaller = {
     eventsOfRead: ({ cwd, path, content }) => [
       { type: "tool_result", cwd, toolName: "read", input: { path }, content: [{ text: content }] },
     ],
+    eventOfShell: ({ cwd, command, output }) => ({
+      cwd,
+      toolName: "bash",
+      input: { command },
+      content: [{ text: output }],
+    }),
   },
   install: async (request) => ({
     edits: [pluginInstall(piExtension(request), "pi", request)],

@@ -4,14 +4,16 @@ import { dirname } from "node:path";
 import { Failure } from "../base/errors";
 import { literal } from "../base/shell-words";
 import type { AgentRequest, HookProbe } from "./agents";
-import { pathFrom } from "./client-parts";
+import { pathFrom, SHELL_FLAG } from "./client-parts";
 import { type ConfigEdit, installEdit, uninstallEdit } from "./setup";
 
 const MARKER = "// Written by ast-lens";
 
 export const isOurPlugin = (text: string): boolean => text.startsWith(MARKER);
 
-function pluginText(client: string, target: string, mode: AgentRequest["mode"]): string {
+function pluginText(client: string, target: string, { mode, compressOutput }: AgentRequest): string {
+  const prepend = mode === "prepend" ? ', "prepend"' : "";
+  const options = compressOutput ? `${prepend || ", undefined"}, "${SHELL_FLAG}"` : prepend;
   return `${MARKER} install --agent ${client}. It does nothing where the package is missing.
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -19,7 +21,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 export default async function astLens(client) {
   try {
     const path = resolve(dirname(fileURLToPath(import.meta.url)), ${JSON.stringify(target)});
-    return (await import(pathToFileURL(path).href)).default(client${mode === "prepend" ? ', "prepend"' : ""});
+    return (await import(pathToFileURL(path).href)).default(client${options});
   } catch {
     return {};
   }
@@ -32,7 +34,7 @@ export function pluginInstall(path: string, client: string, request: AgentReques
   return installEdit(path, client, (text) => {
     if (existsSync(path) && !isOurPlugin(text))
       throw new Failure(`${path} exists and was not written by ast-lens; move it away first`);
-    return pluginText(client, target, request.mode);
+    return pluginText(client, target, request);
   });
 }
 

@@ -1,6 +1,5 @@
-import { readFile } from "node:fs";
 import { answerHookEvent } from "../../agents/claude";
-import { printAndExit } from "../print";
+import { runHook } from "../hook-process";
 
 type Adapter = { answerHookEvent: typeof answerHookEvent };
 
@@ -13,13 +12,6 @@ const adapters: Record<string, () => Promise<Adapter>> = {
   pi: () => import("../../agents/pi"),
 };
 
-const TIME_LIMIT_MS = 2000;
-const deadline = Date.now() + TIME_LIMIT_MS;
-
-// A plain exit would wait for a read of stdin that may never end. The shell script turns this into exit 0.
-setTimeout(() => process.kill(process.pid, "SIGKILL"), TIME_LIMIT_MS);
-
-readFile(0, "utf8", async (_error, event = "") => {
-  const adapter = await adapters[process.argv[2] ?? "claude"]?.();
-  await printAndExit({ output: (await adapter?.answerHookEvent(event, deadline)) ?? "" });
-});
+runHook(async (event, deadline) =>
+  (await adapters[process.argv[2] ?? "claude"]?.())?.answerHookEvent(event, deadline),
+);

@@ -1,4 +1,4 @@
-// Sends a real Read through each installed hook.
+// Sends a real Read, and a long shell result if that is switched on, through each installed hook.
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,6 +11,7 @@ import { settingsFor } from "../../base/settings";
 import { quote } from "../../base/shell-words";
 import { agentInstallers, type HookProbe } from "../agents";
 import { claudeFolder, clientTooOld } from "../claude";
+import { SHELL_FLAG } from "../client-parts";
 import { projectedSettings } from "../gas-city";
 import { ourCommands } from "../hook-entries";
 import { applySetup } from "../setup";
@@ -25,7 +26,8 @@ interface Site {
   /** Where the client would run the hook. */
   project: string;
   env?: Record<string, string>;
-  fixFor(command: string): Fix;
+  /** `text` is the file's. */
+  fixFor(command: string, text: string): Fix;
 }
 
 export function rebuild(root: string): Fix {
@@ -41,10 +43,14 @@ function settingsSites(cwd: string): Site[] {
         client,
         path,
         project: projectRoot(cwd),
-        fixFor(command: string): Fix {
+        fixFor(command: string, text: string): Fix {
           const mode = command.includes("prepend") ? "prepend" : "replace";
-          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}`;
-          return { fix, apply: async () => applySetup(await install({ cwd, isForUser, mode }), false) };
+          const compressOutput = text.includes(SHELL_FLAG);
+          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}${compressOutput ? ` ${SHELL_FLAG}` : ""}`;
+          return {
+            fix,
+            apply: async () => applySetup(await install({ cwd, isForUser, mode, compressOutput }), false),
+          };
         },
       })),
     ),
@@ -79,15 +85,48 @@ async function citySites(cwd: string): Promise<Site[]> {
   }));
 }
 
-async function givesOutline(command: string, probe: HookProbe, site: Site): Promise<boolean> {
-  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-doctor-")));
-  try {
+interface Trial {
+  /** `cwd` is a scratch folder. */
+  events(probe: HookProbe, cwd: string): object[];
+  /** In the answers of a hook that works. */
+  sign: string;
+  passed: string;
+  failed: string;
+}
+
+const READ: Trial = {
+  events(probe, cwd) {
     const path = join(cwd, "sample.py");
     const content = Array.from(
       { length: 20 },
       (_, i) => `def step${i}(a):\n${"    a += lookup(a, 1) * 2\n".repeat(30)}`,
     ).join("");
     writeFileSync(path, content);
+    return probe.eventsOfRead({ cwd, path, content });
+  },
+  sign: "L590–620",
+  passed: "a Read gives an outline",
+  failed: "a Read gives no outline",
+};
+
+const SHELL: Trial = {
+  events: (probe, cwd) => [
+    probe.eventOfShell({ cwd, command: "./build.sh", output: "building\n".repeat(900) }),
+  ],
+  sign: "ast-lens log ",
+  passed: "a long shell result is shortened",
+  failed: "a long shell result is not shortened",
+};
+
+/** A plugin does both jobs. Hook entries have a command for each. */
+function trialsOf(command: string, probe: HookProbe): Trial[] {
+  if (!command.includes(SHELL_FLAG)) return [READ];
+  return probe.commandsIn ? [READ, SHELL] : [SHELL];
+}
+
+async function passes(trial: Trial, command: string, probe: HookProbe, site: Site): Promise<boolean> {
+  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-doctor-")));
+  try {
     const env = {
       AST_LENS_CACHE_DIR: cwd,
       AST_LENS_STATE_DIR: cwd,
@@ -97,11 +136,11 @@ async function givesOutline(command: string, probe: HookProbe, site: Site): Prom
       ...site.env,
     };
     let answers = "";
-    for (const event of probe.eventsOfRead({ cwd, path, content })) {
+    for (const event of trial.events(probe, cwd)) {
       const input = JSON.stringify(event);
       answers += (await run("/bin/sh", ["-c", command], { cwd: site.project, env, input })).stdout;
     }
-    return answers.includes("L590–620");
+    return answers.includes(trial.sign);
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }
@@ -115,12 +154,19 @@ async function findingsAt(site: Site): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
     const obstacle = probe.obstacle?.(path);
-    for (const command of (probe.commandsIn ?? ourCommands)(decode(readFileSync(path)), path))
-      findings.push(
-        (await givesOutline(command, probe, site))
-          ? { name, status: obstacle ? "note" : "ok", detail: "a Read gives an outline", ...obstacle }
-          : { name, status: "problem", detail: "a Read gives no outline", ...site.fixFor(command) },
-      );
+    const text = decode(readFileSync(path));
+    for (const command of (probe.commandsIn ?? ourCommands)(text, path))
+      for (const trial of trialsOf(command, probe))
+        findings.push(
+          (await passes(trial, command, probe, site))
+            ? {
+                name,
+                status: obstacle ? "note" : "ok",
+                detail: obstacle ? `${trial.passed}, ${obstacle.detail}` : trial.passed,
+                fix: obstacle?.fix,
+              }
+            : { name, status: "problem", detail: trial.failed, ...site.fixFor(command, text) },
+        );
   } catch (error) {
     findings.push({ name, status: "problem", detail: messageOf(error) });
   }

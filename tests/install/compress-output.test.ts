@@ -1,0 +1,62 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test, vi } from "vitest";
+import { hookFindings } from "../../src/install/doctor/hooks";
+import { read, snapshot } from "../support/ops";
+import { astLens, checkout, project, writeFiles } from "../support/project";
+
+/** A HOME and a PATH of its own, so that no real client is seen. */
+beforeEach(() => {
+  const home = project({ "bin/.keep": "" });
+  symlinkSync(process.execPath, join(home, "bin/node"));
+  vi.stubEnv("HOME", home);
+  vi.stubEnv("PATH", join(home, "bin"));
+  for (const name of ["CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"])
+    vi.stubEnv(name, undefined);
+});
+const findingsIn = async (dir) => (await hookFindings(dir)).filter(({ name }) => name.includes(dir));
+
+test.each([
+  ["claude", ".claude/settings.json"],
+  ["claude", ".claude/settings.json", '\ufeff{\r\n  "hooks": { "PostToolUse": [ ] } // mine\r\n}'],
+  ["codex", ".codex/hooks.json"],
+  ["gemini", ".gemini/settings.json"],
+  ["opencode", ".opencode/plugins/ast-lens.js"],
+  ["pi", ".pi/extensions/ast-lens.js"],
+])(
+  "%s: the flag goes on and off in %s, doctor tests it, and uninstall restores all",
+  async (name, file, text?) => {
+    const files = text ? { [file]: text } : {};
+    const dir = project({ ".git/HEAD": "", ...files });
+    const install = async (...flags) => (await astLens(dir, "install", "--agent", name, ...flags)).stdout;
+    await install();
+    expect(read(dir, file)).not.toContain("compress");
+    await install("--compress-output");
+    expect(await install("--compress-output")).toContain("Nothing to change");
+    const findings = await findingsIn(dir);
+    expect(findings.map(({ status }) => status)).toEqual(Array(2).fill(name === "codex" ? "note" : "ok"));
+    expect(findings[1].detail).toContain("a long shell result is shortened");
+    await install();
+    expect(read(dir, file)).not.toContain("compress");
+    await install("--compress-output", "--mode", "prepend");
+    await astLens(dir, "uninstall", "--agent", name);
+    expect(snapshot(dir)).toEqual(files);
+  },
+);
+
+test("doctor's fix keeps the flag", async () => {
+  const dir = project({ ".git/HEAD": "" });
+  const file = ".claude/settings.json";
+  await astLens(dir, "install", "--agent", "claude", "--compress-output");
+  const installed = read(dir, file);
+  writeFiles(dir, { [file]: installed.replaceAll(checkout, "/moved") });
+  const [broken] = await findingsIn(dir);
+  expect(broken.fix).toBe("run ast-lens install --agent claude --compress-output");
+  await broken.apply();
+  expect(JSON.parse(read(dir, file))).toEqual(JSON.parse(installed));
+});
+
+test("a city does not take the flag", async () => {
+  const { stderr } = await astLens(project(), "install", "--town", "--compress-output");
+  expect(stderr).toContain("--compress-output goes with --agent");
+});
