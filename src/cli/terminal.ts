@@ -25,6 +25,7 @@ export function colourise(output: string): string {
 
 let progress: NodeJS.Timeout | undefined;
 
+/** For a command that prints as it goes. */
 export const stopProgress = (): void => clearInterval(progress);
 
 export async function onTerminal(work: Promise<Result>): Promise<Result> {

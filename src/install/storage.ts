@@ -14,6 +14,7 @@ const STATE = [
   "history",
   "backups",
   "ask",
+  "logs",
 ];
 
 function clear(folder: string, names: string[]): string {
