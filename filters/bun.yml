@@ -1,7 +1,7 @@
 description: "Bun: each failing test with its output, install errors, and the totals"
 commands: ['^bun (test|install|i|add|remove|update)\b']
 output: ['^bun test v\d']
-keep: ['^(\(fail\)|✗) ', '^  \^ this test', '^ *\d+ (pass|fail|errors?)$']
+keep: ['^\S+\.[cm]?[jt]sx?:$', '^(\(fail\)|✗) ', '^  \^ this test', '^ *\d+ (pass|fail|errors?)$']
 sections:
   - { from: '^# Unhandled error', until: '^(\((pass|fail|skip|todo)\) |\S+\.[cm]?[jt]sx?:$|Ran \d+ test)' }
 drop: ['^(\((pass|skip|todo)\)|✓|») ', '^Resolving dependencies']

@@ -4,7 +4,7 @@ output: ['^ ?(PASS|FAIL) +\S.*\.[cm]?[jt]sx?( \(.*\))?$', '^[>$] jest\b']
 keep: ['^ ?FAIL ', '^ +✕ ', '^(Test Suites|Tests): ']
 sections:
   - { from: '^ *● (?!Console$)', until: '^( ?(PASS|FAIL) |Test Suites: |  console\.\w+$)' }
-  - { from: '^ ?FAIL ', until: '^( ?(PASS|FAIL) |Test Suites: |  console\.\w+$| +[✓○✎✕] )' }
+  - { from: '^ ?FAIL ', until: '^( ?(PASS|FAIL) |Test Suites: |  console\.\w+$| +[✓○✎✕] |  ● (?!Console$))' }
 drop: ['^ ?PASS ', '^ +[✓○✎] ', '^Ran all test suites', '^Snapshots: +0 total']
 mute: ['^ +at .*(node_modules/|node:internal|\(<anonymous>\))', '^ {6,}\d+ \|( |$)']
 tests:

@@ -44,7 +44,8 @@ function measure(subject: Case, scratch: Scratch): Result[] {
     const facts = fails ? [...factsIn(stripVTControlCharacters(full), evidence)] : [];
     if (fails && !facts.length)
       throw new Error(`${command} failed, but not at the planted fault: see ${log}`);
-    const kept = factsIn(short, evidence);
+    // Whole facts where they can be told apart, so that line 12 does not pass for line 1.
+    const kept = evidence ? new Set(facts.filter((fact) => short.includes(fact))) : factsIn(short);
     const lost = facts.filter((fact) => !kept.has(fact)).map((fact) => `${command}: ${fact}`);
     return {
       tool,

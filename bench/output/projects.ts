@@ -172,7 +172,7 @@ export const tree = (count: number): Files =>
   filesOf(count, (f) => [`src/${WORDS[f % WORDS.length]}/module_${f}.txt`, times(5, (i) => title(f, i))]);
 
 /** The planted names and messages in a log, and every place in a planted file, as each tool writes it. */
-const PLANTED = /broken_\w+\.\w+(:|\(|", line )\d+|(broken|said)_\w+|\d+:\d+ +error .*/g;
+const PLANTED = /broken_[\w.]+\.\w+(:|\(|", line )\d+|(broken|said)_\w+|\d+:\d+ +error .*/g;
 
 export const factsIn = (log: string, evidence = PLANTED): Set<string> =>
   new Set(log.match(evidence)?.map((fact) => fact.trim()));

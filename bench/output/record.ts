@@ -1,6 +1,6 @@
 // Runs a case's commands with the real tools, once, and keeps what they printed.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { ROOT } from "../lib/paths";
 import { run, tryRun } from "../lib/process";

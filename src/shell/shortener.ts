@@ -18,11 +18,14 @@ interface Line {
   text: string;
   repeats: number;
   isKept: boolean;
+  /** An error past the limit. */
+  isExtra: boolean;
   isShown: boolean;
 }
 
 export class Shortener {
   lines = 0;
+  /** Blank lines count too: nobody need fetch them. */
   shown = 0;
   /** Lines that would have been kept as errors, had there been fewer. */
   unshownErrors = 0;
@@ -54,13 +57,14 @@ export class Shortener {
     const text = visible(raw);
     const kind = this.kindOf(text.slice(0, MAX_KEPT_LENGTH), stream);
     if (text) this.verdicts.add({ number: this.lines, text, kind }, this.rules.runners);
+    else this.shown++;
   }
 
   private take({ number, text, kind }: SortedLine): void {
     const { counts, recent } = this;
     const last = recent.at(-1);
     if (kind === "noise" || kind === "muted") return;
-    if (last?.text === text) {
+    if (last?.text === text && (last.isShown || kind !== "kept")) {
       last.repeats++;
       return;
     }
@@ -69,15 +73,17 @@ export class Shortener {
         ? ++counts.kept <= MAX_KEPT_LINES
         : kind === "error" && ++counts.guessed <= MAX_GUESSED_ERRORS;
     const isHead = kind === "ordinary" && ++counts.ordinary <= this.rules.head;
+    const isExtra = !isKept && kind !== "ordinary";
     recent.push({
       number,
       text,
       repeats: 0,
       isKept,
+      isExtra,
       isShown: isKept || isHead || counts.following > 0,
     });
     counts.following--;
-    if (!isKept && kind !== "ordinary") this.unshownErrors++;
+    if (isExtra) this.unshownErrors++;
     // Nothing is known of such an error's shape, so its neighbours come with it.
     if (isKept && kind === "error") {
       counts.following = LINES_AFTER_ERROR;
@@ -123,9 +129,10 @@ export class Shortener {
     else for (const line of cut) this.show(line);
   }
 
-  private show({ text, repeats, isKept }: Line): void {
+  private show({ text, repeats, isKept, isExtra }: Line): void {
     const length = isKept ? MAX_KEPT_LENGTH : MAX_LINE_LENGTH;
     this.shown++;
+    if (isExtra) this.unshownErrors--;
     this.print(text.length > length ? `${text.slice(0, length)}… [line cut]` : text);
     if (repeats) this.print(`[repeated ${plural(repeats, "more time")}]`);
   }

@@ -12,6 +12,8 @@ export interface SortedLine {
 
 interface Test {
   passed?: boolean;
+  /** The line that started it, until it is shown. */
+  title?: SortedLine;
 }
 
 /** Past this many, the oldest line is taken for a failure's. */
@@ -41,7 +43,7 @@ export class Verdicts {
       const ended = failed ?? namesIn(passes, line.text);
       const begun = namesIn(starts, line.text);
       if (ended) this.close(ended[0], !failed);
-      if (begun) this.start(begun);
+      if (begun) this.start(begun, line);
       isVerdict ||= Boolean(ended);
     }
     if (isVerdict || this.current) this.waiting.push({ line, test: isVerdict ? undefined : this.current });
@@ -56,11 +58,11 @@ export class Verdicts {
     this.flush(0);
   }
 
-  private start(names: string[]): void {
+  private start(names: string[], line: SortedLine): void {
     this.queueLoose(0);
     // Some names never get a verdict, and must not pile up.
     if (++this.started % (10 * MAX_WAITING_LINES) === 0) this.open.clear();
-    const test: Test = {};
+    const test: Test = names.length && line.kind === "noise" ? { title: line } : {};
     for (const name of names.length ? names : [""])
       if (!this.open.get(name)?.push(test)) this.open.set(name, [test]);
     this.current = test;
@@ -87,9 +89,17 @@ export class Verdicts {
       const { line, test } = first;
       if (test && test.passed === undefined && this.waiting.length <= room) return;
       this.waiting.shift();
-      if (test?.passed && line.kind === "error") line.kind = "ordinary";
-      else if (test && !test.passed && line.kind !== "muted") line.kind = "kept";
-      this.release(line);
+      if (!test || line.kind === "muted") this.release(line);
+      else if (test.passed) this.releasePassed(line, test);
+      else this.release({ ...line, kind: "kept" });
     }
+  }
+
+  /** What a passing test printed is no error, and comes with the test's name so that it is not taken for another's. */
+  private releasePassed(line: SortedLine, test: Test): void {
+    if (line.kind === "noise") return;
+    if (test.title) this.release({ ...test.title, kind: "ordinary" });
+    test.title = undefined;
+    this.release(line.kind === "error" ? { ...line, kind: "ordinary" } : line);
   }
 }

@@ -107,7 +107,11 @@ describe("long output", () => {
     ["repeats", `${"again\n".repeat(900)}end\n`, "again\n[repeated 899 more times]\nend\n[ast"],
     ["redraws and CRLF", `${"\x1b[2K\x1b[1G 5%\r".repeat(900)}\x1b[1mGröße\x1b[0m\r\n`, "Größe\n[ast"],
     ["a long line", `${"x".repeat(3_000_000)}\nend`, "x… [line cut]\nend\n[ast"],
-    ["countless errors", numbers(1, 900).replaceAll("\n", " error\n"), "700 of them errors"],
+    [
+      "countless errors",
+      numbers(1, 900).replaceAll("\n", " error\n"),
+      "cut 677 of 900 lines, 677 of them errors",
+    ],
     [
       "a traceback",
       `${numbers(1, 900)}Traceback (most recent call last):\n${numbers(1, 9).replace(/^\d/gm, "  f$&")}KeyError: 1\n${numbers(1, 900)}`,
@@ -176,7 +180,7 @@ describe("a project's filter", () => {
   test.each(["tool check", "make all"])("applies to %s", async (command) => {
     const text = `TOOL v1\n${numbers(1, 900)}Broken\n  at lib\n5\n\n6\n`;
     expect(await shortenText(command, project({ [FILE]: mine }), text)).toMatch(
-      /^TOOL v1\n77\nBroken\n5\n\[ast-lens cut 902 of/,
+      /^TOOL v1\n77\nBroken\n5\n\[ast-lens cut 901 of/,
     );
   });
 

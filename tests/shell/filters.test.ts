@@ -1,0 +1,160 @@
+import { execFileSync } from "node:child_process";
+import { delimiter, join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import {
+  c,
+  factsIn,
+  go,
+  javascript,
+  lintErrors,
+  rust,
+  rustErrors,
+  times,
+  tree,
+} from "../../bench/output/projects";
+import { outputFor } from "../../src/shell/examples";
+import { asksForData, loadFilters } from "../../src/shell/filters";
+import { shortening } from "../../src/shell/long-output";
+import { runShortened } from "../../src/shell/run";
+import { lacks } from "../support/ops";
+import { astLens, checkout, project } from "../support/project";
+
+const { all } = loadFilters(checkout);
+
+async function ran(command, cwd) {
+  vi.stubEnv("PATH", [join(checkout, "node_modules/.bin"), process.env.PATH].join(delimiter));
+  let short = "";
+  const write = (_, bytes) => {
+    short += bytes;
+  };
+  await runShortened(command.split(" "), cwd, { write, isTerminal: false, isJoined: false });
+  const [, id] = /ast-lens log (\w+)/.exec(short);
+  return { short, full: (await astLens(cwd, "log", id)).stdout };
+}
+
+describe("real tools: each failure's name, message and place is kept", () => {
+  for (const [tool, command, files, some, cut] of [
+    [
+      "node",
+      "npm test",
+      javascript(3, true, "vitest run --reporter=verbose"),
+      "said_out said_later said_left said_load broken_timeout broken_syntax.test.js:3",
+      /✓ .*handles/,
+    ],
+    [
+      "go",
+      "go test -v -vet=off -timeout 2s ./...",
+      go(2, true),
+      "said_out said_early said_right said_panic said_undefined broken_hang_test.go:3",
+      /--- PASS/,
+    ],
+    [
+      "cargo",
+      "make test",
+      rust(4, true),
+      "said_out said_later said_left said_result broken_calm broken_cases.rs:5",
+      /\.\.\. ok/,
+    ],
+    ["cargo", "cargo build", rustErrors(20), "said_missing19 broken_cases.rs:20", /Compiling/],
+    ["node", "tsc --pretty", lintErrors(40), "said_missing20 broken_20.ts:4", /~~~/],
+    ["node", "biome check src", lintErrors(8), "said_missing4 broken_4.ts:4", /var·sum/],
+    ["cc", "make -k", c(40, true), "said_missing broken_unit.c:2", /part20\.c/],
+  ])
+    test.skipIf(lacks(tool))(command, async () => {
+      const { short, full } = await ran(command, project(files));
+      expect([...factsIn(short)]).toEqual(expect.arrayContaining([...some.split(" "), ...factsIn(full)]));
+      expect(full).toMatch(cut);
+      expect(short).not.toMatch(cut);
+    });
+
+  test.each(["git status -uall", "find . -type f", "ls -R", "du -a"])(
+    "%s: a file named error is no error, and the cut is marked",
+    async (command) => {
+      const cwd = project(tree(400));
+      execFileSync("git", ["init", "-q"], { cwd });
+      const { short } = await ran(command, cwd);
+      expect(short.match(/^\[cut \d+-\d+\]$/gm)).toHaveLength(1);
+      expect(short.split("\n").length).toBeGreaterThan(100);
+    },
+  );
+});
+
+const NOISE = times(40, (i) => `line ${i}`);
+
+test.each([
+  [
+    "a passing test's errors are ordinary",
+    "go test -v",
+    "=== RUN   TestA\n…error: expected\n…--- PASS: TestA (0s)",
+    "error: expected",
+    false,
+  ],
+  [
+    "a passing test's output has its name",
+    "go test -v",
+    "=== RUN   TestA\nhello\n--- PASS: TestA (0s)",
+    "=== RUN   TestA\nhello",
+    true,
+  ],
+  ["a test that never ends", "go test -v", "=== RUN   TestA\n…last words\n…", "last words", true],
+  [
+    "a name that passes in the next package",
+    "go test -v",
+    "=== RUN   TestA\n…exits\n…FAIL\ta\t1s\n=== RUN   TestA\n--- PASS: TestA (0s)",
+    "exits",
+    true,
+  ],
+  ["output before an unannounced failure", "make", "……printed\n--- FAIL: TestA (0s)\n…", "printed", true],
+  [
+    "a message that looks like a pass",
+    "jest",
+    "…FAIL a.test.js\n  ● adds\n    ✓ said\nPASS b.test.js\n…",
+    "✓ said",
+    true,
+  ],
+  [
+    "a failing test's console",
+    "jest",
+    "…  console.log\n    said\n……FAIL a.test.js\nPASS b.test.js\n…",
+    "said",
+    true,
+  ],
+  [
+    "the file of a timeout",
+    "bun test",
+    "…a.test.js:\n(pass) a\n(fail) b\n(pass) c\n…Ran 3 tests",
+    "a.test.js:",
+    true,
+  ],
+  ["output under -s", "pytest -vs", "…a.py::test_a said\n……FAILED\n…", "test_a said", true],
+  ["the first file's name", "make lint", "…/shop/a.js\n  1:1  error  No  no-undef\n\n…", "/shop/a.js", true],
+])("%s", (_, command, text, line, isShown) => {
+  expect(outputFor(all, { command, input: text.replaceAll("…", NOISE) }).includes(line)).toBe(isShown);
+});
+
+test("a summary on stdout does not end the failures on stderr", () => {
+  let short = "";
+  const sink = shortening("vitest", project(), Buffer.alloc(0), (_, bytes) => {
+    short += bytes;
+  });
+  sink.add(2, Buffer.from("⎯⎯ Failed Tests 1 ⎯⎯\n"));
+  sink.add(1, Buffer.from(" Test Files  1 failed (1)\n"));
+  sink.add(2, Buffer.from(NOISE));
+  sink.end();
+  expect(short).toContain(NOISE);
+});
+
+test.each([
+  ["git -C a --no-pager diff", true],
+  ["git show HEAD:a.ts", true],
+  ["git blame a.ts", true],
+  ["git log -p", true],
+  ["git log -n 50", true],
+  ["git log --format=%H", true],
+  ["go test -json ./...", true],
+  ["docker image inspect a", true],
+  ["gh pr diff 1", true],
+  ["git log", false],
+  ["git commit -m 'show a diff'", false],
+  ["npm audit fix", false],
+])("%s is data: %s", (command, isData) => expect(asksForData(all, command)).toBe(isData));
