@@ -5,10 +5,17 @@ import { requireTool, run } from "../base/processes";
 const COLUMNS = "200";
 const ROWS = "50";
 const HISTORY_LINES = "20000";
-/** When the command has ended, its output is saved and the server goes. */
+/** If the wrapper is killed, the output is still saved and the server goes. */
 const AT_THE_END = "capture-pane -J -S - ; save-buffer '#{session_path}/output' ; kill-server";
-const WRAPPER =
-  'folder=$PWD; unset TMUX TMUX_PANE; trap : INT QUIT; cd "$1" && shift && ("$@"); echo $? >"$folder/exit"';
+/**
+ * tmux may miss the end of a pane's process, or drop what it has not read by then. So the wrapper saves the output
+ * itself, once a new title shows that tmux has read everything.
+ */
+const WRAPPER = `folder=$PWD tmux=$1; unset TMUX TMUX_PANE; trap : INT QUIT
+cd "$2" && shift 2 && ("$@"); echo $? >"$folder/exit"
+cd "$folder"; printf '\\033]2;ended-%s\\007' $$; tries=0
+while [ $((tries += 1)) -le 100 ] && [ "$("$tmux" -S socket display -p '#{pane_title}')" != "ended-$$" ]; do sleep 0.05; done
+"$tmux" -S socket capture-pane -J -S - \\; save-buffer output \\; kill-server`;
 
 const tmuxPath = (): string =>
   requireTool("tmux", "install it with your package manager, such as apt or brew");
@@ -35,7 +42,7 @@ export async function startServer(
     ...["set", "-g", "history-limit", HISTORY_LINES, ";", "set", "-g", "remain-on-exit", "on", ";"],
     ...["set", "-g", "status", "off", ";", "set-hook", "-g", "pane-died", AT_THE_END, ";"],
     ...["new-session", "-d", "-x", COLUMNS, "-y", ROWS, "--", "/bin/sh", "-c", WRAPPER, "ast-lens"],
-    ...[cwd, ...argv].map(asWord),
+    ...[tmuxPath(), cwd, ...argv].map(asWord),
   ];
   const { code, stderr } = await run(tmuxPath(), args, { cwd: folder, env: { ...env, TMUX: undefined } });
   if (code !== 0) throw new Failure(`tmux could not start the task: ${stderr.trim()}`);
