@@ -7,7 +7,7 @@ import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
 
 const MAX_FILES = 40;
-const MAX_PLACES = 30;
+const MAX_LINES_A_FILE = 10;
 const GENERATED = /(^|\/)([\w-]*[.-]lock\.\w+|[\w-]+\.lock|go\.sum)$|\.(map|min\.js)$/;
 
 /** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
@@ -34,19 +34,17 @@ export async function leftovers(
 ): Promise<string[]> {
   const word = new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
   const candidates = new Set([...edited.toSorted(), ...(isLocal ? [] : await renamed.filesContaining(name))]);
-  const places: string[] = [];
+  const listed: string[] = [];
   let searched = 0;
   for (const path of candidates) {
     const lines = new Lines(GENERATED.test(path) ? "" : (attempt(() => renamed.read(path)) ?? ""));
     const offsets = Array.from(lines.text.matchAll(word), (match) => match.index);
     if (!offsets.length || ++searched > MAX_FILES) continue;
     const found = await outsideCode(path, lines.text, offsets);
-    for (const line of new Set(found.map((offset) => lines.lineAt(offset)))) places.push(`${path}:${line}`);
+    const numbers = [...new Set(found.map((offset) => lines.lineAt(offset)))];
+    const more = numbers.length > MAX_LINES_A_FILE ? ` and ${numbers.length - MAX_LINES_A_FILE} more` : "";
+    if (numbers.length) listed.push(`${path}:${numbers.slice(0, MAX_LINES_A_FILE).join(",")}${more}`);
   }
-  const more = [
-    ...(places.length > MAX_PLACES ? [`${places.length - MAX_PLACES} more`] : []),
-    ...(searched > MAX_FILES ? [`perhaps in ${plural(searched - MAX_FILES, "more file")}`] : []),
-  ];
-  const listed = [...places.slice(0, MAX_PLACES), ...more];
+  if (searched > MAX_FILES) listed.push(`perhaps in ${plural(searched - MAX_FILES, "more file")}`);
   return listed.length ? [`"${name}" remains in strings, comments or prose: ${listed.join(", ")}`] : [];
 }

@@ -10,7 +10,14 @@ const files = {
 
 test("the plan lists where the old name remains in strings, comments and prose", async () => {
   expect((await op(repository(files), ["rename-symbol", "a.ts", "scale", "grow"])).warnings).toEqual([
-    '"scale" remains in strings, comments or prose: a.ts:1, a.ts:3, README.md:1',
+    '"scale" remains in strings, comments or prose: a.ts:1,3, README.md:1',
+  ]);
+});
+
+test("many mentions in one file do not hide the next file", async () => {
+  const dir = repository({ ...files, "a.ts": "// scale\n".repeat(40) + files["a.ts"] });
+  expect((await op(dir, ["rename-symbol", "a.ts", "scale", "grow"])).warnings).toEqual([
+    '"scale" remains in strings, comments or prose: a.ts:1,2,3,4,5,6,7,8,9,10 and 32 more, README.md:1',
   ]);
 });
 
