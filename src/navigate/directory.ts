@@ -2,13 +2,22 @@
 import { posix } from "node:path";
 import type { Settings } from "../base/settings";
 import { toJson } from "../outline/json";
+import { isTestPath } from "./left-out";
 import { DEFAULT_MAP_BUDGET, describeLeftOut, renderMap } from "./map";
-import { type IndexedFile, indexTree } from "./tree-index";
+import { type IndexedFile, indexTree, type Tree } from "./tree-index";
 
 function jsonLine(path: string, file: IndexedFile, { sanitise }: Settings): string {
   const { language, lines, skipped = "unsupported language" } = file;
   const symbols = file.symbols();
   return `${JSON.stringify(symbols ? { path, language, lines, ...toJson(symbols, sanitise) } : { path, skipped })}\n`;
+}
+
+/** The names of tests can outnumber all others, and say little of a project. A folder of tests keeps them. */
+function withoutTestNames(tree: Tree, shownAs: string): Tree {
+  const named = tree.files.filter(({ names }) => names.length);
+  const tests = new Set(named.filter(({ path }) => isTestPath(path)));
+  if (tests.size === named.length || isTestPath(`${shownAs}/`)) return tree;
+  return { ...tree, files: tree.files.map((file) => (tests.has(file) ? { ...file, names: [] } : file)) };
 }
 
 export async function outlineDirectory(
@@ -34,6 +43,7 @@ export async function outlineDirectory(
     return { output, messages: note ? [...messages, `${shownAs}: ${note}`] : messages };
   }
   const budget = settings.budget ?? DEFAULT_MAP_BUDGET;
-  const output = renderMap(tree, shownAs, budget, settings.sanitise);
+  const mapped = settings.budget === undefined ? withoutTestNames(tree, shownAs) : tree;
+  const output = renderMap(mapped, shownAs, budget, settings.sanitise);
   return output ? { output, messages } : nothing(`no map fits in ${budget} tokens; raise --budget`);
 }

@@ -99,6 +99,18 @@ test("the most imported file gets the most room, and tests the least", async () 
   expect((await map(dir, "--budget", "0")).match(/(leaf|hub|check)\d/g)).toHaveLength(320);
 });
 
+test.each([
+  [["."], false],
+  [[".", "--budget", "2000"], true],
+  [["tests"], true],
+  [["only"], true],
+])("outline %j names what is in a test file: %s", async (args, isNamed) => {
+  const tests = { "tests/a.test.ts": fn("check"), "only/a.test.ts": fn("check") };
+  const dir = project({ ...tests, "a.ts": fn("run"), "tests/support.ts": fn("help") });
+  const { stdout } = await astLens(dir, "outline", ...args);
+  expect(stdout).toContain(isNamed ? "- a.test.ts: check\n" : "- a.test.ts\n");
+});
+
 test("JSON is as for each file, broken ones too, and mixes with files", async () => {
   const files = {
     "d/a.ts": `// Doc.\n\nimport "x";\nexport class A {\n  m() {\n    return 1;\n  }\n}\n`,
