@@ -23,7 +23,7 @@ export class Log {
   loss: string | undefined;
   private readonly descriptor: number;
   private written = 0;
-  private readonly tail: Buffer[] = [];
+  private tail: Buffer | undefined;
   private tailBytes = 0;
   private unsavedLines = 0;
 
@@ -39,20 +39,28 @@ export class Log {
     else this.addToTail(bytes);
   }
 
+  /** One buffer serves throughout: chunks that were held for a while would be freed late. */
   private addToTail(bytes: Buffer): void {
-    this.tail.push(bytes);
-    this.tailBytes += bytes.length;
-    while (this.tailBytes > TAIL_BYTES) {
-      const oldest = this.tail.shift() as Buffer;
-      this.tailBytes -= oldest.length;
-      this.unsavedLines += lineFeedsIn(oldest);
-      this.loss ??= "its first 60 and last 4 MiB";
+    this.tail ??= Buffer.allocUnsafe(2 * TAIL_BYTES);
+    for (let at = 0; at < bytes.length; ) {
+      if (this.tailBytes === this.tail.length) this.dropFromTail(this.tail);
+      const copied = bytes.copy(this.tail, this.tailBytes, at);
+      this.tailBytes += copied;
+      at += copied;
     }
   }
 
+  private dropFromTail(tail: Buffer): void {
+    const count = this.tailBytes - TAIL_BYTES;
+    this.unsavedLines += lineFeedsIn(tail.subarray(0, count));
+    this.tailBytes = tail.copy(tail, 0, count, this.tailBytes);
+    this.loss ??= "its first 60 and last 4 MiB";
+  }
+
   close(): void {
+    if (this.tail && this.tailBytes > TAIL_BYTES) this.dropFromTail(this.tail);
     if (this.loss) this.write(Buffer.from(`[ast-lens: ${this.unsavedLines} lines were not saved]\n`));
-    for (const bytes of this.tail) this.write(bytes);
+    if (this.tail) this.write(this.tail.subarray(0, this.tailBytes));
     closeSync(this.descriptor);
   }
 

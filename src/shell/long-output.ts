@@ -14,7 +14,7 @@ export interface Sink {
 }
 
 /** An unfinished line waits this long for its end, so that the two streams do not mix within lines. */
-const MAX_HELD_BYTES = 1024 * 1024;
+const MAX_HELD_BYTES = 32 * 1024;
 const LINE_FEED = Buffer.from("\n");
 
 function lastLine({ lines, shown, unshownErrors }: Shortener, { id, loss }: Log): string {
