@@ -6,7 +6,7 @@ import { goLibrary } from "./corpus";
 import { MODULES } from "./paths";
 
 /** Files newer than this are checked by their content, and a project's files seldom are that new. */
-const SETTLE_MS = 2100;
+export const SETTLE_MS = 2100;
 
 const goFolders = () => ["net", "go", "crypto", "go.mod"].map((name) => join(goLibrary(), name));
 const typeScriptFolders = () => ["effect/src", "rxjs/src", "zod/src"].map((name) => join(MODULES, name));
