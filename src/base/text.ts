@@ -5,7 +5,9 @@ const INVISIBLE =
 
 /** Untrusted text as one visible line. */
 export function printable(text: string): string {
-  return text.replace(/[\t\n\r\u2028\u2029]+/g, " ").replace(INVISIBLE, "");
+  // Two halves of a character would join once what stands between them is gone.
+  const whole = text.replace(/\p{Surrogate}/gu, "\ufffd");
+  return whole.replace(/[\t\n\r\u2028\u2029]+/g, " ").replace(INVISIBLE, "");
 }
 
 export function plural(count: number, noun: string): string {

@@ -8,6 +8,10 @@ const ROLE_MARKER =
 
 const PLAIN = /^#?[\w$@./\xc0-\uffff](?:[\w$@./:#\xc0-\uffff()[\]{}*-]|, )*$/;
 const MARKUP = /\]\(|^\d+[.)]|^_{3,}$/;
+/** The first group, an escape or a whole code span, stays as it is. */
+const INLINE_MARKUP = /(\\.|(`+)(?!`).*?(?<!`)\2(?!`))|`+|<(?![ =])|<(?==\S*@)|\]\(/g;
+/** A `[` may start a link's definition, unless it is closed and no colon follows. */
+const BLOCK_START = /^(\d*)([#>*+=_~<|-]|(?<=\d)[.)]|\[(?![^\]\\]*\](?!:)))/;
 
 /** One visible line of limited length. */
 export function clean(text: string): string {
@@ -35,9 +39,10 @@ export function inline(text: string): string {
   return PLAIN.test(line) && !MARKUP.test(line) ? line : codeSpan(line);
 }
 
-/** A line of prose that cannot open a heading, a list, a fence or an HTML block. */
+/** A line of prose that opens no block, link, image or HTML, and leaves no code span open. */
 export function prose(text: string): string {
   return clean(text)
     .trim()
-    .replace(/^(\d*)([#>*+=_~<|-]|```|(?<=\d)[.)])/, "$1\\$2");
+    .replace(INLINE_MARKUP, (found, harmless) => (harmless ? found : found.replace(/[`<(]/g, "\\$&")))
+    .replace(BLOCK_START, "$1\\$2");
 }

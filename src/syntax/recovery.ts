@@ -11,6 +11,8 @@ const MAX_HEADER_LINES = 30;
 const NOT_CODE = /^\s*($|\/[/*]|\*|--\s|---|#(?![[\w]))/;
 const STARTS_STATEMENT =
   /^(?!(else|elif|except|catch|finally|end|elsif|elseif|rescue|ensure|fi|done|esac)\b|(\w+:|private|protected|public)\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
+const BRACKET = /^[(){}\]]/;
+const CLOSES_BLOCK = /^\}[);]*\s*$/;
 const ATTRIBUTE = /^\s*(@|#\[)/;
 const OPENS_BLOCK = /([{:])\s*((\/\/|#).*)?\s*$/;
 
@@ -180,9 +182,13 @@ class Recovery {
     let awaitsDeclaration = false;
     for (let line = startLine; line <= endLine; line++) {
       const source = this.lines.slice(line);
+      const code = source.slice(indent);
+      // A bracket below the end of a block is no part of that block.
+      const isStray =
+        line > startLine && BRACKET.test(code) && CLOSES_BLOCK.test(this.lines.slice(line - 1).slice(indent));
       const starts =
         this.indentOf(line) === indent &&
-        STARTS_STATEMENT.test(source.slice(indent)) &&
+        (isStray || STARTS_STATEMENT.test(code)) &&
         !this.continuesNode(line, indent);
       const current = found.at(-1);
       if (current && (!starts || awaitsDeclaration)) current.endLine = line;

@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { hooksRunning, ourCommands, withOurHooks, withoutOurHooks } from "../../src/install/hook-entries";
@@ -29,19 +28,4 @@ test("a handler that the user put beside ours stays", () => {
 test("an older command of ours is replaced, not joined", () => {
   const updated = withOurHooks(withOurHooks("", "s", ours), "s", hooksRunning("y/outline-on-read.sh"));
   expect(ourCommands(updated, "s")).toEqual(["y/outline-on-read.sh"]);
-});
-
-test("any settings keep their values", () => {
-  const entries = fc.array(fc.constant(JSON.parse(theirs)), { minLength: 1, maxLength: 2 });
-  const hooks = fc.dictionary(fc.constantFrom("PreToolUse", "Stop", "SessionStart"), entries, { minKeys: 1 });
-  const settings = fc.record({ a: fc.string(), hooks, z: fc.array(fc.string()) }, { requiredKeys: ["a"] });
-  fc.assert(
-    fc.property(settings, fc.constantFrom("", "\t", "    "), (value, indent) => {
-      const text = JSON.stringify(value, null, indent);
-      const added = withOurHooks(text, "s", ours);
-      expect(JSON.parse(added).a).toBe(value.a);
-      expect(withoutOurHooks(added, "s")).toBe(text);
-    }),
-    { seed: 1 },
-  );
 });

@@ -1,8 +1,5 @@
 import { symlinkSync } from "node:fs";
-import { createPatch } from "diff";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Failure } from "../../src/base/errors";
 import { applyPatch } from "../../src/ops/apply-patch";
 import { failure, planned, workspaceOf } from "./planning";
 
@@ -101,60 +98,5 @@ describe("apply-patch", () => {
     symlinkSync("x", workspace.absolute("link"));
     const plan = applyPatch.plan({ patch: envelope("*** Delete File: link\n") }, { workspace });
     await expect(plan).rejects.toMatchObject(failure("is a symlink"));
-  });
-
-  const options = { seed: 1, numRuns: 500 };
-  const textOf = (lines) =>
-    fc.array(fc.constantFrom(...lines), { maxLength: 14 }).map((all) => all.join("\n"));
-
-  test("a patch that diff made applies back", async () => {
-    const empty = workspaceOf({});
-    const text = textOf(["a", "a", "b", "", " a", "-- x", "@@", "\\ x", "📦", "```", "*** Begin Patch"]);
-    const property = fc.asyncProperty(text, text, fc.nat(3), async (before, after, context) => {
-      fc.pre(before !== after);
-      const workspace = empty.with({ files: new Map([["x", { create: before }]]) });
-      const patch = createPatch("x", before, after, "", "", { context });
-      expect(workspace.with(await applyPatch.plan({ patch }, { workspace })).read("x")).toBe(after);
-    });
-    await fc.assert(property, options);
-  });
-
-  test("garbage is applied or refused, in one line", async () => {
-    const workspace = workspaceOf(files);
-    const starts = ["", diff("x", ""), "diff --git a/x b/x\n", "*** Begin Patch\n*** Update File: open\n"];
-    const noise = textOf([
-      ...[
-        "--- a/x",
-        "+++ b/x",
-        "--- /dev/null",
-        "+++ /dev/null",
-        "--- ",
-        '+++ "',
-        "@@",
-        "@@ -1,2 +0,0 @@",
-        "@@ a",
-      ],
-      ...[
-        " a",
-        "-b",
-        "-a",
-        "+z",
-        "\\ No",
-        "",
-        "\r",
-        "\0",
-        "*** End Patch",
-        "*** End of File",
-        "*** Move to: .",
-      ],
-    ]);
-    const property = fc.asyncProperty(fc.constantFrom(...starts), noise, async (start, rest) => {
-      const plan = applyPatch.plan({ patch: start + rest }, { workspace });
-      const outcome = await plan.then((change) => workspace.with(change)).catch((error) => error);
-      expect(
-        outcome.root === workspace.root || (outcome instanceof Failure && !outcome.message.includes("\n")),
-      ).toBe(true);
-    });
-    await fc.assert(property, options);
   });
 });

@@ -26,14 +26,17 @@ test.each([
   ],
 ])("%j is marked, and a parameter named user is not", async (doc) => {
   const text = await outlineText("a.py", withDoc(doc));
-  expect(text).toContain(`> [sanitised] ${doc.replace("\u202e", "")}\n`);
+  expect(text).toContain(`> [sanitised] ${doc.replace("\u202e", "").replace("<", "\\<")}\n`);
   expect(text).toContain("- `def f(user: User)`");
   expect((await outlineJson("a.py", withDoc(doc))).doc).toMatch(/^\[sanitised\] /);
 });
 
 test.each([
   ["# Title", "> \\# Title"],
-  ["```js", "> \\```js"],
+  ["```js", "> \\`\\`\\`js"],
+  ["[a]: b", "> \\[a]: b"],
+  ["See ![a](b) <!-- c <img src=d>", "> See ![a]\\(b) \\<!-- c \\<img src=d>"],
+  ["`Vec<T>` if a < b <= c, `open", "> `Vec<T>` if a < b <= c, \\`open"],
   ["1. # Title", "> 1\\. # Title"],
   ["a\x1b[31m\u2066b", "> a[31mb"],
   ["x".repeat(300), `> ${"x".repeat(239)}…`],
