@@ -8,3 +8,8 @@ export function parseJson(text: string, source: string): unknown {
     throw new Failure(`${source}: not valid JSON (${messageOf(error)})`);
   }
 }
+
+/** What a later release stored may mean something else, so it is not guessed at. */
+export function refuseIfNewer(version: unknown, known: number, source: string): void {
+  if (Number(version) > known) throw new Failure(`${source} has format version ${version}; upgrade ast-lens`);
+}

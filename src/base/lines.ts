@@ -31,6 +31,13 @@ export function mergeSpans(spans: readonly LineSpan[]): LineSpan[] {
   return merged;
 }
 
+export const BARE_CR = "its lines end in a bare CR; save it with LF or CRLF";
+
+/** Most of them do. To git, ripgrep and the agents' tools such a text is one line, so no span would fit. */
+export function endsLinesInCr({ text, count }: Lines): boolean {
+  return (text.match(/\r(?![\r\n]|$)/g)?.length ?? -1) >= count;
+}
+
 /** Converts between string offsets and line numbers. */
 export class Lines {
   private readonly starts: number[] = [0];

@@ -47,18 +47,19 @@ export function start(command: string, args: readonly string[], { cwd, env }: Pr
 }
 
 /** Runs a program to its end. It throws on a timeout, but not on a failing exit code. `latin1` keeps
- * the bytes of stdout. */
+ * the bytes of stdout. `watch` sees stdout as it comes, and ends the program by throwing. */
 export async function run(
   command: string,
   args: readonly string[],
-  options: ProcessOptions & { input?: string; encoding?: "latin1" },
+  options: ProcessOptions & { input?: string; encoding?: "latin1"; watch?: (chunk: Buffer) => void },
 ): Promise<Finished> {
   const { process: child, stop } = start(command, args, options);
-  let problem: string | undefined;
-  const abort = (reason: string): void => {
-    problem = `${basename(command)} ${reason}`;
+  let problem: unknown;
+  const fail = (error: unknown): void => {
+    problem ??= error;
     stop();
   };
+  const abort = (reason: string): void => fail(new Error(`${basename(command)} ${reason}`));
   const timer = setTimeout(
     abort,
     timeLimitMs(),
@@ -74,9 +75,16 @@ export async function run(
     });
     return chunks;
   }) as [Buffer[], Buffer[]];
+  child.stdout.on("data", (chunk: Buffer) => {
+    try {
+      options.watch?.(chunk);
+    } catch (error) {
+      fail(error);
+    }
+  });
   child.stdin.end(options.input);
   const [code] = await once(child, "close").finally(() => clearTimeout(timer));
-  if (problem) throw new Error(problem);
+  if (problem) throw problem;
   return {
     code,
     stdout: Buffer.concat(stdout).toString(options.encoding),

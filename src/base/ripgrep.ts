@@ -1,5 +1,6 @@
 // Listing and searching a project's files.
 import { dirname } from "node:path";
+import { fileCounter } from "./file-count";
 import { platformFile } from "./platform-file";
 import { run } from "./processes";
 import { folderHolding } from "./project";
@@ -27,16 +28,18 @@ export function ignoresAbove(folder: string): string[] {
   return folderHolding(folder, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
 }
 
-/** Runs ripgrep over the project's files, or over `paths`, and gives its stdout. */
+/** Runs ripgrep over the project's files, or over `paths`, and gives its stdout. With `--null` and
+ * no `paths`, it stops at the limit on files. */
 export async function ripgrep(
   root: string,
   args: string[],
-  { paths = ["./"], encoding }: { paths?: string[]; encoding?: "latin1" } = {},
+  { paths, encoding }: { paths?: string[]; encoding?: "latin1" } = {},
 ): Promise<string> {
   binary ??= platformFile("@vscode/ripgrep", "bin/rg");
-  const { code, stdout, stderr } = await run(binary, [...PROJECT_FILES, ...args, ...paths], {
+  const { code, stdout, stderr } = await run(binary, [...PROJECT_FILES, ...args, ...(paths ?? ["./"])], {
     cwd: root,
     encoding,
+    watch: paths ? undefined : fileCounter(root, "work in a smaller project, list folders in its .gitignore"),
   });
   if (code === null || (code > 1 && stderr)) throw new Error(`ripgrep failed: ${stderr.trim()}`);
   return stdout;

@@ -1,6 +1,7 @@
-import type { Lines } from "../base/lines";
+import { BARE_CR, endsLinesInCr, type Lines } from "../base/lines";
 import { looksBinary, plural } from "../base/text";
 
+export const MARKED = "marked outline:skip";
 const LONG_LINE = 500;
 const SKIP_COMMENT = /(^|\s)(\/\/|\/\*|\*|#|--|<!--).{0,200}\boutline:skip\b/;
 
@@ -18,8 +19,7 @@ function isMinified(lines: Lines): boolean {
 /** Why a text gets no outline, as far as that shows without parsing it. */
 export function reasonToSkip(lines: Lines, threshold: number, isData: boolean = false): string | undefined {
   if (looksBinary(lines.text)) return "binary or UTF-16, not UTF-8 text";
-  if (lines.count <= 1 && /\r[^\n]/.test(lines.text))
-    return "its lines end in a bare CR; save it with LF or CRLF";
+  if (endsLinesInCr(lines)) return BARE_CR;
   // Data on a few long lines is still too much to read whole.
   const isPacked = isMinified(lines);
   if (isPacked && !isData) return "minified";
@@ -27,7 +27,7 @@ export function reasonToSkip(lines: Lines, threshold: number, isData: boolean = 
     .slice(1, 5)
     .slice(0, 5000)
     .replace(/"[^"\n]*"|'[^'\n]*'/g, "");
-  if (SKIP_COMMENT.test(head)) return "marked outline:skip";
+  if (SKIP_COMMENT.test(head)) return MARKED;
   if (lines.count < threshold && !isPacked)
     return `${plural(lines.count, "line")}, under the threshold of ${threshold}; read it whole`;
   return undefined;

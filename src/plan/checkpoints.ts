@@ -13,14 +13,17 @@ import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { MAX_FILE_BYTES } from "../base/files";
 import { makePrivateFolder, stateFolder } from "../base/folders";
+import { parseJson, refuseIfNewer } from "../base/json";
 import { projectPath } from "../base/project";
 import type { FileState, Workspace } from "../base/workspace";
 import type { Proposal } from "./proposal";
 import { sha256 } from "./token";
 import { worktreeKey } from "./worktree";
 
+const VERSION = 1;
+
 interface Manifest {
-  version: 1;
+  version: number;
   /** Each content is stored beside the manifest, under its hash. */
   files: { path: string; hash: string; mode: number }[];
   /** What was there but not copied, such as ignored files and folders. A restore leaves these alone. */
@@ -88,7 +91,7 @@ export async function saveCheckpoint(workspace: Workspace, name: string): Promis
       writeFileSync(join(draft, hash), bytes);
       return { path, hash, mode: statSync(workspace.absolute(path)).mode & 0o7777 };
     });
-    const manifest: Manifest = { version: 1, files, skipped: entriesBeside(workspace, paths) };
+    const manifest: Manifest = { version: VERSION, files, skipped: entriesBeside(workspace, paths) };
     writeFileSync(join(draft, "manifest.json"), JSON.stringify(manifest));
     renameSync(draft, folder);
     return files.length;
@@ -103,7 +106,9 @@ export function deleteCheckpoint(root: string, name: string): void {
 
 export async function proposeRestore(workspace: Workspace, name: string): Promise<Proposal> {
   const folder = existingFolder(workspace.root, name);
-  const { files, skipped }: Manifest = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
+  const manifest = readFileSync(join(folder, "manifest.json"), "utf8");
+  const { version, files, skipped } = parseJson(manifest, `checkpoint "${name}"`) as Manifest;
+  refuseIfNewer(version, VERSION, `checkpoint "${name}"`);
   const states: [string, FileState | undefined][] = [];
   for (const { path, hash, mode } of files) {
     const absolute = workspace.absolute(path);

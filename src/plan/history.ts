@@ -4,16 +4,18 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Exit, Failure } from "../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
+import { refuseIfNewer } from "../base/json";
 import type { FileState, Workspace } from "../base/workspace";
 import type { Write } from "./journal";
 import type { Proposal } from "./proposal";
 import { hashOf } from "./token";
 import { worktreeKey } from "./worktree";
 
+const VERSION = 1;
 const MAX_HISTORY_BYTES = 512 * 1024 * 1024;
 
 export interface Change {
-  version: 1;
+  version: number;
   id: string;
   time: string;
   op: string;
@@ -34,9 +36,11 @@ function entryNames(root: string): string[] {
 }
 
 function readEntries(names: string[]): Change[] {
-  return names.flatMap(
-    (name) => attempt(() => JSON.parse(readFileSync(join(historyFolder(), name), "utf8"))) ?? [],
-  );
+  return names.flatMap((name) => {
+    const change = attempt(() => JSON.parse(readFileSync(join(historyFolder(), name), "utf8")));
+    refuseIfNewer(change?.version, VERSION, "this worktree's history");
+    return change ?? [];
+  });
 }
 
 export function recentChanges(root: string, limit: number): { changes: Change[]; total: number } {
@@ -56,7 +60,7 @@ export function historyEntry({ op, target, workspace }: Proposal): { id: string;
       after: hashOf(workspace.state(path)),
     };
   });
-  const change: Change = { version: 1, id, time: new Date().toISOString(), op, target, files };
+  const change: Change = { version: VERSION, id, time: new Date().toISOString(), op, target, files };
   const counter = Number(entryNames(workspace.root)[0]?.split("-")[1] ?? 0) + 1;
   const name = `${worktreeKey(workspace.root)}-${String(counter).padStart(9, "0")}-${id}.json`;
   const after = { bytes: Buffer.from(JSON.stringify(change)), mode: 0o600 };

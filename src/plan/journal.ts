@@ -8,10 +8,13 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt, errorCode, Failure, messageOf } from "../base/errors";
 import { makePrivateFolder } from "../base/folders";
+import { refuseIfNewer } from "../base/json";
 import { relativeWithin } from "../base/project";
 import type { FileState } from "../base/workspace";
 import { hashOf, sha256 } from "./token";
 import { sharedFolder } from "./worktree";
+
+const VERSION = 1;
 
 export interface Write {
   /** Root-relative, or absolute for a file of our own. */
@@ -28,7 +31,7 @@ interface Step {
 }
 
 interface Journal {
-  version: 1;
+  version: number;
   steps: Step[];
   /** Those that do not exist yet, deepest first. */
   folders: string[];
@@ -81,8 +84,11 @@ export function needsRepair(root: string): boolean {
 
 /** Ends a write that was cut short, and says what it did. The caller holds the lock. */
 export function repair(root: string): string[] {
-  const read = (path: string): Journal | undefined =>
-    attempt(() => JSON.parse(fs.readFileSync(path, "utf8")));
+  const read = (path: string): Journal | undefined => {
+    const journal = attempt(() => JSON.parse(fs.readFileSync(path, "utf8")));
+    refuseIfNewer(journal?.version, VERSION, "the journal of an interrupted change");
+    return journal;
+  };
   const messages: string[] = [];
   const staging = read(journalPath(root, "staging"));
   if (staging) {
@@ -114,7 +120,7 @@ export function writeAll(root: string, writes: Write[], id: string): void {
   const folders = [
     ...new Set(writes.flatMap(({ path, after }) => (after ? missingFolders(root, path) : []))),
   ];
-  const journal: Journal = { version: 1, steps, folders: folders.sort((a, b) => b.length - a.length) };
+  const journal: Journal = { version: VERSION, steps, folders: folders.sort((a, b) => b.length - a.length) };
   let taken = 0;
   try {
     makePrivateFolder(sharedFolder(root));

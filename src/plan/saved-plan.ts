@@ -1,5 +1,6 @@
 // A plan as JSON, which `apply` takes in any clone.
 import { Failure } from "../base/errors";
+import { refuseIfNewer } from "../base/json";
 import { findOp, type Invocation, invocationOf } from "../ops/invoke";
 import { diffsOf } from "./diff";
 import type { Plan } from "./transaction";
@@ -32,7 +33,7 @@ export async function readSavedPlan(
   const { version, op, args, token } = Object(saved);
   if (typeof op !== "string" || typeof version !== "number")
     throw new Failure(`${source} is not a plan; save one with --format json`);
-  if (version > VERSION) throw new Failure(`${source} has format version ${version}; upgrade ast-lens`);
+  refuseIfNewer(version, VERSION, source);
   if (typeof token !== "string")
     throw new Failure(`${source} has no token, as the gate rejected it; plan again`);
   return { invocation: invocationOf(await findOp(op, root), args, root), token };

@@ -1,7 +1,7 @@
 // Selectors: `name`, `Outer.name`, and either with `@LINE` or `@LINE:COLUMN`.
 import { distance } from "fastest-levenshtein";
 import { Failure } from "../base/errors";
-import { formatSpan, type LineSpan, type Lines, type Range } from "../base/lines";
+import { BARE_CR, endsLinesInCr, formatSpan, type LineSpan, type Lines, type Range } from "../base/lines";
 import { printable } from "../base/text";
 
 const MAX_CHOICES = 12;
@@ -65,12 +65,14 @@ function isAliasPath<S extends Selectable<S>>({ symbol, parent }: Entry<S>, path
 /** Finds the symbols of one file. `path` is for messages. */
 export class SymbolIndex<S extends Selectable<S>> {
   readonly entries: Entry<S>[] = [];
+  private readonly hasBareCr: boolean;
 
   constructor(
     symbols: S[],
     private readonly lines: Lines,
     readonly path: string,
   ) {
+    this.hasBareCr = endsLinesInCr(lines);
     this.add(symbols, undefined);
   }
 
@@ -83,6 +85,7 @@ export class SymbolIndex<S extends Selectable<S>> {
   }
 
   fits(text: string): Entry<S>[] {
+    if (this.hasBareCr) throw new Failure(`${this.path}: ${BARE_CR}`);
     // A name may itself look like `name@LINE`.
     const literal = this.fitting({ name: text });
     return literal.length ? literal : this.fitting(parseSelector(text));

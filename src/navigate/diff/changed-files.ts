@@ -50,11 +50,11 @@ export async function changedFiles(git: Git, { from, to }: Revisions, inside: st
     "--ignore-submodules=dirty",
   ];
   const [raw, untracked] = await Promise.all([
-    records(git, [
-      ...(to ? ["diff-tree", "-r", ...flags, from, to] : ["diff-index", ...flags, from]),
-      "--",
-      inside,
-    ]),
+    records(
+      git,
+      [...(to ? ["diff-tree", "-r", ...flags, from, to] : ["diff-index", ...flags, from]), "--", inside],
+      2,
+    ),
     to ? [] : records(git, ["ls-files", "-z", "--others", "--exclude-standard", "--", inside]),
   ]);
   const pairs = new Map<string, FilePair>();

@@ -1,5 +1,6 @@
 // Asks git, with plumbing only: nothing is written or fetched, and no program that a repository names runs.
 import { Failure } from "../../base/errors";
+import { fileCounter } from "../../base/file-count";
 import { MAX_FILE_BYTES } from "../../base/files";
 import { type Finished, requireTool, run } from "../../base/processes";
 
@@ -8,7 +9,12 @@ const BYTES_A_BATCH = 128 * 1024 * 1024;
 export interface Git {
   /** The top of the work tree. */
   root: string;
-  run(args: string[], input?: string, encoding?: "latin1"): Promise<Finished>;
+  run(
+    args: string[],
+    input?: string,
+    encoding?: "latin1",
+    watch?: (chunk: Buffer) => void,
+  ): Promise<Finished>;
 }
 
 /** Without `to`, the working tree. */
@@ -33,8 +39,8 @@ function gitIn(root: string, settings: [key: string, value: string][] = []): Git
   env.GIT_CONFIG_COUNT = String(count);
   return {
     root,
-    run: (args, input, encoding) =>
-      run(program, ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding }),
+    run: (args, input, encoding, watch) =>
+      run(program, ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding, watch }),
   };
 }
 
@@ -44,8 +50,9 @@ function outputOf({ code, stdout, stderr }: Finished): string {
 }
 
 /** The records of a command that ends each with a NUL. */
-export async function records(git: Git, args: string[]): Promise<string[]> {
-  return outputOf(await git.run(args))
+export async function records(git: Git, args: string[], recordsAFile: number = 1): Promise<string[]> {
+  const watch = fileCounter("the change", "narrow it with --path", recordsAFile);
+  return outputOf(await git.run(args, undefined, undefined, watch))
     .split("\0")
     .slice(0, -1);
 }

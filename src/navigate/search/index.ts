@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors";
+import { MARKED } from "../../outline/skip";
 import { Detail } from "../detail";
 import { withIndex } from "../tree-index";
 import type { Embed } from "./model";
@@ -25,7 +26,8 @@ export function search(
       ? await (await import("./semantic")).withMeaning(store, text, inside, byWords, embed)
       : byWords;
     const problems = files
-      .filter(({ hasFailed }) => hasFailed)
+      .filter(({ skipped }) => skipped && skipped !== MARKED)
+      .filter(({ path }) => inside === "." || `${path}/`.startsWith(`${inside}/`))
       .map(({ path, skipped }) => `${path}: not searched: ${skipped}`);
     return { hits: hits.slice(0, limit), problems };
   });

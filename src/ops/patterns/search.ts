@@ -1,6 +1,8 @@
 // Finds a pattern's matches.
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import type { SgNode } from "@ast-grep/napi";
+import { attempt } from "../../base/errors";
+import { MAX_FILE_BYTES } from "../../base/files";
 import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { prefilter, scopeOf, searchDisk } from "./files";
@@ -55,7 +57,13 @@ function spansOf(match: SgNode, names: string[], offset: number): Spans {
 const startsWithBom = (path: string): boolean => readFileSync(path).toString("utf8", 0, 3) === "\ufeff";
 
 export async function search(workspace: Workspace, { pattern, path, lang, limit }: Query): Promise<Found> {
-  const { files, languages, warnings } = await scopeOf(workspace, path, lang);
+  const { files: all, languages, warnings } = await scopeOf(workspace, path, lang);
+  // A file that is named is refused when it is read.
+  const files = all.filter((file) => {
+    const size = file.path === path ? 0 : (attempt(() => statSync(workspace.absolute(file.path)).size) ?? 0);
+    if (size > MAX_FILE_BYTES) warnings.push(`${file.path}: not searched: is over the 16 MiB limit`);
+    return size <= MAX_FILE_BYTES;
+  });
   const rules = rulesFor(pattern, languages);
   const names = [...new Set(variablesIn(pattern))];
   const narrow = prefilter(workspace);
