@@ -62,6 +62,11 @@ daemon_updates = false
 shell_snapshot = false
 unbounded_connection_retries = false
 
+# In each writable folder the sandbox makes a .git for a moment, which would move other tests' project roots.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+exclude_tmpdir_env_var = true
+
 [model_providers.scripted]
 name = "scripted"
 base_url = "${apiUrl}/v1"
