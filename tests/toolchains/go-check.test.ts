@@ -60,6 +60,46 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     expect([code, snapshot(dir)]).toEqual([1, before]);
   });
 
+  const inTest = (code) => ({ "a/a_test.go": `package a\n\n${code}\n` });
+  const callMin = ["return n", "return min(n, 1)"];
+  const addG = ["func F", "func G() {}\nfunc F"];
+  test.each([
+    ["an error in the body", {}, ["return n", 'return "n"']],
+    ["a name that only tests have", inTest("var k = 1"), ["return n", "return k"]],
+    ["a test's own builtin function", inTest("func min() {}"), callMin],
+    ["a test's own builtin in a group", inTest('var (\n\ts = "{"\n\tk, min = 1, 2\n)'), callMin],
+    ["a test's function of the same name", inTest("func G() {}"), addG],
+    ["a dot import", { "b/b.go": 'package b\n\nimport . "example.com/m/a"\n\nvar G = F(1)\n' }, addG],
+    [
+      "a method that a test adds",
+      {
+        "a/t.go": "package a\n\ntype E struct{ N int }\ntype T struct{ E }\n",
+        ...inTest("func (t *T) N() {}"),
+      },
+      ["return n", "return new(T).N"],
+    ],
+    ["a build constraint", { "b/b.go": user("b") }, ["package a", "//go:build windows\n\npackage a"]],
+    [
+      "another platform's package",
+      {
+        "a/s_linux.go": "package a\n\nconst k = 1\n",
+        "a/s_darwin.go": "package a\n\nconst k = 1\n",
+        "a/s_windows_test.go": "package a\n",
+      },
+      ["return n", "return k"],
+    ],
+  ])("is not misled by a change that seems private, with %s", async (_, files, [old, text]) => {
+    const { verdict } = await op(repository({ ...base, ...files }), edit("a/a.go", old, text));
+    expect(verdict.errors.map(({ code }) => code)).not.toContain("checker-failed");
+    expect(verdict.accepted).toBe(false);
+  });
+
+  test("compiles no importer and no test after a change to a body", async () => {
+    const broken = (name) => `${user(name)}func {\n`;
+    const dir = repository({ ...base, "b/b.go": broken("b"), "a/a_test.go": broken("a_test") });
+    expect((await op(dir, safe)).verdict).toMatchObject({ accepted: true, level: "types" });
+  });
+
   test.each([
     ["a removed package", { "b/b.go": user("b") }, ["apply-patch"], remove("a/a.go"), /could not import/],
     ["a removed twin", twins, ["apply-patch"], remove("a/s_windows.go"), /undefined: sep/],

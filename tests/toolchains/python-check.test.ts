@@ -2,7 +2,7 @@ import { afterAll, describe, expect, it, vi } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
-import { changesInterface } from "../../src/toolchains/python/affected";
+import { filesThatSee } from "../../src/toolchains/python/affected";
 import { execute, op, read, repository, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 
@@ -156,8 +156,93 @@ it.each([
   ["class A:\n    def f(self) -> None:\n        self.a = 1\n", true],
   ["def f() -> None:\n    global a\n    a = 1\n", true],
 ])("knows whether importers can see a change in %j", async (text, expected) => {
-  const workspace = changed(repository({ "a.py": text }), { "a.py": ["1", "2"] });
-  expect(await changesInterface(workspace, "a.py")).toBe(expected);
+  const workspace = changed(repository({ "a.py": text, "b.py": "from a import f, A\n" }), {
+    "a.py": ["1", "2"],
+  });
+  expect((await filesThatSee(workspace, ["a.py", "b.py"], ["a.py"])).includes("b.py")).toBe(expected);
+});
+
+describe("a change to some of a module's names", () => {
+  const f = "def f():\n    return 1\n";
+  const retype = ["return 1", "return None"];
+  const stop = ["return 1", "raise ValueError"];
+  const add = (text) => ["def f", `${text}\ndef f`];
+  // Each has a change to a.py, the module b.py, and a user that it breaks.
+  const cases = Object.entries({
+    result: [f, retype, "from .a import f\ndef g():\n    return f()\n", "from .b import g\ng() + 1\n"],
+    neighbour: [
+      `${f}def g():\n    return f()\n`,
+      retype,
+      "from .a import *\n",
+      "from .b import g\ng() + 1\n",
+    ],
+    alias: [f, retype, "from .a import f as g\n", "from .b import g\ng() + 1\n"],
+    variable: [f, retype, "from . import a\ng = h = a.f\n", "from .b import h\nh() + 1\n"],
+    branch: [f, retype, "from . import a\nif a.__name__:\n    g = a.f\n", "from .b import g\ng() + 1\n"],
+    field: [
+      f,
+      retype,
+      "from .a import f\nclass A:\n    def __init__(self):\n        self.n = f()\ndef make() -> 'A':\n    return A()\n",
+      "from .b import make\nmake().n + 1\n",
+    ],
+    global: [
+      `n = 1\n${f}`,
+      add("def g():\n    global n\n    n = None"),
+      "from .a import *\n",
+      "from .b import n\nn + 1\n",
+    ],
+    nonlocal: [
+      "def f():\n    n = 1\n    def g() -> int:\n        nonlocal n\n        return 1\n    return lambda: n\n",
+      ["return 1", "n = None\n        return 1"],
+      "from .a import f\n",
+      "from .b import f\nf()() + 1\n",
+    ],
+    builtin: [f, add("def len(): ..."), "from .a import *\n", "from .b import *\nlen([])\n"],
+    removal: [f, ["def f", "def g"], "from .a import *\n", "from .b import f\n"],
+    order: [
+      "def g(): ...\ng = 1\n",
+      ["def g(): ...\ng = 1", "g = 1\ndef g(): ..."],
+      "from .a import g\n",
+      "from .b import g\ng + 1\n",
+    ],
+    fallback: [
+      "def __getattr__(name):\n    return 1\n",
+      ["__getattr__", "other"],
+      "from . import a\n",
+      "from .b import a\na.thing\n",
+    ],
+    exports: [`__all__ = ["f"]\n${f}`, ['"f"', ""], "from .a import *\n", "from .b import f\n"],
+    protocol: [
+      f,
+      retype,
+      "from typing import Protocol\nclass P(Protocol):\n    def f(self) -> int: ...\n",
+      "from . import a as m\nfrom .b import P\np: P = m\n",
+    ],
+    stop: [f, stop, "from .a import f\nn = f()\nlater = 1\n", "from .b import later\n"],
+  });
+  const files = Object.fromEntries(
+    cases.flatMap(([name, [a, , b, user]]) =>
+      Object.entries({ __init__: "", a, b, user }).map(([file, text]) => [`p_${name}/${file}.py`, text]),
+    ),
+  );
+  const dir = repository(files);
+
+  it.each(cases)("reaches a user by way of %s", async (name, [, change]) => {
+    const path = `p_${name}/a.py`;
+    const seeing = await filesThatSee(changed(dir, { [path]: change }), Object.keys(files), [path]);
+    expect(seeing).toContain(`p_${name}/user.py`);
+  });
+
+  it.each(["result", "builtin", "protocol"])("rejects a break by way of %s", async (name) => {
+    const errors = await rejections(dir, { [`p_${name}/a.py`]: Object.fromEntries(cases)[name][1] });
+    expect(errors.join()).toContain(`p_${name}/user.py`);
+  });
+
+  it("spares the importers that spell none of them", async () => {
+    const workspace = changed(dir, { "p_result/a.py": add("def fresh(): ...") });
+    const seeing = await filesThatSee(workspace, Object.keys(files), ["p_result/a.py"]);
+    expect([...new Set(seeing)]).toEqual(["p_result/a.py"]);
+  });
 });
 
 it("works with nothing on PATH, and writes only the edit", async () => {

@@ -8,12 +8,18 @@ import { Go } from "./command";
 import { compile } from "./compile";
 import { syntaxErrors } from "./gofmt";
 import { type GoFile, Layout, readGoFile } from "./layout";
+import { isPrivateChange } from "./private-change";
 
 const { dirname } = posix;
 const MAX_PARALLEL_BUILDS = 4;
 
 /** The files to compile: those of the changed packages, and of all that import them. */
-function affectedFiles(layout: Layout, changed: string[], others: Map<string, GoFile>): GoFile[] {
+function affectedFiles(
+  layout: Layout,
+  changed: string[],
+  others: Map<string, GoFile>,
+  isPrivate: boolean,
+): GoFile[] {
   const folders = new Set<string>();
   const imported = new Set<string>();
   const programs: GoFile[] = [];
@@ -27,7 +33,7 @@ function affectedFiles(layout: Layout, changed: string[], others: Map<string, Go
     if (file) include(file);
     const versions = [file, others.get(path)].filter((version) => version !== undefined);
     if (versions.every((version) => layout.standsAlone(version))) continue;
-    (path.endsWith("_test.go") ? folders : imported).add(dirname(path));
+    (isPrivate || path.endsWith("_test.go") ? folders : imported).add(dirname(path));
   }
   layout.dependents(imported).forEach(include);
   const packaged = [...new Set([...folders, ...imported])].flatMap((folder) => layout.filesIn(folder));
@@ -52,6 +58,8 @@ function narrowed(go: Go, layout: Layout, builds: Build[]): Build[] {
 interface LastCheck {
   workspace?: Workspace;
   cleanBuilds: Set<string>;
+  /** No importer or test can see the change. */
+  isPrivate?: boolean;
   close(): void;
 }
 
@@ -65,8 +73,14 @@ function otherVersions(workspace: Workspace, other: Workspace, changed: string[]
   return versions;
 }
 
-function plannedBuilds(go: Go, layout: Layout, changed: string[], others: Map<string, GoFile>): Build[] {
-  const files = [...affectedFiles(layout, changed, others), ...others.values()];
+function plannedBuilds(
+  go: Go,
+  layout: Layout,
+  changed: string[],
+  others: Map<string, GoFile>,
+  isPrivate: boolean,
+): Build[] {
+  const files = [...affectedFiles(layout, changed, others, isPrivate), ...others.values()];
   const builds = narrowed(go, layout, buildsOf(layout, go.targets, files))
     .map((build) => ({ ...build, files: build.files.filter((file) => others.get(file.path) !== file) }))
     .filter((build) => build.files.length);
@@ -105,9 +119,12 @@ export async function check(
   const pending = new Set([...workspace.changed, ...other.changed]);
   const proper = changed.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
   const sought = proper.length ? proper : changed;
-  const builds = plannedBuilds(go, layout, sought, others);
+  let isPrivate = only ? last.isPrivate === true : true;
+  for (const path of only ? [] : changed)
+    isPrivate &&= await isPrivateChange(layout, workspace.original, path);
+  const builds = plannedBuilds(go, layout, sought, others, isPrivate);
   const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
-  if (!only) Object.assign(last, { workspace, cleanBuilds: new Set() });
+  if (!only) Object.assign(last, { workspace, isPrivate, cleanBuilds: new Set() });
 
   const results: Parameters<typeof merged>[0] = [];
   const queue = builds.entries();
@@ -117,7 +134,7 @@ export async function check(
       const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
       const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
       const isSkipped = only && (last.cleanBuilds.has(key) || (needed && !files.length));
-      const errors = isSkipped ? [] : await compile(go, layout, { ...build, files });
+      const errors = isSkipped ? [] : await compile(go, layout, { ...build, files }, !isPrivate);
       if (!only && !errors.length) last.cleanBuilds.add(key);
       results[index] = { label, errors };
     }

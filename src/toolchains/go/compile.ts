@@ -36,20 +36,26 @@ const isTestMain = ({ ImportPath, Name }: Package): boolean =>
 const wasCompiled = ({ Export, Error: error }: Package): boolean =>
   Boolean(Export || error?.Err.startsWith("# "));
 
-export async function compile(go: Go, layout: Layout, build: Build): Promise<Diagnostic[]> {
+export async function compile(
+  go: Go,
+  layout: Layout,
+  build: Build,
+  hasTests: boolean = true,
+): Promise<Diagnostic[]> {
   const { workspace } = layout;
-  const { module, configuration, files } = build;
+  const { module, configuration } = build;
+  const files = build.files.filter(({ isTest }) => hasTests || !isTest);
   const cwd = go.folderFor(workspace, module);
   const overlay = { ...hollowTests(go, workspace, files), ...go.overlay(workspace) };
   const messages = new Messages(workspace, cwd, overlay);
-  const named = new Set(files.map((file) => (build.isProgram ? file.path : file.folder)));
+  const named = new Set(build.files.map((file) => (build.isProgram ? file.path : file.folder)));
   // Compiling for another platform would first take a minute to build its standard library.
   const compiling = go.targets.isNative(configuration) ? ["-export", `-gcflags=${COMPILER_FLAGS}`] : [];
   const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
   const args = [
     ...compiling,
     "-deps",
-    "-test",
+    ...(hasTests ? ["-test"] : []),
     `-json=${FIELDS}`,
     ...(patterns.length ? patterns : ["unsafe"]),
   ];

@@ -1,9 +1,9 @@
 // Which files a change can break.
 import { posix } from "node:path";
 import type { Workspace } from "../../base/workspace";
-import type { Node } from "../../languages/language";
-import { withParser } from "../../syntax/parser";
+import { remembered } from "../remembered";
 import { modulePath } from "./layout";
+import { type Statement, statementsOf, wordsOf } from "./statements";
 
 /** It also matches in strings, which at worst has a file checked needlessly. */
 const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\([^()]*\)|[^\n;]*)/gu;
@@ -42,38 +42,102 @@ export function withImporters(workspace: Workspace, sources: string[], changed: 
   return reached;
 }
 
-/** Whether other files learn nothing from a function's body: no type, attribute, global or abstractness. */
-function isOpaque(definition: Node, body: Node): boolean {
-  const assigns = body.descendantsOfType(["assignment", "for_statement", "as_pattern_target"]);
-  const targets = assigns.map((node) => node.childForFieldName("left") ?? node);
-  return (
-    definition.childForFieldName("return_type") !== null &&
-    body.descendantsOfType(["yield", "global_statement"]).length === 0 &&
-    !targets.some((target) => target.text.includes(".")) &&
-    !/^(\.\.\.|pass\b|raise\b|[rR]?["'])/.test(
-      body.namedChildren.findLast((child) => child.type !== "comment")?.text ?? "pass",
-    )
-  );
+/** Python looks these up by itself. */
+const isImplicit = (name: string): boolean => /^__.*__$/.test(name);
+
+/** The top-level names that a change may give another type. Undefined if it may do more than that. */
+async function changedNames(workspace: Workspace, path: string): Promise<string[] | undefined> {
+  const [oldText, newText] = [workspace.original.read(path), workspace.read(path)];
+  if (oldText === newText) return [];
+  if (oldText === undefined || newText === undefined) return undefined;
+  const [before, after] = [await statementsOf(oldText), await statementsOf(newText)];
+  if (!before || !after) return undefined;
+  const missingFrom = (all: Statement[], others: Statement[]): Statement[] => {
+    const texts = new Set(others.map(({ visible }) => visible));
+    return all.filter(({ visible }) => !texts.has(visible));
+  };
+  const differing = new Set([...missingFrom(before, after), ...missingFrom(after, before)]);
+  if ([...differing].some(({ isDefinition, binds }) => !isDefinition || !binds)) return undefined;
+  const rest = (all: Statement[]): string =>
+    JSON.stringify(all.map((each) => (differing.has(each) ? each.course : each.visible)).filter(Boolean));
+  const names = [...differing].flatMap(({ binds = [] }) => binds);
+  return rest(before) === rest(after) && !names.some(isImplicit) ? names : undefined;
 }
 
-function withoutOpaqueBodies(text: string): Promise<string> {
-  return withParser("python", (parse) => {
-    const root = parse(text);
-    let [kept, at] = ["", 0];
-    for (const definition of root.hasError ? [] : root.descendantsOfType("function_definition")) {
-      const body = definition.childForFieldName("body") as Node;
-      if (definition.startIndex < at || !isOpaque(definition, body)) continue;
-      kept += `${text.slice(at, body.startIndex)}\0`;
-      at = body.endIndex;
+/**
+ * Follows changed names through `files`: a statement that spells one changes the names that it binds. A module that
+ * is used as a value may have to fit a protocol, so that counts as spelling all of its names.
+ */
+async function spread(
+  workspace: Workspace,
+  files: Set<string>,
+  changed: string[],
+  seeds: string[],
+): Promise<{ users: Set<string>; whollyChanged: Set<string> }> {
+  const [users, whollyChanged] = [new Set<string>(), new Set<string>()];
+  type Site = { path: string; statement: Statement };
+  const [byWord, byValue] = [new Map<string, Site[]>(), new Map<string, Site[]>()];
+  const aliases = new Map<string, string[]>();
+  const starImporters: string[] = [];
+  for (const path of files) {
+    if (/\bimport[\s\\]*\*/.test(workspace.read(path) ?? "")) starImporters.push(path);
+    const statements = await statementsOf(workspace.read(path) ?? "");
+    if (!statements) whollyChanged.add(path);
+    for (const statement of statements ?? []) {
+      for (const word of statement.words) remembered(byWord, word, () => []).push({ path, statement });
+      for (const word of statement.values) remembered(byValue, word, () => []).push({ path, statement });
+      for (const [name, alias] of statement.aliases) remembered(aliases, name, () => []).push(alias);
     }
-    return kept + text.slice(at);
-  });
+  }
+  const queue = new Set<string>();
+  const holders = new Set<string>();
+  const add = (kind: "name" | "module", word: string): void => {
+    if (queue.has(`${kind} ${word}`)) return;
+    queue.add(`${kind} ${word}`);
+    for (const alias of aliases.get(word) ?? []) add(kind, alias);
+  };
+  const addHolder = (path: string): void => {
+    if (holders.has(path)) return;
+    holders.add(path);
+    for (const word of wordsOf(modulePath(path))) add("module", word);
+  };
+  for (const name of seeds) add("name", name);
+  for (const path of [...changed, ...starImporters]) addHolder(path);
+  for (const entry of queue) {
+    const [kind, word = ""] = entry.split(" ");
+    for (const { path, statement } of (kind === "name" ? byWord : byValue).get(word) ?? []) {
+      const { binds, called } = statement;
+      users.add(path);
+      addHolder(path);
+      if (!binds || called.has(word) || binds.some((name) => isImplicit(name) && name !== "__all__"))
+        whollyChanged.add(path);
+      else for (const name of binds) if (name !== "__all__") add("name", name);
+    }
+  }
+  return { users, whollyChanged };
 }
 
-/** Whether the pending change to a file can be seen from other files. */
-export async function changesInterface(workspace: Workspace, path: string): Promise<boolean> {
-  const [before, after] = [workspace.original.read(path), workspace.read(path)];
-  if (before === after) return false;
-  if (before === undefined || after === undefined) return true;
-  return (await withoutOpaqueBodies(before)) !== (await withoutOpaqueBodies(after));
+/** Those of `sources` that can see the pending changes to the files `changed`, and these themselves. */
+export async function filesThatSee(
+  workspace: Workspace,
+  sources: string[],
+  changed: string[],
+): Promise<string[]> {
+  const [whole, partly, seeds]: [string[], string[], string[]] = [[], [], []];
+  for (const path of changed) {
+    const names = await changedNames(workspace, path);
+    if (!names) whole.push(path);
+    else if (names.length) partly.push(path);
+    for (const name of names ?? []) seeds.push(name);
+  }
+  const importers = withImporters(workspace, sources, partly);
+  // Names that were spelt nowhere, and that only their own definitions spell now, change nothing else.
+  const names = new Set(seeds);
+  const count = (text = ""): number => wordsOf(text).filter((word) => names.has(word)).length;
+  const isUnused =
+    partly.every((path) => !count(workspace.original.read(path))) &&
+    [...importers].reduce((sum, path) => sum + count(workspace.read(path)), 0) === names.size;
+  if (isUnused || importers.size === 1) return [...changed, ...withImporters(workspace, sources, whole)];
+  const { users, whollyChanged } = await spread(workspace, importers, partly, seeds);
+  return [...changed, ...users, ...withImporters(workspace, sources, [...whole, ...whollyChanged])];
 }

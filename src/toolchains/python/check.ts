@@ -5,7 +5,7 @@ import { foldersAbove } from "../../base/project";
 import { codeFrom } from "../error-code";
 import { type LanguageServer, offsetAt } from "../lsp";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
-import { changesInterface, withImporters } from "./affected";
+import { filesThatSee } from "./affected";
 import {
   certainException,
   type Finding,
@@ -47,10 +47,7 @@ async function groupsOf(context: Context, layout: Layout, paths: string[]): Prom
 
 async function filesAtRisk(context: Context, layout: Layout, changed: string[]): Promise<string[]> {
   const { workspace } = context;
-  const visible: string[] = [];
-  for (const path of changed.filter(isSource))
-    if (await changesInterface(workspace, path)) visible.push(path);
-  const atRisk = [...changed, ...withImporters(workspace, layout.sources, visible)];
+  const atRisk = await filesThatSee(workspace, layout.sources, changed.filter(isSource));
   if (changed.every(isSource)) return atRisk;
   const original = { ...context, workspace: workspace.original };
   const before = await groupsOf(original, await layoutOf(original.workspace), layout.sources);

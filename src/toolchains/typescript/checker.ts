@@ -3,11 +3,14 @@ import { type Diagnostic as CompilerError, DiagnosticCategory } from "typescript
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Checker, Diagnostic } from "../toolchain";
+import { filesThatSee } from "./affected";
 import { type Certainty, Judge } from "./certainty";
+import { compilerOf } from "./compiler";
 import { componentErrors } from "./components";
 import { CONFIG, isUnder, MANIFEST, SOURCE } from "./file-names";
 import { missingMembers } from "./missing-members";
 import { type Programs, programsOf, type Unit, unitOf } from "./programs";
+import { reachOf } from "./visible-change";
 
 /** About output, of which there is none, and about the references that were added for siblings. */
 const IRRELEVANT = new Set([5011, 5055, 5056, 6305, 6306, 6310, 6377]);
@@ -16,6 +19,9 @@ const OUTSIDE_CONFIG = new Set([6059, 6307]);
 /** The same, for options that the translation drops. */
 const REMOVED_OPTION =
   /^Unknown compiler option '(charset|importsNotUsedAsValues|keyofStringsOnly|noImplicitUseStrict|noStrictGenericChecks|out|preserveValueImports|suppress\w+Errors)'/;
+
+/** With more changed files, finding out who can see them seldom pays. */
+const MAX_NARROWED = 10;
 
 const NO_CHECK = /^\/\/\s*@ts-nocheck\b/m;
 
@@ -111,7 +117,20 @@ export const checker: Checker = {
     const affected = programs.units.filter(
       ({ reads }) => isGlobal || changed.some((path) => reads.has(path)),
     );
-    const errors = (await Promise.all(affected.map((unit) => errorsOf(programs, unit, wanted)))).flat();
+    const api = await compilerOf(context);
+    const mayNarrow =
+      !only &&
+      !isGlobal &&
+      changed.length <= MAX_NARROWED &&
+      changed.every((path) => workspace.original.exists(path));
+    const reaches =
+      mayNarrow &&
+      new Map(
+        await Promise.all(changed.map(async (path) => [path, await reachOf(api, workspace, path)] as const)),
+      );
+    const errorsIn = async (unit: Unit): Promise<Diagnostic[]> =>
+      errorsOf(programs, unit, reaches ? await filesThatSee(workspace, unit, reaches) : wanted);
+    const errors = (await Promise.all(affected.map(errorsIn))).flat();
     for (const { path, folder, parsed } of programs.configs)
       if (isGlobal || changed.some((file) => isUnder(folder, file)))
         errors.push(...parsed.errors.filter(isRelevant).map((error) => converted(workspace, error, path)));

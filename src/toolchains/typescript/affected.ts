@@ -1,0 +1,148 @@
+// Which of a program's files a change can break.
+import { readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { type CompilerOptions, ModuleKind } from "typescript/async";
+import { attempt } from "../../base/errors";
+import { relativeWithin } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
+import { remembered } from "../remembered";
+import { DECLARATIONS, JAVASCRIPT, SOURCE } from "./file-names";
+import type { Unit } from "./programs";
+import { isModule, mayDeclareGlobals, type Reach } from "./visible-change";
+
+interface Import {
+  importer: string;
+  specifier: string;
+  /** `names` takes only what it spells, `star` is `export *`, and `whole` is all the rest. */
+  kind: "names" | "star" | "whole";
+}
+
+const GAP = String.raw`(?:[\s*]|/\*(?:[^*]|\*(?!/))*\*/|//.*\n|//.*\r)*`;
+/** It also matches in comments and strings, which at worst has a file checked needlessly. */
+const SPECIFIER = new RegExp(
+  String.raw`\b(?:from|import|defer|require|module)(?=${GAP}(?:\(${GAP})?(["'\x60])((?:\\\r?\n|.)*?)\1)`,
+  "g",
+);
+const PLAIN_CLAUSE = /^(?:import|export)(?: type)?\s*\{[\w$,\s]*\}\s*(?=from)|^export \* (?=from)/gm;
+const MODES = [ModuleKind.None, ModuleKind.CommonJS, ModuleKind.ESNext];
+const OWN_LIBRARY = /\/@typescript\/typescript-[^/]+\/lib\/lib\.[^/]*d\.ts$/;
+/** Stands for any file. */
+const UNKNOWN = "";
+/** UTF-16 is full of these when it is read as UTF-8. */
+const UNREADABLE = "\0";
+
+const textOf = (workspace: Workspace, path: string): string =>
+  attempt(() => workspace.read(path)) ?? UNREADABLE;
+
+function importsOf(importer: string, text: string, options: CompilerOptions): Import[] {
+  const clauses = new Map(
+    [...text.matchAll(PLAIN_CLAUSE)].map(({ 0: all, index }) => [index + all.length, all]),
+  );
+  const written = [...text.matchAll(SPECIFIER)].map(({ 2: specifier = "", index }): Import => {
+    const clause = clauses.get(index) ?? "default";
+    return {
+      importer,
+      specifier,
+      kind: /\bdefault\b/.test(clause) ? "whole" : clause.includes("*") ? "star" : "names",
+    };
+  });
+  const jsx = /@jsxImportSource\s+([^\s*]+)/i.exec(text)?.[1] ?? options.jsxImportSource ?? "react";
+  const implied = [
+    ...(/\.(tsx|[cm]?jsx?)$/.test(importer) && text.includes("<")
+      ? [`${jsx}/jsx-runtime`, `${jsx}/jsx-dev-runtime`]
+      : []),
+    ...(options.importHelpers && !DECLARATIONS.test(importer) ? ["tslib"] : []),
+  ];
+  return [...written, ...implied.map((specifier): Import => ({ importer, specifier, kind: "whole" }))];
+}
+
+/** By absolute path, the imports that may lead to each of the project's files. */
+async function importsByTarget(
+  workspace: Workspace,
+  { project, reads }: Unit,
+): Promise<Map<string, Import[]>> {
+  const { program } = project;
+  const options = program.getCompilerOptions();
+  const names = new Set<string>(await program.getSourceFileNames());
+  const isPlain = !options.rootDirs && !options.moduleSuffixes;
+  const found = new Map<string, Import[]>();
+  const asked: Promise<void>[] = [];
+  const add = (target: string, each: Import): unknown => remembered(found, target, () => []).push(each);
+  const ask = async (each: Import, mode: ModuleKind): Promise<void> => {
+    const target = (await program.getResolvedModule(each.importer, each.specifier, mode))?.resolvedFileName;
+    // The output of a referenced project stands for one of its sources.
+    if (target) add(names.has(target) || target.includes("/node_modules/") ? target : UNKNOWN, each);
+  };
+  for (const name of names) {
+    if (!SOURCE.test(name) || OWN_LIBRARY.test(name)) continue;
+    const path = relativeWithin(workspace.root, name) ?? "";
+    const text = reads.has(path) ? textOf(workspace, path) : readFileSync(name, "utf8");
+    if (text.includes(UNREADABLE)) add(UNKNOWN, { importer: name, specifier: "", kind: "whole" });
+    for (const each of importsOf(name, text, options)) {
+      const joined = /^\.\.?\//.test(each.specifier) ? posix.join(name, "..", each.specifier) : "";
+      const likely = `${joined.replace(/\.[jt]s$/, "")}.ts`;
+      if (each.specifier.includes("\\")) add(UNKNOWN, each);
+      else if (isPlain && names.has(likely)) add(likely, each);
+      else if (!(isPlain && joined.includes("/node_modules/") && !reads.has(path)))
+        for (const mode of MODES) asked.push(ask(each, mode));
+    }
+  }
+  await Promise.all(asked);
+  return found;
+}
+
+/** Whether checking can come upon no missing global type, which only a check of every file would report. */
+async function hasGlobalTypes(workspace: Workspace, { project }: Unit, changed: string[]): Promise<boolean> {
+  const libraries = (await project.program.getSourceFileNames()).filter((name) => OWN_LIBRARY.test(name));
+  const has = (library: string): boolean => libraries.some((name) => name.endsWith(`/lib.${library}.d.ts`));
+  const disposes = changed.some((path) =>
+    /\busing\s+[^\s=]+\s*(=|:|of\b)|using\s*\/\*/.test(workspace.text(path)),
+  );
+  return has("es2018") && (!disposes || has("esnext.disposable"));
+}
+
+/** The files of `unit` that can see the changes. Undefined if all may. */
+export async function filesThatSee(
+  workspace: Workspace,
+  unit: Unit,
+  reaches: Map<string, Reach>,
+): Promise<Set<string> | undefined> {
+  const { program } = unit.project;
+  const changes = [...reaches].filter(([path]) => unit.reads.has(path));
+  const changed = changes.map(([path]) => path);
+  if (changes.some(([, reach]) => reach === "everyone")) return undefined;
+  if (unit.config && !(await hasGlobalTypes(workspace, unit, changed))) return undefined;
+  const visible = changes.filter(([, reach]) => reach.length);
+  if (!visible.length) return new Set(changed);
+  if (program.getCompilerOptions().preserveSymlinks) return undefined;
+
+  const imports = await importsByTarget(workspace, unit);
+  const pathOf = (name: string): string => relativeWithin(workspace.root, name) ?? "";
+  const importsTo = (path: string): Import[] => imports.get(path && workspace.absolute(path)) ?? [];
+  const reached = new Set(importsTo(UNKNOWN).map(({ importer }) => pathOf(importer)));
+  const checked = new Set(changed);
+  for (const [path, reach] of visible) {
+    if (!Array.isArray(reach)) reached.add(path);
+    const barrels = new Set(Array.isArray(reach) ? [path] : []);
+    for (const barrel of barrels)
+      for (const { importer, kind } of importsTo(barrel)) {
+        const user = pathOf(importer);
+        if (!unit.reads.has(user)) return undefined;
+        const text = textOf(workspace, user);
+        if (kind === "whole" || [...reach].some((name) => text.includes(name))) reached.add(user);
+        else if (kind === "star") barrels.add(user);
+      }
+    for (const barrel of barrels) checked.add(barrel);
+  }
+  for (const path of reached) for (const { importer } of importsTo(path)) reached.add(pathOf(importer));
+  for (const path of new Set([...checked, ...reached])) {
+    // A dependency that uses the change may pass it on, as may a file that declares globals.
+    const text = unit.reads.has(path) ? textOf(workspace, path) : UNREADABLE;
+    if (text.includes(UNREADABLE) || mayDeclareGlobals(path, text)) return undefined;
+    const mayBeScript = JAVASCRIPT.test(path) || /\bimport\s*[(/.]/.test(text);
+    const file = mayBeScript ? await program.getSourceFile(workspace.absolute(path)) : undefined;
+    if (file && !isModule(file)) return undefined;
+    checked.add(path);
+  }
+  return checked;
+}
