@@ -13,7 +13,7 @@ import { OP_LANGUAGES, TIMED } from "../projects/catalogue";
 import { Checkout } from "../projects/checkout";
 import { EDITS, type OneFileEdit } from "./op-speed";
 
-const ROUNDS = countSetting("BENCH_ROUNDS", 2);
+const ROUNDS = countSetting("BENCH_ROUNDS", 1);
 const CALLS = 2000;
 const LARGE_FILE = "src/internal/Observable.ts";
 
@@ -23,6 +23,17 @@ const RXJS_EDIT: Edit = {
   anchor: "/**\n * Returns true if",
   added: (name) => `export function ${name}(): number {\n  return 1;\n}\n\n`,
 };
+
+/** A statement for the body of a function in the hub, and the text that it goes before. */
+const BODIES = {
+  rxjs: ["  return typeof value", (name: string) => `  void "${name}";\n`],
+  toolz: ["    return filterfalse(predicate, seq)", (name: string) => `    print("${name}")\n`],
+  chi: ["\treturn NewMux()", (name: string) => `\t_ = "${name}"\n`],
+  xmlparser: [
+    "        Tokenizer {\n            stream: Stream::from_substr(full_text, fragment),",
+    (name: string) => `        let _ = "${name}";\n`,
+  ],
+} as const;
 
 /** A file that uses the package, and that nothing uses: its path, its start, and the anchor that ends it. */
 const LEAVES = {
@@ -64,18 +75,23 @@ function freshEdit({ path, anchor, added }: Edit): { file: string; old: string; 
 }
 
 /** The two take turns in one copy, so the server must also take in the other's edit each time. */
-function timeEdits(checkout: Checkout, edit: Edit): Promise<[cli: number, server: number]> {
-  return withServer(checkout, async ({ call }) => {
-    const [cli, server]: [number[], number[]] = [[], []];
-    for (let round = 0; round <= ROUNDS; round++) {
-      server.push(await timed(() => call("execute", { op: "edit", args: freshEdit(edit) })));
-      const { file, old, new: text } = freshEdit(edit);
-      cli.push(
-        await timed(() => run(opCommand(checkout, ["edit!", file, "--old", old, "--new", text, "--now"]))),
-      );
-    }
-    return [median(cli.slice(1)), median(server.slice(1))];
-  });
+async function timeEdits(
+  checkout: Checkout,
+  { call }: Served,
+  edit: Edit,
+): Promise<[cli: number, server: number]> {
+  const serve = (): Promise<void> => call("execute", { op: "edit", args: freshEdit(edit) });
+  const [cli, server]: [number[], number[]] = [[], []];
+  // This also fills the caches on disk, which are all that the command line keeps.
+  await serve();
+  for (let round = 0; round < ROUNDS; round++) {
+    const { file, old, new: text } = freshEdit(edit);
+    cli.push(
+      await timed(() => run(opCommand(checkout, ["edit!", file, "--old", old, "--new", text, "--now"]))),
+    );
+    server.push(await timed(serve));
+  }
+  return [median(cli), median(server)];
 }
 
 /** Resident megabytes of the server, and of its children. */
@@ -109,7 +125,7 @@ function longRun(checkout: Checkout): Promise<void> {
 export async function mcp(): Promise<void> {
   const scratch = createScratch();
   const languages = chosenLanguages(OP_LANGUAGES);
-  const rows = [];
+  const rows: (string | number)[][] = [];
   for (const key of ["rxjs", "toolz", "chi", "xmlparser"] as const) {
     const { language, name } = TIMED[key];
     if (!languages.includes(language)) continue;
@@ -117,11 +133,22 @@ export async function mcp(): Promise<void> {
     const hub = EDITS[key] ?? RXJS_EDIT;
     const [path, head, anchor] = LEAVES[key];
     checkout.write(path, head + anchor);
-    for (const [kind, edit] of Object.entries({ leaf: { ...hub, path, anchor }, hub })) {
-      const [cli, server] = await timeEdits(checkout, edit);
-      rows.push([language, name, kind, Math.round(cli), Math.round(server), `${(cli / server).toFixed(1)}x`]);
-    }
+    const [statement, added] = BODIES[key];
+    const edits = { leaf: { ...hub, path, anchor }, hub, body: { ...hub, anchor: statement, added } };
+    await withServer(checkout, async (served) => {
+      for (const [kind, edit] of Object.entries(edits)) {
+        const [cli, server] = await timeEdits(checkout, served, edit);
+        rows.push([
+          language,
+          name,
+          kind,
+          Math.round(cli),
+          Math.round(server),
+          `${(cli / server).toFixed(1)}x`,
+        ]);
+      }
+    });
     if (key === "rxjs") await longRun(checkout);
   }
-  printTable(["Language", "Package", "File", "CLI ms", "Server ms", "Faster"], rows);
+  printTable(["Language", "Package", "Edit", "CLI ms", "Server ms", "Faster"], rows);
 }
