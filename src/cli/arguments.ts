@@ -2,13 +2,33 @@
 // outline may take in all.
 import { parseArgs } from "node:util";
 import { Failure } from "../base/errors";
-import { type Arguments, optionName, type Parameter, placeholderOf, withBodyFile } from "../base/parameters";
+import {
+  type Arguments,
+  optionName,
+  type Parameter,
+  placeholderOf,
+  spelling,
+  withBodyFile,
+} from "../base/parameters";
 import { parseCount } from "../base/settings";
 
 export const COMMON_OPTIONS: Parameter[] = [
   { name: "format", choices: ["md", "json"], help: "the form of the output (default: md)" },
   { name: "help", short: "h", type: "flag", help: "show this help" },
 ];
+
+export class UnknownOption extends Failure {
+  constructor(
+    readonly option: string,
+    spelled: string,
+  ) {
+    super(`unknown option ${spelled}`);
+  }
+}
+
+export function optionsOf(parameters: Parameter[]): Parameter[] {
+  return [...withBodyFile(parameters).filter((parameter) => !parameter.positional), ...COMMON_OPTIONS];
+}
 
 function checked(parameter: Parameter, text: string | undefined, spelled: string): Arguments[string] {
   if (parameter.type === "flag") {
@@ -68,11 +88,9 @@ function splitAtFirstWord(options: Parameter[], argv: string[]): Words {
   };
 }
 
-export function parseArguments(parameters: Parameter[], argv: string[]): Arguments {
-  const options = [
-    ...withBodyFile(parameters).filter((parameter) => !parameter.positional),
-    ...COMMON_OPTIONS,
-  ];
+/** `words` are the positional arguments, for `withPositionals`. */
+export function parseOptions(parameters: Parameter[], argv: string[]): { args: Arguments; words: string[] } {
+  const options = optionsOf(parameters);
   const [first] = parameters;
   const splitter = first?.takesRest ? splitAtFirstWord : first?.takesDash ? splitTakingDash : split;
   const { given, positionals } = splitter(options, argv);
@@ -80,22 +98,31 @@ export function parseArguments(parameters: Parameter[], argv: string[]): Argumen
   const args: Arguments = {};
   for (const token of given) {
     const option = optionCalled(options, token.name);
-    if (!option) throw new Failure(`unknown option ${token.rawName}`);
+    if (!option) throw new UnknownOption(token.name, token.rawName);
     const value = checked(option, token.value, token.rawName);
     args[option.name] =
       option.type === "list" ? [...((args[option.name] as string[]) ?? []), value as string] : value;
   }
-  if (args.help) return args;
-  for (const parameter of parameters.filter(({ positional }) => positional)) {
+  return { args, words: positionals };
+}
+
+export function withPositionals(parameters: Parameter[], options: Arguments, words: string[]): Arguments {
+  const [args, positionals] = [{ ...options }, [...words]];
+  const expected = parameters.filter(({ positional }) => positional);
+  for (const parameter of expected) {
     if (positionals.length)
       args[parameter.name] =
         parameter.type === "list"
           ? positionals.splice(0)
           : checked(parameter, positionals.shift(), placeholderOf(parameter));
-    else if (!parameter.optional) throw new Failure(`missing ${placeholderOf(parameter)}`);
+    else if (!parameter.optional)
+      throw new Failure(`missing ${placeholderOf(parameter)} (${parameter.help})`);
   }
-  const missing = options.find(({ required, name }) => required && args[name] === undefined);
-  if (missing) throw new Failure(`missing --${optionName(missing)}`);
-  if (positionals.length) throw new Failure(`unexpected argument "${positionals[0]}"`);
-  return args;
+  const missing = parameters.find(({ required, name }) => required && args[name] === undefined);
+  if (missing) throw new Failure(`missing --${optionName(missing)} (${missing.help})`);
+  if (!positionals.length) return args;
+  const takes = expected.length
+    ? `${expected.map(spelling).join(" ")}, and one with spaces needs quotes`
+    : "none";
+  throw new Failure(`unexpected argument "${positionals[0]}": it takes ${takes}`);
 }

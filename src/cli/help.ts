@@ -2,26 +2,48 @@ import { spelling, withBodyFile } from "../base/parameters";
 import type { Command } from "../commands/command";
 import { COMMON_OPTIONS } from "./arguments";
 
-function table(rows: [string, string][]): string {
+/** Each title stands before the command that starts its group, in the registry's order. */
+const GROUPS: Record<string, string> = {
+  outline: "Read",
+  search: "Find",
+  refs: "Follow calls",
+  diff: "Review",
+  op: "Change",
+  run: "Run commands",
+  install: "Set up",
+};
+
+function table(rows: [string, string][]): string[] {
   const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`);
 }
 
-export function commandHelp({ name, summary, parameters, example }: Command<never>): string {
-  const usage = [
-    "ast-lens",
-    name,
-    "[options]",
-    ...parameters.filter(({ positional }) => positional).map(spelling),
-  ];
+export function usageOf({ name, parameters }: Command<never>, ...before: string[]): string {
+  const positionals = parameters.filter(({ positional }) => positional).map(spelling);
+  const required = parameters.filter(({ required }) => required).map(spelling);
+  return ["ast-lens", name, ...before, ...positionals, ...required].join(" ");
+}
+
+export function commandHelp(command: Command<never>): string {
+  const { name, summary, parameters, example } = command;
   const rows = [...withBodyFile(parameters), ...COMMON_OPTIONS].map((parameter): [string, string] => [
     (parameter.short ? `-${parameter.short}, ` : "") + spelling(parameter),
     parameter.help,
   ]);
-  return `Usage: ${usage.join(" ")}\n\n${summary}.\n\n${table(rows)}\nExample:\n  ast-lens ${name} ${example}\n`;
+  const shown = example && `\nExample:\n  ast-lens ${name} ${example}\n`;
+  return `Usage: ${usageOf(command, "[options]")}\n\n${summary}.\n\n${table(rows).join("")}${shown}`;
 }
 
 export function programHelp(commands: { name: string; summary: string }[]): string {
-  const rows = commands.map(({ name, summary }): [string, string] => [name, summary]);
-  return `Usage: ast-lens COMMAND [options]\n\n${table(rows)}\nExample:\n  ast-lens outline src/ledger.ts\n\nEvery command has --help.\n`;
+  const rows = table(commands.map(({ name, summary }) => [name, summary]));
+  const groups = commands.map(({ name }, at) => (GROUPS[name] ? `\n${GROUPS[name]}:\n` : "") + rows[at]);
+  return `Usage: ast-lens COMMAND [options]
+${groups.join("")}
+Examples:
+  ast-lens outline src/
+  ast-lens show src/ledger.ts Ledger.post
+  ast-lens op rename-symbol! src/ledger.ts Ledger.post record --now
+
+Every command has --help, and ast-lens op --help lists the ops.
+`;
 }

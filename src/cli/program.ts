@@ -11,13 +11,22 @@ export async function runProgram(
   cwd: string,
   stdin?: Context["stdin"],
 ): Promise<Result> {
-  if (name === "--version") return { output: `${packageVersion()}\n` };
+  if (name === "help" && argv[0] && !argv[0].startsWith("-"))
+    return runProgram(
+      [...argv.slice(0, argv[0] === "op" || argv[0] === "task" ? 2 : 1), "--help"],
+      cwd,
+      stdin,
+    );
+  if (["--version", "-v", "-V", "version"].includes(name)) return { output: `${packageVersion()}\n` };
   if (["--help", "-h", "help"].includes(name)) {
     const all = await Promise.all(Object.values(commands).map((load) => load()));
     return { output: (await import("./help")).programHelp(all) };
   }
   const load = Object.hasOwn(commands, name) ? commands[name] : undefined;
-  if (!load) return failureResult(new Failure(`unknown command "${name}"; see ast-lens --help`));
+  if (!load)
+    return failureResult(
+      new Failure(await (await import("./hints")).unknownCommand(name, Object.keys(commands), cwd)),
+    );
   const command = await load();
   if ("run" in command) return runCommand(command, argv, cwd, stdin);
   const word = argv[0]?.startsWith("-") ? undefined : argv[0];

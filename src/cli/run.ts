@@ -1,12 +1,21 @@
-import { Failure, messageOf } from "../base/errors";
-import type { Arguments } from "../base/parameters";
+import { Failure } from "../base/errors";
 import { type Command, type Context, failureResult, type Result } from "../commands/command";
-import { parseArguments } from "./arguments";
+import { parseOptions, withPositionals } from "./arguments";
 
 const readStdin = async (): Promise<Buffer> => (await import("./stdin")).readStdin();
 const ask: Context["ask"] = async (question) => (await import("./question")).askPerson(question);
 
 const outlet: Context["outlet"] = async () => (await import("./outlet")).openOutlet();
+
+const MISSING_PATH = /^((.+): no such file(?: or \w+)?; )check the path$/s;
+
+async function parsing<T>(command: Command<never>, parse: () => T): Promise<T> {
+  try {
+    return parse();
+  } catch (error) {
+    throw new Failure((await import("./hints")).badUsage(error, command));
+  }
+}
 
 export async function runCommand(
   command: Command<never>,
@@ -14,21 +23,27 @@ export async function runCommand(
   cwd: string,
   stdin: Context["stdin"] = readStdin,
 ): Promise<Result> {
-  let parsed: Arguments;
-  try {
-    parsed = parseArguments(command.parameters, argv);
-  } catch (error) {
-    return failureResult(new Failure(`${messageOf(error)}; see ast-lens ${command.name} --help`));
-  }
-  const { help, format, bodyFile, ...args } = parsed;
-  if (help) return { output: (await import("./help")).commandHelp(command) };
-  const context: Context = { cwd, stdin, ask, outlet, format: format === "json" ? "json" : "md" };
-  try {
-    const input = command.parameters.find(({ type }) => type === "input");
+  const { name, parameters } = command;
+  let words: string[] = [];
+  const run = async (): Promise<Result> => {
+    const given = await parsing(command, () => parseOptions(parameters, argv));
+    if (given.args.help) return { output: (await import("./help")).commandHelp(command) };
+    words = given.words;
+    if (parameters[0]?.name === "file" || name === "trace")
+      words = await (await import("./subject")).spellOut(command, words, cwd);
+    const { format, bodyFile, ...args } = await parsing(command, () =>
+      withPositionals(parameters, given.args, words),
+    );
+    const context: Context = { cwd, stdin, ask, outlet, format: format === "json" ? "json" : "md" };
+    const input = parameters.find(({ type }) => type === "input");
     if (input)
       args[input.name] = await (await import("./stdin")).readInput(bodyFile as string | undefined, context);
-    return await command.run(args as never, context);
-  } catch (error) {
-    return failureResult(error);
-  }
+    return command.run(args as never, context);
+  };
+  const result = await run().catch(failureResult);
+  // One hint is enough, and each may list the project.
+  const at = result.messages?.findIndex((message) => MISSING_PATH.test(message)) ?? -1;
+  const [, cause, path] = MISSING_PATH.exec(result.messages?.[at] ?? "") ?? [];
+  const hint = path && (await (await import("./hints")).forMissingPath(path, command, words, cwd));
+  return hint ? { ...result, messages: result.messages?.with(at, `${cause}${hint}`) } : result;
 }

@@ -1,7 +1,7 @@
 // Runs an op by name, from arguments that may have come as JSON.
-import { closest } from "fastest-levenshtein";
 import { Failure } from "../base/errors";
 import { parseJson } from "../base/json";
+import { nearestName } from "../base/nearest";
 import { type Arguments, checkArguments, pathsIn } from "../base/parameters";
 import { projectPath, refuseIfOutside } from "../base/project";
 import type { Workspace } from "../base/workspace";
@@ -36,18 +36,18 @@ export async function allOps(root: string): Promise<OpDefinition[]> {
   return [...ops, batch, ...(await import("./patterns/intents")).allIntents(root)];
 }
 
-export async function findOp(name: string, root: string): Promise<OpDefinition> {
+/** `otherNames` are suggested too, if there is no such op. */
+export async function findOp(name: string, root: string, otherNames: string[] = []): Promise<OpDefinition> {
   // A built-in op loads no pattern.
   const op =
     [...ops, batch].find((candidate) => candidate.name === name) ??
     (await import("./patterns/intents")).findIntent(name, root);
   if (op) return op;
-  const known = await allOps(root);
-  const nearest = closest(
-    name,
-    known.map((candidate) => candidate.name),
+  const known = (await allOps(root)).map((candidate) => candidate.name);
+  const nearest = nearestName(name, [...known, ...otherNames]);
+  throw new Failure(
+    `unknown op "${name}"; ${nearest ? `did you mean ${nearest}? See` : "see"} ast-lens op list`,
   );
-  throw new Failure(`unknown op "${name}"; did you mean ${nearest}? See ast-lens op list`);
 }
 
 /** Relative paths start at `base`. */

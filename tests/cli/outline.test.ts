@@ -46,7 +46,7 @@ describe("bad input exits 2 with one line", () => {
     [["outline", "gone.ts"], "gone.ts: no such file"],
     [["outline", "pipe.ts"], "not a regular file"],
     [["outline", "huge.ts"], "over the 16 MiB limit"],
-    [["outline"], "missing PATH; see ast-lens outline --help"],
+    [["outline"], "missing PATH (files, directories, or - for stdin); see ast-lens outline --help"],
     [["outline", "--nope", "a.ts"], "unknown option --nope"],
     [["outline", "--budget", "-1", "a.ts"], '--budget must be a whole number, 0 or more, not "-1"'],
     [["outline", "a.ts", "--budget"], "--budget needs a value"],

@@ -1,0 +1,66 @@
+// Other ways to type FILE SYMBOL: as FILE:SYMBOL, as a place that a command printed, or as the symbol alone.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { Failure } from "../base/errors";
+import { isRequired } from "../base/parameters";
+import type { Command } from "../commands/command";
+import { languageOf } from "../languages/registry";
+
+const MAX_CHOICES = 8;
+const LINES = /^L?(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
+
+type Subject = [file: string, symbol: string];
+
+const load = (): Promise<typeof import("./find-symbol")> => import("./find-symbol");
+const isFileName = (word: string): boolean => word.includes("/") || !!languageOf(word, () => "");
+
+function splitAtColon(word: string, cwd: string): Subject | undefined {
+  const [, file, symbol] = /^([^:]+):(?!:)(.+)$/s.exec(word) ?? [];
+  return file && symbol && (existsSync(resolve(cwd, file)) || isFileName(file)) ? [file, symbol] : undefined;
+}
+
+async function declarationOf(symbol: string, cwd: string): Promise<Subject> {
+  const files = await (await load()).filesDeclaring(symbol, cwd);
+  if (files.length === 1) return [files[0] as string, symbol];
+  if (!files.length) {
+    const next = isFileName(symbol) ? "check the path" : "find it with ast-lens search";
+    throw new Failure(`${symbol}: no such file or symbol; ${next}`);
+  }
+  const more = files.length > MAX_CHOICES ? `, and ${files.length - MAX_CHOICES} more` : "";
+  throw new Failure(
+    `${symbol} is declared in ${files.length} files; name one before it: ${files.slice(0, MAX_CHOICES).join(", ")}${more}`,
+  );
+}
+
+async function withLinesNamed([file, symbol]: Subject, cwd: string): Promise<Subject> {
+  const [, start, end = start] = LINES.exec(symbol) ?? [];
+  if (!start) return [file, symbol];
+  return [file, await (await load()).symbolAround(file, Number(start), Number(end), cwd)];
+}
+
+/** `trace` takes each of its two ends as one word. */
+async function endsOf(words: string[], cwd: string): Promise<string[]> {
+  if (words.length === 4) return [words.slice(0, 2).join(":"), words.slice(2).join(":")];
+  const ends: string[] = [];
+  for (const word of words) {
+    const subject = splitAtColon(word, cwd);
+    if (subject) ends.push((await withLinesNamed(subject, cwd)).join(":"));
+    else ends.push(isFileName(word) ? word : (await declarationOf(word, cwd)).join(":"));
+  }
+  return ends;
+}
+
+/** The positional arguments, as the command defines them. An op's target is never looked up: it writes there. */
+export async function spellOut(command: Command<never>, words: string[], cwd: string): Promise<string[]> {
+  if (command.name === "trace") return endsOf(words, cwd);
+  const [first, ...rest] = words;
+  const positionals = command.parameters.filter(({ positional }) => positional);
+  if (!first || positionals.length < 2 || existsSync(resolve(cwd, first))) return words;
+  const looksUp = !command.name.startsWith("op ") && /^symbols?$/.test(positionals[1]?.name ?? "");
+  const subject = splitAtColon(first, cwd);
+  if (subject) return [...(looksUp ? await withLinesNamed(subject, cwd) : subject), ...rest];
+  if (words.length !== positionals.filter(isRequired).length - 1) return words;
+  if (looksUp) return [...(await declarationOf(first, cwd)), ...rest];
+  if (positionals[1]?.name !== "symbol" || isFileName(first)) return words;
+  throw new Failure(`missing FILE; put ${(await declarationOf(first, cwd))[0]} before ${first}`);
+}

@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { repository } from "../support/ops";
+import { astLens } from "../support/project";
+
+const files = {
+  "src/core/ledger.ts":
+    "export class Ledger {\n  post(n: number) {\n    return round(n);\n  }\n}\n\nexport function round(n: number) {\n  return n;\n}\nexport const twice = 1;\n",
+  "src/main.ts": "export const twice = 2;\n",
+  "src/a:b.ts": "export const odd = 3;\n",
+  "README.md": "# round\n",
+};
+const LEDGER = "src/core/ledger.ts";
+const run = (line, folder = ".") => astLens(join(repository(files), folder), ...line.split(" "));
+
+// biome-ignore format: a table
+test.each([
+  [`show ${LEDGER}:round`, "## function round (L7–9)"],
+  [`show ${LEDGER}:Ledger::post round`, "## function round"],
+  [`show ${LEDGER}:3`, "## method Ledger.post (L2–4)"],
+  [`show ${LEDGER}:1–5`, "## class Ledger (L1–5)"],
+  [`show ${LEDGER}:8:3`, "## function round"],
+  ["show round", "## function round"],
+  ["show Ledger.post", "## method Ledger.post"],
+  ["show src/a:b.ts odd", "odd = 3"],
+  ["callers round", `${LEDGER}:3 Ledger.post`],
+  ["trace post round", "Ledger.post"],
+  [`trace ${LEDGER} post ${LEDGER} round`, "Ledger.post"],
+  [`op rename-symbol ${LEDGER}:round floor`, `ast-lens op rename-symbol! ${LEDGER} round floor t`],
+  ["help show", "Usage: ast-lens show "],
+  ["help op edit", "Usage: ast-lens op edit [options] FILE|GLOB --old TEXT --new TEXT"],
+  ["--help", "\n\nFollow calls:\n  refs "],
+])("%s is understood", async (line, expected) => {
+  expect(await run(line)).toMatchObject({ code: 0, stdout: expect.stringContaining(expected) });
+});
+
+// biome-ignore format: a table
+test.each([
+  ["serach x", 'unknown command "serach"; did you mean ast-lens search?'],
+  ["rename! a b", "did you mean ast-lens op rename-symbol!?"],
+  ["undo", "did you mean ast-lens op undo?"],
+  ["src/main.ts", "did you mean ast-lens outline src/main.ts?"],
+  ["zzzzzz", 'unknown command "zzzzzz"; see ast-lens --help'],
+  ["op rename a b c", "did you mean rename-symbol?"],
+  ["op histroy", "did you mean history?"],
+  ["op zzzzzz", 'unknown op "zzzzzz"; see ast-lens op list'],
+  ["outline --json src", "did you mean --format json?"],
+  ["outline --buget 1 src", "did you mean --budget?"],
+  [`op delete-symbol ${LEDGER} round --now`, "use ast-lens op delete-symbol!"],
+  ["op undo! c1 --now", "needs no token, so leave it out"],
+  ["op undo!", "missing ID (the change, from op history)"],
+  ["op delete-symbol! round --now", `missing FILE; put ${LEDGER} before round`],
+  [`show round ${LEDGER}`, "round: no such file; the order is ast-lens show FILE SYMBOL..."],
+  ["grep src round", "the order is ast-lens grep REGEX [PATH]"],
+  ["search round number", "or put several words in quotes"],
+  ["search round a number", "it takes QUERY [PATH], and one with spaces needs quotes"],
+  ["show ledger.ts round", `ledger.ts: no such file; did you mean ${LEDGER}?`],
+  ["show ledger.ts:round", `did you mean ${LEDGER}?`],
+  ["show ledger.ts", `did you mean ${LEDGER}?`],
+  ["show nope.ts round", "nope.ts: no such file; check the path"],
+  [`outline ${LEDGER}:round`, `give ${LEDGER} alone`],
+  ["show twice", `twice is declared in 2 files; name one before it: ${LEDGER}, src/main.ts`],
+  ["show nothing", "nothing: no such file or symbol; find it with ast-lens search"],
+  [`show ${LEDGER}:4-8`, "no one symbol holds lines 4–8"],
+])("%s is answered with the next step", async (line, expected) => {
+  expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining(expected) });
+});
+
+test.each([
+  ["show src/main.ts twice", "did you mean ../main.ts?"],
+  ["op delete-symbol src/main.ts twice", "did you mean ../main.ts?"],
+  ["show twice", "ledger.ts, ../main.ts"],
+])("from a subfolder, %s names paths as they are typed there", async (line, expected) => {
+  expect((await run(line, "src/core")).stderr).toContain(expected);
+});
+
+test("a command that takes no arguments shows no example", async () => {
+  expect((await run("mcp --help")).stdout).not.toContain("Example");
+});
