@@ -105,7 +105,9 @@ const DRAFTS: Record<Kind, (opened: Package) => Draft[]> = {
       const { checkout, files, judge } = opened;
       const to = newName(from, file.dialect);
       const own = files.filter(({ path }) => !EXAMPLES.test(path));
-      if (own.filter(({ names }) => names.some(({ text }) => text === from)).length < 2) return [];
+      const users = own.filter(({ text }) => hasWord(text, from));
+      // In a file whose code does not use it, the name is probably an English word.
+      if (users.length < 2 || !users.every(({ names }) => names.some(({ text }) => text === from))) return [];
       const renamed = ({ text }: File): string => text.replace(wordPattern(from), to);
       const wrong = (): File[] => own.filter((each) => checkout.read(each.path) !== renamed(each));
       return {

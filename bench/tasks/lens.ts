@@ -56,7 +56,8 @@ const policy = (load: (skill: string) => ToolCall[]): Policy => ({
   *map() {
     const calls = load("read-with-outline");
     if (calls.length) yield calls;
-    yield [bash("ast-lens outline .")];
+    const [map] = yield [bash("ast-lens outline .")];
+    if (map?.text.includes("over the budget")) yield [bash("ast-lens outline . --budget 0")];
   },
 
   whole: readWhole,
