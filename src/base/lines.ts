@@ -10,6 +10,10 @@ export interface Range {
   end: number;
 }
 
+export function holds({ start, end }: Range, offset: number): boolean {
+  return start <= offset && offset < end;
+}
+
 export function formatSpan({ startLine, endLine }: LineSpan): string {
   return startLine === endLine ? `L${startLine}` : `L${startLine}–${endLine}`;
 }

@@ -50,6 +50,11 @@ export function relativeWithin(root: string, path: string): string | undefined {
   return parts[0] === ".." || isAbsolute(parts.join(sep)) ? undefined : parts.join("/") || ".";
 }
 
+/** Whether `path` is `folder` or lies below it. Both are relative to one root, which is `.` or empty. */
+export function isUnder(folder: string, path: string): boolean {
+  return folder === "" || folder === "." || path === folder || path.startsWith(`${folder}/`);
+}
+
 /** The root-relative path of the file that `path` leads to. It refuses what no op may change. */
 export function projectPath(root: string, path: string, base: string = root): string {
   if (path.includes("\0")) throw new Failure("a path holds a NUL character");

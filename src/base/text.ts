@@ -14,6 +14,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** At most `limit` items on one line, and a count of the rest. */
+export function someOf(items: readonly (string | number)[], limit: number, separator: string = ", "): string {
+  const rest = items.length > limit ? ` and ${items.length - limit} more` : "";
+  return items.slice(0, limit).join(separator) + rest;
+}
+
+export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[$^\\.*+?()[\]{}|]/g, "\\$&");
 }

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, relative } from "node:path";
+import { append } from "../base/maps";
 import { refuseIfOutside } from "../base/project";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
@@ -22,9 +23,7 @@ function byFolder(paths: string[]): string[] {
   const folders = new Map<string, string[]>();
   for (const path of paths) {
     const name = path.slice(path.lastIndexOf("/") + 1);
-    const names = folders.get(dirname(path)) ?? [];
-    folders.set(dirname(path), names);
-    names.push(name.includes(",") ? codeSpan(name) : inline(name));
+    append(folders, dirname(path), name.includes(",") ? codeSpan(name) : inline(name));
   }
   return [...folders].map(([folder, names]) => `${inline(`${folder}/`)}: ${names.join(", ")}`);
 }

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { attempt } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
+import { append } from "../base/maps";
 import { folderHolding, foldersAbove } from "../base/project";
 import { isTestPath } from "./left-out";
 import type { IndexedFile, Tree } from "./tree-index";
@@ -14,10 +15,6 @@ type Found = IndexedFile[] | undefined;
 
 const stemOf = (path: string): string => path.replace(/(\.d)?\.\w+$/, "");
 const textOf = (path: string): string => attempt(() => decode(readUserFile(path))) ?? "";
-
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  if (!map.get(key)?.push(value)) map.set(key, [value]);
-}
 
 function sharedLength(a: string, b: string): number {
   let length = 0;

@@ -1,10 +1,10 @@
 // A tree as Markdown within a budget. Detail is added in the order of its worth, for as long as it fits.
 import { posix } from "node:path";
+import { append } from "../base/maps";
 import { foldersAbove } from "../base/project";
 import { plural } from "../base/text";
 import { fewest } from "../outline/budget";
 import { flag, inline } from "../outline/sanitise";
-import { append } from "./imports";
 import { nameCount, Ranking } from "./rank";
 import { tokenCeiling } from "./token-ceiling";
 import type { IndexedFile, PublicName, Tree } from "./tree-index";

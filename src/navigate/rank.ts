@@ -1,5 +1,7 @@
 // How much each file and each name matters to a reader, going by the files that import it.
-import { append, ImportResolver } from "./imports";
+
+import { append } from "../base/maps";
+import { ImportResolver } from "./imports";
 import { isTestPath } from "./left-out";
 import type { IndexedFile, PublicName, Tree } from "./tree-index";
 

@@ -6,6 +6,7 @@ import Database from "libsql";
 import { attempt, errorCode } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
 import { cacheFolder, evictOldest, makePrivateFolder } from "../base/folders";
+import { remembered } from "../base/maps";
 import type { Detail } from "./detail";
 import type { FileRecord } from "./file-record";
 
@@ -117,8 +118,7 @@ export class Store {
   }
 
   private prepared(sql: string): Database.Statement {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
-    return this.statements.get(sql) as Database.Statement;
+    return remembered(this.statements, sql, () => this.database.prepare(sql));
   }
 }
 

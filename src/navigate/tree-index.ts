@@ -1,6 +1,7 @@
 // The symbols of every file in a tree, up to date.
 import { accessSync, closeSync, constants, openSync, readSync, realpathSync } from "node:fs";
 import { attempt, Failure } from "../base/errors";
+import { append } from "../base/maps";
 import { ignoresAbove, listFiles } from "../base/ripgrep";
 import { languageOf, mayBeScript } from "../languages/registry";
 import type { FileSymbols } from "../syntax/symbols";
@@ -76,8 +77,7 @@ export function withIndex<T>(
   return withStore(root, async (store) => {
     const index = store.files();
     const tree: Tree = { root, files: [], others: [], leftOut: new Map() };
-    const leaveOut = (path: string, reason: string): void =>
-      void (tree.leftOut.get(reason)?.push(path) ?? tree.leftOut.set(reason, [path]));
+    const leaveOut = (path: string, reason: string): void => append(tree.leftOut, reason, path);
 
     const known: { path: string; isData: boolean }[] = [];
     for (const path of await listing) {

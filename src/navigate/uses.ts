@@ -1,4 +1,5 @@
 // Which names a file takes from each of its imports. It goes by the text, which is good enough for ranking.
+import { remembered } from "../base/maps";
 
 /** A specifier as written, and the names, with spaces between them. */
 export type Import = [specifier: string, names: string];
@@ -26,8 +27,7 @@ export function importsWithUses(text: string, language: string, specifiers: stri
   const family = familyOf(language);
   const uses = new Map<string, Set<string>>();
   const byQualifier = new Map<string, Set<string>>();
-  const namesOf = (specifier: string): Set<string> =>
-    uses.get(specifier) ?? (uses.set(specifier, new Set()).get(specifier) as Set<string>);
+  const namesOf = (specifier: string): Set<string> => remembered(uses, specifier, () => new Set());
   for (const specifier of specifiers) {
     const names = namesOf(specifier);
     const last = /\w+$/.exec(specifier.slice(-100))?.[0];

@@ -3,7 +3,7 @@ import type { FileChange } from "../base/change-set";
 import type { TextEdit } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
 import { Lines, type Range } from "../base/lines";
-import { plural, printable } from "../base/text";
+import { plural, printable, withLf } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { usualUnit } from "../syntax/indentation";
@@ -11,7 +11,7 @@ import { literalsOf } from "../syntax/literals";
 import { FILE, type Op } from "./op";
 import { fit, narrowed } from "./text/fit";
 import { refitted } from "./text/refit";
-import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed, withLf } from "./text/search";
+import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed } from "./text/search";
 
 const MAX_LISTED = 12;
 /** Looking for the nearest lines is slow, and only for a message. */

@@ -1,7 +1,7 @@
 // Where a renamed symbol's old name still stands, in places that no compiler follows.
 import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
-import { escapeRegExp, plural } from "../base/text";
+import { escapeRegExp, plural, someOf } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
@@ -42,8 +42,7 @@ export async function leftovers(
     if (!offsets.length || ++searched > MAX_FILES) continue;
     const found = await outsideCode(path, lines.text, offsets);
     const numbers = [...new Set(found.map((offset) => lines.lineAt(offset)))];
-    const more = numbers.length > MAX_LINES_A_FILE ? ` and ${numbers.length - MAX_LINES_A_FILE} more` : "";
-    if (numbers.length) listed.push(`${path}:${numbers.slice(0, MAX_LINES_A_FILE).join(",")}${more}`);
+    if (numbers.length) listed.push(`${path}:${someOf(numbers, MAX_LINES_A_FILE, ",")}`);
   }
   if (searched > MAX_FILES) listed.push(`perhaps in ${plural(searched - MAX_FILES, "more file")}`);
   return listed.length ? [`"${name}" remains in strings, comments or prose: ${listed.join(", ")}`] : [];

@@ -5,12 +5,13 @@ import type { Node } from "../languages/language";
 import { indentAt, isBlank, startsLine, usualUnit } from "../syntax/indentation";
 import { Layout } from "../syntax/layout";
 import { literalAt, literalsOf } from "../syntax/literals";
+import { rangeOf } from "../syntax/nodes";
 import type { ParsedFile } from "../syntax/read-symbols";
 import { FILE, type Op, SYMBOL } from "./op";
 import { languageFor, selectIn, withFile } from "./select";
 import { insertion, languageAmong, SCRIPTS } from "./symbols/annotations";
 import { reindented, startsInString } from "./symbols/reindent";
-import { itemsOf, rangeOf } from "./symbols/site";
+import { itemsOf } from "./symbols/site";
 import { afterPrologue, refuseIfUnnestable, statementsAt } from "./symbols/statements";
 
 const FUNCTIONS = [

@@ -1,4 +1,6 @@
 // What a test prints comes before the runner says whether it passed, so those lines wait here for the verdict.
+
+import { append } from "../base/maps";
 import type { Runner } from "./filter-file";
 
 /** `muted` is noise even in a failing test's output. */
@@ -63,8 +65,7 @@ export class Verdicts {
     // Some names never get a verdict, and must not pile up.
     if (++this.started % (10 * MAX_WAITING_LINES) === 0) this.open.clear();
     const test: Test = names.length && line.kind === "noise" ? { title: line } : {};
-    for (const name of names.length ? names : [""])
-      if (!this.open.get(name)?.push(test)) this.open.set(name, [test]);
+    for (const name of names.length ? names : [""]) append(this.open, name, test);
     this.current = test;
   }
 

@@ -1,5 +1,9 @@
 // Ways around a parser's tree that hold for every language.
+
+import type { Range } from "../base/lines";
 import type { Node } from "../languages/language";
+
+export const rangeOf = (node: Node): Range => ({ start: node.startIndex, end: node.endIndex });
 
 /** Innermost first. */
 export function ancestorsOf(node: Node): Node[] {

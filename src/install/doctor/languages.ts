@@ -1,6 +1,7 @@
 // Whether each grammar loads, and what the gate can show in each language on this machine.
 import { messageOf } from "../../base/errors";
 import { packageRoot } from "../../base/folders";
+import { remembered } from "../../base/maps";
 import { workingTool } from "../../base/processes";
 import { hasNothingToCompile } from "../../gate/text-files";
 import { languages } from "../../languages/registry";
@@ -59,8 +60,7 @@ export async function gateFindings(cwd: string): Promise<Finding[]> {
       const toolchain = toolchainOf(sample);
       if (!toolchain)
         return { name, status: "ok", detail: hasNothingToCompile(sample) ? "gate level text" : NO_GATE };
-      if (!examined.has(toolchain)) examined.set(toolchain, gateFinding(toolchain, cwd));
-      return { ...(await (examined.get(toolchain) as Promise<Finding>)), name };
+      return { ...(await remembered(examined, toolchain, () => gateFinding(toolchain, cwd))), name };
     }),
   );
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, type TextEdit } from "../../base/edits";
 import { Failure } from "../../base/errors";
+import { indentAt } from "../../syntax/indentation";
 import {
   contentOf,
   itemAt,
@@ -11,7 +12,7 @@ import {
   type TomlDocument,
   valueAt,
 } from "./toml-document";
-import { cutItem, indentAt, insertBlock, insertLines, insertMember, lineEnd } from "./toml-layout";
+import { cutItem, insertBlock, insertLines, insertMember, lineEnd } from "./toml-layout";
 
 /** Tells a table or list that we made, and so remove, from an empty one of the user's. */
 const MARK = " # added by ast-lens";

@@ -1,6 +1,7 @@
 // Where text goes in a TOML file. Each cut is the exact inverse of an insertion, so no backup is needed.
 import type { AST } from "toml-eslint-parser";
 import { lineEndingOf, type TextEdit } from "../../base/edits";
+import { indentAt, lineStart } from "../../syntax/indentation";
 import type { Item, TomlDocument } from "./toml-document";
 
 type List = AST.TOMLArray | AST.TOMLInlineTable;
@@ -8,13 +9,9 @@ type List = AST.TOMLArray | AST.TOMLInlineTable;
 const insertion = (at: number, text: string): TextEdit => ({ start: at, end: at, text });
 const cut = (start: number, end: number): TextEdit => ({ start, end, text: "" });
 const membersOf = (list: List): Item["node"][] => (list.type === "TOMLArray" ? list.elements : list.body);
-const lineStart = (text: string, at: number): number => text.slice(0, at).lastIndexOf("\n") + 1;
 const lengthOf = (pattern: RegExp, text: string): number => pattern.exec(text)?.[0].length ?? 0;
 
 export const lineEnd = (text: string, at: number): number => at + lengthOf(/^[^\r\n]*/, text.slice(at));
-
-export const indentAt = (text: string, at: number): string =>
-  /^[ \t]*/.exec(text.slice(lineStart(text, at)))?.[0] ?? "";
 
 /** Lines bring their line break in front, which keeps a missing final one missing. */
 export function insertLines(text: string, after: number, lines: string[]): TextEdit {

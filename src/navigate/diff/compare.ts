@@ -1,5 +1,6 @@
 // Pairs the declarations of two revisions, and says how each pair differs.
 import type { LineSpan } from "../../base/lines";
+import { append } from "../../base/maps";
 import { type Declared, isOpen } from "./declarations";
 import { ALIKE } from "./renames";
 import { withoutSpace } from "./tokens";
@@ -73,7 +74,7 @@ export class Comparison {
     const waiting = new Map<string, Declared[]>();
     for (const old of before.filter((one) => !this.taken.has(one))) {
       const key = keyOf(old);
-      waiting.get(key)?.push(old) ?? waiting.set(key, [old]);
+      append(waiting, key, old);
     }
     for (const one of after.filter((now) => !this.olds.has(now))) {
       const candidates = waiting.get(keyOf(one)) ?? [];

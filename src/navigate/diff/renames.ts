@@ -1,4 +1,6 @@
 // Joins a deleted file and an added one that are much the same. Git cannot, where the new one is untracked.
+
+import { append } from "../../base/maps";
 import type { FilePair, Version } from "./changed-files";
 
 /** A line that more files than this have says nothing, and would make the work quadratic. */
@@ -24,7 +26,7 @@ export function joinRenames(pairs: FilePair[]): FilePair[] {
   for (const pair of deleted) {
     const features = featuresOf(pair.before as Version);
     sizes.set(pair, features.size);
-    for (const feature of features) holders.get(feature)?.push(pair) ?? holders.set(feature, [pair]);
+    for (const feature of features) append(holders, feature, pair);
   }
   const candidates: { gone: FilePair; added: FilePair; score: number }[] = [];
   for (const added of pairs.filter(({ before }) => !before)) {

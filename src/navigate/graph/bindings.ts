@@ -1,8 +1,11 @@
 // Which local variable or parameter a name means, by the language's `locals` rules.
+
+import { holds } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import type { Locals } from "../../languages/language";
 import { isImported, isLabel, isMember } from "./calls";
 import type { Source } from "./source";
-import { around, childIn, holds, type Syntax, standsIn } from "./syntax";
+import { around, childIn, type Syntax, standsIn } from "./syntax";
 
 const FUNCTION =
   /^((generator_)?function(_(declaration|definition|expression|item|signature|type))?|arrow_function|method_(definition|declaration|signature|elem)|func_literal|closure_expression|lambda)$/;
@@ -47,14 +50,10 @@ function bindingOf(name: Syntax, source: Source, locals: Locals): Binding | unde
 }
 
 function bindingsOf(word: string, source: Source, locals: Locals): Binding[] {
-  const known = bindingsBySource.get(source) ?? new Map<string, Binding[]>();
-  bindingsBySource.set(source, known);
-  if (!known.has(word))
-    known.set(
-      word,
-      source.named(word).flatMap((name) => bindingOf(name, source, locals) ?? []),
-    );
-  return known.get(word) as Binding[];
+  const known = remembered(bindingsBySource, source, () => new Map());
+  return remembered(known, word, () =>
+    source.named(word).flatMap((name) => bindingOf(name, source, locals) ?? []),
+  );
 }
 
 /** Where the local that `name` means is first declared. Undefined for any other name, or without rules. */

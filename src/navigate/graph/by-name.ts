@@ -1,6 +1,6 @@
 // A resolver that knows no types: a name means whatever is declared with that spelling.
 import { posix } from "node:path";
-import { formatSpan } from "../../base/lines";
+import { formatSpan, holds } from "../../base/lines";
 import { languageOf } from "../../languages/registry";
 import { preferring } from "../../syntax/selector";
 import { flatten } from "../../syntax/symbols";
@@ -9,7 +9,7 @@ import { indexTree } from "../tree-index";
 import { localOf } from "./bindings";
 import { callOf, isImported, isLabel, isMember, qualifierOf } from "./calls";
 import { type Definition, isConstructor, type Source, type Sources } from "./source";
-import { holds, type Syntax, sibling, standsIn } from "./syntax";
+import { type Syntax, sibling, standsIn } from "./syntax";
 
 /** Languages that call each other by name. */
 const FAMILIES = [

@@ -1,8 +1,10 @@
 // What the code around one read of a variable does with its value.
+
+import { holds } from "../../base/lines";
 import { localOf } from "./bindings";
 import { callOf } from "./calls";
 import type { Source } from "./source";
-import { childIn, holds, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
+import { childIn, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
 
 export interface Argument {
   kind: "passed";

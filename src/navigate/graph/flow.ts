@@ -1,12 +1,13 @@
 // Where the value of a parameter goes: through local aliases, and into the functions that it is passed to.
 import { Failure } from "../../base/errors";
+import { holds } from "../../base/lines";
 import { printable } from "../../base/text";
 import { localOf } from "./bindings";
 import { isLabel, isMember, qualifierOf } from "./calls";
 import { type Argument, destinationOf } from "./destination";
 import type { Graph } from "./graph";
 import type { Definition, Source } from "./source";
-import { around, holds, type Syntax } from "./syntax";
+import { around, type Syntax } from "./syntax";
 
 export interface Move {
   path: string;

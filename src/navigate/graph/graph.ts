@@ -1,5 +1,7 @@
 // The edges of the call graph, from a toolchain's resolver or else by name.
 import { MissingTool } from "../../base/errors";
+import { holds } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import { languageOf } from "../../languages/registry";
 import { inline } from "../../outline/sanitise";
 import { toolchainOf } from "../../toolchains/registry";
@@ -8,7 +10,7 @@ import { isTestPath } from "../left-out";
 import { ByName } from "./by-name";
 import { callOf } from "./calls";
 import { type Definition, isConstructor, runsCode, type Source, Sources } from "./source";
-import { holds, type Syntax } from "./syntax";
+import type { Syntax } from "./syntax";
 import { listOf } from "./text";
 
 export interface Reference {
@@ -77,8 +79,7 @@ export class Graph {
 
   /** Without declarations. Those in tests come last. */
   references(subject: Definition): Promise<Reference[]> {
-    if (!this.known.has(subject)) this.known.set(subject, this.findReferences(subject));
-    return this.known.get(subject) as Promise<Reference[]>;
+    return remembered(this.known, subject, () => this.findReferences(subject));
   }
 
   async callers(subject: Definition): Promise<Edge[]> {

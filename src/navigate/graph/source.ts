@@ -1,6 +1,7 @@
 // One file as the call graph sees it: its names, and the symbols around them.
 import { Failure, ParserGaveUp } from "../../base/errors";
-import { type LineSpan, Lines, type Range } from "../../base/lines";
+import { holds, type LineSpan, Lines, type Range } from "../../base/lines";
+import { append } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import type { Language } from "../../languages/language";
 import { languageOf } from "../../languages/registry";
@@ -8,7 +9,7 @@ import { findName } from "../../syntax/names";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type Entry, SymbolIndex } from "../../syntax/selector";
 import type { CodeSymbol } from "../../syntax/symbols";
-import { copyTree, holds, nameOfWord, type Syntax } from "./syntax";
+import { copyTree, nameOfWord, type Syntax } from "./syntax";
 
 export const TOP_LEVEL = "(top level)";
 const RUNS_CODE = /^(function|method|constructor|[gs]etter|test|suite)$/;
@@ -57,7 +58,7 @@ export class Source {
       file.language.words?.(this.text).map(nameOfWord) ?? copyTree(file.nodes, file.language.comments);
     for (const name of this.names) {
       const text = this.textOf(name);
-      this.byText.get(text)?.push(name) ?? this.byText.set(text, [name]);
+      append(this.byText, text, name);
       this.byOffset.set(name.start, name);
     }
     const made = new Map<Entry<CodeSymbol> | undefined, Definition>();

@@ -81,7 +81,3 @@ export function around(node: Syntax, type: RegExp): Syntax | undefined {
 export function standsIn({ parent, field }: Syntax, places: readonly string[]): boolean {
   return !!parent && (places.includes(parent.type) || places.includes(`${parent.type}.${field}`));
 }
-
-export function holds({ start, end }: Range, offset: number): boolean {
-  return start <= offset && offset < end;
-}

@@ -1,5 +1,6 @@
 // The answers as lines of text. Each row is `path:line what`, and rows of one file share its path.
 import type { LineSpan } from "../../base/lines";
+import { groupBy } from "../../base/maps";
 import { codeSpan, inline } from "../../outline/sanitise";
 import type { Move } from "./flow";
 import type { Reference } from "./graph";
@@ -20,12 +21,6 @@ type Shown = (path: string) => string;
 
 export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
-function grouped<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 export function nameOf({ name }: Definition): string {
   return name === TOP_LEVEL ? name : inline(name);
 }
@@ -41,7 +36,7 @@ export function listOf(items: (string | number)[], separator = ","): string {
 
 /** Rows that are all in the file of the row `above` them need no path. */
 export function byFile(rows: Row[], shown: Shown, above?: string): string[] {
-  const files = grouped(rows, ({ path }) => path);
+  const files = groupBy(rows, ({ path }) => path);
   return [...files].flatMap(([path, own]) => {
     const lines = own.flatMap(({ text, below = [] }) => [text, ...indent(below)]);
     if (path === above && files.size === 1) return lines;
@@ -53,9 +48,9 @@ export function byFile(rows: Row[], shown: Shown, above?: string): string[] {
 }
 
 export function referenceLines(references: Reference[], shown: Shown): string[] {
-  const rows = [...grouped(references, (reference) => reference.in)].flatMap(([owner, all]): Row[] => {
+  const rows = [...groupBy(references, (reference) => reference.in)].flatMap(([owner, all]): Row[] => {
     const { path } = owner;
-    const uses = [...grouped(all, ({ line, text }) => `${line} ${text}`).values()].map(
+    const uses = [...groupBy(all, ({ line, text }) => `${line} ${text}`).values()].map(
       ([first]) => first as Reference,
     );
     const rowOf = ({ line, role, text }: Reference, label = ""): string =>
@@ -81,7 +76,7 @@ export const calleeRow = ({ to, lines }: Step): Row => ({
 });
 
 export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Shown): string[] {
-  const children = grouped(steps, ({ from }) => from);
+  const children = groupBy(steps, ({ from }) => from);
   const below = (from?: Step): string[] => {
     const rows = (children.get(from) ?? []).map((step) => ({ ...rowOf(step), below: below(step) }));
     const repeats = from?.repeats.length ? [`also ${listOf(from.repeats.map(nameOf), ", ")}`] : [];
@@ -91,7 +86,7 @@ export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Show
 }
 
 export function flowLines(moves: Move[], shown: Shown): string[] {
-  const children = grouped(moves, ({ from }) => from);
+  const children = groupBy(moves, ({ from }) => from);
   const textOf = ({ kind, to, parameter, unfollowed, text }: Move): string => {
     if (to === undefined) return kind === "returned" ? kind : `${kind} ${codeSpan(text)}`;
     const end = unfollowed ? { depth: " …", repeat: " (listed elsewhere)" }[unfollowed] : "";

@@ -1,7 +1,8 @@
 // The shortest call path between two symbols.
+
+import { holds } from "../../base/lines";
 import type { Graph } from "./graph";
 import type { Definition } from "./source";
-import { holds } from "./syntax";
 import { type Bounds, walk, wayTo } from "./walk";
 
 export interface Hop {

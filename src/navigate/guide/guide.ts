@@ -1,8 +1,8 @@
 // The navigation guide. It holds no counts or line numbers, and lists by name, so that small edits leave it alone.
 import { posix } from "node:path";
+import { append } from "../../base/maps";
 import { foldersAbove } from "../../base/project";
 import { codeSpan, flag } from "../../outline/sanitise";
-import { append } from "../imports";
 import { isTestPath } from "../left-out";
 import { Ranking } from "../rank";
 import type { IndexedFile, Tree } from "../tree-index";

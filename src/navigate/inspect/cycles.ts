@@ -1,6 +1,7 @@
 // Modules that load one another. A module is a file, or in Go a package.
 import { posix } from "node:path";
 import stronglyConnected from "strongly-connected-components";
+import { remembered } from "../../base/maps";
 import type { IndexedFile } from "../tree-index";
 import { familyOf } from "../uses";
 import { type Load, submodule } from "./links";
@@ -78,8 +79,7 @@ export function findCycles(project: Project): Cycle[] {
   const graph: Graph = [];
   const idOf = ({ path, language }: IndexedFile): number => {
     const module = language === "go" ? posix.dirname(path) : path;
-    if (!ids.has(module)) ids.set(module, graph.push(new Map()) - 1);
-    return ids.get(module) as number;
+    return remembered(ids, module, () => graph.push(new Map()) - 1);
   };
   const inside = new Set([...project.facts.keys()].filter(project.isInside).map(idOf));
   for (const [file, { loads }] of project.facts) {

@@ -2,6 +2,7 @@
 import type { Lines, Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
 import { type LanguageEntry, languageOf } from "../../languages/registry";
+import { rangeOf } from "../../syntax/nodes";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
 import { branchesIn } from "./complexity";
@@ -43,8 +44,6 @@ const IMPORT_LISTS = [
 ];
 const LOADING_LINE =
   /^(?:(?:const|let|var|local) [\w$\s{},:]{1,2000}= ?)?(?:require(?:_relative|_once)?|@import)[ (]+["'].*|^export\s[\s*]{0,2000}from ["'].*/gm;
-
-const rangeOf = ({ startIndex, endIndex }: Node): Range => ({ start: startIndex, end: endIndex });
 
 /** Inner functions and callbacks count as part of the function around them. */
 function spansOf(symbols: CodeSymbol[], prefix: string = ""): Span[] {

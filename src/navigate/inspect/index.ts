@@ -1,7 +1,7 @@
 // `inspect`: what stands out in a folder, judged with the whole project in view.
 import { statSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
-import { folderHolding } from "../../base/project";
+import { folderHolding, isUnder } from "../../base/project";
 import { clean } from "../../outline/sanitise";
 import { Detail } from "../detail";
 import { ImportResolver } from "../imports";
@@ -26,9 +26,6 @@ export interface Request {
 }
 
 type Finders = { [S in Section]: () => Items[S][] };
-
-const within = (folder: string, path: string): boolean =>
-  folder === "" || folder === "." || path === folder || path.startsWith(`${folder}/`);
 
 function findersFor(
   project: Project,
@@ -117,13 +114,13 @@ function findersFor(
 
 /** A folder that the project ignores or vendors belongs to a project of its own. */
 async function homeOf(root: string, inside: string): Promise<string> {
-  if (within(inside, "")) return root;
+  if (isUnder(inside, "")) return root;
   const own = (await listTree(root)).filter((path) => !reasonByPath(path));
-  if (own.some((path) => within(inside, path))) return root;
+  if (own.some((path) => isUnder(inside, path))) return root;
   const target = join(root, inside);
   const folder = statSync(target).isDirectory() ? target : dirname(target);
   const home = folderHolding(folder, ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml"]);
-  const isForeign = home?.startsWith(`${root}/`) && !own.some((path) => within(relative(root, home), path));
+  const isForeign = home?.startsWith(`${root}/`) && !own.some((path) => isUnder(relative(root, home), path));
   return isForeign ? (home as string) : folder;
 }
 
@@ -138,7 +135,7 @@ export async function inspect(request: Request): Promise<{ report?: Report; prob
       const json = store.factsOf(file.path, "json");
       if (json) facts.set(file, JSON.parse(json));
     }
-    const isInside = ({ path }: IndexedFile): boolean => within(inside, path);
+    const isInside = ({ path }: IndexedFile): boolean => isUnder(inside, path);
     const problems = tree.files
       .filter((file) => file.skipped && !file.isData && isInside(file))
       .map(({ path, skipped }) => `${clean(shown(path))}: not inspected: ${skipped}`);

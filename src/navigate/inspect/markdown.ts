@@ -1,5 +1,5 @@
 // A report as text.
-import { plural } from "../../base/text";
+import { plural, someOf } from "../../base/text";
 import { codeSpan, flag, inline } from "../../outline/sanitise";
 import type { Items, Place, Report, Section } from "./sections";
 
@@ -34,9 +34,7 @@ const FORMS: { [S in Section]: [title: string, describe: (item: Items[S]) => str
   ],
   duplicates: [
     "Duplicates",
-    ({ lines, copies }) =>
-      `${lines} lines: ${copies.slice(0, MAX_COPIES).map(at).join(" = ")}` +
-      (copies.length > MAX_COPIES ? ` and ${copies.length - MAX_COPIES} more` : ""),
+    ({ lines, copies }) => `${lines} lines: ${someOf(copies.map(at), MAX_COPIES, " = ")}`,
   ],
 };
 
@@ -49,5 +47,8 @@ function sectionText<S extends Section>(report: Report, section: S, phrases: rea
 }
 
 export function renderReport(report: Report, phrases: readonly string[]): string {
-  return (Object.keys(report) as Section[]).map((section) => sectionText(report, section, phrases)).join("");
+  const sections = Object.keys(report) as Section[];
+  const isCut = sections.some((section) => report[section]?.total !== report[section]?.items.length);
+  const text = sections.map((section) => sectionText(report, section, phrases)).join("");
+  return isCut ? `${text}\n--limit 0 shows all.\n` : text;
 }

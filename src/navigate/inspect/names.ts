@@ -1,8 +1,9 @@
 // The names that a file mentions, and those of its declarations that only a mention could keep alive.
+
+import { append } from "../../base/maps";
 import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { type CodeSymbol, flatten, isDeclaration } from "../../syntax/symbols";
-import { append } from "../imports";
 import { familyOf } from "../uses";
 import type { Source } from "./facts";
 

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors";
+import { isUnder } from "../../base/project";
 import { MARKED } from "../../outline/skip";
 import { Detail } from "../detail";
 import { withIndex } from "../tree-index";
@@ -27,7 +28,7 @@ export function search(
       : byWords;
     const problems = files
       .filter(({ skipped }) => skipped && skipped !== MARKED)
-      .filter(({ path }) => inside === "." || `${path}/`.startsWith(`${inside}/`))
+      .filter(({ path }) => isUnder(inside, path))
       .map(({ path, skipped }) => `${path}: not searched: ${skipped}`);
     return { hits: hits.slice(0, limit), problems };
   });

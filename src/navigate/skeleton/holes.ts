@@ -1,6 +1,5 @@
 import type { Range } from "../../base/lines";
-
-const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
+import { lineStart } from "../../syntax/indentation";
 
 export const lineUpTo = (text: string, offset: number): string => text.slice(lineStart(text, offset), offset);
 

@@ -2,10 +2,9 @@
 import { Refusal } from "../../base/errors";
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { enclosing } from "../../syntax/nodes";
+import { enclosing, rangeOf } from "../../syntax/nodes";
 import { codeIn, declaredBy, FUNCTIONS } from "../../toolchains/go/tree";
 import type { Run } from "../statement-run";
-import { rangeOf } from "../symbols/site";
 
 export interface Exit extends Range {
   /** `return`, or a whole jump such as `continue outer`. */

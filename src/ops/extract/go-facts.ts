@@ -1,11 +1,11 @@
 // What a run of Go statements does with its function's variables, and how control leaves it.
 import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import type { Node } from "../../languages/language";
-import { ancestorsOf, enclosing } from "../../syntax/nodes";
+import { ancestorsOf, enclosing, rangeOf } from "../../syntax/nodes";
 import { codeIn, declaredBy, FUNCTIONS, Scopes } from "../../toolchains/go/tree";
 import { Run } from "../statement-run";
-import { rangeOf } from "../symbols/site";
 import { type Exit, exitsOf, isTerminating, resultsOf } from "./go-exits";
 
 export interface Use extends Range {
@@ -101,8 +101,7 @@ function usesByDeclaration(top: Node): { declaration: Node; uses: Node[] }[] {
   for (const node of top.descendantsOfType(["identifier", "type_identifier"])) {
     const declaration = isFieldKey(node) ? undefined : scopes.declarationOf(node);
     if (!declaration || declaration.id === node.id) continue;
-    if (!found.has(declaration.id)) found.set(declaration.id, { declaration, uses: [] });
-    found.get(declaration.id)?.uses.push(node);
+    remembered(found, declaration.id, () => ({ declaration, uses: [] })).uses.push(node);
   }
   return [...found.values()];
 }

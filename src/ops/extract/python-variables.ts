@@ -1,6 +1,7 @@
 // Which variables go into the new Python function, which come out, and which cannot be copied at all.
 
 import { Refusal } from "../../base/errors";
+import { groupBy } from "../../base/maps";
 import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { ancestorsOf } from "../../syntax/nodes";
@@ -42,21 +43,122 @@ function isSettled(name: string, inner: Node, outers: { node: Node; uses: Use[] 
   return undefined;
 }
 
-/** `scope` is the function that holds the statements, or the module. */
-export function variablesOf(statements: Node[], scope: Node, habits: Habits): Variables {
-  const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
-  const isModule = scope.type === "module";
-  const body = field(scope, "body") ?? scope;
-  const uses = usesIn(body);
-  const isInRange = ({ node }: Use): boolean =>
-    node.startIndex >= first.startIndex && node.endIndex <= last.endIndex;
-  const names = [...new Set(uses.filter(isInRange).map(({ name }) => name))];
+function refuseIfSpeltTwoWays(uses: Use[]): void {
   const twin = uses.find(
     ({ name }) =>
       name !== name.normalize("NFKC") && uses.some((other) => other.name === name.normalize("NFKC")),
   );
   if (twin)
     throw new Refusal(`Python reads ${twin.name} as ${twin.name.normalize("NFKC")}; spell them alike first`);
+}
+
+/** The uses of one name in the scope: all, those in the range, and the rest. */
+interface Name {
+  name: string;
+  own: Use[];
+  inside: Use[];
+  outside: Use[];
+  isWritten: boolean;
+}
+
+/** The range in its scope, and how values flow through it. */
+interface Setting {
+  first: Node;
+  last: Node;
+  /** The outermost loop around the range. */
+  loop: Node | undefined;
+  isModule: boolean;
+  /** Code may reach any variable without naming it. */
+  isInspected: boolean;
+  habits: Habits;
+  /** The flow through the range by itself, and its state at the end. */
+  alone: Flow;
+  exit: ReturnType<Flow["run"]>;
+  /** The flow through the whole scope. */
+  whole: Flow;
+}
+
+function settingOf(statements: Node[], scope: Node, names: string[], habits: Habits): Setting {
+  const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
+  const isModule = scope.type === "module";
+  const body = field(scope, "body") ?? scope;
+  const alone = new Flow(statements, new Set(names), habits);
+  const exit = alone.run(statements, new Map(names.map((name) => [name, OUTSIDE])));
+  const whole = new Flow(statements, new Set(names), habits);
+  whole.run(body.namedChildren, new Map(parametersOf(scope).map(({ text }) => [text, OUTSIDE])));
+  const loop = ancestorsOf(first).findLast((node) => isLoop(node) && node.startIndex >= body.startIndex);
+  const isInspected = isModule || /\b(locals\(\)|vars\(\)|(?<!\.)(eval|exec)\()/.test(body.text);
+  return { first, last, loop, isModule, isInspected, habits, alone, exit, whole };
+}
+
+function isSharedWithClosure(
+  { own, inside, outside, isWritten }: Name,
+  { first, last, loop, isModule }: Setting,
+): boolean {
+  const isLater = ({ node }: Use): boolean => node.startIndex >= (loop?.startIndex ?? last.endIndex);
+  const isEarlier = ({ node }: Use): boolean => node.startIndex < (loop?.endIndex ?? first.startIndex);
+  const isCaptured = inside.some(({ isDeferred }) => isDeferred);
+  return (
+    (outside.length > 0 && own.some((use) => use.isDeferred && binds(use))) ||
+    (isCaptured && (isModule || own.some((use) => binds(use) && isLater(use)))) ||
+    (isWritten && outside.some((use) => use.isDeferred && isEarlier(use)))
+  );
+}
+
+/** How a local variable is copied in and out, or why a copy would not do. */
+function passageOf(variable: Name, setting: Setting): { isInput: boolean; isOutput: boolean } | string {
+  const { name, own, inside, isWritten } = variable;
+  const { isModule, isInspected, habits, alone, exit, whole } = setting;
+  const [before, after] = [originOf(whole.entry, name), originOf(exit, name)];
+  const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
+  const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
+  const isMortal = isWritten && own.some((use) => isWatched(use, habits));
+  const isKept = isInspected || isMortal;
+  const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
+  const mayPassThrough = isOutput && Boolean(after & OUTSIDE);
+  // A read that can only fail does so in the new function too.
+  const isFresh = before === UNBOUND && isWritten && !isModule && !mayPassThrough;
+  const isInput = (isRead || mayPassThrough) && !isFresh;
+  const isDefinition = inside.some((use) => binds(use) && /_definition$/.test(use.node.parent?.type ?? ""));
+
+  if (isSharedWithClosure(variable, setting))
+    return "is shared with a closure, which would see another variable";
+  if (later & INSIDE) return "is set in the range and read after an exception, which would lose it";
+  if (isMortal && before & ~UNBOUND)
+    return "holds an object that the range frees, which a copy would keep alive";
+  if (isModule && isDefinition) return "would get another qualified name";
+  if (after & UNBOUND && (isOutput || before & ~UNBOUND)) return "is deleted in the range";
+  if (isInput && before & UNBOUND) return "may be unbound where it would be passed";
+  return { isInput, isOutput };
+}
+
+/** The names that the range uses, in the order of their first use there. */
+function namesIn(statements: Node[], uses: Use[]): Name[] {
+  const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
+  const isInRange = ({ node }: Use): boolean =>
+    node.startIndex >= first.startIndex && node.endIndex <= last.endIndex;
+  const byName = groupBy(uses, ({ name }) => name);
+  return [...groupBy(uses.filter(isInRange), ({ name }) => name)].map(([name, inside]) => {
+    const own = byName.get(name) as Use[];
+    return {
+      name,
+      own,
+      inside,
+      outside: own.filter((use) => !isInRange(use)),
+      isWritten: inside.some(binds),
+    };
+  });
+}
+
+/** `scope` is the function that holds the statements, or the module. */
+export function variablesOf(statements: Node[], scope: Node, habits: Habits): Variables {
+  const body = field(scope, "body") ?? scope;
+  const uses = usesIn(body);
+  refuseIfSpeltTwoWays(uses);
+  const variables = namesIn(statements, uses);
+  const names = variables.map(({ name }) => name);
+  const setting = settingOf(statements, scope, names, habits);
+  const { isModule } = setting;
   const parameters = parametersOf(scope).map(({ text }) => text);
   const locals = isModule ? new Set(names) : localsOf(scope, uses);
   const globals = isModule ? [] : declaredAs("global", [body]);
@@ -64,73 +166,34 @@ export function variablesOf(statements: Node[], scope: Node, habits: Habits): Va
     .filter(({ type }) => /^(function|class)_definition$/.test(type))
     .map((node) => ({ node, uses: node.type === "class_definition" ? [] : usesIn(field(node, "body")) }));
 
-  const alone = new Flow(statements, new Set(names), habits);
-  const exit = alone.run(statements, new Map(names.map((name) => [name, OUTSIDE])));
-  const whole = new Flow(statements, new Set(names), habits);
-  whole.run(body.namedChildren, new Map(parameters.map((name) => [name, OUTSIDE])));
-  const loop = ancestorsOf(first).findLast((node) => isLoop(node) && node.startIndex >= body.startIndex);
-  const isInspected = isModule || /\b(locals\(\)|vars\(\)|(?<!\.)(eval|exec)\()/.test(body.text);
-
   const found: Variables = {
     ...{ inputs: [], outputs: [], globals: [], nonlocals: [] },
-    ...{ isNested: false, completes: exit !== undefined, uses },
+    ...{ isNested: false, completes: setting.exit !== undefined, uses },
   };
-  const byName = new Map(names.map((name): [string, Use[]] => [name, []]));
-  for (const use of uses) byName.get(use.name)?.push(use);
-  for (const [name, own] of byName) {
-    const [inside, outside] = [own.filter(isInRange), own.filter((use) => !isInRange(use))];
-    const isWritten = inside.some(binds);
-    const share = (why: string): void => {
-      found.isNested = !isModule;
-      if (!isWritten) return;
-      const isBound =
-        !locals.has(name) ||
-        parameters.includes(name) ||
-        outside.some((use) => binds(use) && !use.isDeferred);
-      const isAnnotated = inside.some((use) => binds(use) && field(use.node.parent as Node, "type"));
-      if (isAnnotated || !(isModule || isBound)) throw new Refusal(`${name} ${why}; change the range`);
-      found[isModule ? "globals" : "nonlocals"].push(name);
-    };
+  const share = ({ name, inside, outside, isWritten }: Name, why: string): void => {
+    found.isNested = !isModule;
+    if (!isWritten) return;
+    const isBound =
+      !locals.has(name) || parameters.includes(name) || outside.some((use) => binds(use) && !use.isDeferred);
+    const isAnnotated = inside.some((use) => binds(use) && field(use.node.parent as Node, "type"));
+    if (isAnnotated || !(isModule || isBound)) throw new Refusal(`${name} ${why}; change the range`);
+    found[isModule ? "globals" : "nonlocals"].push(name);
+  };
+  for (const variable of variables) {
+    const { name, isWritten } = variable;
     if (globals.includes(name)) {
       if (isWritten || outers.length > 1) found.globals.push(name);
-      continue;
-    }
-    if (!locals.has(name)) {
+    } else if (!locals.has(name)) {
       const settled = isSettled(name, scope, outers);
-      if (settled === false || isWritten) share("belongs to an outer function");
+      if (settled === false || isWritten) share(variable, "belongs to an outer function");
       else if (settled) found.inputs.push(name);
-      continue;
-    }
-    if (isModule && !isWritten) continue;
-
-    const [before, after] = [originOf(whole.entry, name), originOf(exit, name)];
-    const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
-    const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
-    const isMortal = isWritten && own.some((use) => isWatched(use, habits));
-    const isKept = isInspected || isMortal;
-    const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
-    const isInput = isRead || (isOutput && Boolean(after & OUTSIDE));
-    const isLater = ({ node }: Use): boolean => node.startIndex >= (loop?.startIndex ?? last.endIndex);
-    const isEarlier = ({ node }: Use): boolean => node.startIndex < (loop?.endIndex ?? first.startIndex);
-    const isCaptured = inside.some(({ isDeferred }) => isDeferred);
-    const isSharedWithClosure =
-      (outside.length > 0 && own.some((use) => use.isDeferred && binds(use))) ||
-      (isCaptured && (isModule || own.some((use) => binds(use) && isLater(use)))) ||
-      (isWritten && outside.some((use) => use.isDeferred && isEarlier(use)));
-    const isDefinition = inside.some((use) => binds(use) && /_definition$/.test(use.node.parent?.type ?? ""));
-    // A read that can only fail does so in the new function too.
-    const isFresh = before === UNBOUND && isWritten && !isModule && !(isOutput && after & OUTSIDE);
-
-    if (isSharedWithClosure) share("is shared with a closure, which would see another variable");
-    else if (later & INSIDE) share("is set in the range and read after an exception, which would lose it");
-    else if (isMortal && before & ~UNBOUND)
-      share("holds an object that the range frees, which a copy would keep alive");
-    else if (isModule && isDefinition) share("would get another qualified name");
-    else if (after & UNBOUND && (isOutput || before & ~UNBOUND)) share("is deleted in the range");
-    else if (isInput && before & UNBOUND && !isFresh) share("may be unbound where it would be passed");
-    else {
-      if (isInput && !isFresh) found.inputs.push(name);
-      if (isOutput) found.outputs.push(name);
+    } else if (isWritten || !isModule) {
+      const passage = passageOf(variable, setting);
+      if (typeof passage === "string") share(variable, passage);
+      else {
+        if (passage.isInput) found.inputs.push(name);
+        if (passage.isOutput) found.outputs.push(name);
+      }
     }
   }
   const rank = (name: string): number =>

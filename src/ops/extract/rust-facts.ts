@@ -3,11 +3,10 @@
 import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { ancestorsOf, codeIn, enclosing } from "../../syntax/nodes";
+import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../syntax/nodes";
 import { bindingOf, boundBy, mentionsIn } from "../../toolchains/rust/scopes";
 import { attributesOf } from "../../toolchains/rust/tree";
 import { Run } from "../statement-run";
-import { rangeOf } from "../symbols/site";
 import { type Temporary, temporariesOf } from "./rust-drops";
 
 export interface Local {

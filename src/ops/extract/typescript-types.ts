@@ -1,7 +1,8 @@
 // The types in the signature of an extracted function.
 import ts from "typescript6";
+import { isWrite } from "./typescript-mentions";
 import { holds, type Run } from "./typescript-range";
-import { isWrite, type Variable } from "./typescript-variables";
+import type { Variable } from "./typescript-variables";
 
 const { NoTruncation, UseFullyQualifiedType } = ts.TypeFormatFlags;
 

@@ -3,6 +3,7 @@ import ts from "typescript6";
 import { applyEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import { Layout } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
 import { languageFor, withFile } from "../select";
@@ -113,8 +114,7 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
 
   const errors = new Map<string, number>();
   const errorsIn = (code: string): number => {
-    if (!errors.has(code)) errors.set(code, service.errorsWith(code));
-    return errors.get(code) as number;
+    return remembered(errors, code, () => service.errorsWith(code));
   };
   const compiles = (edits: TextEdit[]): boolean => {
     const count = errorsIn(applyEdits(text, edits));

@@ -3,13 +3,12 @@ import { applyEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { ancestorsOf, codeIn, enclosing } from "../../syntax/nodes";
+import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../syntax/nodes";
 import { type Analyzer, analyzerFor } from "../../toolchains/rust/analyzer";
 import { bindingOf, boundBy, mentionsIn } from "../../toolchains/rust/scopes";
 import { withTree } from "../../toolchains/rust/tree";
 import type { Context, Place } from "../../toolchains/toolchain";
 import { freshName } from "../statement-run";
-import { rangeOf } from "../symbols/site";
 import { type Call, expand, MARKER } from "./rust-expand";
 
 /** Rewrites the function so that its parameters and types are in the body, where they get spelled too. */

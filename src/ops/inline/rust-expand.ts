@@ -56,14 +56,135 @@ function hasOwnType(node: Node | null | undefined, type: string): boolean {
   }
 }
 
-export function expand(root: Node, call: Call, given: string[]): string {
-  const source = root.text;
+/** The function's block, taken apart. */
+interface Body {
+  source: string;
+  block: Node;
+  /** The marked `let` of each parameter. */
+  lets: Node[];
+  /** The marked `let` of the result, after which the function's own statements start. */
+  last: Node;
+  statements: Node[];
+  mentions: Mention[];
+}
+
+/** A parameter that needs a `let`. */
+interface Bound {
+  pattern: string;
+  type: string;
+  value: string;
+}
+
+const BINDERS = ["let_declaration", "let_condition", "for_expression", "match_pattern", "closure_parameters"];
+
+const typeOf = (node: Node): string => node.childForFieldName("type")?.text as string;
+
+function bodyOf(root: Node): Body {
   const block = root.descendantsOfType("block")[0] as Node;
   const lets = codeIn(block).filter((each) => each.childForFieldName("value")?.text === MARKER);
   const last = lets.pop() as Node;
-  const typeOf = (node: Node): string => node.childForFieldName("type")?.text as string;
   const statements = codeIn(block).filter(({ startIndex }) => startIndex >= last.endIndex);
-  const mentions = statements.flatMap(mentionsIn);
+  return { source: root.text, block, lets, last, statements, mentions: statements.flatMap(mentionsIn) };
+}
+
+/** Whether a bare number could get another type than it has as an argument. */
+function isFragile({ source, last }: Body, call: Call): boolean {
+  return /\bas\b|\.\s*[a-z_]\w*(\(|::)/.test(source.slice(last.endIndex)) || call.needsType;
+}
+
+/** Whether the body would see the same variable under an argument's name, at each use. */
+function keepsMeaning({ block, lets, last }: Body, binding: Node, argument: string): boolean {
+  if (block.descendantsOfType(["closure_expression", "async_block"]).length) return false;
+  const own = block.descendantsOfType(BINDERS).filter(({ startIndex }) => startIndex >= last.endIndex);
+  return ![...lets, ...own]
+    .flatMap(boundBy)
+    .some((each) => each.parent?.id !== binding.id && each.text === /\w+/.exec(argument)?.[0]);
+}
+
+/** The text that can stand for each use of parameter `i`, if there is one. */
+function substituteFor(
+  body: Body,
+  call: Call,
+  given: string[],
+  i: number,
+  uses: Mention[],
+): string | undefined {
+  const [binding, argument] = [body.lets[i] as Node, given[i] as string];
+  const [type, { kind, declaredType }] = [typeOf(binding), call.given[i] as Call["given"][number]];
+  if (/^(integer|float)_literal$/.test(kind) && NUMBER.test(type)) {
+    const isDefault = /^(i32|f64)$/.test(type) && !isFragile(body, call);
+    return isDefault || argument.endsWith(type) ? argument : argument.replace(/\.$/, ".0") + type;
+  }
+  if (/^(boolean|char|string)_literal$/.test(kind) && SCALAR.test(type)) return argument;
+  const isInert = call.given.every(
+    (each, at) => each.kind.endsWith("_literal") || PLACE.test((given[at] as string).replace(/^[&-]/, "")),
+  );
+  if (!isInert || !keepsMeaning(body, binding, argument)) return undefined;
+
+  // While a shared borrow lasts nothing changes the variable, and a copy differs only if the body changes the original.
+  const isAlone = !body.lets.some((other) => other !== binding && typeOf(other).startsWith("&mut"));
+  const hasType = declaredType === type || (/^(i32|f64|bool|char)$/.test(type) && !isFragile(body, call));
+  const isCopy = kind === "identifier" && SCALAR.test(type) && call.locals.includes(argument);
+  if (isCopy && isAlone && hasType) return argument;
+  const readsField = ({ end }: Mention): boolean =>
+    /^\s*\.(?!\.)/.test(body.source.slice(end)) && !/^\s*\.\s*\w+\s*[(:]/.test(body.source.slice(end));
+  return call.isMethod && i === 0 && type.startsWith("&") && uses.every(readsField) ? argument : undefined;
+}
+
+/** Each argument is either edited into the body, or bound. */
+function passArguments(body: Body, call: Call, given: string[]): { edits: TextEdit[]; bound: Bound[] } {
+  const edits: TextEdit[] = [];
+  const bound: Bound[] = [];
+  for (const [i, binding] of body.lets.entries()) {
+    const pattern = binding.text
+      .slice("let".length, (binding.childForFieldName("type") as Node).startIndex - binding.startIndex)
+      .replace(/:\s*$/, "")
+      .trim();
+    const uses = body.mentions.filter(({ node, name }) => bindingOf(node, name)?.parent?.id === binding.id);
+    const direct = substituteFor(body, call, given, i, uses);
+    if (direct && /^\w+$/.test(pattern) && uses.every(({ isInFormat }) => !isInFormat)) {
+      for (const { start, end, node } of uses) {
+        const isShorthand = node.parent?.type === "shorthand_field_initializer";
+        edits.push({ start, end, text: isShorthand ? `${pattern}: ${direct}` : direct });
+      }
+    } else {
+      const type = typeOf(binding);
+      const needsBorrow = call.isMethod && i === 0 && !call.given[i]?.declaredType?.startsWith("&");
+      const borrow = needsBorrow ? (/^&(mut )?/.exec(type)?.[0] ?? "") : "";
+      bound.push({ pattern, type, value: borrow + given[i] });
+    }
+  }
+  return { edits, bound };
+}
+
+/** Whether the result must go through a `let` with the function's return type. */
+function needsResult({ statements, last }: Body): boolean {
+  const value = statements.at(-1);
+  // A temporary in a block's last expression would live to the end of the caller's statement.
+  const holdsGuard =
+    /\.(try_)?(lock|borrow|borrow_mut|read|write)\(\)|(?<![.\w])\w+\([^()]*\)\./.test(value?.text ?? "") &&
+    !value?.text.endsWith(";");
+  return holdsGuard || !(typeOf(last) === "_" || hasOwnType(value, typeOf(last)));
+}
+
+function prologueOf(bound: Bound[]): string[] {
+  // One `let` for all, where an argument names an earlier parameter.
+  const clashes = bound.some(({ value }, i) =>
+    bound
+      .slice(0, i)
+      .some(({ pattern }) => pattern.match(/\w+/g)?.some((word) => new RegExp(`\\b${word}\\b`).test(value))),
+  );
+  const tuple = (part: keyof Bound): string => `(${bound.map((each) => each[part]).join(", ")})`;
+  if (clashes) return [`let ${tuple("pattern")}: ${tuple("type")} = ${tuple("value")};`];
+  return bound.map(
+    ({ pattern, type, value }) =>
+      `let ${pattern === "_" ? "_unused" : pattern}${type === "_" ? "" : `: ${type}`} = ${value};`,
+  );
+}
+
+export function expand(root: Node, call: Call, given: string[]): string {
+  const body = bodyOf(root);
+  const { source, block, lets, last, statements, mentions } = body;
   const captured = mentions.find(({ node, name }) => !bindingOf(node, name) && call.locals.includes(name));
   if (captured)
     throw new Refusal(
@@ -72,114 +193,17 @@ export function expand(root: Node, call: Call, given: string[]): string {
   if (lets.length !== given.length)
     throw new Refusal(`${call.where}: the call has the wrong number of arguments; fix it first`);
 
-  const rebound = [
-    ...lets,
-    ...block
-      .descendantsOfType([
-        "let_declaration",
-        "let_condition",
-        "for_expression",
-        "match_pattern",
-        "closure_parameters",
-      ])
-      .filter(({ startIndex }) => startIndex >= last.endIndex),
-  ].flatMap(boundBy);
-  const isInert = call.given.every(
-    ({ kind }, i) => kind.endsWith("_literal") || PLACE.test((given[i] as string).replace(/^[&-]/, "")),
-  );
-  const isFragile = /\bas\b|\.\s*[a-z_]\w*(\(|::)/.test(source.slice(last.endIndex)) || call.needsType;
-  const hasClosure = block.descendantsOfType(["closure_expression", "async_block"]).length > 0;
-  const isBase = ({ end }: Mention): boolean => /^\s*\.(?!\.)/.test(source.slice(end));
-  const edits: TextEdit[] = [];
-  const bound: { pattern: string; type: string; value: string }[] = [];
-  lets.forEach((binding, i) => {
-    const [type, { kind, declaredType }] = [typeOf(binding), call.given[i] as Call["given"][number]];
-    const pattern = binding.text
-      .slice("let".length, (binding.childForFieldName("type") as Node).startIndex - binding.startIndex)
-      .replace(/:\s*$/, "")
-      .trim();
-    const uses = mentions.filter(({ node, name }) => bindingOf(node, name)?.parent?.id === binding.id);
-    const argument = given[i] as string;
-    const isReceiver = call.isMethod && i === 0;
-    let direct: string | undefined;
-    if (/^(integer|float)_literal$/.test(kind) && NUMBER.test(type)) {
-      const isDefault = /^(i32|f64)$/.test(type) && !isFragile;
-      direct = isDefault || argument.endsWith(type) ? argument : argument.replace(/\.$/, ".0") + type;
-    } else if (/^(boolean|char|string)_literal$/.test(kind) && SCALAR.test(type)) direct = argument;
-    else if (
-      isInert &&
-      !hasClosure &&
-      !rebound.some((each) => each.parent?.id !== binding.id && each.text === /\w+/.exec(argument)?.[0])
-    ) {
-      // While a shared borrow lasts nothing changes the variable, and a copy differs only if the body changes the original.
-      const isAlone = !lets.some((other) => other !== binding && typeOf(other).startsWith("&mut"));
-      if (
-        kind === "identifier" &&
-        SCALAR.test(type) &&
-        isAlone &&
-        call.locals.includes(argument) &&
-        (declaredType === type || (/^(i32|f64|bool|char)$/.test(type) && !isFragile))
-      )
-        direct = argument;
-      else if (
-        isReceiver &&
-        type.startsWith("&") &&
-        uses.every((use) => isBase(use) && !/^\s*\.\s*\w+\s*[(:]/.test(source.slice(use.end)))
-      )
-        direct = argument;
-    }
-    if (direct && /^\w+$/.test(pattern) && uses.every(({ isInFormat }) => !isInFormat)) {
-      for (const { start, end, node } of uses)
-        edits.push({
-          start,
-          end,
-          text: node.parent?.type === "shorthand_field_initializer" ? `${pattern}: ${direct}` : direct,
-        });
-      return;
-    }
-    const borrow = isReceiver ? (/^&(mut )?/.exec(type)?.[0] ?? "") : "";
-    const isReborrowed = borrow && (declaredType?.startsWith("&") ?? false);
-    bound.push({ pattern, type, value: isReborrowed ? argument : borrow + argument });
-  });
-
-  let body = applyEdits(source.slice(0, block.endIndex - 1), edits)
+  const { edits, bound } = passArguments(body, call, given);
+  let text = applyEdits(source.slice(0, block.endIndex - 1), edits)
     .slice(last.endIndex)
     .trim();
-  const value = statements.at(-1);
-  const result = typeOf(last);
-  // A temporary in a block's last expression would live to the end of the caller's statement.
-  const holdsGuard =
-    /\.(try_)?(lock|borrow|borrow_mut|read|write)\(\)|(?<![.\w])\w+\([^()]*\)\./.test(value?.text ?? "") &&
-    !value?.text.endsWith(";");
-  const isTyped = !holdsGuard && (result === "_" || hasOwnType(value, result));
-  if (
-    !bound.length &&
-    isTyped &&
-    statements.length === 1 &&
-    value &&
-    !/;$|\/\//.test(body) &&
-    !value.type.endsWith("_statement")
-  )
-    return call.standsAlone || call.isStatement || TIGHT.test(value.type) ? body : `(${body})`;
-  if (!isTyped)
-    body =
-      statements.length > 1 || body.includes("//")
-        ? `let result: ${result} = {\n${body}\n};\nresult`
-        : `let result: ${result} = ${body};\nresult`;
-  // One `let` for all, where an argument names an earlier parameter.
-  const clashes = bound.some(({ value: text }, i) =>
-    bound
-      .slice(0, i)
-      .some(({ pattern }) => pattern.match(/\w+/g)?.some((word) => new RegExp(`\\b${word}\\b`).test(text))),
-  );
-  const tuple = (part: "pattern" | "type" | "value"): string =>
-    `(${bound.map((each) => each[part]).join(", ")})`;
-  const prologue = clashes
-    ? [`let ${tuple("pattern")}: ${tuple("type")} = ${tuple("value")};`]
-    : bound.map(
-        ({ pattern, type, value: text }) =>
-          `let ${pattern === "_" ? "_unused" : pattern}${type === "_" ? "" : `: ${type}`} = ${text};`,
-      );
-  const whole = `{ ${[...prologue, body].join(" ").replace(/;\nresult$/, "; result")}${body.includes("//") ? "\n" : " "}}`;
-  return call.standsAlone || call.isStatement ? whole : `(${whole})`;
+  const fits = call.standsAlone || call.isStatement;
+  const [only, second] = statements;
+  if (needsResult(body))
+    text = `let result: ${typeOf(last)} = ${second || text.includes("//") ? `{\n${text}\n}` : text};\nresult`;
+  else if (only && !second && !bound.length && !/;$|\/\//.test(text) && !only.type.endsWith("_statement"))
+    return fits || TIGHT.test(only.type) ? text : `(${text})`;
+  const inner = [...prologueOf(bound), text].join(" ").replace(/;\nresult$/, "; result");
+  const whole = `{ ${inner}${text.includes("//") ? "\n" : " "}}`;
+  return fits ? whole : `(${whole})`;
 }

@@ -1,4 +1,6 @@
 // Which declaration a name means, and where a variable is used and changed.
+
+import { remembered } from "../../base/maps";
 import type { Source, Syntax } from "./tree";
 
 interface Binding {
@@ -25,13 +27,10 @@ export function scopeOf(name: Syntax): Syntax {
 }
 
 function bindingsOf(source: Source, text: string): Binding[] {
-  const byName = known.get(source) ?? new Map<string, Binding[]>();
-  known.set(source, byName);
-  const found =
-    byName.get(text) ??
-    (source.names.get(text) ?? []).filter(isBinder).map((name) => ({ name, scope: scopeOf(name) }));
-  byName.set(text, found);
-  return found;
+  const byName = remembered(known, source, () => new Map());
+  return remembered(byName, text, () =>
+    (source.names.get(text) ?? []).filter(isBinder).map((name) => ({ name, scope: scopeOf(name) })),
+  );
 }
 
 /** The declaration that `name` would mean if it stood at `at`. Undefined for a global. */

@@ -2,6 +2,7 @@
 import type { TreeCursor } from "web-tree-sitter";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { append, remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import type { Language } from "../../languages/language";
 import { grammarOf, withParser } from "../../syntax/parser";
@@ -25,8 +26,7 @@ export interface Source {
 const sets = new Map<string, Set<string>>();
 /** Whether a list of words, which are separated by white space, has this one. */
 export function has(list: string, word: string): boolean {
-  if (!sets.has(list)) sets.set(list, new Set(list.match(/\S+/g)));
-  return (sets.get(list) as Set<string>).has(word);
+  return remembered(sets, list, () => new Set(list.match(/\S+/g))).has(word);
 }
 
 export class Syntax {
@@ -149,8 +149,7 @@ export async function readSource(workspace: Workspace, path: string, dialect: Di
       new Syntax(source, "identifier", node.end - 1, node.end - 1, node).impliedName = name;
   for (const node of source.root.all()) {
     if (!/identifier|^self$/.test(node.type) || node.children.length) continue;
-    if (!source.names.has(node.text)) source.names.set(node.text, []);
-    source.names.get(node.text)?.push(node);
+    append(source.names, node.text, node);
   }
   return source;
 }

@@ -1,5 +1,6 @@
 // Finds where the hunks of a patch belong.
 import { Failure } from "../../base/errors";
+import { append } from "../../base/maps";
 import { printable } from "../../base/text";
 import { indentOf, isBlank } from "../../syntax/indentation";
 import { type LooseMatch, nearestLines, nestsAlike } from "../text/search";
@@ -84,8 +85,7 @@ export class Locator {
   private indexAt(level: number): Map<string, number[]> {
     if (!this.indexes[level]) {
       const index = new Map<string, number[]>();
-      for (const [at, key] of this.lines.map(KEYS[level] as typeof exactly).entries())
-        if (!index.get(key)?.push(at)) index.set(key, [at]);
+      for (const [at, key] of this.lines.map(KEYS[level] as typeof exactly).entries()) append(index, key, at);
       this.indexes[level] = index;
     }
     return this.indexes[level];

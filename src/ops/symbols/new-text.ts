@@ -1,13 +1,13 @@
 // The text that a user gives for a symbol.
 
 import { Failure } from "../../base/errors";
+import { withLf } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import { indentOf, isBlank, shifted, usualUnit, widthOf } from "../../syntax/indentation";
 import { Layout } from "../../syntax/layout";
 import { literalAt, literalsOf } from "../../syntax/literals";
 import { languageFor } from "../select";
 import type { Fitting } from "../text/fit";
-import { withLf } from "../text/search";
 import type { Site } from "./site";
 
 const CLOSES = /^\s*[)\]}]/;

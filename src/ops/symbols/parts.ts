@@ -1,6 +1,7 @@
 // Edits of keys, sections and elements. Their text is only ever shifted as a whole: its indentation has meaning.
 import { Failure, Refusal } from "../../base/errors";
 import { formatSpan, type Range } from "../../base/lines";
+import { withLf } from "../../base/text";
 import type { Part } from "../../languages/parts";
 import { indentAt, indentOf, isBlank, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
 import type { Layout, Stretch } from "../../syntax/layout";
@@ -8,7 +9,6 @@ import type { ParsedFile } from "../../syntax/read-symbols";
 import type { CodeSymbol } from "../../syntax/symbols";
 import type { SelectedSymbol } from "../select";
 import { type Fitting, literally } from "../text/fit";
-import { withLf } from "../text/search";
 import type { Side } from "./beside";
 
 export interface PartSite extends SelectedSymbol {

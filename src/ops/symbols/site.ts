@@ -1,13 +1,14 @@
 // A selected symbol in its surroundings, as the ops on whole symbols see it.
 import type { ChangeSet } from "../../base/change-set";
 import { Refusal } from "../../base/errors";
-import { formatSpan, type Range } from "../../base/lines";
+import { formatSpan } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import type { Editing, Node } from "../../languages/language";
 import { childrenOfType } from "../../languages/rules";
 import { indentOf, widthOf } from "../../syntax/indentation";
 import { Layout, type Stretch } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
+import { rangeOf } from "../../syntax/nodes";
 import type { ParsedFile } from "../../syntax/read-symbols";
 import type { CodeSymbol } from "../../syntax/symbols";
 import { languageFor, type SelectedSymbol, selectIn, withFile } from "../select";
@@ -33,8 +34,6 @@ export interface Site extends SelectedSymbol {
   group?: Group;
   warnings: string[];
 }
-
-export const rangeOf = (node: Node): Range => ({ start: node.startIndex, end: node.endIndex });
 
 /** The children of a node, without its comments and punctuation. */
 export function itemsOf(node: Node, { language }: ParsedFile): Node[] {

@@ -3,8 +3,9 @@ import { Failure, Refusal } from "../../base/errors";
 import { formatSpan, type LineSpan } from "../../base/lines";
 import type { Node } from "../../languages/language";
 import type { Layout } from "../../syntax/layout";
+import { rangeOf } from "../../syntax/nodes";
 import type { ParsedFile } from "../../syntax/read-symbols";
-import { itemsOf, rangeOf } from "./site";
+import { itemsOf } from "./site";
 
 const BLOCKS = ["program", "statement_block", "switch_case", "switch_default", "module", "block"];
 const STATEMENT = /_(statement|declaration|definition|signature)$|^statement_block$/;

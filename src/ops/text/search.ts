@@ -1,7 +1,7 @@
 // Finds a piece of text in a file. The piece's line endings are LF.
 import { distance } from "fastest-levenshtein";
 import { formatSpan, type Range } from "../../base/lines";
-import { printable } from "../../base/text";
+import { printable, withLf } from "../../base/text";
 import { indentAt, isBlank, startsLine, widthOf } from "../../syntax/indentation";
 import { type Literal, literalAt } from "../../syntax/literals";
 
@@ -14,7 +14,6 @@ export interface LooseMatch extends Range {
   indents: { line: string; index: number; found: string }[];
 }
 
-export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 export const squeezed = (text: string): string => text.replace(/\s+/g, "");
 
 /** Those that overlap are included. */

@@ -1,9 +1,10 @@
 // What cannot cross the line between two packages.
 import { Refusal } from "../../../base/errors";
+import { holds } from "../../../base/lines";
 import { isExported } from "../../../toolchains/go/references";
 import type { Declaration, Source } from "./facts";
 import { acts, isInit, refuseIfReordered, startOrder, stepName } from "./init-order";
-import { docOf, globalsOf, holds, labelOf, listed, placeOf } from "./selection";
+import { docOf, globalsOf, labelOf, listed, placeOf } from "./selection";
 
 /** The split of one package into what moves and what stays. */
 export class Boundary {

@@ -2,13 +2,12 @@
 import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
+import { withLf } from "../../../base/text";
 import { format } from "../../../toolchains/go/gofmt";
 import { type Import, rewriteImports } from "../../../toolchains/go/import-block";
 import type { Layout } from "../../../toolchains/go/layout";
 import type { Context } from "../../op";
 import type { Source } from "./facts";
-
-export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
 export class FileEdit {
   readonly edits: TextEdit[] = [];

@@ -1,5 +1,6 @@
 // Whether Go allows the imports that a move adds.
 import { Refusal } from "../../../base/errors";
+import { isUnder } from "../../../base/project";
 import type { GoFile, Layout } from "../../../toolchains/go/layout";
 import type { Source } from "./facts";
 
@@ -49,7 +50,7 @@ export function refuseUnreachable(
     isExternalTest(file) || after.standsAlone(file)
       ? after.modules.importPath(file.folder, file.folder)
       : file.package;
-  if (parent && !`${own}/`.startsWith(`${parent}/`))
+  if (parent && !isUnder(parent, own ?? ""))
     throw refusal(`it is internal to ${parent}; choose another folder`);
   if (folder === undefined) return;
   if (after.modules.resolve(path, file.folder) !== folder)

@@ -1,11 +1,10 @@
 // Which declarations move, and their text.
 import { Refusal } from "../../../base/errors";
-import { Lines, type Range } from "../../../base/lines";
+import { holds, Lines, type Range } from "../../../base/lines";
+import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { selectSymbol } from "../../select";
 import type { Declaration, Source, Span } from "./facts";
-
-export const holds = ({ start, end }: Range, offset: number): boolean => start <= offset && offset < end;
 
 export const labelOf = ({ receiver, names }: Declaration): string =>
   `${receiver ? `${receiver}.` : ""}${names.join(", ")}`;
@@ -20,8 +19,7 @@ export const placeOf = (file: Source, offset: number): string =>
 export const docOf = ({ file, start, code }: Declaration): string => file.text.slice(start, code);
 
 export function listed(items: Iterable<string>): string {
-  const all = [...new Set(items)];
-  return all.slice(0, 12).join(", ") + (all.length > 12 ? ` and ${all.length - 12} more` : "");
+  return someOf([...new Set(items)], 12);
 }
 
 export function sourceAt(sources: Source[], path: string): Source {

@@ -1,13 +1,16 @@
 // Carries declarations to other files, and spells each name as its new place requires.
 import { applyEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { holds } from "../../../base/lines";
+import { append, remembered } from "../../../base/maps";
+import { withLf } from "../../../base/text";
 import { format } from "../../../toolchains/go/gofmt";
 import type { Layout } from "../../../toolchains/go/layout";
 import type { Context } from "../../op";
 import type { Moved } from "../mover";
 import type { Declaration, Source, Use } from "./facts";
-import { FileEdit, withLf } from "./file-edit";
-import { cutsOf, docOf, globalsOf, holds, labelOf, type Piece, piecesOf, placeOf } from "./selection";
+import { FileEdit } from "./file-edit";
+import { cutsOf, docOf, globalsOf, labelOf, type Piece, piecesOf, placeOf } from "./selection";
 
 export interface Move {
   sources: Source[];
@@ -45,7 +48,7 @@ async function textOf(context: Context, file: Source, pieces: Piece[], edits: Te
   const runs = new Map<number, Piece[]>();
   for (const piece of pieces) {
     const key = piece.memberOf?.group?.start ?? piece.start;
-    runs.set(key, [...(runs.get(key) ?? []), piece]);
+    append(runs, key, piece);
   }
   const texts: string[] = [];
   for (const run of runs.values()) {
@@ -84,13 +87,11 @@ export class Transfer {
   }
 
   private globalsIn(importPath: string): Set<string> {
-    if (!this.globals.has(importPath)) this.globals.set(importPath, new Set());
-    return this.globals.get(importPath) as Set<string>;
+    return remembered(this.globals, importPath, () => new Set());
   }
 
   private editOf(file: Source): FileEdit {
-    if (!this.fileEdits.has(file)) this.fileEdits.set(file, new FileEdit(file, this.globalsIn(file.package)));
-    return this.fileEdits.get(file) as FileEdit;
+    return remembered(this.fileEdits, file, () => new FileEdit(file, this.globalsIn(file.package)));
   }
 
   /** Gives the qualifiers that these uses in `file` need, once they stand in `target`. */
@@ -101,8 +102,7 @@ export class Transfer {
     const groups = new Map<string, Use[]>();
     for (const use of uses) {
       const key = homeOf(use)?.package ?? `${use.qualifier} ${use.from}`;
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push(use);
+      append(groups, key, use);
     }
     return [...groups.values()].flatMap((group) => {
       const first = group[0] as Use;

@@ -1,6 +1,6 @@
 // Writes the source and the destination, with their imports of each other in one of several places.
 import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
-import { append } from "../../../navigate/imports";
+import { append } from "../../../base/maps";
 import { startsLine } from "../../../syntax/indentation";
 import { withLines } from "../../../toolchains/import-edits";
 import { addImport } from "../../../toolchains/python/edit-imports";

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
+import { someOf } from "../../../base/text";
 import { isSource, modulePath } from "../../../toolchains/python/layout";
 import type { Project } from "./project";
 
@@ -59,10 +60,11 @@ export async function refuseIfModuleIsCompared(
 }
 
 export function mentionWarning(name: string, mentions: { place: string }[]): string[] {
-  const places = mentions.slice(0, MAX_LISTED).map(({ place }) => place);
-  const more = mentions.length > MAX_LISTED ? ` and ${mentions.length - MAX_LISTED} more` : "";
+  const places = mentions.map(({ place }) => place);
   return places.length
-    ? [`strings or documents name ${name} at its old place, and are not changed: ${places.join(", ")}${more}`]
+    ? [
+        `strings or documents name ${name} at its old place, and are not changed: ${someOf(places, MAX_LISTED)}`,
+      ]
     : [];
 }
 

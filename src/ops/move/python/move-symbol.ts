@@ -78,8 +78,13 @@ async function refuseIfDestinationStarts({ before, dest }: Move, after: Project)
       );
 }
 
-export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, to) => {
-  const { workspace } = context;
+/** The two modules and the name, once it is clear that it is a top-level declaration. */
+async function select(
+  { workspace }: Context,
+  from: string,
+  selector: string,
+  to: string,
+): Promise<Pick<Move, "before" | "source" | "dest" | "name">> {
   const { symbol, description } = await selectSymbol(workspace, from, selector);
   const { name } = symbol;
   if (posix.extname(from) !== posix.extname(to))
@@ -96,80 +101,89 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
     throw new Refusal(`Python looks for ${name} in ${from} itself, so it cannot move`);
   if (!workspace.exists(to))
     await refuseIfNameIsTaken(before, to, () => posix.basename(modulePath(to)) === name);
+  return { before, source, dest, name };
+}
 
-  const key = modulePath(from);
-  const modules = await before.mentioning(posix.basename(key), ...(isPackageInit(from) ? ["from ."] : []));
-  before.learnRoot(modules, key);
-  const cargo = cargoOf(source, new Set([name]));
-  refuseIfTied(source, cargo);
-  await refuseIfModuleIsCompared(before, from, name);
-  const users = await usersOf(before, modules, source, name);
-  for (const each of new Set([name, ...cargo.needs.map((use) => use.name)]))
-    refuseIfAssigned(await usersOf(before, modules, source, each), each);
-  const rebinding = source.uses.find((use) => use.name === name && rebinds(use));
-  if (
-    rebinding &&
-    (users.length || source.uses.some((use) => use.name === name && !cargo.tops.includes(use.top)))
-  )
+function refuseIfRebound(source: Module, cargo: Cargo, name: string, users: User[]): void {
+  const uses = source.uses.filter((use) => use.name === name);
+  const rebinding = uses.find((use) => rebinds(use));
+  if (rebinding && (users.length || uses.some((use) => !cargo.tops.includes(use.top))))
     throw new Refusal(
       `${placeOf(source, rebinding)} rebinds the global ${name}, which the other module would not see; keep that state in an object first`,
     );
-  const isFixture = cargo.tops.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each)));
+}
+
+/** Matches the name's old address in strings, comments and other files. */
+function addressPattern(project: Project, from: string, name: string): string {
+  const dotted = dottedPattern(project, from);
+  const module = posix.basename(modulePath(from)).replace(/\P{ID_Continue}/gu, ".");
+  return `${dotted}[.:]${name}|from ${dotted} import .*\\b${name}|${module}, ["']${name}`;
+}
+
+/** Whether a user would stop loading the source, as it takes nothing else from there. */
+function takesNothingElse(project: Project, { module }: User, from: string, name: string): boolean {
+  return !itemsOf(module).some(
+    (item) =>
+      item.statement.from &&
+      item.statement.when === "load" &&
+      item.name !== name &&
+      project.origin(module.path, item) === modulePath(from),
+  );
+}
+
+const canFollow = ({ isIndirect, accesses }: User): boolean =>
+  !isIndirect && accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
+
+/** Whether `__all__`, reflection or a test runner finds the name in the source. */
+function isFoundUnimported(source: Module, cargo: Cargo, name: string, to: string): boolean {
+  return (
+    cargo.tops.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each))) ||
+    source.all?.includes(name) === true ||
+    source.uses.some((use) => /^(globals|eval)$/.test(use.name) && isStarExported(source, name)) ||
+    (isTestFile(source.path) && !isTestFile(to) && /^(test|Test)/.test(name))
+  );
+}
+
+export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, to) => {
+  const { before, source, dest, name } = await select(context, from, selector, to);
+  const key = modulePath(from);
+  const isInit = isPackageInit(from);
+  const modules = await before.mentioning(posix.basename(key), ...(isInit ? ["from ."] : []));
+  before.learnRoot(modules, key);
+
+  const cargo = cargoOf(source, new Set([name]));
+  const touched = [name, ...cargo.needs.map((use) => use.name)];
+  refuseIfTied(source, cargo);
+  await refuseIfModuleIsCompared(before, from, name);
+  const users = await usersOf(before, modules, source, name);
+  for (const each of new Set(touched)) refuseIfAssigned(await usersOf(before, modules, source, each), each);
+  refuseIfRebound(source, cargo, name, users);
   const strings = await stringsNaming(before, from, modules);
-  refuseIfPatched(strings, [name, ...cargo.needs.map((use) => use.name)], from);
+  refuseIfPatched(strings, touched, from);
+
   const lookup = lookupOf(strings, before, name);
   const hasEffect = await keepsEffect(before, source, dest, cargo);
-
-  const dotted = dottedPattern(before, from);
-  const pattern = `${dotted}[.:]${name}|from ${dotted} import .*\\b${name}|${posix.basename(key).replace(/\P{ID_Continue}/gu, ".")}, ["']${name}`;
+  const pattern = addressPattern(before, from, name);
   const mentions = await mentionsOf(before, name, pattern);
   const reason = reasonToStay(context, source, cargo, name);
-  const stays =
-    reason !== undefined || (isPackageInit(from) && (!name.startsWith("_") || isStarExported(source, name)));
-  const effect = await firstEffect(
-    before,
-    source,
-    source.tops.filter((each) => !cargo.tops.includes(each)),
+  const stays = reason !== undefined || (isInit && (!name.startsWith("_") || isStarExported(source, name)));
+  const rest = source.tops.filter((each) => !cargo.tops.includes(each));
+  const effect = await firstEffect(before, source, rest);
+  const losesEffect = (user: User): boolean =>
+    effect !== undefined && !isInit && takesNothingElse(before, user, from, name);
+  const followers = users.filter(
+    (user) => user.module.path === to || (!stays && canFollow(user) && !losesEffect(user)),
   );
-  // A file that took nothing else from the source would stop loading it.
-  const losesEffect = ({ module }: User): boolean =>
-    effect !== undefined &&
-    !isPackageInit(from) &&
-    !itemsOf(module).some(
-      (item) =>
-        item.statement.from &&
-        item.statement.when === "load" &&
-        item.name !== name &&
-        before.origin(module.path, item) === key,
-    );
-  const canFollow = (user: User): boolean =>
-    !user.isIndirect &&
-    !losesEffect(user) &&
-    user.accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
-  const followers = users.filter((user) => user.module.path === to || (!stays && canFollow(user)));
   const isExported =
-    (isPackageInit(from) && stays) ||
+    stays ||
     followers.length < users.length ||
     users.some(({ isIndirect }) => isIndirect) ||
     hasEffect ||
-    isFixture ||
     lookup !== undefined ||
-    reason !== undefined ||
-    source.all?.includes(name) === true ||
-    source.uses.some((use) => /^(globals|eval)$/.test(use.name) && isStarExported(source, name)) ||
     mentions.some(({ line }) => line.includes(">>> ")) ||
-    (isTestFile(from) && !isTestFile(to) && /^(test|Test)/.test(name));
-  const move: Move = {
-    context,
-    before,
-    source,
-    dest,
-    name,
-    modules,
-    followers,
-    isExported,
-    isRelative: await before.prefersRelative(from),
-  };
+    isFoundUnimported(source, cargo, name, to);
+  const isRelative = await before.prefersRelative(from);
+  const move: Move = { context, before, source, dest, name, modules, followers, isExported, isRelative };
 
   const { after, notes } = await arranged(move, cargo);
   await refuseIfStarClashes(before, source, dest, after);

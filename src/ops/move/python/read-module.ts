@@ -1,8 +1,8 @@
 // Resolves the names of one file by Python's scope rules.
 
+import { append } from "../../../base/maps";
 import type { Node } from "../../../languages/language";
 import { field } from "../../../languages/rules";
-import { append } from "../../../navigate/imports";
 import { codeIn } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
 import { rangeOf } from "../../../toolchains/import-edits";

@@ -1,7 +1,7 @@
 // The changes to one file, gathered against its original text and written in its own style.
 import * as ts from "typescript/ast";
 import type { Range } from "../../../base/lines";
-import { append } from "../../../navigate/imports";
+import { append } from "../../../base/maps";
 import {
   replaced,
   withItems,

@@ -1,6 +1,7 @@
 // Loads the modules on paper, before and after a move, to find what an import cycle leaves undefined.
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
+import { remembered } from "../../../base/maps";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
 import { JAVASCRIPT } from "../../../toolchains/typescript/file-names";
 import { wholeExportOf } from "./exports";
@@ -11,16 +12,16 @@ interface Read extends Origin {
   statement: ts.Node;
 }
 
-function remembered<T>(compute: (module: Module) => T): (module: Module) => T {
+function perModule<T>(compute: (module: Module) => T): (module: Module) => T {
   const known = new Map<Module, T>();
-  return (module) => known.get(module) ?? (known.set(module, compute(module)).get(module) as T);
+  return (module) => remembered(known, module, () => compute(module));
 }
 
 class Loader {
   constructor(private readonly modules: Modules) {}
 
   /** What it loads before its own code runs. The compiler drops an import that only types use. */
-  readonly needs = remembered((module): Module[] => {
+  readonly needs = perModule((module): Module[] => {
     const values = new Set(
       module.statements.flatMap(referencesIn).flatMap(({ name, isType }) => (isType ? [] : name)),
     );
@@ -43,7 +44,7 @@ class Loader {
   });
 
   /** The declarations that must have run by the time each of its statements does. */
-  private readonly reads = remembered((module): Read[] => {
+  private readonly reads = perModule((module): Read[] => {
     const entered = new Set<ts.Node>();
     return module.statements.flatMap((statement) => {
       const reads: Read[] = [];

@@ -2,7 +2,7 @@
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
-import { append } from "../../../navigate/imports";
+import { append } from "../../../base/maps";
 import { indentAt, startsLine } from "../../../syntax/indentation";
 import { replaced, withItems } from "../../../toolchains/import-edits";
 import { rangeOf } from "../../../toolchains/typescript/bound-names";
