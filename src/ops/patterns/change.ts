@@ -30,7 +30,7 @@ async function changeBy(
     if (!fitting.length) continue;
     const text = candidates.length === 1 ? workspace.text(path) : attempt(() => workspace.text(path));
     if (text === undefined) {
-      warnings.push(`${path}: left alone: it cannot be read as UTF-8 text`);
+      warnings.push(`${path}: left alone: it cannot be read as UTF-8 text of up to 16 MiB`);
       continue;
     }
     const { edits, notes } = applyRules(fitting, language, text);
