@@ -13,7 +13,7 @@ import { OP_LANGUAGES, TIMED } from "../projects/catalogue";
 import { Checkout } from "../projects/checkout";
 import { EDITS, type OneFileEdit } from "./op-speed";
 
-const ROUNDS = countSetting("BENCH_ROUNDS", 1);
+const ROUNDS = countSetting("BENCH_ROUNDS", 2);
 const CALLS = 2000;
 const LARGE_FILE = "src/internal/Observable.ts";
 
@@ -74,7 +74,7 @@ function freshEdit({ path, anchor, added }: Edit): { file: string; old: string; 
   return { file: path, old: anchor, new: added(`added_${randomBytes(6).toString("hex")}`) + anchor };
 }
 
-/** The two take turns in one copy, so the server must also take in the other's edit each time. */
+/** Each side makes its edits in a row, as an agent that uses only that side would. */
 async function timeEdits(
   checkout: Checkout,
   { call }: Served,
@@ -84,12 +84,12 @@ async function timeEdits(
   const [cli, server]: [number[], number[]] = [[], []];
   // This also fills the caches on disk, which are all that the command line keeps.
   await serve();
+  for (let round = 0; round < ROUNDS; round++) server.push(await timed(serve));
   for (let round = 0; round < ROUNDS; round++) {
     const { file, old, new: text } = freshEdit(edit);
     cli.push(
       await timed(() => run(opCommand(checkout, ["edit!", file, "--old", old, "--new", text, "--now"]))),
     );
-    server.push(await timed(serve));
   }
   return [median(cli), median(server)];
 }

@@ -1,4 +1,6 @@
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
@@ -243,6 +245,39 @@ describe("a change to some of a module's names", () => {
     const seeing = await filesThatSee(workspace, Object.keys(files), ["p_result/a.py"]);
     expect([...new Set(seeing)]).toEqual(["p_result/a.py"]);
   });
+});
+
+it("uses a kept answer only while every file is as it was", async () => {
+  const lasting = new Session(true);
+  onTestFinished(() => lasting.close());
+  const dir = repository({
+    ".gitignore": "hidden.py\n",
+    "a.py": "import b, hidden\nb.f()\n# END\n",
+    "b.py": "def f(): ...\ndef g(): ...\n",
+    "hidden.py": "def h(): ...\n",
+  });
+  const accepts = async (changes) => {
+    const verdict = await gate(
+      { workspace: changed(dir, changes), session: lasting },
+      { isExecuting: false },
+    );
+    await lasting.endCommand();
+    return verdict.accepted;
+  };
+  const calls = { "a.py": ["# END", "b.g(); hidden.h()"] };
+  const needsArgument = { "b.py": ["f()", "f(n)"] };
+  for (const [path, text, changes, expected] of [
+    ["hidden.py", "def h(): ...\n", calls, true],
+    ["hidden.py", "def h(n): ...\n", calls, false],
+    ["hidden.py", "def h(): ...\n", calls, true],
+    ["b.py", "def f(): ...\n", calls, false],
+    ["b.py", "def f(): ...\n", needsArgument, false],
+    ["a.py", "import b\nb.f(1)\n", needsArgument, true],
+    ["a.py", "import b\nb.f()\n", needsArgument, false],
+  ]) {
+    writeFileSync(join(dir, path), text);
+    expect([await accepts(changes), await accepts(changes)], text).toEqual([expected, expected]);
+  }
 });
 
 it("works with nothing on PATH, and writes only the edit", async () => {

@@ -1,9 +1,10 @@
 // The Python gate.
 
+import type * as Lsp from "vscode-languageserver-protocol";
 import { Lines } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import { codeFrom } from "../error-code";
-import { type LanguageServer, offsetAt } from "../lsp";
+import { offsetAt } from "../lsp";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { filesThatSee } from "./affected";
 import {
@@ -17,7 +18,7 @@ import {
 } from "./certainty";
 import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
-import { diagnosticsOf, serverIn } from "./server";
+import { answersOf, diagnosticsOf, serverIn } from "./server";
 import { ruffErrors } from "./syntax";
 
 const ERROR_SEVERITY = 1;
@@ -59,7 +60,7 @@ async function filesAtRisk(context: Context, layout: Layout, changed: string[]):
 }
 
 async function typeErrors(
-  server: LanguageServer,
+  reported: Lsp.Diagnostic[],
   environment: Environment,
   own: OwnModules,
   path: string,
@@ -67,7 +68,6 @@ async function typeErrors(
 ): Promise<Diagnostic[]> {
   const errors: Diagnostic[] = [];
   let guards: Guard[] | undefined;
-  const reported = await diagnosticsOf(server, path);
   // Any name may come from a library that is not installed.
   const hasUnknownNames = reported.some(
     ({ code, range }) =>
@@ -112,10 +112,16 @@ export async function check(context: Context, { changed, only }: CheckScope): Pr
   for (const group of (await groupsOf(context, layout, paths)).values()) {
     const server = await serverIn(context, layout, group.environment);
     server.show(workspace, group.paths);
+    const answers = answersOf(server);
+    const reportOn = async (path: string): Promise<Lsp.Diagnostic[]> => {
+      const report = answers.get(path) ?? (await diagnosticsOf(server, path));
+      answers.set(path, report);
+      return report;
+    };
     for (const path of group.paths) {
       const lines = new Lines(workspace.read(path) as string);
       const [found, ruff] = await Promise.all([
-        typeErrors(server, group.environment, own, path, lines),
+        reportOn(path).then((report) => typeErrors(report, group.environment, own, path, lines)),
         edited.has(path) ? ruffErrors(path, lines.text, group.environment.minor) : undefined,
       ]);
       const reported = new Set(found.map(({ line, column }) => `${line}:${column}`));

@@ -7,6 +7,7 @@ import { isFit } from "../../base/session";
 import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
+import { remembered } from "../remembered";
 import type { Context } from "../toolchain";
 import { type Environment, environmentOf } from "./environment";
 import { LAUNCHER, REPORTER, SIGHTINGS } from "./launcher";
@@ -135,6 +136,20 @@ export async function serverFor(context: Context, path: string): Promise<Languag
   const server = await serverIn(context, layout, await environmentOf(context, layout, path));
   server.show(context.workspace, [path]);
   return server;
+}
+
+/** The code before and after a change, and after one that was rejected. */
+const KEPT_STATES = 3;
+const answers = new WeakMap<LanguageServer, Map<string, Map<string, Lsp.Diagnostic[]>>>();
+
+/** By path, the answers that the server has given for the texts that it sees now. One edit's result is the next one's start. */
+export function answersOf(server: LanguageServer): Map<string, Lsp.Diagnostic[]> {
+  const states = answers.get(server) ?? new Map<string, Map<string, Lsp.Diagnostic[]>>();
+  const { state } = server;
+  const known = remembered(states, state, () => new Map());
+  states.delete(state);
+  answers.set(server, new Map([...states.set(state, known)].slice(-KEPT_STATES)));
+  return known;
 }
 
 /** The file must be open. */
