@@ -1,7 +1,13 @@
 // Prints docs/languages.md from the registries. A test keeps the committed page in step.
+import { dependencies } from "../package.json";
 import { hasNothingToCompile } from "../src/gate/text-files";
 import { type LanguageEntry, languages } from "../src/languages/registry";
+import { EXTRACTORS } from "../src/ops/extract";
+import { DIALECTS } from "../src/ops/inline";
+import { MOVERS } from "../src/ops/move";
+import { IN_ENGINE, languageOfFile, VUE } from "../src/ops/patterns/grammars";
 import { toolchainOf } from "../src/toolchains/registry";
+import type { Toolchain } from "../src/toolchains/toolchain";
 
 const INTRODUCTION = `# Languages
 
@@ -9,10 +15,36 @@ const INTRODUCTION = `# Languages
 
 [Outlines](outline.md), \`show\` and [the symbol edits](ops.md) work in every language here. A script without an
 extension goes by its \`#!\` line, and a \`.h\` file is C++ if its text looks like C++. The hook never replaces
-prose or data. [The gate](gate.md) explains the levels; where the program is missing, a write needs \`--check\`.
+prose or data.
+
+- **Gate:** [the level of its check](gate.md). Where the program is missing, a write needs \`--check\`.
+- **Calls:** how [the call graph](call-graph.md#what-is-exact) resolves names.
+- **Patterns:** whether [\`match\` and \`rewrite\`](patterns.md) have the grammar, or need an add-on package.
+- **Refactorings:** [rename and the import ops](ops.md), and [move, extract and inline](refactorings.md).
 `;
 
 const code = (words: string[]): string => words.map((word) => `\`${word}\``).join(" ");
+
+function patternsIn(path: string): string {
+  const grammar = languageOfFile(path);
+  if (!grammar) return "";
+  return [...IN_ENGINE, VUE].includes(grammar) || `@ast-grep/lang-${grammar}` in dependencies
+    ? "yes"
+    : "add-on";
+}
+
+async function refactoringsOf(toolchain: Toolchain | undefined): Promise<string[]> {
+  if (!toolchain) return [];
+  const refactorer = await toolchain.refactorer?.();
+  const abilities = {
+    rename: refactorer,
+    imports: refactorer?.fixImports,
+    move: MOVERS[toolchain.name],
+    extract: EXTRACTORS[toolchain.name],
+    inline: DIALECTS[toolchain.name],
+  };
+  return Object.entries(abilities).flatMap(([name, ability]) => (ability ? name : []));
+}
 
 async function rowOf({ name, extensions, fileNames = [], isData, load }: LanguageEntry): Promise<string[]> {
   const sample = `a.${extensions[0]}`;
@@ -22,18 +54,19 @@ async function rowOf({ name, extensions, fileNames = [], isData, load }: Languag
     [];
   const level =
     (await toolchain?.checker())?.level ?? (hasNothingToCompile(sample) ? "text" : "only `--check`");
-  const refactorer = await toolchain?.refactorer?.();
   return [
     name,
     code([...extensions.map((extension) => `.${extension}`), ...fileNames]),
     isData ? "(prose or data)" : ((await load()).publicMeans ?? "everything"),
     level + (programs.length ? `, with ${code(programs)}` : ""),
-    [refactorer && "rename", refactorer?.fixImports && "fix-imports"].filter(Boolean).join(", "),
+    isData ? "" : toolchain?.resolver ? "exact" : "by name",
+    patternsIn(sample),
+    (await refactoringsOf(toolchain)).join(", "),
   ];
 }
 
 export async function languagePage(): Promise<string> {
-  const header = ["Language", "Files", "Public means", "Gate", "Also"];
+  const header = ["Language", "Files", "Public means", "Gate", "Calls", "Patterns", "Refactorings"];
   const rows = await Promise.all(languages.toSorted((a, b) => a.name.localeCompare(b.name)).map(rowOf));
   const table = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
   return `${INTRODUCTION}\n${table.join("\n")}\n`;

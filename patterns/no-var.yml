@@ -20,13 +20,18 @@ utils: # $N is each name that the var binds, in turn.
   early: { matches: holder, any: [follows: { matches: uses, stopBy: end }, has: { field: right, matches: uses }, has: { matches: own, has: { field: name, matches: uses } }] }
   later: { any: [{ matches: hoisted, has: { field: name, pattern: $F } }, { kind: export_statement, has: { matches: hoisted, has: { field: name, pattern: $F } } }] }
   calls: { has: { pattern: $F, matches: name, stopBy: end } }
-  called: { matches: holder, all: [precedes: { all: [matches: uses, any: [matches: hoisted, has: { matches: hoisted }]], stopBy: end }, precedes: { matches: later, follows: { all: [matches: holder, matches: redeclares, any: [matches: calls, follows: { matches: calls, stopBy: end }]], stopBy: end }, stopBy: end }] }
+  hoisted-use: { all: [matches: uses, any: [matches: hoisted, has: { matches: hoisted }]] }
+  after-call: { all: [matches: holder, matches: redeclares, any: [matches: calls, follows: { matches: calls, stopBy: end }]] }
+  called: { matches: holder, all: [precedes: { matches: hoisted-use, stopBy: end }, precedes: { matches: later, follows: { matches: after-call, stopBy: end }, stopBy: end }] }
   closure: { any: [{ matches: function, has: { matches: uses } }, has: { matches: function, has: { matches: uses }, stopBy: end }] }
   captured: { all: [matches: holder, any: [kind: for_in_statement, matches: looped], any: [matches: closure, precedes: { matches: closure, stopBy: end }]] }
   global: { matches: holder, inside: { kind: program, has: { kind: member_expression, regex: ^(window|globalThis|self|this)\., has: { field: property, pattern: $N }, stopBy: end } } }
+  special: { matches: bound, any: [regex: ^(arguments|let)$, inside: { matches: global, stopBy: { matches: holder } }] }
+  dynamic: { inside: { kind: program, has: { any: [kind: with_statement, pattern: eval], stopBy: end }, stopBy: end } }
+  in-block: { inside: { any: [kind: program, kind: statement_block, kind: for_statement] } }
 unless:
   - reason: it is exported, ambient, or not directly in a block
-    rule: { inside: { kind: variable_declaration, any: [not: { inside: { any: [kind: program, kind: statement_block, kind: for_statement] } }, follows: { regex: "^\\)$" }, inside: { regex: ^declare\s, stopBy: { kind: program }, not: { kind: program } }] } }
+    rule: { inside: { kind: variable_declaration, any: [not: { matches: in-block }, follows: { regex: "^\\)$" }, inside: { regex: ^declare\s, stopBy: { kind: program }, not: { kind: program } }] } }
   - reason: without an initialiser, it keeps its value between turns of the loop
     rule: { inside: { matches: looped, has: { kind: variable_declarator, not: { has: { field: value, pattern: $_ } } } } }
   - reason: the name is also a parameter, or is used outside the block
@@ -36,7 +41,7 @@ unless:
   - reason: a closure in the loop captures it
     rule: { inside: { has: { matches: bound, inside: { matches: captured, stopBy: { matches: holder } }, stopBy: { kind: statement_block } } } }
   - reason: it may be reached through the global object, eval, with or arguments
-    rule: { inside: { any: [has: { matches: bound, any: [regex: ^(arguments|let)$, inside: { matches: global, stopBy: { matches: holder } }], stopBy: { kind: statement_block } }, inside: { kind: program, has: { any: [kind: with_statement, pattern: eval], stopBy: end }, stopBy: end }] } }
+    rule: { inside: { any: [has: { matches: special, stopBy: { kind: statement_block } }, matches: dynamic] } }
 examples:
   - { before: "var a = 1, { b } = a;", after: "let a = 1, { b } = a;" }
   - { before: "for (var k of o) { var v = k; }", after: "for (let k of o) { let v = k; }" }

@@ -5,7 +5,7 @@ import { FILE, type Op } from "../op";
 import { withFile } from "../select";
 import type { Extractor } from "./extractor";
 
-const EXTRACTORS: Record<string, () => Promise<Extractor>> = {
+export const EXTRACTORS: Record<string, () => Promise<Extractor>> = {
   typescript: async () => (await import("./typescript")).extract,
   python: async () => (await import("./python")).extract,
   go: async () => (await import("./go")).extract,

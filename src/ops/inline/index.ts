@@ -16,7 +16,7 @@ import { refuse, type Source, type Syntax } from "./tree";
 import { Project, usesOf } from "./uses";
 import { inlineVariable } from "./variable";
 
-const DIALECTS: Record<string, () => Promise<Dialect>> = {
+export const DIALECTS: Record<string, () => Promise<Dialect>> = {
   typescript: async () => typescript,
   python: async () => python,
   go: async () => go,

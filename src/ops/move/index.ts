@@ -6,7 +6,7 @@ import { FILE, type Op, SYMBOL } from "../op";
 import { selectSymbol } from "../select";
 import type { Mover } from "./mover";
 
-const MOVERS: Record<string, () => Promise<Mover>> = {
+export const MOVERS: Record<string, () => Promise<Mover>> = {
   typescript: async () => (await import("./typescript")).mover,
   python: async () => (await import("./python")).mover,
   go: async () => (await import("./go")).mover,

@@ -10,7 +10,7 @@ import { scriptsOf } from "../../languages/vue";
 
 export const VUE = "vue";
 export const SCRIPT_LANGUAGES: readonly string[] = ["javascript", "typescript", "tsx"];
-const IN_ENGINE = [...SCRIPT_LANGUAGES, "html", "css"];
+export const IN_ENGINE = [...SCRIPT_LANGUAGES, "html", "css"];
 /** A folder's files of these kinds are searched only when the language is named. */
 export const NOT_CODE: readonly string[] = ["html", "css", "json", "yaml", "toml", "markdown"];
 
