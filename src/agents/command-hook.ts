@@ -13,7 +13,7 @@ export interface CommandEvent {
   cwd: string;
 }
 
-export interface CommandClient<Event> {
+interface CommandClient<Event> {
   /** The same in every copy of the hook that sees this event. */
   idOf(event: Event): string;
   /** Undefined for an event of no use. Whatever is slow waits for the returned function. */

@@ -26,7 +26,7 @@ export interface Outcome {
   cut?: number;
 }
 
-export interface LoggedEvent extends Outcome {
+interface LoggedEvent extends Outcome {
   time: number;
   /** The same when two copies of the hook see one event. */
   id: string;

@@ -18,7 +18,7 @@ const pagingClient: Client = {
   tokensSent: (bytes, tokens) => Math.round(tokens * Math.min(1, PAGE_BYTES / bytes)),
 };
 
-export type FileCall = Omit<Call, "id">;
+type FileCall = Omit<Call, "id">;
 
 /** What a read gave. */
 export interface Page {

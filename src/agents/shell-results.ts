@@ -6,7 +6,7 @@ import { Conversation } from "./conversation";
 import { logEvent } from "./event-log";
 
 /** A command that ran to its end. */
-export interface ShellResult {
+interface ShellResult {
   /** The same in every copy of the hook that sees this result. */
   id: string;
   command: string;

@@ -5,7 +5,7 @@ import { Failure } from "./errors";
 import { decode, readUserFile } from "./files";
 
 export const HOOK_MODES = ["replace", "prepend", "off"] as const;
-export type HookMode = (typeof HOOK_MODES)[number];
+type HookMode = (typeof HOOK_MODES)[number];
 
 export interface Settings {
   /** Tokens for an outline. Unset, it follows the file's size; 0 is no limit. */

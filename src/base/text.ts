@@ -20,6 +20,9 @@ export function someOf(items: readonly (string | number)[], limit: number, separ
   return items.slice(0, limit).join(separator) + rest;
 }
 
+/** By code unit, so the order is the same in every locale. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
 export function escapeRegExp(text: string): string {

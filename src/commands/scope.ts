@@ -4,18 +4,10 @@ import { dirname, join, relative, resolve } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
 import { projectRoot, relativeWithin } from "../base/project";
-
-export interface Scope {
-  /** The real path of the project that holds it, which may be any. */
-  root: string;
-  /** Relative to `root`. */
-  inside: string;
-  /** A root-relative path as the user would type it. */
-  shown(path: string): string;
-}
+import type { Place } from "../navigate/files";
 
 /** `path` may be a glob. */
-export function locate(path: string, cwd: string): Scope {
+export function locate(path: string, cwd: string): Place {
   const here = realpathSync.native(cwd);
   const given = resolve(here, path);
   const real = attempt(() => realpathSync.native(given));
@@ -24,7 +16,7 @@ export function locate(path: string, cwd: string): Scope {
   return { root, inside, shown: (file) => relative(here, join(root, file)) };
 }
 
-export function locateExisting(path: string, cwd: string): Scope {
+export function locateExisting(path: string, cwd: string): Place {
   if (!attempt(() => statSync(resolve(cwd, path))))
     throw new Failure(`${path}: no such file or folder; check the path`);
   return locate(path, cwd);

@@ -5,7 +5,7 @@ import { hookCommand, shellEntries, skillLinks, skillUnlinks } from "./client-pa
 import { withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
 
-export interface HookClient extends Omit<HookProbe, "paths"> {
+interface HookClient extends Omit<HookProbe, "paths"> {
   name: string;
   hooksFile(scope: Scope): string;
   /** Shell text that gives the project's root when the client runs the hook. */

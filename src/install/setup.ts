@@ -118,7 +118,7 @@ function writeLink({ path, target }: LinkEdit): void {
   symlinkSync(target, path);
 }
 
-export interface SetupReport {
+interface SetupReport {
   changed: string[];
   diff: string;
   notes: string[];

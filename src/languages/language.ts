@@ -5,10 +5,10 @@ import type { Part, Scanned } from "./parts";
 
 export type { Node };
 
-export type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace" | "impl";
-export type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
-export type ValueKind = "constant" | "variable" | "field";
-export type BlockKind = "suite" | "test" | "block";
+type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace" | "impl";
+type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
+type ValueKind = "constant" | "variable" | "field";
+type BlockKind = "suite" | "test" | "block";
 export type PartKind = "heading" | "element" | "key" | "item" | "document";
 export type Kind = TypeKind | FunctionKind | ValueKind | BlockKind | PartKind;
 

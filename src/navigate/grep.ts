@@ -20,7 +20,7 @@ export interface Query {
   limit: number;
 }
 
-export interface Enclosing extends LineSpan {
+interface Enclosing extends LineSpan {
   /** Qualified, as `show` takes it. */
   name: string;
   kind: string;

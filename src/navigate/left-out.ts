@@ -1,7 +1,7 @@
 // Files that are in a tree but are not the project's own work. Paths are relative to the tree.
 
 export const GENERATED = "generated";
-export const VENDORED = "vendored";
+const VENDORED = "vendored";
 
 const VENDORED_FOLDER =
   /(^|\/)(_?vendor(ed)?|third[_-]?party|3rdparty|bower_components|(site|dist)-packages|Pods|\.yarn|\.venv)\//i;

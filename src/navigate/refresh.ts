@@ -10,7 +10,7 @@ import type { Store, Stored } from "./store";
 /** Short transactions let other processes in, and a run that is killed keeps what it had done. */
 const FILES_A_WRITE = 200;
 
-export interface Refreshed {
+interface Refreshed {
   /** The JSON of each file's summary. */
   summaries: Map<string, string>;
   /** Why the others could not be read. */

@@ -9,7 +9,7 @@ import { skipWasmOptimiser } from "../syntax/parser";
 import { type Job, type Reading, readRecord } from "./file-record";
 import { familyOf } from "./uses";
 
-export interface SharedWork {
+interface SharedWork {
   jobs: Job[];
   next: Int32Array;
 }

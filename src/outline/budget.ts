@@ -18,7 +18,7 @@ const ESTIMATE_MARGIN = 0.9;
 /** On average over an outline. It saves counting the tokens of one that is far too long. */
 const MAX_TOKEN_LENGTH = 6;
 
-export interface Budget {
+interface Budget {
   tokens: number;
   /** The user set it, so names may go to meet it. */
   isChosen: boolean;

@@ -25,7 +25,7 @@ export interface Excerpt extends LineSpan {
   outline?: string;
 }
 
-export interface ExcerptRequest {
+interface ExcerptRequest {
   path: string;
   selectors: string[];
   isFull: boolean;

@@ -2,7 +2,7 @@ import type { LineSpan } from "../base/lines";
 import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
 import { clean, flag } from "./sanitise";
 
-export interface SymbolJson extends LineSpan {
+interface SymbolJson extends LineSpan {
   name: string;
   kind: string;
   signature: string;
@@ -10,7 +10,7 @@ export interface SymbolJson extends LineSpan {
   children: SymbolJson[];
 }
 
-export interface FileJson {
+interface FileJson {
   doc: string;
   imports: string[];
   symbols: SymbolJson[];

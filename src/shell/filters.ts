@@ -13,7 +13,7 @@ export const GENERAL = "general";
 const LAUNCHER =
   /^(\w+=\S*|env|time|nice|sudo|timeout \S+|(npx|bunx|uvx)( -\S+)*|(npm|pnpm|yarn|bundle) exec( --)?|(uv|poetry|pipenv) run|python[\d.]* -m|(ba|z)?sh -l?c) /;
 
-export interface Filters {
+interface Filters {
   all: Filter[];
   /** One line for each file that could not be read. */
   faults: string[];

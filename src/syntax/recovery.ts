@@ -21,7 +21,7 @@ interface Part extends Range {
   stands?: string;
 }
 
-export interface Recovered {
+interface Recovered {
   nodes: Node[];
   unparsed: LineSpan[];
 }

@@ -8,7 +8,7 @@ const MAX_CHOICES = 12;
 const MAX_SUGGESTIONS = 3;
 
 /** Anything in a tree of names: a symbol, a heading, a key. */
-export interface Selectable<S> extends LineSpan, Range {
+interface Selectable<S> extends LineSpan, Range {
   name: string;
   kind: string;
   children: S[];

@@ -68,7 +68,7 @@ export function commandLine(name: string, parameters: Parameter[], args: Argumen
 }
 
 /** What a command adds to the plan that is shown. */
-export interface Additions {
+interface Additions {
   /** For JSON. */
   fields?: object;
   /** For Markdown: a line above the plan, and a command in place of the usual one. */

@@ -1,14 +1,14 @@
 // Chooses which `#if` branches to read: all of them, unless they are rival parts of one declaration.
 import { depthChange, isDirective, type Token } from "./tokens";
 
-export interface Conditional {
+interface Conditional {
   /** From `#if` to `#endif`. */
   directives: Token[];
   /** It stands between declarations or statements, and each branch holds whole ones. */
   isTidy: boolean;
 }
 
-export interface Branching {
+interface Branching {
   /** What is to be read, without directives. */
   code: Token[];
   dropped: Token[];

@@ -29,7 +29,7 @@ export interface Declarator {
 const MAX_TEMPLATE_TOKENS = 1000;
 
 const oneOf = (words: string): RegExp => new RegExp(`^(${words.replaceAll(" ", "|")})$`);
-export const PRIMITIVE = oneOf("void char short int long float double signed unsigned bool _Bool auto");
+const PRIMITIVE = oneOf("void char short int long float double signed unsigned bool _Bool auto");
 export const TYPE_KEY = oneOf("struct class union enum");
 const QUALIFIER = oneOf(
   "static extern const constexpr consteval constinit volatile inline virtual explicit friend typedef typename " +

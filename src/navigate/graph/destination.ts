@@ -16,7 +16,7 @@ export interface Argument {
   keyword?: string;
 }
 
-export type Destination =
+type Destination =
   | Argument
   | { kind: "aliased"; alias: Syntax; target: Syntax }
   | { kind: "returned" | "stored"; target?: Syntax };

@@ -2,6 +2,7 @@
 import { MissingTool } from "../../base/errors";
 import { holds } from "../../base/lines";
 import { remembered } from "../../base/maps";
+import { compareText } from "../../base/text";
 import { languageOf } from "../../languages/registry";
 import { inline } from "../../outline/sanitise";
 import { toolchainOf } from "../../toolchains/registry";
@@ -165,7 +166,7 @@ export class Graph {
     return [...references.values()].sort(
       (a, b) =>
         Number(isTestPath(a.path)) - Number(isTestPath(b.path)) ||
-        Number(a.path > b.path) - Number(a.path < b.path) ||
+        compareText(a.path, b.path) ||
         a.line - b.line ||
         a.column - b.column,
     );

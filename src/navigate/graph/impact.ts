@@ -7,7 +7,7 @@ import { type Bounds, type Step, walk } from "./walk";
 const TEST_NAME = /^(test|Test|Benchmark|Fuzz|Example)/;
 const TEST_ATTRIBUTE = /#\[(\w+::)*(rs)?test\b|@(Parameterized)?Test\b|\[(Fact|Theory|Test(Method|Case)?)\b/;
 
-export interface Impact {
+interface Impact {
   dependents: Step[];
   /** The nearest first. A file has none where only its top-level code or its helpers depend on the symbol. */
   tests: { path: string; tests: Step[] }[];

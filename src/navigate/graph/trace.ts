@@ -5,13 +5,13 @@ import type { Graph } from "./graph";
 import type { Definition } from "./source";
 import { type Bounds, walk, wayTo } from "./walk";
 
-export interface Hop {
+interface Hop {
   symbol: Definition;
   /** Where it calls the next. */
   lines: number[];
 }
 
-export interface Trace {
+interface Trace {
   hops: Hop[];
   /** Without hops: the bound that kept the search from ruling a path out. */
   stoppedAt?: keyof Bounds;

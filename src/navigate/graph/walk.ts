@@ -16,7 +16,7 @@ export interface Bounds {
   maxSymbols: number;
 }
 
-export interface Walk {
+interface Walk {
   steps: Step[];
   /** The bound that left symbols unexplored. */
   stoppedAt?: keyof Bounds;

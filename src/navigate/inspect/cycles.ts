@@ -13,7 +13,7 @@ export interface Step {
   line: number;
 }
 
-export interface Cycle {
+interface Cycle {
   /** How many modules can all reach one another. */
   modules: number;
   steps: Step[];

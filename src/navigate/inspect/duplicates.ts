@@ -13,7 +13,7 @@ export interface Copy extends LineSpan {
   file: number;
 }
 
-export interface Duplicate {
+interface Duplicate {
   tokens: number;
   copies: Copy[];
 }

@@ -1,4 +1,6 @@
 // Ranks symbols for a query: SQLite's BM25 finds the candidates, and their names decide among them.
+
+import { compareText } from "../../base/text";
 import { isTestPath } from "../left-out";
 import { PASSAGES_A_FILE, type Store } from "../store";
 import type { Shown } from "./passages";
@@ -45,7 +47,7 @@ export function hitOf(path: string, shown: string, score: number): Hit {
 }
 
 export function byScore(a: Hit, b: Hit): number {
-  return b.score - a.score || Number(a.path > b.path) - Number(a.path < b.path) || a.startLine - b.startLine;
+  return b.score - a.score || compareText(a.path, b.path) || a.startLine - b.startLine;
 }
 
 export function rankByWords(store: Store, query: string, inside: string, least: number): Hit[] {

@@ -1,7 +1,7 @@
 import type { Range } from "../../base/lines";
 import { lineStart } from "../../syntax/indentation";
 
-export const lineUpTo = (text: string, offset: number): string => text.slice(lineStart(text, offset), offset);
+const lineUpTo = (text: string, offset: number): string => text.slice(lineStart(text, offset), offset);
 
 /** The parts to cut from a text. They are added in the order of their ends. */
 export class Holes {

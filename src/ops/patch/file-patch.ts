@@ -1,6 +1,6 @@
 // What both patch formats are read into.
 
-export interface HunkLine {
+interface HunkLine {
   sign: " " | "-" | "+";
   text: string;
   lacksNewline?: boolean;

@@ -16,7 +16,7 @@ export interface Note {
   text: string;
 }
 
-export interface Applied {
+interface Applied {
   /** In order, and without overlaps. */
   edits: TextEdit[];
   /** On the matches that stay as they are. */

@@ -10,7 +10,7 @@ const IN_A_FUNCTION: Record<string, (call: string) => string> = {
   c: (call) => `void _() { ${call}; }`,
 };
 
-export const endOfNode = (node: SgNode): number => node.range().end.index;
+const endOfNode = (node: SgNode): number => node.range().end.index;
 const partsOf = (node: SgNode): SgNode[] => node.children().filter((child) => child.text() !== "");
 
 function parsePattern(language: string, pattern: string): SgNode {
@@ -64,7 +64,7 @@ function asCall(language: string, pattern: string): Matcher | undefined {
   return isWhole ? { pattern: { context, selector: "call_expression" } } : undefined;
 }
 
-export interface PatternRule extends Rule {
+interface PatternRule extends Rule {
   /** Such a pattern may still match, but if it does not, this is the likely cause. */
   hasSyntaxError: boolean;
 }

@@ -1,9 +1,6 @@
 // Serves a scripted model on loopback, in the wire format of Anthropic's Messages API.
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { text as readAll } from "node:stream/consumers";
+import { type MockApi, serveOnLoopback } from "./loopback";
 import type { Prompt, Reply, ScriptedModel } from "./scripted-model";
 
 interface Block {
@@ -20,23 +17,12 @@ interface MessagesRequest {
   tools?: unknown[];
 }
 
-export interface MessagesApi {
-  url: string;
-  /** The body of every request, to show that some text was never sent at all. */
-  traffic: string[];
-  close(): void;
-}
-
 // Read asks the API whether a file is over its token cap, so the count has to be plausible.
 const CHARACTERS_PER_TOKEN = 4;
 
-export async function serveMessagesApi(model: ScriptedModel): Promise<MessagesApi> {
-  const traffic: string[] = [];
-
-  async function handle(incoming: IncomingMessage, response: ServerResponse) {
+export function serveMessagesApi(model: ScriptedModel): Promise<MockApi> {
+  return serveOnLoopback((incoming, body, response) => {
     const route = `${incoming.method} ${incoming.url?.replace(/\?.*/, "")}`;
-    const body = await readAll(incoming);
-    traffic.push(body);
     if (route === "POST /v1/messages/count_tokens") {
       response.setHeader("content-type", "application/json");
       response.end(JSON.stringify({ input_tokens: Math.round(body.length / CHARACTERS_PER_TOKEN) }));
@@ -52,18 +38,7 @@ export async function serveMessagesApi(model: ScriptedModel): Promise<MessagesAp
     } else {
       response.writeHead(404).end();
     }
-  }
-
-  const server = createServer((incoming, response) => {
-    // A client does not retry a 400, so a fault here ends the run with its message.
-    handle(incoming, response).catch((error) => response.writeHead(400).end(String(error)));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    traffic,
-    close: () => server.close().closeAllConnections(),
-  };
 }
 
 function toBlocks(content: string | Block[] = []): Block[] {

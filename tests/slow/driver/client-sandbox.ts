@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { literal } from "../../../src/base/shell-words";
-import type { MessagesApi } from "../../clients/driver/messages-api";
+import type { MockApi } from "../../clients/driver/loopback";
 import { type Script, ScriptedModel } from "../../clients/driver/scripted-model";
 
 const GIVE_UP_MS = 100_000;
@@ -25,7 +25,7 @@ export interface Driver {
   configure(place: Place): Record<string, string>;
   /** The arguments for one headless run, with `flags` from the test. */
   headless(prompt: string, flags: string[]): string[];
-  serve(model: ScriptedModel): Promise<MessagesApi>;
+  serve(model: ScriptedModel): Promise<MockApi>;
 }
 
 export function installed(path: string): string {

@@ -51,7 +51,7 @@ export function linesOf({ text, tops }: Module, top: Top): Range {
   return { start, end: nextLine(text, top.end) };
 }
 
-export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): void {
+function refuseIfNotAlone(source: Module, { tops, names }: Cargo): void {
   for (const top of tops) {
     const place = placeOf(source, top);
     const others = [...top.binds].filter((name) => !names.has(name));
@@ -61,56 +61,40 @@ export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): voi
     if (!startsLine(source.text, top.start) || (next && !startsLine(source.text, next.start)))
       throw new Refusal(`${place} holds several statements; give each its own line first`);
   }
-  const [first] = tops as [Top];
-  const last = tops.findLast(({ binds }) => binds.size) as Top;
-  const callsLater = source.uses.some(
-    ({ name, when, action, start, top }) =>
-      when === "load" &&
-      action === "call" &&
-      start > last.end &&
-      !isMainGuard(source, top) &&
-      source.bindings.get(name)?.some(isDefinition),
-  );
-  for (const use of source.uses) {
-    const isInside = tops.includes(use.top);
-    const refuse = (reason: string): never => {
-      throw new Refusal(`${placeOf(source, use)} ${reason}`);
-    };
-    if (
-      isInside &&
-      use.isGlobal &&
-      use.when !== "doctest" &&
-      OWN_MODULE.test(use.name) &&
-      !names.has(use.name)
-    )
-      refuse(`uses ${use.name}, which means something else in another module; pass that in first`);
-    if (
-      rebinds(use) &&
-      (isInside ? !names.has(use.name) : names.has(use.name) || needs.some(({ name }) => name === use.name))
-    )
-      refuse(
-        `rebinds the global ${use.name}, which the other module would not see; keep that state in an object first`,
-      );
-    if (
-      !isInside &&
-      use.when === "load" &&
-      names.has(use.name) &&
-      use.start < last.start &&
-      use.start > (source.bindings.get(use.name)?.at(0)?.start ?? 0) &&
-      use.start < (source.bindings.get(use.name)?.at(-1)?.start ?? 0)
-    )
-      refuse(`uses ${use.name} between two of its definitions; give them different names first`);
-    if (isInside && use.action === "delete" && use.when === "load" && !use.attributes.length)
-      refuse(`deletes ${use.name}; remove that line first`);
-    const isValue = !tops.every(isDefinition) || !source.bindings.get(use.name)?.every(isDefinition);
-    const isRead = needs.some(
-      ({ name, when, action }) =>
-        name === use.name && when === "load" && (action !== "call" || !tops.every(isDefinition)),
-    );
-    const runsLater = use.when === "load" ? use.start > first.start : use.when === "call" && callsLater;
-    if (!isInside && isRead && isValue && runsLater && mutates(use) && !use.items.length)
-      refuse(`changes ${use.name} after the moved code has read it; reorder those first`);
+}
+
+const lastBinding = ({ tops }: Cargo): Top => tops.findLast(({ binds }) => binds.size) as Top;
+
+/** How a use ties the cargo to the source, if it does. `callsLater`: the source runs its functions on import. */
+function tieOf(use: Use, source: Module, cargo: Cargo, callsLater: boolean): string | undefined {
+  const { tops, names, needs } = cargo;
+  const { name, when, start } = use;
+  const rebinding = `rebinds the global ${name}, which the other module would not see; keep that state in an object first`;
+  if (tops.includes(use.top)) {
+    if (use.isGlobal && when !== "doctest" && OWN_MODULE.test(name) && !names.has(name))
+      return `uses ${name}, which means something else in another module; pass that in first`;
+    if (rebinds(use) && !names.has(name)) return rebinding;
+    const isDeletion = use.action === "delete" && when === "load" && !use.attributes.length;
+    return isDeletion ? `deletes ${name}; remove that line first` : undefined;
   }
+
+  const needed = needs.filter((need) => need.name === name);
+  if (rebinds(use) && (names.has(name) || needed.length)) return rebinding;
+  const bindings = source.bindings.get(name);
+  const isBetween = start > (bindings?.at(0)?.start ?? 0) && start < (bindings?.at(-1)?.start ?? 0);
+  if (when === "load" && names.has(name) && start < lastBinding(cargo).start && isBetween)
+    return `uses ${name} between two of its definitions; give them different names first`;
+  const onlyDefines = tops.every(isDefinition);
+  const isValue = !onlyDefines || !bindings?.every(isDefinition);
+  const isRead = needed.some((need) => need.when === "load" && (need.action !== "call" || !onlyDefines));
+  const runsLater = when === "load" ? start > (tops[0] as Top).start : when === "call" && callsLater;
+  return isRead && isValue && runsLater && mutates(use) && !use.items.length
+    ? `changes ${name} after the moved code has read it; reorder those first`
+    : undefined;
+}
+
+function refuseIfNeedChanges(source: Module, { tops, needs }: Cargo): void {
+  const [first] = tops as [Top];
   for (const { name, when } of needs) {
     const bindings = (source.bindings.get(name) ?? []).filter((top) => !isMainGuard(source, top));
     const final = bindings.at(-1);
@@ -131,6 +115,24 @@ export function refuseIfTied(source: Module, { tops, names, needs }: Cargo): voi
         `${name}, which the moved code uses, is only set when ${source.path} runs as a script; pass it in first`,
       );
   }
+}
+
+export function refuseIfTied(source: Module, cargo: Cargo): void {
+  refuseIfNotAlone(source, cargo);
+  const last = lastBinding(cargo);
+  const callsLater = source.uses.some(
+    ({ name, when, action, start, top }) =>
+      when === "load" &&
+      action === "call" &&
+      start > last.end &&
+      !isMainGuard(source, top) &&
+      source.bindings.get(name)?.some(isDefinition),
+  );
+  for (const use of source.uses) {
+    const tie = tieOf(use, source, cargo, callsLater);
+    if (tie) throw new Refusal(`${placeOf(source, use)} ${tie}`);
+  }
+  refuseIfNeedChanges(source, cargo);
 }
 
 /** Whether the moved code has a side effect. It refuses if that would change places with another. */

@@ -3,7 +3,7 @@ import type { Range } from "../../../base/lines";
 import type { ImportedName } from "../../../toolchains/toolchain";
 
 /** When a name is looked up: as the module loads, in a function, by a type checker only, or by a doctest. */
-export type Moment = "load" | "call" | "type" | "doctest";
+type Moment = "load" | "call" | "type" | "doctest";
 
 export interface Item extends ImportedName, Range {
   /** The name that it binds. */

@@ -12,7 +12,7 @@ import { itemsOf, type Module } from "./module";
 import type { Project } from "./project";
 
 /** The range is that of the module's name. */
-export interface Naming extends Range {
+interface Naming extends Range {
   path: string;
   place: string;
   kind: "lookup" | "patch" | "unknown";

@@ -5,7 +5,7 @@ import { COMPONENT, stemOf } from "../../../toolchains/typescript/file-names";
 import type { Module } from "./modules";
 import { resolved } from "./specifiers";
 
-export interface ComponentLink extends Range {
+interface ComponentLink extends Range {
   path: string;
   specifier: string;
   /** Unset where it may lead to the module through an alias that only the bundler knows. */
