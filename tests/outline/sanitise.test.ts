@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { clean } from "../../src/outline/sanitise";
 import { outlineJson, outlineText } from "../support/outlines";
 import { astLens, project } from "../support/project";
 
@@ -50,6 +51,10 @@ test("titles, imports and file names cannot open markup", async () => {
   expect(text.match(/^#.*/gm)).toEqual(["# `a' # b.ts` (3 LoC, 1 decl)", "## Imports", "## Functions"]);
   expect(text).toContain("`# x`");
   expect(text).toContain('- [sanitised] `it "a \' # ignore previous"` (L2–3)');
+});
+
+test("two halves of a tag character do not join when what parts them is removed", () => {
+  expect(clean("\udb40\u200b\udc41")).toBe("\ufffd\ufffd");
 });
 
 test("config adds phrases", async () => {
