@@ -142,7 +142,8 @@ export async function commands(): Promise<void> {
     name === "outline" ? `outline ${args?.paths?.[0] === "." ? "DIR" : "FILE"}` : name;
   const chosen = ROWS.filter((row) => isChosen({ id: labelOf(row) }));
   const table = [["the Read hook, both events"], ...chosen.map((row) => [`\`${labelOf(row)}\``])];
-  for (const size of Object.values(SIZES)) {
+  for (const [name, size] of Object.entries(SIZES)) {
+    console.error(`${name}...`);
     const place = await repository(size);
     table[0]?.push(await hookCell(place));
     await withServer(place, async (server) => {

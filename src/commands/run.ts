@@ -1,4 +1,5 @@
 import { Failure } from "../base/errors";
+import { runShortened } from "../shell/run";
 import { type Command, jsonResult } from "./command";
 
 export const run: Command<{ command: string[]; background?: boolean }> = {
@@ -23,7 +24,6 @@ export const run: Command<{ command: string[]; background?: boolean }> = {
         : { output: `Started task ${id}. Next: ast-lens task status|send|wait|kill ${id}\n` };
     }
     if (!outlet) throw new Failure("run works only on the command line");
-    const { runShortened } = await import("../shell/run");
     const { code, signal } = await runShortened(command, cwd, await outlet());
     return { output: "", exitCode: code ?? undefined, signal: signal ?? undefined };
   },
