@@ -2,11 +2,11 @@ import { createRequire } from "node:module";
 import { attempt, MissingTool } from "./errors";
 
 /**
- * A file in the package that holds `owner`'s binaries for this platform. Asking `owner` itself would start
- * Node's ES module loader, which takes longer than many a search.
+ * A file in the package that holds `owner`'s binaries for this platform, whose name starts with `prefix`. Asking
+ * `owner` itself would start Node's ES module loader, which takes longer than many a search.
  */
-export function platformFile(owner: string, path: string): string {
-  const binaries = `${owner}-${process.platform}-${process.arch}`;
+export function platformFile(owner: string, path: string, prefix: string = owner): string {
+  const binaries = `${prefix}-${process.platform}-${process.arch}`;
   const found = attempt(() =>
     createRequire(createRequire(__filename).resolve(owner)).resolve(`${binaries}/${path}`),
   );

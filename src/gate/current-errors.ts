@@ -1,9 +1,10 @@
 import { Exit, Failure, messageOf } from "../base/errors";
+import { isUnder } from "../base/project";
 import { toolchainOf, toolchains } from "../toolchains/registry";
 import type { Context, Diagnostic } from "../toolchains/toolchain";
 import { type GateError, toGateError } from "./gate";
 
-export interface CurrentErrors {
+interface CurrentErrors {
   /** How many were checked. */
   files: number;
   errors: GateError[];
@@ -16,8 +17,8 @@ export interface CurrentErrors {
 /** `under` is a root-relative file or folder. */
 export async function currentErrors(context: Context, under: string): Promise<CurrentErrors> {
   const { workspace } = context;
-  const isUnder = (path: string): boolean => under === "." || path === under || path.startsWith(`${under}/`);
-  const paths = workspace.exists(under) ? [under] : (await workspace.files()).filter(isUnder);
+  const isAsked = (path: string): boolean => isUnder(under, path);
+  const paths = workspace.exists(under) ? [under] : (await workspace.files()).filter(isAsked);
   const found: Diagnostic[][] = [];
   const failures: Failure[] = [];
   let files = 0;
@@ -43,7 +44,7 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
   }
   if (!files && !failures.length)
     failures.push(new Failure(`${under}: there is no checker for what is here`, Exit.missingTool));
-  const all = found.flat().filter(({ path }) => isUnder(path));
+  const all = found.flat().filter(({ path }) => isAsked(path));
   return {
     files,
     errors: all.filter(({ isUncertain }) => !isUncertain).map(toGateError),

@@ -28,7 +28,7 @@ export interface Return {
   isUnknown(path: string): boolean;
 }
 
-export interface GateOptions {
+interface GateOptions {
   /** The user's own command. */
   check?: string;
   /** Only then does `check` run. */

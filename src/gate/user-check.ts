@@ -39,7 +39,7 @@ function copyFolder(root: string, copy: string, folder: string): void {
   }
 }
 
-export function copyWorkspace(workspace: Workspace, copy: string): void {
+function copyWorkspace(workspace: Workspace, copy: string): void {
   copyFolder(workspace.root, copy, ".");
   for (const path of workspace.changed) {
     const state = workspace.state(path);

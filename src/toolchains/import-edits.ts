@@ -2,11 +2,11 @@
 import { applyEdits, type TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { Lines, type Range } from "../base/lines";
+import { compareText } from "../base/text";
 import type { Node } from "../languages/language";
 import { indentAt, lineStart, startsLine } from "../syntax/indentation";
 import type { ImportedName, ImportRequest } from "./toolchain";
 
-export const rangeOf = (node: Node): Range => ({ start: node.startIndex, end: node.endIndex });
 export const spelled = ({ name, alias }: ImportedName): string => (alias ? `${name} as ${alias}` : name);
 
 export function replaced(text: string, { start, end }: Range, by: string): string {
@@ -43,7 +43,7 @@ export function withoutStatement(text: string, { start, end }: Range): string {
 
 const ORDERS: ((a: string, b: string) => number)[] = [
   new Intl.Collator("en", { numeric: true }).compare,
-  (a, b) => Number(a > b) - Number(a < b),
+  compareText,
 ];
 
 /** A list that is not empty, with more names: in order if it is sorted, else last. */

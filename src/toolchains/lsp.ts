@@ -12,7 +12,7 @@ import type { Sightings } from "../base/sightings";
 import { Workspace } from "../base/workspace";
 import type { Place } from "./toolchain";
 
-export interface ServerOptions extends ProcessOptions {
+interface ServerOptions extends ProcessOptions {
   name: string;
   command: string;
   args: string[];

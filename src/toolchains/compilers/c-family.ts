@@ -1,6 +1,7 @@
 // What C and C++ need beyond a command line: who includes a header, and where headers are.
 import { basename, dirname, posix, resolve } from "node:path";
 import { attempt } from "../../base/errors";
+import { append } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { languageOf } from "../../languages/registry";
@@ -22,7 +23,7 @@ export function unitsAffected(
   for (const path of changed.some((each) => HEADER.test(each)) ? readable : [])
     for (const [, included = ""] of attempt(() => workspace.read(path))?.matchAll(INCLUDE) ?? []) {
       const name = basename(included);
-      includers.set(name, [...(includers.get(name) ?? []), path]);
+      append(includers, name, path);
     }
   const isUnit = (path: string): boolean => !HEADER.test(path) && languageOf(path) !== undefined;
   const units = changed.flatMap((start) => {

@@ -10,6 +10,7 @@ import type { Workspace } from "../../base/workspace";
 import { type Configuration, Targets } from "./constraints";
 import type { Layout } from "./layout";
 import type { Module } from "./modules";
+import { GO_DOWNLOADS } from "./tools";
 
 export type Environment = Record<string, string>;
 /** Asked for by name: for the full list, `go env` starts the C compiler. */
@@ -53,7 +54,7 @@ export class Go {
 
   static of(session: Session): Promise<Go> {
     return session.resource("go", async () => {
-      const path = requireTool("go", "get it from https://go.dev/dl");
+      const path = requireTool("go", `get it from ${GO_DOWNLOADS}`);
       const ask = async (...args: string[]): Promise<string> =>
         outputOf("go", await run(path, args, { cwd: "/", env: OFFLINE }));
       const [settings, platforms] = await Promise.all([

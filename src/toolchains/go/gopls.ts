@@ -10,6 +10,7 @@ import type { Context } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
 import { Go } from "./command";
 import { Layout } from "./layout";
+import { INSTALL_GOPLS } from "./tools";
 
 /** Each holds its packages in memory, and a package can have files for dozens of platforms. */
 const MAX_SERVERS = 4;
@@ -31,7 +32,7 @@ class Servers {
 function findGopls(go: Go): string {
   const installed = join(go.settings.GOPATH.split(delimiter)[0] as string, "bin", "gopls");
   const path = findTools("gopls")[0] ?? installed;
-  if (!existsSync(path)) throw new MissingTool("gopls", "run `go install golang.org/x/tools/gopls@latest`");
+  if (!existsSync(path)) throw new MissingTool("gopls", INSTALL_GOPLS);
   return path;
 }
 

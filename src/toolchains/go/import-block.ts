@@ -1,5 +1,6 @@
 // Rewrites a file's import declarations, keeping their comments and their groups.
 import { applyEdits, type TextEdit } from "../../base/edits";
+import { compareText } from "../../base/text";
 import type { Node } from "../../languages/language";
 import { withParser } from "../../syntax/parser";
 
@@ -60,7 +61,7 @@ function sorted(group: Entry[]): Entry[] {
   const blanks = group.filter((entry) => entry.name === "_");
   const key = ({ path }: Entry): string => path ?? "\uffff";
   return group
-    .toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)))
+    .toSorted((a, b) => compareText(key(a), key(b)))
     .map((entry) => (entry.name === "_" ? (blanks.shift() as Entry) : entry));
 }
 

@@ -1,4 +1,5 @@
 import type { Toolchain } from "../toolchain";
+import { GO_DOWNLOADS, INSTALL_GOPLS } from "./tools";
 
 export const go: Toolchain = {
   name: "go",
@@ -8,13 +9,13 @@ export const go: Toolchain = {
     {
       name: "go",
       neededFor: "the gate",
-      howToInstall: "get Go from https://go.dev/dl",
+      howToInstall: `get Go from ${GO_DOWNLOADS}`,
       versionArguments: ["version"],
     },
     {
       name: "gopls",
       neededFor: "renames",
-      howToInstall: "run `go install golang.org/x/tools/gopls@latest`",
+      howToInstall: INSTALL_GOPLS,
       versionArguments: ["version"],
     },
   ],

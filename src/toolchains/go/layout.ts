@@ -2,6 +2,8 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../../base/errors";
+import { append } from "../../base/maps";
+import { isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { type Constraint, constraintOf } from "./constraints";
 import { type Module, Modules } from "./modules";
@@ -112,7 +114,7 @@ export class Layout {
   /** The folders whose imports are resolved by this manifest, or that it leaves behind when it goes. */
   governedBy(manifest: string): string[] {
     const home = dirname(manifest.replace(/vendor\/.*/, "go.mod"));
-    const isBelow = (folder: string): boolean => home === "." || `${folder}/`.startsWith(`${home}/`);
+    const isBelow = (folder: string): boolean => isUnder(home, folder);
     const owner = this.modules.holding(home);
     const governs = (module: Module): boolean => manifest.endsWith("go.work") || module === owner;
     return this.folders.filter((folder) => isBelow(folder) && governs(this.modules.holding(folder)));
@@ -125,8 +127,7 @@ export class Layout {
         for (const { path } of file.imports) {
           const target = this.modules.resolve(path, file.folder);
           if (target === undefined) continue;
-          if (!this.importers.has(target)) this.importers.set(target, []);
-          this.importers.get(target)?.push(file);
+          append(this.importers, target, file);
         }
     }
     return this.importers.get(folder) ?? [];

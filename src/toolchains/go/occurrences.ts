@@ -1,5 +1,6 @@
 // Where a name stands in a file's code, and what its syntax says about it.
 import type { Node } from "../../languages/language";
+import { enclosing } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 import type { Place } from "../toolchain";
 
@@ -31,10 +32,6 @@ export function wordPattern(name: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}_])${name}(?![\\p{L}\\p{N}_])`, "gu");
 }
 
-function enclosing(node: Node | null, type: string): Node | undefined {
-  return !node || node.type === type ? (node ?? undefined) : enclosing(node.parent, type);
-}
-
 function docAbove(text: string, offset: number): Occurrence["doc"] {
   const lineStart = (at: number): number => (at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0);
   const end = lineStart(offset);
@@ -50,7 +47,7 @@ function declared(node: Node, text: string): Omit<Occurrence, keyof Place> {
   const declares = DECLARATIONS[parent.type];
   if (!declares || !parent.childrenForFieldName("name").some((name) => name.equals(node))) return {};
   const doc = docAbove(text, node.startIndex);
-  const isLocal = Boolean(enclosing(node, "block"));
+  const isLocal = Boolean(node && enclosing(node, ["block"]));
   if (declares === "global") return isLocal ? { doc } : { declares, qualified: node.text, doc };
   const holder = parent.type === "method_elem" ? parent.parent?.parent : parent.parent?.parent?.parent;
   const owner =

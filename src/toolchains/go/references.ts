@@ -5,6 +5,8 @@ import { ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { remembered } from "../../base/maps";
+import { compareText } from "../../base/text";
 import { offsetAt } from "../lsp";
 import type { Context, Place } from "../toolchain";
 import { buildsOf } from "./builds";
@@ -133,8 +135,7 @@ class Search {
   }
 
   private linesOf(path: string): Lines {
-    if (!this.lines.has(path)) this.lines.set(path, new Lines(this.layout.workspace.read(path) ?? ""));
-    return this.lines.get(path) as Lines;
+    return remembered(this.lines, path, () => new Lines(this.layout.workspace.read(path) ?? ""));
   }
 
   private link(a: string, b: string): void {
@@ -172,7 +173,7 @@ export async function findSymbol(context: Context, place: Place, name: string): 
   }
   const reached = search.reachedFrom(place).map((key) => search.occurrences.get(key));
   const uses = reached.filter((each) => each !== undefined);
-  uses.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path) || a.offset - b.offset);
+  uses.sort((a, b) => compareText(a.path, b.path) || a.offset - b.offset);
   const { meanings, implementers } = search;
   return { layout, uses, isForeign: uses.length < reached.length, implementers, meanings };
 }

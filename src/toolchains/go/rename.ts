@@ -5,6 +5,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { append } from "../../base/maps";
 import { refuseCapture } from "../capture";
 import type { Context, Place, Renamed } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
@@ -110,8 +111,7 @@ export async function rename(context: Context, place: Place, from: string, to: s
   const edits = new Map<string, TextEdit[]>();
   const unique = new Map([...uses, ...mentions].map((each) => [`${each.offset} ${each.path}`, each]));
   for (const { path, offset } of unique.values()) {
-    if (!edits.has(path)) edits.set(path, []);
-    edits.get(path)?.push({ start: offset, end: offset + from.length, text: to });
+    append(edits, path, { start: offset, end: offset + from.length, text: to });
   }
   await refuseCapture(context.workspace, { place, to, edits, before: uses }, (workspace, moved) =>
     references({ ...context, workspace }, moved, to),

@@ -1,7 +1,7 @@
 // Which files a change can break.
 import { posix } from "node:path";
+import { append, remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
-import { remembered } from "../remembered";
 import { modulePath } from "./layout";
 import { type Statement, statementsOf, wordsOf } from "./statements";
 
@@ -23,12 +23,11 @@ function importsOf(path: string, text: string): string[] {
 }
 
 /** `changed`, and those of `sources` that import one of them at any distance. */
-export function withImporters(workspace: Workspace, sources: string[], changed: string[]): Set<string> {
+function withImporters(workspace: Workspace, sources: string[], changed: string[]): Set<string> {
   const importers = new Map<string, string[]>();
   for (const path of changed.length ? sources : [])
     for (const module of importsOf(path, workspace.read(path) ?? "")) {
-      if (!importers.has(module)) importers.set(module, []);
-      importers.get(module)?.push(path);
+      append(importers, module, path);
     }
   const reached = new Set(changed);
   for (const path of reached) {

@@ -5,13 +5,12 @@ import type { Range } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import type { Node } from "../../languages/language";
 import { lineStart } from "../../syntax/indentation";
-import { codeIn } from "../../syntax/nodes";
+import { codeIn, rangeOf } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 import {
   alreadyBound,
   nextLine,
   type Placed,
-  rangeOf,
   refuseIfBroken,
   replaced,
   requireForm,

@@ -1,5 +1,6 @@
 // Classes and their relatives. basedpyright takes a member and its override for unrelated symbols.
-import { remembered } from "../remembered";
+
+import { remembered } from "../../base/maps";
 import type { Place } from "../toolchain";
 import { keyOf, type Navigator, type Occurrence } from "./navigator";
 

@@ -2,7 +2,7 @@
 import type { Node } from "../../languages/language";
 import { withParser } from "../../syntax/parser";
 
-export type Role =
+type Role =
   | "definition"
   | "variable"
   | "parameter"

@@ -1,7 +1,8 @@
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
+import { remembered } from "../../base/maps";
+import { someOf } from "../../base/text";
 import { refuseCapture } from "../capture";
-import { remembered } from "../remembered";
 import type { Context, Place, Renamed } from "../toolchain";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { KEYWORDS } from "./keywords";
@@ -82,9 +83,7 @@ function isRecord(navigator: Navigator, owner: PythonClass): boolean {
 }
 
 function listed(navigator: Navigator, places: Place[]): string {
-  const lines = [...new Set(places.map((place) => navigator.where(place)))];
-  const rest = lines.length > MAX_LISTED ? ` and ${lines.length - MAX_LISTED} more` : "";
-  return lines.slice(0, MAX_LISTED).join(", ") + rest;
+  return someOf([...new Set(places.map((place) => navigator.where(place)))], MAX_LISTED);
 }
 
 export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {

@@ -1,7 +1,8 @@
 // Uses and declarations for questions: a name counts if basedpyright resolves it to the symbol.
+
+import { remembered } from "../../base/maps";
 import { withParser } from "../../syntax/parser";
 import type { LanguageServer } from "../lsp";
-import { remembered } from "../remembered";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { Hierarchy, lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { sourcesContaining } from "./layout";

@@ -2,12 +2,12 @@
 
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import { remembered } from "../../base/maps";
 import { foldersAbove } from "../../base/project";
 import { isFit } from "../../base/session";
 import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
-import { remembered } from "../remembered";
 import type { Context } from "../toolchain";
 import { type Environment, environmentOf } from "./environment";
 import { LAUNCHER, REPORTER, SIGHTINGS } from "./launcher";

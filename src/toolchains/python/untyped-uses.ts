@@ -4,7 +4,7 @@ import { typeshedFolder } from "./layout";
 import { keyOf, type Navigator, type Occurrence } from "./navigator";
 import type { Uses } from "./uses";
 
-export interface UntypedUses {
+interface UntypedUses {
   /** Nothing else that is known has a member of this name. */
   inferred: Occurrence[];
   doubtful: Occurrence[];

@@ -13,7 +13,7 @@ import { membersAround } from "./cargo";
 import { type Mirror, withMirror } from "./mirror";
 import { Packages } from "./packages";
 import { standardLibrary } from "./standard-library";
-import { INSTALL_RUST, OFFLINE } from "./tools";
+import { INSTALL_ANALYZER, INSTALL_RUST, OFFLINE } from "./tools";
 
 const CONTENT_MODIFIED = -32801;
 const MAX_ATTEMPTS = 5;
@@ -106,7 +106,7 @@ async function startAnalyzer(
   seen?: Sightings,
 ): Promise<Analyzer> {
   const command = await workingTool("rust-analyzer", { cwd: mirror.root });
-  if (!command) throw new MissingTool("rust-analyzer", "run `rustup component add rust-analyzer rust-src`");
+  if (!command) throw new MissingTool("rust-analyzer", INSTALL_ANALYZER);
   const sysrootSrc = await standardLibrary(mirror);
   const settings = {
     linkedProjects: await workspaceManifests(mirror, folders),

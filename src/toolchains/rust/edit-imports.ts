@@ -1,9 +1,9 @@
 // Adds and removes a file's top-level `use` declarations. A `pub use` is an export, and is left alone.
 import type { Node } from "../../languages/language";
+import { rangeOf } from "../../syntax/nodes";
 import {
   alreadyBound,
   nextLine,
-  rangeOf,
   refuseIfBroken,
   replaced,
   requireForm,

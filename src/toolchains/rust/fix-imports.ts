@@ -2,10 +2,11 @@
 import { applyEdits, editsBetween, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { compareText } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import type { Node } from "../../languages/language";
 import { startsLine } from "../../syntax/indentation";
-import { rangeOf } from "../import-edits";
+import { rangeOf } from "../../syntax/nodes";
 import type { Context } from "../toolchain";
 import { PLATFORM_CFG } from "./blind-spots";
 import { buildAround, type Outcome } from "./build";
@@ -110,7 +111,7 @@ function sorted(text: string): Promise<string> {
     }
     const edits = runs.flatMap((run) =>
       run
-        .toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)))
+        .toSorted((a, b) => compareText(keyOf(a), keyOf(b)))
         .map((node, i) => ({ ...rangeOf(run[i] as Node), text: text.slice(node.startIndex, node.endIndex) })),
     );
     return applyEdits(text, edits);

@@ -1,15 +1,16 @@
 import type { Toolchain } from "../toolchain";
+import { INSTALL_ANALYZER, INSTALL_RUST } from "./tools";
 
 export const rust: Toolchain = {
   name: "rust",
   sources: /\.rs$/,
   inputs: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?|rust-toolchain(\.toml)?)$/,
   programs: [
-    { name: "cargo", neededFor: "the gate", howToInstall: "install Rust from https://rustup.rs" },
+    { name: "cargo", neededFor: "the gate", howToInstall: INSTALL_RUST },
     {
       name: "rust-analyzer",
       neededFor: "renames",
-      howToInstall: "run `rustup component add rust-analyzer rust-src`",
+      howToInstall: INSTALL_ANALYZER,
     },
   ],
   checker: async () => (await import("./checker")).checker,

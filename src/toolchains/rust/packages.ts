@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { attempt } from "../../base/errors";
+import { append } from "../../base/maps";
 import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 
@@ -74,7 +75,7 @@ export class Packages {
         );
       if (!affected.has(folder) && [join(folder, "Cargo.toml"), ...this.sourcesOf(folder)].some(borrows))
         affected.add(folder);
-      for (const used of this.dependenciesOf(folder)) users.set(used, [...(users.get(used) ?? []), folder]);
+      for (const used of this.dependenciesOf(folder)) append(users, used, folder);
     }
     const removed = paths.filter((path) => basename(path) === "Cargo.toml").map(dirname);
     for (const user of removed.flatMap((folder) => users.get(folder) ?? [])) affected.add(user);

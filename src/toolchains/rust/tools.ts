@@ -4,6 +4,7 @@ import { MissingTool } from "../../base/errors";
 /** Without these, rustup would download a toolchain that the project pins, and cargo its crates. */
 export const OFFLINE: Record<string, string> = { RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" };
 export const INSTALL_RUST = "install Rust from https://rustup.rs";
+export const INSTALL_ANALYZER = "run `rustup component add rust-analyzer rust-src`";
 
 /** Throws if this is what rustup prints when it lacks the toolchain. */
 export function requireToolchain(stderr: string): void {

@@ -1,7 +1,8 @@
 // `use` declarations as the paths that they import.
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { type Placed, rangeOf, replaced, withoutItems, withoutStatement } from "../import-edits";
+import { rangeOf } from "../../syntax/nodes";
+import { type Placed, replaced, withoutItems, withoutStatement } from "../import-edits";
 import { attributesOf } from "./tree";
 
 export interface Leaf {

@@ -3,6 +3,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
+import { append } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import { JAVASCRIPT, SOURCE } from "./file-names";
 import { isLibraryName } from "./library-names";
@@ -48,8 +49,7 @@ export class Judge {
     for (const error of errors.filter(
       ({ code }) => UNRESOLVED_NAME.has(code) || UNRESOLVED_MODULE.has(code),
     )) {
-      if (!this.byFile.has(error.fileName)) this.byFile.set(error.fileName, []);
-      this.byFile.get(error.fileName)?.push(error);
+      append(this.byFile, error.fileName, error);
     }
   }
 

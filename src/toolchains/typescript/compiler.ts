@@ -1,23 +1,16 @@
 // TypeScript's API server, shown a workspace through a file-system layer so that nothing is written to disk.
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
-import { attempt, MissingTool } from "../../base/errors";
+import { platformFile } from "../../base/platform-file";
 import type { Resource } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
 
 function executable(): string {
-  const binaries = `@typescript/typescript-${process.platform}-${process.arch}`;
-  const manifest = attempt(() =>
-    createRequire(createRequire(__filename).resolve("typescript/package.json")).resolve(
-      `${binaries}/package.json`,
-    ),
-  );
-  if (!manifest) throw new MissingTool(binaries, "install ast-lens again, with its optional dependencies");
+  const manifest = platformFile("typescript/package.json", "package.json", "@typescript/typescript");
   return join(dirname(manifest), "lib", "tsc");
 }
 

@@ -33,7 +33,7 @@ async function parseAll(api: API, workspace: Workspace, paths: string[]): Promis
   return parsed;
 }
 
-export function referencesOf(workspace: Workspace, parsed: ParsedCommandLine): string[] {
+function referencesOf(workspace: Workspace, parsed: ParsedCommandLine): string[] {
   return (parsed.projectReferences ?? []).flatMap(
     ({ path }) =>
       relativeWithin(workspace.root, path.endsWith(".json") ? path : `${path}/tsconfig.json`) ?? [],

@@ -4,6 +4,7 @@ import type { Project } from "typescript/async";
 import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { append } from "../../base/maps";
 import type { Context } from "../toolchain";
 import { HOST_GLOBAL, UNRESOLVED_NAME } from "./certainty";
 import { JAVASCRIPT } from "./file-names";
@@ -32,7 +33,7 @@ export function declarationsFor(file: ts.SourceFile, missing: Missing[]): Import
   const groups = new Map<string, Missing[]>();
   for (const each of missing) {
     const key = JSON.stringify([each.specifier, each.isType, each.form === "named" || each.name]);
-    groups.set(key, [...(groups.get(key) ?? []), each]);
+    append(groups, key, each);
   }
   return [...groups.values()].map((group) => {
     const [{ specifier, form, isType, name }] = group as [Missing];

@@ -3,6 +3,7 @@ import * as ts from "typescript/ast";
 import { filledRanges } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { append } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../capture";
 import type { Context, Place, Refactorer } from "../toolchain";
@@ -174,7 +175,7 @@ export const renamer: Refactorer = {
     const byPlace = new Map<string, Use[]>();
     for (const use of uses) {
       const key = `${use.offset} ${use.path}`;
-      byPlace.set(key, [...(byPlace.get(key) ?? []), use]);
+      append(byPlace, key, use);
     }
     const edits = new Map(uses.map(({ path }): [string, Respelling[]] => [path, []]));
     for (const sides of byPlace.values()) edits.get((sides[0] as Use).path)?.push(respell(sides, from, to));

@@ -1,8 +1,8 @@
 // Uses and declarations for questions: a name counts if the compiler resolves it to the symbol.
 import * as ts from "typescript/ast";
 import type { NodeHandle, Project } from "typescript/async";
+import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
-import { remembered } from "../remembered";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { DECLARATIONS, SOURCE, stemOf } from "./file-names";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "./nodes";

@@ -1,6 +1,7 @@
 // Finds a symbol's uses across all programs: spellings belong together where they share a declaration.
 import * as ts from "typescript/ast";
 import type { NodeHandle, Symbol as TsSymbol } from "typescript/async";
+import { append } from "../../base/maps";
 import type { Place } from "../toolchain";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "./file-names";
 import { meaningsOf, type Side } from "./meanings";
@@ -81,8 +82,7 @@ function connected(all: Use[], start: Use[]): Use[] {
   const byLink = new Map<string, Use[]>();
   for (const use of all)
     for (const link of use.links) {
-      if (!byLink.has(link)) byLink.set(link, []);
-      byLink.get(link)?.push(use);
+      append(byLink, link, use);
     }
   const reached = new Set(start);
   for (const use of reached)

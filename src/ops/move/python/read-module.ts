@@ -3,9 +3,8 @@
 import { append } from "../../../base/maps";
 import type { Node } from "../../../languages/language";
 import { field } from "../../../languages/rules";
-import { codeIn } from "../../../syntax/nodes";
+import { codeIn, rangeOf } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
-import { rangeOf } from "../../../toolchains/import-edits";
 import type { Import, Item, Module, Top, Use } from "./module";
 
 interface Scope {
