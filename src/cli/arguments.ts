@@ -36,8 +36,11 @@ function checked(parameter: Parameter, text: string | undefined, spelled: string
     return true;
   }
   if (text === undefined) throw new Failure(`${spelled} needs a value`);
-  if (parameter.choices && !parameter.choices.includes(text))
-    throw new Failure(`${spelled} must be ${parameter.choices.join(" or ")}, not "${text}"`);
+  const { choices } = parameter;
+  if (choices && !choices.includes(text))
+    throw new Failure(
+      `${spelled} must be ${choices.join(", ").replace(/, (?=[^,]*$)/, " or ")}, not "${text}"`,
+    );
   return parameter.type === "count" ? parseCount(text, spelled) : text;
 }
 
@@ -121,6 +124,11 @@ export function withPositionals(parameters: Parameter[], options: Arguments, wor
   const missing = parameters.find(({ required, name }) => required && args[name] === undefined);
   if (missing) throw new Failure(`missing --${optionName(missing)} (${missing.help})`);
   if (!positionals.length) return args;
+  const owner = parameters.find(
+    ({ positional, choices }) => !positional && choices?.includes(positionals[0] as string),
+  );
+  if (owner)
+    throw new Failure(`unexpected argument "${positionals[0]}": put --${optionName(owner)} before it`);
   const takes = expected.length
     ? `${expected.map(spelling).join(" ")}, and one with spaces needs quotes`
     : "none";

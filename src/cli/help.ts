@@ -34,6 +34,11 @@ export function commandHelp(command: Command<never>): string {
   return `Usage: ${usageOf(command, "[options]")}\n\n${summary}.\n\n${table(rows).join("")}${shown}`;
 }
 
+export function groupHelp(summary: string, members: Command<never>[]): string {
+  const rows = table(members.map((member) => [usageOf(member), member.summary]));
+  return `${summary}.\n\n${rows.join("")}\nEach has --help.\n`;
+}
+
 export function programHelp(commands: { name: string; summary: string }[]): string {
   const rows = table(commands.map(({ name, summary }) => [name, summary]));
   const groups = commands.map(({ name }, at) => (GROUPS[name] ? `\n${GROUPS[name]}:\n` : "") + rows[at]);

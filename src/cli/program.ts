@@ -31,5 +31,7 @@ export async function runProgram(
   if ("run" in command) return runCommand(command, argv, cwd, stdin);
   const word = argv[0]?.startsWith("-") ? undefined : argv[0];
   const rest = word === undefined ? argv.filter((flag) => flag !== "--help" && flag !== "-h") : argv.slice(1);
+  if (word === undefined && rest.length < argv.length && command.members)
+    return { output: (await import("./help")).groupHelp(command.summary, command.members) };
   return command.find(word, cwd).then((member) => runCommand(member, rest, cwd, stdin), failureResult);
 }

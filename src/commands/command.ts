@@ -41,6 +41,8 @@ export interface Command<A = Arguments> {
 export interface Group {
   name: string;
   summary: string;
+  /** For help, unless the command that lists them serves as that. */
+  members?: Command<never>[];
   /** Without a word, the command that lists the others. */
   find(word: string | undefined, cwd: string): Promise<Command<never>>;
 }

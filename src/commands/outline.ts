@@ -80,7 +80,10 @@ async function ofFile(path: string, call: Call): Promise<Result> {
   );
   if (form === "json") return { output: jsonOf(path, answer) };
   const name = isStdin ? "stdin" : path;
-  if ("skipped" in answer) return { output: "", messages: [`${name}: no outline: ${answer.skipped}`] };
+  if ("skipped" in answer) {
+    const way = answer.skipped.includes("under the threshold") ? ", or pass --threshold 0" : "";
+    return { output: "", messages: [`${name}: no outline: ${answer.skipped}${way}`] };
+  }
   return { output: markdownOf(call.files === 1 ? basename(name) : name, answer, settings) };
 }
 

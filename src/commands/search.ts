@@ -28,7 +28,8 @@ export const search: Command<{ query: string; path?: string; limit?: number; sem
       const owner = name.includes(".") ? `${inline(name.slice(0, name.lastIndexOf(".")))}: ` : "";
       return `- ${flag(`${inline(file)}:${formatSpan(span).slice(1)} ${owner}${codeSpan(signature)}`, sanitise)}\n`;
     });
-    return { output: lines.join("") || "No symbol has any of these words.\n", messages };
+    const where = inside === "." ? "" : ` in ${inline(inside)}`;
+    return { output: lines.join("") || `No symbol${where} has any of these words.\n`, messages };
   },
 };
 

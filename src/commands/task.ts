@@ -37,7 +37,7 @@ async function report(
 
 const list: Command = {
   name: "task list",
-  summary: "List the tasks. The other commands are task status, send, wait and kill",
+  summary: "List the tasks",
   example: "",
   parameters: [],
   async run(_, { format }) {
@@ -139,13 +139,16 @@ const kill: Command<{ id: string }> = {
   },
 };
 
+const members = [list, status, send, wait, kill] as Command<never>[];
+
 export const task: Group = {
   name: "task",
   summary: "List, watch, type into, wait for or kill the commands that run --background started",
+  members,
   async find(word = "list") {
-    const member = [list, status, send, wait, kill].find(({ name }) => name === `task ${word}`);
+    const member = members.find(({ name }) => name === `task ${word}`);
     if (!member)
       throw new Failure(`unknown command "task ${word}"; there are list, status, send, wait and kill`);
-    return member as Command<never>;
+    return member;
   },
 };

@@ -9,6 +9,7 @@ import { SHORT_BYTES } from "./short";
  * the shell's place, which keeps its exit code and signals exact. It is killed if descriptor 3 closes unanswered.
  */
 const WITH_REAL_PIPES = `out=$1 err=$2; shift 2
+[ -e "$1" ] || command -v -- "$1" >/dev/null || { printf '%s\\n' "ast-lens: $1: command not found; give each word apart, and shell syntax to sh -c" >&2; exit 127; }
 [ "$out" = "$err" ] && second= || second=$err
 mkfifo -m 600 "$out" \${second:+"$second"} || exec "$@" 3<&-
 ( (trap '' INT QUIT TERM HUP

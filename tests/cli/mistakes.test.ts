@@ -29,6 +29,9 @@ test.each([
   [`op rename-symbol ${LEDGER}:round floor`, `ast-lens op rename-symbol! ${LEDGER} round floor t`],
   ["help show", "Usage: ast-lens show "],
   ["help op edit", "Usage: ast-lens op edit [options] FILE|GLOB --old TEXT --new TEXT"],
+  ["task --help", "ast-lens task kill ID "],
+  ["op --help", "\n\nPattern intents:\n- field-shorthand "],
+  ["search zzzzzz src/core", "No symbol in src/core has"],
   ["--help", "\n\nFollow calls:\n  refs "],
 ])("%s is understood", async (line, expected) => {
   expect(await run(line)).toMatchObject({ code: 0, stdout: expect.stringContaining(expected) });
@@ -48,6 +51,8 @@ test.each([
   ["outline --buget 1 src", "did you mean --budget?"],
   [`op delete-symbol ${LEDGER} round --now`, "use ast-lens op delete-symbol!"],
   ["op undo! c1 --now", "needs no token, so leave it out"],
+  ["uninstall claude", "put --agent before it"],
+  ["uninstall --agent x", "must be claude, codex, gemini, opencode or pi, not"],
   ["op undo!", "missing ID (the change, from op history)"],
   ["op delete-symbol! round --now", `missing FILE; put ${LEDGER} before round`],
   [`show round ${LEDGER}`, "round: no such file; the order is ast-lens show FILE SYMBOL..."],
@@ -76,4 +81,8 @@ test.each([
 
 test("a command that takes no arguments shows no example", async () => {
   expect((await run("mcp --help")).stdout).not.toContain("Example");
+});
+
+test("a file too short for an outline is told how to get one", async () => {
+  expect((await run("outline src/main.ts")).stderr).toMatch(/read it whole, or pass --threshold 0$/);
 });

@@ -42,6 +42,7 @@ const CASES: [string, string, string | Buffer, string | Buffer, string[]][] = [
   ["a break between commands", "a.sh", "f() { x; }\nb\nc\n", "f() { x; }\nb c\n", ["outside a.sh"]],
   ["a body", "a.ts", F, F.replace("+ 1", "+ 2"), ["body f"]],
   ["visibility", "a.ts", CLASS + F, CLASS.replace("export ", "") + F, ["*visibility A"]],
+  ["a function in a wrapper", "a.js", "(function () {\n  function f() { return 1; }\n})();\n", "(function () {\n  function f() { return 2; }\n})();\n", ["body f"]],
   ["a member", "a.ts", CLASS, CLASS.replace("return 1", "return 2"), ["body A.m"]],
   ["a documented member", "a.ts", CLASS, CLASS.replace("  m()", "  /** New. */\n  n() {}\n  m()"), ["*added A.n"]],
   ["a field", "a.ts", CLASS, CLASS.replace("  size = 1;\n", ""), ["*removed A.size"]],

@@ -196,6 +196,8 @@ describe("the command", () => {
 - a.ts:1 → b.ts:1 → a.ts
 ## Duplicates
 - 9 lines: a.ts:3–11 one = b.ts:3–11 two
+
+--limit 0 shows all.
 `);
   });
 

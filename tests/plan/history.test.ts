@@ -17,6 +17,7 @@ test("undo takes back the named change alone, and can be undone", async () => {
   expect((await op(dir, ["undo!", first.id])).code).toBe(3);
   expect((await op(dir, ["history"])).changes.map(({ id }) => id)).toEqual([undone.id, second.id, first.id]);
   expect((await astLens(dir, "op", "history", "--limit", "1")).stdout).toMatch(/undo change c.*\n- 2 more/);
+  expect((await astLens(dir, "op", "history", "--limit", "0")).stdout).toMatch(/^(- c.*\n){3}$/);
   await op(dir, ["undo!", undone.id]);
   expect(read(dir, "a.md")).toBe("\ufeffA\r\n");
 });

@@ -34,7 +34,10 @@ describe("the command behaves as it would alone", () => {
     ],
     [["printf", "%s|", "--help", "$(a) b", "", "--"], { stdout: "--help|$(a) b||--|", stderr: "", code: 0 }],
     [["sh", "-c", "printf '\\033[31ma\\r'"], { stdout: "\x1b[31ma\r", code: 0 }],
-    [["no-such-program"], { stderr: expect.stringContaining("no-such-program"), code: 127 }],
+    [
+      ["no-such-program"],
+      { stderr: expect.stringContaining("no-such-program: command not found; "), code: 127 },
+    ],
     [["--"], { stderr: expect.stringContaining("missing COMMAND"), code: 2 }],
   ])("run %j", (argv, expected) => {
     expect(spawnBuilt("bin/ast-lens", ["run", ...argv], { input: "abc" })).toMatchObject(expected);

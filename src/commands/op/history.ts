@@ -25,10 +25,12 @@ export const history: Command<{ limit?: number }> = {
   name: "op history",
   summary: "List this worktree's changes, newest first, and its checkpoints",
   example: "--limit 5",
-  parameters: [{ name: "limit", type: "count", help: "how many changes to list (default: 20)" }],
+  parameters: [
+    { name: "limit", type: "count", help: "the most changes to print, or 0 for all (default: 20)" },
+  ],
   run: ({ limit = 20 }, context) =>
     inProject(context, async (root) => {
-      const recent = recentChanges(root, limit);
+      const recent = recentChanges(root, limit || Infinity);
       const isAllowed = ({ path }: { path: string }): boolean =>
         isInRoots(context.session?.roots, path, root);
       const changes = recent.changes
@@ -47,7 +49,7 @@ export const history: Command<{ limit?: number }> = {
         ({ id, time, op, target, files }) =>
           `${id} ${time.slice(0, 19)}Z ${op} ${target.slice(0, 200)}: ${plural(files.length, "file")}`,
       );
-      if (omitted) lines.push(`${omitted} more (--limit N)`);
+      if (omitted) lines.push(`${omitted} more (--limit 0 shows all)`);
       const saved = checkpoints.length ? `\nCheckpoints: ${checkpoints.join(", ")}\n` : "";
       return { output: `${bullets(lines) || "No changes in this worktree."}\n${saved}` };
     }),

@@ -28,6 +28,12 @@ export const listCommand = (others: Command<never>[]): Command<never> => ({
         );
         return `${[name, ...words].join(" ")}: ${summary}`;
       });
-      return { output: `Usage: ast-lens op OP[!] [arguments]\n\n${bullets(lines)}\n\n${HOW}\n` };
+      const [intentsAt, othersAt] = [entries.findIndex(({ name }) => name === "batch") + 1, -others.length];
+      const groups = [
+        `Ops:\n${bullets(lines.slice(0, intentsAt))}`,
+        `Pattern intents:\n${bullets(lines.slice(intentsAt, othersAt))}`,
+        `History and tools:\n${bullets(lines.slice(othersAt))}`,
+      ];
+      return { output: `Usage: ast-lens op OP[!] [arguments]\n\n${groups.join("\n\n")}\n\n${HOW}\n` };
     }),
 });

@@ -190,5 +190,16 @@ export async function hookFindings(cwd: string): Promise<Finding[]> {
   const findings = [await settingsFinding(cwd)];
   for (const site of new Map(sites.map((each) => [each.path, each])).values())
     findings.push(...(await findingsAt(site)));
+  // The package's own hook passes whether or not any client loads it.
+  const others = findings.filter(
+    ({ name }) => name !== "settings" && !name.includes(join(packageRoot, "hooks")),
+  );
+  if (!others.length)
+    findings.push({
+      name: "clients",
+      status: "note",
+      detail: "none is set up for this project or user",
+      fix: "run ast-lens install",
+    });
   return findings;
 }

@@ -17,6 +17,8 @@ export interface Declared {
   path: string;
   /** Qualified. */
   name: string;
+  /** The qualified name of what holds it. */
+  prefix?: string;
   symbol: CodeSymbol;
   /** The type that holds it. Namespaces and `impl` blocks only lend their names. */
   parent?: Declared;
@@ -103,10 +105,13 @@ function contentsOfCode(
         (outer?.isApi ?? !isTestPath(path)) &&
         !/^(block|suite|test)$/.test(kind) &&
         !(type && isPrivateType(type));
-      const name = [outer?.name ?? owner ?? [], symbol.name].flat().join(".");
+      // As in a selector, a block lends no name to what it holds.
+      const prefix = outer?.symbol.kind === "block" ? outer.prefix : outer?.name;
+      const name = [prefix ?? owner ?? [], symbol.name].flat().join(".");
       const one: Declared = {
         path,
         name,
+        prefix,
         symbol,
         parent,
         members: [],
