@@ -15,7 +15,7 @@ interface Habits {
   build(paths: string[]): string;
 }
 
-const SCRIPT = String.raw`(function|class|interface|type|enum) NAME\b|^\s+(\w+ )*\*?NAME[(<].*[{(]$`;
+const SCRIPT = String.raw`(function|class|interface|type|enum) NAME\b|^\s+(\w+ )*\*?NAME ?[(<].*[{(]$`;
 
 export const HABITS: Record<OpLanguage, Habits> = {
   TypeScript: { glob: "*.ts", declaration: SCRIPT, api: "^export ", build: () => "tsc -p ." },

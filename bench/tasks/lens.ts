@@ -5,11 +5,14 @@ import type { Policy, Request, Steps } from "./task";
 
 const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
-function* locate(request: Request, alongside: ToolCall[]): Steps<string> {
+/** The file, and a selector that has the line if Grep shows more than one there. */
+function* locate(request: Request, alongside: ToolCall[]): Steps<[path: string, symbol: string]> {
   const [found] = yield [grepDeclaration(request), ...alongside];
-  const hit = hitsIn(found?.text).at(-1);
+  const hits = hitsIn(found?.text);
+  const hit = hits.at(-1);
   if (!hit) throw new Error(`Grep found no declaration: ${found?.text}`);
-  return hit.path;
+  const isAlone = hits.filter(({ path }) => path === hit.path).length === 1;
+  return [hit.path, isAlone ? request.subject : `${request.subject}@${hit.number}`];
 }
 
 function* show(path: string, symbol: string): Steps<string> {
@@ -30,15 +33,15 @@ function leftovers(result: string, { language }: Request): string[] {
 /** `load` gives the calls that load a skill. */
 const policy = (load: (skill: string) => ToolCall[]): Policy => ({
   *explain(request) {
-    yield* show(yield* locate(request, load("read-with-outline")), request.subject);
+    yield* show(...(yield* locate(request, load("read-with-outline"))));
   },
 
   *change(request) {
-    const path = yield* locate(request, load("symbolic-edits"));
-    const text = yield* show(path, request.subject);
+    const [path, symbol] = yield* locate(request, load("symbolic-edits"));
+    const text = yield* show(path, symbol);
     const [old, next] = hunk(text, request);
     const body = text.replace(wordPattern(request.from), request.to);
-    const replace = `ast-lens op replace-symbol! ${path} ${request.subject} --now <<'EOF'\n${body}\nEOF`;
+    const replace = `ast-lens op replace-symbol! ${path} ${symbol} --now <<'EOF'\n${body}\nEOF`;
     const edit = `ast-lens op edit! ${path} --old ${quoted(old)} --new ${quoted(next)} --now`;
     // The edit fails where its lines stand twice in the file.
     if (edit.length < replace.length && !(yield [bash(edit)])[0]?.isError) return;
@@ -47,8 +50,8 @@ const policy = (load: (skill: string) => ToolCall[]): Policy => ({
 
   *rename(request) {
     const { from, to } = request;
-    const path = yield* locate(request, load("symbolic-edits"));
-    const [result] = yield [bash(`ast-lens op rename-symbol! ${path} ${from} ${to} --now`)];
+    const [path, symbol] = yield* locate(request, load("symbolic-edits"));
+    const [result] = yield [bash(`ast-lens op rename-symbol! ${path} ${symbol} ${to} --now`)];
     const paths = leftovers(result?.text ?? "", request);
     if (paths.length) yield [bash(`perl -pi -e 's/\\b${from}\\b/${to}/g' ${paths.join(" ")}`)];
   },

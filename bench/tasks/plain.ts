@@ -50,16 +50,19 @@ function* findFunction(request: Request): Steps<{ path: string; text: string }> 
   }
 }
 
-/** The name with as little around it as tells it from the longer names that hold it; else whole lines. */
-function replacements(lines: string[], name: string): string[] {
-  const isSafe = (old: string): boolean =>
-    lines.every((line) => !line.replace(wordPattern(name), "\0").includes(old));
-  const covers = (old: string): boolean =>
-    lines.every((line) => !wordPattern(name).test(line.replaceAll(old, " ")));
-  const short = [name, `${name}(`, `.${name}(`, ` ${name}(`].find((old) => isSafe(old) && covers(old));
-  return short
-    ? [short]
-    : [...new Set(lines.filter((line) => wordPattern(name).test(line)).map((line) => line.trim()))];
+/** Few and short replacements: the name, with a character on either side where a longer name holds it. */
+function replacements(text: string, from: string, to: string): [old: string, next: string][] {
+  const candidates = [...text.matchAll(wordPattern(from))].flatMap(({ index }) => {
+    const [before, after] = [text.charAt(index - 1), text.charAt(index + from.length)];
+    return [from, from + after, before + from, before + from + after];
+  });
+  const inLongerNames = text.replace(wordPattern(from), "\0");
+  const [old] = candidates
+    .filter((candidate) => !inLongerNames.includes(candidate))
+    .sort((a, b) => text.split(b).length - text.split(a).length || a.length - b.length);
+  if (!old) return [];
+  const next = old.replace(from, to);
+  return [[old, next], ...replacements(text.replaceAll(old, next), from, to)];
 }
 
 export const PLAIN: Policy = {
@@ -83,9 +86,9 @@ export const PLAIN: Policy = {
       ...new Set(hits.filter(({ text }) => wordPattern(from).test(text)).map(({ path }) => path)),
     ];
     const edits = paths.flatMap((path) => {
-      const lines = hits.filter((hit) => hit.path === path).map(({ text }) => text);
-      return replacements(lines, from).map((old): ToolCall => {
-        const { name, input } = edit(join(root, path), old, old.replace(wordPattern(from), to));
+      const lines = hits.filter((hit) => hit.path === path).map(({ text }) => `${text}\n`);
+      return replacements(lines.join(""), from, to).map(([old, next]): ToolCall => {
+        const { name, input } = edit(join(root, path), old, next);
         return { name, input: { ...input, replace_all: true } };
       });
     });
