@@ -3,7 +3,6 @@
 import { sortedEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
-import { append } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../capture";
 import type { Place } from "../toolchain";
@@ -76,7 +75,7 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
     }
     // The gate rejects the errors that remain.
     if (!found.size) return seen;
-    for (const [path, edit] of found.values()) append(edits, path, edit);
+    for (const [path, edit] of found.values()) edits.set(path, [...(edits.get(path) ?? []), edit]);
   }
   throw new Refusal(
     "the compiler keeps finding uses that rust-analyzer missed; make this change with `batch`",
