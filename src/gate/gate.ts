@@ -48,7 +48,9 @@ export function toGateError({ path, line, column, code, message }: GateError): G
 }
 
 export function describeError({ path, line, column, code, message }: GateError): string {
-  return `${path}:${line}:${column} ${code} ${message}`;
+  // Go has no codes, so ours is a phrase of the message.
+  const isRepeated = path.endsWith(".go") && message.startsWith(code.replaceAll("-", " "));
+  return `${path}:${line}:${column} ${isRepeated ? "" : `${code} `}${message}`;
 }
 
 /** A compiler's message quotes the code. */
@@ -88,7 +90,7 @@ async function judge(
   let { level } = checker;
   const unchecked: string[] = [];
   const warn = (message: string, shown = level): void => {
-    unchecked.push(message);
+    if (!unchecked.includes(message)) unchecked.push(message);
     level = shown;
   };
   const current = await checker.check(context, { changed, warn });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { describeError } from "../../src/gate/gate";
 import { repository } from "../support/ops";
 import { astLens } from "../support/project";
 
@@ -85,4 +86,12 @@ test("a command that takes no arguments shows no example", async () => {
 
 test("a file too short for an outline is told how to get one", async () => {
   expect((await run("outline src/main.ts")).stderr).toMatch(/read it whole, or pass --threshold 0$/);
+});
+
+test.each([
+  ["a.go", "undefined", "undefined: err", "a.go:1:2 undefined: err"],
+  ["a.go", "too-many", "too many arguments", "a.go:1:2 too many arguments"],
+  ["a.ts", "TS2304", "Cannot find name 'x'.", "a.ts:1:2 TS2304 Cannot find name 'x'."],
+])("an error in %s names %s once", (path, code, message, expected) => {
+  expect(describeError({ path, line: 1, column: 2, code, message })).toBe(expected);
 });

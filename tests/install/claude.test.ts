@@ -127,6 +127,13 @@ test("doctor names a config that does not parse, and a folder that it cannot wri
   ]);
 });
 
+test("doctor says when no client is set up", async () => {
+  const dir = gitProject();
+  expect((await doctor(dir)).clients).toMatchObject({ status: "note", fix: "run ast-lens install" });
+  await astLens(dir, "install", "--agent", "claude");
+  expect((await doctor(dir)).clients).toBeUndefined();
+});
+
 test("cache clear and --purge delete only what is ours, and no checkpoint", async () => {
   const { AST_LENS_CACHE_DIR: cache, AST_LENS_STATE_DIR: state } = process.env;
   const dir = gitProject({ "a.ts": longModule(30) });

@@ -39,7 +39,8 @@ export async function blindSpots(
   const openings = [...text.matchAll(DOC_FENCE)].filter((_, index) => index % 2 === 0);
   if (openings.some(([, tags]) => TESTED.test(tags as string)))
     spots.push({
-      message: `${path} has doc-tests, which cargo check does not compile; add --check 'cargo test --doc'`,
+      message:
+        "changed files have doc-tests, which cargo check does not compile; add --check 'cargo test --doc'",
     });
   if (!PLATFORM_CFG.test(text)) return spots;
 
