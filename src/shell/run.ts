@@ -23,7 +23,7 @@ const DRAIN_MS = 250;
 /** On a terminal, an unfinished line that stands this long is taken for a prompt. */
 const PROMPT_MS = 300;
 
-export interface Ending {
+interface Ending {
   code: number | null;
   signal: NodeJS.Signals | null;
 }
