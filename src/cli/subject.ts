@@ -54,12 +54,14 @@ async function endsOf(words: string[], cwd: string): Promise<string[]> {
 export async function spellOut(command: Command<never>, words: string[], cwd: string): Promise<string[]> {
   if (command.name === "trace") return endsOf(words, cwd);
   const [first, ...rest] = words;
-  const positionals = command.parameters.filter(({ positional }) => positional);
-  if (!first || positionals.length < 2 || existsSync(resolve(cwd, first))) return words;
+  const positionals = command.parameters.filter((parameter) => parameter.positional && isRequired(parameter));
+  // A colon may also stand in a question to `ask`, or in the name of a file that `op write` creates.
+  if (!first || !positionals[0]?.isPath || positionals.length < 2 || existsSync(resolve(cwd, first)))
+    return words;
   const looksUp = !command.name.startsWith("op ") && /^symbols?$/.test(positionals[1]?.name ?? "");
   const subject = splitAtColon(first, cwd);
   if (subject) return [...(looksUp ? await withLinesNamed(subject, cwd) : subject), ...rest];
-  if (words.length !== positionals.filter(isRequired).length - 1) return words;
+  if (words.length !== positionals.length - 1) return words;
   if (looksUp) return [...(await declarationOf(first, cwd)), ...rest];
   if (positionals[1]?.name !== "symbol" || isFileName(first)) return words;
   throw new Failure(`missing FILE; put ${(await declarationOf(first, cwd))[0]} before ${first}`);

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { spellOut } from "../../src/cli/subject";
+import { ask } from "../../src/commands/ask";
+import { op } from "../../src/commands/op";
 import { describeError } from "../../src/gate/gate";
 import { repository } from "../support/ops";
-import { astLens } from "../support/project";
+import { astLens, checkout } from "../support/project";
 
 const files = {
   "src/core/ledger.ts":
@@ -94,4 +97,11 @@ test.each([
   ["a.ts", "TS2304", "Cannot find name 'x'.", "a.ts:1:2 TS2304 Cannot find name 'x'."],
 ])("an error in %s names %s once", (path, code, message, expected) => {
   expect(describeError({ path, line: 1, column: 2, code, message })).toBe(expected);
+});
+
+test.each([
+  [op.find("write!", checkout), ["src/new:name.txt"]],
+  [ask, ["And in src/main.ts: why?"]],
+])("a colon that parts no file from a symbol is kept (%#)", async (command, words) => {
+  expect(await spellOut(await command, words, checkout)).toEqual(words);
 });
