@@ -131,7 +131,7 @@ function report(results: Result[], isCharted: boolean): void {
   console.log(`The plugin adds ${median(descriptions)} to it.`);
   if (!isCharted) return;
   const pairs = groups.map(({ label, group }) => ({ label, ...means(group, own) }));
-  const title = "Mean cost of a task in input tokens, without the fixed prompt (scripted model)";
+  const title = "Mean priced tokens a task, without the fixed prompt (scripted model)";
   writeFileSync(join(ROOT, "docs", "tasks.svg"), chart(title, pairs));
 }
 
