@@ -3,12 +3,21 @@ import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
 import { escapeRegExp, plural, someOf } from "../base/text";
 import type { Workspace } from "../base/workspace";
+import type { Node } from "../languages/language";
 import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
 
 const MAX_FILES = 40;
 const MAX_LINES_A_FILE = 10;
 const GENERATED = /(^|\/)([\w-]*[.-]lock\.\w+|[\w-]+\.lock|go\.sum)$|\.(map|min\.js)$/;
+
+/** In Python, `dict(name=1)` spells a string too. */
+function isText(node: Node | null): boolean {
+  const isKeyword = node?.parent?.type === "keyword_argument" && !node.previousSibling;
+  return isKeyword
+    ? node.parent?.parent?.previousSibling?.text === "dict"
+    : /string|comment|text|scalar/.test(node?.type ?? "");
+}
 
 /** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
 async function outsideCode(path: string, text: string, offsets: number[]): Promise<number[]> {
@@ -18,9 +27,7 @@ async function outsideCode(path: string, text: string, offsets: number[]): Promi
     const masked = language.mask?.(text) ?? text;
     const root = parse(masked);
     return offsets.filter(
-      (offset) =>
-        masked[offset] !== text[offset] ||
-        /string|comment|text|scalar/.test(root.descendantForIndex(offset, offset + 1)?.type ?? ""),
+      (offset) => masked[offset] !== text[offset] || isText(root.descendantForIndex(offset, offset + 1)),
     );
   }).catch(() => offsets);
 }

@@ -23,6 +23,16 @@ const twins = {
 };
 
 describe.skipIf(lacks("go"))("the Go gate", () => {
+  test("lists once an error that two platforms share", async () => {
+    const dir = repository({
+      ...base,
+      "a/use.go": "package a\n\nvar V = F(1)\n",
+      "a/w_windows.go": "package a\n",
+    });
+    const { verdict } = await op(dir, edit("a/a.go", "F(n int)", "F(n, m int)"));
+    expect(verdict.errors.map(({ path, line }) => `${path}:${line}`)).toEqual(["a/use.go:3"]);
+  });
+
   test.each([
     ["an importer", { "b/b.go": user("b") }, "b/b.go:5"],
     ["a test", { "a/a_test.go": user("a_test") }, "a/a_test.go:5"],

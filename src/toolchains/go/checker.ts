@@ -1,6 +1,7 @@
 // Works out what a change can break, and checks that in each configuration that it has files for.
 import { availableParallelism } from "node:os";
 import { posix } from "node:path";
+import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
@@ -96,8 +97,12 @@ function plannedBuilds(
 /** An old error on one platform must not excuse a new one on another, so a code names its configuration. */
 function merged(results: { label: string; errors: Diagnostic[] }[], keepsRepeats: boolean): Diagnostic[] {
   const all = new Map<string, Diagnostic>();
+  // The compiler and go/types put some errors in different columns.
+  const firstLabels = new Map<string, string>();
   for (const { label, errors } of results)
     for (const error of errors) {
+      const first = remembered(firstLabels, `${error.line} ${error.message} ${error.path}`, () => label);
+      if (!keepsRepeats && first !== label) continue;
       const key = `${error.line}:${error.column} ${error.code} ${keepsRepeats ? label : ""} ${error.path}`;
       if (!all.has(key)) all.set(key, label ? { ...error, code: `${error.code} (${label})` } : error);
     }
