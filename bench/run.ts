@@ -8,6 +8,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["directory", async () => (await import("./benchmarks/directory.js")).directory()],
   ["index", async () => (await import("./benchmarks/index-speed.js")).indexSpeed()],
   ["run", async () => (await import("./benchmarks/run.js")).run()],
+  ["commands", async () => (await import("./benchmarks/commands.js")).commands()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["mcp", async () => (await import("./benchmarks/mcp.js")).mcp()],
   ["tasks", async () => (await import("./benchmarks/tasks.js")).tasks()],
