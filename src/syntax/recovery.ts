@@ -11,8 +11,8 @@ const MAX_HEADER_LINES = 30;
 const NOT_CODE = /^\s*($|\/[/*]|\*|--\s|---|#(?![[\w]))/;
 const STARTS_STATEMENT =
   /^(?!(else|elif|except|catch|finally|end|elsif|elseif|rescue|ensure|fi|done|esac)\b|(\w+:|private|protected|public)\s*$)([\w$@"'[*]|#[[\w]|[^\0-\x7f])/;
-const BRACKET = /^[(){}\]]/;
-const CLOSES_BLOCK = /^\}[);]*\s*$/;
+const CONTINUES_BLOCK = /^\s*(\.|(else|catch|finally|while|elsif|elseif)\b)/;
+const CLOSES_BLOCK = /^\}(\)?;)?\s*$/;
 const ATTRIBUTE = /^\s*(@|#\[)/;
 const OPENS_BLOCK = /([{:])\s*((\/\/|#).*)?\s*$/;
 
@@ -182,13 +182,11 @@ class Recovery {
     let awaitsDeclaration = false;
     for (let line = startLine; line <= endLine; line++) {
       const source = this.lines.slice(line);
-      const code = source.slice(indent);
-      // A bracket below the end of a block is no part of that block.
-      const isStray =
-        line > startLine && BRACKET.test(code) && CLOSES_BLOCK.test(this.lines.slice(line - 1).slice(indent));
+      // What is left of a statement whose start is damaged is no part of the block that ends above it.
+      const isBelowBlock = line > startLine && CLOSES_BLOCK.test(this.lines.slice(line - 1).slice(indent));
       const starts =
-        this.indentOf(line) === indent &&
-        (isStray || STARTS_STATEMENT.test(code)) &&
+        ((this.indentOf(line) === indent && STARTS_STATEMENT.test(source.slice(indent))) ||
+          (isBelowBlock && !NOT_CODE.test(source) && !CONTINUES_BLOCK.test(source))) &&
         !this.continuesNode(line, indent);
       const current = found.at(-1);
       if (current && (!starts || awaitsDeclaration)) current.endLine = line;

@@ -39,6 +39,7 @@ test.each([
     ["-function a 1-3", "-function b 4-6"],
     [[4, 6]],
   ],
+  ["a.ts", "function a() {\n  y()\n}\n n: number) {\n  y()\n}\n", ["-function a 1-3"], [[4, 6]]],
 ])("%s: %j", async (name, source, symbols, unparsed) => {
   const outline = await outlineJson(name, source);
   expect(sketch(outline.symbols)).toEqual(symbols);
