@@ -1,9 +1,7 @@
 // What does a server that stays save, and does it stay small?
 import { randomBytes } from "node:crypto";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { type Served, timed, withServer } from "../lib/mcp";
 import { opCommand } from "../lib/op";
-import { AST_LENS } from "../lib/paths";
 import { run } from "../lib/process";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
@@ -42,33 +40,6 @@ const LEAVES = {
   chi: ["leaf/leaf.go", 'package leaf\n\nimport _ "github.com/go-chi/chi/v5"\n\n', "// End\n"],
   xmlparser: ["tests/leaf.rs", "pub use xmlparser::Token;\n\n", "// End\n"],
 } as const;
-
-interface Served {
-  call(name: string, input: Record<string, unknown>): Promise<void>;
-  pid: number;
-}
-
-async function withServer<T>({ dir, env }: Checkout, work: (server: Served) => Promise<T>): Promise<T> {
-  const transport = new StdioClientTransport({
-    command: AST_LENS,
-    args: ["mcp"],
-    cwd: dir,
-    env: env as Record<string, string>,
-  });
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(transport);
-  const call: Served["call"] = async (name, input) => {
-    const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 300_000 });
-    if (isError) throw new Error(JSON.stringify(content));
-  };
-  return work({ call, pid: transport.pid as number }).finally(() => client.close());
-}
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 function freshEdit({ path, anchor, added }: Edit): { file: string; old: string; new: string } {
   return { file: path, old: anchor, new: added(`added_${randomBytes(6).toString("hex")}`) + anchor };
