@@ -1,7 +1,7 @@
 // A tree's index in the cache: one SQLite file. Each write is a transaction, so any number of processes can
 // share it, and one that is killed harms none.
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Database from "libsql";
 import { attempt, errorCode } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
@@ -122,26 +122,36 @@ export class Store {
   }
 }
 
+/** libsql frees a connection only when it is collected, so a server that opened one for each call would grow. */
+let kept: { path: string; inode: number | undefined; store: Store } | undefined;
+
+const inodeOf = (path: string): number | undefined => attempt(() => statSync(path).ino);
+
+function open(path: string): Store | undefined {
+  if (kept?.path === path && kept.inode === inodeOf(path)) return kept.store;
+  const database = attempt(
+    () => makePrivateFolder(dirname(path)) && new Database(path, { timeout: WAIT_FOR_WRITER_MS }),
+  );
+  kept = database ? { path, store: new Store(database), inode: inodeOf(path) } : undefined;
+  return kept?.store;
+}
+
 /** `root` is a real path. Where the file cannot be used, the work is done again in memory. */
 export async function withStore<T>(root: string, work: (store: Store) => Promise<T>): Promise<T> {
-  const folder = join(cacheFolder(), "trees");
-  const path = join(folder, fingerprint(BUILD_ID + root));
-  const database = attempt(
-    () => makePrivateFolder(folder) && new Database(path, { timeout: WAIT_FOR_WRITER_MS }),
-  );
+  const path = join(cacheFolder(), "trees", fingerprint(BUILD_ID + root));
   try {
-    if (database) {
-      const store = new Store(database);
+    const store = open(path);
+    if (store) {
       const result = await work(store);
-      if (store.hasGrown) attempt(() => evictOldest(folder, MAX_CACHE_BYTES));
+      if (store.hasGrown) attempt(() => evictOldest(dirname(path), MAX_CACHE_BYTES));
+      store.hasGrown = false;
       return result;
     }
   } catch (error) {
     const code = errorCode(error) ?? "";
     if (!code.startsWith("SQLITE_")) throw error;
+    kept = undefined;
     if (/CORRUPT|NOTADB/.test(code)) attempt(() => rmSync(path));
-  } finally {
-    if (database) database.close();
   }
   return work(new Store(new Database(":memory:")));
 }

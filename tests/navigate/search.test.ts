@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, rmSync, statSync } from "node:fs";
 import Module from "node:module";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import Database from "libsql";
 import { describe, expect, test, vi } from "vitest";
+import { attempt } from "../../src/base/errors";
 import { wordsOf } from "../../src/navigate/search/words";
 import { repository } from "../support/ops";
 import { astLens, checkout, spawnBuilt, writeFiles } from "../support/project";
@@ -145,4 +146,14 @@ test("--semantic needs the model to be fetched, and then finds what shares no wo
   expect((await names(dir, "dollars", "--semantic"))[0]).toBe("lib/money.py to_cents");
   writeFiles(dir, { "pets.py": "def feed_puppy(): pass\n" });
   expect((await names(dir, "dog", "--semantic"))[0]).toBe("pets.py feed_puppy");
+});
+
+test.skipIf(process.platform !== "linux")("a process that searches again opens no more files", async () => {
+  const dir = repository(FILES);
+  const indexes = () =>
+    readdirSync("/proc/self/fd").filter((fd) =>
+      attempt(() => readlinkSync(`/proc/self/fd/${fd}`).startsWith(process.env.AST_LENS_CACHE_DIR)),
+    );
+  for (let call = 0; call < 5; call++) await names(dir, "retry");
+  expect(indexes()).toHaveLength(1);
 });
