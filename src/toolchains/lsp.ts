@@ -59,6 +59,9 @@ export class LanguageServer {
   private readonly connection: MessageConnection;
   /** Rejects when the server exits. */
   private readonly exit: Promise<never>;
+  private hasExited = false;
+  /** A race against `exit` itself would hold every answer for as long as the server lives. */
+  private readonly waiting = new Set<(error: unknown) => void>();
 
   private constructor(private readonly options: ServerOptions) {
     this.child = start(options.command, options.args, options);
@@ -70,7 +73,10 @@ export class LanguageServer {
     this.exit = new Promise((_, reject) => {
       this.child.process.on("close", () => reject(new Error(`${options.name} stopped: ${lastWords.trim()}`)));
     });
-    this.exit.catch(() => {});
+    this.exit.catch((error) => {
+      this.hasExited = true;
+      for (const reject of this.waiting) reject(error);
+    });
     this.child.process.on("exit", () => {
       this.hasFailed = true;
     });
@@ -112,13 +118,19 @@ export class LanguageServer {
   /** Waits for something that the server must do, and throws if it exits or takes too long. */
   async wait<T>(work: Promise<T>): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
+    let fail: (error: unknown) => void;
+    const failure = new Promise<never>((_, reject) => {
+      fail = reject;
+      this.waiting.add(fail);
       timer = setTimeout(() => {
         this.hasFailed = true;
         reject(new Error(`${this.options.name} timed out (AST_LENS_TIMEOUT)`));
       }, timeLimitMs());
     });
-    return Promise.race([work, this.exit, late]).finally(() => clearTimeout(timer));
+    return Promise.race([work, this.hasExited ? this.exit : failure]).finally(() => {
+      clearTimeout(timer);
+      this.waiting.delete(fail);
+    });
   }
 
   async request<T>(method: string, params: object): Promise<T> {
