@@ -3,7 +3,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
-import { append } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import { JAVASCRIPT, SOURCE } from "./file-names";
 import { isLibraryName } from "./library-names";
@@ -40,6 +40,7 @@ const quotedIn = ({ text }: CompilerError): string => /'(.*?)'/.exec(text)?.[1] 
 
 export class Judge {
   private readonly byFile = new Map<string | undefined, CompilerError[]>();
+  private readonly files = new Map<string, Promise<ts.SourceFile | undefined>>();
 
   constructor(
     private readonly programs: Programs,
@@ -67,6 +68,13 @@ export class Judge {
     }
     if (JAVASCRIPT.test(path)) return this.inJavaScript(error, path);
     return this.lacksPackage(error, path) ? "uncertain" : "certain";
+  }
+
+  /** All errors are judged at once, and each would fetch its own copy of a tree that is still on its way. */
+  private async sourceFile(name: string): Promise<ts.SourceFile> {
+    return (await remembered(this.files, name, () =>
+      this.unit.project.program.getSourceFile(name),
+    )) as ts.SourceFile;
   }
 
   /** Whether the error may only mean that a declared dependency is not installed. */
@@ -124,7 +132,7 @@ export class Judge {
     if (!workspace.changed.includes(path) || !/^(@[\w.-]+\/)?\w[\w.-]*$/.test(name)) return false;
     if (declared.includes(name) || packages.installed(name, path)) return false;
     if (!declared.some((each) => packages.installed(each, path))) return false;
-    const file = (await this.unit.project.program.getSourceFile(error.fileName as string)) as ts.SourceFile;
+    const file = await this.sourceFile(error.fileName as string);
     const node = ts.getTokenAtPosition(file, error.pos);
     const isOptional = (each: ts.Node): each is ts.Node => ts.isBlock(each) || ts.isJSDoc(each);
     if (ancestorOf(node, isOptional)) return false;
@@ -152,7 +160,7 @@ export class Judge {
     const isGrammar = code < 2000 && !SLOPPY_GRAMMAR.has(code);
     const kinds = [UNRESOLVED_NAME, UNRESOLVED_EXPORT, UNRESOLVED_MEMBER, WRONG_ARGUMENTS, EARLY_ERRORS];
     if (!isGrammar && !kinds.some((codes) => codes.has(code))) return "uncertain";
-    const file = (await this.unit.project.program.getSourceFile(error.fileName as string)) as ts.SourceFile;
+    const file = await this.sourceFile(error.fileName as string);
     const node = ts.getTokenAtPosition(file, error.pos);
     if (ancestorOf(node, ts.isJSDoc)) return "uncertain";
     if (WRONG_ARGUMENTS.has(code)) return this.ofCall(error, node);
@@ -217,6 +225,7 @@ export class Judge {
     });
     const handle = call && (await project.checker.getResolvedSignature(call)).declaration;
     if (handle?.path.includes("/node_modules/")) return "uncertain";
+    if (handle) await this.sourceFile(handle.path);
     const callee = await handle?.resolve(project);
     if (!callee) return "uncertain";
     if (!JAVASCRIPT.test(callee.getSourceFile().fileName)) return "certain";
