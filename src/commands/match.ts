@@ -4,7 +4,7 @@ import { Workspace } from "../base/workspace";
 import { LANG, PATTERN_HELP } from "../ops/patterns/rewrite";
 import type { Match } from "../ops/patterns/search";
 import { type Command, jsonResult } from "./command";
-import { limitOption, locate } from "./scope";
+import { limitOption, locate, notShown } from "./scope";
 
 const DEFAULT_LIMIT = 100;
 const MAX_SHOWN_CHARACTERS = 200;
@@ -42,7 +42,9 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
     if (format === "json") return { ...jsonResult({ matches, total, omitted }), messages };
     if (!total) return { output: "No matches.\n", messages };
     const count = `${total} ${total === 1 ? "match" : "matches"} in ${plural(files, "file")}`;
-    const rest = omitted ? `; ${omitted} more not shown (--limit 0 shows all)` : "";
-    return { output: `${codeBlock(matches.map(lineOf).join("\n"))}\n${count}${rest}.\n`, messages };
+    return {
+      output: `${codeBlock(matches.map(lineOf).join("\n"))}\n${count}${notShown(omitted)}.\n`,
+      messages,
+    };
   },
 };

@@ -1,7 +1,9 @@
 // The navigation guide. It holds no counts or line numbers, and lists by name, so that small edits leave it alone.
+
 import { posix } from "node:path";
 import { append } from "../../base/maps";
 import { foldersAbove } from "../../base/project";
+import { compareText } from "../../base/text";
 import { codeSpan, flag } from "../../outline/sanitise";
 import { isTestPath } from "../left-out";
 import { Ranking } from "../rank";
@@ -55,7 +57,7 @@ function mostUsed(tree: Tree, code: IndexedFile[]): string[] {
     .filter(({ path }) => !isTestPath(path))
     .flatMap((file) => file.names.map(([name]) => ({ file, name, uses: ranking.usesOf(file, name) })))
     .filter(({ uses }) => uses > 0)
-    .sort((a, b) => b.uses - a.uses || (a.name < b.name ? -1 : Number(a.name > b.name)));
+    .sort((a, b) => b.uses - a.uses || compareText(a.name, b.name));
   const byPath = new Map<string, string[]>();
   for (const { file, name } of used.slice(0, MAX_SYMBOLS)) append(byPath, file.path, name);
   return [...byPath]
