@@ -4,9 +4,14 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeEach } from "vitest";
 
+/** With these a test would write to the user's own client settings or repository, whatever its HOME. */
+const ELSEWHERE =
+  /^(CODEX_HOME|GEMINI_CLI_HOME|PI_CODING_AGENT_DIR|XDG_CONFIG_HOME|GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE))$/;
+const SETTING = /^(AST_LENS_(?!TEST_)|BLACKRIM_|CLAUDE_|GC_|OPENCODE_)/;
+
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-test-")));
 for (const name of Object.keys(process.env))
-  if (/^(AST_LENS_(?!TEST_)|BLACKRIM_|CLAUDE_|GC_)/.test(name)) delete process.env[name];
+  if (ELSEWHERE.test(name) || SETTING.test(name)) delete process.env[name];
 process.env.TEST_SCRATCH = scratch;
 // Where .ci/run puts the pinned toolchains.
 process.env.PATH = [join(__dirname, "..", "..", ".tools", "bin"), process.env.PATH].join(delimiter);
