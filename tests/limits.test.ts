@@ -1,5 +1,6 @@
 // The built commands at and past each limit of docs/limits.md, with a capped heap. One that hangs is killed.
-import { spawn, spawnSync } from "node:child_process";
+
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { linkSync, mkdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { withParser } from "../src/syntax/parser";
 import { clientOn } from "./mcp/support";
+import { git } from "./support/git";
 import { read, repository } from "./support/ops";
 import { allSymbols } from "./support/outlines";
 import { astLens, checkout, project, spawnBuilt } from "./support/project";
@@ -126,8 +128,7 @@ describe("file count", () => {
 
   const dir = repository({ "a.rb": "def f\nend\n", "b.ts": F, "c.txt": "c\n" });
   const limit = (files) => ({ env: { AST_LENS_MAX_FILES: `${files}` } });
-  const git = (line) => spawnSync("git", line.split(" "), { cwd: dir });
-  git("-c user.name=a -c user.email=a@example.com commit --allow-empty --message a");
+  git(dir, "commit", "--allow-empty", "--message", "a");
 
   test.each([
     "outline .",

@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
+import { git } from "../support/git";
 import { op, read } from "../support/ops";
 import { checkout, writeFiles } from "../support/project";
-import { beads, cloneOf, committed, enterCity, git, useFakeBd } from "./store";
+import { beads, cloneOf, committed, enterCity, useFakeBd } from "./store";
 
 useFakeBd();
 

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { expect, it, vi } from "vitest";
 import { projectedSettings } from "../../src/install/gas-city";
-import { astLens, checkout, project, writeFiles } from "../support/project";
-import { contents, projectOverlay, read, SETTINGS, scratchCity } from "./scratch-city";
+import { commit, git } from "../support/git";
+import { read } from "../support/ops";
+import { astLens, checkout, programs, writeFiles } from "../support/project";
+import { contents, projectOverlay, SETTINGS, scratchCity } from "./scratch-city";
 
 const [TOWN, ONE, TWO] = [["--town"], ["--rig", "one"], ["--rig", "two"]];
 const RIGS = '[[rigs]]\nname = "one"\n\n[[rigs]]\nname = "two"\n';
@@ -146,11 +148,8 @@ it("hooks and skill links leave each work folder with the last import that serve
     "crew/agents/a/agent.toml": 'work_dir = "../crew/at-{{ .AgentBase }}"\n',
     "agents/worker/agent.toml": 'work_dir = "{{.CityRoot}}/../desks/{{.Rig}}/desk"\n',
   });
-  const git = (...args) =>
-    city.spawn("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd: city.one });
-  git("init");
-  git("commit", "--allow-empty", "-m", "Start");
-  git("worktree", "add", "--detach", "../a tree");
+  git(city.one, "init");
+  git(commit(city.one), "worktree", "add", "--detach", "../a tree");
   const served = {
     town: ["my city", "my city/.gc/agents/mayor", "my city/.gc/agents/dogs/rex"],
     one: ["rig one", "a tree", "fixed", "desks/one/desk", "my city/.gc/worktrees/one/polecats/ann"],
@@ -197,11 +196,9 @@ it("a user's own hooks survive, and so does an install for Claude Code alone", a
 
 it("Graphviz's gc is passed over, and only a change reloads the city", async () => {
   const city = quickCity();
-  const [graphviz, gasCity] = ["echo Usage: gc", 'echo Gas City; echo "$*" >> "$0.log"'].map((script) => {
-    const folder = project({ gc: `#!/bin/sh\n${script}\n` });
-    city.spawn("chmod", ["+x", join(folder, "gc")]);
-    return folder;
-  });
+  const [graphviz, gasCity] = ["echo Usage: gc", 'echo Gas City; echo "$*" >> "$0.log"'].map((gc) =>
+    programs({ gc }),
+  );
   vi.stubEnv("PATH", `${graphviz}:${gasCity}:${process.env.PATH}`);
   await city.install(ONE, ONE, [...TWO, "--no-reload"]);
   const check = "--help\nconfig show --validate\n";

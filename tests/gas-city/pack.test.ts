@@ -1,11 +1,14 @@
 // These hold for the real gc and for the fake alike.
+
 import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "smol-toml";
 import { expect, it } from "vitest";
+import { commit, git } from "../support/git";
+import { read } from "../support/ops";
 import { checkout, project, writeFiles } from "../support/project";
-import { OVERLAY, projectOverlay, read, SETTINGS, scratchCity, unbuiltClone } from "./scratch-city";
+import { OVERLAY, projectOverlay, SETTINGS, scratchCity, unbuiltClone } from "./scratch-city";
 
 const SOURCE = `export function greet(name: string) {\n${"  console.log(name, 'is greeted once more');\n".repeat(400)}}\n`;
 const OUTLINE = /greet\(name: string\).*L1–402/;
@@ -170,13 +173,9 @@ it.each([
 it("a pack imported by git URL is silent until gc doctor --fix has set it up", () => {
   const city = scratchCity();
   const remote = unbuiltClone(join(process.env.TEST_SCRATCH, "ast-lens"));
-  const git = (...args) =>
-    city.spawn("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd: remote })
-      .stdout;
-  git("init");
-  git("add", "--all");
-  git("commit", "--message", "Pack");
-  const pin = ["--version", `sha:${git("rev-parse", "HEAD").trim()}`];
+  git(remote, "init");
+  commit(remote);
+  const pin = ["--version", `sha:${git(remote, "rev-parse", "HEAD").trim()}`];
   expect(city.gc(["import", "add", pathToFileURL(remote).href, "--name", "ast-lens", ...pin]).code).toBe(0);
 
   expect(session(city).readFile()).toEqual({ code: 0, stdout: "", stderr: "" });

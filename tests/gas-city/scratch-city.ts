@@ -1,8 +1,10 @@
 // A city with two rigs outside it, a scratch HOME, and the real gc where there is one.
+
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
+import { read } from "../support/ops";
 import { astLens, checkout, project, writeFiles } from "../support/project";
 
 const pinned = join(checkout, ".tools/bin/gc");
@@ -27,8 +29,6 @@ name = "one"
 name = "two" # the second
 `;
 
-export const read = (...path) => readFileSync(join(...path), "utf8");
-
 /** Every file's text and link's target. */
 export function contents(folder) {
   return Object.fromEntries(
@@ -36,7 +36,7 @@ export function contents(folder) {
       const path = join(folder, name);
       const stats = lstatSync(path);
       if (stats.isSymbolicLink()) return [name, `-> ${readlinkSync(path)}`];
-      return [name, stats.isDirectory() ? contents(path) : read(path)];
+      return [name, stats.isDirectory() ? contents(path) : read(folder, name)];
     }),
   );
 }

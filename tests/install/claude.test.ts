@@ -1,26 +1,20 @@
-import { chmodSync, existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
+import { enterEmptyHome, gitProject } from "../support/home";
 import { read, snapshot } from "../support/ops";
 import { longModule } from "../support/outlines";
-import { astLens, project, writeFiles } from "../support/project";
+import { astLens, programs, writeFiles } from "../support/project";
 
 const SETTINGS = ".claude/settings.json";
 const CLAUDE = ["--agent", "claude"];
 let home = "";
 
-/** A HOME and a PATH of its own, so that no real client is seen. */
 beforeEach(() => {
-  home = project({ "bin/.keep": "" });
-  symlinkSync(process.execPath, join(home, "bin/node"));
-  vi.stubEnv("HOME", home);
-  vi.stubEnv("PATH", join(home, "bin"));
+  home = enterEmptyHome();
 });
 
-function clientSays(version) {
-  writeFileSync(join(home, "bin/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`);
-  chmodSync(join(home, "bin/claude"), 0o755);
-}
+const clientSays = (version) => programs({ claude: `echo "${version} (Claude Code)"` }, join(home, "bin"));
 const doctor = async (dir, ...flags) => {
   const { stdout, code } = await astLens(dir, "doctor", "--format", "json", ...flags);
   return {
@@ -28,7 +22,6 @@ const doctor = async (dir, ...flags) => {
     ...Object.fromEntries(JSON.parse(stdout).findings.map((finding) => [finding.name, finding])),
   };
 };
-const gitProject = (files = {}) => project({ ".git/HEAD": "", ...files });
 
 test.each([
   [{}],

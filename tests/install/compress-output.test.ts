@@ -1,19 +1,10 @@
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { hookFindings } from "../../src/install/doctor/hooks";
+import { enterEmptyHome, gitProject } from "../support/home";
 import { read, snapshot } from "../support/ops";
 import { astLens, checkout, project, writeFiles } from "../support/project";
 
-/** A HOME and a PATH of its own, so that no real client is seen. */
-beforeEach(() => {
-  const home = project({ "bin/.keep": "" });
-  symlinkSync(process.execPath, join(home, "bin/node"));
-  vi.stubEnv("HOME", home);
-  vi.stubEnv("PATH", join(home, "bin"));
-  for (const name of ["CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"])
-    vi.stubEnv(name, undefined);
-});
+beforeEach(enterEmptyHome);
 const findingsIn = async (dir) => (await hookFindings(dir)).filter(({ name }) => name.includes(dir));
 
 test.each([
@@ -27,7 +18,7 @@ test.each([
   "%s: the flag goes on and off in %s, doctor tests it, and uninstall restores all",
   async (name, file, text?) => {
     const files = text ? { [file]: text } : {};
-    const dir = project({ ".git/HEAD": "", ...files });
+    const dir = gitProject(files);
     const install = async (...flags) => (await astLens(dir, "install", "--agent", name, ...flags)).stdout;
     await install();
     expect(read(dir, file)).not.toContain("compress");
@@ -45,7 +36,7 @@ test.each([
 );
 
 test("doctor's fix keeps the flag", async () => {
-  const dir = project({ ".git/HEAD": "" });
+  const dir = gitProject();
   const file = ".claude/settings.json";
   await astLens(dir, "install", "--agent", "claude", "--compress-output");
   const installed = read(dir, file);

@@ -1,22 +1,18 @@
 // Gemini CLI and Codex.
+
 import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { hookFindings } from "../../src/install/doctor/hooks";
 import { hookRemoval, settingsWithHook } from "../../src/install/gas-city/projections";
+import { enterEmptyHome, gitProject } from "../support/home";
 import { read, snapshot } from "../support/ops";
-import { astLens, checkout, project, writeFiles } from "../support/project";
+import { astLens, checkout, writeFiles } from "../support/project";
 
 let home = "";
-/** A HOME and a PATH of its own, so that no real client is seen. */
 beforeEach(() => {
-  home = project({ "bin/.keep": "" });
-  symlinkSync(process.execPath, join(home, "bin/node"));
-  vi.stubEnv("HOME", home);
-  vi.stubEnv("PATH", join(home, "bin"));
-  for (const name of ["CODEX_HOME", "GEMINI_CLI_HOME"]) vi.stubEnv(name, undefined);
+  home = enterEmptyHome();
 });
-const gitProject = (files = {}) => project({ ".git/HEAD": "", ...files });
 const findingFor = async (dir, file) => (await hookFindings(dir)).find(({ name }) => name.endsWith(file));
 
 describe.each([

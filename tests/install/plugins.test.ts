@@ -1,12 +1,14 @@
 // OpenCode, Pi, and install with no flags.
+
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { install } from "../../src/commands/install";
 import { contents, scratchCity } from "../gas-city/scratch-city";
+import { enterEmptyHome, gitProject } from "../support/home";
 import { read } from "../support/ops";
-import { astLens, checkout, project, writeFiles } from "../support/project";
+import { astLens, checkout, writeFiles } from "../support/project";
 
 const FILES = { opencode: ".opencode/plugins/ast-lens.js", pi: ".pi/extensions/ast-lens.js" };
 const USER_FILES = {
@@ -16,21 +18,10 @@ const USER_FILES = {
 const { PATH } = process.env;
 let home = "";
 
-/** A HOME and a PATH of its own, so that no real client is seen. */
 beforeEach(() => {
-  home = project({ "bin/.keep": "" });
-  symlinkSync(process.execPath, join(home, "bin/node"));
-  const env = {
-    HOME: home,
-    PATH: join(home, "bin"),
-    XDG_CONFIG_HOME: "",
-    PI_CODING_AGENT_DIR: "",
-    CODEX_HOME: "",
-  };
-  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  home = enterEmptyHome();
 });
 
-const gitProject = (files = {}) => project({ ".git/HEAD": "", ...files });
 const putOnPath = (...names) => {
   for (const name of names) writeFileSync(join(home, "bin", name), "#!/bin/sh\n", { mode: 0o755 });
 };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
+import { outlineJson, signaturesOf, sketchOf, testMissingBrace, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.kt";
@@ -129,13 +129,10 @@ test("the doc and the imports", async () => {
 
 testSavedForms(file, source);
 
-test("a missing brace leaves the neighbours", async () => {
-  const text = await outlineText(
-    file,
-    "class A {\n  fun before() {}\n  fun broken() {\n    if (a) {\n  }\n  fun after() {}\n}\n",
-  );
-  expect(text).toMatch(/before.*after.*Unparsed/s);
-});
+testMissingBrace(
+  file,
+  "class A {\n  fun before() {}\n  fun broken() {\n    if (a) {\n  }\n  fun after() {}\n}\n",
+);
 
 // biome-ignore format: a table
 testSymbolEdits(file, source, [

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
+import { outlineJson, signaturesOf, sketchOf, testMissingBrace, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.scala";
@@ -134,13 +134,10 @@ test("the doc and the imports", async () => {
 
 testSavedForms(file, source);
 
-test("a missing brace leaves the neighbours", async () => {
-  const text = await outlineText(
-    file,
-    "class A {\n  def before() = 1\n  def broken() = {\n    if (a) {\n  }\n  def after() = 1\n}\n",
-  );
-  expect(text).toMatch(/before.*after.*Unparsed/s);
-});
+testMissingBrace(
+  file,
+  "class A {\n  def before() = 1\n  def broken() = {\n    if (a) {\n  }\n  def after() = 1\n}\n",
+);
 
 // biome-ignore format: a table
 testSymbolEdits(file, source, [

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineJson, outlineText, signaturesOf, sketchOf, testSavedForms } from "../support/outlines";
+import { outlineJson, signaturesOf, sketchOf, testMissingBrace, testSavedForms } from "../support/outlines";
 import { testSymbolEdits } from "../support/symbol-edits";
 
 const file = "a.swift";
@@ -123,13 +123,10 @@ test("the doc and the imports", async () => {
 
 testSavedForms(file, source);
 
-test("a missing brace leaves the neighbours", async () => {
-  const text = await outlineText(
-    file,
-    "class A {\n  func before() {}\n  func broken() {\n    if a {\n  }\n  func after() {}\n}\n",
-  );
-  expect(text).toMatch(/before.*after.*Unparsed/s);
-});
+testMissingBrace(
+  file,
+  "class A {\n  func before() {}\n  func broken() {\n    if a {\n  }\n  func after() {}\n}\n",
+);
 
 // biome-ignore format: a table
 testSymbolEdits(file, source, [

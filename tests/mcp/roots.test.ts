@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { isRequired } from "../../src/base/parameters";
 import { commandNamed, OFFERS } from "../../src/mcp/tools";
 import { ops } from "../../src/ops/registry";
+import { commit, git } from "../support/git";
 import { astLens, project, writeFiles } from "../support/project";
 import { connect } from "./support";
 
@@ -27,12 +27,9 @@ async function confined() {
   symlinkSync("../shut", join(dir, "open/folder"));
   symlinkSync("../shut/user.ts", join(dir, "open/link.ts"));
   symlinkSync("../shut/new.ts", join(dir, "open/dangling.ts"));
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd: dir });
-  git("init", "-q");
-  git("add", ".");
-  git("commit", "-qm", "first");
-  return { dir, git, ...(await connect(dir, [join(dir, "open")])) };
+  git(dir, "init");
+  commit(dir);
+  return { dir, ...(await connect(dir, [join(dir, "open")])) };
 }
 
 /** Arguments with `path` as the parameter `name`, and harmless values elsewhere. */
@@ -47,7 +44,7 @@ function argumentsWith(parameters, name, path) {
 }
 
 it("every command and op refuses a path outside the roots", async () => {
-  const { dir, call, git } = await confined();
+  const { dir, call } = await confined();
   const calls = [];
   for (const path of ["../shut/user.ts", join(dir, "shut"), "folder/user.ts", "link.ts", "dangling.ts"]) {
     const spelled = ({ name, parameters }) => {
@@ -92,7 +89,7 @@ it("every command and op refuses a path outside the roots", async () => {
       text: expect.stringContaining(OUTSIDE),
       isError: true,
     });
-  expect(String(git("status", "--porcelain"))).toBe("");
+  expect(git(dir, "status", "--porcelain")).toBe("");
 });
 
 it("names places outside the roots, but quotes nothing there", async () => {

@@ -1,22 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { ParserGaveUp } from "../../src/base/errors";
+import * as reading from "../../src/syntax/read-symbols";
+import { commit, git } from "../support/git";
 import { repository } from "../support/ops";
 import { astLens, project, writeFiles } from "../support/project";
-
-const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], {
-    cwd,
-    stdio: "pipe",
-  });
-
-function commit(dir, files) {
-  writeFiles(dir, files);
-  git(dir, "add", ".");
-  git(dir, "commit", "-qm", "a change");
-  return dir;
-}
 
 /** A star marks the public API. */
 async function changes(dir, ...argv) {
@@ -126,6 +115,33 @@ test("revisions, ranges and the text", async () => {
   expect((await astLens(dir, "diff", "HEAD~", "--limit", "2")).stdout).toBe(
     "Public API:\n- signature a.ts:1–4 f: `function f(a: number)` → `function f(a: bigint)`\n\nOther declarations:\n- added a.ts:5 `function h()`\n\n3 changes, 1 to the public API; 1 more not shown (--limit 0 shows all).\n",
   );
+});
+
+test("a version is parsed once, unless the parser gave up on it", async () => {
+  const dir = commit(repository(), { "a.ts": CLASS });
+  writeFiles(dir, { "a.ts": CLASS.replace("return 1", "return 2") });
+  const parses = vi.spyOn(reading, "withParsedFile").mockRejectedValueOnce(new ParserGaveUp("too slow"));
+  expect(await changes(dir)).toEqual(["changed a.ts"]);
+  expect(await changes(dir)).toEqual(["body A.m"]);
+  parses.mockClear();
+  expect(await changes(dir)).toEqual(["body A.m"]);
+  writeFiles(dir, { "a.ts": CLASS.replace("m()", "m(a)") });
+  expect(await changes(dir)).toEqual(["*signature A.m"]);
+  expect(parses).toHaveBeenCalledTimes(1);
+});
+
+test("with SHA-256 names, a file that was only touched is no change", async () => {
+  const dir = project();
+  git(dir, "init", "-q", "--object-format=sha256");
+  commit(dir, { "a.bin": "\0", "a.ts": F });
+  utimesSync(join(dir, "a.bin"), 1, 1);
+  writeFiles(dir, { "a.ts": F + G });
+  expect(await changes(dir, ":/a change")).toEqual(["*added g"]);
+  vi.stubEnv("PATH", dir);
+  expect(await astLens(dir, "diff")).toMatchObject({
+    code: 4,
+    stderr: expect.stringMatching(/^git is not inst/),
+  });
 });
 
 test("no program of the repository runs, and the index stays as it is", async () => {

@@ -20,4 +20,16 @@ export async function changed(op, file, text, args) {
   return (await planned(op, { [file]: text }, { file, ...args })).texts[file] ?? text;
 }
 
+/** The project at `dir` with pending changes. Each is [old, new], a new file's text, or null to remove the file. */
+export function workspaceAfter(dir, changes) {
+  const workspace = Workspace.open(dir);
+  const files = Object.entries(changes).map(([path, change]) => {
+    if (!Array.isArray(change)) return [path, change === null ? { remove: true } : { create: change }];
+    const start = workspace.text(path).indexOf(change[0]);
+    expect(start).not.toBe(-1);
+    return [path, { edits: [{ start, end: start + change[0].length, text: change[1] }] }];
+  });
+  return workspace.with({ files: new Map(files) });
+}
+
 export const failure = (message, exitCode = 2) => ({ exitCode, message: expect.stringContaining(message) });

@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { op, read, repository, snapshot } from "../support/ops";
+import { isAlive } from "../support/processes";
 import { checkout, project } from "../support/project";
 
 const OP = join(checkout, "bin", "op");
@@ -88,8 +89,7 @@ test("no child or grandchild outlives an op that is killed", async () => {
   ];
   const child = spawn(OP, argv, { cwd: repository(before), env: { ...process.env, PID, TMPDIR: project() } });
   const pid = await vi.waitUntil(() => existsSync(PID) && readFileSync(PID, "utf8").trim(), 30_000);
-  const state = () => spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim();
-  expect(state()).toMatch(/^[SRD]/);
+  expect(isAlive(pid)).toBe(true);
   child.kill("SIGKILL");
-  await vi.waitFor(() => expect(state()).toMatch(/^(Z.*)?$/), 30_000);
+  await vi.waitFor(() => expect(isAlive(pid)).toBe(false), 30_000);
 });

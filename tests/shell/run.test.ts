@@ -1,18 +1,17 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { runShortened } from "../../src/shell/run";
 import { shortenText } from "../../src/shell/shorten-text";
+import { isAlive } from "../support/processes";
 import { astLens, checkout, project, spawnBuilt } from "../support/project";
 
 const BIN = join(checkout, "bin/ast-lens");
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => `${from + i}\n`).join("");
 const idIn = (text) => /ast-lens log (\w+)/.exec(text)[1];
 const logs = () => join(process.env.AST_LENS_STATE_DIR, "logs");
-const isAlive = (pid) =>
-  /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout.trim());
 
 async function ran(argv, { cwd = project(), ...outlet } = {}) {
   const chunks = { 1: [], 2: [] };

@@ -1,17 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Task } from "../../src/shell/tasks";
+import { lacks } from "../support/ops";
+import { isAlive } from "../support/processes";
 import { astLens, project } from "../support/project";
 
-const hasTmux = spawnSync("tmux", ["-V"]).status === 0;
 const task = (...argv) => astLens("/", "task", ...argv);
 const json = async (...argv) => JSON.parse((await task(...argv, "--format", "json")).stdout);
-const living = (pids) =>
-  spawnSync("ps", ["-o", "stat=,pid=", "-p", pids.join()], { encoding: "utf8" }).stdout.match(
-    /^[^Z\n].*/gm,
-  ) ?? [];
 
 async function start(argv, cwd = project()) {
   return JSON.parse((await astLens(cwd, "run", "--background", "--format", "json", "--", ...argv)).stdout).id;
@@ -19,7 +15,7 @@ async function start(argv, cwd = project()) {
 
 afterEach(() => Promise.all(Task.all().map((one) => one.kill())));
 
-describe.skipIf(!hasTmux)("a task", () => {
+describe.skipIf(lacks("tmux"))("a task", () => {
   test("drives a Python REPL", async () => {
     const id = await start(["python3", "-q"]);
     expect(await task("wait", id, "--pattern", "^>>>$")).toMatchObject({
@@ -83,9 +79,9 @@ server = subprocess.check_output(["ps", "-o", "ppid=", "-p", str(os.getppid())],
 print(os.getpid(), bare, int(daemon), int(server), "ready"); time.sleep(100)`;
     const id = await start(["python3", "-c", family]);
     const pids = (await json("wait", id, "--pattern", "ready")).output.match(/\d+/g);
-    expect(living(pids)).toHaveLength(4);
+    expect(pids.filter(isAlive)).toHaveLength(4);
     expect(await task("kill", id)).toMatchObject({ code: 0 });
-    expect(living(pids)).toEqual([]);
+    expect(pids.filter(isAlive)).toEqual([]);
     expect((await task()).stdout).toMatch(/^No tasks/);
   });
 

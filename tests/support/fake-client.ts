@@ -1,18 +1,15 @@
-import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { project, writeFiles } from "./project";
+import { programs, writeFiles } from "./project";
 
-const SCRIPT = `#!/bin/sh
-here=\${0%/*}
+const SCRIPT = `here=\${0%/*}
 printf '%s\\n' "$0" "$@" > "$here/argv"
 /bin/cat > "$here/prompt"
-. "$here/behaviour"
-`;
+. "$here/behaviour"`;
 
 /** Programs of these names that record their call. `PATH` has them, Node and no real client. */
 export function fakeClients(...names) {
-  const bin = project(Object.fromEntries(names.map((name) => [name, SCRIPT])));
-  for (const name of names) chmodSync(join(bin, name), 0o755);
+  const bin = programs(Object.fromEntries(names.map((name) => [name, SCRIPT])));
   symlinkSync(process.execPath, join(bin, "node"));
   const fake = {
     PATH: bin,

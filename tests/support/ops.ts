@@ -3,12 +3,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { findTools } from "../../src/base/processes";
 import { runProgram } from "../../src/cli/program";
+import { git } from "./git";
 import { project } from "./project";
 
 /** A scratch project that is a git repository. */
 export function repository(files = {}) {
   const dir = project(files);
-  spawnSync("git", ["init", "--quiet"], { cwd: dir });
+  git(dir, "init", "--quiet");
   return dir;
 }
 
@@ -22,6 +23,14 @@ export async function op(dir, argv, stdin = "") {
 /** Plans, gates and writes in one call. */
 export const execute = (dir, [name, ...argv], stdin = "") => op(dir, [`${name}!`, ...argv, "--now"], stdin);
 
+/** Plans to replace one text in a file. */
+export const edit = (dir, path, from, to, ...flags) =>
+  op(dir, ["edit", path, "--old", from, "--new", to, ...flags]);
+
+export const errorLines = ({ verdict }) => verdict.errors.map(({ path, line }) => `${path}:${line}`);
+export const errorCodes = ({ verdict }) =>
+  verdict.errors.map(({ path, line, code }) => `${path}:${line} ${code}`);
+
 export const read = (dir, path) => readFileSync(join(dir, path), "utf8");
 
 /** The text of every file outside .git, by path. */
@@ -33,10 +42,13 @@ export function snapshot(dir) {
   );
 }
 
+const VERSION_FLAGS = { go: "version", gopls: "version", luac: "-v", tmux: "-V" };
+
 /** For `describe.skipIf`: whether one of these programs is missing, which is then named. */
 export function lacks(...tools) {
-  const works = (path) => ["--version", "version"].some((flag) => spawnSync(path, [flag]).status === 0);
-  const missing = tools.filter((tool) => !findTools(tool).some(works));
+  const works = (tool) =>
+    findTools(tool).some((path) => spawnSync(path, [VERSION_FLAGS[tool] ?? "--version"]).status === 0);
+  const missing = tools.filter((tool) => !works(tool));
   if (missing.length) console.warn(`Skipped: the tests that need ${missing.join(" and ")}`);
   return missing.length > 0;
 }

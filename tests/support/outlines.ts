@@ -42,3 +42,10 @@ export function testSavedForms(name, source) {
     expect(await outlineText(name, saved)).toBe(await outlineText(name, source));
   });
 }
+
+/** `source` has a function that lacks a closing brace, between two named `before` and `after`. */
+export function testMissingBrace(name, source) {
+  test("a missing brace leaves the neighbours", async () => {
+    expect(await outlineText(name, source)).toMatch(/before.*after.*Unparsed/s);
+  });
+}

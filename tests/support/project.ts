@@ -5,17 +5,27 @@ import { runProgram } from "../../src/cli/program";
 
 export const checkout = join(__dirname, "..", "..");
 
+export function writeFile(path, content, mode = 0o666) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content, { mode });
+  return path;
+}
+
 export function writeFiles(dir, files) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, name)), { recursive: true });
-    writeFileSync(join(dir, name), content);
-  }
+  for (const [name, content] of Object.entries(files)) writeFile(join(dir, name), content);
 }
 
 /** A scratch folder that holds `files`. Its path has a space in it. */
 export function project(files = {}) {
   const dir = mkdtempSync(join(process.env.TEST_SCRATCH, "my project-"));
   writeFiles(dir, files);
+  return dir;
+}
+
+/** Puts a program for each of the shell `scripts` in `dir`. */
+export function programs(scripts, dir = project()) {
+  for (const [name, script] of Object.entries(scripts))
+    writeFile(join(dir, name), `#!/bin/sh\n${script}\n`, 0o755);
   return dir;
 }
 

@@ -1,14 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { findTools } from "../../src/base/processes";
-import { execute, op, repository, snapshot } from "../support/ops";
+import { edit, errorLines, execute, lacks, op, repository, snapshot } from "../support/ops";
 import { astLens, project } from "../support/project";
-
-const lacks = (tool) => !findTools(tool).length;
-const edit = (dir, path, old, replacement, ...flags) =>
-  op(dir, ["edit", path, "--old", old, "--new", replacement, ...flags]);
-const places = ({ verdict }) => verdict.errors.map(({ path, line }) => `${path}:${line}`);
 
 describe.each([
   ["ruby", "a.rb", "x = 1\ny = 2\n", "syntax"],
@@ -25,7 +19,7 @@ describe.each([
   test.skipIf(lacks(tool))("rejects a broken edit at its line, and writes a sound one", async () => {
     const dir = repository({ [path]: text });
     const broken = await execute(dir, ["edit", `./${path}`, "--old", "2", "--new", ") 2"]);
-    expect([broken.code, places(broken)[0]]).toEqual([1, `${path}:2`]);
+    expect([broken.code, errorLines(broken)[0]]).toEqual([1, `${path}:2`]);
     expect(await execute(dir, ["edit", `./${path}`, "--old", "2", "--new", "3"])).toMatchObject({
       code: 0,
       verdict: { level },
@@ -61,7 +55,7 @@ test.skipIf(lacks("perl"))("perl -c, which runs BEGIN blocks, runs only for a wr
   expect(existsSync(process.env.RAN)).toBe(true);
 });
 
-describe.skipIf(lacks("cc") || lacks("c++"))("C", () => {
+describe.skipIf(lacks("cc", "c++"))("C", () => {
   const files = {
     ".gitignore": "config.h\n",
     "config.h": "#define N 1\n",
@@ -73,7 +67,7 @@ describe.skipIf(lacks("cc") || lacks("c++"))("C", () => {
 
   test("a header is checked through all that include it, past their old errors", async () => {
     const dir = repository(files);
-    expect(places(await edit(dir, "include/lib/api.h", "int a", "void"))).toEqual([
+    expect(errorLines(await edit(dir, "include/lib/api.h", "int a", "void"))).toEqual([
       "src/a.c:4",
       "test/t.cpp:2",
     ]);
@@ -101,7 +95,7 @@ describe.skipIf(lacks("cc") || lacks("c++"))("C", () => {
       ["write", "compile_commands.json"],
       JSON.stringify([{ directory, file: "a.c", command }]),
     );
-    expect(places(await edit(directory, "a.c", "= 1", "= nothing"))).toEqual(["a.c:3"]);
+    expect(errorLines(await edit(directory, "a.c", "= 1", "= nothing"))).toEqual(["a.c:3"]);
   });
 
   test("an error inside a library's template belongs to the file that caused it", async () => {
@@ -109,7 +103,7 @@ describe.skipIf(lacks("cc") || lacks("c++"))("C", () => {
       "a.cpp":
         "#include <utility>\nbool b = std::pair<int, int>() < std::pair<int, int>();\nstruct S {};\nstd::pair<int, int> p;\n",
     });
-    expect(places(await edit(dir, "a.cpp", "int> p", "void> p"))).toContain("a.cpp:1");
+    expect(errorLines(await edit(dir, "a.cpp", "int> p", "void> p"))).toContain("a.cpp:1");
   });
 });
 
@@ -120,7 +114,7 @@ describe.skipIf(lacks("javac"))("Java", () => {
   };
 
   test("other files are checked, past a library that is missing", async () => {
-    expect(places(await edit(repository(files), "p/A.java", "int a", "int a, int b"))).toEqual([
+    expect(errorLines(await edit(repository(files), "p/A.java", "int a", "int a, int b"))).toEqual([
       "p/B.java:3",
     ]);
   });

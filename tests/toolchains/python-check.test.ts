@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { Session } from "../../src/base/session";
-import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
 import { filesThatSee } from "../../src/toolchains/python/affected";
+import { workspaceAfter } from "../ops/planning";
 import { execute, op, read, repository, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 
@@ -12,20 +12,8 @@ vi.setConfig({ testTimeout: 180_000 });
 const session = new Session();
 afterAll(() => session.close());
 
-/** A change is [old, new], a new file's text, or null to remove the file. */
-function changed(dir, changes) {
-  const workspace = Workspace.open(dir);
-  const files = Object.entries(changes).map(([path, change]) => {
-    if (!Array.isArray(change)) return [path, change === null ? { remove: true } : { create: change }];
-    const start = workspace.text(path).indexOf(change[0]);
-    expect(start).not.toBe(-1);
-    return [path, { edits: [{ start, end: start + change[0].length, text: change[1] }] }];
-  });
-  return workspace.with({ files: new Map(files) });
-}
-
 async function rejections(dir, changes) {
-  const { errors } = await gate({ workspace: changed(dir, changes), session }, { isExecuting: false });
+  const { errors } = await gate({ workspace: workspaceAfter(dir, changes), session }, { isExecuting: false });
   return errors.map(({ path, line, code }) => `${path}:${line} ${code.replace(/^syntax.*/, "syntax")}`);
 }
 
@@ -158,7 +146,7 @@ it.each([
   ["class A:\n    def f(self) -> None:\n        self.a = 1\n", true],
   ["def f() -> None:\n    global a\n    a = 1\n", true],
 ])("knows whether importers can see a change in %j", async (text, expected) => {
-  const workspace = changed(repository({ "a.py": text, "b.py": "from a import f, A\n" }), {
+  const workspace = workspaceAfter(repository({ "a.py": text, "b.py": "from a import f, A\n" }), {
     "a.py": ["1", "2"],
   });
   expect((await filesThatSee(workspace, ["a.py", "b.py"], ["a.py"])).includes("b.py")).toBe(expected);
@@ -231,7 +219,7 @@ describe("a change to some of a module's names", () => {
 
   it.each(cases)("reaches a user by way of %s", async (name, [, change]) => {
     const path = `p_${name}/a.py`;
-    const seeing = await filesThatSee(changed(dir, { [path]: change }), Object.keys(files), [path]);
+    const seeing = await filesThatSee(workspaceAfter(dir, { [path]: change }), Object.keys(files), [path]);
     expect(seeing).toContain(`p_${name}/user.py`);
   });
 
@@ -241,7 +229,7 @@ describe("a change to some of a module's names", () => {
   });
 
   it("spares the importers that spell none of them", async () => {
-    const workspace = changed(dir, { "p_result/a.py": add("def fresh(): ...") });
+    const workspace = workspaceAfter(dir, { "p_result/a.py": add("def fresh(): ...") });
     const seeing = await filesThatSee(workspace, Object.keys(files), ["p_result/a.py"]);
     expect([...new Set(seeing)]).toEqual(["p_result/a.py"]);
   });
@@ -258,7 +246,7 @@ it("uses a kept answer only while every file is as it was", async () => {
   });
   const accepts = async (changes) => {
     const verdict = await gate(
-      { workspace: changed(dir, changes), session: lasting },
+      { workspace: workspaceAfter(dir, changes), session: lasting },
       { isExecuting: false },
     );
     await lasting.endCommand();

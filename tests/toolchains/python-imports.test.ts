@@ -1,17 +1,15 @@
-import { chmodSync } from "node:fs";
-import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { applyEdits } from "../../src/base/edits";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { fixImports } from "../../src/toolchains/python/fix-imports";
 import { format } from "../../src/toolchains/python/format";
 import { execute, lacks, read, repository } from "../support/ops";
-import { project } from "../support/project";
+import { programs, project } from "../support/project";
 
 vi.setConfig({ testTimeout: 180_000 });
 const session = new Session();
 afterAll(() => session.close());
-afterEach(() => vi.unstubAllEnvs());
 
 const TIDIED = [
   [
@@ -100,9 +98,7 @@ it("hands the text to black where the project uses it and it is installed", asyn
   const files = { "pyproject.toml": "[tool.black]\n" };
   vi.stubEnv("PATH", "");
   expect(await formatted(files)).toBeUndefined();
-  const bin = project({ black: '#!/bin/sh\nread -r line; echo "$line # $1 $2 $4"\n' });
-  chmodSync(`${bin}/black`, 0o755);
-  vi.stubEnv("PATH", bin);
+  vi.stubEnv("PATH", programs({ black: 'read -r line; echo "$line # $1 $2 $4"' }));
   expect(await formatted(files)).toBe("x = ( 'a' ) # --quiet --stdin-filename -\n");
 });
 

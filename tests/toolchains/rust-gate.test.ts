@@ -1,9 +1,9 @@
-import { chmodSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { findTools } from "../../src/base/processes";
-import { execute, lacks, op, read, repository, snapshot } from "../support/ops";
-import { astLens, project, writeFiles } from "../support/project";
+import { errorCodes, execute, lacks, op, read, repository, snapshot } from "../support/ops";
+import { astLens, programs, project, writeFiles } from "../support/project";
 import { crate, manifest, uses } from "./rust-projects";
 
 const LIB = "pub fn scale(n: u32) -> u32 {\n    n * 2\n}\n";
@@ -14,7 +14,6 @@ const FEATURES = '[features]\ndefault = ["std"]\nstd = []\nx = []\ny = []\n';
 const edit = (dir, from, to, path = "src/lib.rs") => op(dir, ["edit", path, "--old", from, "--new", to]);
 const safeEdit = (dir, path) => edit(dir, "n * 2", "n * 3", path);
 const addParameter = (dir, path) => edit(dir, "n: u32", "n: u32, _m: u32", path);
-const errorsOf = ({ verdict }) => verdict.errors.map(({ path, line, code }) => `${path}:${line} ${code}`);
 const accepted = { code: 0, verdict: { accepted: true, level: "types" } };
 
 test("without cargo the exit is 4", async () => {
@@ -96,14 +95,14 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
   ])("a caller in %s is looked at", async (_name, make, place) => {
     const dir = make();
     const before = snapshot(dir);
-    expect(errorsOf(await addParameter(dir))).toEqual([`${place} E0061`]);
+    expect(errorCodes(await addParameter(dir))).toEqual([`${place} E0061`]);
     expect(await safeEdit(dir)).toMatchObject(accepted);
     expect(snapshot(dir)).toEqual(before);
   });
 
   test("a borrow error shows beside old errors", async () => {
     const dir = crate(LIB + THREE_ERRORS);
-    expect(errorsOf(await edit(dir, "n * 2", "n = 1; n"))).toEqual(["src/lib.rs:2 E0384"]);
+    expect(errorCodes(await edit(dir, "n * 2", "n = 1; n"))).toEqual(["src/lib.rs:2 E0384"]);
     expect((await astLens(dir, "check")).stdout).toMatch(/src\/lib\.rs:4.*E0308/);
   });
 
@@ -118,7 +117,7 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
 
   test("looking past an error adds none", async () => {
     const dir = crate("pub fn all() -> impl Iterator<Item = u8> {\n    0..1\n}\n", { "tests/t.rs": "" });
-    expect(errorsOf(await edit(dir, "0..1", "gone(); 0..1"))).toEqual(["src/lib.rs:2 E0425"]);
+    expect(errorCodes(await edit(dir, "0..1", "gone(); 0..1"))).toEqual(["src/lib.rs:2 E0425"]);
   });
 
   test("columns count UTF-16 units after a BOM, and an error in a macro stands at the call", async () => {
@@ -134,10 +133,10 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
   test("the mirror follows the disk, whatever the mtimes", async () => {
     const dir = crate(`${LIB}mod a;\n`, { "src/a.rs": "" });
     expect(await safeEdit(dir)).toMatchObject(accepted);
-    expect(errorsOf(await op(dir, ["write", "src/a/mod.rs"], "\n"))).toEqual(["src/lib.rs:4 E0761"]);
+    expect(errorCodes(await op(dir, ["write", "src/a/mod.rs"], "\n"))).toEqual(["src/lib.rs:4 E0761"]);
     writeFiles(dir, { "src/a.rs": "pub fn run() { crate::scale(1); }" });
     utimesSync(join(dir, "src/a.rs"), 1, 1);
-    expect(errorsOf(await addParameter(dir))).toEqual(["src/a.rs:1 E0061"]);
+    expect(errorCodes(await addParameter(dir))).toEqual(["src/a.rs:1 E0061"]);
   });
 
   test("gates at the same time do not see each other's change", async () => {
@@ -177,7 +176,7 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     expect(await op(dir, ["write", "src/new.rs"], "mod a;\nfn f() { crate::g() }\n")).toMatchObject(
       syntaxOnly,
     );
-    expect(errorsOf(await op(dir, ["write", "src/new.rs"], "\nfn f() { let = 1; }\n"))).toEqual([
+    expect(errorCodes(await op(dir, ["write", "src/new.rs"], "\nfn f() { let = 1; }\n"))).toEqual([
       "src/new.rs:2 expected-pattern-found",
     ]);
     expect(await edit(dir, "bare() {}", "bare() { gone() }")).toMatchObject(syntaxOnly);
@@ -194,8 +193,8 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
       "fuzz/Cargo.toml": manifest("fuzz", `${absent}shop.path = ".."\n`),
       "fuzz/src/lib.rs": LIB,
     });
-    expect(errorsOf(await edit(dir, "2021", "2015", "Cargo.toml"))).toEqual(["src/lib.rs:4 E0670"]);
-    expect(errorsOf(await edit(dir, "2021", "1999", "Cargo.toml"))).toContain("Cargo.toml:1 cargo");
+    expect(errorCodes(await edit(dir, "2021", "2015", "Cargo.toml"))).toEqual(["src/lib.rs:4 E0670"]);
+    expect(errorCodes(await edit(dir, "2021", "1999", "Cargo.toml"))).toContain("Cargo.toml:1 cargo");
     expect(await safeEdit(dir)).toMatchObject({
       ...accepted,
       warnings: [expect.stringContaining("fuzz/Cargo.toml")],
@@ -216,10 +215,9 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     ],
   ])("a cargo that %s accepts nothing", async (_name, script, code, reason) => {
     const dir = crate(LIB);
-    const shims = project({
-      cargo: `#!/bin/sh\n[ "$1" = check ] && { ${script}; }\nexec "${findTools("cargo")[0]}" "$@"\n`,
+    const shims = programs({
+      cargo: `[ "$1" = check ] && { ${script}; }\nexec "${findTools("cargo")[0]}" "$@"`,
     });
-    chmodSync(join(shims, "cargo"), 0o755);
     vi.stubEnv("PATH", `${shims}:${process.env.PATH}`);
     const result = await safeEdit(dir);
     expect(result.code).toBe(code);

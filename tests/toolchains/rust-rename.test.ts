@@ -1,8 +1,6 @@
-import { chmodSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { execute, lacks, op, read, snapshot } from "../support/ops";
-import { project } from "../support/project";
+import { programs, project } from "../support/project";
 import { crate, manifest, uses } from "./rust-projects";
 
 const rename = (dir, symbol, to) => execute(dir, ["rename-symbol", "src/lib.rs", symbol, to, "--no-format"]);
@@ -101,8 +99,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
   });
 
   test("without rust-analyzer the exit is 4, though rustup's shim is there", async () => {
-    const shims = project({ cargo: "#!/bin/sh\nexit 1\n", "rust-analyzer": "#!/bin/sh\nexit 1\n" });
-    for (const name of ["cargo", "rust-analyzer"]) chmodSync(join(shims, name), 0o755);
+    const shims = programs({ cargo: "exit 1", "rust-analyzer": "exit 1" });
     const dir = crate("pub fn a() {}\n");
     vi.stubEnv("PATH", shims);
     expect(await rename(dir, "a", "c")).toMatchObject({

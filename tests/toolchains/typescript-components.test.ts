@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { op, repository } from "../support/ops";
+import { errorLines, op, repository } from "../support/ops";
 
 const files = {
   "tsconfig.json": "{}",
@@ -9,13 +9,12 @@ const files = {
   "src/B.svelte":
     '<script>\n  import { size, scale } from "$lib/index.js";\n  import { scale } from "other/lib";\n</script>\n',
 };
-const places = ({ verdict }) => verdict.errors.map(({ path, line }) => `${path}:${line}`);
 
 test.each([
   [["rename-symbol", "src/lib/index.ts", "scale", "grow"], ""],
   [["apply-patch"], "*** Begin Patch\n*** Delete File: src/lib/index.ts\n*** End Patch\n"],
 ])("%j is rejected while components import the name", async (argv, stdin) => {
-  expect(places(await op(repository(files), argv, stdin))).toEqual(["src/A.vue:2", "src/B.svelte:2"]);
+  expect(errorLines(await op(repository(files), argv, stdin))).toEqual(["src/A.vue:2", "src/B.svelte:2"]);
 });
 
 test("another change is accepted, and says how little was checked of them", async () => {

@@ -1,17 +1,14 @@
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { op, snapshot } from "../support/ops";
+import { describe, expect, it, vi } from "vitest";
+import { edit, errorCodes, op, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 import { layout, layouts, scale, tsconfig } from "./typescript-projects";
-
-const edit = (dir, path, from, to) => op(dir, ["edit", path, "--old", from, "--new", to]);
-const places = ({ verdict }) => verdict.errors.map(({ path, line, code }) => `${path}:${line} ${code}`);
 
 describe("the gate", () => {
   it.each(Object.entries(layouts))("sees a broken caller across %s", async (_, files) => {
     const dir = layout(files);
     expect(await astLens(dir, "check")).toMatchObject({ code: 0 });
     const result = await edit(dir, "lib/src/a.ts", ", by: number) { return n * by", ") { return n");
-    expect(places(result)).toEqual(["app/use.ts:2 TS2554"]);
+    expect(errorCodes(result)).toEqual(["app/use.ts:2 TS2554"]);
     expect(result.code).toBe(1);
   });
 
@@ -47,14 +44,14 @@ describe("the gate", () => {
     const files = path === "tsconfig.json" ? { ...project, "old.ts": "export {};\n\n\nlet c;\n" } : project;
     const dir = layout(files);
     const result = await edit(dir, path, from, to);
-    expect(places(result)).toEqual(errors);
+    expect(errorCodes(result)).toEqual(errors);
     expect(result.code).toBe(errors.length ? 1 : 0);
     expect(snapshot(dir)).toEqual(files);
   });
 
   it("checks a new file in a new folder with the config's options", async () => {
     const result = await op(layout(project), ["write", "new/b.ts"], "export function f(x) {}\n");
-    expect(places(result)).toEqual(["new/b.ts:1 TS7006"]);
+    expect(errorCodes(result)).toEqual(["new/b.ts:1 TS7006"]);
   });
 
   it("says that a @ts-nocheck file had only its syntax checked", async () => {
@@ -64,7 +61,6 @@ describe("the gate", () => {
 
   it("rejects when the compiler runs out of time", async () => {
     vi.stubEnv("AST_LENS_TIMEOUT", "0.001");
-    onTestFinished(() => vi.unstubAllEnvs());
     const { verdict } = await edit(layout(project), "a.ts", "// END", "");
     expect(verdict.errors).toMatchObject([{ code: "checker-failed" }]);
   });
@@ -72,7 +68,7 @@ describe("the gate", () => {
   it("sees the importers of a removed file", async () => {
     const patch = "*** Begin Patch\n*** Delete File: lib/src/a.ts\n*** End Patch\n";
     const result = await op(layout(layouts["tests with their own config"]), ["apply-patch"], patch);
-    expect(places(result)).toContain("app/use.ts:1 TS2307");
+    expect(errorCodes(result)).toContain("app/use.ts:1 TS2307");
   });
 
   it("keeps the defaults of the project's own TypeScript 5", async () => {
@@ -81,7 +77,7 @@ describe("the gate", () => {
       "tsconfig.json": '{ "compilerOptions": { "module": "commonjs", "lib": ["es5"] } }',
       "node_modules/@types/host/index.d.ts": "declare const host: number;",
     });
-    expect(places(await op(dir, ["write", "a.ts"], "export const f = (x) => x + host;\n"))).toEqual([]);
+    expect(errorCodes(await op(dir, ["write", "a.ts"], "export const f = (x) => x + host;\n"))).toEqual([]);
   });
 });
 
@@ -114,7 +110,7 @@ describe("the gate in plain JavaScript", () => {
       "/** @type {Unknown} */ let value;",
       "function Old() { this.x = 1; } Old.prototype.get = function () { return this.x; }; new Old().get();",
     ];
-    expect(places(await edit(layout(project), "use.js", "// END", code.join("\n")))).toEqual([]);
+    expect(errorCodes(await edit(layout(project), "use.js", "// END", code.join("\n")))).toEqual([]);
   });
 
   it("rejects what cannot work", async () => {
@@ -130,7 +126,7 @@ describe("the gate in plain JavaScript", () => {
       ["const k = 1; k = 2;", 2588],
     ];
     const result = await edit(layout(project), "use.js", "// END", rows.map(([code]) => code).join("\n"));
-    expect(places(result).sort()).toEqual(rows.map(([, code], i) => `use.js:${i + 4} TS${code}`).sort());
+    expect(errorCodes(result).sort()).toEqual(rows.map(([, code], i) => `use.js:${i + 4} TS${code}`).sort());
   });
 
   it.each([
@@ -141,6 +137,6 @@ describe("the gate in plain JavaScript", () => {
     ["esm.mjs", "one = 1", "one: number = 1", "esm.mjs:1 TS8010"],
   ])("rejects %s with %s as %s", async (path, from, to, error) => {
     const { "jsconfig.json": _, ...files } = project;
-    expect(places(await edit(layout(files), path, from, to))).toEqual([error]);
+    expect(errorCodes(await edit(layout(files), path, from, to))).toEqual([error]);
   });
 });

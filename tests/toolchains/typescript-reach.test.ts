@@ -1,9 +1,10 @@
 // The gate checks only the files that can see a change. Each case tries to slip a break past that.
+
 import { afterAll, expect, it } from "vitest";
 import { Session } from "../../src/base/session";
-import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
 import { checker } from "../../src/toolchains/typescript/checker";
+import { workspaceAfter } from "../ops/planning";
 import { repository } from "../support/ops";
 import { tsconfig } from "./typescript-projects";
 
@@ -12,12 +13,7 @@ afterAll(() => session.close());
 
 function changed(files, [old, text, path = "a.ts"], options = {}) {
   const config = tsconfig({ lib: ["es2018"], module: "preserve", ...options });
-  const workspace = Workspace.open(repository({ "tsconfig.json": config, ...files }));
-  const start = workspace.text(path).indexOf(old);
-  expect(start).not.toBe(-1);
-  return workspace.with({
-    files: new Map([[path, { edits: [{ start, end: start + old.length, text }] }]]),
-  });
+  return workspaceAfter(repository({ "tsconfig.json": config, ...files }), { [path]: [old, text] });
 }
 
 const f = "export function f() { return 1; }\n";
