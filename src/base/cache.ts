@@ -18,6 +18,7 @@ export async function remember<T>(
   content: Uint8Array,
   question: unknown,
   compute: () => Promise<T>,
+  isLasting: (answer: T) => boolean = () => true,
 ): Promise<T> {
   const key = fingerprint(content) + fingerprint(BUILD_ID + JSON.stringify(question));
   const shard = (): string => join(cacheFolder(), "answers", key.charAt(0));
@@ -26,6 +27,7 @@ export async function remember<T>(
   if (entry.startsWith(`${fingerprint(key + stored)}\n`)) return JSON.parse(stored);
 
   const answer = await compute();
+  if (!isLasting(answer)) return answer;
   attempt(() => {
     const json = JSON.stringify(answer);
     const folder = makePrivateFolder(shard());

@@ -136,7 +136,7 @@ test("with SHA-256 names, a file that was only touched is no change", async () =
   commit(dir, { "a.bin": "\0", "a.ts": F });
   utimesSync(join(dir, "a.bin"), 1, 1);
   writeFiles(dir, { "a.ts": F + G });
-  expect(await changes(dir, ":/a change")).toEqual(["*added g"]);
+  expect(await changes(dir, ":/.")).toEqual(["*added g"]);
   vi.stubEnv("PATH", dir);
   expect(await astLens(dir, "diff")).toMatchObject({
     code: 4,

@@ -1,4 +1,4 @@
-// The files that differ between two revisions, with their contents.
+// The files that differ between two revisions.
 import { createHash } from "node:crypto";
 import { lstatSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -15,6 +15,8 @@ export interface Version {
   mode: string;
   /** Git's name for the content, where it is known. */
   id?: string;
+  /** Git holds the content, so `bytes` wait for `readStored`. */
+  isStored?: boolean;
   /** Missing for a submodule, and for a file that is too large or cannot be read. */
   bytes?: Buffer;
 }
@@ -26,16 +28,18 @@ export interface FilePair {
 
 export const isRegular = ({ mode }: Version): boolean => mode.startsWith("100");
 
-function onDisk(root: string, path: string, idLength: number, mode?: string): Version {
+const inGit = (path: string, mode: string, id?: string): Version => ({
+  path,
+  mode,
+  id,
+  isStored: mode !== SUBMODULE,
+});
+
+function onDisk(root: string, path: string, algorithm: string, mode?: string): Version {
   const absolute = join(root, path);
   const isLink = attempt(() => lstatSync(absolute).isSymbolicLink());
   const bytes = attempt(() => (isLink ? readlinkSync(absolute, "buffer") : readUserFile(absolute)));
-  const id =
-    bytes &&
-    createHash(idLength === 40 ? "sha1" : "sha256")
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest("hex");
+  const id = bytes && createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   return { path, mode: mode ?? (isLink ? SYMLINK : "100644"), id, bytes };
 }
 
@@ -57,6 +61,7 @@ export async function changedFiles(git: Git, { from, to }: Revisions, inside: st
     ),
     to ? [] : records(git, ["ls-files", "-z", "--others", "--exclude-standard", "--", inside]),
   ]);
+  const algorithm = / \w{64} /.test(raw[0] ?? "") ? "sha256" : "sha1";
   const pairs = new Map<string, FilePair>();
   const add = (path: string, before?: Version, after?: Version): void => {
     // Git also names files that were only touched.
@@ -66,28 +71,30 @@ export async function changedFiles(git: Git, { from, to }: Revisions, inside: st
   for (let at = 0; at < raw.length; at += 2) {
     const [oldMode = "", mode = "", oldId, id] = (raw[at] as string).slice(1).split(" ");
     const path = raw[at + 1] as string;
-    const before = oldMode === ABSENT ? undefined : { path, mode: oldMode, id: oldId };
+    const before = oldMode === ABSENT ? undefined : inGit(path, oldMode, oldId);
     if (mode === ABSENT) add(path, before);
     else
       add(
         path,
         before,
-        to || mode === SUBMODULE ? { path, mode, id } : onDisk(git.root, path, from.length, mode),
+        to || mode === SUBMODULE ? inGit(path, mode, id) : onDisk(git.root, path, algorithm, mode),
       );
   }
   for (const path of untracked) {
     const before = pairs.get(path)?.before;
-    add(path, before, onDisk(git.root, path, from.length, before?.mode));
+    add(path, before, onDisk(git.root, path, algorithm, before?.mode));
   }
+  return [...pairs.keys()].sort().map((path) => pairs.get(path) as FilePair);
+}
 
-  const changed = [...pairs.keys()].sort().map((path) => pairs.get(path) as FilePair);
-  const stored = changed
-    .flatMap(({ before, after }) => [before ?? [], (to && after) || []].flat())
-    .filter(({ mode }) => mode !== SUBMODULE);
+/** Fills in the `bytes` of the versions that git holds. */
+export async function readStored(git: Git, pairs: FilePair[]): Promise<void> {
+  const stored = pairs
+    .flatMap(({ before, after }) => [before ?? [], after ?? []].flat())
+    .filter(({ isStored }) => isStored);
   const blobs = await readBlobs(
     git,
     stored.map(({ id }) => id as string),
   );
   for (const version of stored) version.bytes = blobs.get(version.id as string);
-  return changed;
 }

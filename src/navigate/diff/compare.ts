@@ -1,7 +1,7 @@
 // Pairs the declarations of two revisions, and says how each pair differs.
 import type { LineSpan } from "../../base/lines";
-import { append } from "../../base/maps";
-import { type Declared, isOpen } from "./declarations";
+import { groupBy } from "../../base/maps";
+import { type Declared, isOpen } from "./contents";
 import { ALIKE } from "./renames";
 import { withoutSpace } from "./tokens";
 
@@ -40,7 +40,7 @@ function isAlike(before: Declared, after: Declared): boolean {
   const wordsOf = (one: Declared): Set<string> =>
     new Set(
       allCode(one)
-        .replace(/\0\S*(?: (?:\(|\w+: )\S*)*/g, "")
+        .replace(/\0\w+/g, "")
         .match(/[\p{L}\p{N}_]+/gu),
     );
   const [old, now] = [wordsOf(before), wordsOf(after)];
@@ -71,11 +71,10 @@ export class Comparison {
   }
 
   private pair([before, after]: Sides, keyOf: (one: Declared) => string, fits?: typeof isAlike): void {
-    const waiting = new Map<string, Declared[]>();
-    for (const old of before.filter((one) => !this.taken.has(one))) {
-      const key = keyOf(old);
-      append(waiting, key, old);
-    }
+    const waiting = groupBy(
+      before.filter((one) => !this.taken.has(one)),
+      keyOf,
+    );
     for (const one of after.filter((now) => !this.olds.has(now))) {
       const candidates = waiting.get(keyOf(one)) ?? [];
       const at = candidates.findIndex((old) => fits?.(old, one) ?? true);
@@ -111,7 +110,7 @@ export class Comparison {
     const shared = { public: old.isApi || one.isApi, ...(hasMoved && { from: old.path }) };
     const signatures = { ...shared, before: old.symbol.signature, after: one.symbol.signature };
     // Members are private with their type, which says so for all of them.
-    const isInherited = old.parent?.symbol.public !== one.parent?.symbol.public;
+    const isInherited = old.isParentPublic !== one.isParentPublic;
     if (old.symbol.public !== one.symbol.public && !isInherited)
       this.add("visibility", one, { ...signatures, nowPublic: one.symbol.public });
     else if (signatureOf(old) !== signatureOf(one)) this.add("signature", one, signatures);

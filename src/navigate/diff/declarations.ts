@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { ParserGaveUp } from "../../base/errors";
 import { decode } from "../../base/files";
+import { fingerprint } from "../../base/fingerprint";
 import { Lines } from "../../base/lines";
 import { looksBinary } from "../../base/text";
 import { languageOf } from "../../languages/registry";
@@ -11,39 +12,11 @@ import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type CodeSymbol, flatten } from "../../syntax/symbols";
 import { isGeneratedText, isTestPath, reasonByPath } from "../left-out";
 import { isRegular, type Version } from "./changed-files";
+import { type Contents, type Declared, isOpen } from "./contents";
 import { levelsOf, type Token, tokensOf } from "./tokens";
-
-export interface Declared {
-  path: string;
-  /** Qualified. */
-  name: string;
-  /** The qualified name of what holds it. */
-  prefix?: string;
-  symbol: CodeSymbol;
-  /** The type that holds it. Namespaces and `impl` blocks only lend their names. */
-  parent?: Declared;
-  members: Declared[];
-  isApi: boolean;
-  /** Up to the end of its name: decorators, overloads and words that a signature leaves out. */
-  head: string;
-  /** Its tokens and their structure, without its members. */
-  code: string;
-  /** Those above it and in it. */
-  comments: string;
-}
-
-export interface Contents {
-  /** Missing if it was not parsed. */
-  declared?: Declared[];
-  /** The first line that could not be parsed, and the words of all such lines. */
-  unparsed?: { line: number; words: Set<string> };
-  /** What belongs to no declaration. */
-  outside: { text: string; line: number }[];
-}
 
 const TYPE = /^(class|interface|struct|enum|type)$/;
 
-export const isOpen = ({ kind }: CodeSymbol): boolean => kind === "namespace" || kind === "impl";
 const isSeparator = ({ text }: Token): boolean => text === "," || text === ";";
 
 /** Where the comments directly above `start` begin. */
@@ -98,7 +71,7 @@ function contentsOfCode(
   const read = (siblings: CodeSymbol[], around: Token[], outer?: Declared, parent?: Declared): Declared[] =>
     siblings.flatMap((symbol) => {
       if (symbol.landmark) return [];
-      const { kind, owner, start, end, children } = symbol;
+      const { kind, owner, start, end, children, signature, startLine, endLine } = symbol;
       const type = kind === "impl" ? symbol.name : owner;
       const isApi =
         symbol.public &&
@@ -112,8 +85,8 @@ function contentsOfCode(
         path,
         name,
         prefix,
-        symbol,
-        parent,
+        symbol: { kind, signature, public: symbol.public, startLine, endLine },
+        isParentPublic: parent?.symbol.public,
         members: [],
         isApi,
         head: "",
@@ -136,10 +109,8 @@ function contentsOfCode(
           .trim() + (kind === "type" ? "" : " …");
       one.code = spelled(code, levels, levels?.get(code[0] as Token)).join(" ");
       // The tree shows where a line break or a space is syntax, as after `return` or in `- -x`.
-      if (!isList && !symbol.part)
-        one.code += `\0${declarationOf(symbol)
-          ?.node.toString()
-          .replace(/ \(\w*comment\)/g, "")}`;
+      const tree = isList || symbol.part ? undefined : declarationOf(symbol)?.node.toString();
+      if (tree) one.code += `\0${fingerprint(tree.replace(/ \(\w*comment\)/g, ""))}`;
       one.comments = spelled(
         own.filter(({ isComment }) => isComment),
         undefined,
@@ -165,7 +136,7 @@ function contentsOfCode(
       lines,
       levels ?? statements,
     ),
-    unparsed: unparsed[0] && { line: unparsed[0].startLine, words },
+    unparsed: unparsed[0] && { line: unparsed[0].startLine, words: [...words] },
   };
 }
 

@@ -1,10 +1,13 @@
 // Asks git, with plumbing only: nothing is written or fetched, and no program that a repository names runs.
-import { Failure } from "../../base/errors";
+import { Failure, MissingTool } from "../../base/errors";
 import { fileCounter } from "../../base/file-count";
 import { MAX_FILE_BYTES } from "../../base/files";
-import { type Finished, requireTool, run } from "../../base/processes";
+import { type Finished, run } from "../../base/processes";
 
 const BYTES_A_BATCH = 128 * 1024 * 1024;
+/** The shell's exit code. */
+const NO_SUCH_PROGRAM = 127;
+const NO_COMMIT = "the repository has no commit yet; commit first";
 
 export interface Git {
   /** The top of the work tree. */
@@ -24,7 +27,6 @@ export interface Revisions {
 }
 
 function gitIn(root: string, settings: [key: string, value: string][] = []): Git {
-  const program = requireTool("git", "install it to compare revisions");
   const env: Record<string, string> = {
     GIT_OPTIONAL_LOCKS: "0",
     GIT_LITERAL_PATHSPECS: "1",
@@ -40,11 +42,13 @@ function gitIn(root: string, settings: [key: string, value: string][] = []): Git
   return {
     root,
     run: (args, input, encoding, watch) =>
-      run(program, ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding, watch }),
+      run("git", ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding, watch }),
   };
 }
 
 function outputOf({ code, stdout, stderr }: Finished): string {
+  if (code === NO_SUCH_PROGRAM) throw new MissingTool("git", "install it to compare revisions");
+  if (stderr.includes("bad revision 'HEAD'")) throw new Failure(NO_COMMIT);
   if (code !== 0) throw new Failure(`git failed: ${stderr.trim().split("\n")[0]}; see git status`);
   return stdout;
 }
@@ -59,12 +63,14 @@ export async function records(git: Git, args: string[], recordsAFile: number = 1
 
 export async function openRepository(folder: string): Promise<Git> {
   const git = gitIn(folder);
-  const top = await git.run(["rev-parse", "--show-toplevel"]);
+  const [top, filters] = await Promise.all([
+    git.run(["rev-parse", "--show-toplevel"]),
+    // Even plumbing runs a clean filter on a file that is as new as the index.
+    git.run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]),
+  ]);
   if (top.stderr.includes("not a git repository"))
     throw new Failure(`${folder} is not in a git repository; run diff inside one`);
-  // Even plumbing runs a clean filter on a file that is as new as the index.
-  const { stdout } = await git.run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  const keys = stdout.split("\0").filter(Boolean);
+  const keys = filters.stdout.split("\0").filter(Boolean);
   return gitIn(
     outputOf(top).replace(/\n$/, ""),
     keys.map((key) => [key, ""]),
@@ -76,16 +82,17 @@ async function objectOf(git: Git, revision: string, type: "commit" | "tree"): Pr
     const { code, stdout } = await git.run(["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
     return code === 0 && /^\w+\n$/.test(stdout) ? stdout.trim() : undefined;
   };
-  // In two steps, because `:/words` would take the suffix as more words.
-  const named = await find(revision);
+  // In `:/words` and `REV:PATH`, the suffix would count as part of the words or the path.
+  const named = revision.includes(":") ? await find(revision) : revision;
   const id = named && (await find(`${named}^{${type}}`));
   if (id) return id;
-  if (!(await find("HEAD"))) throw new Failure("the repository has no commit yet; commit first");
+  if (!(await find("HEAD"))) throw new Failure(NO_COMMIT);
   throw new Failure(`unknown revision "${revision}"; give a commit, branch or tag, or a path with --path`);
 }
 
 /** `REV`, `A..B` or `A...B`. */
 export async function resolveRevisions(git: Git, given: string): Promise<Revisions> {
+  if (given === "HEAD") return { from: given };
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/s.exec(given) ?? [];
   if (!dots) return { from: await objectOf(git, given, "tree") };
   const type = dots === ".." ? "tree" : "commit";

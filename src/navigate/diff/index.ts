@@ -1,7 +1,8 @@
 // What changed between two revisions, by declaration.
-import { changedFiles, type FilePair, type Version } from "./changed-files";
+import { remember } from "../../base/cache";
+import { changedFiles, type FilePair, readStored, type Version } from "./changed-files";
 import { type Change, Comparison, type Sides } from "./compare";
-import { type Contents, contentsOf } from "./declarations";
+import type { Contents } from "./contents";
 import { type Git, resolveRevisions } from "./git";
 import { joinRenames } from "./renames";
 
@@ -24,6 +25,7 @@ interface File extends FilePair {
   sides: Sides;
 }
 
+const OPTIMISER_PAYS_FILES = 100;
 const ORDER = ["removed", "signature", "visibility", "moved", "renamed", "added", "body", "comments"];
 
 /** Whether the users of the code can tell from its declarations. */
@@ -63,20 +65,44 @@ function fileChanges({ before, after, old, now, sides }: File, comparison: Compa
   return changes;
 }
 
-/** Changes to the public API, then to other declarations, then to files. `inside` limits it to a path. */
-export async function diffOf(git: Git, revision: string, inside: string): Promise<Entry[]> {
+/** A version that was parsed before is neither fetched from git nor parsed again. */
+async function readFiles(git: Git, pairs: FilePair[]): Promise<File[]> {
+  let fetching: Promise<void> | undefined;
+  const fetchStored = (): Promise<void> => (fetching ??= readStored(git, pairs));
+  const parse = async (version: Version): Promise<Contents | undefined> => {
+    if (version.isStored) await fetchStored();
+    const { contentsOf } = await import("./declarations");
+    if (pairs.length < OPTIMISER_PAYS_FILES) (await import("../../syntax/parser")).skipWasmOptimiser();
+    return contentsOf(version);
+  };
+  const read = (version: Version): Promise<Contents | undefined> =>
+    remember(
+      Buffer.from(version.id ?? ""),
+      ["contents", version.path, version.mode],
+      () => parse(version),
+      (contents) => contents?.declared !== undefined,
+    );
+
+  const mayHoldRenames = pairs.some(({ after }) => !after) && pairs.some(({ before }) => !before);
+  if (mayHoldRenames) await fetchStored();
   const files: File[] = [];
-  for (const pair of joinRenames(await changedFiles(git, await resolveRevisions(git, revision), inside))) {
-    const old = pair.before && (await contentsOf(pair.before));
-    const now = pair.after && (await contentsOf(pair.after));
+  for (const pair of mayHoldRenames ? joinRenames(pairs) : pairs) {
+    const old = pair.before && (await read(pair.before));
+    const now = pair.after && (await read(pair.after));
     // Declarations are not removed just because one side was not parsed.
     const isComparable = (!pair.before || old?.declared) && (!pair.after || now?.declared);
     const sides: Sides = isComparable ? [old?.declared ?? [], now?.declared ?? []] : [[], []];
     files.push({ ...pair, old, now, sides });
   }
+  return files;
+}
+
+/** Changes to the public API, then to other declarations, then to files. `inside` limits it to a path. */
+export async function diffOf(git: Git, revision: string, inside: string): Promise<Entry[]> {
+  const files = await readFiles(git, await changedFiles(git, await resolveRevisions(git, revision), inside));
   const comparison = new Comparison(files.map(({ sides }) => sides));
   // A declaration that a syntax error hides is not removed.
-  const hidden = new Map(files.map(({ before, now }) => [before?.path, now?.unparsed?.words]));
+  const hidden = new Map(files.map(({ before, now }) => [before?.path, new Set(now?.unparsed?.words)]));
   const isHidden = ({ change, path, name }: Change): boolean =>
     change === "removed" && hidden.get(path)?.has(name.slice(name.lastIndexOf(".") + 1)) === true;
   const entries: Entry[] = [

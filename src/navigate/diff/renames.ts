@@ -20,7 +20,6 @@ function featuresOf({ bytes, id }: Version): Set<string> {
 
 export function joinRenames(pairs: FilePair[]): FilePair[] {
   const deleted = pairs.filter(({ after }) => !after);
-  if (!deleted.length) return pairs;
   const sizes = new Map<FilePair, number>();
   const holders = new Map<string, FilePair[]>();
   for (const pair of deleted) {
