@@ -182,3 +182,22 @@ describe.skipIf(process.platform !== "linux")("when the parent is killed", () =>
       await expect.poll(started, { timeout: 30_000 }).toEqual([]);
     });
 });
+
+describe("a method that is named in brackets", () => {
+  const { json, names, flows } = asking({
+    "tsconfig.json": "{}",
+    "a.ts":
+      'export class A {\n  m(k: number) { return k; }\n  run(m: number) { this["m"](m); }\n  maybe() { this?.[`m`]?.(1); }\n  hand() { return [this["m"], "m"]; }\n}\n',
+  });
+
+  test.each([true, false])("is called, and exactly: %s", async (exact) => {
+    if (!exact) vi.spyOn(toolchainOf("a.ts"), "resolver").mockRejectedValue(new MissingTool("it", "get it"));
+    expect((await json("refs", "a.ts", "A.m")).references.map(({ role }) => role)).toEqual([
+      "call",
+      "call",
+      "use",
+    ]);
+    expect(await names("callees", "a.ts", "A.run")).toEqual(["A.m"]);
+    expect(await flows("a.ts", "A.run", "m")).toEqual(["A.run passed A.m k", "A.m returned"]);
+  });
+});

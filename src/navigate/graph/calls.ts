@@ -1,5 +1,5 @@
 // Tells a call from any other use of a name, by the syntax. The grammars share most of their node types.
-import { around, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
+import { around, isQuotedKey, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
 
 /** The last name in one of these is what it means. */
 const MEMBER =
@@ -59,7 +59,7 @@ function callInTokens(name: Syntax, text: string): Call | undefined {
 /** The call that `name` is the callee of. */
 export function callOf(name: Syntax, text: string): Call | undefined {
   if (name.parent?.type === "token_tree") return callInTokens(name, text);
-  let callee = name;
+  let callee = isQuotedKey(name) ? (name.parent?.parent as Syntax) : name;
   let isIndexed = false;
   for (let { parent } = callee; parent; { parent } = callee) {
     const isGeneric = parent.type === "index_expression" && callee.field === "operand";
@@ -79,14 +79,14 @@ export function callOf(name: Syntax, text: string): Call | undefined {
   return isCall ? { node, callee, isIndexed } : undefined;
 }
 
-/** Whether the name follows `.`, `->` or `::`. */
+/** Whether the name follows `.`, `->` or `::`, or is quoted in brackets. */
 export function isMember(name: Syntax): boolean {
-  return isLastOfMember(name) || ACCESS.test(sibling(name, -1)?.type ?? "");
+  return isLastOfMember(name) || isQuotedKey(name) || ACCESS.test(sibling(name, -1)?.type ?? "");
 }
 
-/** The word before the `.`, `->` or `::` of a member. */
+/** The word before the `.`, `->`, `::` or `["` of a member. */
 export function qualifierOf(name: Syntax, text: string): string | undefined {
-  return /([\p{L}\p{N}_]+)\s*(?:[?&]?\.|->|::?)\s*$/u.exec(
+  return /([\p{L}\p{N}_]+)\s*(?:[?&]?\.|->|::?|(?:\?\.)?\[["'`])\s*$/u.exec(
     text.slice(Math.max(0, name.start - 80), name.start),
   )?.[1];
 }

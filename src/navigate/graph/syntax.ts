@@ -16,6 +16,12 @@ export interface Syntax {
 
 const NAME = /identifier|^(name|constant|word|super|this)$/;
 
+/** The `m` of `x["m"]`. */
+export function isQuotedKey({ type, start, end, parent }: Syntax): boolean {
+  const isWhole = type === "string_fragment" && parent?.start === start - 1 && parent.end === end + 1;
+  return isWhole && standsIn(parent, ["subscript_expression.index"]);
+}
+
 /** Gives the identifiers, in order; the rest is reached from them. */
 export function copyTree(nodes: Node[], comments: string[]): Syntax[] {
   const names: Syntax[] = [];
@@ -39,7 +45,7 @@ export function copyTree(nodes: Node[], comments: string[]): Syntax[] {
           parent = copy;
           continue;
         }
-        if (isName) names.push(copy);
+        if (isName || isQuotedKey(copy)) names.push(copy);
       }
       while (parent && !cursor.gotoNextSibling()) {
         cursor.gotoParent();
