@@ -89,8 +89,12 @@ async function ofFile(path: string, call: Call): Promise<Result> {
 
 async function ofDirectory(path: string, { cwd, flags, format }: Call): Promise<Result> {
   const folder = resolve(cwd, path);
-  const { outlineDirectory } = await import("../navigate/directory");
-  return outlineDirectory(folder, path, format === "json", await settingsFor(folder, flags));
+  const settings = await settingsFor(folder, flags);
+  const listing = new (await import("../navigate/listing")).Listing(folder);
+  const compute = async (): Promise<Result> =>
+    (await import("../navigate/directory")).outlineDirectory(listing, path, format === "json", settings);
+  // The JSON is too large to keep a second time.
+  return format === "json" ? compute() : listing.remember(["map", path, settings], compute);
 }
 
 function needLanguage(cause: string): never {

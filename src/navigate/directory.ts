@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Settings } from "../base/settings";
 import { toJson } from "../outline/json";
 import { isTestPath } from "./left-out";
+import type { Listing } from "./listing";
 import { DEFAULT_MAP_BUDGET, describeLeftOut, renderMap } from "./map";
 import { type IndexedFile, indexTree, type Tree } from "./tree-index";
 
@@ -21,12 +22,12 @@ function withoutTestNames(tree: Tree, shownAs: string): Tree {
 }
 
 export async function outlineDirectory(
-  folder: string,
+  listing: Listing,
   shownAs: string,
   isJson: boolean,
   settings: Settings,
 ): Promise<{ output: string; messages: string[] }> {
-  const tree = await indexTree(folder, { withSymbols: isJson });
+  const tree = await indexTree(listing, { withSymbols: isJson });
   const pathOf = (file: IndexedFile): string => posix.join(shownAs, file.path);
   const messages = tree.files
     .filter((file) => file.hasFailed || (file.skipped && !isJson))

@@ -35,9 +35,12 @@ async function filesIn(place: Place, list: Lister): Promise<string[]> {
 
 /** Root-relative and sorted. Globs only narrow the list: ripgrep's own would bring back ignored files. */
 export async function filesAt(place: Place, globs: string[], list: Lister = listFiles): Promise<string[]> {
-  const paths = await filesIn(place, list);
-  if (!globs.length) return paths;
-  const passes = (await import("./files-glob")).globFilter(globs);
+  if (!globs.length) return filesIn(place, list);
+  // The globs compile while ripgrep runs.
+  const [paths, passes] = await Promise.all([
+    filesIn(place, list),
+    import("./files-glob").then(({ globFilter }) => globFilter(globs)),
+  ]);
   const { length } = prefixOf(place);
   const typed = place.shown(place.inside);
   if (!isFolder(place)) return passes([typed]) ? paths : [];

@@ -15,8 +15,10 @@ const HEAD_LENGTH = 2000;
 const TEST_PATH =
   /(^|\/)(__)?(tests?|specs?|testdata|fixtures?|mocks?|e2e|examples?|bench(es|marks?)?)(__)?\/|[._-](test|spec|stories)\.\w+$|(^|\/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.\w+$/;
 
+export const isVendored = (path: string): boolean => VENDORED_FOLDER.test(path);
+
 export function reasonByPath(path: string): string | undefined {
-  return VENDORED_FOLDER.test(path) ? VENDORED : GENERATED_PATH.test(path) ? GENERATED : undefined;
+  return isVendored(path) ? VENDORED : GENERATED_PATH.test(path) ? GENERATED : undefined;
 }
 
 /** The mark stands above the code: a generator holds the same words further down. */

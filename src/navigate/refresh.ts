@@ -1,10 +1,10 @@
 // Brings the index up to date. Only files that changed since the last call are parsed.
-import { statSync } from "node:fs";
 import { attempt } from "../base/errors";
-import { readUserFile, stampOf } from "../base/files";
+import { readUserFile } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import type { Detail } from "./detail";
 import type { Job } from "./file-record";
+import type { Stamps } from "./listing";
 import type { Store, Stored } from "./store";
 
 /** Short transactions let other processes in, and a run that is killed keeps what it had done. */
@@ -20,11 +20,10 @@ interface Refreshed {
 export async function refresh(
   store: Store,
   index: Map<string, Stored>,
-  root: string,
+  stamps: Stamps,
   paths: string[],
   detail: Detail,
 ): Promise<Refreshed> {
-  const now = Date.now();
   const stale: (Job & { stamp: string })[] = [];
   const refreshed: Refreshed = { summaries: new Map(), problems: new Map() };
   let writes: (() => void)[] = [];
@@ -33,16 +32,15 @@ export async function refresh(
     writes = [];
   };
   for (const path of paths) {
-    const absolute = `${root}/${path}`;
-    const stats = attempt(() => statSync(absolute));
-    const stamp = stampOf(stats, now);
+    const absolute = `${stamps.root}/${path}`;
+    const { stamp, size } = stamps.of(path);
     const stored = index.get(path);
     const isSame = ({ stamp: old, hash }: Stored): boolean =>
       (stamp && old === stamp) || hash === attempt(() => fingerprint(readUserFile(absolute)));
     if (stored && stored.detail >= detail && isSame(stored)) {
       refreshed.summaries.set(path, stored.summary);
       if (stored.stamp !== stamp) writes.push(() => store.restamp(path, stored.hash, stamp));
-    } else stale.push({ path, absolute, stamp, detail, size: stats?.size ?? 0 });
+    } else stale.push({ path, absolute, stamp, detail, size });
   }
 
   // The largest first, so that no thread is left alone with one at the end.

@@ -1,8 +1,8 @@
 // A tree's index in the cache: one SQLite file. Each write is a transaction, so any number of processes can
 // share it, and one that is killed harms none.
-import { rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import Database from "libsql";
+import type Database from "libsql";
 import { attempt, errorCode } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
 import { cacheFolder, evictOldest, makePrivateFolder } from "../base/folders";
@@ -26,6 +26,10 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     name, place, signature, doc, body, symbol UNINDEXED, tokenize = 'porter unicode61');
   CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB);`;
+
+/** The JSON of `FileSymbols` and of `Facts`, and the packed tokens. */
+const PARTS = { symbols: "json FROM symbols", facts: "json FROM facts", tokens: "tokens FROM facts" };
+const IS_AMONG = "path IN (SELECT value FROM json_each(?))";
 
 export interface Stored {
   id: number;
@@ -66,7 +70,7 @@ export class Store {
     // One value crosses from SQLite faster than a row for each file.
     const sql = "SELECT json_group_array(json_array(path, id, stamp, hash, detail, summary)) FROM files";
     const [row] = paths
-      ? this.rows<[string]>(`${sql} WHERE path IN (SELECT value FROM json_each(?))`, JSON.stringify(paths))
+      ? this.rows<[string]>(`${sql} WHERE ${IS_AMONG}`, JSON.stringify(paths))
       : this.rows<[string]>(sql);
     const rows: Row[] = JSON.parse(row?.[0] as string);
     return new Map(
@@ -74,17 +78,10 @@ export class Store {
     );
   }
 
-  /** The JSON of `FileSymbols`. */
-  symbolsOf(path: string): string | undefined {
-    return this.rows<[string]>("SELECT json FROM files JOIN symbols USING (id) WHERE path = ?", path)[0]?.[0];
-  }
-
-  /** What `inspect` reads: the JSON of `Facts`, or the packed tokens. */
-  factsOf(path: string, column: "json" | "tokens"): string | undefined {
-    return this.rows<[string]>(
-      `SELECT ${column} FROM files JOIN facts USING (id) WHERE path = ?`,
-      path,
-    )[0]?.[0];
+  /** By path, for those of `paths` that have it. */
+  read(part: keyof typeof PARTS, paths: string[]): Map<string, string> {
+    const sql = `SELECT path, ${PARTS[part]} JOIN files USING (id) WHERE ${IS_AMONG}`;
+    return new Map(this.rows<[string, string]>(sql, JSON.stringify(paths)));
   }
 
   restamp(path: string, hash: string, stamp: string): void {
@@ -122,6 +119,20 @@ export class Store {
   }
 }
 
+/** Loads the library, so that a caller can start a child process first. */
+function connect(path: string): Database.Database {
+  // libsql asks for a report on every processor, which takes milliseconds, just to learn whether this is glibc.
+  const { getReport } = process.report;
+  if (attempt(() => readFileSync("/proc/self/maps", "latin1"))?.includes("/libc.so.6"))
+    process.report.getReport = () => ({ header: { glibcVersionRuntime: "2" } });
+  try {
+    const Connection: typeof Database = require("libsql");
+    return new Connection(path, { timeout: WAIT_FOR_WRITER_MS });
+  } finally {
+    process.report.getReport = getReport;
+  }
+}
+
 /** libsql frees a connection only when it is collected, so a server that opened one for each call would grow. */
 let kept: { path: string; inode: number | undefined; store: Store } | undefined;
 
@@ -129,9 +140,7 @@ const inodeOf = (path: string): number | undefined => attempt(() => statSync(pat
 
 function open(path: string): Store | undefined {
   if (kept?.path === path && kept.inode === inodeOf(path)) return kept.store;
-  const database = attempt(
-    () => makePrivateFolder(dirname(path)) && new Database(path, { timeout: WAIT_FOR_WRITER_MS }),
-  );
+  const database = attempt(() => makePrivateFolder(dirname(path)) && connect(path));
   kept = database ? { path, store: new Store(database), inode: inodeOf(path) } : undefined;
   return kept?.store;
 }
@@ -153,5 +162,5 @@ export async function withStore<T>(root: string, work: (store: Store) => Promise
     kept = undefined;
     if (/CORRUPT|NOTADB/.test(code)) attempt(() => rmSync(path));
   }
-  return work(new Store(new Database(":memory:")));
+  return work(new Store(connect(":memory:")));
 }

@@ -1,12 +1,12 @@
 // The symbols of every file in a tree, up to date.
-import { accessSync, closeSync, constants, openSync, readSync, realpathSync } from "node:fs";
-import { attempt, Failure } from "../base/errors";
+import { closeSync, openSync, readSync } from "node:fs";
+import { attempt } from "../base/errors";
 import { append } from "../base/maps";
-import { ignoresAbove, listFiles } from "../base/ripgrep";
 import { languageOf, mayBeScript } from "../languages/registry";
 import type { FileSymbols } from "../syntax/symbols";
 import { Detail } from "./detail";
 import { GENERATED, reasonByPath } from "./left-out";
+import { type Listing, Stamps } from "./listing";
 import { refresh } from "./refresh";
 import { type Store, withStore } from "./store";
 import type { Import } from "./uses";
@@ -61,41 +61,37 @@ function languageAt(root: string, path: string): ReturnType<typeof languageOf> {
   return languageOf(path, () => (mayBeScript(path) ? attempt(() => firstLine(`${root}/${path}`)) : ""));
 }
 
-export function listTree(root: string): Promise<string[]> {
-  if (!attempt(() => accessSync(root, constants.R_OK | constants.X_OK) ?? true))
-    throw new Failure(`${root}: permission denied; check the folder's mode`);
-  return listFiles(root, ignoresAbove(root));
-}
-
-/** Updates the index of `root`, a real path, and lets `work` query it. Prose and data have only symbols. */
+/** Updates the index of the tree, and lets `work` query it. Prose and data have only symbols. */
 export function withIndex<T>(
-  root: string,
+  listing: Listing,
   detail: Detail,
   work: (tree: Tree, store: Store) => T | Promise<T>,
 ): Promise<T> {
-  const listing = listTree(root);
+  const { root, paths, stamps } = listing;
   return withStore(root, async (store) => {
     const index = store.files();
     const tree: Tree = { root, files: [], others: [], leftOut: new Map() };
     const leaveOut = (path: string, reason: string): void => append(tree.leftOut, reason, path);
 
     const known: { path: string; isData: boolean }[] = [];
-    for (const path of await listing) {
+    for (const path of await paths) {
       const reason = reasonByPath(path);
       const language = reason ? undefined : languageAt(root, path);
       if (reason) leaveOut(path, reason);
       else if (!language) tree.others.push(path);
       else known.push({ path, isData: language.isData === true });
     }
-    const listed = new Set(await listing);
+    const listed = new Set(await paths);
     const gone = [...index.keys()].filter((path) => !listed.has(path));
     if (gone.length) store.write(() => gone.map((path) => store.remove(path)));
     const wanted = known.filter(({ isData }) => !isData || detail === Detail.symbols).map(({ path }) => path);
-    const { summaries, problems } = await refresh(store, index, root, wanted, detail);
+    const { summaries, problems } = await refresh(store, index, stamps, wanted, detail);
+    if (problems.size) listing.hasFailures = true;
+    const stored = detail === Detail.symbols ? store.read("symbols", wanted) : undefined;
 
     for (const { path, isData } of known) {
       const summary: FileSummary = summaries.has(path) ? JSON.parse(summaries.get(path) as string) : NOTHING;
-      const json = detail === Detail.symbols ? store.symbolsOf(path) : undefined;
+      const json = stored?.get(path);
       const symbols = (): FileSymbols | undefined => (json ? JSON.parse(json) : undefined);
       const problem = problems.get(path);
       if (summary.skipped === GENERATED) leaveOut(path, GENERATED);
@@ -113,20 +109,15 @@ export function withIndex<T>(
 }
 
 /** Only `withSymbols` are signatures kept, and prose and data parsed. */
-export async function indexTree(folder: string, { withSymbols = false } = {}): Promise<Tree> {
-  return withIndex(
-    realpathSync.native(folder),
-    withSymbols ? Detail.symbols : Detail.summary,
-    (tree) => tree,
-  );
+export function indexTree(listing: Listing, { withSymbols = false } = {}): Promise<Tree> {
+  return withIndex(listing, withSymbols ? Detail.symbols : Detail.summary, (tree) => tree);
 }
 
 /** The declarations of just these files of `root`, a real path, without landmarks or offsets. */
 export function symbolsOfFiles(root: string, paths: string[]): Promise<Map<string, FileSymbols>> {
   const known = paths.filter((path) => languageAt(root, path));
   return withStore(root, async (store) => {
-    await refresh(store, store.files(known), root, known, Detail.symbols);
-    const found = known.map((path): [string, string | undefined] => [path, store.symbolsOf(path)]);
-    return new Map(found.flatMap(([path, json]) => (json ? [[path, JSON.parse(json)]] : [])));
+    await refresh(store, store.files(known), new Stamps(root), known, Detail.symbols);
+    return new Map([...store.read("symbols", known)].map(([path, json]) => [path, JSON.parse(json)]));
   });
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens as cl100k } from "gpt-tokenizer/encoding/cl100k_base";
 import { countTokens as o200k } from "gpt-tokenizer/encoding/o200k_base";
@@ -18,6 +18,11 @@ const objects = (text) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+function ageFiles(ms) {
+  const { now } = Date;
+  vi.spyOn(Date, "now").mockImplementation(() => now() + ms);
+}
 
 test("a map lists public names, and says what it left out", async () => {
   const dir = project({
@@ -132,6 +137,7 @@ test("names and paths stay text", async () => {
 });
 
 test("a file that fails is reported, is not remembered, and stops no other", async () => {
+  ageFiles(60_000);
   const dir = project({ "a.ts": fn("fine"), "huge.ts": "", "hard.ts": fn("hard") });
   truncateSync(join(dir, "huge.ts"), 17 << 20);
   const { readSymbols } = reading;
@@ -156,8 +162,7 @@ test.each([
 });
 
 test.each([0, 60_000])("the index follows every change to files that are %i ms old", async (age) => {
-  const { now } = Date;
-  vi.spyOn(Date, "now").mockImplementation(() => now() + age);
+  ageFiles(age);
   const dir = project({ "a.ts": fn("one"), "b.ts": fn("b"), "c.ts": fn("c") });
   const first = await map(dir);
   const parses = vi.spyOn(reading, "readSymbols");
@@ -175,10 +180,39 @@ test.each([0, 60_000])("the index follows every change to files that are %i ms o
 
   const trees = join(process.env.AST_LENS_CACHE_DIR, "trees");
   truncateSync(join(trees, readdirSync(trees)[0]), 120);
+  utimesSync(join(dir, "b.ts"), 2, 2);
   expect(await map(dir)).toBe(second);
   await astLens(dir, "cache", "clear");
   writeFileSync(trees, "a file in the way");
   expect(await map(dir)).toBe(second);
+});
+
+test("an unchanged tree is answered without the index, from any folder", async () => {
+  ageFiles(60_000);
+  const dir = project({ ".git/HEAD": "", "a/x.ts": `${fn("x")}// TODO: y\n`, "b/y.ts": fn("y") });
+  const todos = async (folder) =>
+    (await astLens(join(dir, folder), "inspect", dir, "--only", "todos")).stdout;
+  const first = await map(dir);
+  expect(await todos("a")).toContain("- x.ts:2");
+  const trees = join(process.env.AST_LENS_CACHE_DIR, "trees");
+  rmSync(trees, { recursive: true });
+  expect(await map(dir)).toBe(first);
+  expect(await todos("b")).toContain("- ../a/x.ts:2");
+  expect(existsSync(trees)).toBe(false);
+  expect(await map(dir, "--budget", "5")).toBe("");
+});
+
+test.each([
+  ["a template", {}, { "page.txt": "spare, again" }],
+  ["a new file", {}, { "other.txt": "spare" }],
+  ["an ignored manifest", { ".gitignore": "package.json" }, { "package.json": '{"main": "lib/a.js"}' }],
+])("a remembered report follows %s", async (_, before, after) => {
+  ageFiles(60_000);
+  const dir = project({ "package.json": "{}", "page.txt": "", "lib/a.js": fn("spare"), ...before });
+  const dead = async () => (await astLens(dir, "inspect", "--only", "dead")).stdout;
+  expect(await dead()).toContain("spare");
+  writeFiles(dir, after);
+  expect(await dead()).not.toContain("spare");
 });
 
 test("several threads give every file its own symbols", async () => {

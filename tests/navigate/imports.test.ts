@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ImportResolver } from "../../src/navigate/imports";
+import { Listing } from "../../src/navigate/listing";
 import { Ranking } from "../../src/navigate/rank";
 import { indexTree } from "../../src/navigate/tree-index";
 import { project } from "../support/project";
@@ -96,7 +97,7 @@ test.each([
     },
   ],
 ])("the most used file and name are found through %s", async (_, files) => {
-  const ranking = new Ranking(await indexTree(project(files)));
+  const ranking = new Ranking(await indexTree(new Listing(project(files))));
   const [[top]] = [...ranking.weights()].filter(([file]) => file.names.length).sort((a, b) => b[1] - a[1]);
   expect(top.path).toMatch(/z\.\w+$/);
   expect(ranking.mostUsedFirst(top)[0][0]).toMatch(/used/i);

@@ -5,6 +5,7 @@ import { languageOf } from "../../languages/registry";
 import { preferring } from "../../syntax/selector";
 import { flatten } from "../../syntax/symbols";
 import type { Context, Place, Resolver, Use } from "../../toolchains/toolchain";
+import { Listing } from "../listing";
 import { indexTree } from "../tree-index";
 import { localOf } from "./bindings";
 import { callOf, isImported, isLabel, isMember, qualifierOf } from "./calls";
@@ -174,7 +175,7 @@ export class ByName implements Resolver {
 
   private async filesByName({ workspace }: Context): Promise<Map<string, Set<string>>> {
     const paths = new Map<string, Set<string>>();
-    for (const file of (await indexTree(workspace.root, { withSymbols: true })).files)
+    for (const file of (await indexTree(new Listing(workspace.root), { withSymbols: true })).files)
       for (const { name } of file.isData ? [] : flatten(file.symbols()?.symbols ?? [])) {
         const word = name.split(/\.|::/).at(-1) as string;
         paths.set(word, (paths.get(word) ?? new Set<string>()).add(file.path));

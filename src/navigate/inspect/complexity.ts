@@ -38,11 +38,8 @@ export function branchesIn({ languageName, nodesOfType, literals, code }: Source
   if (literals)
     return [...blanked(code, literals).matchAll(IN_TEXT[languageName] as RegExp)].map(({ index }) => index);
   const types = [...KEYWORDS, ...NODES, ...(EXTRA[languageName] ?? [])];
+  // Ruby names a statement after its keyword, so only the keyword counts.
   return nodesOfType(types.filter((type) => !NOT_BRANCHES[languageName]?.includes(type)))
-    .filter((node) => {
-      // Ruby names a statement after its keyword.
-
-      return languageName !== "ruby" || !node.isNamed || node.type === "conditional";
-    })
+    .filter((node) => languageName !== "ruby" || !node.isNamed || node.type === "conditional")
     .map(({ startIndex }) => startIndex);
 }

@@ -2,6 +2,7 @@ import { Failure } from "../../base/errors";
 import { isUnder } from "../../base/project";
 import { MARKED } from "../../outline/skip";
 import { Detail } from "../detail";
+import { Listing } from "../listing";
 import { withIndex } from "../tree-index";
 import type { Embed } from "./model";
 import { type Hit, queryWords, rankByWords } from "./rank";
@@ -21,7 +22,7 @@ export function search(
 ): Promise<{ hits: Hit[]; problems: string[] }> {
   if (!queryWords(text).length)
     throw new Failure("the query has no words; to find punctuation, use ast-lens grep");
-  return withIndex(root, Detail.passages, async ({ files }, store) => {
+  return withIndex(new Listing(root), Detail.passages, async ({ files }, store) => {
     const byWords = rankByWords(store, text, inside, limit);
     const hits = embed
       ? await (await import("./semantic")).withMeaning(store, text, inside, byWords, embed)
