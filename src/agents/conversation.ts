@@ -1,9 +1,10 @@
 // What one agent has received of each file, and what was prepared for each of its tool calls.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+
+import { rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
+import { readJson } from "../base/json";
 import type { LineSpan } from "../base/lines";
 import { appendLine, readLines } from "./json-lines";
 
@@ -52,6 +53,6 @@ export class Conversation {
   }
 
   callNote<T>(callId: string): T | undefined {
-    return attempt(() => JSON.parse(readFileSync(this.callPath(callId), "utf8")));
+    return readJson<T>(this.callPath(callId));
   }
 }

@@ -1,5 +1,6 @@
 // The limit on how many files one command takes on.
 import { Failure } from "./errors";
+import { countByte } from "./files";
 import { parseCount } from "./settings";
 
 const VARIABLE = "AST_LENS_MAX_FILES";
@@ -14,7 +15,7 @@ export function fileCounter(subject: string, remedy: string, nulsAFile: number =
   const limit = chosen ? parseCount(chosen, VARIABLE) || Infinity : DEFAULT_MAX_FILES;
   let nuls = 0;
   return (chunk) => {
-    for (let at = chunk.indexOf(0); at >= 0; at = chunk.indexOf(0, at + 1)) nuls++;
+    nuls += countByte(chunk, 0);
     if (nuls > limit * nulsAFile)
       throw new Failure(
         `${subject} has more than ${limit.toLocaleString("en-US")} files; ${remedy}, or raise ${VARIABLE}`,

@@ -1,4 +1,10 @@
-import { Failure, messageOf } from "./errors";
+import { readFileSync } from "node:fs";
+import { attempt, Failure, messageOf } from "./errors";
+
+/** Undefined for a file that is missing or damaged. The shape is not checked. */
+export function readJson<T>(path: string): T | undefined {
+  return attempt(() => JSON.parse(readFileSync(path, "utf8")));
+}
 
 /** For JSON that a user gave. `source` says where it came from. */
 export function parseJson(text: string, source: string): unknown {

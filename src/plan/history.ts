@@ -1,10 +1,10 @@
 // The changes that were written, with what it takes to undo each.
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Exit, Failure } from "../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
-import { refuseIfNewer } from "../base/json";
+import { readJson, refuseIfNewer } from "../base/json";
 import type { FileState, Workspace } from "../base/workspace";
 import type { Write } from "./journal";
 import type { Proposal } from "./proposal";
@@ -37,7 +37,7 @@ function entryNames(root: string): string[] {
 
 function readEntries(names: string[]): Change[] {
   return names.flatMap((name) => {
-    const change = attempt(() => JSON.parse(readFileSync(join(historyFolder(), name), "utf8")));
+    const change = readJson<Change>(join(historyFolder(), name));
     refuseIfNewer(change?.version, VERSION, "this worktree's history");
     return change ?? [];
   });

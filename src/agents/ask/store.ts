@@ -1,10 +1,12 @@
 // Each project's last conversation. It is kept here and sent again, so no client's own session is resumed.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { attempt, Failure } from "../../base/errors";
+import { Failure } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { evictOldest, makePrivateFolder, stateFolder } from "../../base/folders";
+import { readJson } from "../../base/json";
 import { AGENTS } from "./clients";
 
 const VERSION = 1;
@@ -32,8 +34,8 @@ export function writePrivately(path: string, text: string): void {
 }
 
 export function lastThread(root: string): Thread {
-  const saved = attempt(() => JSON.parse(readFileSync(pathFor(root), "utf8")));
-  if (saved?.version > VERSION)
+  const saved = readJson<{ version: number }>(pathFor(root));
+  if (saved && saved.version > VERSION)
     throw new Failure(`the last ask has format version ${saved.version}; upgrade ast-lens, or ask afresh`);
   const { success, output } = v.safeParse(THREAD, saved);
   if (!success || saved.root !== root)

@@ -1,10 +1,12 @@
 // Sends a real Read, and a long shell result if that is switched on, through each installed hook.
+
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { attempt, messageOf } from "../../base/errors";
+import { messageOf } from "../../base/errors";
 import { decode } from "../../base/files";
 import { packageRoot } from "../../base/folders";
+import { readJson } from "../../base/json";
 import { run } from "../../base/processes";
 import { projectRoot } from "../../base/project";
 import { settingsFor } from "../../base/settings";
@@ -59,8 +61,7 @@ function settingsSites(cwd: string): Site[] {
 
 function pluginSites(cwd: string): Site[] {
   const list = join(claudeFolder({ cwd, isForUser: true }), "plugins", "installed_plugins.json");
-  const plugins: Record<string, { installPath: string }[]> =
-    attempt(() => JSON.parse(readFileSync(list, "utf8")).plugins) ?? {};
+  const plugins = readJson<{ plugins?: Record<string, { installPath: string }[]> }>(list)?.plugins ?? {};
   const installed = Object.entries(plugins).flatMap(([name, copies]) =>
     name.startsWith("ast-lens@") ? copies : [],
   );

@@ -1,10 +1,12 @@
 // A private copy of the project for cargo, which has no overlays. It is kept, so that builds are incremental.
+
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { cacheFolder, makePrivateFolder } from "../../base/folders";
+import { readJson } from "../../base/json";
 import { withLock } from "../../base/lock";
 import { foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
@@ -61,7 +63,7 @@ export class Mirror {
     const wasCopied = (path: string): boolean => lstat(join(this.root, path))?.isSymbolicLink() === false;
     const entries = await mirrorEntries(workspace, this.root, wasCopied);
     // What cargo and build scripts wrote is not listed, and stays.
-    const listed: string[] = attempt(() => JSON.parse(fs.readFileSync(listOf(this.home), "utf8"))) ?? [];
+    const listed = readJson<string[]>(listOf(this.home)) ?? [];
     for (const path of listed)
       if (!entries.has(path) && this.isUnlinked(dirname(path))) remove(join(this.root, path));
     fs.writeFileSync(listOf(this.home), JSON.stringify([...entries.keys()]));

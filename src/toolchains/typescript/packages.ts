@@ -1,7 +1,9 @@
 // A project's package.json files: what they depend on, and the sources behind their built entry points.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+
+import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/errors";
+import { readJson } from "../../base/json";
 import { folderHolding, foldersAbove, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Config } from "./configs";
@@ -96,7 +98,7 @@ export class Packages {
   compilerVersion(path: string): number | undefined {
     const folder = this.installed("typescript", path);
     const version =
-      (folder && attempt(() => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version)) ??
+      (folder && readJson<{ version?: string }>(join(folder, "package.json"))?.version) ??
       this.dependenciesOf(path).typescript;
     return Number(/\d+/.exec(String(version))?.[0]) || undefined;
   }
