@@ -1,14 +1,15 @@
 import picomatch from "picomatch";
-import type { FileChange } from "../base/change-set";
+import type { ChangeSet, FileChange } from "../base/change-set";
 import type { TextEdit } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
-import { Lines, type Range } from "../base/lines";
+import { formatSpan, Lines, type Range } from "../base/lines";
 import { plural, printable, withLf } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { usualUnit } from "../syntax/indentation";
 import { literalsOf } from "../syntax/literals";
 import { FILE, type Op } from "./op";
+import { selectSymbol } from "./select";
 import { fit, narrowed } from "./text/fit";
 import { refitted } from "./text/refit";
 import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed } from "./text/search";
@@ -22,11 +23,15 @@ interface Args {
   old: string;
   new: string;
   all?: boolean;
+  in?: string;
+  through?: string;
 }
 
 interface Source {
   path: string;
   text: string;
+  /** Matches elsewhere do not count. */
+  within?: Range;
 }
 
 interface Found extends Source {
@@ -45,6 +50,12 @@ async function sourcesOf(workspace: Workspace, file: string): Promise<Source[]> 
   return sources;
 }
 
+const isWithin = ({ within }: Source, { start, end }: Range): boolean =>
+  !within || (end > within.start && start < within.end);
+
+const exactlyIn = (source: Source, piece: string): Range[] =>
+  exactMatches(piece, source.text).filter((match) => isWithin(source, match));
+
 function withoutOverlaps<T extends Range>(ranges: T[]): T[] {
   const kept: T[] = [];
   for (const range of ranges) if (range.start >= (kept.at(-1)?.end ?? 0)) kept.push(range);
@@ -52,7 +63,7 @@ function withoutOverlaps<T extends Range>(ranges: T[]): T[] {
 }
 
 function findExactly(source: Source, old: string, text: string): Found {
-  const matches = exactMatches(old, source.text);
+  const matches = exactlyIn(source, old);
   return {
     ...source,
     matches,
@@ -65,7 +76,7 @@ async function findLoosely(source: Source, old: string, replacement: string): Pr
   const language = await languageOf(path, () => text)?.load();
   const nestingCounts = !language || language.offside;
   const matches = looseMatches(old, text, await literalsOf(text, language)).filter(
-    (match) => !nestingCounts || nestsAlike(match),
+    (match) => isWithin(source, match) && (!nestingCounts || nestsAlike(match)),
   );
   const edits = (): Promise<TextEdit[]> => {
     const unit = usualUnit(text) ?? usualUnit(replacement) ?? language?.editing?.indent ?? "  ";
@@ -95,6 +106,29 @@ function noMatch(file: string, old: string, sources: Source[]): Failure {
   return new Failure(printable(`--old matches nothing in ${file}; ${hint}`));
 }
 
+/** Both ends must be certain, as what lies between them is replaced without being compared. */
+function replaceBetween(
+  source: Source,
+  [first, last]: [string, string],
+  text: string,
+  scope: string,
+): ChangeSet {
+  const only = (matches: Range[], option: string, place: string): Range => {
+    if (matches.length === 1) return matches[0] as Range;
+    const [count, next] = matches.length
+      ? [`${matches.length} places`, "give more of it"]
+      : ["nothing", "with --through, both ends must be exact"];
+    throw new Failure(printable(`${option} matches ${count} ${place}; ${next}`));
+  };
+  const head = only(exactlyIn(source, first), "--old", `in ${scope}`);
+  const later = last ? exactlyIn(source, last).filter(({ start }) => start >= head.end) : [];
+  const { end } = only(later, "--through", `after --old in ${scope}`);
+  const lines = new Lines(source.text);
+  const span = formatSpan({ startLine: lines.lineAt(head.start), endLine: lines.lineAt(end - 1) });
+  const edits = narrowed(source.text, [{ start: head.start, end, text }]);
+  return { target: `text at ${source.path} ${span}`, files: new Map([[source.path, { edits }]]) };
+}
+
 export const edit: Op<Args> = {
   name: "edit",
   summary: "Replace a piece of text: exactly, or else ignoring whitespace",
@@ -104,11 +138,20 @@ export const edit: Op<Args> = {
     { name: "old", required: true, placeholder: "TEXT", help: "the text to find" },
     { name: "new", required: true, placeholder: "TEXT", help: "the text to put in its place" },
     { name: "all", type: "flag", help: "replace every match" },
+    { name: "in", placeholder: "SYMBOL", help: "look only in this symbol" },
+    { name: "through", placeholder: "TEXT", help: "also replace what follows --old, up to this text's end" },
   ],
   async plan(args, { workspace }) {
     const [old, replacement] = [withLf(args.old), withLf(args.new)];
     if (!old) throw new Failure("--old is empty; give the text to replace, or use write for a new file");
-    const sources = await sourcesOf(workspace, args.file);
+    const within =
+      args.in === undefined ? undefined : (await selectSymbol(workspace, args.file, args.in)).symbol;
+    const scope = within ? `${args.file}:${args.in}` : args.file;
+    if (args.through !== undefined) {
+      const source = { path: args.file, text: workspace.text(args.file), within };
+      return replaceBetween(source, [old, withLf(args.through)], replacement, scope);
+    }
+    const sources = (await sourcesOf(workspace, args.file)).map((source) => ({ ...source, within }));
     let found = sources.map((source) => findExactly(source, old, replacement));
     const isExact = found.some(({ matches }) => matches.length);
     if (!isExact) {
@@ -118,11 +161,11 @@ export const edit: Op<Args> = {
     }
     found = found.filter(({ matches }) => matches.length);
     const places = placesOf(found);
-    if (!places.length) throw noMatch(args.file, old, sources);
+    if (!places.length) throw noMatch(scope, old, sources);
     if (places.length > 1 && !args.all) {
       const listed = places.slice(0, MAX_LISTED).join(", ") + (places.length > MAX_LISTED ? ", …" : "");
       throw new Failure(
-        `--old matches ${places.length} places (${listed}); add the lines around it, or pass --all`,
+        `--old matches ${places.length} places (${listed}); add the lines around it, --in SYMBOL or --all`,
       );
     }
 

@@ -46,6 +46,31 @@ describe("edit", () => {
     await expect(changed(edit, file, text, { old, new: "x" })).rejects.toMatchObject(failure(message));
   });
 
+  const twins = "function f() {\n  a();\n  b();\n  c();\n}\nfunction g() {\n  a();\n  b();\n  c();\n}\n";
+  // biome-ignore format: a table
+  test.each([
+    [{ old: "b();", in: "g" }, "a();\n  b();\n  c();", "a();\n  x();\n  c();"],
+    [{ old: "b( );", in: "f" }, "a();\n  x();\n  c();", "a();\n  b();\n  c();"],
+    [{ old: "a();", through: "c();", in: "f" }, "x();", "a();\n  b();\n  c();"],
+    [{ old: "b();", through: "c();", in: "g" }, "a();\n  b();\n  c();", "a();\n  x();"],
+  ])("%j picks one of two alike, whatever the line endings", async (args, f, g) => {
+    const expected = `function f() {\n  ${f}\n}\nfunction g() {\n  ${g}\n}\n`;
+    for (const saved of [(text) => text, (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`])
+      expect(await changed(edit, "a.ts", saved(twins), { ...args, new: "x();" })).toBe(saved(expected));
+  });
+
+  test.each([
+    [{ old: "function g", in: "f" }, "--old matches nothing in a.ts:f"],
+    [{ old: "a();", in: "h" }, "no symbol h in a.ts"],
+    [{ old: "a();", through: "c();" }, "--old matches 2 places in a.ts"],
+    [{ old: "function f", through: "c();" }, "--through matches 2 places after --old in a.ts"],
+    [{ old: "c();", through: "a();", in: "f" }, "--through matches nothing after --old in a.ts:f"],
+    [{ old: "a();", through: "", in: "f" }, "--through matches nothing"],
+    [{ old: "a( );", through: "c();", in: "f" }, "both ends must be exact"],
+  ])("refuses %j", async (args, message) => {
+    await expect(changed(edit, "a.ts", twins, { ...args, new: "x" })).rejects.toMatchObject(failure(message));
+  });
+
   const files = { "a.ts": "x; x; y", "b/c.ts": "x", "d.md": "x", "e.ts": "x\0" };
   test("a glob needs one match in all, or --all", async () => {
     const run = (args) => planned(edit, files, { file: "**/*.ts", new: "z", ...args });
