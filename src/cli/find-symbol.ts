@@ -13,7 +13,7 @@ function entriesOf(file: FileSymbols | undefined): Entry<FileSymbols["symbols"][
 }
 
 /** As they would be typed in `cwd`. Headings and keys count only where no code has the name. */
-export async function filesDeclaring(selector: string, cwd: string): Promise<string[]> {
+export async function filesDeclaring(selector: string, cwd: string, isCodeOnly: boolean): Promise<string[]> {
   const { root, shown } = locate(".", cwd);
   const { name } = parseSelector(selector);
   const word = name.split(".").at(-1);
@@ -22,7 +22,8 @@ export async function filesDeclaring(selector: string, cwd: string): Promise<str
   const paths = [...found].flatMap(([path, file]) =>
     entriesOf(file).some(({ names }) => endsWithName(names, name)) ? [path] : [],
   );
-  return preferring(paths.sort(), (path) => !languageOf(path, () => "")?.isData).map(shown);
+  const isCode = (path: string): boolean => !languageOf(path, () => "")?.isData;
+  return (isCodeOnly ? paths.filter(isCode) : preferring(paths, isCode)).sort().map(shown);
 }
 
 /** A selector for the innermost symbol that holds these lines. */

@@ -35,6 +35,7 @@ export async function runCommand(
       withPositionals(parameters, given.args, words),
     );
     const context: Context = { cwd, stdin, ask, outlet, format: format === "json" ? "json" : "md" };
+    context.isFileInferred = words.length > given.words.length && words[1] === given.words[0];
     const input = parameters.find(({ type }) => type === "input");
     if (input)
       args[input.name] = await (await import("./stdin")).readInput(bodyFile as string | undefined, context);

@@ -19,8 +19,8 @@ function splitAtColon(word: string, cwd: string): Subject | undefined {
   return file && symbol && (existsSync(resolve(cwd, file)) || isFileName(file)) ? [file, symbol] : undefined;
 }
 
-async function declarationOf(symbol: string, cwd: string): Promise<Subject> {
-  const files = await (await load()).filesDeclaring(symbol, cwd);
+async function declarationOf(symbol: string, cwd: string, isCodeOnly = false): Promise<Subject> {
+  const files = await (await load()).filesDeclaring(symbol, cwd, isCodeOnly);
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
     const next = isFileName(symbol) ? "check the path" : "find it with ast-lens search";
@@ -50,7 +50,7 @@ async function endsOf(words: string[], cwd: string): Promise<string[]> {
   return ends;
 }
 
-/** The positional arguments, as the command defines them. An op's target is never looked up: it writes there. */
+/** The positional arguments, as the command defines them. */
 export async function spellOut(command: Command<never>, words: string[], cwd: string): Promise<string[]> {
   if (command.name === "trace") return endsOf(words, cwd);
   const [first, ...rest] = words;
@@ -58,11 +58,11 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
   // A colon may also stand in a question to `ask`, or in the name of a file that `op write` creates.
   if (!first || !positionals[0]?.isPath || positionals.length < 2 || existsSync(resolve(cwd, first)))
     return words;
-  const looksUp = !command.name.startsWith("op ") && /^symbols?$/.test(positionals[1]?.name ?? "");
+  const isOp = command.name.startsWith("op ");
+  const takesSymbol = /^symbols?$/.test(positionals[1]?.name ?? "");
   const subject = splitAtColon(first, cwd);
-  if (subject) return [...(looksUp ? await withLinesNamed(subject, cwd) : subject), ...rest];
-  if (words.length !== positionals.length - 1) return words;
-  if (looksUp) return [...(await declarationOf(first, cwd)), ...rest];
-  if (positionals[1]?.name !== "symbol" || isFileName(first)) return words;
-  throw new Failure(`missing FILE; put ${(await declarationOf(first, cwd))[0]} before ${first}`);
+  if (subject) return [...(takesSymbol && !isOp ? await withLinesNamed(subject, cwd) : subject), ...rest];
+  if (!takesSymbol || words.length !== positionals.length - 1 || (isOp && isFileName(first))) return words;
+  // A mistyped name must not lead a write to some heading or key that has it.
+  return [...(await declarationOf(first, cwd, isOp)), ...rest];
 }

@@ -12,6 +12,8 @@ export interface Context {
   ask?(question: string): Promise<string | undefined>;
   /** Only on the command line: for output that cannot wait. */
   outlet?(): Promise<Outlet>;
+  /** Only the symbol was given, so the caller does not know its file. */
+  isFileInferred?: boolean;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
   /** Ends a plan, in place of the command line that executes it. */

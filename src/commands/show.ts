@@ -13,9 +13,9 @@ import type { Command } from "./command";
 
 const SMALL_FILE_BYTES = 1_000_000;
 
-function markdownOf(excerpt: Excerpt): string {
+function markdownOf(excerpt: Excerpt, place: string): string {
   const { name, kind, source, sourceLine, outline } = excerpt;
-  const title = `## ${kind} ${inline(name)} (${formatSpan(excerpt)})`;
+  const title = `## ${kind} ${inline(name)} (${place}${formatSpan(excerpt)})`;
   if (source === undefined)
     return `${title}\nIt is large, so this is its outline. Name a member, or add --full.\n${outline}`;
   const numbered = source.split("\n").map((line, index) => `${sourceLine + index}\t${line}`);
@@ -61,12 +61,15 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean; ca
     const messages = results.flatMap((result) => (result instanceof Failure ? result.message : []));
     const found = symbols.filter((_, index) => !(results[index] instanceof Failure));
     const added = calls ? await (await import("./graph-question")).callsOf(file, found, context) : [];
+    const place = context.isFileInferred ? `${inline(file)} ` : "";
     const output =
       format === "json"
         ? excerpts
             .map((excerpt, index) => `${JSON.stringify({ path: file, ...excerpt, ...added[index]?.json })}\n`)
             .join("")
-        : excerpts.map((excerpt, index) => markdownOf(excerpt) + (added[index]?.text ?? "")).join("\n");
+        : excerpts
+            .map((excerpt, index) => markdownOf(excerpt, place) + (added[index]?.text ?? ""))
+            .join("\n");
     return { output, messages, exitCode: messages.length ? Exit.badInput : Exit.done };
   },
 };
