@@ -13,12 +13,10 @@ function jsonLine(path: string, file: IndexedFile, { sanitise }: Settings): stri
   return `${JSON.stringify(symbols ? { path, language, lines, ...toJson(symbols, sanitise) } : { path, skipped })}\n`;
 }
 
-/** The names of tests can outnumber all others, and say little of a project. A folder of tests keeps them. */
-function withoutTestNames(tree: Tree, shownAs: string): Tree {
-  const named = tree.files.filter(({ names }) => names.length);
-  const tests = new Set(named.filter(({ path }) => isTestPath(path)));
-  if (tests.size === named.length || isTestPath(`${shownAs}/`)) return tree;
-  return { ...tree, files: tree.files.map((file) => (tests.has(file) ? { ...file, names: [] } : file)) };
+/** Tests can outnumber all other files, and say little of a project. A folder of tests keeps them. */
+function testsBesideCode({ files }: Tree, shownAs: string): Set<IndexedFile> {
+  const hasCode = files.some(({ path, names }) => names.length && !isTestPath(path));
+  return new Set(hasCode && !isTestPath(`${shownAs}/`) ? files.filter(({ path }) => isTestPath(path)) : []);
 }
 
 export async function outlineDirectory(
@@ -44,7 +42,7 @@ export async function outlineDirectory(
     return { output, messages: note ? [...messages, `${shownAs}: ${note}`] : messages };
   }
   const budget = settings.budget ?? DEFAULT_MAP_BUDGET;
-  const mapped = settings.budget === undefined ? withoutTestNames(tree, shownAs) : tree;
-  const output = renderMap(mapped, shownAs, budget, settings.sanitise);
+  const tests = settings.budget === undefined ? testsBesideCode(tree, shownAs) : new Set<IndexedFile>();
+  const output = renderMap(tree, shownAs, budget, settings.sanitise, tests);
   return output ? { output, messages } : nothing(`no map fits in ${budget} tokens; raise --budget`);
 }

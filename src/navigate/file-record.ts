@@ -35,6 +35,9 @@ export interface FileRecord {
 /** A `problem` may pass, so it is not remembered. */
 export type Reading = FileRecord | { problem: string };
 
+/** Like a constructor, `__init__` or `__repr__` says nothing of a type. */
+const SPECIAL_MEMBER = /^__\w+__$/;
+
 const isNamed = (symbol: CodeSymbol): boolean =>
   symbol.public && isDeclaration(symbol) && symbol.kind !== "constructor";
 
@@ -44,7 +47,9 @@ function publicNames(symbols: CodeSymbol[]): PublicName[] {
   const sizeOf = ({ kind, startLine, endLine }: CodeSymbol): number =>
     kind === "constant" || kind === "variable" ? 0 : endLine - startLine + 1;
   const membersOf = ({ children }: CodeSymbol): CodeSymbol[] =>
-    children.filter(isNamed).flatMap((child) => [child, ...membersOf(child)]);
+    children
+      .filter((child) => isNamed(child) && !SPECIAL_MEMBER.test(child.name))
+      .flatMap((child) => [child, ...membersOf(child)]);
   const visit = (siblings: CodeSymbol[]): void => {
     for (const symbol of groupByOwner(siblings).filter(isNamed)) {
       const members = symbol.kind === "namespace" ? [] : membersOf(symbol);

@@ -70,14 +70,16 @@ class MapWriter {
     shownAs: string,
     private readonly phrases: readonly string[],
     private readonly ranking: Ranking,
+    private readonly tests: Set<IndexedFile>,
   ) {
     for (const file of tree.files) append(this.byFolder, posix.dirname(file.path), file);
     const lines = tree.files.reduce((sum, file) => sum + file.lines, 0);
     const name = inline(shownAs.replace(/\/*$/, "/"));
     this.title = `# ${flag(`${name} (${plural(tree.files.length, "file")}, ${lines} LoC)`, phrases)}`;
-    this.names = tree.files.reduce((sum, file) => sum + nameCount(file), 0);
+    this.names = tree.files.reduce((sum, file) => sum + (tests.has(file) ? 0 : nameCount(file)), 0);
     const unread = tree.files.filter(({ skipped }) => skipped).length;
     this.leftOut = [
+      ...(tests.size ? [plural(tests.size, "test file")] : []),
       ...(unread ? [`the names in ${plural(unread, "unread file")}`] : []),
       ...describeLeftOut(tree),
     ];
@@ -100,7 +102,10 @@ class MapWriter {
     const folders = [".", ...[...counted.keys()].slice(1).sort((a, b) => (`${a}/` < `${b}/` ? -1 : 1))];
     const sections = folders.flatMap((folder) => this.section(folder, rooms, counted.get(folder) as number));
     const shownNames = [...rooms].reduce((sum, [file, room]) => sum + Math.min(room, nameCount(file)), 0);
-    const footer = this.footer(this.tree.files.length - rooms.size, this.names - shownNames);
+    const footer = this.footer(
+      this.tree.files.length - this.tests.size - rooms.size,
+      this.names - shownNames,
+    );
     return `${[this.title, sections.join("\n"), footer].filter(Boolean).join("\n\n")}\n`;
   }
 
@@ -132,17 +137,18 @@ class MapWriter {
   }
 }
 
-/** A budget of 0 is no limit. Undefined where not even the title and what was left out fit. */
+/** A budget of 0 is no limit. `tests` are only counted. Undefined where not even the title and footer fit. */
 export function renderMap(
   tree: Tree,
   shownAs: string,
   budget: number,
   phrases: readonly string[],
+  tests: Set<IndexedFile>,
 ): string | undefined {
   const ranking = new Ranking(tree);
-  const writer = new MapWriter(tree, shownAs, phrases, ranking);
+  const writer = new MapWriter(tree, shownAs, phrases, ranking, tests);
   if (!budget) return writer.write(tree.files.map((file) => ({ file, names: nameCount(file), worth: 0 })));
-  const steps = stepsOf(ranking);
+  const steps = stepsOf(ranking).filter((step) => !("file" in step && tests.has(step.file)));
   const write = (count: number): string => writer.write(steps.slice(0, count));
   const isTooMany = (count: number): boolean => tokenCeiling(write(count)) > budget;
   // Searching from all steps down would write maps many times the budget.

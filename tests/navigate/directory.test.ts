@@ -113,7 +113,9 @@ test.each([
   const tests = { "tests/a.test.ts": fn("check"), "only/a.test.ts": fn("check") };
   const dir = project({ ...tests, "a.ts": fn("run"), "tests/support.ts": fn("help") });
   const { stdout } = await astLens(dir, "outline", ...args);
-  expect(stdout).toContain(isNamed ? "- a.test.ts: check\n" : "- a.test.ts\n");
+  expect(stdout).toContain(
+    isNamed ? "- a.test.ts: check\n" : "## tests/ +2 files\n\nLeft out: 3 test files.",
+  );
 });
 
 test("JSON is as for each file, broken ones too, and mixes with files", async () => {
