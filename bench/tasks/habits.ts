@@ -52,23 +52,6 @@ export interface Line {
 
 export const bash = (command: string): ToolCall => ({ name: "Bash", input: { command } });
 
-export const grep = (pattern: string, glob: string, more: object = {}): ToolCall => ({
-  name: "Grep",
-  input: { pattern, glob, output_mode: "content", ...more },
-});
-
-export function grepDeclaration({ language, subject }: Request): ToolCall {
-  const { declaration, glob } = HABITS[language];
-  return grep(declaration.replaceAll("NAME", subject), glob);
-}
-
-export const hitsIn = (result = ""): (Line & { path: string })[] =>
-  Array.from(result.matchAll(/^([^:\n]+):(\d+):(.*)$/gm), ([, path = "", number, text = ""]) => ({
-    path,
-    number: Number(number),
-    text,
-  }));
-
 /** The numbered lines of a Read or of `show`. */
 export const linesIn = (result = ""): Line[] =>
   Array.from(result.matchAll(/^ *(\d+)(?:\t(.*))?$/gm), ([, number, text = ""]) => ({

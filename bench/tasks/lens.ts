@@ -1,26 +1,41 @@
 // An agent that does as ast-lens's skills say.
-import type { ToolCall } from "../../tests/clients/driver/scripted-model";
-import { bash, grepDeclaration, HABITS, hitsIn, hunk, linesIn, readWhole, wordPattern } from "./habits";
+import { bash, HABITS, hunk, linesIn, readWhole, wordPattern } from "./habits";
 import type { Policy, Request, Steps } from "./task";
 
 const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
-/** The file, and a selector that has the line if Grep shows more than one there. */
-function* locate(request: Request, alongside: ToolCall[]): Steps<[path: string, symbol: string]> {
-  const [found] = yield [grepDeclaration(request), ...alongside];
-  const hits = hitsIn(found?.text);
-  const hit = hits.at(-1);
-  if (!hit) throw new Error(`Grep found no declaration: ${found?.text}`);
-  const isAlone = hits.filter(({ path }) => path === hit.path).length === 1;
-  return [hit.path, isAlone ? request.subject : `${request.subject}@${hit.number}`];
+/** Runs a command on the symbol alone, and then with each thing that an error says it lacks. */
+function* onSymbol(
+  command: (target: string) => string,
+  symbol: string,
+): Steps<{ text: string; file: string }> {
+  let [file, selector] = ["", symbol];
+  for (let tries = 0; ; tries++) {
+    const [result] = yield [bash(`ast-lens ${command(`${file} ${selector}`.trim())}`)];
+    const text = result?.text ?? "";
+    if (!result?.isError || tries === 2) return { text, file };
+    const files = /name one before it: (.*)/.exec(text)?.[1]?.split(", ");
+    if (files) file = files.find((path) => !path.endsWith(".d.ts")) ?? "";
+    else selector = text.match(/[\w.]+@\d+/g)?.at(-1) ?? selector;
+  }
 }
 
-function* show(path: string, symbol: string): Steps<string> {
-  const [shown] = yield [bash(`ast-lens show ${path} ${symbol}`)];
+function* show(symbol: string): Steps<{ path: string; text: string }> {
+  const { text: shown, file } = yield* onSymbol((target) => `show ${target}`, symbol);
   // The heading's span leaves out the doc comment.
-  const start = Number(/L(\d+)/.exec(shown?.text ?? "")?.[1]);
-  const lines = linesIn(shown?.text).filter(({ number }) => number >= start);
-  return lines.map(({ text }) => text).join("\n");
+  const [, path = file, start] = /\((?:(\S+) )?L(\d+)/.exec(shown) ?? [];
+  const lines = linesIn(shown).filter(({ number }) => number >= Number(start));
+  return { path, text: lines.map(({ text }) => text).join("\n") };
+}
+
+/** The arguments of `edit` that name a run of lines: its first and last line, where those are enough. */
+function oldArguments(old: string, body: string): string {
+  const lines = old.split("\n").map((line) => line.trim());
+  const [first = "", last = ""] = [lines[0], lines.at(-1)];
+  const [, after, ...others] = body.split(first);
+  const isCertain = !others.length && after?.split(last).length === 2;
+  const [whole, ends] = [`--old ${quoted(old)}`, `--old ${quoted(first)} --through ${quoted(last)}`];
+  return isCertain && ends.length < whole.length ? ends : whole;
 }
 
 /** The source files in which a rename says that the old name remains. */
@@ -30,35 +45,35 @@ function leftovers(result: string, { language }: Request): string[] {
   return [...new Set(paths.filter((path) => path.endsWith(HABITS[language].glob.slice(1))))];
 }
 
-/** `load` gives the calls that load a skill. */
-const policy = (load: (skill: string) => ToolCall[]): Policy => ({
-  *explain(request) {
-    yield* show(...(yield* locate(request, load("read-with-outline"))));
+/** `load` spends a turn on a skill, or does nothing. */
+const policy = (load: (skill: string) => Steps): Policy => ({
+  *explain({ subject }) {
+    yield* load("read-with-outline");
+    yield* show(subject);
   },
 
   *change(request) {
-    const [path, symbol] = yield* locate(request, load("symbolic-edits"));
-    const text = yield* show(path, symbol);
+    const { subject, from, to } = request;
+    yield* load("symbolic-edits");
+    const { path, text } = yield* show(subject);
     const [old, next] = hunk(text, request);
-    const body = text.replace(wordPattern(request.from), request.to);
-    const replace = `ast-lens op replace-symbol! ${path} ${symbol} --now <<'EOF'\n${body}\nEOF`;
-    const edit = `ast-lens op edit! ${path} --old ${quoted(old)} --new ${quoted(next)} --now`;
-    // The edit fails where its lines stand twice in the file.
-    if (edit.length < replace.length && !(yield [bash(edit)])[0]?.isError) return;
-    yield [bash(replace)];
+    const edit = `ast-lens op edit! ${path} --in ${subject} ${oldArguments(old, text)} --new ${quoted(next)} --now`;
+    // The edit fails where its lines stand twice in the function.
+    if (!(yield [bash(edit)])[0]?.isError) return;
+    const body = text.replace(wordPattern(from), to);
+    yield [bash(`ast-lens op replace-symbol! ${path} ${subject} --now <<'EOF'\n${body}\nEOF`)];
   },
 
   *rename(request) {
     const { from, to } = request;
-    const [path, symbol] = yield* locate(request, load("symbolic-edits"));
-    const [result] = yield [bash(`ast-lens op rename-symbol! ${path} ${symbol} ${to} --now`)];
-    const paths = leftovers(result?.text ?? "", request);
+    yield* load("symbolic-edits");
+    const result = yield* onSymbol((target) => `op rename-symbol! ${target} ${to} --now`, from);
+    const paths = leftovers(result.text, request);
     if (paths.length) yield [bash(`perl -pi -e 's/\\b${from}\\b/${to}/g' ${paths.join(" ")}`)];
   },
 
   *map() {
-    const calls = load("read-with-outline");
-    if (calls.length) yield calls;
+    yield* load("read-with-outline");
     const [map] = yield [bash("ast-lens outline .")];
     if (map?.text.includes("over the budget")) yield [bash("ast-lens outline . --budget 0")];
   },
@@ -66,7 +81,10 @@ const policy = (load: (skill: string) => ToolCall[]): Policy => ({
   whole: readWhole,
 });
 
-export const LENS = policy((name) => [{ name: "Skill", input: { skill: `ast-lens:${name}` } }]);
+/** Loads the skill first, as the client's prompt urges, and uses a command only after that. */
+export const LENS = policy(function* (name) {
+  yield [{ name: "Skill", input: { skill: `ast-lens:${name}` } }];
+});
 
-/** Goes by the skills' descriptions, which name these commands. */
-export const UNLOADED = policy(() => []);
+/** Goes by the skills' descriptions, which say that these commands need no more. */
+export const UNLOADED = policy(function* () {});

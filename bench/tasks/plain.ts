@@ -2,24 +2,30 @@
 import { join } from "node:path";
 import { edit, read } from "../../tests/clients/driver/claude-tools";
 import type { ToolCall } from "../../tests/clients/driver/scripted-model";
-import {
-  bash,
-  grep,
-  grepDeclaration,
-  HABITS,
-  hitsIn,
-  hunk,
-  type Line,
-  linesIn,
-  readWhole,
-  wordPattern,
-} from "./habits";
+import { bash, HABITS, hunk, type Line, linesIn, readWhole, wordPattern } from "./habits";
 import type { Policy, Request, Steps } from "./task";
 
 const LINES_ABOVE = 10;
 const FIRST_READ = 60;
 const NEXT_READ = 100;
 const NOT_TESTS = "!test !tests !*_test.go !_examples !examples";
+
+const grep = (pattern: string, glob: string, more: object = {}): ToolCall => ({
+  name: "Grep",
+  input: { pattern, glob, output_mode: "content", ...more },
+});
+
+function grepDeclaration({ language, subject }: Request): ToolCall {
+  const { declaration, glob } = HABITS[language];
+  return grep(declaration.replaceAll("NAME", subject), glob);
+}
+
+const hitsIn = (result = ""): (Line & { path: string })[] =>
+  Array.from(result.matchAll(/^([^:\n]+):(\d+):(.*)$/gm), ([, path = "", number, text = ""]) => ({
+    path,
+    number: Number(number),
+    text,
+  }));
 
 /** From a declaration to the line before the next code that is no deeper, if the lines reach that far. */
 function bodyAt(lines: Line[], start: number): Line[] | undefined {

@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
-import { PLUGIN, withClient } from "./support";
+import { checkout } from "../support/project";
+import { withClient } from "./support";
 
 const SKILL = "ast-lens:read-with-outline";
 
 it("the client finds the plugin valid", async () => {
-  const report = await withClient({}, (box) => box.claude("plugin", "validate", PLUGIN));
+  const report = await withClient({}, (box) => box.run("claude", "plugin", "validate", checkout));
   expect(report).toContain("Validation passed");
   // A fault in hooks.json can be a mere warning.
   expect(report).not.toContain("hooks.json");
@@ -22,5 +23,5 @@ it("the skill is offered to the model, and loads", () =>
     );
     expect(offered).toBe(true);
     expect(loaded.isError, loaded.text).toBe(false);
-    expect(loaded.notices).toContain("# Read with an outline");
+    expect(loaded.notices).toContain("just its source");
   }));
