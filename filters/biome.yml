@@ -1,6 +1,6 @@
 description: "Biome: every diagnostic with its message and line, without the suggested diff"
 commands: ['^((pnpm|yarn) )?(@biomejs/)?biome (check|lint|ci|format)\b']
-output: ['^\S.* (lint/\S+|assist/\S+|format|parse) .*━{5}']
+output: [' (lint/\S+|assist/\S+|format|parse) .*━{5}']
 data: ['^biome .*--stdin-file-path']
 keep: ['^(Checked|Found) \d+ ', '^Diagnostics not shown']
 sections:

@@ -1,10 +1,14 @@
-description: "Docker: build steps and the error report, without layer progress (not run against an engine)"
+description: "Docker: build steps, the error report and failed containers, without layer progress (not run against an engine)"
 commands: ['^(docker|podman|docker-compose)\b']
-data: ['^(docker|podman) (\w+ )?(inspect|config|save|export)\b', '^(docker|podman) .*--format\b']
+data:
+  - '^(docker|podman) (\w+ )?(inspect|config|save|export)\b'
+  - '^(docker|podman)[ -]compose (-\S+ (\S+ )?)*config\b'
+  - '^(docker|podman) .*--format\b'
+keep: ['^#\d+ (ERROR|WARN): ', '   ((Exited|Restarting) \((?!0\))-?\d+\) |Up [^(]+\(unhealthy\)|Dead   )']
 sections:
-  - { from: '^(------$|ERROR: failed to )', until: '^#\d+ ' }
+  - { from: '^(------$|\S*(Docker|Container)file\S*:\d+$|ERROR: failed to )', until: '^#\d+ ' }
 drop:
-  - '^#\d+ (sha256:|extracting |resolve |transferring |DONE |CACHED$)'
+  - '^#\d+ (sha256:|extracting |resolve |transferring |DONE\b|CACHED$|\.\.\.$)'
   - '^ ?[0-9a-f]{12}:? (Pulling fs|Waiting|Downloading|Verifying|Download complete|Extracting|Pull complete|Already exists|Preparing|Pushed|Layer already)'
 head: 40
 tail: 40

@@ -11,7 +11,7 @@ export const filters: Command = {
   example: "",
   parameters: [],
   async run(_, { cwd, format }) {
-    const { all, faults } = loadFilters(cwd);
+    const { all, faults } = await loadFilters(cwd);
     const results = all.map(({ name, description = "", examples }) => {
       const outcomes = examples.map((example) => ({ ...example, actual: outputFor(all, example) }));
       const failed = outcomes.filter(({ output, actual }) => output.trimEnd() !== actual.trimEnd());

@@ -1,26 +1,24 @@
 // Reads a filter. Every fault is given with its file and line.
+import { basename, extname } from "node:path";
 import * as v from "valibot";
 import { parseDocument } from "yaml";
-import { Failure, messageOf } from "../base/errors";
-import { decode, readUserFile } from "../base/files";
+import { messageOf } from "../base/errors";
 import { Lines } from "../base/lines";
 import { offsetOf } from "../base/yaml-places";
 
+/** It stays text, so that a filter can be cached as JSON. */
 const regex = v.pipe(
   v.string("expected a regular expression"),
-  v.rawTransform(({ dataset, addIssue, NEVER }) => {
+  v.rawCheck(({ dataset, addIssue }) => {
     try {
-      return new RegExp(dataset.value);
+      if (dataset.typed) new RegExp(dataset.value);
     } catch (error) {
       addIssue({ message: messageOf(error) });
-      return NEVER;
     }
   }),
 );
 const regexes = v.optional(v.array(regex, "expected a list of regular expressions"), []);
 const count = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000)));
-
-const RUNNER = v.strictObject({ starts: v.optional(regex), passes: regex, fails: regex });
 
 const SCHEMA = v.strictObject({
   description: v.optional(v.string()),
@@ -32,7 +30,7 @@ const SCHEMA = v.strictObject({
   sections: v.optional(v.array(v.strictObject({ from: regex, until: regex })), []),
   mute: regexes,
   plain: regexes,
-  tests: v.optional(RUNNER),
+  tests: v.optional(v.strictObject({ starts: v.optional(regex), passes: regex, fails: regex })),
   head: count,
   tail: count,
   examples: v.optional(
@@ -41,21 +39,26 @@ const SCHEMA = v.strictObject({
   ),
 });
 
-export type Runner = v.InferOutput<typeof RUNNER>;
 export type Filter = v.InferOutput<typeof SCHEMA> & { name: string };
 
-export function readFilter(path: string, name: string, shownAs: string): Filter {
-  const lines = new Lines(decode(readUserFile(path, shownAs)));
-  const document = parseDocument(lines.text, { prettyErrors: false });
-  const fault = (offset: number, message: string): Failure =>
-    new Failure(`${shownAs}:${lines.lineAt(offset)}: ${message}`);
+/** A text in place of the filter says what is wrong with it. */
+export function parseFilter(text: string, file: string): Filter | string {
+  const document = parseDocument(text, { prettyErrors: false });
+  const fault = (offset: number, message: string): string =>
+    `${file}:${new Lines(text).lineAt(offset)}: ${message}`;
   const [error] = document.errors;
-  if (error) throw fault(error.pos[0], error.message);
-  const parsed = v.safeParse(SCHEMA, document.toJS() ?? {});
-  if (parsed.success) return { ...parsed.output, name };
+  if (error) return fault(error.pos[0], error.message);
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (aliasError) {
+    return fault(0, messageOf(aliasError));
+  }
+  const parsed = v.safeParse(SCHEMA, data);
+  if (parsed.success) return { ...parsed.output, name: basename(file, extname(file)) };
   const [{ path: steps = [], message, expected }] = parsed.issues;
   const keys = steps.map(({ key }) => key);
-  throw fault(
+  return fault(
     offsetOf(document, keys),
     `${keys.join(".")}: ${expected === "never" ? "unknown key" : message}`,
   );

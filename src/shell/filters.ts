@@ -1,10 +1,13 @@
 // The package's filters and the project's, and which of them a command gets.
 import { readdirSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { join } from "node:path";
+import { remember } from "../base/cache";
 import { attempt, messageOf } from "../base/errors";
+import { decode, readUserFile } from "../base/files";
 import { packageRoot } from "../base/folders";
 import { folderHolding } from "../base/project";
-import { type Filter, readFilter } from "./filter-file";
+import { AnyOf } from "./any-of";
+import type { Filter } from "./filter-file";
 
 const PROJECT_FOLDER = ".ast-lens/filters";
 /** It applies to every command. */
@@ -19,31 +22,43 @@ interface Filters {
   faults: string[];
 }
 
-/** A project's filter replaces the package's of the same name. */
-export function loadFilters(cwd: string): Filters {
-  const byName = new Map<string, Filter>();
-  const faults: string[] = [];
-  const project = folderHolding(cwd, [PROJECT_FOLDER]);
-  const folders = [[packageRoot, "filters"], ...(project ? [[project, PROJECT_FOLDER]] : [])] as [
-    string,
-    string,
-  ][];
-  for (const [base, folder] of folders)
-    for (const file of (attempt(() => readdirSync(join(base, folder))) ?? [])
-      .filter((name) => /\.ya?ml$/.test(name))
-      .sort()) {
-      const name = basename(file, extname(file));
-      try {
-        byName.set(name, readFilter(join(base, folder, file), name, `${folder}/${file}`));
-      } catch (error) {
-        faults.push(messageOf(error));
-      }
+/** One cache entry holds a folder's filters: parsing them takes longer than most commands do. */
+function filtersIn(base: string, folder: string): Promise<Filters> {
+  const names = (attempt(() => readdirSync(join(base, folder))) ?? []).filter((name) =>
+    /\.ya?ml$/.test(name),
+  );
+  const files = names.sort().map((name) => `${folder}/${name}`);
+  const contents = files.map((file) => {
+    try {
+      return readUserFile(join(base, file), file);
+    } catch (error) {
+      return messageOf(error);
     }
-  return { all: [...byName.values()], faults };
+  });
+  const question = ["filters", files, contents.map((one) => (Buffer.isBuffer(one) ? one.length : one))];
+  return remember(Buffer.concat(contents.filter(Buffer.isBuffer)), question, async () => {
+    const { parseFilter } = await import("./filter-file");
+    const results = contents.map((one, at) =>
+      Buffer.isBuffer(one) ? parseFilter(decode(one), files[at] as string) : one,
+    );
+    return {
+      all: results.filter((result) => typeof result !== "string"),
+      faults: results.filter((result) => typeof result === "string"),
+    };
+  });
+}
+
+/** A project's filter replaces the package's of the same name. */
+export async function loadFilters(cwd: string): Promise<Filters> {
+  const project = folderHolding(cwd, [PROJECT_FOLDER]);
+  const folders = [await filtersIn(packageRoot, "filters")];
+  if (project) folders.push(await filtersIn(project, PROJECT_FOLDER));
+  const byName = new Map(folders.flatMap(({ all }) => all).map((filter) => [filter.name, filter]));
+  return { all: [...byName.values()], faults: folders.flatMap(({ faults }) => faults) };
 }
 
 /** Each command of a line such as `cd web && npx vitest`, from its program's bare name on. */
-export function commandsIn(line: string): string[] {
+function commandsIn(line: string): string[] {
   return line.split(/&&|\|\|?|[;\n]/).map((part) => {
     let command = part
       .replace(/["'()]/g, "")
@@ -57,16 +72,16 @@ export function commandsIn(line: string): string[] {
   });
 }
 
-export const fits = (regexes: RegExp[], text: string): boolean => regexes.some((regex) => regex.test(text));
-
 /** Whether some part of the line asks for its output as data, which must stay whole. */
 export function asksForData(filters: Filter[], line: string): boolean {
-  return commandsIn(line).some((command) => filters.some(({ data }) => fits(data, command)));
+  const data = new AnyOf(filters.flatMap(({ data }) => data));
+  return commandsIn(line).some((command) => data.test(command));
 }
 
 export function filtersFor(filters: Filter[], line: string): Filter[] {
   const commands = commandsIn(line);
-  return filters.filter(
-    (filter) => filter.name === GENERAL || commands.some((command) => fits(filter.commands, command)),
-  );
+  return filters.filter((filter) => {
+    const own = new AnyOf(filter.commands);
+    return filter.name === GENERAL || commands.some((command) => own.test(command));
+  });
 }

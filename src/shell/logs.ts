@@ -2,10 +2,14 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../base/errors";
-import { evictOldest, makePrivateFolder, stateFolder } from "../base/folders";
+import { evictOldest, evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
 
 const MEBIBYTE = 1024 * 1024;
 const [HEAD_BYTES, TAIL_BYTES, FOLDER_BYTES] = [60 * MEBIBYTE, 4 * MEBIBYTE, 256 * MEBIBYTE];
+/** What the other logs may hold while one is written. */
+const OTHERS_BYTES = FOLDER_BYTES - HEAD_BYTES - TAIL_BYTES;
+/** There may be many thousands of logs, so only one that grows past this always looks at them all. */
+const SMALL_BYTES = 256 * 1024;
 /** Stands where the middle of a huge output was. */
 export const GAP = /^\[ast-lens: (\d+) lines were not saved\]$/;
 
@@ -29,8 +33,7 @@ export class Log {
 
   /** It throws if the state folder cannot be written. */
   constructor() {
-    const folder = makePrivateFolder(logPath(""));
-    evictOldest(folder, FOLDER_BYTES - HEAD_BYTES - TAIL_BYTES);
+    evictSometimes(makePrivateFolder(logPath("")), OTHERS_BYTES);
     this.descriptor = openSync(logPath(this.id), "wx", 0o600);
   }
 
@@ -65,7 +68,9 @@ export class Log {
   }
 
   private write(bytes: Buffer): void {
+    const wasSmall = this.written <= SMALL_BYTES;
     this.written += bytes.length;
+    if (wasSmall && this.written > SMALL_BYTES) attempt(() => evictOldest(logPath(""), OTHERS_BYTES));
     if (!attempt(() => writeFileSync(this.descriptor, bytes) ?? true)) this.loss = "what fitted on the disk";
   }
 }

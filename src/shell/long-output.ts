@@ -23,8 +23,13 @@ function lastLine({ lines, shown, unshownErrors }: Shortener, { id, loss }: Log)
 }
 
 /** Undefined where the output must stay whole: it is data, or there is nowhere to keep what would be cut. */
-export function shortening(command: string, cwd: string, start: Buffer, write: Write): Sink | undefined {
-  const { all, faults } = loadFilters(cwd);
+export async function shortening(
+  command: string,
+  cwd: string,
+  start: Buffer,
+  write: Write,
+): Promise<Sink | undefined> {
+  const { all, faults } = await loadFilters(cwd);
   const log = start.includes(0) || asksForData(all, command) ? undefined : attempt(() => new Log());
   if (!log) return undefined;
   let printed = faults.map((fault) => `[ast-lens left out a filter: ${fault}]\n`).join("");

@@ -1,40 +1,47 @@
 // The filters that apply to one output, joined.
-import type { Filter, Runner } from "./filter-file";
-import { fits, GENERAL } from "./filters";
-
-/** One test in place of many. */
-const union = (regexes: RegExp[]): RegExp =>
-  new RegExp(regexes.map(({ source }) => `(?:${source})`).join("|") || "(?!)");
+import { AnyOf } from "./any-of";
+import type { Filter } from "./filter-file";
+import { GENERAL } from "./filters";
+import type { Runner } from "./verdicts";
 
 export class Rules {
-  readonly drop: RegExp;
-  readonly mute: RegExp;
-  readonly keep: RegExp;
+  readonly drop: AnyOf;
+  readonly mute: AnyOf;
+  readonly keep: AnyOf;
   /** What only the general filter takes for an error. */
-  readonly guess: RegExp;
+  readonly guess: AnyOf;
   /** No error, whatever words it holds. */
-  readonly plain: RegExp;
+  readonly plain: AnyOf;
   readonly runners: Runner[];
-  readonly opens: RegExp;
+  readonly opens: AnyOf;
   /** Brings in another filter. */
-  readonly calls: RegExp;
+  readonly calls: AnyOf;
   readonly head: number;
   readonly tail: number;
+  private readonly sections: { from: RegExp; until: RegExp }[];
 
   constructor(
-    readonly active: Filter[],
-    readonly others: Filter[],
+    private readonly active: Filter[],
+    private readonly others: Filter[],
   ) {
     const specific = active.filter(({ name }) => name !== GENERAL);
     const general = active.filter(({ name }) => name === GENERAL);
-    this.drop = union(active.flatMap(({ drop }) => drop));
-    this.mute = union(active.flatMap(({ mute }) => mute));
-    this.keep = union(specific.flatMap(({ keep }) => keep));
-    this.guess = union(general.flatMap(({ keep }) => keep));
-    this.plain = union(active.flatMap(({ plain }) => plain));
-    this.runners = active.flatMap(({ tests }) => tests ?? []);
-    this.opens = union(active.flatMap(({ sections }) => sections.map(({ from }) => from)));
-    this.calls = union(others.flatMap(({ output }) => output));
+    this.drop = new AnyOf(active.flatMap(({ drop }) => drop));
+    this.mute = new AnyOf(active.flatMap(({ mute }) => mute));
+    this.keep = new AnyOf(specific.flatMap(({ keep }) => keep));
+    this.guess = new AnyOf(general.flatMap(({ keep }) => keep));
+    this.plain = new AnyOf(active.flatMap(({ plain }) => plain));
+    this.runners = active
+      .flatMap(({ tests }) => tests ?? [])
+      .map(({ starts = "(?!)", passes, fails }) => ({
+        starts: new RegExp(starts),
+        passes: new RegExp(passes),
+        fails: new RegExp(fails),
+      }));
+    const sections = active.flatMap(({ sections }) => sections);
+    this.sections = sections.map(({ from, until }) => ({ from: new RegExp(from), until: new RegExp(until) }));
+    this.opens = new AnyOf(sections.map(({ from }) => from));
+    this.calls = new AnyOf(others.flatMap(({ output }) => output));
     const most = (key: "head" | "tail"): number => {
       const given = specific.flatMap((filter) => filter[key] ?? []);
       return given.length ? Math.max(...given) : (general[0]?.[key] ?? 0);
@@ -43,7 +50,7 @@ export class Rules {
   }
 
   with(line: string): Rules {
-    const called = this.others.filter(({ output }) => fits(output, line));
+    const called = this.others.filter(({ output }) => new AnyOf(output).test(line));
     return new Rules(
       [...this.active, ...called],
       this.others.filter((filter) => !called.includes(filter)),
@@ -51,6 +58,6 @@ export class Rules {
   }
 
   endOfSection(line: string): RegExp | undefined {
-    return this.active.flatMap(({ sections }) => sections).find(({ from }) => from.test(line))?.until;
+    return this.sections.find(({ from }) => from.test(line))?.until;
   }
 }

@@ -7,16 +7,16 @@ import { SHORT_BYTES } from "./short";
 /**
  * Node's "pipes" are sockets, on which `> /dev/stderr` fails, so a `cat` relays each real pipe. The command takes
  * the shell's place, which keeps its exit code and signals exact. It is killed if descriptor 3 closes unanswered.
+ * A variable with a common name, such as `out`, would overwrite the one that the user has exported.
  */
-const WITH_REAL_PIPES = `out=$1 err=$2; shift 2
+const WITH_REAL_PIPES = `ast_lens_out=$1 ast_lens_err=$2; shift 2
 [ -e "$1" ] || command -v -- "$1" >/dev/null || { printf '%s\\n' "ast-lens: $1: command not found; give each word apart, and shell syntax to sh -c" >&2; exit 127; }
-[ "$out" = "$err" ] && second= || second=$err
-mkfifo -m 600 "$out" \${second:+"$second"} || exec "$@" 3<&-
+mkfifo -m 600 "$ast_lens_out" \${ast_lens_err:+"$ast_lens_err"} 2>/dev/null || exec "$@" 3<&-
 ( (trap '' INT QUIT TERM HUP
-  cat <"$out" 2>&- 3<&- &
-  if [ "$second" ]; then cat <"$err" >&2 3<&- & fi
-  exec >&- 2>&-; read _ <&3 || kill -KILL $$; rm -f "$out" "$err") & )
-exec "$@" >"$out" 2>"$err" 3<&-`;
+  cat <"$ast_lens_out" 2>&- 3<&- &
+  if [ "$ast_lens_err" ]; then cat <"$ast_lens_err" >&2 3<&- & fi
+  exec >&- 2>&-; read _ <&3 || kill -KILL $$; rm -f "$ast_lens_out" "$ast_lens_err") & )
+exec "$@" >"$ast_lens_out" 2>"\${ast_lens_err:-$ast_lens_out}" 3<&-`;
 const FORWARDED = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR2"] as const;
 /** After the exit, a pause this long means that only some daemon still holds the output open. */
 const DRAIN_MS = 250;
@@ -44,11 +44,8 @@ export async function runShortened(
   const pipes = `${process.env.TMPDIR || "/tmp"}/ast-lens-${process.pid}-${Math.random().toString(36).slice(2)}`;
   const child = spawn(
     "/bin/sh",
-    ["-c", WITH_REAL_PIPES, "ast-lens", pipes, isJoined ? pipes : `${pipes}.2`, ...argv],
-    {
-      cwd,
-      stdio: ["inherit", "pipe", "pipe", "pipe"],
-    },
+    ["-c", WITH_REAL_PIPES, "ast-lens", pipes, isJoined ? "" : `${pipes}.2`, ...argv],
+    { cwd, stdio: ["inherit", "pipe", "pipe", "pipe"] },
   );
   // A terminal sends its own signals to the command too.
   const forward = (signal: NodeJS.Signals): void =>
@@ -61,9 +58,8 @@ export async function runShortened(
   const untouched: Sink = { add: write, end() {} };
   const choose = async (): Promise<Sink> => {
     const start = Buffer.concat(early.map(([, bytes]) => bytes));
-    const isLong = size > SHORT_BYTES;
-    const chosen =
-      (isLong && (await import("./long-output")).shortening(argv.join(" "), cwd, start, write)) || untouched;
+    const long = size > SHORT_BYTES ? await import("./long-output") : undefined;
+    const chosen = (await long?.shortening(argv.join(" "), cwd, start, write)) ?? untouched;
     for (const [stream, bytes] of early.splice(0)) chosen.add(stream, bytes);
     return chosen;
   };

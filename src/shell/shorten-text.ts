@@ -5,7 +5,8 @@ export async function shortenText(command: string, cwd: string, text: string): P
   const bytes = Buffer.from(text);
   if (bytes.length <= SHORT_BYTES) return undefined;
   let shortened = "";
-  const sink = (await import("./long-output")).shortening(command, cwd, bytes, (_, part) => {
+  const { shortening } = await import("./long-output");
+  const sink = await shortening(command, cwd, bytes, (_, part) => {
     shortened += part;
   });
   sink?.add(1, bytes);

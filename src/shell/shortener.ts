@@ -2,6 +2,7 @@
 import { plural } from "../base/text";
 import type { Filter } from "./filter-file";
 import { filtersFor } from "./filters";
+import { Queue } from "./queue";
 import { Rules } from "./rules";
 import { type Kind, type SortedLine, Verdicts } from "./verdicts";
 import { visible } from "./visible";
@@ -35,7 +36,7 @@ export class Shortener {
   private readonly sectionEnds: (RegExp | undefined)[] = [];
   private readonly counts = { kept: 0, guessed: 0, ordinary: 0, following: 0 };
   /** The tail so far. A line's fate is settled when it leaves. */
-  private readonly recent: Line[] = [];
+  private readonly recent = new Queue<Line>();
   /** The first few of the lines since the last that was shown, and the number of the last of them. */
   private readonly cut: Line[] = [];
   private lastCut = 0;
@@ -62,7 +63,7 @@ export class Shortener {
 
   private take({ number, text, kind }: SortedLine): void {
     const { counts, recent } = this;
-    const last = recent.at(-1);
+    const { last } = recent;
     if (kind === "noise" || kind === "muted") return;
     if (last?.text === text && (last.isShown || kind !== "kept")) {
       last.repeats++;
@@ -89,12 +90,12 @@ export class Shortener {
       counts.following = LINES_AFTER_ERROR;
       if (last) last.isShown = true;
     }
-    while (recent.length > this.rules.tail + 1) this.settle(recent.shift() as Line);
+    while (recent.length > this.rules.tail + 1) this.settle(recent.shift());
   }
 
   end(): void {
     this.verdicts.end();
-    for (const [at, line] of this.recent.entries())
+    for (const [at, line] of this.recent.all().entries())
       this.settle({ ...line, isShown: line.isShown || at >= this.recent.length - this.rules.tail });
     this.endCut();
   }

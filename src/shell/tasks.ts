@@ -4,14 +4,16 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { makePrivateFolder, stateFolder } from "../base/folders";
+import { refuseIfNewer } from "../base/json";
 import { endProcesses, MARK } from "./task-processes";
 import { asWord, requireTmux, startServer, tmux } from "./tmux";
 
+const VERSION = 1;
 const KEPT_ENDED_TASKS = 50;
 const BOOKMARK_LENGTH = 1000;
 
 interface Details {
-  version: 1;
+  version: number;
   command: string[];
   cwd: string;
   started: string;
@@ -26,6 +28,8 @@ export interface Look {
 }
 
 const tasksFolder = (): string => join(stateFolder(), "tasks");
+const ids = (): string[] => attempt(() => readdirSync(tasksFolder())) ?? [];
+const byAge = (a: Task, b: Task): number => a.details.started.localeCompare(b.details.started);
 
 export class Task {
   private constructor(
@@ -35,11 +39,12 @@ export class Task {
 
   static async start(command: string[], cwd: string): Promise<Task> {
     requireTmux();
-    const ended = Task.all().filter((task) => task.read("exit") !== undefined);
+    const ours = ids().flatMap((id) => attempt(() => Task.stored(id)) ?? []);
+    const ended = ours.filter((task) => task.read("exit") !== undefined).sort(byAge);
     for (const task of ended.slice(0, -KEPT_ENDED_TASKS)) task.forget();
     const mark = randomUUID();
     const task = new Task(mark.slice(0, 6), {
-      version: 1,
+      version: VERSION,
       command,
       cwd,
       started: new Date().toISOString(),
@@ -56,17 +61,21 @@ export class Task {
 
   /** The oldest first. */
   static all(): Task[] {
-    const tasks = (attempt(() => readdirSync(tasksFolder())) ?? []).flatMap(
-      (id) =>
-        attempt(() => new Task(id, JSON.parse(readFileSync(join(tasksFolder(), id, "task.json"), "utf8")))) ??
-        [],
-    );
-    return tasks.sort((a, b) => a.details.started.localeCompare(b.details.started));
+    return ids()
+      .flatMap((id) => Task.stored(id) ?? [])
+      .sort(byAge);
+  }
+
+  private static stored(id: string): Task | undefined {
+    const path = join(tasksFolder(), id, "task.json");
+    const details = attempt(() => JSON.parse(readFileSync(path, "utf8")));
+    refuseIfNewer(details?.version, VERSION, path);
+    return details?.version === VERSION ? new Task(id, details) : undefined;
   }
 
   static named(id: string): Task {
     requireTmux();
-    const task = Task.all().find((one) => one.id === id);
+    const task = ids().includes(id) && Task.stored(id);
     if (!task) throw new Failure(`there is no task "${id}"; see ast-lens task list`);
     return task;
   }

@@ -1,7 +1,9 @@
 // What a test prints comes before the runner says whether it passed, so those lines wait here for the verdict.
 
 import { append } from "../base/maps";
-import type { Runner } from "./filter-file";
+import { Queue } from "./queue";
+
+export type Runner = Record<"starts" | "passes" | "fails", RegExp>;
 
 /** `muted` is noise even in a failing test's output. */
 export type Kind = "kept" | "error" | "ordinary" | "noise" | "muted";
@@ -23,17 +25,17 @@ const MAX_WAITING_LINES = 5000;
 /** Where nothing says whose they are, so many lines before a failure are taken for its output. */
 const LINES_BEFORE_FAILURE = 40;
 
-const namesIn = (regex: RegExp | undefined, text: string): string[] | undefined =>
-  regex?.exec(text)?.slice(1).filter(Boolean);
+const namesIn = (regex: RegExp, text: string): string[] | undefined =>
+  regex.exec(text)?.slice(1).filter(Boolean);
 
 export class Verdicts {
   private current: Test | undefined;
   /** The tests that have started, by each of their names. */
   private readonly open = new Map<string, Test[]>();
   private started = 0;
-  private readonly waiting: { line: SortedLine; test: Test | undefined }[] = [];
+  private readonly waiting = new Queue<{ line: SortedLine; test: Test | undefined }>();
   /** The last lines, if they belong to no test. They come after those that wait. */
-  private readonly loose: SortedLine[] = [];
+  private readonly loose = new Queue<SortedLine>();
 
   /** `release` gets every line, in order. */
   constructor(private readonly release: (line: SortedLine) => void) {}
@@ -75,18 +77,18 @@ export class Verdicts {
       for (const test of this.open.get(each) ?? []) test.passed ??= passed;
       this.open.delete(each);
     }
-    if (!passed) for (const line of this.loose) if (/ordinary|error/.test(line.kind)) line.kind = "kept";
+    if (!passed)
+      for (const line of this.loose.all()) if (/ordinary|error/.test(line.kind)) line.kind = "kept";
     this.queueLoose(0);
     this.current = undefined;
   }
 
   private queueLoose(room: number): void {
-    while (this.loose.length > room)
-      this.waiting.push({ line: this.loose.shift() as SortedLine, test: undefined });
+    while (this.loose.length > room) this.waiting.push({ line: this.loose.shift(), test: undefined });
   }
 
   private flush(room: number): void {
-    for (let first = this.waiting[0]; first; first = this.waiting[0]) {
+    for (let first = this.waiting.first; first; first = this.waiting.first) {
       const { line, test } = first;
       if (test && test.passed === undefined && this.waiting.length <= room) return;
       this.waiting.shift();

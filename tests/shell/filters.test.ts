@@ -19,7 +19,7 @@ import { runShortened } from "../../src/shell/run";
 import { lacks } from "../support/ops";
 import { astLens, checkout, project } from "../support/project";
 
-const { all } = loadFilters(checkout);
+const { all } = await loadFilters(checkout);
 
 async function ran(command, cwd) {
   vi.stubEnv("PATH", [join(checkout, "node_modules/.bin"), process.env.PATH].join(delimiter));
@@ -128,13 +128,37 @@ test.each([
   ],
   ["output under -s", "pytest -vs", "…a.py::test_a said\n……FAILED\n…", "test_a said", true],
   ["the first file's name", "make lint", "…/shop/a.js\n  1:1  error  No  no-undef\n\n…", "/shop/a.js", true],
+  ...[
+    ["kubectl get pods", "a   1/2     Running     0   2m", true],
+    ["kubectl get pods", "a   0/1     ContainerCreating   0   2m", true],
+    ["kubectl get pods", "a   0/1     ExitCode:3   0   2m", true],
+    ["kubectl get pods", "a   1/1     Terminating   0   2m", true],
+    ["kubectl get pods", "error-page   12/12   Running     0   2m", false],
+    ["kubectl get pods", "a   0/1     Completed   0   2m", false],
+    ["kubectl get deploy", "a   1/10    10           1           2m", true],
+    ["kubectl get nodes", "a   NotReady,SchedulingDisabled   <none>   2m   v1.31.0", true],
+    ["docker ps -a", 'a1   shop   "run"   2 days ago   Exited (137) 2 days ago   a', true],
+    ["docker ps -a", 'a1   shop   "run"   2 days ago   Up 2 days (unhealthy)   a', true],
+    ["docker ps -a", 'a1   shop   "run"   2 days ago   Exited (0) 2 days ago   a', false],
+    ["docker build .", "#2 WARN: FromAsCasing: 'as' and 'FROM' differ (line 1)", true],
+    ["docker build .", "Dockerfile:2\n--------------------\n   2 | >>> ENV a b=c\n#3 next", true, ">>> ENV"],
+    ["gh run list", "completed\ttimed_out\tAdd a cart\tCI\tmain\tpush\t1", true],
+    ["gh run list", "completed\tsuccess\tFix an error\tCI\tmain\tpush\t1", false],
+    ["gh run view 1", "X sum is undefined\nlint: src/cart.js#4", true],
+  ].map(([command, row, isShown, part = row]) => [
+    `${command}: ${row}`,
+    command,
+    `……${row}\n……`,
+    part,
+    isShown,
+  ]),
 ])("%s", (_, command, text, line, isShown) => {
   expect(outputFor(all, { command, input: text.replaceAll("…", NOISE) }).includes(line)).toBe(isShown);
 });
 
-test("a summary on stdout does not end the failures on stderr", () => {
+test("a summary on stdout does not end the failures on stderr", async () => {
   let short = "";
-  const sink = shortening("vitest", project(), Buffer.alloc(0), (_, bytes) => {
+  const sink = await shortening("vitest", project(), Buffer.alloc(0), (_, bytes) => {
     short += bytes;
   });
   sink.add(2, Buffer.from("⎯⎯ Failed Tests 1 ⎯⎯\n"));
@@ -153,6 +177,8 @@ test.each([
   ["git log --format=%H", true],
   ["go test -json ./...", true],
   ["docker image inspect a", true],
+  ["docker compose -f a.yml config", true],
+  ["kubectl get --raw /metrics", true],
   ["gh pr diff 1", true],
   ["git log", false],
   ["git commit -m 'show a diff'", false],

@@ -50,6 +50,17 @@ describe("the command behaves as it would alone", () => {
     await vi.waitFor(() => expect(isAlive(Number.parseInt(start, 10))).toBe(false), 10_000);
   });
 
+  test.each([true, false])("its variables are the user's (joined: %s)", async (isJoined) => {
+    for (const name of ["out", "err", "second"]) vi.stubEnv(name, name);
+    expect((await script("echo $out $err $second", { isJoined })).stdout).toBe("out err second\n");
+  });
+
+  test("without a temporary folder, nothing is added to its output", async () => {
+    const cwd = project();
+    vi.stubEnv("TMPDIR", join(cwd, "gone"));
+    expect(await script("echo a", { cwd })).toMatchObject({ stdout: "a\n", stderr: "", code: 0 });
+  });
+
   test("it may handle a signal", async () => {
     const child = spawn(BIN, [
       "run",
@@ -186,7 +197,28 @@ describe("a project's filter", () => {
     );
   });
 
+  test("has patterns whose groups are their own", async () => {
+    const cwd = project({
+      [FILE]: String.raw`{commands: [tool], head: 0, tail: 0, keep: ['^(?<n>x)', '^(?<n>y)', '^(z)', '^(5)\1$']}`,
+    });
+    expect(await shortenText("tool", cwd, numbers(1, 2000))).toMatch(/^\[cut 1-54\]\n55\n\[cut 56-2000\]/);
+  });
+
+  test("applies at once after an edit", async () => {
+    const cwd = project({ [FILE]: "" });
+    for (const line of ["500", "600", "500"]) {
+      writeFileSync(join(cwd, FILE), `{commands: [tool], keep: ['^${line}$']}`);
+      expect(await shortenText("tool", cwd, numbers(1, 2000))).toContain(`]\n${line}\n[`);
+    }
+  });
+
+  test("that cannot be read is named, and the others apply", async () => {
+    const cwd = project({ [FILE]: mine, ".ast-lens/filters/a.yml/b": "" });
+    expect(await shortenText("tool a", cwd, numbers(1, 2000))).toMatch(/a\.yml: is a directory.*\n77\n/);
+  });
+
   test.each([
+    ["keep: *gone", "mine.yml:1: Unresolved alias"],
     ["keep: [a]\ndrop: ['(']", "mine.yml:2: drop.0: Invalid regular expression"],
     ["keep: [a]\ndorp: []", "mine.yml:2: dorp: unknown key"],
     ["keep: [a]\nkeep: [b]", "mine.yml:2: Map keys must be unique"],

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Task } from "../../src/shell/tasks";
@@ -48,10 +48,10 @@ describe.skipIf(lacks("tmux"))("a task", () => {
   });
 
   test("gets its arguments, folder and environment as they are, and its output outlives it", async () => {
-    vi.stubEnv("GREETING", "hi");
+    vi.stubEnv("folder", "hi");
     const cwd = join(project({ "#{a} b;/f": "" }), "#{a} b;");
     const id = await start(
-      ["sh", "-c", 'printf "%s|" "$GREETING" "$(pwd)" "$@"', "sh", ";", "a\\;", "#{b}", "$(c)"],
+      ["sh", "-c", 'printf "%s|" "$folder" "$(pwd)" "$@"', "sh", ";", "a\\;", "#{b}", "$(c)"],
       cwd,
     );
     expect(await json("wait", id)).toEqual({
@@ -62,6 +62,19 @@ describe.skipIf(lacks("tmux"))("a task", () => {
     });
     expect((await json("list")).tasks).toMatchObject([{ id, cwd, running: false, exitCode: 0 }]);
     expect(statSync(join(process.env.AST_LENS_STATE_DIR, "tasks", id)).mode & 0o777).toBe(0o700);
+  });
+
+  test("from a later release is refused, and left alone", async () => {
+    vi.stubEnv("AST_LENS_STATE_DIR", project({ "tasks/a/task.json": '{"version":2}', "tasks/a/exit": "0" }));
+    for (const argv of [["list"], ["status", "a"], ["kill", "a"]])
+      expect(await task(...argv)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("format version 2"),
+      });
+    const id = await start(["true"]);
+    expect(await task("wait", id)).toMatchObject({ code: 0 });
+    writeFileSync(join(process.env.AST_LENS_STATE_DIR, "tasks/a/task.json"), "null");
+    expect((await json("list")).tasks).toMatchObject([{ id }]);
   });
 
   test("shortens long output, and says when the pattern never came", async () => {
