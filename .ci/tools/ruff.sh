@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs ruff into $1/bin, at the version of @astral-sh/ruff-wasm-nodejs.
 set -eu
-version=0.17.4
+version=$(cd "$(dirname "$0")" && node -p 'require("@astral-sh/ruff-wasm-nodejs/package.json").version')
 [ "$("$1/bin/ruff" --version 2>/dev/null)" = "ruff $version" ] && exit 0
 unpacked=$(mktemp -d)
 trap 'rm -rf "$unpacked"' EXIT
