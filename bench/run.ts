@@ -31,7 +31,7 @@ async function main(names: string[]): Promise<void> {
       throw new Error(`no benchmark "${name}"; choose from ${[...BENCHMARKS.keys()].join(", ")}`);
     return { name, benchmark };
   });
-  prepare();
+  await prepare();
   console.log(describeMachine());
   for (const { name, benchmark } of chosen) {
     console.log(`\n# ${name}`);

@@ -6,13 +6,14 @@ import { rgPath } from "@vscode/ripgrep";
 import { astGrepBinary } from "../lib/ast-grep";
 import { isChosen } from "../lib/cases";
 import { postRead, preRead } from "../lib/hook-events";
-import { type Served, timed, withServer } from "../lib/mcp";
+import { type Served, withServer } from "../lib/mcp";
 import { AST_LENS, HOOK, MODULES } from "../lib/paths";
 import { type Command, run } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
 import { countSetting } from "../lib/settings";
 import { median } from "../lib/stats";
 import { printTable } from "../lib/table";
+import { timed } from "../lib/timing";
 import { SETTLE_MS } from "../lib/trees";
 
 const ROUNDS = countSetting("BENCH_ROUNDS", 3);

@@ -1,6 +1,7 @@
 // Does the gate agree with the package's own full build?
+
 import { type ChangeCase, drawChanges } from "../changes/draw";
-import { isChosen, printCase, tabulate } from "../lib/cases";
+import { isChosen, printCase, tabulate, total } from "../lib/cases";
 import { execute, type OpResult } from "../lib/op";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
@@ -64,7 +65,7 @@ const COLUMNS: Record<string, (results: Result[]) => string | number> = {
   Share: (results) => percent(tally(results, "safe", false) / tally(results, "safe")),
   Unproven: (results) => tally(results, "unproven"),
   "Unproven: accepted": (results) => tally(results, "unproven", true),
-  Failed: (results) => results.filter(({ outcome }) => outcome === "failed").length,
+  Failed: total(({ outcome }) => outcome === "failed"),
 };
 
 export async function gate(): Promise<void> {

@@ -1,8 +1,10 @@
 // For each row of bench/languages: does the outline list what an oracle finds, and how much does it save?
-import { readdirSync, readFileSync } from "node:fs";
+
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { drawn } from "../lib/cases";
 import { type SourceFile, walk } from "../lib/corpus";
+import { readSource } from "../lib/files";
 import type { LanguageRow, Tag } from "../lib/language-row";
 import { hasWord } from "../lib/listing";
 import { type JsonSymbol, jsonOutlines, markdownOutline } from "../lib/outlines";
@@ -29,10 +31,7 @@ function sample({ sources, files }: LanguageRow, count: number): File[] {
       .filter(({ label }) => files.test(label))
       .map((file) => ({ ...file, id: file.label })),
   );
-  const all = drawn(bySource).map(({ path, label }) => {
-    const text = readFileSync(path, "utf8");
-    return { path, label, text, lines: text.replace(/\n$/, "").split("\n").length };
-  });
+  const all = drawn(bySource).map(({ path, label }) => ({ path, label, ...readSource(path) }));
   const large = all.filter(isLarge).slice(0, Math.ceil(count * LARGE_SHARE));
   return [...new Set([...large, ...all.filter(({ text }) => text.trim())])].slice(0, count);
 }

@@ -1,15 +1,16 @@
 // What does a server that stays save, and does it stay small?
-import { randomBytes } from "node:crypto";
-import { type Served, timed, withServer } from "../lib/mcp";
+
+import { type Served, withServer } from "../lib/mcp";
 import { opCommand } from "../lib/op";
 import { run } from "../lib/process";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
 import { median, sum } from "../lib/stats";
 import { printTable } from "../lib/table";
+import { timed } from "../lib/timing";
 import { OP_LANGUAGES, TIMED } from "../projects/catalogue";
 import { Checkout } from "../projects/checkout";
-import { EDITS, type OneFileEdit } from "./op-speed";
+import { EDITS, freshName, type OneFileEdit } from "./op-speed";
 
 const ROUNDS = countSetting("BENCH_ROUNDS", 2);
 const CALLS = 2000;
@@ -42,7 +43,7 @@ const LEAVES = {
 } as const;
 
 function freshEdit({ path, anchor, added }: Edit): { file: string; old: string; new: string } {
-  return { file: path, old: anchor, new: added(`added_${randomBytes(6).toString("hex")}`) + anchor };
+  return { file: path, old: anchor, new: added(freshName()) + anchor };
 }
 
 /** Each side makes its edits in a row, as an agent that uses only that side would. */

@@ -66,6 +66,8 @@ export interface OneFileEdit {
   expect?: RegExp;
 }
 
+export const freshName = (): string => `added_${randomBytes(6).toString("hex")}`;
+
 const rustEdit = (anchor: string): OneFileEdit => ({
   path: "src/lib.rs",
   anchor,
@@ -101,7 +103,7 @@ export const EDITS: Partial<Record<string, OneFileEdit>> = {
 function timeEdit(checkout: Checkout, { path, anchor, added, checker, expect }: OneFileEdit): Times {
   const freshText = () => {
     checkout.reset();
-    return added(`added_${randomBytes(6).toString("hex")}`) + anchor;
+    return added(freshName()) + anchor;
   };
   return timeInterleaved(
     {

@@ -1,7 +1,10 @@
 // How much `ast-lens run` saves on the logs of real tools, and whether each planted failure survives.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { groupBy } from "../../src/base/maps";
+import { writeFile } from "../lib/files";
 import { AST_LENS } from "../lib/paths";
 import { run } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
@@ -27,9 +30,8 @@ interface Result {
 /** A script of the tool's name prints the log, so that `run` sees the command that made it. */
 function replay(command: string, log: string, { dir, env }: Scratch): string {
   const [program = "", ...args] = command.split(" ");
-  mkdirSync(join(dir, "replay"), { recursive: true });
   const script = join(dir, "replay", program);
-  writeFileSync(script, '#!/bin/sh\nexec cat "$LOG"\n', { mode: 0o755 });
+  writeFile(script, '#!/bin/sh\nexec cat "$LOG"\n', 0o755);
   return run({ argv: [AST_LENS, "run", "--", script, ...args], cwd: dir, env: { ...env, LOG: log } }).stdout;
 }
 
@@ -91,12 +93,7 @@ export function output(): void {
   printTable(
     ["Tool", "Long logs", "Median saved", "Passing", "Failing", "Facts kept"],
     [
-      ...[...new Set(own.map(({ tool }) => tool))].map((name) =>
-        row(
-          name,
-          own.filter(({ tool }) => tool === name),
-        ),
-      ),
+      ...[...groupBy(own, ({ tool }) => tool)].map(([tool, results]) => row(tool, results)),
       row("All of the above", own),
       row("Published packages", published),
     ],

@@ -1,18 +1,21 @@
 // `match` and `rewrite` against the native ast-grep CLI, on real code.
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { Workspace } from "../../src/base/workspace";
 import { planRewrite } from "../../src/ops/patterns/change";
 import { astGrepBinary } from "../lib/ast-grep";
 import { goLibrary, type Language, sampleFiles } from "../lib/corpus";
+import { writeFile } from "../lib/files";
 import { AST_LENS, MODULES } from "../lib/paths";
 import { type Command, run, runJsonLines } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
+import { countSetting } from "../lib/settings";
 import { printList, printTable } from "../lib/table";
 import { timeInterleaved } from "../lib/timing";
 
 const FILES = 60;
-const ROUNDS = 3;
+const ROUNDS = countSetting("BENCH_ROUNDS", 3);
 const RULES: [Language, lang: string, pattern: string, to: string][] = [
   ["TypeScript", "ts", "$F($$$A)", "call($F, $$$A)"],
   ["TypeScript", "ts", "const $A = $B", "let $A = $B"],
@@ -61,10 +64,7 @@ const theirs = (cwd: string, ...args: string[]): Command => ({
 /** Without the files that the grammar cannot read: recovery differs between UTF-8 and the binding's UTF-16. */
 function copySample(language: Language, lang: string, dir: string): string[] {
   const files = sampleFiles(language, { count: FILES, maxLines: 1500 });
-  for (const { label, text } of files) {
-    mkdirSync(dirname(join(dir, label)), { recursive: true });
-    writeFileSync(join(dir, label), text);
-  }
+  for (const { label, text } of files) writeFile(join(dir, label), text);
   const errors = runJsonLines<TheirMatch>(theirs(dir, "--lang", lang, "--kind", "ERROR", "--json=stream"));
   const unparsed = new Set(errors.map(({ file }) => file));
   for (const file of unparsed) rmSync(join(dir, file));

@@ -1,7 +1,8 @@
 // Does a move, an extract or an inline leave the package's own build and tests passing?
+
 import { withSites } from "../changes/draw";
 import { FAMILIES, type Refactoring } from "../changes/refactorings";
-import { drawn, interleave, isChosen, printCase, tabulate } from "../lib/cases";
+import { drawn, interleave, isChosen, printCase, tabulate, total } from "../lib/cases";
 import { execute, type OpResult } from "../lib/op";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
@@ -66,7 +67,6 @@ function attempt({ id, op, args, isValid, project: { checkout } }: Case): Attemp
 export async function refactor(): Promise<void> {
   const count = countSetting("BENCH_COUNT", 30);
   const scratch = createScratch();
-  const counting = (test: (one: Attempt) => boolean) => (all: Attempt[]) => all.filter(test).length;
   await tabulate(
     chosenLanguages(OP_LANGUAGES),
     async (language) => {
@@ -79,14 +79,14 @@ export async function refactor(): Promise<void> {
       return (await draw(language, projects)).slice(0, count).filter(isChosen).map(attempt);
     },
     {
-      Attempts: counting(() => true),
-      Done: counting(({ outcome }) => outcome === "accepted"),
-      Refused: counting(({ outcome }) => outcome === "refused"),
-      "Rejected by the gate": counting(({ outcome }) => outcome === "rejected"),
-      Failed: counting(({ outcome }) => outcome === "failed"),
-      "Broke the build or a test": counting(({ outcome }) => outcome === "broke"),
-      Valid: counting(({ isValid }) => isValid),
-      "Valid and done": counting(({ isValid, outcome }) => isValid && outcome === "accepted"),
+      Attempts: total(() => true),
+      Done: total(({ outcome }) => outcome === "accepted"),
+      Refused: total(({ outcome }) => outcome === "refused"),
+      "Rejected by the gate": total(({ outcome }) => outcome === "rejected"),
+      Failed: total(({ outcome }) => outcome === "failed"),
+      "Broke the build or a test": total(({ outcome }) => outcome === "broke"),
+      Valid: total(({ isValid }) => isValid),
+      "Valid and done": total(({ isValid, outcome }) => isValid && outcome === "accepted"),
     },
   );
 }

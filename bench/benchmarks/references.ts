@@ -1,6 +1,7 @@
 // Do `refs` and `callers` agree with the compiler, on the first call?
+
 import { isSpecial } from "../changes/sites";
-import { drawn, isChosen, printCase, tabulate } from "../lib/cases";
+import { drawn, isChosen, printCase, tabulate, total } from "../lib/cases";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
 import { JUDGED, OP_LANGUAGES } from "../projects/catalogue";
@@ -82,8 +83,6 @@ async function casesOf(checkout: Checkout): Promise<Case[]> {
 export async function references(): Promise<void> {
   const count = countSetting("BENCH_COUNT", 100);
   const scratch = createScratch();
-  const sum = (measure: (result: Result) => number | boolean) => (results: Result[]) =>
-    results.reduce((total, result) => total + Number(measure(result)), 0);
   await tabulate(
     chosenLanguages(OP_LANGUAGES),
     async (language) => {
@@ -97,12 +96,12 @@ export async function references(): Promise<void> {
     },
     {
       Symbols: (results) => results.length,
-      "`refs` agrees": sum(({ refs, hasFailed }) => !hasFailed && agrees(refs)),
-      References: sum(({ refs }) => refs.expected),
-      Missed: sum(({ refs }) => refs.missed.length),
-      Extra: sum(({ refs }) => refs.extra.length),
-      "`callers` asked": sum(({ callers }) => callers !== undefined),
-      "`callers` agrees": sum(({ callers, hasFailed }) => !hasFailed && agrees(callers)),
+      "`refs` agrees": total(({ refs, hasFailed }) => !hasFailed && agrees(refs)),
+      References: total(({ refs }) => refs.expected),
+      Missed: total(({ refs }) => refs.missed.length),
+      Extra: total(({ refs }) => refs.extra.length),
+      "`callers` asked": total(({ callers }) => callers !== undefined),
+      "`callers` agrees": total(({ callers, hasFailed }) => !hasFailed && agrees(callers)),
     },
   );
 }

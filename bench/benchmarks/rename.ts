@@ -1,6 +1,7 @@
 // Does a rename leave the build as it was, and does renaming back restore every byte?
+
 import { drawRenames, type RenameCase } from "../changes/draw";
-import { isChosen, printCase, tabulate } from "../lib/cases";
+import { isChosen, printCase, tabulate, total } from "../lib/cases";
 import { hasWord } from "../lib/listing";
 import { execute } from "../lib/op";
 import { createScratch } from "../lib/scratch";
@@ -61,7 +62,7 @@ export async function rename(): Promise<void> {
   const scratch = createScratch();
   const counters = Object.entries(OUTCOMES).map(([outcome, title]) => [
     title,
-    (results: Outcome[]) => results.filter((result) => result === outcome).length,
+    total((result: Outcome) => result === outcome),
   ]);
   await tabulate(
     chosenLanguages(OP_LANGUAGES),

@@ -31,18 +31,8 @@ export async function run(): Promise<void> {
   const rows = Object.entries(GIGABYTES).map(([name, script]) => {
     // The script is in a variable so that only the last one is taken for data.
     const words = name === "data" ? script : 'eval "$SCRIPT"';
-    const argv: Command["argv"] = [
-      "sh",
-      "-c",
-      'exec "$@" >/dev/null',
-      "sh",
-      AST_LENS,
-      "run",
-      "--",
-      "sh",
-      "-c",
-      words,
-    ];
+    const measured = [AST_LENS, "run", "--", "sh", "-c", words];
+    const argv: Command["argv"] = ["sh", "-c", 'exec "$@" >/dev/null', "sh", ...measured];
     const start = performance.now();
     const megabytes = peakMegabytes({ argv, cwd, env: { ...env, SCRIPT: script } });
     return [name, ((performance.now() - start) / 1000).toFixed(1), Math.round(megabytes)];

@@ -3,8 +3,6 @@ import type { OpLanguage } from "../projects/catalogue";
 
 export interface Dialect {
   grammar: string;
-  /** Whether a compiler checks it. */
-  isTyped: boolean;
   functions: string[];
   /** Nodes that declare their `name`, `pattern` or `left`. */
   declarations: string[];
@@ -53,7 +51,6 @@ export const DIALECTS: Record<OpLanguage, Dialect> = {
   TypeScript: {
     ...SCRIPT,
     grammar: "typescript",
-    isTyped: true,
     requiredParameter: "extra: number",
     optionalParameter: "extra?: number",
     localFor: (_, parameter) => `let ${parameter} = undefined as never;`,
@@ -66,7 +63,6 @@ export const DIALECTS: Record<OpLanguage, Dialect> = {
   JavaScript: {
     ...SCRIPT,
     grammar: "javascript",
-    isTyped: false,
     optionalParameter: "extra",
     // Each is called at once, so that the judge runs it.
     newFunctions: [
@@ -94,7 +90,6 @@ export const DIALECTS: Record<OpLanguage, Dialect> = {
   },
   Python: {
     grammar: "python",
-    isTyped: false,
     functions: ["function_definition"],
     declarations: ["function_definition", "class_definition", "assignment"],
     containers: ["class_definition"],
@@ -129,7 +124,6 @@ export const DIALECTS: Record<OpLanguage, Dialect> = {
   },
   Go: {
     grammar: "go",
-    isTyped: true,
     functions: ["function_declaration", "method_declaration"],
     declarations: [
       "function_declaration",
@@ -158,7 +152,6 @@ export const DIALECTS: Record<OpLanguage, Dialect> = {
   },
   Rust: {
     grammar: "rust",
-    isTyped: true,
     functions: ["function_item"],
     declarations: [
       "function_item",

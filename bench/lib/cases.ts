@@ -1,5 +1,7 @@
 // What the seeded benchmarks of `op` share: picking cases, and reporting each language as it finishes.
+
 import { shuffled } from "./sample";
+import { sum } from "./stats";
 import { printTable } from "./table";
 
 const NOTE_LINES = 6;
@@ -31,6 +33,12 @@ export function printCase(title: string, notes: Record<string, string[]>, diff =
   }
   if (diff) console.log(diff.trimEnd().replace(/^/gm, "    "));
 }
+
+/** A column's cell: the sum of a measure, or the number of results that pass a test. */
+export const total =
+  <Result>(measure: (result: Result) => number | boolean) =>
+  (results: Result[]): number =>
+    sum(results.map((result) => Number(measure(result))));
 
 /** Prints each language's row when it is done, and then the whole table. */
 export async function tabulate<Name extends string, Result>(

@@ -1,6 +1,8 @@
 // Real source files, taken from installed packages and standard libraries.
-import { readdirSync, readFileSync } from "node:fs";
+
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { readSource } from "./files";
 import { MODULES } from "./paths";
 import { run } from "./process";
 import { shuffled } from "./sample";
@@ -66,8 +68,7 @@ export function sampleFiles(language: Language, selection: Selection): SourceFil
   const files: SourceFile[] = [];
   for (const candidate of shuffled(candidates, ({ label }) => label)) {
     if (files.length === count) break;
-    const text = readFileSync(candidate.path, "utf8");
-    const lines = text.replace(/\n$/, "").split("\n").length;
+    const { text, lines } = readSource(candidate.path);
     if (lines < minLines || lines > maxLines || GENERATED.test(text)) continue;
     files.push({ ...candidate, language, text, lines });
   }

@@ -1,10 +1,12 @@
 // Queries that nobody wrote for a search: the first sentence of each function's doc, with every comment and
 // docstring taken out of the code that is searched.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import type { Node } from "web-tree-sitter";
 import { parserFor } from "../changes/sites";
 import { walk } from "./corpus";
+import { writeFile } from "./files";
 
 export interface Declaration {
   path: string;
@@ -82,8 +84,7 @@ export async function copyWithoutDocs(source: string, copy: string): Promise<Dec
       for (let at = node.startIndex; at < node.endIndex; at++) if (text[at] !== "\n") characters[at] = " ";
       if (!node.type.includes("comment")) characters[node.startIndex] = "0";
     }
-    mkdirSync(dirname(join(copy, path)), { recursive: true });
-    writeFileSync(join(copy, path), characters.join(""));
+    writeFile(join(copy, path), characters.join(""));
     for (const node of functions)
       declarations.push({
         path,

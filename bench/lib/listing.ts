@@ -1,4 +1,5 @@
 // Finds an oracle's declarations in an outline.
+import { escapeRegExp } from "../../src/base/text";
 import type { Declaration } from "../oracles";
 import type { JsonSymbol } from "./outlines";
 
@@ -26,8 +27,7 @@ export function markdownItems(markdown: string): Item[] {
 }
 
 export function hasWord(text: string, word: string): boolean {
-  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![\\p{L}\\d_$])${escaped}(?![\\p{L}\\d_$])`, "u").test(text);
+  return new RegExp(`(?<![\\p{L}\\d_$])${escapeRegExp(word)}(?![\\p{L}\\d_$])`, "u").test(text);
 }
 
 /** A namesake elsewhere in the file does not count: the spans must overlap. */

@@ -1,17 +1,16 @@
 // `ast-lens mcp` as a client drives it.
+
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { AST_LENS } from "./paths";
+import type { Scratch } from "./scratch";
 
 export interface Served {
   call(name: string, input: Record<string, unknown>): Promise<void>;
   pid: number;
 }
 
-export async function withServer<T>(
-  { dir, env }: { dir: string; env: NodeJS.ProcessEnv },
-  work: (server: Served) => Promise<T>,
-): Promise<T> {
+export async function withServer<T>({ dir, env }: Scratch, work: (server: Served) => Promise<T>): Promise<T> {
   const transport = new StdioClientTransport({
     command: AST_LENS,
     args: ["mcp"],
@@ -25,10 +24,4 @@ export async function withServer<T>(
     if (isError) throw new Error(JSON.stringify(content));
   };
   return work({ call, pid: transport.pid as number }).finally(() => client.close());
-}
-
-export async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }

@@ -1,11 +1,8 @@
 // `ast-lens op` as a user runs it.
+
 import { AST_LENS } from "./paths";
 import { type Command, tryRun } from "./process";
-
-interface Place {
-  dir: string;
-  env: NodeJS.ProcessEnv;
-}
+import type { Scratch } from "./scratch";
 
 interface Plan {
   verdict?: { accepted: boolean; errors: { path: string; line: number; message: string }[] };
@@ -22,12 +19,12 @@ export interface OpResult {
 const TIMEOUT_MS = 300_000;
 const MISSING_TOOL = 4;
 
-export function opCommand({ dir, env }: Place, args: string[], input?: string): Command {
+export function opCommand({ dir, env }: Scratch, args: string[], input?: string): Command {
   return { argv: [AST_LENS, "op", ...args, "--format", "json"], cwd: dir, env, input };
 }
 
 /** Runs an op's writing form in one call, without formatting. */
-export function execute(place: Place, op: string, args: string[], input?: string): OpResult {
+export function execute(place: Scratch, op: string, args: string[], input?: string): OpResult {
   const command = opCommand(place, [`${op}!`, ...args, "--now", "--no-format"], input);
   const { status, stdout, stderr } = tryRun(command, TIMEOUT_MS);
   if (status === MISSING_TOOL) throw new Error(stderr.trim());

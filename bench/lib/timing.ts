@@ -36,6 +36,12 @@ export function timeInterleaved<Name extends string>(
   return Object.fromEntries(entries.map(({ name, ms }) => [name, median(ms)])) as Record<Name, number>;
 }
 
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 const TIME = "/usr/bin/time";
 
 /** Peak resident memory in MB, or NaN where `time` is not installed. */

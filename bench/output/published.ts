@@ -1,4 +1,5 @@
 // Published packages with their own tests, and one fault planted in each. No filter was written from these logs.
+import { literal } from "../../src/base/shell-words";
 import { REGISTRIES } from "../projects/fetch";
 import type { Case } from "./cases";
 
@@ -18,7 +19,7 @@ const broken = (
   tool,
   fails: true,
   files: {},
-  setup: `cp -R '${folder}'/. .; chmod -R u+w .; sed -i.orig '${edit}' ${file}`,
+  setup: `cp -R ${literal(folder)}/. .; chmod -R u+w .; sed -i.orig '${edit}' ${file}`,
   commands,
   evidence: EVIDENCE[tool],
 });

@@ -1,7 +1,9 @@
 // Runs a case's commands with the real tools, once, and keeps what they printed.
+
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { writeFile } from "../lib/files";
 import { ROOT } from "../lib/paths";
 import { run, tryRun } from "../lib/process";
 import type { Scratch } from "../lib/scratch";
@@ -26,17 +28,14 @@ export function record(subject: Case, { dir, env }: Scratch): string[] {
   const name = `output-${tool}-${createHash("sha256").update(JSON.stringify(subject)).digest("hex").slice(0, 8)}`;
   const logs = once(name, (work) => {
     const cwd = join(dir, name);
-    for (const folder of [cwd, join(work, "logs")]) mkdirSync(folder);
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(cwd, path)), { recursive: true });
-      writeFileSync(join(cwd, path), text);
-    }
+    mkdirSync(cwd);
+    for (const [path, text] of Object.entries(files)) writeFile(join(cwd, path), text);
     if (setup) run({ argv: ["sh", "-ec", setup], cwd, env });
     for (const [at, command] of commands.entries()) {
       const { status, stdout } = tryRun({ argv: ["sh", "-c", `exec 2>&1; ${command}`], cwd, env });
       if (status === 127 || (status !== 0) !== fails)
         throw new Error(`${command} ended with ${status}: ${stdout.slice(-2000)}`);
-      writeFileSync(join(work, "logs", `${at}`), stdout);
+      writeFile(join(work, "logs", `${at}`), stdout);
     }
     return "logs";
   });

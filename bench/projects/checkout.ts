@@ -1,7 +1,9 @@
 // A working copy of a package, which can be compared with its first state and put back to it.
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, delimiter, dirname, join, posix } from "node:path";
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { basename, delimiter, join, posix } from "node:path";
 import { createTwoFilesPatch } from "diff";
+import { writeFile } from "../lib/files";
 import { MODULES, ROOT } from "../lib/paths";
 import { run } from "../lib/process";
 import type { Scratch } from "../lib/scratch";
@@ -74,8 +76,7 @@ export class Checkout {
   }
 
   write(path: string, content: string | Buffer): void {
-    mkdirSync(dirname(join(this.dir, path)), { recursive: true });
-    writeFileSync(join(this.dir, path), content);
+    writeFile(join(this.dir, path), content);
   }
 
   /** The files whose bytes differ from the first state. One that is gone has no bytes. */
@@ -90,17 +91,10 @@ export class Checkout {
   }
 
   patch(path: string, text: string, context = 3): string {
-    const patch = createTwoFilesPatch(
-      `a/${path}`,
-      `b/${path}`,
-      this.originalText(path),
-      text,
-      undefined,
-      undefined,
-      {
-        context,
-      },
-    );
+    const before = this.originalText(path);
+    const patch = createTwoFilesPatch(`a/${path}`, `b/${path}`, before, text, undefined, undefined, {
+      context,
+    });
     return patch.slice(patch.indexOf("--- "));
   }
 
@@ -115,23 +109,7 @@ export class Checkout {
       else rmSync(join(this.dir, path));
     }
     // An empty folder would be a namespace package to Python.
-    run({
-      argv: [
-        "find",
-        ".",
-        "-name",
-        ".git",
-        "-prune",
-        "-o",
-        "-type",
-        "d",
-        "-empty",
-        "-exec",
-        "rmdir",
-        "{}",
-        "+",
-      ],
-      cwd: this.dir,
-    });
+    const removeEmpty = ". -name .git -prune -o -type d -empty -exec rmdir {} +".split(" ");
+    run({ argv: ["find", ...removeEmpty], cwd: this.dir });
   }
 }

@@ -18,6 +18,9 @@ export function once(name: string, fill: (work: string) => string): string {
   mkdirSync(work, { recursive: true });
   try {
     renameSync(join(work, fill(work)), kept);
+  } catch (error) {
+    // Another run may have got there first.
+    if (!existsSync(kept)) throw error;
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
