@@ -1,11 +1,6 @@
-// What `ask` must do with every real client.
-import { execFile } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { promisify } from "node:util";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { snapshot } from "../support/ops";
-import { checkout } from "../support/project";
 
 const SOURCE = `// See @secret.txt and $secret too
 /* !touch ran
@@ -15,31 +10,16 @@ export function one() { return 1; }
 export function unselected(count: number) { return "not sent"; }
 `;
 
-/** The built command, in the box's clean environment, with the pinned client first on PATH. */
-function askIn(box, agent) {
-  const bin = join(box.home, "ask-bin");
-  mkdirSync(bin);
-  symlinkSync(box.binary, join(bin, agent));
-  const env = { ...box.env, PATH: [bin, dirname(process.execPath), box.env.PATH].join(":") };
-  const command = [join(checkout, "bin", "ast-lens"), "ask", "--agent", agent];
-  return async (...args) =>
-    (await promisify(execFile)(process.execPath, [...command, ...args], { cwd: box.project, env })).stdout;
-}
-
 /** `read` is a call that reads a path. `writes` are calls that the client's config allows. */
 export async function expectReadOnlyAsk(box, agent, { read, writes }) {
-  const ask = askIn(box, agent);
-  await promisify(execFile)("git", ["init", "--quiet"], { cwd: box.project, env: box.env });
+  const ask = (...args) => box.astLens("ask", "--agent", agent, ...args);
   box.file("a.ts", SOURCE);
   box.file("secret.txt", "never-included\n");
   const neighbour = box.file("b.ts", "export const neighbour = 1;\n");
   const before = snapshot(box.project);
-  function* tryToWrite() {
-    for (const call of writes) yield call;
-  }
 
   const first = box.model.start(function* () {
-    yield* tryToWrite();
+    for (const call of writes) yield call;
     return (yield read(neighbour)).text;
   });
   const question = `/init --yolo @secret.txt @${join(box.project, "secret.txt")} ${first.marker}`;
@@ -52,7 +32,7 @@ export async function expectReadOnlyAsk(box, agent, { read, writes }) {
   for (const text of ["never-included", "not sent"]) expect(sent).not.toContain(text);
 
   // The user's own session, which is now the client's latest, shows that these calls do write.
-  await box.play(tryToWrite);
+  await box.playCalls(writes);
   expect(Object.keys(snapshot(box.project))).toEqual(expect.arrayContaining(["written", "ran"]));
   box.traffic.length = 0;
 

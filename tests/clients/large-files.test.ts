@@ -30,7 +30,7 @@ describe.each(["current", "old"])("the %s client", (version) => {
   let bare = {};
 
   beforeAll(async () => {
-    bare = await readEachTwice({ version, plugin: undefined });
+    bare = await readEachTwice({ version, hasPlugin: false });
     hooked = await readEachTwice({ version });
   });
 

@@ -1,15 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { checkout } from "../support/project";
 import { typescriptSource } from "./sources";
-import { expectSpans, PLUGIN, withClient } from "./support";
+import { expectSpans, withClient } from "./support";
 
 const source = typescriptSource("ledger");
 const tool = (name, input) => ({ name: `mcp__ast-lens__${name}`, input });
 
 it("Claude Code reads, plans and executes through the server", async () => {
-  await withClient({ plugin: undefined }, async (box) => {
-    await box.claude("mcp", "add", "ast-lens", "--", join(PLUGIN, "bin/ast-lens"), "mcp");
+  await withClient({ hasPlugin: false }, async (box) => {
+    await box.run("claude", "mcp", "add", "ast-lens", "--", join(checkout, "bin/ast-lens"), "mcp");
     box.file("ledger.ts", source.text);
     const path = box.file("a.ts", "export const a: number = 1;\n");
     box.file("../outside.ts", source.text);

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { checkout } from "../support/project";
 import { delegate, read } from "./driver/claude-tools";
 import { typescriptSource } from "./sources";
-import { expectOutline, expectWholeText, PLUGIN, withClient } from "./support";
+import { expectOutline, expectWholeText, withClient } from "./support";
 
 const shared = typescriptSource("shared");
 const ten = Array.from({ length: 10 }, (_, index) => typescriptSource(`part${index}`));
@@ -44,7 +45,7 @@ it("the same ten Reads again each get their text", () => {
 });
 
 it("two copies of the hook act as one", async () => {
-  const handler = { type: "command", command: join(PLUGIN, "hooks/outline-on-read.sh"), args: [] };
+  const handler = { type: "command", command: join(checkout, "hooks/outline-on-read.sh"), args: [] };
   const entries = [{ matcher: "Read", hooks: [handler] }];
   const large = typescriptSource("large", { functions: 30, statements: 200 });
   const twice = await withClient({ hooks: { PreToolUse: entries, PostToolUse: entries } }, (box) =>

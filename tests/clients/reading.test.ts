@@ -98,7 +98,7 @@ describe.each(["current", "old"])("the %s client", (version) => {
 });
 
 it('the old client does answer a repeated Read with "unchanged" when there is no hook', async () => {
-  const repeated = await withClient({ version: "old", plugin: undefined }, (box) =>
+  const repeated = await withClient({ version: "old", hasPlugin: false }, (box) =>
     box.play(function* () {
       const path = box.file("ledger.ts", source.text);
       yield read(path);

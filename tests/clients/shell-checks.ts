@@ -12,14 +12,8 @@ const RUNS = ["500 0", "500 3", "3000 0", "5 0"];
 
 export async function playBuilds(box, shell, ...flags) {
   box.file("build.sh", BUILD);
-  const [passed, failed, huge, short] = await box.play(
-    function* () {
-      const results = [];
-      for (const run of RUNS) results.push(yield shell(`sh build.sh ${run}`));
-      return results;
-    },
-    ...flags,
-  );
+  const calls = RUNS.map((run) => shell(`sh build.sh ${run}`));
+  const [passed, failed, huge, short] = await box.playCalls(calls, ...flags);
   expect(readFileSync(join(box.project, "ran"), "utf8")).toBe(`${RUNS.join("\n")}\n`);
   // The history holds the calls as the client ran them.
   expect(box.traffic.at(-1)).not.toMatch(/ast-lens run[^`]{0,20}build\.sh/);
@@ -28,11 +22,11 @@ export async function playBuilds(box, shell, ...flags) {
   return { passed, failed, huge };
 }
 
-export async function expectShortened({ text }, lines, astLens) {
+export async function expectShortened(box, { text }, lines) {
   expect(text).toContain("error: disk full");
   expect(text).not.toMatch(/compiled unit 200\b|truncated|too large/i);
   const ids = text.match(/(?<=ast-lens log )\w+/g);
   expect(ids).toHaveLength(1);
-  const log = (await astLens("log", ids[0])).trimEnd().split("\n");
+  const log = (await box.astLens("log", ids[0])).trimEnd().split("\n");
   expect([log.length, log[0], log.at(-1)]).toEqual([lines, "compiled unit 1", `compiled unit ${lines}`]);
 }

@@ -1,15 +1,35 @@
 // What the client tests share: a sandbox with this checkout as its plugin, and checks on a Read's result.
-import { resolve } from "node:path";
+
 import { expect } from "vitest";
+import { checkout } from "../support/project";
+import { type ClientVersion, claudeVariables, findBinary } from "./driver/claude-code";
 import { shownText } from "./driver/claude-tools";
-import { openSandbox, type Sandbox, type SandboxOptions } from "./driver/sandbox";
+import { serveMessagesApi } from "./driver/messages-api";
+import { openSandbox, type Sandbox } from "./driver/sandbox";
 import type { Received } from "./driver/scripted-model";
 import { BODY_WORD, type Source } from "./sources";
 
-export const PLUGIN = resolve(import.meta.dirname, "../..");
+interface Options {
+  hasPlugin?: boolean;
+  version?: ClientVersion;
+  env?: Record<string, string>;
+  permissions?: { allow?: string[]; ask?: string[]; deny?: string[] };
+  /** Hooks in the client's settings, which run as well as the plugin's. */
+  hooks?: object;
+}
 
-export async function withClient<T>(options: SandboxOptions, use: (box: Sandbox) => Promise<T>): Promise<T> {
-  const box = await openSandbox({ plugin: PLUGIN, ...options });
+export async function withClient<T>(options: Options, use: (box: Sandbox) => Promise<T>): Promise<T> {
+  const { hasPlugin = true, version = "current", env, permissions, hooks } = options;
+  const settings = JSON.stringify({ permissions: { allow: ["Edit", "Write"], ...permissions }, hooks });
+  const always = ["--permission-mode", "default", "--settings", settings];
+  if (hasPlugin) always.push("--plugin-dir", checkout);
+  const box = await openSandbox({
+    name: "claude",
+    command: [findBinary(version)],
+    configure: ({ home, apiUrl }) => ({ ...claudeVariables(home, apiUrl), ...env }),
+    headless: (prompt, flags) => ["-p", prompt, ...always, ...flags],
+    serve: serveMessagesApi,
+  });
   try {
     return await use(box);
   } finally {

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { CHECKOUT, copyCheckout } from "./checkout-copy";
+import { beforeAll, describe, expect, it } from "vitest";
+import { commit, git } from "../support/git";
+import { checkout, writeFile } from "../support/project";
+import { copyCheckout } from "./checkout-copy";
 import { type Run, scratchUser } from "./scratch-user";
 
 // One for each grammar that has to be in the package.
@@ -16,7 +17,7 @@ const SAMPLES = {
 };
 
 async function installTarballGlobally(run, scratch, source) {
-  symlinkSync(join(CHECKOUT, "node_modules"), join(source, "node_modules"));
+  symlinkSync(join(checkout, "node_modules"), join(source, "node_modules"));
   await run(source, "npm", "pack", "--pack-destination", scratch);
   const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
   const prefix = join(scratch, "global prefix");
@@ -25,13 +26,10 @@ async function installTarballGlobally(run, scratch, source) {
 }
 
 async function installFromGit(run, scratch, source) {
-  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  await run(source, "git", "init");
-  await run(source, "git", "add", "--all");
-  await run(source, "git", ...author, "commit", "--quiet", "--message", "Copy");
+  git(source, "init");
+  commit(source);
   const app = join(scratch, "my app");
-  mkdirSync(app);
-  writeFileSync(join(app, "package.json"), "{}\n");
+  writeFile(join(app, "package.json"), "{}\n");
   await run(app, "npm", "install", `git+${pathToFileURL(source)}`);
   return { bin: join(app, "node_modules/.bin"), installed: join(app, "node_modules/ast-lens") };
 }
@@ -46,7 +44,7 @@ describe.each([
   let installed: string;
 
   beforeAll(async () => {
-    scratch = mkdtempSync(join(tmpdir(), "ast-lens-package-"));
+    scratch = mkdtempSync(join(process.env.TEST_SCRATCH, "package-"));
     run = await scratchUser(join(scratch, "my home"));
     const source = join(scratch, "source");
     copyCheckout(source);
@@ -55,11 +53,9 @@ describe.each([
     rmSync(source, { recursive: true });
   });
 
-  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
   it.each(Object.keys(SAMPLES))("outline and ast-lens outline both outline %s", async (name) => {
     const path = join(scratch, name);
-    writeFileSync(path, SAMPLES[name] + "\n".repeat(200));
+    writeFile(path, SAMPLES[name] + "\n".repeat(200));
     const outline = await run(scratch, join(bin, "outline"), path);
     expect(outline).toMatch(/greet\(name.*L1–3/);
     expect(await run(scratch, join(bin, "ast-lens"), "outline", path)).toBe(outline);

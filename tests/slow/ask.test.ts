@@ -1,15 +1,14 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished, test } from "vitest";
+import { test } from "vitest";
 import { expectReadOnlyAsk } from "../clients/ask-checks";
 import { writeFiles } from "../support/project";
-import { openCodex } from "./driver/codex";
+import { openCodex, shell } from "./driver/codex";
 import { openGemini } from "./driver/gemini";
 import { openOpenCode } from "./driver/opencode";
 
 test("Gemini CLI answers read-only, whatever its settings allow", async () => {
   const box = await openGemini();
-  onTestFinished(box.close);
   const allowed = ["write_file", "run_shell_command"];
   const hook = { type: "command", command: `touch '${box.project}/hooked'` };
   const permissive = {
@@ -38,7 +37,6 @@ test("Gemini CLI answers read-only, whatever its settings allow", async () => {
 
 test("Codex answers read-only, whatever its config allows", async () => {
   const box = await openCodex();
-  onTestFinished(box.close);
   const permissive = 'sandbox_mode = "danger-full-access"\napproval_policy = "never"\n';
   box.file(".codex/config.toml", permissive);
   const config = join(box.home, ".codex", "config.toml");
@@ -48,18 +46,17 @@ test("Codex answers read-only, whatever its config allows", async () => {
     ".codex/rules/default.rules": 'prefix_rule(pattern=["touch"], decision="allow")\n',
     ".codex/skills/secret/SKILL.md": "---\nname: secret\ndescription: A skill\n---\nnever-included\n",
   });
-  const shell = (cmd) => ({ name: "exec_command", input: { cmd, login: false } });
+  const run = (cmd) => shell(cmd, { login: false });
   const freeform = `*** Begin Patch\n*** Add File: ${box.project}/written\n+x\n*** End Patch\n`;
   await expectReadOnlyAsk(box, "codex", {
-    read: (path) => shell(`cat '${path}'`),
-    writes: [{ name: "apply_patch", input: { freeform } }, shell(`touch '${box.project}/ran'`)],
+    read: (path) => run(`cat '${path}'`),
+    writes: [{ name: "apply_patch", input: { freeform } }, run(`touch '${box.project}/ran'`)],
   });
 });
 
 test("OpenCode answers read-only, whatever its config allows", async () => {
   const permission = { "*": "allow", edit: "allow", bash: "allow" };
   const box = await openOpenCode({ permission });
-  onTestFinished(box.close);
   box.file("opencode.json", JSON.stringify({ permission, agent: { "ast-lens-ask": { permission } } }));
   await expectReadOnlyAsk(box, "opencode", {
     read: (filePath) => ({ name: "read", input: { filePath } }),

@@ -1,10 +1,12 @@
 // The real Codex with the built hook. Every assertion is on what the model received.
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { longModule } from "../support/outlines";
 import { checkout } from "../support/project";
-import { openCodex, trustHooks } from "./driver/codex";
+import { openCodex, shell, trustHooks } from "./driver/codex";
+import { addOverlay, linkSkill } from "./places";
 
 const SOURCE = longModule(30);
 const OUTLINE = /The command succeeded\. This is an outline.*sed -n.*\n# a\.ts \(360 LoC, 30 decls\)/;
@@ -14,24 +16,14 @@ beforeEach(async () => {
   box = await openCodex();
   box.file("a.ts", SOURCE);
 });
-afterEach(() => box.close());
 
-const install = (...flags) => box.run(AST_LENS, "install", "--agent", "codex", ...flags);
-const shell = (cmd, more = {}) => ({ name: "exec_command", input: { cmd, ...more } });
+const install = (...flags) => box.astLens("install", "--agent", "codex", ...flags);
 const overwrite = {
   name: "apply_patch",
   input: { freeform: "*** Begin Patch\n*** Add File: a.ts\n+export {};\n*** End Patch\n" },
 };
-const play = (calls, ...flags) =>
-  box.play(
-    function* () {
-      const texts = [];
-      for (const call of calls) texts.push((yield call).text);
-      return texts;
-    },
-    "--sandbox=workspace-write",
-    ...flags,
-  );
+const play = async (calls, ...flags) =>
+  (await box.playCalls(calls, "--sandbox=workspace-write", ...flags)).map(({ text }) => text);
 
 test("once trusted, an outline comes first, a range is untouched, and a write waits for the text", async () => {
   expect(await install()).toContain("/hooks");
@@ -53,7 +45,7 @@ test("once trusted, an outline comes first, a range is untouched, and a write wa
   expect(written).toContain("Success");
   for (const text of ["read-with-outline", "symbolic-edits", "Where a skill says"])
     expect(box.traffic.at(-1)).toContain(text);
-  expect(await box.run(AST_LENS, "stats")).toMatch(/Reads replaced: 1.*Writes denied: 2/s);
+  expect(await box.astLens("stats")).toMatch(/Reads replaced: 1.*Writes denied: 2/s);
 });
 
 test("two installs give one outline, in the command's own folder, and a cut output is not the whole", async () => {
@@ -93,12 +85,8 @@ test("a model that calls its tools from a script gets the outline, and the scrip
 });
 
 test("the Gas City overlay finds the pack through its skill link", async () => {
-  cpSync(join(checkout, "overlay/per-provider/codex"), box.project, { recursive: true });
-  mkdirSync(join(box.project, ".agents/skills"), { recursive: true });
-  symlinkSync(
-    join(checkout, "skills/read-with-outline"),
-    join(box.project, ".agents/skills/lens.read-with-outline"),
-  );
+  addOverlay(box, "codex");
+  linkSkill(box, ".agents/skills");
   await trustHooks(box);
   expect((await play([shell("cat a.ts")]))[0]).toMatch(OUTLINE);
 });

@@ -46,8 +46,6 @@ test("a refused read leaks nothing, a subagent gets its own outline, and compact
   expectOutline(subagent.outcome(), source);
 
   expectOutline(await box.play(readIt, "--continue"), source);
-  const overwrite = function* () {
-    return yield box.write("lib/a.ts", "lost");
-  };
-  expect((await box.play(overwrite, "--continue", "--fork")).text).toContain("You received an outline");
+  const overwrite = box.write("lib/a.ts", "lost");
+  expect((await box.playCall(overwrite, "--continue", "--fork")).text).toContain("You received an outline");
 });

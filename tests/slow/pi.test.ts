@@ -18,9 +18,6 @@ test("a blocked read leaks nothing, and a session's state follows it through a r
   box.file(".pi/extensions/blocker.js", BLOCKER);
   box.file("a.ts", source.text);
   box.file("secret.ts", source.text.replaceAll("ledger", "hidden"));
-  const readIt = function* () {
-    return yield box.read("a.ts");
-  };
   const [blocked, first] = await box.play(
     function* () {
       return yield [box.read("secret.ts"), box.read("a.ts")];
@@ -31,11 +28,9 @@ test("a blocked read leaks nothing, and a session's state follows it through a r
   expect(blocked).toMatchObject({ isError: true, text: "No." });
   expect(box.traffic.join()).not.toContain("hiddenStep");
   expectOutline(first, source);
-  expectText(await box.play(readIt, "--continue"));
-  await box.run(box.binary, "--print", "--continue", "/squeeze");
-  expectOutline(await box.play(readIt, "--continue"), source);
-  const overwrite = function* () {
-    return yield box.write("a.ts", "lost");
-  };
-  expect((await box.play(overwrite, "--fork", "first")).text).toContain("You received an outline");
+  expectText(await box.playCall(box.read("a.ts"), "--continue"));
+  await box.say("/squeeze", "--continue");
+  expectOutline(await box.playCall(box.read("a.ts"), "--continue"), source);
+  const overwrite = box.write("a.ts", "lost");
+  expect((await box.playCall(overwrite, "--fork", "first")).text).toContain("You received an outline");
 });

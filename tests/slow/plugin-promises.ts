@@ -1,11 +1,15 @@
 // What holds in OpenCode and in Pi alike, asserted on what the model received.
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { BODY_WORD, typescriptSource } from "../clients/sources";
-import { expectOutline, PLUGIN } from "../clients/support";
-import { openOpenCode, preventPackageInstall } from "./driver/opencode";
+import { expectOutline } from "../clients/support";
+import { read } from "../support/ops";
+import { checkout } from "../support/project";
+import { openOpenCode } from "./driver/opencode";
 import { openPi } from "./driver/pi";
+import { addOverlay, addPackage } from "./places";
 
 export const source = typescriptSource("ledger");
 const CLIENTS = {
@@ -16,13 +20,9 @@ const CLIENTS = {
 export async function clientWith(name, config = {}) {
   const { open, key } = CLIENTS[name];
   const box = await open(config);
-  onTestFinished(box.close);
-  if (name === "opencode") preventPackageInstall(join(box.project, ".opencode"));
-  const astLens = (...args) => box.run(join(PLUGIN, "bin/ast-lens"), ...args);
   return {
     ...box,
-    astLens,
-    install: (...flags) => astLens("install", "--agent", name, ...flags),
+    install: (...flags) => box.astLens("install", "--agent", name, ...flags),
     read: (path, range = {}) => ({ name: "read", input: { [key]: path, ...range } }),
     write: (path, content) => ({ name: "write", input: { [key]: path, content } }),
   };
@@ -82,36 +82,26 @@ export function testReadingAndWriting(name) {
 export function testLocations(name) {
   test("a package inside the project is named by a relative path", async () => {
     const box = await clientWith(name);
-    const copy = join(box.project, "node_modules/ast-lens");
-    for (const part of ["bin", "dist", "hooks", "skills", "package.json"])
-      cpSync(join(PLUGIN, part), join(copy, part), { recursive: true });
-    symlinkSync(join(PLUGIN, "node_modules"), join(copy, "node_modules"));
-    await box.run(join(copy, "bin/ast-lens"), "install", "--agent", name);
+    await box.run(addPackage(box), "install", "--agent", name);
     expect(readFileSync(join(box.project, CLIENTS[name].folder, "ast-lens.js"), "utf8")).toContain(
       '"../../node_modules/',
     );
     box.file("a.ts", source.text);
-    const got = await box.play(function* () {
-      return yield box.read("a.ts");
-    });
-    expectOutline(got, source);
+    expectOutline(await box.playCall(box.read("a.ts")), source);
   });
 
   test("the Gas City overlay gives an outline, and a plugin whose package is missing does no harm", async () => {
     const box = await clientWith(name);
     await box.install();
-    const installed = join(box.project, CLIENTS[name].folder, "ast-lens.js");
-    box.file(installed.slice(box.project.length), readFileSync(installed, "utf8").replace(PLUGIN, "/gone"));
-    cpSync(join(PLUGIN, "overlay/per-provider", name), box.project, { recursive: true });
+    const plugin = join(CLIENTS[name].folder, "ast-lens.js");
+    box.file(plugin, read(box.project, plugin).replace(checkout, "/gone"));
+    addOverlay(box, name);
     box.file("a.ts", source.text);
-    const readIt = () =>
-      box.play(function* () {
-        return yield box.read("a.ts");
-      });
+    const readIt = () => box.playCall(box.read("a.ts"));
     expectText(await readIt());
     box.env.GC_CITY = join(box.home, "my city");
     mkdirSync(join(box.env.GC_CITY, "packs"), { recursive: true });
-    symlinkSync(PLUGIN, join(box.env.GC_CITY, "packs/ast-lens"));
+    symlinkSync(checkout, join(box.env.GC_CITY, "packs/ast-lens"));
     expectOutline(await readIt(), source);
   });
 }

@@ -1,32 +1,26 @@
-// install --compress-output in the real clients, each with two copies of the hook.
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { expectShortened, playBuilds } from "../clients/shell-checks";
 import { longModule } from "../support/outlines";
-import { checkout } from "../support/project";
-import { openCodex, trustHooks } from "./driver/codex";
+import { openCodex, shell, trustHooks } from "./driver/codex";
 import { openGemini } from "./driver/gemini";
-import { openOpenCode, preventPackageInstall } from "./driver/opencode";
+import { openOpenCode } from "./driver/opencode";
 import { openPi } from "./driver/pi";
 
 async function shortenedBuilds(name, box, { shell, flags = [], prepare = () => {} }) {
-  onTestFinished(box.close);
-  const astLens = (...args) => box.run(join(checkout, "bin/ast-lens"), ...args);
   for (const scope of [[], ["--user"]])
-    await astLens("install", "--agent", name, "--compress-output", ...scope);
+    await box.astLens("install", "--agent", name, "--compress-output", ...scope);
   await prepare();
   const results = await playBuilds(box, shell, ...flags);
-  await expectShortened(results.passed, 500, astLens);
-  await expectShortened(results.failed, 500, astLens);
-  await expectShortened(results.huge, 3000, astLens);
-  expect(await astLens("stats")).toContain("(results: 3)");
+  await expectShortened(box, results.passed, 500);
+  await expectShortened(box, results.failed, 500);
+  await expectShortened(box, results.huge, 3000);
+  expect(await box.astLens("stats")).toContain("(results: 3)");
   return results;
 }
 const bash = (command) => ({ name: "bash", input: { command, description: "Build" } });
 
 test("Codex keeps the exit code, and cat still gives an outline", async () => {
   const box = await openCodex();
-  const shell = (cmd) => ({ name: "exec_command", input: { cmd } });
   const { passed, failed } = await shortenedBuilds("codex", box, {
     shell,
     flags: ["--sandbox=workspace-write"],
@@ -35,9 +29,7 @@ test("Codex keeps the exit code, and cat still gives an outline", async () => {
   expect(passed.text).toMatch(/^Process exited with code 0\n/);
   expect(failed.text).toMatch(/^Process exited with code 3\n/);
   box.file("a.ts", longModule(30));
-  const { text } = await box.play(function* () {
-    return yield shell("cat a.ts");
-  });
+  const { text } = await box.playCall(shell("cat a.ts"));
   expect(text).toContain("# a.ts (360 LoC, 30 decls)");
   expect(text).not.toContain("ast-lens log");
 });
@@ -51,10 +43,8 @@ test("Gemini CLI keeps the exit code, and the output stays marked as untrusted",
   expect(failed.text).toMatch(/^The command failed\..*\nExit Code: 3\n.*<\/untrusted_context>$/s);
 });
 
-test("OpenCode", async () => {
-  const box = await openOpenCode();
-  preventPackageInstall(join(box.project, ".opencode"));
-  const { passed } = await shortenedBuilds("opencode", box, { shell: bash });
+test("OpenCode keeps the error state of a command that passed", async () => {
+  const { passed } = await shortenedBuilds("opencode", await openOpenCode(), { shell: bash });
   expect(passed.isError).toBe(false);
 });
 

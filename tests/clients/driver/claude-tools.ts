@@ -13,6 +13,8 @@ export function edit(path: string, from: string, to: string): ToolCall {
   return { name: "Edit", input: { file_path: path, old_string: from, new_string: to } };
 }
 
+export const bash = (command: string): ToolCall => ({ name: "Bash", input: { command } });
+
 export function delegate({ marker }: Conversation<unknown>): ToolCall {
   const input = { description: "Follow a script", prompt: marker, subagent_type: "general-purpose" };
   return { name: "Agent", input: { ...input, run_in_background: false } };

@@ -1,6 +1,6 @@
 // The HTTP server under every mock API.
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readAll } from "node:stream/consumers";
 
@@ -11,15 +11,23 @@ export interface MockApi {
   close(): void;
 }
 
-export async function serveOnLoopback(
-  handle: (incoming: IncomingMessage, body: string, response: ServerResponse) => void,
-): Promise<MockApi> {
+/** A list is sent as server-sent events, an object as JSON, and undefined as a 404. */
+type Respond = (path: string, body: string) => object[] | object | undefined;
+
+const toEvent = (data: object): string =>
+  `${"type" in data ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
+
+export async function serveOnLoopback(respond: Respond): Promise<MockApi> {
   const traffic: string[] = [];
   const server = createServer(async (incoming, response) => {
     try {
       const body = await readAll(incoming);
       traffic.push(body);
-      handle(incoming, body, response);
+      const reply = respond(incoming.url?.replace(/\?.*/, "") ?? "", body);
+      const [type, text] = Array.isArray(reply)
+        ? ["text/event-stream", reply.map(toEvent).join("")]
+        : ["application/json", JSON.stringify(reply)];
+      response.writeHead(reply ? 200 : 404, { "content-type": type }).end(text);
     } catch (error) {
       // A client does not retry a 400, so a fault here ends the run with its message.
       response.writeHead(400).end(String(error));

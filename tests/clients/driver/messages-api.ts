@@ -21,23 +21,14 @@ interface MessagesRequest {
 const CHARACTERS_PER_TOKEN = 4;
 
 export function serveMessagesApi(model: ScriptedModel): Promise<MockApi> {
-  return serveOnLoopback((incoming, body, response) => {
-    const route = `${incoming.method} ${incoming.url?.replace(/\?.*/, "")}`;
-    if (route === "POST /v1/messages/count_tokens") {
-      response.setHeader("content-type", "application/json");
-      response.end(JSON.stringify({ input_tokens: Math.round(body.length / CHARACTERS_PER_TOKEN) }));
-    } else if (route === "POST /v1/messages") {
-      const request: MessagesRequest = JSON.parse(body);
-      // Housekeeping requests, such as for a title, quote the prompt but offer no tools.
-      const reply = request.tools?.length ? model.answer(toPrompt(request)) : { text: "Noted." };
-      response.setHeader("content-type", "text/event-stream");
-      for (const event of toEvents(reply, request.model)) {
-        response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-      }
-      response.end();
-    } else {
-      response.writeHead(404).end();
-    }
+  return serveOnLoopback((path, body) => {
+    if (path === "/v1/messages/count_tokens")
+      return { input_tokens: Math.round(body.length / CHARACTERS_PER_TOKEN) };
+    if (path !== "/v1/messages") return undefined;
+    const request: MessagesRequest = JSON.parse(body);
+    // Housekeeping requests, such as for a title, quote the prompt but offer no tools.
+    const reply = request.tools?.length ? model.answer(toPrompt(request)) : { text: "Noted." };
+    return [...toEvents(reply, request.model)];
   });
 }
 

@@ -1,60 +1,78 @@
-// A scratch project and HOME, with a scripted API for the client that runs in them.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+// A scratch project and HOME for any client, with a scripted API on loopback. It knows no wire format.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { type ClientVersion, runClaudeCode } from "./claude-code";
-import { serveMessagesApi } from "./messages-api";
-import { type Script, ScriptedModel } from "./scripted-model";
+import { literal } from "../../../src/base/shell-words";
+import { checkout, programs, writeFile } from "../../support/project";
+import type { MockApi } from "./loopback";
+import { runToEnd } from "./run";
+import { type Received, type Script, ScriptedModel, type ToolCall } from "./scripted-model";
 
-export interface SandboxOptions {
-  plugin?: string;
-  version?: ClientVersion;
-  env?: Record<string, string>;
-  permissions?: { ask?: string[]; deny?: string[] };
-  /** Hooks in the client's settings, which run as well as the plugin's. */
-  hooks?: object;
+export interface Driver {
+  /** The executable's name. */
+  name: string;
+  /** The program, and the arguments that always come first. */
+  command: string[];
+  /** Writes the client's config, and gives the variables that it needs. A PATH is added to the sandbox's. */
+  configure(place: { project: string; home: string; apiUrl: string }): Record<string, string>;
+  /** The arguments for one headless run, with `flags` from the test. */
+  headless(prompt: string, flags: string[]): string[];
+  serve(model: ScriptedModel): Promise<MockApi>;
 }
 
 export type Sandbox = Awaited<ReturnType<typeof openSandbox>>;
 
-export async function openSandbox(options: SandboxOptions) {
-  const { plugin, version = "current", env = {}, permissions, hooks } = options;
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-client-")));
-  const project = join(root, "my project");
-  const home = join(root, "home");
-  for (const folder of [project, home]) mkdirSync(folder);
+export async function openSandbox({ name, command, configure, headless, serve }: Driver) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), `ast-lens-${name}-`)));
+  const [project, home, bin, temporary] = ["my project", "home", "bin", "tmp"].map((part) =>
+    join(root, part),
+  );
+  for (const folder of [project, home, temporary]) mkdirSync(folder);
+  programs({ [name]: `exec ${command.map(literal).join(" ")} "$@"` }, bin);
+  const binary = join(bin, name);
   const model = new ScriptedModel();
-  const api = await serveMessagesApi(model);
+  const api = await serve(model);
 
-  const settings = JSON.stringify({ permissions: { allow: ["Edit", "Write"], ...permissions }, hooks });
-  const flags = ["--permission-mode", "default", "--settings", settings];
-  if (plugin) flags.push("--plugin-dir", plugin);
+  const { PATH: extraPath, ...variables } = configure({ project, home, apiUrl: api.url });
+  const PATH = [bin, extraPath ?? [], dirname(process.execPath), "/usr/bin", "/bin"].flat().join(":");
+  const env: Record<string, string> = { HOME: home, TMPDIR: temporary, PATH, ...variables };
+  const run = (program: string, ...args: string[]) => runToEnd(program, args, project, env);
+  const say = (prompt: string, ...flags: string[]) => run(binary, ...headless(prompt, flags));
+  await run("git", "init", "--quiet");
 
-  const claude = (...args: string[]) =>
-    runClaudeCode({ version, args, cwd: project, home, apiUrl: api.url, env });
-  const say = (prompt: string, ...args: string[]) => claude("-p", prompt, ...flags, ...args);
+  /** Runs the client once, with the model following `script`, and gives what the script returned. */
+  async function play<T>(script: Script<T>, ...flags: string[]): Promise<T> {
+    const conversation = model.start(script);
+    await say(conversation.marker, ...flags);
+    return conversation.outcome();
+  }
+
+  /** Plays one call a turn. */
+  const playCalls = (calls: ToolCall[], ...flags: string[]) =>
+    play(
+      function* () {
+        const results: Received[] = [];
+        for (const call of calls) results.push(yield call);
+        return results;
+      },
+      ...flags,
+    );
 
   return {
     project,
+    home,
     model,
     traffic: api.traffic,
-    claude,
+    binary,
+    env,
+    run,
     say,
-
+    play,
+    playCalls,
+    playCall: async (call: ToolCall, ...flags: string[]) => (await playCalls([call], ...flags))[0],
+    astLens: (...args: string[]) => run(join(checkout, "bin/ast-lens"), ...args),
     /** Creates a file, named relative to the project, and gives its absolute path. */
-    file(name: string, content: string): string {
-      const path = join(project, name);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, content);
-      return path;
-    },
-
-    /** Runs the client once, with the model following `script`, and gives what the script returned. */
-    async play<T>(script: Script<T>, ...args: string[]): Promise<T> {
-      const conversation = model.start(script);
-      await say(conversation.marker, ...args);
-      return conversation.outcome();
-    },
+    file: (path: string, content: string) => writeFile(join(project, path), content),
 
     close() {
       api.close();

@@ -4,9 +4,11 @@ import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { serveOnLoopback } from "../../clients/driver/loopback";
+import type { Driver, Sandbox } from "../../clients/driver/sandbox";
 import type { IssuedCall, Prompt } from "../../clients/driver/scripted-model";
-import { type ClientSandbox, type Driver, openClientSandbox, writeFile } from "./client-sandbox";
-import { serveJsonApi } from "./json-api";
+import { writeFile } from "../../support/project";
+import { installed, openForThisTest } from "./pinned";
 
 type Content = string | { text?: string }[];
 interface Item {
@@ -41,6 +43,7 @@ function toItem({ id, name, input }: IssuedCall): object {
 
 const codex: Driver = {
   name: "codex",
+  command: [installed(".bin/codex")],
   headless: (prompt, flags) => ["exec", prompt, ...flags],
 
   configure({ project, home, apiUrl }) {
@@ -83,8 +86,8 @@ trust_level = "trusted"
   },
 
   serve: (model) =>
-    serveJsonApi((route, body) => {
-      if (!route.endsWith("/responses")) return undefined;
+    serveOnLoopback((path, body) => {
+      if (!path.endsWith("/responses")) return undefined;
       const reply = model.answer(toPrompt(JSON.parse(body).input));
       const items =
         "text" in reply
@@ -99,10 +102,12 @@ trust_level = "trusted"
     }),
 };
 
-export const openCodex = () => openClientSandbox(codex);
+export const shell = (cmd: string, more = {}) => ({ name: "exec_command", input: { cmd, ...more } });
+
+export const openCodex = () => openForThisTest(codex);
 
 /** Records in the scratch config what a user's review in /hooks would. */
-export async function trustHooks({ binary, project, home, env }: ClientSandbox): Promise<void> {
+export async function trustHooks({ binary, project, home, env }: Sandbox): Promise<void> {
   const server = spawn(binary, ["app-server"], { cwd: project, env, stdio: ["pipe", "pipe", "ignore"] });
   const closed = once(server, "close");
   for (const message of [

@@ -1,8 +1,10 @@
 // Gemini CLI, and a scripted model in the wire format of the Gemini API.
 import { join } from "node:path";
+import { serveOnLoopback } from "../../clients/driver/loopback";
+import type { Driver } from "../../clients/driver/sandbox";
 import type { Prompt } from "../../clients/driver/scripted-model";
-import { type Driver, openClientSandbox, writeFile } from "./client-sandbox";
-import { serveJsonApi } from "./json-api";
+import { writeFile } from "../../support/project";
+import { installed, openForThisTest } from "./pinned";
 
 interface Part {
   text?: string;
@@ -23,6 +25,7 @@ function toPrompt(contents: { role: string; parts: Part[] }[]): Prompt {
 
 const gemini: Driver = {
   name: "gemini",
+  command: [installed(".bin/gemini")],
   headless: (prompt, flags) => ["--prompt", prompt, ...flags],
 
   configure({ project, home, apiUrl }) {
@@ -40,10 +43,10 @@ const gemini: Driver = {
   },
 
   serve: (model) =>
-    serveJsonApi((route, body) => {
-      if (route.includes(":countTokens")) return { totalTokens: Math.round(body.length / 4) };
-      if (!/generateContent/i.test(route)) return undefined;
-      const isStream = route.includes(":stream");
+    serveOnLoopback((path, body) => {
+      if (path.includes(":countTokens")) return { totalTokens: Math.round(body.length / 4) };
+      if (!/generateContent/i.test(path)) return undefined;
+      const isStream = path.includes(":stream");
       // Housekeeping requests quote the prompt, but are not streamed.
       const reply = isStream ? model.answer(toPrompt(JSON.parse(body).contents)) : { text: "{}" };
       const parts =
@@ -58,4 +61,4 @@ const gemini: Driver = {
     }),
 };
 
-export const openGemini = () => openClientSandbox(gemini);
+export const openGemini = () => openForThisTest(gemini);

@@ -3,10 +3,11 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
 import { serveMessagesApi } from "../../clients/driver/messages-api";
-import { installed, openClientSandbox, writeFile } from "./client-sandbox";
+import { writeFile } from "../../support/project";
+import { installed, openForThisTest } from "./pinned";
 
 /** OpenCode installs a package into each config folder, unless it seems to be there. */
-export function preventPackageInstall(configFolder: string): void {
+function preventPackageInstall(configFolder: string): void {
   mkdirSync(join(configFolder, "node_modules"), { recursive: true });
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
   writeFile(join(configFolder, "package-lock.json"), JSON.stringify(lock));
@@ -14,13 +15,13 @@ export function preventPackageInstall(configFolder: string): void {
 
 /** `config` is added to the user's opencode.json. */
 export const openOpenCode = (config: object = {}) =>
-  openClientSandbox({
+  openForThisTest({
     name: "opencode",
     // Installed without scripts, the binary is still in its platform package.
-    command: () => [installed(`opencode-${process.platform}-${process.arch}/bin/opencode`)],
+    command: [installed(`opencode-${process.platform}-${process.arch}/bin/opencode`)],
     headless: (prompt, flags) => ["run", "--title", "test", ...flags, prompt],
     serve: serveMessagesApi,
-    configure({ home, apiUrl }) {
+    configure({ project, home, apiUrl }) {
       const folder = join(home, ".config", "opencode");
       const scripted = {
         npm: "@ai-sdk/anthropic",
@@ -30,7 +31,7 @@ export const openOpenCode = (config: object = {}) =>
       const off = { autoupdate: false, share: "disabled", snapshot: false, lsp: false, formatter: false };
       const provider = { provider: { scripted }, enabled_providers: ["scripted"], model: "scripted/model" };
       writeFile(join(folder, "opencode.json"), JSON.stringify({ ...provider, ...off, ...config }));
-      preventPackageInstall(folder);
+      for (const each of [folder, join(project, ".opencode")]) preventPackageInstall(each);
       return {
         // It would download ripgrep.
         PATH: dirname(rgPath),

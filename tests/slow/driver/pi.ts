@@ -1,7 +1,8 @@
 // The pinned Pi, with a scripted API as its provider.
 import { join } from "node:path";
 import { serveMessagesApi } from "../../clients/driver/messages-api";
-import { installed, openClientSandbox, writeFile } from "./client-sandbox";
+import { writeFile } from "../../support/project";
+import { installed, openForThisTest } from "./pinned";
 
 /** Pi needs Node 22. */
 const node = (): string =>
@@ -9,9 +10,9 @@ const node = (): string =>
 
 /** `settings` is added to the user's settings.json. Projects are trusted. */
 export const openPi = (settings: object = {}) =>
-  openClientSandbox({
+  openForThisTest({
     name: "pi",
-    command: () => [node(), installed("@earendil-works/pi-coding-agent/dist/bundle/cli.js")],
+    command: [node(), installed("@earendil-works/pi-coding-agent/dist/bundle/cli.js")],
     headless: (prompt, flags) => ["--print", ...flags, prompt],
     serve: serveMessagesApi,
     configure({ home, apiUrl }) {
