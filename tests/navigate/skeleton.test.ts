@@ -69,6 +69,13 @@ test.each(
   expect(await read(skeleton, language)).toBe(await read(text, language));
 });
 
+test("a skeleton for names loses the bodies of tests, and of no other statement", () => {
+  const kept = "wrap('w', () => {\n  function kept() {}\n});\nif (x) {\n  exports.a = 1;\n}\n";
+  const text = `\ndescribe("s", () => {\n  it("t", () => GONE);\n});\n${kept}`;
+  expect(skeletonOf(text, "typescript", true)).toBe(`\ndescribe("s", () => {\n\n});\n${kept}`);
+  expect(skeletonOf(text, "typescript")).toBe(text);
+});
+
 test.each([
   ["go", "func a() {\n"],
   ["go", "}\n"],

@@ -20,6 +20,8 @@ const GENERIC_CALL =
   /(?:export )?const [\w$]+ = (?!async|function|class|.*(?:memo|forwardRef))[\w$.]+<(?=\r?\n)/y;
 const TYPE_ARGUMENTS = /(?:\r?\n .*)+\r?\n(?=>\()/y;
 const ANNOTATION = /(?<=\n(?:export )?(?:declare )?const [\w$]{1,80}: )\{/y;
+/** Nothing in a test or a suite is public. */
+const TEST_PARENTHESIS = /(?<=\n(?:describe|it|test)(?:\.\w{1,20})?)\(["'`]/y;
 const END_OF_PARAMETERS = /\)(?:: | => | =>\r?\n| \{)/y;
 /** Each parses only where it is meant to stand, so a wrong guess shows as an error. */
 const STATEMENT = "return 0";
@@ -35,7 +37,7 @@ export function ecmaSkeleton(text: string, isForNames: boolean): string | undefi
   const holes = new Holes(text);
   const open: { at: number; holds?: "statements" | "cases" | "substitution" }[] = [];
   /** Outside all braces. */
-  const parentheses: { at: number; holdsValue: boolean }[] = [];
+  const parentheses: { at: number; holdsValue: boolean; isTest: boolean }[] = [];
   let isInDeclaration = false;
   let genericCall = -1;
   let at = 0;
@@ -60,14 +62,16 @@ export function ecmaSkeleton(text: string, isForNames: boolean): string | undefi
     else if (mark === "}") {
       const block = open.pop();
       if (!block) return undefined;
-      if (block.holds === "statements" && isInDeclaration) holes.addBlock(block.at, index, STATEMENT);
-      else if (isForNames && !open.length && endOf(ANNOTATION, text, block.at) >= 0)
-        holes.addBlock(block.at, index, "");
       isInTemplate = block.holds === "substitution";
+      if (block.holds === "statements" && isInDeclaration) holes.addBlock(block.at, index, STATEMENT);
+      else if (isForNames && !open.length && !isInTemplate)
+        if (parentheses[0]?.isTest || endOf(ANNOTATION, text, block.at) >= 0)
+          holes.addBlock(block.at, index, "");
     } else if (mark === "(" && !open.length) {
       const isValue =
         !parentheses.length && (index === genericCall || endOf(VALUE_PARENTHESIS, text, index) >= 0);
-      parentheses.push({ at: index, holdsValue: isInDeclaration && isValue });
+      const isTest = !isInDeclaration && endOf(TEST_PARENTHESIS, text, index) >= 0;
+      parentheses.push({ at: index, holdsValue: isInDeclaration && isValue, isTest });
     } else if (mark === ")" && !open.length) {
       const group = parentheses.pop();
       if (!group) return undefined;

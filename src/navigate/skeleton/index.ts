@@ -14,7 +14,7 @@ const SCANS: Record<string, (text: string, isForNames: boolean) => string | unde
   python: pythonSkeleton,
 };
 
-/** One that `isForNames` may lose parts of its signatures too. */
+/** One that `isForNames` may lose parts of its signatures too, and what is in its tests. */
 export function skeletonOf(text: string, grammar: string, isForNames: boolean = false): string | undefined {
   return SCANS[grammar]?.(text, isForNames);
 }
