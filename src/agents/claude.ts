@@ -114,9 +114,8 @@ export async function answerHookEvent(json: string, deadline: number): Promise<s
     const hookEventName = event.hook_event_name;
     if (!hookEventName || !event.session_id) return "";
     const decision = (await decide(event, deadline).catch(() => undefined)) ?? { action: "passed" };
-    const { action, withheld, outline, readBack } = decision;
     const id = `${hookEventName} ${event.session_id} ${event.tool_use_id ?? Date.now()}`;
-    logEvent(id, { action, withheld, outline, readBack });
+    logEvent(id, decision);
     const output = outputFor(event, decision);
     return output ? JSON.stringify({ hookSpecificOutput: { hookEventName, ...output } }) : "";
   } catch {

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { attempt } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { Lines } from "../base/lines";
+import { withLf } from "../base/text";
 import { mayBeCode } from "../languages/registry";
 import {
   afterAllowedRead,
@@ -39,7 +40,7 @@ const codex: Client = {
   maxOutlineBytes: MAX_ANSWER_BYTES,
 };
 
-const normalised = (text: string): string => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+const normalised = (text: string): string => withLf(text.replace(/^\ufeff/, ""));
 
 /** The hook is told no exit code, so only the file's text in the output shows that the read was allowed. */
 function receivedIn(output: string, path: string, { span, isNumbered }: ShellRead): Received | undefined {

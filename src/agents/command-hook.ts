@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { packageRoot } from "../base/folders";
 import { findTools } from "../base/processes";
 import { quote } from "../base/shell-words";
+import { claimEvent } from "./conversation";
 import { logEvent } from "./event-log";
 import type { Call, Client, Decision, Received } from "./read-policy";
 
@@ -55,9 +56,10 @@ export async function answerCommandHook<Event extends CommandEvent>(
     const id = `${hookEventName} ${event.session_id} ${client.idOf(event)}`;
     // The client would join the answers of the user's hook and the project's, so the second one throws here.
     // A write is guarded even where nothing can be recorded.
-    if (!/^(Pre|Before)/.test(hookEventName)) (await policy()).claimEvent(id);
-    const { action, withheld, outline, readBack, replacement, denial, context } = await decide();
-    logEvent(id, { action, withheld, outline, readBack });
+    if (!/^(Pre|Before)/.test(hookEventName)) claimEvent(id);
+    const decision = await decide();
+    logEvent(id, decision);
+    const { replacement, denial, context } = decision;
     const reason = denial ?? replacement?.text;
     if (reason) return JSON.stringify({ decision: "block", reason });
     return context

@@ -56,3 +56,8 @@ export class Conversation {
     return readJson<T>(this.callPath(callId));
   }
 }
+
+/** Throws where another copy of the hook was first. */
+export function claimEvent(id: string): void {
+  new Conversation("").noteCall(id, "untouched");
+}

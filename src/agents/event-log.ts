@@ -34,10 +34,11 @@ interface LoggedEvent extends Outcome {
 
 const logPath = (): string => join(stateFolder(), "events.jsonl");
 
-export function logEvent(id: string, outcome: Outcome): void {
+/** A decision holds file text too, so the fields are named. */
+export function logEvent(id: string, { action, withheld, outline, readBack, cut }: Outcome): void {
   attempt(() => {
     const path = logPath();
-    appendLine(path, { time: Date.now(), id, ...outcome });
+    appendLine(path, { time: Date.now(), id, action, withheld, outline, readBack, cut });
     if (statSync(path).size > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
   });
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { mayBeCode } from "../languages/registry";
 import { afterPage, answerPlugin, type Page, type PluginDecision } from "./plugin-events";
 import { afterCompaction, afterFork, afterWrite, beforeWrite } from "./read-policy";
+import { addedByPatch } from "./shell-reads";
 
 interface PluginEvent {
   type: string;
@@ -32,10 +33,10 @@ function pageOf({ args, output = "" }: PluginEvent): Page | undefined {
   };
 }
 
-/** Some models get apply_patch in place of write. Its "Add File" overwrites. */
+/** Some models get apply_patch in place of write. */
 function pathsOf({ tool, args }: PluginEvent): string[] {
-  if (tool !== "apply_patch") return args?.filePath ? [args.filePath] : [];
-  return (args?.patchText?.match(/(?<=^\*\*\* Add File:).+/gm) ?? []).map((path) => path.trim());
+  if (tool === "apply_patch") return addedByPatch(args?.patchText ?? "");
+  return args?.filePath ? [args.filePath] : [];
 }
 
 async function decide(event: PluginEvent, deadline: number): Promise<PluginDecision | undefined> {

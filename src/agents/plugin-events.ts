@@ -64,8 +64,8 @@ export async function answerPlugin<Event>(
   try {
     const event: Event = JSON.parse(json);
     const decision = (await decide(event).catch(() => undefined)) ?? { action: "passed" };
-    const { action, withheld, outline, readBack, text, denial } = decision;
-    logEvent(idOf(event), { action, withheld, outline, readBack });
+    logEvent(idOf(event), decision);
+    const { text, denial } = decision;
     return text || denial ? JSON.stringify({ text, denial }) : "";
   } catch {
     return "";

@@ -242,11 +242,6 @@ export function afterWrite(call: Call): Decision {
   return PASS;
 }
 
-/** Throws where another copy of the hook was first. */
-export function claimEvent(id: string): void {
-  new Conversation("").noteCall(id, "untouched");
-}
-
 export function afterFork(conversation: string): Decision {
   new Conversation(conversation).record("", { kind: "forked" });
   return PASS;

@@ -57,10 +57,14 @@ export function readsIn(command: string): { reads: ShellRead[]; isAlone: boolean
   return { reads: pipelines.flatMap((pipeline) => readBy(pipeline) ?? []), isAlone: pipelines.length === 1 };
 }
 
-/** By a leading `cat >` or `tee`, or by a patch that adds a file, which replaces one that exists. */
+/** Adding a file replaces one that exists. */
+export function addedByPatch(patch: string): string[] {
+  return (patch.match(/(?<=^\*\*\* Add File:).+/gm) ?? []).map((path) => path.trim());
+}
+
+/** By a leading `cat >` or `tee`, or by a patch. */
 export function overwritesIn(command: string): string[] {
   const redirected = OVERWRITE.exec(command)?.[1];
   if (redirected) return [unquoted(redirected)];
-  if (!/^\s*(apply_patch\b|\*\*\* Begin Patch)/.test(command)) return [];
-  return (command.match(/(?<=^\*\*\* Add File:).+/gm) ?? []).map((path) => path.trim());
+  return /^\s*(apply_patch\b|\*\*\* Begin Patch)/.test(command) ? addedByPatch(command) : [];
 }

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { estimateFileTokens } from "../outline/tokens";
 import { shortenText } from "../shell/shorten-text";
-import { Conversation } from "./conversation";
+import { claimEvent } from "./conversation";
 import { logEvent } from "./event-log";
 
 /** A command that ran to its end. */
@@ -52,8 +52,7 @@ export async function answerShellEvent<Event>(json: string, client: ShellClient<
     const text = whole && (await shortenText(result.command, result.cwd, whole));
     if (!text || Buffer.byteLength(text) > client.maxBytes) return "";
     const id = `shell ${result.id}`;
-    // This throws where another copy of the hook was first.
-    if (!client.isChained) new Conversation("").noteCall(id, "shortened");
+    if (!client.isChained) claimEvent(id);
     const sent = result.shown.slice(0, result.sentCharacters);
     logEvent(id, { action: "shortened", cut: estimateFileTokens(sent) - estimateFileTokens(text) });
     return JSON.stringify(result.answer(text.trimEnd()));

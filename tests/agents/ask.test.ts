@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { fakeClients } from "../support/fake-client";
 import { op, read, repository, snapshot } from "../support/ops";
-import { astLens, writeFiles } from "../support/project";
+import { astLens, project, writeFiles } from "../support/project";
 
 const SOURCE = `/** Adds. */
 export function add(a: number, b: number): number {
@@ -68,6 +68,12 @@ describe("a question", () => {
     expect(JSON.parse(stdout).answer).toContain("````\n@a ＠b ﹫c $d\n```\n````\n\nQuestion: --yolo $(id)");
     expect(client.saw("argv")).not.toContain("yolo");
     expect(client.saw("prompt").includes("@a")).toBe(!["gemini", "kiro"].includes(agent));
+  });
+
+  test("Kiro's prompt sign is no part of its answer", async () => {
+    install("kiro-cli");
+    client.answers("\x1b[38;5;141m> \x1b[0mIt adds.\n> A quote");
+    expect((await ask("a.ts", "Why?")).stdout).toBe("It adds.\n> A quote\n");
   });
 
   test("an answer cannot drive the terminal", async () => {
@@ -139,7 +145,7 @@ describe("--continue", () => {
     install("claude", "codex");
     await ask("a.ts", "Forgotten?", "--agent=claude");
     await ask("a.ts", "add", "First?", "--agent=codex");
-    await astLens(repository({ "b.ts": "" }), "ask", "b.ts", "Foreign?", "--agent=claude");
+    await astLens(project({ "b.ts": "" }), "ask", "b.ts", "Foreign?", "--agent=claude");
     await ask("a.ts", "add", "Second?", "--continue");
     await ask("--continue", "Third?");
     expect(client.saw("argv")).toMatch(/codex\n/);

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { Exit, Failure, messageOf } from "../../base/errors";
 import { makePrivateFolder } from "../../base/folders";
 import { type Finished, findTools, requireTool, run } from "../../base/processes";
+import { withLf } from "../../base/text";
 import { AGENTS, type Agent, type Client, clients } from "./clients";
 import { askFolder, writePrivately } from "./store";
 
@@ -68,7 +69,9 @@ export async function callClient(agent: Agent, prompt: string, root: string): Pr
   );
   // Escape sequences are the client's colours, unless the file itself has some.
   const plain = prompt.includes("\x1b") ? finished.stdout : stripVTControlCharacters(finished.stdout);
-  const answer = plain.replaceAll("\r\n", "\n").trimEnd();
+  const answer = withLf(plain)
+    .replace(client.decoration ?? "", "")
+    .trimEnd();
   if (finished.code === 0 && answer)
     return swaps.reduce((text, { sigil, standIn }) => text.split(standIn).join(sigil), answer);
   const what =

@@ -18,6 +18,8 @@ export interface Client {
   files?: Record<string, string>;
   /** Characters of a prompt that make it include a file, and that no flag turns off. */
   sigils?: ("@" | "$")[];
+  /** What it prints that is no part of the answer. */
+  decoration?: RegExp;
 }
 
 const textOf = (...path: string[]): string => attempt(() => readFileSync(join(...path), "utf8")) ?? "";
@@ -126,6 +128,7 @@ export const clients = {
     program: "kiro-cli",
     howToInstall: "see https://kiro.dev/docs/cli",
     args: () => ["chat", "--no-interactive", "--trust-tools="],
+    decoration: /^\s*> /,
     sigils: ["@"],
   },
 } satisfies Record<string, Client>;

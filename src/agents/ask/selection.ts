@@ -6,7 +6,7 @@ import { fingerprint } from "../../base/fingerprint";
 import { formatSpan, type LineSpan, Lines, parseSpan } from "../../base/lines";
 import { fenceFor } from "../../base/markdown";
 import { settingsFor } from "../../base/settings";
-import { looksBinary, plural, printable } from "../../base/text";
+import { looksBinary, plural, printable, withLf } from "../../base/text";
 import { languageOf } from "../../languages/registry";
 import { type Excerpt, excerptsOf } from "../../outline/excerpt";
 import { outlineOf } from "../../outline/outline";
@@ -28,7 +28,7 @@ export interface Selection extends LineSpan {
 /** Unlike `codeBlock`, it keeps every character, as the text may come back in a replacement. */
 function fenced(text: string): string {
   const fence = fenceFor(text, 3);
-  return `${fence}\n${text.replaceAll("\r\n", "\n").replace(/\n$/, "")}\n${fence}`;
+  return `${fence}\n${withLf(text).replace(/\n$/, "")}\n${fence}`;
 }
 
 async function symbolIn(lines: Lines, path: string, selector: string): Promise<Excerpt> {

@@ -1,12 +1,11 @@
 // Each project's last conversation. It is kept here and sent again, so no client's own session is resumed.
-
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import { evictOldest, makePrivateFolder, stateFolder } from "../../base/folders";
-import { readJson } from "../../base/json";
+import { readJson, refuseIfNewer } from "../../base/json";
 import { AGENTS } from "./clients";
 
 const VERSION = 1;
@@ -34,11 +33,10 @@ export function writePrivately(path: string, text: string): void {
 }
 
 export function lastThread(root: string): Thread {
-  const saved = readJson<{ version: number }>(pathFor(root));
-  if (saved && saved.version > VERSION)
-    throw new Failure(`the last ask has format version ${saved.version}; upgrade ast-lens, or ask afresh`);
+  const saved = readJson<{ version: number; root: string }>(pathFor(root));
+  refuseIfNewer(saved?.version, VERSION, "the last ask");
   const { success, output } = v.safeParse(THREAD, saved);
-  if (!success || saved.root !== root)
+  if (!success || saved?.root !== root)
     throw new Failure("there is no earlier ask in this project; leave out --continue");
   return output;
 }
