@@ -30,7 +30,8 @@ function filesUnder(folder: string): string[] {
 /** Cached answers are keyed by this, so it covers all that can change an answer. */
 function buildId(): string {
   const hash = createHash("sha256");
-  for (const file of [...filesUnder(join(root, "src")), ...filesUnder(__dirname), join(root, "package.json")])
+  const manifests = ["package.json", "package-lock.json"].map((name) => join(root, name));
+  for (const file of [...filesUnder(join(root, "src")), ...filesUnder(__dirname), ...manifests])
     hash.update(readFileSync(file));
   return hash.digest("hex").slice(0, 16);
 }

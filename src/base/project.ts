@@ -33,7 +33,7 @@ export function projectRoot(cwd: string): string {
 }
 
 /** Like realpath, for a path that may not exist yet. */
-function resolveLinks(path: string, followed: number = 0): string {
+export function resolveLinks(path: string, followed: number = 0): string {
   const real = attempt(() => realpathSync.native(path));
   if (real) return real;
   if (followed > MAX_SYMLINKS) throw new Failure(`${path}: its symlinks form a loop`);

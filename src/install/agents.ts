@@ -36,7 +36,7 @@ export interface HookProbe {
 }
 
 export interface AgentInstaller {
-  probe?: HookProbe;
+  probe: HookProbe;
   install(request: AgentRequest): Promise<Setup>;
   uninstall(request: AgentRequest): Promise<Setup>;
 }

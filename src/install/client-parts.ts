@@ -3,7 +3,7 @@ import { readdirSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { attempt } from "../base/errors";
 import { packageRoot } from "../base/folders";
-import { projectRoot, relativeWithin } from "../base/project";
+import { projectRoot, relativeWithin, resolveLinks } from "../base/project";
 import { literal } from "../base/shell-words";
 import type { AgentRequest } from "./agents";
 import type { Hooks } from "./hook-entries";
@@ -22,7 +22,7 @@ const packageInProject = ({ cwd, isForUser }: AgentRequest): string | undefined 
 /** How something in `folder` names a file of the package. */
 export function pathFrom(folder: string, file: string, request: AgentRequest): string {
   const path = join(packageRoot, file);
-  return packageInProject(request) ? relative(folder, path) : path;
+  return packageInProject(request) ? relative(resolveLinks(folder), path) : path;
 }
 
 /**

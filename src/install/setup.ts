@@ -1,6 +1,7 @@
 // Edits to other programs' configs: planned whole, shown as a diff, backed up, and reversible.
 import { isUtf8 } from "node:buffer";
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -101,7 +102,10 @@ function writeConfig(path: string, text: string | undefined): void {
   mkdirSync(dirname(real), { recursive: true });
   const temporary = `${real}.ast-lens-${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, text, { mode: attempt(() => statSync(real).mode) });
+    const mode = attempt(() => statSync(real).mode);
+    writeFileSync(temporary, text, { mode });
+    // The umask has taken bits from it.
+    if (mode) chmodSync(temporary, mode);
     renameSync(temporary, real);
   } finally {
     rmSync(temporary, { force: true });

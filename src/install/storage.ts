@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { cacheFolder, stateFolder } from "../base/folders";
 
 const CACHES = ["answers", "trees", "rust"];
-/** Checkpoints are the user's to delete, and `worktrees` may hold the journal of an unfinished write. */
+/** Checkpoints, tasks and models are the user's to delete. `worktrees` may hold the journal of an unfinished write. */
 const STATE = [
   "conversations",
   "calls",

@@ -1,10 +1,12 @@
-import { existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
+import { pathFrom } from "../../src/install/client-parts";
+import { rebuild } from "../../src/install/doctor/finding";
 import { enterEmptyHome, gitProject } from "../support/home";
 import { read, snapshot } from "../support/ops";
 import { longModule } from "../support/outlines";
-import { astLens, programs, writeFiles } from "../support/project";
+import { astLens, checkout, programs, writeFiles } from "../support/project";
 
 const SETTINGS = ".claude/settings.json";
 const CLAUDE = ["--agent", "claude"];
@@ -72,6 +74,25 @@ test.each([
   expect(snapshot(dir)).toEqual(files);
 });
 
+test("a config keeps its mode, whatever the umask", async () => {
+  const dir = gitProject({ [SETTINGS]: "{}" });
+  chmodSync(join(dir, SETTINGS), 0o666);
+  await astLens(dir, "install", ...CLAUDE);
+  expect(statSync(join(dir, SETTINGS)).mode & 0o777).toBe(0o666);
+});
+
+test("a relative link to a package in the project starts where a linked folder really lies", () => {
+  writeFiles(home, { "a/b/c/.keep": "" });
+  symlinkSync("a/b/c", join(home, ".claude"));
+  const target = pathFrom(join(home, ".claude/skills"), "hooks", { cwd: checkout });
+  expect(resolve(home, "a/b/c/skills", target)).toBe(join(checkout, "hooks"));
+});
+
+test("a rebuild that fails is not called done", async () => {
+  programs({ "setup.sh": "exit 1" }, home);
+  await expect(rebuild(home).apply()).rejects.toThrow("failed; run it by itself");
+});
+
 test("a client too old to replace a result is offered prepend", async () => {
   clientSays("2.1.99");
   const dir = gitProject();
@@ -91,6 +112,8 @@ test("doctor gives each language's gate, finds a dead hook and fixes it", async 
   await astLens(dir, "install", ...CLAUDE);
   writeFileSync(join(dir, SETTINGS), read(dir, SETTINGS).replaceAll("h='/", "h='/moved/"));
   const hook = `hook in ${join(dir, SETTINGS)}`;
+  // The user's limits must not make the sample look too small.
+  for (const name of ["AST_LENS_THRESHOLD", "AST_LENS_MIN_SAVING"]) vi.stubEnv(name, "90000");
   expect(await doctor(dir)).toMatchObject({
     code: 1,
     grammars: { status: "ok" },

@@ -47,6 +47,17 @@ test("doctor's fix keeps the flag", async () => {
   expect(JSON.parse(read(dir, file))).toEqual(JSON.parse(installed));
 });
 
+test.each([
+  ["claude", ".claude/settings.json", []],
+  ["claude", ".claude/settings.json", ["--mode", "prepend"]],
+  ["pi", ".pi/extensions/ast-lens.js", ["--mode", "prepend"]],
+])("doctor's fix keeps the mode of %s in %s: %j", async (name, file, flags) => {
+  const dir = gitProject();
+  await astLens(dir, "install", "--agent", name, ...flags);
+  writeFiles(dir, { [file]: read(dir, file).replaceAll(checkout, "/prepend") });
+  expect((await findingsIn(dir))[0].fix).toBe(["run ast-lens install --agent", name, ...flags].join(" "));
+});
+
 test("a city does not take the flag", async () => {
   const { stderr } = await astLens(project(), "install", "--town", "--compress-output");
   expect(stderr).toContain("--compress-output goes with --agent");

@@ -1,90 +1,18 @@
 // Sends a real Read, and a long shell result if that is switched on, through each installed hook.
-
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors";
 import { decode } from "../../base/files";
 import { packageRoot } from "../../base/folders";
-import { readJson } from "../../base/json";
 import { run } from "../../base/processes";
-import { projectRoot } from "../../base/project";
 import { settingsFor } from "../../base/settings";
-import { quote } from "../../base/shell-words";
 import { agentInstallers, type HookProbe } from "../agents";
-import { claudeFolder, clientTooOld } from "../claude";
+import { clientTooOld } from "../claude";
 import { SHELL_FLAG } from "../client-parts";
-import { projectedSettings } from "../gas-city";
 import { ourCommands } from "../hook-entries";
-import { applySetup } from "../setup";
 import type { Finding } from "./finding";
-
-type Fix = Pick<Finding, "fix" | "apply">;
-
-/** A file that may name our hook, with the variables that the client would set for it. */
-interface Site {
-  client: string;
-  path: string;
-  /** Where the client would run the hook. */
-  project: string;
-  env?: Record<string, string>;
-  /** `text` is the file's. */
-  fixFor(command: string, text: string): Fix;
-}
-
-export function rebuild(root: string): Fix {
-  const script = join(root, "setup.sh");
-  if (!existsSync(script)) return { fix: "install ast-lens again" };
-  return { fix: `run ${quote(script)}`, apply: () => run(script, [], { cwd: root }) };
-}
-
-function settingsSites(cwd: string): Site[] {
-  return Object.entries(agentInstallers).flatMap(([client, { probe, install }]) =>
-    [false, true].flatMap((isForUser) =>
-      (probe?.paths({ cwd, isForUser }) ?? []).map((path) => ({
-        client,
-        path,
-        project: projectRoot(cwd),
-        fixFor(command: string, text: string): Fix {
-          const mode = command.includes("prepend") ? "prepend" : "replace";
-          const compressOutput = text.includes(SHELL_FLAG);
-          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}${compressOutput ? ` ${SHELL_FLAG}` : ""}`;
-          return {
-            fix,
-            apply: async () => applySetup(await install({ cwd, isForUser, mode, compressOutput }), false),
-          };
-        },
-      })),
-    ),
-  );
-}
-
-function pluginSites(cwd: string): Site[] {
-  const list = join(claudeFolder({ cwd, isForUser: true }), "plugins", "installed_plugins.json");
-  const plugins = readJson<{ plugins?: Record<string, { installPath: string }[]> }>(list)?.plugins ?? {};
-  const installed = Object.entries(plugins).flatMap(([name, copies]) =>
-    name.startsWith("ast-lens@") ? copies : [],
-  );
-  return [...new Set([packageRoot, ...installed.map(({ installPath }) => installPath)])].map((root) => ({
-    client: "claude",
-    path: join(root, "hooks", "hooks.json"),
-    project: cwd,
-    env: { CLAUDE_PLUGIN_ROOT: root },
-    fixFor: () => rebuild(root),
-  }));
-}
-
-async function citySites(cwd: string): Promise<Site[]> {
-  return (await projectedSettings(cwd)).map(({ path, workFolder, env }) => ({
-    // A client's folder bears its name. Gas City's own holds Claude Code's settings.
-    client:
-      Object.keys(agentInstallers).find((name) => path.startsWith(join(workFolder, `.${name}/`))) ?? "claude",
-    path,
-    project: workFolder,
-    env,
-    fixFor: () => ({ fix: "run gc doctor --fix, and restart that agent's session" }),
-  }));
-}
+import { hookSites, type Site } from "./hook-sites";
 
 interface Trial {
   /** `cwd` is a scratch folder. */
@@ -132,6 +60,8 @@ async function passes(trial: Trial, command: string, probe: HookProbe, site: Sit
       AST_LENS_CACHE_DIR: cwd,
       AST_LENS_STATE_DIR: cwd,
       AST_LENS_HOOK: "replace",
+      AST_LENS_THRESHOLD: "",
+      AST_LENS_MIN_SAVING: "",
       BLACKRIM_DISABLE_OUTLINE_HOOK: "",
       ...(probe.projectVariable && { [probe.projectVariable]: site.project }),
       ...site.env,
@@ -187,10 +117,8 @@ async function settingsFinding(cwd: string): Promise<Finding> {
 }
 
 export async function hookFindings(cwd: string): Promise<Finding[]> {
-  const sites = [...pluginSites(cwd), ...settingsSites(cwd), ...(await citySites(cwd))];
   const findings = [await settingsFinding(cwd)];
-  for (const site of new Map(sites.map((each) => [each.path, each])).values())
-    findings.push(...(await findingsAt(site)));
+  for (const site of await hookSites(cwd)) findings.push(...(await findingsAt(site)));
   // The package's own hook passes whether or not any client loads it.
   const others = findings.filter(
     ({ name }) => name !== "settings" && !name.includes(join(packageRoot, "hooks")),

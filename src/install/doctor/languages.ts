@@ -8,8 +8,7 @@ import { languages } from "../../languages/registry";
 import { withParser } from "../../syntax/parser";
 import { toolchainOf } from "../../toolchains/registry";
 import type { Program, Toolchain } from "../../toolchains/toolchain";
-import type { Finding } from "./finding";
-import { rebuild } from "./hooks";
+import { type Finding, rebuild } from "./finding";
 
 const NO_GATE = "no gate without --check";
 
