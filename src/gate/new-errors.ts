@@ -1,6 +1,7 @@
 // Tells a change's own errors from those that were there before it. It never goes by count.
 import { editsBetween, filledRanges, mapOffset, type TextEdit } from "../base/edits";
-import { Lines, type Range } from "../base/lines";
+import { holds, Lines, type Range } from "../base/lines";
+import { append, remembered } from "../base/maps";
 import type { Workspace } from "../base/workspace";
 import type { Diagnostic } from "../toolchains/toolchain";
 
@@ -8,6 +9,7 @@ interface FileChange {
   before: Lines;
   after: Lines;
   edits: TextEdit[];
+  isRemoved: boolean;
   /** In the new text: each stretch of changed lines, joined where one piece of written text spans them. */
   regions: Range[];
 }
@@ -33,6 +35,9 @@ function joined(ranges: Range[]): Range[] {
   return result;
 }
 
+const regionAt = (regions: Range[], offset: number): number =>
+  regions.findIndex(({ start, end }) => start <= offset && offset <= end);
+
 export class Comparison {
   private readonly files = new Map<string, FileChange>();
 
@@ -44,19 +49,21 @@ export class Comparison {
   isInWrittenText({ path, line }: Diagnostic): boolean {
     const { after } = this.changeOf(path);
     const offset = after.startOf(line);
-    return writtenLines(this.after, path, after).some(({ start, end }) => start <= offset && offset < end);
+    return writtenLines(this.after, path, after).some((range) => holds(range, offset));
   }
 
   /** Those of `current` that match none of `earlier`. An earlier error accounts for one current error. */
   newErrors(earlier: Diagnostic[], current: Diagnostic[]): Diagnostic[] {
     const unmatched = new Map<string, { isUsed: boolean }[]>();
-    for (const error of earlier) {
+    // Reversed, so that the first of each list is the cheap one to take.
+    for (const error of earlier.toReversed()) {
       const entry = { isUsed: false };
-      for (const key of this.keysOfEarlier(error))
-        unmatched.set(key, unmatched.get(key)?.concat(entry) ?? [entry]);
+      for (const key of this.keysOfEarlier(error)) append(unmatched, key, entry);
     }
     const take = (key: string): boolean => {
-      const entry = unmatched.get(key)?.find(({ isUsed }) => !isUsed);
+      const entries = unmatched.get(key) ?? [];
+      while (entries.at(-1)?.isUsed) entries.pop();
+      const entry = entries.pop();
       if (entry) entry.isUsed = true;
       return entry !== undefined;
     };
@@ -65,14 +72,14 @@ export class Comparison {
 
   private keysOfEarlier(error: Diagnostic): string[] {
     const { path, line, column, code } = error;
-    const { before, edits, regions } = this.changeOf(path);
+    const { before, edits, regions, isRemoved } = this.changeOf(path);
     const { offset, isReplaced } = mapOffset(before.offsetOf(line, column), edits);
-    const kind = this.kindOf(error);
-    const region = regions.findIndex(({ start, end }) => start <= offset && offset <= end);
+    const region = regionAt(regions, offset);
+    const kind = isReplaced || isRemoved || region >= 0 ? this.kindOf(error) : "";
     return [
       isReplaced ? `moved ${kind}` : `at ${path} ${offset} ${code}`,
       ...(region < 0 ? [] : [`in ${path} ${region} ${kind}`]),
-      ...(this.after.exists(path) ? [] : [`removed ${kind}`]),
+      ...(isRemoved ? [`removed ${kind}`] : []),
     ];
   }
 
@@ -80,10 +87,10 @@ export class Comparison {
     const { path, line, column, code } = error;
     const { after, regions } = this.changeOf(path);
     const offset = after.offsetOf(line, column);
-    const kind = this.kindOf(error);
-    const region = regions.findIndex(({ start, end }) => start <= offset && offset <= end);
+    const region = regionAt(regions, offset);
     const keys = [`at ${path} ${offset} ${code}`];
     if (region < 0) return keys;
+    const kind = this.kindOf(error);
     keys.push(`in ${path} ${region} ${kind}`);
     // Code that a tool moved, or a file that was renamed, takes its errors along.
     if (!this.isInWrittenText(error)) keys.push(`moved ${kind}`);
@@ -99,17 +106,12 @@ export class Comparison {
   }
 
   private changeOf(path: string): FileChange {
-    let change = this.files.get(path);
-    if (!change) {
-      const [before, after] = [this.before, this.after].map((side) => new Lines(side.read(path) ?? "")) as [
-        Lines,
-        Lines,
-      ];
+    return remembered(this.files, path, () => {
+      const before = new Lines(this.before.read(path) ?? "");
+      const after = new Lines(this.after.read(path) ?? "");
       const edits = before.text === after.text ? [] : editsBetween(before.text, after.text);
       const regions = joined([...filledRanges(edits), ...writtenLines(this.after, path, after)]);
-      change = { before, after, edits, regions };
-      this.files.set(path, change);
-    }
-    return change;
+      return { before, after, edits, regions, isRemoved: !this.after.exists(path) };
+    });
   }
 }

@@ -172,6 +172,39 @@ it.each([
     ["/**", "/*", "j.js"],
     { allowJs: true },
   ],
+  [
+    "a first result",
+    { "a.ts": "export function f() { 0; }", "use.ts": `${fromA}\nexport const v: void = f();` },
+    ["0;", "return 1;"],
+  ],
+  [
+    "a yield",
+    { "a.ts": "export function* f() { yield 1; }", "use.ts": use(fromA, "[...f()][0]") },
+    ["1", '""'],
+  ],
+  [
+    "a name with an escape",
+    {
+      "a.ts": "let v: number | null = 1;\nexport const f = () => v;\nexport function g(): void { 0; }",
+      "use.ts": use(fromA),
+    },
+    ["0;", "\\u0076 = null;"],
+  ],
+  // biome-ignore format: a table
+  ...[
+    ["an inferred result", f, "j.f()", "1", '""'],
+    ["a documented result", `/** @return {number} */\n${f}`, "j.f()", "number", "string"],
+    ["a comment that a new function takes over", "/** @return {number} */\nexport function f() { return ''; }", "j.f()", "export", "function fresh() {}\nexport"],
+    ["a field that a method sets", "export class C { m() { this.n = 1; } }", "new j.C().n!", "1", '""'],
+    ["a quoted field", "export class C { m() { this[\n'n'\n] = 1; } }", "new j.C().n!", "1", '""'],
+    ["an export in a body", "exports.a = 1;\nfunction f() { exports.n = 1; }", "j.n", "n = 1", "m = 1"],
+    ["a type at the end", "export {};\n/** @typedef {number} N */", "{} as j.N", "number", "string"],
+  ].map(([name, text, value, from, to]) => [
+    `${name} in JavaScript`,
+    { "j.js": text, "use.ts": use('import * as j from "./j.js";', value) },
+    [from, to, "j.js"],
+    { allowJs: true },
+  ]),
 ])("rejects a break by way of %s", async (_, files, change, options = {}) => {
   const workspace = changed({ "a.ts": f, ...files }, change, options);
   const { errors } = await gate({ workspace, session }, { isExecuting: false });
@@ -192,15 +225,42 @@ it.each([
 
 it.each([
   ["a typed body", ["return 2", "return 3"], []],
+  ["a body with no result", ["0;", "1;"], []],
   ["a new function", add, []],
   ["an untyped body", ["return 1", "return 3"], ["use.ts"]],
+  ["a documented body", ["return 2", "return this.n", "j.js"], []],
+  ["a new private function", ["export class", "function fresh() { return 1; }\nexport class", "j.js"], []],
+  ["an undocumented body", ["return 1", "return 3", "j.js"], ["use.ts"]],
 ])("looks no further than it must after %s", async (_, change, expected) => {
   const files = {
-    "a.ts": `${f}export class A { constructor() {} m(): number { return 2; } }`,
-    "use.ts": use(fromA, "old"),
+    "a.ts": `${f}export class A { constructor() {} m(): number { return 2; } v() { 0; } }`,
+    "j.js": `${f}export class J { n = 1;\n/** @return {number} */ m() { "\\u0000"; return 2; } }`,
+    "use.ts": use(`${fromA}\nimport * as j from "./j.js";`, "old"),
     "other.ts": use("", "old"),
   };
-  const errors = await checker.check({ workspace: changed(files, change), session }, { changed: ["a.ts"] });
+  const workspace = changed(files, change, { allowJs: true });
+  const errors = await checker.check({ workspace, session }, { changed: workspace.changed });
   await session.endCommand();
   expect(errors.map(({ path }) => path)).toEqual(expected);
+});
+
+it("rejects extra arguments once a function no longer reads `arguments`", async () => {
+  const files = {
+    "a.ts": f,
+    "j.js": "/** @return {number} */\nexport function f() { return arguments.length; }",
+    "use.js": 'import { f } from "./j.js";\nf(1);',
+  };
+  const workspace = changed(files, ["arguments.length", "0", "j.js"]);
+  const { errors } = await gate({ workspace, session }, { isExecuting: false });
+  await session.endCommand();
+  expect(errors.map(({ path }) => path)).toEqual(["use.js"]);
+});
+
+it("tells old errors from new ones in many unchecked files", async () => {
+  const user = (i) => `import { f } from "./j.js";\nold${i}(f().${i % 20 ? "valueOf" : "toFixed"}());\n`;
+  const users = Array.from({ length: 60 }, (_, i) => [`u${i}.js`, user(i)]);
+  const workspace = changed({ "a.ts": f, "j.js": f, ...Object.fromEntries(users) }, [...retype, "j.js"]);
+  const { errors } = await gate({ workspace, session }, { isExecuting: false });
+  await session.endCommand();
+  expect(errors.map(({ path }) => path)).toEqual(["u0.js", "u20.js", "u40.js"]);
 });

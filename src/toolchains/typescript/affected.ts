@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { type CompilerOptions, ModuleKind } from "typescript/async";
 import { attempt } from "../../base/errors";
-import { remembered } from "../../base/maps";
+import { append } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { DECLARATIONS, JAVASCRIPT, SOURCE } from "./file-names";
+import { DECLARATIONS, SOURCE } from "./file-names";
 import type { Unit } from "./programs";
-import { isModule, mayDeclareGlobals, type Reach } from "./visible-change";
+import { mayDeclareGlobals, type Reach } from "./visible-change";
 
 interface Import {
   importer: string;
@@ -48,7 +48,7 @@ function importsOf(importer: string, text: string, options: CompilerOptions): Im
   });
   const jsx = /@jsxImportSource\s+([^\s*]+)/i.exec(text)?.[1] ?? options.jsxImportSource ?? "react";
   const implied = [
-    ...(/\.(tsx|[cm]?jsx?)$/.test(importer) && text.includes("<")
+    ...(/\.(tsx|[cm]?jsx?)$/.test(importer) && /<\s*\/|\/\s*>/.test(text)
       ? [`${jsx}/jsx-runtime`, `${jsx}/jsx-dev-runtime`]
       : []),
     ...(options.importHelpers && !DECLARATIONS.test(importer) ? ["tslib"] : []),
@@ -67,7 +67,7 @@ async function importsByTarget(
   const isPlain = !options.rootDirs && !options.moduleSuffixes;
   const found = new Map<string, Import[]>();
   const asked: Promise<void>[] = [];
-  const add = (target: string, each: Import): unknown => remembered(found, target, () => []).push(each);
+  const add = (target: string, each: Import): void => append(found, target, each);
   const ask = async (each: Import, mode: ModuleKind): Promise<void> => {
     const target = (await program.getResolvedModule(each.importer, each.specifier, mode))?.resolvedFileName;
     // The output of a referenced project stands for one of its sources.
@@ -80,9 +80,11 @@ async function importsByTarget(
     if (text.includes(UNREADABLE)) add(UNKNOWN, { importer: name, specifier: "", kind: "whole" });
     for (const each of importsOf(name, text, options)) {
       const joined = /^\.\.?\//.test(each.specifier) ? posix.join(name, "..", each.specifier) : "";
-      const likely = `${joined.replace(/\.[jt]s$/, "")}.ts`;
+      const stem = joined.replace(/\.[jt]s$/, "");
+      const endings = joined.endsWith(".js") ? [".ts", ".tsx", ".d.ts", ".js"] : [".ts"];
+      const likely = endings.map((ending) => stem + ending).find((file) => names.has(file));
       if (each.specifier.includes("\\")) add(UNKNOWN, each);
-      else if (isPlain && names.has(likely)) add(likely, each);
+      else if (isPlain && likely) add(likely, each);
       else if (!(isPlain && joined.includes("/node_modules/") && !reads.has(path)))
         for (const mode of MODES) asked.push(ask(each, mode));
     }
@@ -135,14 +137,15 @@ export async function filesThatSee(
     for (const barrel of barrels) checked.add(barrel);
   }
   for (const path of reached) for (const { importer } of importsTo(path)) reached.add(pathOf(importer));
-  for (const path of new Set([...checked, ...reached])) {
+  for (const path of reached) checked.add(path);
+  for (const path of checked) {
     // A dependency that uses the change may pass it on, as may a file that declares globals.
     const text = unit.reads.has(path) ? textOf(workspace, path) : UNREADABLE;
     if (text.includes(UNREADABLE) || mayDeclareGlobals(path, text)) return undefined;
-    const mayBeScript = JAVASCRIPT.test(path) || /\bimport\s*[(/.]/.test(text);
-    const file = mayBeScript ? await program.getSourceFile(workspace.absolute(path)) : undefined;
-    if (file && !isModule(file)) return undefined;
-    checked.add(path);
   }
-  return checked;
+  // A script has no symbol, and all that it declares is global.
+  const modules = await unit.project.checker.getSymbolOfSourceFile(
+    [...checked].filter((path) => SOURCE.test(path)).map((path) => workspace.absolute(path)),
+  );
+  return modules.every(Boolean) ? checked : undefined;
 }

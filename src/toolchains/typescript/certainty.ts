@@ -3,8 +3,22 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
-import { append, remembered } from "../../base/maps";
+import { holds } from "../../base/lines";
+import { groupBy, remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
+import { escapeRegExp } from "../../base/text";
+import {
+  EARLY_ERRORS,
+  HOST_GLOBAL,
+  isImplicitAny,
+  MISSING_TYPES,
+  SLOPPY_GRAMMAR,
+  UNRESOLVED_EXPORT,
+  UNRESOLVED_MEMBER,
+  UNRESOLVED_MODULE,
+  UNRESOLVED_NAME,
+  WRONG_ARGUMENTS,
+} from "./error-codes";
 import { JAVASCRIPT, SOURCE } from "./file-names";
 import { isLibraryName } from "./library-names";
 import { ancestorOf, isRequireCall, isTestedFor } from "./nodes";
@@ -14,44 +28,34 @@ import { isCalled } from "./untyped-members";
 
 export type Certainty = "certain" | "uncertain" | "noError";
 
-export const UNRESOLVED_NAME = new Set([2304, 2503, 2552, 2662, 2663, 18004]);
-const UNRESOLVED_MODULE = new Set([2307, 2732, 2792, 2882]);
-const UNRESOLVED_EXPORT = new Set([1192, 2305, 2306, 2459, 2460, 2613, 2614, 2724]);
-const UNRESOLVED_MEMBER = new Set([2339, 2551]);
-const WRONG_ARGUMENTS = new Set([2345, 2554, 2555]);
 const WRONG_PRIMITIVE = /^Argument of type '(string|number|boolean)' .* type '(string|number|boolean)'/;
-/** "Do you need to install type definitions for …?" */
-const MISSING_TYPES = new Set([2580, 2581, 2582, 2591, 2592, 2593, 2867, 2868, 2875]);
-/** Early errors that the checker finds, and not the parser: redeclarations and assignments to constants. */
-const EARLY_ERRORS = new Set([2300, 2451, 2364, 2440, 2528, 2588, 2632, 17009, 18016]);
-/** Rules of grammar that hold for TypeScript, but not for every script or CommonJS module. */
-const SLOPPY_GRAMMAR = new Set([
-  1003, 1015, 1016, 1047, 1064, 1100, 1101, 1108, 1117, 1121, 1206, 1212, 1223, 1345, 1487,
-]);
-/** What Node, test runners and other hosts define. */
-export const HOST_GLOBAL =
-  /^(require|module|exports|process|global|Buffer|__dirname|__filename|(set|clear)Immediate|define|Deno|Bun|chrome|importScripts|[xf]?(describe|it|test)|suite|context|specify|expect|jest|jasmine|vi|cy|Cypress|(before|after)(Each|All)?)$/;
-
 /** The language's own objects, whose members no host adds to. */
 const BUILT_IN_TYPE = /on type '(Math|JSON|(Object|Array|String|Number|Promise|Date|Symbol)Constructor)'/;
 
-const isImplicitAny = (code: number): boolean => (code >= 7005 && code < 7060) || code === 2683;
+/** The `a` of `* as a` and of `a = require(…)`. */
+const MODULE_NAME = /\*\s*as\s+([\p{ID_Continue}$]+)|require(?<=([\p{ID_Continue}$]+)\s*=\s*require)/gu;
+const RECEIVER = /(?<=([\p{ID_Continue}$]+)\??)\.$/u;
+/** The start of a line of JSDoc, up to some point after its tag. */
+const IN_DOC_TAG = /^\s*(\/\*)?\*\s*@\w((?!\*\/|\$\{).)*$/;
+
+/** Past this, a line is minified code. */
+const MAX_COLUMN = 500;
+
 const quotedIn = ({ text }: CompilerError): string => /'(.*?)'/.exec(text)?.[1] ?? "";
 
 export class Judge {
-  private readonly byFile = new Map<string | undefined, CompilerError[]>();
+  private readonly byFile: Map<string | undefined, CompilerError[]>;
   private readonly files = new Map<string, Promise<ts.SourceFile | undefined>>();
+  private readonly texts = new Map<string, string>();
+  private readonly moduleNames = new Map<string, Set<string | undefined>>();
 
   constructor(
     private readonly programs: Programs,
     private readonly unit: Unit,
     errors: CompilerError[],
   ) {
-    for (const error of errors.filter(
-      ({ code }) => UNRESOLVED_NAME.has(code) || UNRESOLVED_MODULE.has(code),
-    )) {
-      append(this.byFile, error.fileName, error);
-    }
+    const unresolved = errors.filter(({ code }) => UNRESOLVED_NAME.has(code) || UNRESOLVED_MODULE.has(code));
+    this.byFile = groupBy(unresolved, ({ fileName }) => fileName);
   }
 
   async certaintyOf(error: CompilerError): Promise<Certainty> {
@@ -146,9 +150,8 @@ export class Judge {
     if (!BUILT_IN_TYPE.test(error.text) || !isCalled(name) || isTestedFor(name)) return false;
     const { workspace } = this.programs;
     const text = name.getText();
-    const supplies = new RegExp(
-      `(?<![.\\w$])${text.replaceAll("$", "\\$")}\\b|\\.${text.replaceAll("$", "\\$")}\\s*=`,
-    );
+    const word = escapeRegExp(text);
+    const supplies = new RegExp(`(?<![.\\w$])${word}\\b|\\.${word}\\s*=`);
     const files = await workspace.filesContaining(text);
     if (files.some((path) => supplies.test(workspace.read(path) ?? ""))) return false;
     return !(await isLibraryName(this.programs, text));
@@ -160,6 +163,7 @@ export class Judge {
     const isGrammar = code < 2000 && !SLOPPY_GRAMMAR.has(code);
     const kinds = [UNRESOLVED_NAME, UNRESOLVED_EXPORT, UNRESOLVED_MEMBER, WRONG_ARGUMENTS, EARLY_ERRORS];
     if (!isGrammar && !kinds.some((codes) => codes.has(code))) return "uncertain";
+    if (this.isPlainlyUncertain(error, path)) return "uncertain";
     const file = await this.sourceFile(error.fileName as string);
     const node = ts.getTokenAtPosition(file, error.pos);
     if (ancestorOf(node, ts.isJSDoc)) return "uncertain";
@@ -175,10 +179,26 @@ export class Judge {
     return isScript && isElsewhere ? "noError" : "certain";
   }
 
+  /** Unchecked code has thousands of errors. Most need no syntax tree, which is slow to fetch. */
+  private isPlainlyUncertain(error: CompilerError, path: string): boolean {
+    const text = remembered(this.texts, path, () => this.programs.workspace.read(path) ?? "");
+    const column = error.startPosition?.character ?? 0;
+    const before = column < MAX_COLUMN ? text.slice(error.pos - column, error.pos) : "";
+    if (IN_DOC_TAG.test(before)) return true;
+    if (!UNRESOLVED_MEMBER.has(error.code) || BUILT_IN_TYPE.test(error.text)) return false;
+    const modules = remembered(
+      this.moduleNames,
+      path,
+      () => new Set([...text.matchAll(MODULE_NAME)].flatMap((match) => match.slice(1))),
+    );
+    const receiver = RECEIVER.exec(before)?.[1];
+    return receiver ? !modules.has(receiver) : !modules.size && !text.includes("require");
+  }
+
   /** A file may expect a global: it says so, tests for it, or already used it. */
   private ofName(error: CompilerError, path: string, text: string): Certainty {
     const name = quotedIn(error);
-    const word = `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+    const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
     if (
       new RegExp(
         `typeof ${word}|/\\*\\s*globals?\\s[^*]*${word}|(global|globalThis|window)\\.${word}\\s*=[^=]`,
@@ -186,14 +206,9 @@ export class Judge {
     )
       return "noError";
     const written = this.programs.workspace.writtenRanges(path);
-    const isUsedElsewhere = this.byFile
-      .get(error.fileName)
-      ?.some(
-        (other) =>
-          quotedIn(other) === name &&
-          !written.some(({ start, end }) => start <= other.pos && other.pos < end),
-      );
-    return written.length && isUsedElsewhere ? "uncertain" : "certain";
+    const isOldUse = (other: CompilerError): boolean =>
+      quotedIn(other) === name && !written.some((range) => holds(range, other.pos));
+    return written.length && this.byFile.get(error.fileName)?.some(isOldUse) ? "uncertain" : "certain";
   }
 
   private async isReadFromModule(name: ts.Node): Promise<boolean> {

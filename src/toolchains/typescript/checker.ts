@@ -1,13 +1,14 @@
 // Asks for each kind of diagnostic by itself, because `tsc` skips all type errors after one syntax error.
 import { type Diagnostic as CompilerError, DiagnosticCategory } from "typescript/async";
-import { relativeWithin } from "../../base/project";
+import { isUnder, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import type { Checker, Diagnostic } from "../toolchain";
+import type { Checker, Context, Diagnostic } from "../toolchain";
 import { filesThatSee } from "./affected";
 import { type Certainty, Judge } from "./certainty";
+import { checkAhead, semanticErrors } from "./check-ahead";
 import { compilerOf } from "./compiler";
 import { componentErrors } from "./components";
-import { CONFIG, isUnder, MANIFEST, SOURCE } from "./file-names";
+import { CONFIG, MANIFEST, SOURCE } from "./file-names";
 import { missingMembers } from "./missing-members";
 import { type Programs, programsOf, type Unit, unitOf } from "./programs";
 import { reachOf } from "./visible-change";
@@ -50,6 +51,10 @@ function asksAboutConfig({ config, owns }: Unit, only: Set<string> | undefined):
   return only.has(config.path) || [...owns].every((path) => only.has(path) || !isUnder(config.folder, path));
 }
 
+function filesOf({ owns }: Unit, only: Set<string> | undefined): string[] {
+  return [...owns].filter((path) => only?.has(path) ?? true);
+}
+
 async function errorsOf(
   programs: Programs,
   unit: Unit,
@@ -58,13 +63,12 @@ async function errorsOf(
   const { workspace, packages } = programs;
   const { program } = unit.project;
   const { config } = unit;
-  const files = [...unit.owns]
-    .filter((path) => only?.has(path) ?? true)
-    .map((path) => workspace.absolute(path));
+  const paths = filesOf(unit, only);
+  const files = paths.map((path) => workspace.absolute(path));
   const { declaration, composite } = program.getCompilerOptions();
   const syntax = files.length ? await program.getSyntacticDiagnostics(files) : [];
   const others = [
-    ...(files.length ? await program.getSemanticDiagnostics(files) : []),
+    ...(await semanticErrors(workspace, unit, paths)),
     ...(files.length && (declaration || composite) ? await program.getDeclarationDiagnostics(files) : []),
     ...(config ? await program.getProgramDiagnostics() : []),
     ...(asksAboutConfig(unit, only) ? await program.getGlobalDiagnostics() : []),
@@ -96,6 +100,21 @@ function reachesEveryProgram(workspace: Workspace, path: string): boolean {
   return texts.some((text) => text?.includes('"compilerOptions"'));
 }
 
+/** For each of `units`, the files to check. Undefined stands for all. */
+async function scopesOf(
+  context: Context,
+  units: Unit[],
+  changed: string[],
+): Promise<(Set<string> | undefined)[]> {
+  const { workspace } = context;
+  if (changed.length > MAX_NARROWED || !changed.every((path) => workspace.original.exists(path))) return [];
+  const api = await compilerOf(context);
+  const reaches = new Map(
+    await Promise.all(changed.map(async (path) => [path, await reachOf(api, workspace, path)] as const)),
+  );
+  return Promise.all(units.map((unit) => filesThatSee(workspace, unit, reaches)));
+}
+
 export const checker: Checker = {
   level: "types",
   async check(context, { changed, only, warn }) {
@@ -113,24 +132,15 @@ export const checker: Checker = {
       warn?.(`${path} says @ts-nocheck, so only its syntax and its importers were checked`, "syntax");
 
     const isGlobal = changed.some((path) => reachesEveryProgram(workspace, path));
-    const wanted = only && new Set(only);
     const affected = programs.units.filter(
       ({ reads }) => isGlobal || changed.some((path) => reads.has(path)),
     );
-    const api = await compilerOf(context);
-    const mayNarrow =
-      !only &&
-      !isGlobal &&
-      changed.length <= MAX_NARROWED &&
-      changed.every((path) => workspace.original.exists(path));
-    const reaches =
-      mayNarrow &&
-      new Map(
-        await Promise.all(changed.map(async (path) => [path, await reachOf(api, workspace, path)] as const)),
-      );
-    const errorsIn = async (unit: Unit): Promise<Diagnostic[]> =>
-      errorsOf(programs, unit, reaches ? await filesThatSee(workspace, unit, reaches) : wanted);
-    const errors = (await Promise.all(affected.map(errorsIn))).flat();
+    const wanted = only && new Set(only);
+    const scopes =
+      wanted || isGlobal ? affected.map(() => wanted) : await scopesOf(context, affected, changed);
+    const loose = affected.flatMap((unit, i) => (unit.config ? [] : filesOf(unit, scopes[i])));
+    if (!only) await checkAhead(context, changed, loose);
+    const errors = (await Promise.all(affected.map((unit, i) => errorsOf(programs, unit, scopes[i])))).flat();
     for (const { path, folder, parsed } of programs.configs)
       if (isGlobal || changed.some((file) => isUnder(folder, file)))
         errors.push(...parsed.errors.filter(isRelevant).map((error) => converted(workspace, error, path)));
@@ -146,7 +156,7 @@ export const checker: Checker = {
     // Several programs may report one error, and a configured one, which comes first, decides.
     const distinct = new Map<string, Diagnostic>();
     for (const error of errors) {
-      const key = JSON.stringify([error.path, error.line, error.column, error.code, error.message]);
+      const key = `${error.code} ${placeOf(error)}\0${error.message}`;
       if (!distinct.has(key)) distinct.set(key, error);
     }
     return [...distinct.values()];

@@ -6,6 +6,7 @@ import type { Workspace } from "../../base/workspace";
 import type { CheckScope, Diagnostic } from "../toolchain";
 import { SOURCE, stemOf } from "./file-names";
 
+/** MDX is left out: what looks like an import there is often an example. */
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const IMPORT = /^[ \t]*import\s(?:[^;'"{]*?(?:\{([^}]*)\})?\s*from)?\s*["']([^"'\n]+)["']/gm;
 const COMMENT = /\/\*[\s\S]*?\*\/|(?<![:"'])\/\/.*/g;

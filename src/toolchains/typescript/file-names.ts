@@ -11,7 +11,3 @@ export const MANIFEST = /(^|\/)package\.json$/;
 export function stemOf(path: string): string {
   return path.replace(DECLARATIONS, "").replace(SOURCE, "");
 }
-
-export function isUnder(folder: string, path: string): boolean {
-  return folder === "." || path.startsWith(`${folder}/`);
-}

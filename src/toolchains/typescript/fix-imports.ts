@@ -4,14 +4,14 @@ import type { Project } from "typescript/async";
 import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
-import { append } from "../../base/maps";
+import { groupBy } from "../../base/maps";
 import type { Context } from "../toolchain";
-import { HOST_GLOBAL, UNRESOLVED_NAME } from "./certainty";
+import { HOST_GLOBAL, UNRESOLVED_NAME } from "./error-codes";
 import { JAVASCRIPT } from "./file-names";
 import { type Block, blocksOf, type Import, rewritten, sortedImports } from "./import-list";
 import { type Source, sourcesOf } from "./import-sources";
 import { ancestorOf } from "./nodes";
-import { programsOf, unitOf } from "./programs";
+import { type Programs, programsOf, unitOf } from "./programs";
 
 const UNUSED = new Set([6133, 6192, 6196]);
 
@@ -30,11 +30,9 @@ export function declarationsFor(file: ts.SourceFile, missing: Missing[]): Import
   const sample = statements.find(ts.isImportDeclaration) ?? statements.find(ts.isVariableStatement);
   const semicolon = (sample ? sample.getText().endsWith(";") : /;\s*(\}|$)/m.test(text)) ? ";" : "";
   const space = /^(import|const) (type )?\{\S/m.test(text) ? "" : " ";
-  const groups = new Map<string, Missing[]>();
-  for (const each of missing) {
-    const key = JSON.stringify([each.specifier, each.isType, each.form === "named" || each.name]);
-    append(groups, key, each);
-  }
+  const groups = groupBy(missing, ({ specifier, isType, form, name }) =>
+    JSON.stringify([specifier, isType, form === "named" || name]),
+  );
   return [...groups.values()].map((group) => {
     const [{ specifier, form, isType, name }] = group as [Missing];
     const names = form === "named" ? `{${space}${group.map((each) => each.name).join(", ")}${space}}` : name;
@@ -120,7 +118,7 @@ export async function parsedFile(
   context: Context,
   path: string,
 ): Promise<{
-  programs: Awaited<ReturnType<typeof programsOf>>;
+  programs: Programs;
   project: Project;
   file: ts.SourceFile;
   lines: Lines;

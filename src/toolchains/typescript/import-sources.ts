@@ -3,9 +3,11 @@ import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { ModuleKind, type Project, SymbolFlags, type Symbol as TsSymbol } from "typescript/async";
 import { relativeWithin } from "../../base/project";
+import { escapeRegExp } from "../../base/text";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "./file-names";
 import { bindingsOf, specifierOf } from "./import-list";
-import { type Programs, unitOf } from "./programs";
+import { keyOf } from "./meanings";
+import { openFile, type Programs, unitOf } from "./programs";
 
 export interface Source {
   specifier: string;
@@ -42,7 +44,7 @@ async function add(
   if (!symbol) return;
   const target = symbol.flags & SymbolFlags.Alias ? await checker.getAliasedSymbol(symbol) : symbol;
   const [declaration] = target.declarations;
-  const key = declaration ? `${declaration.index} ${declaration.path}` : source.specifier;
+  const key = declaration ? keyOf(declaration) : source.specifier;
   if (!found.has(key))
     found.set(key, { ...source, isType: Boolean(declaration) && !(target.flags & SymbolFlags.Value) });
 }
@@ -77,9 +79,9 @@ async function inPackage(
   const [declared, passedOn]: [Candidates, Candidates] = [new Map(), new Map()];
   for (const other of await workspace.filesContaining(name)) {
     if (other === path || packages.folderOf(other) !== packages.folderOf(path)) continue;
-    const project = unitOf(programs, other)?.project;
-    const source = await project?.program.getSourceFile(workspace.absolute(other));
-    if (!project || !source) continue;
+    const opened = await openFile(programs, other);
+    if (!opened) continue;
+    const { project, file: source } = opened;
     const module = await project.checker.getSymbolOfSourceFile(source.fileName);
     const specifier = relativeSpecifier(home, file, path, other);
     const symbol = await exported(project, module, name);
@@ -89,7 +91,7 @@ async function inPackage(
     await add(isOwn ? declared : passedOn, project, symbol, { specifier, form: "named" });
     if (
       new RegExp(
-        `^export default (async |abstract )?(function\\*? |class )?${name.replaceAll("$", "\\$")}\\b`,
+        `^export default (async |abstract )?(function\\*? |class )?${escapeRegExp(name)}\\b`,
         "m",
       ).test(source.text)
     )

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { attempt } from "../../base/errors";
+import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import { JAVASCRIPT } from "./file-names";
 import { packageNameOf } from "./packages";
@@ -63,6 +64,5 @@ const known = new WeakMap<Programs, Promise<Set<string>>>();
 
 /** It errs towards yes: any word in a library's code counts. */
 export async function isLibraryName(programs: Programs, name: string): Promise<boolean> {
-  if (!known.has(programs)) known.set(programs, libraryNames(programs));
-  return (await (known.get(programs) as Promise<Set<string>>)).has(name);
+  return (await remembered(known, programs, () => libraryNames(programs))).has(name);
 }

@@ -1,6 +1,13 @@
 // What one spelling of a name stands for, as the declarations that must keep the same name as it.
 import * as ts from "typescript/ast";
-import { type Checker, isUnionType, SymbolFlags, type Symbol as TsSymbol, type Type } from "typescript/async";
+import {
+  type Checker,
+  isUnionType,
+  type NodeHandle,
+  SymbolFlags,
+  type Symbol as TsSymbol,
+  type Type,
+} from "typescript/async";
 import { isCommonJsExport, isNameOfParent, isParameterProperty, isRequireCall } from "./nodes";
 
 /** In `{ id }` one word is both a key and a value, and a rename may concern only one of them. */
@@ -13,6 +20,17 @@ export interface Meaning {
   follows?: TsSymbol;
   /** It is imported from a module that could not be read. */
   isForeign?: boolean;
+}
+
+export const keyOf = ({ index, path }: NodeHandle): string => `${index} ${path}`;
+
+/** These declare every name at once. */
+const WILDCARDS = [ts.SyntaxKind.IndexSignature, ts.SyntaxKind.MappedType];
+
+export function declarationsOf(symbols: (TsSymbol | undefined)[]): NodeHandle[] {
+  return symbols
+    .flatMap((symbol) => symbol?.declarations ?? [])
+    .filter(({ kind }) => !WILDCARDS.includes(kind));
 }
 
 async function propertiesOf(checker: Checker, type: Type | undefined, name: string): Promise<TsSymbol[]> {

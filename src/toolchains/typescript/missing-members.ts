@@ -1,13 +1,14 @@
 // Calls in JavaScript that the compiler lets pass, of a member that the change removed or that exists nowhere.
 import * as ts from "typescript/ast";
 import type { Project } from "typescript/async";
-import { Lines } from "../../base/lines";
+import { holds, Lines } from "../../base/lines";
+import { escapeRegExp } from "../../base/text";
 import type { Context, Diagnostic } from "../toolchain";
-import { HOST_GLOBAL } from "./certainty";
+import { HOST_GLOBAL } from "./error-codes";
 import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf } from "./file-names";
 import { isLibraryName } from "./library-names";
 import { isTestedFor, spellingsOf } from "./nodes";
-import { type Programs, programsOf, scriptsOf, unitOf } from "./programs";
+import { openFile, type Programs, programsOf, scriptsOf } from "./programs";
 import { accessAt, declaresMember, isCalled, ownerOf } from "./untyped-members";
 
 interface Spelling {
@@ -32,9 +33,10 @@ function fewerDeclared(before = "", after = ""): string[] {
 
 async function spellingsIn(programs: Programs, paths: string[], name: string): Promise<Spelling[]> {
   const found = paths.map(async (path) => {
-    const project = unitOf(programs, path)?.project;
-    const file = await project?.program.getSourceFile(programs.workspace.absolute(path));
-    return project && file ? spellingsOf(file, name).map((each) => ({ ...each, path, project })) : [];
+    const opened = await openFile(programs, path);
+    return opened
+      ? spellingsOf(opened.file, name).map((each) => ({ ...each, path, project: opened.project }))
+      : [];
   });
   return (await Promise.all(found)).flat();
 }
@@ -77,7 +79,7 @@ async function makerOf(
     );
   }
   if (!maker || !ts.isFunctionDeclaration(maker) || !maker.name) return undefined;
-  const name = maker.name.text.replaceAll("$", "\\$");
+  const name = escapeRegExp(maker.name.text);
   const inherits = new RegExp(
     `(inherits|extend|mixin)\\w*\\(${name}\\b|\\b${name}\\.prototype\\s*([,)=]|\\.__proto__)`,
   );
@@ -104,8 +106,7 @@ async function orphaned(
   return reached.filter((call, i) => {
     const maker = makers[i];
     if (!maker) return false;
-    const owners = [maker.name?.text];
-    const isItsOwn = ({ node }: Spelling): boolean => owners.includes(ownerOf(node));
+    const isItsOwn = ({ node }: Spelling): boolean => ownerOf(node) === maker.name?.text;
     const isBeside = ({ node }: Spelling): boolean =>
       node.getSourceFile().path === maker.getSourceFile().path;
     // `this` may also be an instance of a subclass.
@@ -170,11 +171,7 @@ export async function missingMembers(context: Context, programs: Programs): Prom
         report(call, `'${name}' is still called here, but the change removes its declaration.`);
     } else if (!now.length && !(await isLibraryName(programs, name)))
       for (const call of calls)
-        if (
-          workspace
-            .writtenRanges(call.path)
-            .some(({ start, end }) => start <= call.offset && call.offset < end)
-        )
+        if (workspace.writtenRanges(call.path).some((range) => holds(range, call.offset)))
           report(call, `Nothing in the project or its libraries has a member '${name}'.`);
   }
   return errors;

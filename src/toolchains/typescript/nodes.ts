@@ -1,5 +1,4 @@
 // Shapes in TypeScript's syntax tree.
-
 import * as ts from "typescript/ast";
 import { escapeRegExp } from "../../base/text";
 

@@ -4,10 +4,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/errors";
 import { readJson } from "../../base/json";
-import { folderHolding, foldersAbove, relativeWithin } from "../../base/project";
+import { folderHolding, foldersAbove, isUnder, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Config } from "./configs";
-import { isUnder, MANIFEST, SOURCE, stemOf } from "./file-names";
+import { MANIFEST, SOURCE, stemOf } from "./file-names";
 
 type Manifest = Record<string, unknown>;
 export type PathMap = Record<string, string[]>;
@@ -51,7 +51,7 @@ export class Packages {
     for (const { parsed, folder } of configs)
       for (const output of [parsed.options.outDir, parsed.options.declarationDir]) {
         const path = output && relativeWithin(workspace.root, output);
-        if (path && !isUnder(path, `${folder}/`) && !parsed.fileNames.some((name) => isUnder(output, name)))
+        if (path && !isUnder(path, folder) && !parsed.fileNames.some((name) => isUnder(output, name)))
           this.outputs.add(path);
       }
     for (const [folder, manifest] of this.manifests) this.mapEntryPoints(folder, manifest);

@@ -1,6 +1,8 @@
 // Puts every source file of a workspace into a program: its config's, or one made up for it.
 import { createHash } from "node:crypto";
+import type { SourceFile } from "typescript/ast";
 import type { API, CreateSnapshotProgramParams, Program, Project, Snapshot } from "typescript/async";
+import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
@@ -98,8 +100,7 @@ async function addLoose(api: API, programs: Programs, sources: string[]): Promis
   for (const path of sources.filter((source) => !checked.has(source))) {
     const config = nearestConfig(configs, path);
     const key = JSON.stringify([config?.path, packages.folderOf(path), JAVASCRIPT.test(path)]);
-    if (!groups.has(key)) groups.set(key, { paths: [], config });
-    groups.get(key)?.paths.push(path);
+    remembered(groups, key, () => ({ paths: [], config })).paths.push(path);
   }
   const members = [...groups.values()];
   const units = await build(
@@ -136,13 +137,13 @@ export async function programsOf(context: Context, paths: string[]): Promise<Pro
   const { workspace } = context;
   const [api] = await Promise.all([compilerOf(context), workspace.files()]);
   const wanted = paths.filter((path) => SOURCE.test(path) && workspace.exists(path));
-  const cache = loaded.get(api) ?? new Map<string, Promise<Programs>>();
-  loaded.set(api, cache);
+  const cache = remembered(loaded, api, () => new Map());
   const pending = JSON.stringify(workspace.changed.map((path) => [path, workspace.read(path)]));
   // Those of earlier commands are kept only so that the compiler need not parse the same texts again.
   const key = `${context.session.command} ${createHash("sha256").update(pending).digest("hex")}`;
 
-  const known = await cache.get(key);
+  // With no wait on a miss, callers that come together share one load.
+  const known = cache.has(key) ? await cache.get(key) : undefined;
   const isEnough = known && wanted.every((path) => unitOf(known, path));
   const programs = isEnough ? Promise.resolve(known) : load(api, workspace, wanted);
   cache.delete(key);
@@ -161,6 +162,16 @@ export function unitOf({ units }: Programs, path: string): Unit | undefined {
   return (
     loose ?? owners.toSorted((a, b) => (b.config?.folder.length ?? 0) - (a.config?.folder.length ?? 0))[0]
   );
+}
+
+/** The file's tree, in the program that understands it best. */
+export async function openFile(
+  programs: Programs,
+  path: string,
+): Promise<{ project: Project; file: SourceFile } | undefined> {
+  const project = unitOf(programs, path)?.project;
+  const file = await project?.program.getSourceFile(programs.workspace.absolute(path));
+  return project && file && { project, file };
 }
 
 /** The project's JavaScript files. */

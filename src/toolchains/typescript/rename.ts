@@ -3,7 +3,8 @@ import * as ts from "typescript/ast";
 import { filledRanges } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
-import { append } from "../../base/maps";
+import { groupBy } from "../../base/maps";
+import { someOf } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../capture";
 import type { Context, Place, Refactorer } from "../toolchain";
@@ -114,10 +115,12 @@ function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: s
   if (!memberDeclarations(uses).length) return [];
   const namesakes = memberDeclarations(others);
   if (!namesakes.length) return [];
-  const places = new Set(namesakes.slice(0, LISTED_NAMESAKES).map((use) => where(workspace, use)));
-  const more = namesakes.length > LISTED_NAMESAKES ? ` and ${namesakes.length - LISTED_NAMESAKES} more` : "";
+  const places = [...groupBy(namesakes, ({ path }) => path)].flatMap(([path, inFile]) => {
+    const lines = new Lines(workspace.read(path) ?? "");
+    return [...new Set(inFile.map(({ offset }) => `${path}:${lines.lineAt(offset)}`))];
+  });
   return [
-    `other members named "${name}" stay at ${[...places].join(", ")}${more}; if one must match this by shape, rename both in one batch`,
+    `other members named "${name}" stay at ${someOf(places, LISTED_NAMESAKES)}; if one must match this by shape, rename both in one batch`,
   ];
 }
 
@@ -172,11 +175,7 @@ export const renamer: Refactorer = {
     const untyped = await untypedUses(context, found, from, to);
     const uses = [...found.uses, ...untyped].sort((a, b) => a.offset - b.offset);
 
-    const byPlace = new Map<string, Use[]>();
-    for (const use of uses) {
-      const key = `${use.offset} ${use.path}`;
-      append(byPlace, key, use);
-    }
+    const byPlace = groupBy(uses, ({ offset, path }) => `${offset} ${path}`);
     const edits = new Map(uses.map(({ path }): [string, Respelling[]] => [path, []]));
     for (const sides of byPlace.values()) edits.get((sides[0] as Use).path)?.push(respell(sides, from, to));
     await refuseCollision(context, edits, to);

@@ -2,7 +2,7 @@
 import * as ts from "typescript/ast";
 import { type Checker, type NodeHandle, SymbolFlags, type Symbol as TsSymbol } from "typescript/async";
 import type { Place, Use } from "../toolchain";
-import { meaningsOf } from "./meanings";
+import { declarationsOf, meaningsOf } from "./meanings";
 import { isCommonJsExport, isNameOfParent, isRequireCall } from "./nodes";
 
 export interface Spelling extends Use {
@@ -22,18 +22,13 @@ export interface Lookup {
   usesOf(path: string, start: Spelling): Promise<Spelling[]>;
 }
 
-export const keyOf = ({ index, path }: NodeHandle): string => `${index} ${path}`;
-
-/** These declare every name at once. */
-const WILDCARDS = [ts.SyntaxKind.IndexSignature, ts.SyntaxKind.MappedType];
-
 /** What a symbol finally stands for comes first, then the alias itself. */
 export async function handlesOf(checker: Checker, symbols: (TsSymbol | undefined)[]): Promise<NodeHandle[]> {
   const found = symbols.map(async (symbol) => {
     const target = symbol && symbol.flags & SymbolFlags.Alias && (await checker.getAliasedSymbol(symbol));
-    return [...(target ? target.declarations : []), ...(symbol?.declarations ?? [])];
+    return declarationsOf([target || undefined, symbol]);
   });
-  return (await Promise.all(found)).flat().filter(({ kind }) => !WILDCARDS.includes(kind));
+  return (await Promise.all(found)).flat();
 }
 
 /** `require("a")`, `await import("a")`, or a member of either. */

@@ -1,12 +1,13 @@
 // Uses and declarations for questions: a name counts if the compiler resolves it to the symbol.
 import * as ts from "typescript/ast";
-import type { NodeHandle, Project } from "typescript/async";
+import { type NodeHandle, TypeFlags } from "typescript/async";
 import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { DECLARATIONS, SOURCE, stemOf } from "./file-names";
+import { keyOf } from "./meanings";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "./nodes";
-import { type Programs, programsOf, unitOf } from "./programs";
+import { openFile, type Programs, programsOf, unitOf } from "./programs";
 import { constructions } from "./resolver-constructions";
 import { isUntyped, memberAt } from "./resolver-instances";
 import {
@@ -15,12 +16,11 @@ import {
   handlesOf,
   isInComment,
   isWholeExport,
-  keyOf,
   type Lookup,
   type Spelling,
   spellingAt,
 } from "./resolver-names";
-import { declaresMember } from "./untyped-members";
+import { accessAt, declaresMember } from "./untyped-members";
 import { twinLinks } from "./uses";
 
 /** The names that a file gives to whole modules and to their default exports. */
@@ -36,15 +36,9 @@ class Names implements Lookup {
 
   constructor(private readonly programs: Programs) {}
 
-  async open(path: string): Promise<{ project: Project; file: ts.SourceFile } | undefined> {
-    const project = unitOf(this.programs, path)?.project;
-    const file = await project?.program.getSourceFile(this.programs.workspace.absolute(path));
-    return project && file && { project, file };
-  }
-
   spellingsIn(path: string, name: string): Promise<Spelling[]> {
     return remembered(this.inFile, `${name} ${path}`, async () => {
-      const opened = await this.open(path);
+      const opened = await openFile(this.programs, path);
       if (!opened) return [];
       const found = spellingsOf(opened.file, name).filter(({ node }) => !isInComment(node));
       return Promise.all(found.map((each) => spellingAt(opened.project.checker, path, each, name)));
@@ -81,7 +75,7 @@ class Names implements Lookup {
   }
 
   async spellingsAt(path: string, offsets: number[]): Promise<(Spelling | undefined)[]> {
-    const opened = offsets.length ? await this.open(path) : undefined;
+    const opened = offsets.length ? await openFile(this.programs, path) : undefined;
     return Promise.all(
       offsets.map((offset) => {
         const node = opened && ts.getTouchingPropertyName(opened.file, offset);
@@ -94,7 +88,7 @@ class Names implements Lookup {
 
   /** The declarations of what a module exports as `default`, or in place of itself. */
   private async wholeExport(path: string): Promise<NodeHandle[]> {
-    const opened = await this.open(path);
+    const opened = await openFile(this.programs, path);
     const exports = await (await opened?.project.checker.getSymbolAtLocation(opened.file))?.getExports();
     const symbols = [...(exports?.values() ?? [])].filter(({ name }) => /^(default|export=)$/.test(name));
     return opened ? handlesOf(opened.project.checker, symbols) : [];
@@ -119,6 +113,12 @@ class Names implements Lookup {
         if (role === "declaration" && means.some((handle) => keyOf(handle) === key))
           for (const handle of serves) served.add(keyOf(handle));
     return served;
+  }
+
+  private async isOnAny({ path, node, means }: Spelling): Promise<boolean> {
+    const receiver = means.length ? undefined : accessAt(node)?.expression;
+    const type = receiver && (await unitOf(this.programs, path)?.project.checker.getTypeAtLocation(receiver));
+    return Boolean(type && type.flags & TypeFlags.Any);
   }
 
   /** `start` is the symbol's name, or any part of a statement that exports something without a name. */
@@ -168,8 +168,8 @@ class Names implements Lookup {
       }
     }
     for (const each of isNamed && declaresMember(start.node) ? candidates : []) {
-      if (each.name !== start.name || !isUntyped(each)) continue;
-      const member = await memberAt(this, each.path, each.node);
+      if (each.name !== start.name || !(isUntyped(each) || (await this.isOnAny(each)))) continue;
+      const member = isUntyped(each) ? await memberAt(this, each.path, each.node) : undefined;
       if (member?.node === start.node) found.add(each);
       else if (!member && each.role === "use") found.add({ ...each, isUnknown: true });
     }
@@ -215,9 +215,7 @@ const namesByPrograms = new WeakMap<Programs, Names>();
 
 async function namesOf(context: Context, path: string): Promise<Names> {
   const programs = await programsOf(context, [path]);
-  const names = namesByPrograms.get(programs) ?? new Names(programs);
-  namesByPrograms.set(programs, names);
-  return names;
+  return remembered(namesByPrograms, programs, () => new Names(programs));
 }
 
 export const resolver: Resolver = {

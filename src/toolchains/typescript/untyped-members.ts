@@ -87,10 +87,9 @@ export async function usesByName(
   name: string,
 ): Promise<{ untyped: Use[] } | { doubt: string; at?: Use }> {
   const rest = others.filter(isMemberUse);
-  const declarations = [...uses, ...rest].filter(
-    ({ node, side }) => side !== "value" && declaresMember(node),
-  );
-  const own = declarations.filter((use) => uses.includes(use));
+  const declares = ({ node, side }: Use): boolean => side !== "value" && declaresMember(node);
+  const own = uses.filter(declares);
+  const declarations = [...own, ...rest.filter(declares)];
   const owner = own.map(({ node }) => ownerOf(node)).find(Boolean);
   if (!owner) return { doubt: "it belongs to no class or constructor function" };
   const home = new Set(own.map(({ path }) => path));

@@ -1,12 +1,12 @@
 // Finds a symbol's uses across all programs: spellings belong together where they share a declaration.
 import * as ts from "typescript/ast";
-import type { NodeHandle, Symbol as TsSymbol } from "typescript/async";
+import type { NodeHandle } from "typescript/async";
 import { append } from "../../base/maps";
 import type { Place } from "../toolchain";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "./file-names";
-import { meaningsOf, type Side } from "./meanings";
+import { declarationsOf, keyOf, meaningsOf, type Side } from "./meanings";
 import { ancestorOf, isCommonJsExport, isNameOfParent, isParameterProperty, spellingsOf } from "./nodes";
-import { type Programs, unitOf } from "./programs";
+import { openFile, type Programs } from "./programs";
 
 export interface Use extends Place {
   node: ts.Node;
@@ -34,15 +34,6 @@ export interface Search {
   followsExports: boolean;
 }
 
-/** These declare every name at once. */
-const WILDCARDS = [ts.SyntaxKind.IndexSignature, ts.SyntaxKind.MappedType];
-
-function declarationsOf(symbols: (TsSymbol | undefined)[]): NodeHandle[] {
-  return symbols
-    .flatMap((symbol) => symbol?.declarations ?? [])
-    .filter(({ kind }) => !WILDCARDS.includes(kind));
-}
-
 /** To the compiler, a.js and the a.d.ts that describes it have nothing in common. */
 export function twinLinks(path: string, node: ts.Node): string[] {
   if (!(JAVASCRIPT.test(path) || DECLARATIONS.test(path)) || !isNameOfParent(node)) return [];
@@ -61,15 +52,15 @@ function hasTwin({ workspace }: Programs, path: string): boolean {
 }
 
 async function usesIn(programs: Programs, path: string, { name, followsExports }: Search): Promise<Use[]> {
-  const project = unitOf(programs, path)?.project;
-  const file = await project?.program.getSourceFile(programs.workspace.absolute(path));
-  if (!project || !file) return [];
+  const opened = await openFile(programs, path);
+  if (!opened) return [];
+  const { project, file } = opened;
   const isTwin = followsExports && hasTwin(programs, path);
   const uses = spellingsOf(file, name).map(async ({ node, offset }) =>
     (await meaningsOf(project.checker, node, name)).map(
       ({ side, symbols, follows, isForeign = false }): Use => {
         const declarations = declarationsOf(followsExports ? [...symbols, follows] : symbols);
-        const links = declarations.map((handle) => `${handle.index} ${handle.path}`);
+        const links = declarations.map(keyOf);
         if (isTwin) links.push(...twinLinks(path, node));
         return { path, offset, node, side, declarations, links, isForeign };
       },
@@ -80,10 +71,7 @@ async function usesIn(programs: Programs, path: string, { name, followsExports }
 
 function connected(all: Use[], start: Use[]): Use[] {
   const byLink = new Map<string, Use[]>();
-  for (const use of all)
-    for (const link of use.links) {
-      append(byLink, link, use);
-    }
+  for (const use of all) for (const link of use.links) append(byLink, link, use);
   const reached = new Set(start);
   for (const use of reached)
     for (const link of use.links) {

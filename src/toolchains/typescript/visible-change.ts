@@ -4,19 +4,31 @@ import type { API } from "typescript/async";
 import type { Workspace } from "../../base/workspace";
 import { DECLARATIONS, JAVASCRIPT, SOURCE } from "./file-names";
 
-/** With a list, other files see only that these functions are new. */
+/** With a list, other files see only that these exported functions are new. */
 export type Reach = "everyone" | "importers" | string[];
 
 const GLOBAL_DECLARATION = /\bdeclare\s*(global|module|\/)|\bas\s+namespace\b/;
 
-export const wordsOf = (text: string): string[] => text.match(/[\p{ID_Continue}$]+/gu) ?? [];
+/** JSDoc that declares a type. */
+const TYPE_TAG = /@(typedef|callback|import)\b/;
+/** With these, a body in JavaScript may add to its class, its module or its own parameters. */
+const DECLARES_IN_BODY =
+  /\bthis\s*(\.\s*[^\s.=(),;]+|\[[^\]]*\])\s*(\/[/*]|=(?!=))|\bthis\s*\.?\s*\/[/*]|\b(exports|arguments)\b/;
+
+/** A name can be spelt with escapes. */
+const unescaped = (text: string): string =>
+  text.replace(/\\u(?:([\da-fA-F]{4})|\{0*([\da-fA-F]{1,5})\})/g, (_, short, long) =>
+    String.fromCodePoint(Number.parseInt(short ?? long, 16)),
+  );
+
+const wordsOf = (text: string): string[] => unescaped(text).match(/[\p{ID_Continue}$]+/gu) ?? [];
 
 /** Whether a module's text may declare something for files that do not import it. */
 export function mayDeclareGlobals(path: string, text: string): boolean {
   return GLOBAL_DECLARATION.test(text) || (JAVASCRIPT.test(path) && /\bglobalThis\b/.test(text));
 }
 
-export function isModule(file: ts.SourceFile): boolean {
+function isModule(file: ts.SourceFile): boolean {
   return Boolean(file.externalModuleIndicator || file.commonJsModuleIndicator);
 }
 
@@ -31,7 +43,7 @@ function loadsOf(file: ts.SourceFile): string {
   ]);
 }
 
-/** The bodies that no type is inferred from. */
+/** The bodies that no result is inferred from. */
 function typedBodies(node: ts.Node): (ts.Node | undefined)[] {
   if (ts.isVariableStatement(node))
     return node.declarationList.declarations.flatMap(({ initializer }) =>
@@ -50,7 +62,12 @@ function typedBodies(node: ts.Node): (ts.Node | undefined)[] {
     ts.isArrowFunction(node) ||
     ts.isMethodDeclaration(node) ||
     ts.isGetAccessorDeclaration(node);
-  return isFunction && node.type ? [node.body] : [];
+  if (!isFunction) return [];
+  const isVoid =
+    (ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node)) &&
+    !node.asteriskToken &&
+    !/\breturn\b(?!\s*[;}])/.test(node.body?.getText() ?? "");
+  return node.type || isVoid ? [node.body] : [];
 }
 
 interface Declaration {
@@ -58,9 +75,12 @@ interface Declaration {
   visible: string;
   /** Set for a function that changes nothing but its own name. */
   name?: string;
+  isExported?: boolean;
 }
 
-function declarationsOf({ statements, text }: ts.SourceFile): Declaration[] {
+function declarationsOf({ statements: all, text }: ts.SourceFile, isJavaScript: boolean): Declaration[] {
+  // The compiler makes statements out of JSDoc, which counts here as the text above the next real one.
+  const statements = all.filter(({ flags }) => !(flags & ts.NodeFlags.Reparsed));
   // An assignment anywhere ends a variable's narrowing in closures, and so changes what they are inferred to return.
   const variables = new Set(
     statements
@@ -70,36 +90,44 @@ function declarationsOf({ statements, text }: ts.SourceFile): Declaration[] {
         declarationList.declarations.flatMap(({ name }) => wordsOf(name.getText())),
       ),
   );
-  const isSealed = (node: ts.Node): boolean => !wordsOf(node.getText()).some((word) => variables.has(word));
-  return statements.map((statement) => {
-    let [visible, at] = ["", statement.getStart()];
+  const isSealed = (code: string): boolean =>
+    !(isJavaScript && (TYPE_TAG.test(code) || DECLARES_IN_BODY.test(unescaped(code)))) &&
+    !wordsOf(code).some((word) => variables.has(word));
+  const declarations = statements.map((statement): Declaration => {
+    const start = isJavaScript ? statement.pos : statement.getStart();
+    let [visible, at] = ["", start];
     for (const body of typedBodies(statement)) {
-      if (!body || !isSealed(body)) continue;
+      if (!body || !isSealed(text.slice(body.pos, body.end))) continue;
       visible += `${text.slice(at, body.getStart())}\0`;
       at = body.end;
     }
+    const modifiers = statement.getModifiers()?.map(({ kind }) => kind) ?? [];
     const isPlain =
       ts.isFunctionDeclaration(statement) &&
-      !statement.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword) &&
-      isSealed(statement);
+      !modifiers.includes(ts.SyntaxKind.DefaultKeyword) &&
+      isSealed(text.slice(start, statement.end));
     return {
-      visible: visible + text.slice(at, statement.end),
+      visible: (visible + text.slice(at, statement.end)).trim(),
       name: isPlain ? statement.name?.text : undefined,
+      isExported: modifiers.includes(ts.SyntaxKind.ExportKeyword),
     };
   });
+  return [...declarations, { visible: isJavaScript ? text.slice(statements.at(-1)?.end).trim() : "" }];
 }
 
 function compare(path: string, before: ts.SourceFile, after: ts.SourceFile): Reach {
   const isContained = (file: ts.SourceFile): boolean => isModule(file) && !mayDeclareGlobals(path, file.text);
   if (!isContained(before) || !isContained(after) || loadsOf(before) !== loadsOf(after)) return "everyone";
-  if (JAVASCRIPT.test(path) || DECLARATIONS.test(path) || /\\u/.test(before.text + after.text))
-    return "importers";
+  if (DECLARATIONS.test(path)) return "importers";
   const known = new Set(wordsOf(before.text));
   const isNew = ({ name }: Declaration): boolean => name !== undefined && !known.has(name);
   const textOf = (all: Declaration[]): string => JSON.stringify(all.map(({ visible }) => visible));
-  const now = declarationsOf(after);
-  if (textOf(declarationsOf(before)) !== textOf(now.filter((each) => !isNew(each)))) return "importers";
-  return now.filter(isNew).map(({ name }) => name as string);
+  const [then, now] = [before, after].map((file) => declarationsOf(file, JAVASCRIPT.test(path))) as [
+    Declaration[],
+    Declaration[],
+  ];
+  if (textOf(then) !== textOf(now.filter((each) => !isNew(each)))) return "importers";
+  return now.filter((each) => isNew(each) && each.isExported).map(({ name }) => name as string);
 }
 
 export async function reachOf(api: API, workspace: Workspace, path: string): Promise<Reach> {
