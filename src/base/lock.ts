@@ -2,7 +2,7 @@
 // lock if no other live ticket is there. Locks that expire by age are lost while a compiler blocks the
 // event loop, and make the next process wait after a crash.
 import { randomUUID } from "node:crypto";
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readlinkSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -16,7 +16,7 @@ function isLive(folder: string, ticket: string, thisHost: string): boolean {
   const [host, pid] = ticket.split(".");
   const age = Date.now() - (attempt(() => statSync(join(folder, ticket)).mtimeMs) ?? 0);
   if (age > 4 * MAX_WAIT_MS || !Number(pid)) return false;
-  // A process in another container cannot be probed.
+  // A process in another container or sandbox cannot be probed.
   if (host !== thisHost) return age < MAX_WAIT_MS / 2;
   try {
     return process.kill(Number(pid), 0);
@@ -25,37 +25,35 @@ function isLive(folder: string, ticket: string, thisHost: string): boolean {
   }
 }
 
+/** A live ticket other than `mine`. Dead ones are cleared away. */
+function rivalIn(folder: string, host: string, mine: string): string | undefined {
+  return readdirSync(folder).find((ticket) => {
+    if (ticket === mine) return false;
+    if (isLive(folder, ticket, host)) return true;
+    rmSync(join(folder, ticket), { force: true, recursive: true });
+    return false;
+  });
+}
+
 /** `folder` is the lock's own, and holds nothing else. */
 export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
-  const host = fingerprint(hostname());
-  const mine = `${host}.${process.pid}.${randomUUID()}`;
-  const rival = (): string | undefined =>
-    readdirSync(folder).find((ticket) => {
-      if (ticket === mine) return false;
-      if (isLive(folder, ticket, host)) return true;
-      rmSync(join(folder, ticket), { force: true, recursive: true });
-      return false;
-    });
-  const release = (): void => rmSync(join(folder, mine), { force: true });
-
-  try {
-    makePrivateFolder(folder);
-    writeFileSync(join(folder, mine), "");
-    release();
-  } catch (error) {
-    // Codex's sandbox, for one, makes .git read-only.
-    throw new Failure(
-      `cannot write to ${folder} (${errorCode(error)}); in a sandbox, ask to run this command outside it`,
-    );
-  }
+  // A sandbox may keep the host's name and yet number its processes apart.
+  const host = fingerprint(hostname() + (attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""));
   const giveUpAt = Date.now() + MAX_WAIT_MS;
+  makePrivateFolder(folder);
   for (;;) {
-    let holder = rival();
+    // A name serves once: a rival that found it withdrawn may be about to clear it away.
+    const mine = `${host}.${process.pid}.${randomUUID()}`;
+    let holder = rivalIn(folder, host, mine);
     if (!holder) {
       writeFileSync(join(folder, mine), "");
-      holder = rival();
-      if (!holder) return work().finally(release);
-      release();
+      try {
+        holder = rivalIn(folder, host, mine);
+        if (!holder) return await work();
+      } finally {
+        // The work stands even if this fails, and the ticket dies with the process.
+        attempt(() => rmSync(join(folder, mine)));
+      }
     }
     if (Date.now() > giveUpAt)
       throw new Failure(`another process holds the lock; if it is gone, delete ${join(folder, holder)}`);

@@ -6,15 +6,16 @@
 //    renames and deletions, and so need no room on the disk.
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt, errorCode, Failure, messageOf } from "../base/errors";
-import { makePrivateFolder } from "../base/folders";
-import { refuseIfNewer } from "../base/json";
+import { attempt, Failure, messageOf } from "../base/errors";
+import { readJson, refuseIfNewer } from "../base/json";
 import { relativeWithin } from "../base/project";
+import { someOf } from "../base/text";
 import type { FileState } from "../base/workspace";
 import { hashOf, sha256 } from "./token";
 import { sharedFolder } from "./worktree";
 
 const VERSION = 1;
+const PHASES = ["staging", "committed"] as const;
 
 export interface Write {
   /** Root-relative, or absolute for a file of our own. */
@@ -37,7 +38,7 @@ interface Journal {
   folders: string[];
 }
 
-const journalPath = (root: string, phase: "staging" | "committed"): string =>
+const journalPath = (root: string, phase: (typeof PHASES)[number]): string =>
   join(sharedFolder(root), `${phase}.json`);
 const hashOnDisk = (path: string): string | null => attempt(() => sha256(fs.readFileSync(path))) ?? null;
 
@@ -79,13 +80,13 @@ function take(root: string, { path, temporary }: Step): void {
 }
 
 export function needsRepair(root: string): boolean {
-  return fs.existsSync(journalPath(root, "staging")) || fs.existsSync(journalPath(root, "committed"));
+  return PHASES.some((phase) => fs.existsSync(journalPath(root, phase)));
 }
 
 /** Ends a write that was cut short, and says what it did. The caller holds the lock. */
 export function repair(root: string): string[] {
   const read = (path: string): Journal | undefined => {
-    const journal = attempt(() => JSON.parse(fs.readFileSync(path, "utf8")));
+    const journal = readJson<Journal>(path);
     refuseIfNewer(journal?.version, VERSION, "the journal of an interrupted change");
     return journal;
   };
@@ -106,8 +107,21 @@ export function repair(root: string): string[] {
     discard(root, { ...committed, folders: [] });
     messages.push("an interrupted change was finished; see ast-lens op history");
   }
-  for (const phase of ["staging", "committed"] as const) fs.rmSync(journalPath(root, phase), { force: true });
+  for (const phase of PHASES) fs.rmSync(journalPath(root, phase), { force: true });
   return messages;
+}
+
+/** For when a step fails for good, as on a file that is a mount point. */
+function takeBack(root: string, taken: Write[], id: string): void {
+  const reverse = taken.map(({ path, before, after }) => ({ path, before: after, after: before }));
+  try {
+    writeAll(root, reverse, `${id}-back`);
+  } catch (error) {
+    const paths = taken.map(({ path }) => path);
+    throw new Failure(
+      `part of the change was written and could not be taken back (${messageOf(error)}); check ${someOf(paths, 20)}`,
+    );
+  }
 }
 
 /** All of `writes`, or none. The caller holds the lock. */
@@ -123,30 +137,20 @@ export function writeAll(root: string, writes: Write[], id: string): void {
   const journal: Journal = { version: VERSION, steps, folders: folders.sort((a, b) => b.length - a.length) };
   let taken = 0;
   try {
-    makePrivateFolder(sharedFolder(root));
     writeDurably(journalPath(root, "staging"), JSON.stringify(journal));
     for (const folder of folders) fs.mkdirSync(resolve(root, folder), { recursive: true });
-    for (const [index, { path, after }] of writes.entries())
-      if (after)
-        writeDurably(
-          resolve(root, steps[index]?.temporary as string),
-          after.bytes,
-          after.mode,
-          resolve(root, path),
-        );
+    for (const [index, { path, after }] of writes.entries()) {
+      const temporary = steps[index]?.temporary as string;
+      if (after) writeDurably(resolve(root, temporary), after.bytes, after.mode, resolve(root, path));
+    }
     fs.renameSync(journalPath(root, "staging"), journalPath(root, "committed"));
     for (; taken < steps.length; taken++) take(root, steps[taken] as Step);
     fs.rmSync(journalPath(root, "committed"));
   } catch (error) {
     if (taken === steps.length) return;
-    // A step can fail for good, as on a file that is a mount point. Those before it are taken back.
-    for (const phase of ["committed", "staging"] as const) attempt(() => fs.rmSync(journalPath(root, phase)));
+    for (const phase of PHASES) attempt(() => fs.rmSync(journalPath(root, phase)));
     discard(root, journal);
-    const reverse = writes
-      .slice(0, taken)
-      .map(({ path, before, after }) => ({ path, before: after, after: before }));
-    if (reverse.length) writeAll(root, reverse, `${id}-back`);
-    const cause = errorCode(error) === "ENOSPC" ? "the disk is full" : messageOf(error);
-    throw new Failure(`nothing was written: ${cause}; correct that and run the command again`);
+    if (taken) takeBack(root, writes.slice(0, taken), id);
+    throw error;
   }
 }

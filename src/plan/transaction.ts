@@ -31,6 +31,17 @@ export interface Plan extends Proposal {
   id?: string | null;
 }
 
+const MAKE_ROOM = "make room on the disk";
+// Codex's sandbox, for one, makes .git and the state folder read-only.
+const GET_ACCESS = "make that folder writable, or in a sandbox, ask to run this command outside it";
+const REMEDIES: Record<string, string> = {
+  ENOSPC: MAKE_ROOM,
+  EDQUOT: MAKE_ROOM,
+  EROFS: GET_ACCESS,
+  EACCES: GET_ACCESS,
+  EPERM: GET_ACCESS,
+};
+
 const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
 
 /** Runs `work` while no other op writes, and after repairing any write that was cut short. */
@@ -44,8 +55,10 @@ export async function whileLocked<T>(
       return work();
     });
   } catch (error) {
-    if (!/^(ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTDIR)$/.test(errorCode(error) ?? "")) throw error;
-    throw new Failure(`nothing was written: ${messageOf(error)}; make room, or make that folder writable`);
+    const code = errorCode(error) ?? "";
+    if (!/^E[A-Z]+$/.test(code)) throw error;
+    const remedy = REMEDIES[code] ?? "correct that and run the command again";
+    throw new Failure(`nothing was written: ${messageOf(error)}; ${remedy}`);
   }
 }
 

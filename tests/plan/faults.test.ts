@@ -32,7 +32,7 @@ function withFault(FAULT, at) {
     encoding: "utf8",
     env: { ...process.env, FAULT, FAULT_AT: at },
   });
-  return { cwd, status, happened: stderr.includes("fault\n") };
+  return { cwd, status, stderr, happened: stderr.includes("fault\n") };
 }
 
 test.each(["kill", "ENOSPC"])(
@@ -40,16 +40,26 @@ test.each(["kill", "ENOSPC"])(
   async (fault) => {
     const outcomes = new Set();
     for (let at = 1; ; at++) {
-      const { cwd, happened } = withFault(fault, at);
+      const { cwd, status, happened } = withFault(fault, at);
       if (!happened) break;
       const isWritten = (await op(cwd, ["history"])).changes.length === 1;
       expect(snapshot(cwd), `step ${at}`).toEqual(isWritten ? after : before);
       expect(existsSync(join(cwd, "new"))).toBe(isWritten);
+      if (fault !== "kill") expect(status, `step ${at}`).toBe(isWritten ? 0 : 2);
       outcomes.add(isWritten);
     }
     expect(outcomes).toEqual(new Set([false, true]));
   },
 );
+
+test.each([
+  ["ENOSPC", "make room on the disk"],
+  ["EROFS", "in a sandbox, ask to run this command outside it"],
+  ["EIO", "correct that and run the command again"],
+])("%s has its own remedy, from the lock and from the journal", (fault, remedy) => {
+  for (const at of [1, 4])
+    expect(withFault(fault, at).stderr).toMatch(new RegExp(`nothing was written: ${fault}; .*${remedy}\n$`));
+});
 
 test("a repair keeps an edit that was made after the crash, and says so", async () => {
   for (let at = 10; at < 40; at++) {
