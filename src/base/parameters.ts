@@ -101,6 +101,10 @@ export function checkArguments(owner: string, parameters: Parameter[], given: un
 }
 
 export function regexOption(option: string, source: string, flags?: string): RegExp {
+  // Without the linear engine to fall back on, `(\w+ ?)+$` can take years on one line.
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString("--enable-experimental-regexp-engine-on-excessive-backtracks");
   try {
     return new RegExp(source, flags);
   } catch (error) {

@@ -8,6 +8,8 @@ import { MissingTool } from "./errors";
 /** Waits for descriptor 3 to close, as it does when the parent ends in any way, then kills the group. */
 const WITH_WATCHDOG = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessOptions {
   cwd: string;
@@ -30,7 +32,8 @@ export interface Finished {
 
 /** How long a checker, a language server's answer or a user's check may take. */
 export function timeLimitMs(): number {
-  return 1000 * (Number(process.env.AST_LENS_TIMEOUT) || 600);
+  const seconds = Number(process.env.AST_LENS_TIMEOUT);
+  return Math.min(1000 * (seconds > 0 ? seconds : 600), LONGEST_TIMER_MS);
 }
 
 export function start(command: string, args: readonly string[], { cwd, env }: ProcessOptions): Child {
