@@ -80,17 +80,17 @@ export async function invoke({ op, args }: Invocation, context: Context): Promis
 async function invokeInTurn(steps: unknown, { workspace, session }: Context): Promise<Outcome> {
   if (!Array.isArray(steps) || steps.some((step) => typeof step?.op !== "string"))
     throw new Failure('batch: expected a JSON list of {"op", "args"}');
-  const outcomes: Outcome[] = [];
+  // Only the latest workspace is kept: each holds a whole copy of the file that its step changed.
+  let current = workspace;
+  const outcomes: Omit<Outcome, "workspace">[] = [];
   for (const [index, step] of steps.entries()) {
     try {
       const invocation = invocationOf(await findOp(step.op, workspace.root), step.args, workspace.root);
       for (const path of pathsIn(invocation.op.parameters, invocation.args))
         refuseIfOutside(session.roots, path, workspace.root);
-      const outcome = await invoke(invocation, {
-        workspace: outcomes.at(-1)?.workspace ?? workspace,
-        session,
-      });
-      outcomes.push({ ...outcome, target: `${step.op} ${outcome.target}` });
+      const outcome = await invoke(invocation, { workspace: current, session });
+      current = outcome.workspace;
+      outcomes.push({ target: `${step.op} ${outcome.target}`, warnings: outcome.warnings });
     } catch (error) {
       if (error instanceof Failure) error.message = `step ${index + 1} of the batch: ${error.message}`;
       throw error;
@@ -98,7 +98,7 @@ async function invokeInTurn(steps: unknown, { workspace, session }: Context): Pr
   }
   return {
     target: outcomes.map(({ target }) => target).join("; ") || "an empty batch",
-    workspace: outcomes.at(-1)?.workspace ?? workspace,
+    workspace: current,
     warnings: outcomes.flatMap(({ warnings }) => warnings),
   };
 }

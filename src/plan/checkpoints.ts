@@ -1,20 +1,11 @@
 // Named copies of a worktree's files. They are never evicted.
-import {
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { MAX_FILE_BYTES } from "../base/files";
 import { makePrivateFolder, stateFolder } from "../base/folders";
 import { parseJson, refuseIfNewer } from "../base/json";
-import { projectPath } from "../base/project";
+import { foldersAbove, projectPath } from "../base/project";
 import type { FileState, Workspace } from "../base/workspace";
 import type { Proposal } from "./proposal";
 import { sha256 } from "./token";
@@ -59,32 +50,28 @@ async function copyableFiles(workspace: Workspace): Promise<string[]> {
   );
 }
 
-const withAncestors = (path: string): string[] =>
-  path.split("/").map((_, i, parts) => parts.slice(0, i + 1).join("/"));
+const withAncestors = (path: string): string[] => [path, ...foldersAbove(path)];
 
+/** What lies in the folders of `paths` and is none of them, other than empty folders. */
 function entriesBeside(workspace: Workspace, paths: string[]): string[] {
-  const known = new Set(paths.flatMap(withAncestors));
-  const folders = new Set([
-    "",
-    ...paths.flatMap((path) =>
-      withAncestors(path)
-        .slice(0, -1)
-        .map((folder) => `${folder}/`),
-    ),
-  ]);
+  const folders = new Set([".", ...paths.flatMap(foldersAbove)]);
+  const known = new Set([...paths, ...folders]);
   return [...folders]
-    .flatMap((folder) => readdirSync(workspace.absolute(folder)).map((name) => folder + name))
+    .flatMap((folder) => readdirSync(workspace.absolute(folder)).map((name) => join(folder, name)))
     .filter((path) => !known.has(path) && attempt(() => readdirSync(workspace.absolute(path)).length) !== 0);
 }
 
-/** Gives the number of files. */
+/** Gives the number of files. The caller holds the lock. */
 export async function saveCheckpoint(workspace: Workspace, name: string): Promise<number> {
   const folder = folderOf(workspace.root, name);
   if (existsSync(folder))
     throw new Failure(`checkpoint "${name}" exists; choose another name, or --delete it first`);
   const paths = await copyableFiles(workspace);
-  const draft = mkdtempSync(join(makePrivateFolder(checkpointsFolder(workspace.root)), ".draft-"));
+  const draft = join(checkpointsFolder(workspace.root), ".draft");
+  // A save that was killed leaves its draft.
+  rmSync(draft, { recursive: true, force: true });
   try {
+    makePrivateFolder(draft);
     const files = paths.map((path) => {
       const bytes = readFileSync(workspace.absolute(path));
       const hash = sha256(bytes);
