@@ -1,8 +1,9 @@
-import { applyEdits, type TextEdit } from "../base/edits";
+import { editedRange, type TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import type { Node } from "../languages/language";
 import { childrenOfType } from "../languages/rules";
 import { indentAt, startsLine } from "../syntax/indentation";
+import { rangeOf } from "../syntax/nodes";
 import { FILE, type Op, SYMBOL } from "./op";
 import { type Annotatable, annotate } from "./symbols/annotations";
 
@@ -77,12 +78,7 @@ class Tagger {
       return [...inner, { start, end: field.endIndex, text: (literal ? "" : " ") + literals[0] }];
     }
     // Fields that are declared together would share one key, so each gets a declaration of its own.
-    const moved = inner.map((edit) => ({
-      ...edit,
-      start: edit.start - type.startIndex,
-      end: edit.end - type.startIndex,
-    }));
-    const typeText = applyEdits(type.text, moved);
+    const typeText = editedRange(this.text, rangeOf(type), inner);
     const { startIndex: start, endIndex: end } = field;
     const gap = startsLine(this.text, start) ? `\n${indentAt(this.text, start)}` : "; ";
     const fields = names.map(({ text }, i) => `${text} ${typeText} ${literals[i]}`.trimEnd());

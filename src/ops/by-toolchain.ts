@@ -1,6 +1,9 @@
 import { Failure } from "../base/errors";
 import { toolchainOf } from "../toolchains/registry";
 
+export const unsupported = (path: string, op: string): Failure =>
+  new Failure(`${path}: ${op} does not work in this language; use edit or batch`);
+
 /** Loads the entry for a file's toolchain. `op` names it in the error for a language that has none. */
 export function byToolchain<T>(
   table: Record<string, () => Promise<T>>,
@@ -8,6 +11,6 @@ export function byToolchain<T>(
   op: string,
 ): Promise<T> {
   const load = table[toolchainOf(path)?.name ?? ""];
-  if (!load) throw new Failure(`${path}: ${op} does not work in this language; use edit or batch`);
+  if (!load) throw unsupported(path, op);
   return load();
 }

@@ -68,16 +68,17 @@ export async function importChange(
   op: string,
   args: ImportArguments,
   context: Context,
-): Promise<ChangeSet & { isEmpty: boolean }> {
+): Promise<ChangeSet> {
   const request = requestOf(args);
   const text = context.workspace.text(args.file);
   const edits = editsBetween(
     text,
     await (await abilityFor(args.file, ability, op))(context, args.file, request),
   );
+  const isMissing = ability === "removeImport" && !edits.length;
   return {
     target: `the import of ${request.module} in ${args.file}`,
     files: new Map([[args.file, { edits }]]),
-    isEmpty: !edits.length,
+    warnings: isMissing ? [`${args.file} has no such import from ${args.module}`] : [],
   };
 }

@@ -1,6 +1,6 @@
-import { Failure } from "../base/errors";
 import { toolchainOf } from "../toolchains/registry";
 import type { Refactorer } from "../toolchains/toolchain";
+import { unsupported } from "./by-toolchain";
 
 /** One ability of the refactorer for a file's language. `op` names it in the error for a language without. */
 export async function abilityFor<K extends keyof Refactorer>(
@@ -10,6 +10,6 @@ export async function abilityFor<K extends keyof Refactorer>(
 ): Promise<NonNullable<Refactorer[K]>> {
   const refactorer = await toolchainOf(path)?.refactorer?.();
   const method = refactorer?.[ability];
-  if (!method) throw new Failure(`${path}: ${op} does not work in this language; use edit or batch`);
+  if (!method) throw unsupported(path, op);
   return (method as (...args: unknown[]) => unknown).bind(refactorer) as NonNullable<Refactorer[K]>;
 }

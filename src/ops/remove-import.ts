@@ -6,8 +6,5 @@ export const removeImport: Op<ImportArguments> = {
   summary: "Remove names from an import, or every import of a module",
   example: "src/a.ts node:fs readFileSync",
   parameters: IMPORT_PARAMETERS,
-  async plan(args, context) {
-    const { isEmpty, ...change } = await importChange("removeImport", "remove-import", args, context);
-    return { ...change, warnings: isEmpty ? [`${args.file} has no such import from ${args.module}`] : [] };
-  },
+  plan: (args, context) => importChange("removeImport", "remove-import", args, context),
 };

@@ -1,7 +1,7 @@
 // Finds where the hunks of a patch belong.
 import { Failure } from "../../base/errors";
 import { append } from "../../base/maps";
-import { printable } from "../../base/text";
+import { printable, someOf } from "../../base/text";
 import { indentOf, isBlank } from "../../syntax/indentation";
 import { type LooseMatch, nearestLines, nestsAlike } from "../text/search";
 import type { Hunk } from "./file-patch";
@@ -146,9 +146,9 @@ export class Locator {
       );
     }
     if (fits.length === 1) return fits[0] as Located;
-    const listed = fits.slice(0, MAX_LISTED).map(({ at }) => `L${at + 1}`);
+    const listed = fits.map(({ at }) => `L${at + 1}`);
     throw new Failure(
-      `${name} fits in ${fits.length} places (${listed.join(", ")}); give it more context lines`,
+      `${name} fits in ${fits.length} places (${someOf(listed, MAX_LISTED)}); give it more context lines`,
     );
   }
 }

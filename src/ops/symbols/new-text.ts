@@ -36,11 +36,16 @@ function lostIndent(lines: string[]): string {
   return "";
 }
 
-export async function readNewText(workspace: Workspace, path: string, body: string): Promise<NewText> {
-  const language = await languageFor(workspace, path);
-  const given = withLf(body)
+/** With LF, and without a BOM or blank lines around it. The first line keeps its indentation. */
+export function trimmedLines(body: string): string {
+  return withLf(body)
     .replace(/^\ufeff?([ \t]*\n)*/, "")
     .trimEnd();
+}
+
+export async function readNewText(workspace: Workspace, path: string, body: string): Promise<NewText> {
+  const language = await languageFor(workspace, path);
+  const given = trimmedLines(body);
   if (!given) throw new Failure("the new text is empty; give it on stdin or with --body-file");
   const indent = indentOf(given) || lostIndent(given.split("\n"));
   const text = indent + given.trimStart();

@@ -1,15 +1,14 @@
 // Edits of keys, sections and elements. Their text is only ever shifted as a whole: its indentation has meaning.
 import { Failure, Refusal } from "../../base/errors";
-import { formatSpan, type Range } from "../../base/lines";
-import { withLf } from "../../base/text";
+import { formatSpan } from "../../base/lines";
 import type { Part } from "../../languages/parts";
 import { indentAt, indentOf, isBlank, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
 import type { Layout, Stretch } from "../../syntax/layout";
 import type { ParsedFile } from "../../syntax/read-symbols";
-import type { CodeSymbol } from "../../syntax/symbols";
 import type { SelectedSymbol } from "../select";
 import { type Fitting, literally } from "../text/fit";
 import type { Side } from "./beside";
+import { trimmedLines } from "./new-text";
 
 export interface PartSite extends SelectedSymbol {
   part: Part;
@@ -55,9 +54,7 @@ function indentFor({ layout: { text }, part }: PartSite): string {
 
 /** `body` from its first visible character on, as if that stood at `indent`. */
 function shiftedTo(indent: string, body: string, { part }: PartSite): string {
-  const given = withLf(body)
-    .replace(/^\ufeff?([ \t]*\n)*/, "")
-    .trimEnd();
+  const given = trimmedLines(body);
   if (part.kind === "heading") return given;
   if (KEEPS_WHITESPACE.test(given)) return given.trimStart();
   const lines = given.split("\n");
@@ -154,11 +151,11 @@ export function intoPart(site: PartSite, body: string): Fitting[] {
   const { part, symbol, layout, description } = site;
   if (!part.inner) throw new Failure(`${description} has no members; use --after, replace-symbol or edit`);
   if (part.kind === "heading" && part.inner.start === part.start) return besidePart(site, "after", body);
-  const last: CodeSymbol | undefined = symbol.children.at(-1);
+  const last = symbol.children.at(-1);
   if (last?.kind === "key" || last?.kind === "item")
     return besidePart(siteAt({ ...site, symbol: last, siblings: symbol.children }, layout), "after", body);
 
-  const { start, end }: Range = part.inner;
+  const { start, end } = part.inner;
   const inside = layout.text.slice(start, end);
   const at = start + inside.trimEnd().length;
   const outer = indentFor(site);
