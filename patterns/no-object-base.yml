@@ -5,15 +5,10 @@ rule: { kind: argument_list, regex: ^\(\s*object\s*\)$, inside: { kind: class_de
 fix: ""
 unless:
   - reason: object may not be the built-in here
-    rule:
-      inside:
-        kind: module
-        stopBy: end
-        has:
-          kind: identifier
-          regex: ^object$
-          not: { inside: { any: [kind: argument_list, kind: attribute, kind: type, kind: call] } }
-          stopBy: end
+    inFile:
+      kind: identifier
+      regex: ^object$
+      not: { inside: { any: [kind: argument_list, kind: attribute, kind: type, kind: call] } }
 examples:
   - { before: "class A(object):\n    pass\n", after: "class A:\n    pass\n" }
   - before: "class A(B, object):\n    pass\n"

@@ -13,7 +13,7 @@ unless:
   - reason: an argument may have a side effect
     rule: { has: { has: { field: arguments, has: { matches: effect, stopBy: end } } } }
   - reason: console may not be the global one here
-    rule: { inside: { kind: program, has: { matches: binding, stopBy: end }, stopBy: end } }
+    inFile: { matches: binding }
   - reason: the next statement would join the one before, or become a directive
     rule: { precedes: { regex: "^[-+(\\[`/<'\"]", not: { kind: comment }, stopBy: { not: { kind: comment } } } }
 examples:
@@ -36,6 +36,6 @@ unless:
   - reason: an argument may have a side effect
     rule: { has: { has: { field: arguments, has: { matches: effect, stopBy: end } } } }
   - reason: console may not be the global one here
-    rule: { inside: { kind: program, has: { matches: binding, stopBy: end }, stopBy: end } }
+    inFile: { matches: binding }
 examples:
   - { before: "if (x) console.log(a);\nrun();", after: "if (x) {}\nrun();" }

@@ -32,9 +32,11 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
     limitOption("matches", DEFAULT_LIMIT),
   ],
   async run({ pattern, path = ".", lang, limit = DEFAULT_LIMIT }, { cwd, format, session }) {
-    const { search } = await import("../ops/patterns/search");
     const { root, inside, shown } = locate(path, cwd);
     const workspace = Workspace.open(root, session?.roots);
+    // The files are listed while the engine loads. The search reports a failure.
+    if (!workspace.exists(inside)) workspace.files().catch(() => {});
+    const { search } = await import("../ops/patterns/search");
     const found = await search(workspace, { pattern, path: inside, lang, limit: limit || Infinity });
     const { total, files, warnings: messages } = found;
     const matches = found.matches.map((one) => ({ ...one, path: shown(one.path) }));

@@ -82,6 +82,11 @@ describe("a rule file", () => {
       "a.js:2: left alone: in a list",
       { "a.js": "[\nf(1)]" },
     ],
+    [
+      `${HEAD}fix: g($A)\nunless: [{inFile: {pattern: h}, reason: no h}, {inFile: {pattern: g}, reason: g is taken}]`,
+      "a.js:1: left alone: g is taken",
+      { "a.js": "f(1);\nlet g;" },
+    ],
     [`${HEAD}message: f of $A`, "a.js:1: f of 1", { "a.js": "f(1)" }],
     [HEAD, "no file there is in one of the rule's languages (javascript)", { "a.py": "f(1)" }],
   ])("warns: %j", async (yaml, warning, files) => {
@@ -101,6 +106,9 @@ describe("a rule file", () => {
     [`${HEAD}rewriters: []`, "4: rewriters: not supported"],
     [`${HEAD}constraints:\n  A: {regex: "("}`, "5: constraints.A:"],
     [`${HEAD}unless:\n  - reason: a\n    rule: {kind: nope}`, "6: unless.0.rule:"],
+    [`${HEAD}unless:\n  - reason: a\n    inFile: {kind: nope}`, "6: unless.0.inFile:"],
+    [`${HEAD}unless:\n  - analysis: nope`, "5: unless.0.analysis:"],
+    [`${HEAD}unless:\n  - rule: {kind: number}`, "5: unless.0.reason: missing"],
     [`${HEAD}---\nlanguage: js\nrule: {kind: nope}`, "6: rule:"],
   ])("gives the line of a fault in %j", async (yaml, message) => {
     await expect(plan(yaml, { "a.js": "f(1)" })).rejects.toMatchObject(failure(`${FILE}:${message}`));

@@ -22,6 +22,7 @@ describe("no-var", () => {
     "var a = 1, b = a + 1; out(b);",
     "var a; a = 2; out(a);",
     "var { a, k: [b] } = { a: 1, k: [2] }; out(a + b);",
+    "var { a = 1, ...rest } = { k: 2 }; out(a + rest.k);",
     "for (var i = 0; i < 2; i++) { var twice = i * 2; out(twice); }",
     "for (var k in { a: 1 }) out(k);",
     "var f = function (n) { var m = n - 1; return n ? f(m) : `a\n  b`; }; out(f(2));",
@@ -50,6 +51,7 @@ describe("no-var", () => {
     "const fs = []; for (const k of [1, 2]) { var v = k; fs.push({ m() { return v; } }); } out(fs[0].m());",
     "for (const k of [1, 0]) { var seen; if (k) seen = k; out(seen); }",
     "switch (p) { case 0: var a = 1; case 1: a = 2; out(a); }",
+    "out(undefined); var undefined;",
     "if (p) var a = 1;",
     "for (; !p; ) var a = 1;",
   ];
@@ -69,6 +71,9 @@ describe("no-var", () => {
     ["declare const z: 1;\nvar a = z;\n", true],
     ["if (true) { var a = 1; }\nf(a);\n", false],
     ["g(); var a = 1; function g() { return a; }\n", false],
+    ["g(); var a = 1; export function g() { return a; }\n", false],
+    ["var a = 1;\nf(window.a);\n", false],
+    ["var exports = (module.exports = {});\n", false],
   ])("at the top level of %j", async (before, isSafe) => {
     expect((await applied("no-var", "a.ts", before)).text).toBe(
       isSafe ? before.replace("var ", "let ") : before,
@@ -82,6 +87,17 @@ describe("no-var", () => {
 
   it("keeps what a program prints", () =>
     expectSameOutput(process.execPath, "a.js", "no-var", printing([...safe, ...unsafe])));
+});
+
+// Work that grew with the square of the places would take minutes here.
+it.each([
+  ["no-var", "a.js", "", "var aN = N; function fN() { var b = aN; }\n", /var /],
+  ["remove-console", "a.js", "", "function fN() { console.log(N); }\n", /console/],
+  ["no-object-base", "a.py", "", "class AN(object):\n    pass\n", /object/],
+  ["use-any", "a.go", "package a\n", "func fN(a interface{}) {}\n", /interface/],
+])("%s takes on thousands of places in one file", async (name, file, head, line, old) => {
+  const lines = Array.from({ length: 4000 }, (_, i) => line.replaceAll("N", i));
+  expect((await applied(name, file, head + lines.join(""))).text).not.toMatch(old);
 });
 
 it("remove-console keeps all but the logging", async () => {

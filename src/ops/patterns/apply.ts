@@ -3,15 +3,17 @@ import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
 import { lineStart, startsLine } from "../../syntax/indentation";
-import { parseAs, SCRIPT_LANGUAGES, sourcesOf } from "./grammars";
+import { reasonsToLeave } from "./exceptions";
+import { parseAs, SCRIPT_LANGUAGES } from "./grammars";
 import type { Expansion, Fix, Rule } from "./rule";
+import { sourcesOf } from "./sources";
 import { expand } from "./template";
 
 /** What follows a JavaScript statement that needs no semicolon. */
 const ENDS_BY_ITSELF =
   /[ \t]*(?:\}|$|(?:\/\/.*)?\r?\n(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:[\w$}@"'#]|$))/y;
 
-export interface Note {
+interface Note {
   offset: number;
   text: string;
 }
@@ -45,19 +47,6 @@ function replacedRange(match: SgNode, { config }: Rule, fix: Fix): Range {
   };
 }
 
-/** By node. An exception sees the rule's captures, as a part of `all` would. */
-function reasonsToLeave(root: SgNode, { config, unless = [] }: Rule): Map<number, string> {
-  return new Map(
-    unless
-      .toReversed()
-      .flatMap(({ rule, reason }) =>
-        root
-          .findAll({ ...config, rule: { all: [config.rule, rule] } })
-          .map((node) => [node.id(), reason] as const),
-      ),
-  );
-}
-
 /** ast-grep replaces the whole match. What a bare pattern does not spell out stays, if it matters. */
 function sparingRest(edit: TextEdit, end: number, source: string, language: string): (TextEdit | Note)[] {
   const rest = source.slice(end, edit.end).trim();
@@ -74,11 +63,12 @@ function sparingRest(edit: TextEdit, end: number, source: string, language: stri
 
 function outcomesOf(root: SgNode, source: string, rule: Rule): (TextEdit | Note)[] {
   const matches = root.findAll(rule.config);
-  const reasons = matches.length ? reasonsToLeave(root, rule) : undefined;
+  if (!matches.length) return [];
+  const reasonFor = reasonsToLeave(root, rule);
   return matches.flatMap((match): TextEdit | Note | (TextEdit | Note)[] => {
     const offset = match.range().start.index;
     const filled = (text: string): string => expand(text, match, source, rule.language) ?? text;
-    const reason = reasons?.get(match.id());
+    const reason = reasonFor(match);
     if (reason) return { offset, text: `left alone: ${reason}` };
     if (!rule.fix) return { offset, text: filled(rule.message ?? "matches a rule that has no fix") };
     const text = expand(rule.fix.template, match, source, rule.language);

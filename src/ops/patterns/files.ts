@@ -1,7 +1,6 @@
 // Which files a rule has to look at.
 import { statSync } from "node:fs";
 import { findInFiles, type SgNode } from "@ast-grep/napi";
-import picomatch from "picomatch";
 import { attempt, Failure } from "../../base/errors";
 import { listFiles } from "../../base/ripgrep";
 import type { Workspace } from "../../base/workspace";
@@ -37,7 +36,7 @@ export async function pathsAt(workspace: Workspace, path: string): Promise<strin
     return (await listFiles(workspace.absolute(path)))
       .map((file) => `${path}/${file}`)
       .filter((file) => workspace.exists(file));
-  const isMatch = picomatch(path, { dot: true });
+  const isMatch = (await import("picomatch")).default(path, { dot: true });
   const matching = all.filter((file) => isMatch(file) && workspace.mayQuote(file));
   if (!matching.length) throw new Failure(`${path}: no such file or folder; check the path`);
   return matching;

@@ -6,7 +6,6 @@ import { type DynamicLangRegistrations, parse, registerDynamicLanguage, type SgN
 import { attempt, Failure, MissingTool } from "../../base/errors";
 import { packageRoot } from "../../base/folders";
 import { quote } from "../../base/shell-words";
-import { scriptsOf } from "../../languages/vue";
 
 export const VUE = "vue";
 export const SCRIPT_LANGUAGES: readonly string[] = ["javascript", "typescript", "tsx"];
@@ -103,21 +102,4 @@ export function expandoOf(language: string): string {
 export function parseAs(language: string, text: string): SgNode {
   requireGrammar(language);
   return parse(language, text).root();
-}
-
-/** A whole file, or one script block of it. */
-export interface Source {
-  language: string;
-  text: string;
-  /** Where it starts in the file. */
-  offset: number;
-}
-
-export function sourcesOf(language: string, text: string): Source[] {
-  if (language !== VUE) return [{ language, text, offset: 0 }];
-  return scriptsOf(text).map(({ attributes, inner }) => ({
-    language: BY_EXTENSION.get(/\blang=["']?(tsx?)\b/.exec(attributes)?.[1] ?? "js") as string,
-    text: text.slice(inner.start, inner.end),
-    offset: inner.start,
-  }));
 }

@@ -8,6 +8,7 @@ import { decode, readUserFile } from "../../base/files";
 import { Lines } from "../../base/lines";
 import { printable } from "../../base/text";
 import { type KeyPath, offsetOf } from "../../base/yaml-places";
+import { ANALYSES } from "./exceptions";
 import { isInstalled, languageNamed, SCRIPT_LANGUAGES, VUE } from "./grammars";
 import { checkTemplate, compile, type Fix, type Matcher, type Rule, variablesIn, wordsOf } from "./rule";
 
@@ -22,6 +23,12 @@ const fixObject = v.strictObject({
   expandStart: v.optional(matcher),
   expandEnd: v.optional(matcher),
   title: text,
+});
+// Chosen by key, as a union would not say which key is wrong.
+const exception = v.lazy((given) => {
+  if ("analysis" in Object(given)) return v.strictObject({ analysis: v.picklist(Object.keys(ANALYSES)) });
+  if ("inFile" in Object(given)) return v.strictObject({ inFile: matcher, reason: v.string() });
+  return v.strictObject({ rule: matcher, reason: v.string() });
 });
 const SCHEMA = v.strictObject({
   id: text,
@@ -43,7 +50,7 @@ const SCHEMA = v.strictObject({
   metadata: v.optional(v.unknown()),
   description: text,
   examples: v.optional(v.array(v.strictObject({ before: v.string(), after: text, language: text }))),
-  unless: v.optional(v.array(v.strictObject({ rule: matcher, reason: v.string() }))),
+  unless: v.optional(v.array(exception)),
 });
 type Fields = v.InferOutput<typeof SCHEMA>;
 
@@ -82,7 +89,10 @@ function partsOf({ config, fix, unless = [] }: Rule): [KeyPath, NapiConfig][] {
     [["rule"], { utils, rule }],
     ...each("constraints", constraints),
     [[config.transform ? "transform" : "constraints"], config],
-    ...unless.map((entry, index): [KeyPath, NapiConfig] => [["unless", index, "rule"], beside(entry.rule)]),
+    ...unless.flatMap((entry, index): [KeyPath, NapiConfig][] => {
+      if ("inFile" in entry) return [[["unless", index, "inFile"], { utils, rule: entry.inFile }]];
+      return "rule" in entry ? [[["unless", index, "rule"], beside(entry.rule)]] : [];
+    }),
     ...each("fix", {
       ...(fix?.expandStart && { expandStart: { follows: fix.expandStart } }),
       ...(fix?.expandEnd && { expandEnd: { precedes: fix.expandEnd } }),

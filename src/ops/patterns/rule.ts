@@ -2,6 +2,7 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { Failure, messageOf } from "../../base/errors";
 import { printable } from "../../base/text";
+import type { Exception } from "./exceptions";
 import { parseAs } from "./grammars";
 
 export type Matcher = NapiConfig["rule"];
@@ -19,7 +20,7 @@ export interface Rule {
   /** Without one, the matches are only reported. */
   fix?: Fix;
   message?: string;
-  unless?: { rule: Matcher; reason: string }[];
+  unless?: Exception[];
   appliesTo?(path: string): boolean;
   /** Words that every file with a match holds. */
   words: string[];

@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from "../../base/files";
 import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { prefilter, scopeOf, searchDisk } from "./files";
-import { parseAs, sourcesOf, VUE } from "./grammars";
+import { parseAs, VUE } from "./grammars";
 import { failIfMalformed, rulesFor } from "./pattern";
 import { variablesIn } from "./rule";
 
@@ -84,9 +84,11 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
       add(file, nodes, startsWithBom(workspace.absolute(file)) ? -1 : 0),
     );
     const searched = new Set(onDisk);
-    for (const file of candidates.filter((candidate) => !searched.has(candidate)))
+    for (const file of candidates.filter((candidate) => !searched.has(candidate))) {
+      const { sourcesOf } = await import("./sources");
       for (const { language, text, offset } of sourcesOf(file.language, textOf(file.path)))
         if (language === rule.language) add(file.path, parseAs(language, text).findAll(rule.config), offset);
+    }
   }
   if (!total) failIfMalformed(rules);
 
