@@ -2,8 +2,10 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../base/errors";
+import { countByte } from "../base/files";
 import { evictOldest, evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
 
+const LINE_FEED = 10;
 const MEBIBYTE = 1024 * 1024;
 const [HEAD_BYTES, TAIL_BYTES, FOLDER_BYTES] = [60 * MEBIBYTE, 4 * MEBIBYTE, 256 * MEBIBYTE];
 /** What the other logs may hold while one is written. */
@@ -14,12 +16,6 @@ const SMALL_BYTES = 256 * 1024;
 export const GAP = /^\[ast-lens: (\d+) lines were not saved\]$/;
 
 export const logPath = (id: string): string => join(stateFolder(), "logs", id);
-
-function lineFeedsIn(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) count++;
-  return count;
-}
 
 export class Log {
   readonly id = Math.random().toString(36).slice(2, 8).padEnd(6, "0");
@@ -55,7 +51,7 @@ export class Log {
 
   private dropFromTail(tail: Buffer): void {
     const count = this.tailBytes - TAIL_BYTES;
-    this.unsavedLines += lineFeedsIn(tail.subarray(0, count));
+    this.unsavedLines += countByte(tail.subarray(0, count), LINE_FEED);
     this.tailBytes = tail.copy(tail, 0, count, this.tailBytes);
     this.loss ??= "its first 60 and last 4 MiB";
   }
