@@ -2,7 +2,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
-import which from "which";
 import { MissingTool } from "./errors";
 
 /** Waits for descriptor 3 to close, as it does when the parent ends in any way, then kills the group. */
@@ -97,6 +96,8 @@ export async function run(
 
 /** Every program of this name on PATH, in order. */
 export function findTools(name: string): string[] {
+  // Loading it would cost every listing and search 2 ms.
+  const which: typeof import("which") = require("which");
   return which.sync(name, { all: true, nothrow: true })?.slice() ?? [];
 }
 

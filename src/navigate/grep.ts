@@ -42,9 +42,6 @@ export interface Found {
   files: number;
 }
 
-/** By then a child process that was asked for has started. */
-const nextTurn = (): Promise<void> => new Promise((done) => setImmediate(done));
-
 function flagsOf({ regex, ignoreCase, fixedStrings, wordRegexp }: Query): string[] {
   return [
     ...["--crlf", "--null", "--with-filename", `--regexp=${regex}`],
@@ -119,10 +116,10 @@ function enclosing(symbols: CodeSymbol[], line: number, outer: string = ""): Enc
 
 export async function grep(place: Place, query: Query): Promise<Found> {
   const flags = flagsOf(query);
-  const [matching, { symbolsOfFiles }] = await Promise.all([
+  const [matching] = await Promise.all([
     countMatches(place, query.globs, flags),
     // The index's library loads while ripgrep runs.
-    nextTurn().then(() => import("./tree-index")),
+    import("./store").then(({ loadSqlite }) => loadSqlite()),
   ]);
   const shown: string[] = [];
   let total = 0;
@@ -133,7 +130,7 @@ export async function grep(place: Place, query: Query): Promise<Found> {
   if (!shown.length) return { hits: [], total, files: 0 };
   const [hits, symbols] = await Promise.all([
     fetchLines(place.root, shown, flags, query.limit),
-    nextTurn().then(() => symbolsOfFiles(place.root, shown)),
+    import("./tree-index").then(({ symbolsOfFiles }) => symbolsOfFiles(place.root, shown)),
   ]);
   for (const hit of hits) hit.symbol = enclosing(symbols.get(hit.path)?.symbols ?? [], hit.line);
   return { hits, total, files: matching.length };

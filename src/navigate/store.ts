@@ -7,6 +7,7 @@ import { attempt, errorCode } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
 import { cacheFolder, evictOldest, makePrivateFolder } from "../base/folders";
 import { remembered } from "../base/maps";
+import { packageFolder } from "../base/platform-file";
 import type { Detail } from "./detail";
 import type { FileRecord } from "./file-record";
 
@@ -119,19 +120,25 @@ export class Store {
   }
 }
 
-/** Loads the library, so that a caller can start a child process first. */
-function connect(path: string): Database.Database {
+let library: typeof Database | undefined;
+
+/** Not on import, so that a caller can start a child process first. */
+export function loadSqlite(): typeof Database {
+  if (library) return library;
   // libsql asks for a report on every processor, which takes milliseconds, just to learn whether this is glibc.
   const { getReport } = process.report;
   if (attempt(() => readFileSync("/proc/self/maps", "latin1"))?.includes("/libc.so.6"))
     process.report.getReport = () => ({ header: { glibcVersionRuntime: "2" } });
   try {
-    const Connection: typeof Database = require("libsql");
-    return new Connection(path, { timeout: WAIT_FOR_WRITER_MS });
+    library = require(packageFolder("libsql")) as typeof Database;
+    return library;
   } finally {
     process.report.getReport = getReport;
   }
 }
+
+const connect = (path: string): Database.Database =>
+  new (loadSqlite())(path, { timeout: WAIT_FOR_WRITER_MS });
 
 /** libsql frees a connection only when it is collected, so a server that opened one for each call would grow. */
 let kept: { path: string; inode: number | undefined; store: Store } | undefined;

@@ -10,7 +10,7 @@ import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
 
 function executable(): string {
-  const manifest = platformFile("typescript/package.json", "package.json", "@typescript/typescript");
+  const manifest = platformFile("typescript", "package.json", "@typescript/typescript");
   return join(dirname(manifest), "lib", "tsc");
 }
 
