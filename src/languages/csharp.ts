@@ -10,6 +10,7 @@ import {
   isLarge,
   largeBlocks,
   named,
+  tokenOf,
   wrapped,
 } from "./rules";
 
@@ -63,8 +64,7 @@ function callable(
 
 function type(kind: Kind): Rule {
   return (node, scope) => {
-    const isStruct =
-      node.type === "record_declaration" && node.children.some((child) => child.type === "struct");
+    const isStruct = node.type === "record_declaration" && tokenOf(node, "struct");
     return named(node, isStruct ? "struct" : kind, {
       members: field(node, "body"),
       public: isPublic(node, scope),

@@ -52,7 +52,7 @@ function* headingsOf(lines: Lines, firstLine: number): Generator<Heading> {
     paragraph = verbatim = undefined;
     if (!source) continue;
     if (indent < listIndent) listIndent = 0;
-    if (indent >= listIndent + 4 && !listIndent) {
+    if (indent >= 4 && !listIndent) {
       paragraph = above;
       continue;
     }
@@ -106,15 +106,7 @@ function scan(lines: Lines): Scanned {
     const name = plain(source) || source || "#";
     const marks = "#".repeat(level);
     const aliases = [source, `${marks} ${source}`, `${marks} ${name}`];
-    const part: Part = {
-      kind: "heading",
-      name,
-
-      aliases,
-      start,
-      end: start,
-      children: [],
-    };
+    const part: Part = { kind: "heading", name, aliases, start, end: start, children: [] };
     close(level, start);
     (open.at(-1)?.part.children ?? parts).push(part);
     open.push({ part, level });

@@ -8,6 +8,7 @@ import {
   isLarge,
   largeBlocks,
   named,
+  tokenOf,
   wrapped,
 } from "./rules";
 
@@ -61,7 +62,7 @@ function value(kind: Kind): Rule {
   return (node, scope) =>
     named(node, childOfType(node, "mutable_specifier") ? "variable" : kind, {
       public: isPublic(node, scope),
-      signature: [[node, node.children.find((child) => child.type === "=")]],
+      signature: [[node, tokenOf(node, "=")]],
       body: field(node, "value"),
     });
 }

@@ -1,5 +1,15 @@
 import type { Declaration, Kind, Language, Node, Rule } from "./language";
-import { block, childOfType, childrenOfType, field, largeBlocks, named, unquote } from "./rules";
+import {
+  block,
+  childOfType,
+  childrenOfType,
+  field,
+  inner,
+  largeBlocks,
+  named,
+  tokenOf,
+  unquote,
+} from "./rules";
 
 const CONTAINERS: Record<string, Kind> = {
   struct_declaration: "struct",
@@ -29,10 +39,7 @@ function mask(text: string): string {
   });
 }
 
-const sign = (node: Node, type: string): Node | undefined =>
-  node.children.find((child) => child.type === type);
-const isPublic = (node: Node): boolean =>
-  sign(node, "pub") !== undefined || sign(node, "export") !== undefined;
+const isPublic = (node: Node): boolean => tokenOf(node, "pub", "export") !== undefined;
 
 /** A generic type is a function that returns a container. */
 function returnedType(body: Node | null): Node | undefined {
@@ -55,7 +62,7 @@ const callable: Rule = (node, { parent }) => {
 
 const variable: Rule = (node, { file }) => {
   const name = childOfType(node, "identifier");
-  const equals = sign(node, "=");
+  const equals = tokenOf(node, "=");
   const value = equals && node.namedChildren.findLast(({ type }) => type !== "comment");
   if (!name) return undefined;
   const common = { name, node, public: isPublic(node) };
@@ -64,14 +71,14 @@ const variable: Rule = (node, { file }) => {
     value?.type === "error_set_declaration" && !file.text.startsWith("error", value.startIndex)
       ? "struct"
       : CONTAINERS[value?.type ?? ""];
-  if (kind && value) return { ...common, kind, members: value, signature: [[node, sign(value, "{")]] };
+  if (kind && value) return { ...common, kind, members: value, signature: [[node, tokenOf(value, "{")]] };
 
   const imported = /^@import\("([^"]*)"\)[\w.]*$/.exec(value?.text ?? "")?.[1];
   if (imported) file.imports.push(imported);
   if (imported && !common.public) return undefined;
   return {
     ...common,
-    kind: sign(node, "const") ? "constant" : "variable",
+    kind: tokenOf(node, "const") ? "constant" : "variable",
     signature: [[node, equals]],
     body: value,
   };
@@ -82,7 +89,7 @@ const member: Rule = (node) => {
   const members = type && CONTAINERS[type.type] ? type : undefined;
   return named(node, "field", {
     members,
-    signature: [[node, members ? sign(members, "{") : sign(node, "=")]],
+    signature: [[node, members ? tokenOf(members, "{") : tokenOf(node, "=")]],
   });
 };
 
@@ -129,7 +136,7 @@ export const zig: Language = {
     }),
     defer_statement: deferred("defer"),
     errdefer_statement: deferred("errdefer"),
-    function_declaration: (node, scope) => scope.read(node),
+    function_declaration: inner,
     variable_declaration: (node, scope) =>
       childOfType(node, ...Object.keys(CONTAINERS)) ? scope.read(node) : undefined,
   },

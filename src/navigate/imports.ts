@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { attempt } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
-import { append } from "../base/maps";
+import { append, remembered } from "../base/maps";
 import { folderHolding, foldersAbove } from "../base/project";
 import { isTestPath } from "./left-out";
 import type { IndexedFile, Tree } from "./tree-index";
@@ -13,8 +13,9 @@ const MAX_SUFFIX_PARTS = 8;
 
 type Found = IndexedFile[] | undefined;
 
-const stemOf = (path: string): string => path.replace(/(\.d)?\.\w+$/, "");
-const textOf = (path: string): string => attempt(() => decode(readUserFile(path))) ?? "";
+export const stemOf = (path: string): string => path.replace(/(\.d)?\.\w+$/, "");
+/** Empty where it cannot be read. */
+export const textOf = (path: string): string => attempt(() => decode(readUserFile(path))) ?? "";
 
 function sharedLength(a: string, b: string): number {
   let length = 0;
@@ -84,22 +85,18 @@ export class ImportResolver {
     const path = `${this.tree.root}/${file.path}`;
     const folder = dirname(path);
     const key = `${family}\0${family === "go" ? "" : family === "rust" ? path : folder}\0${specifier}`;
-    let found = this.answers.get(key);
-    if (found) return found;
-    if (family === "ecma") found = this.ecma(specifier, folder);
-    else if (family === "go") found = this.go(specifier);
-    else if (family === "python") found = this.python(specifier, folder);
-    else if (family === "rust") found = this.rust(specifier, path);
-    else found = this.bySuffix(specifier, folder);
-    found ??= [];
-    this.answers.set(key, found);
-    return found;
+    return remembered(this.answers, key, () => this.find(family, specifier, path) ?? []);
+  }
+
+  private find(family: string, specifier: string, path: string): Found {
+    if (family === "ecma") return this.ecma(specifier, dirname(path));
+    if (family === "go") return this.go(specifier);
+    if (family === "python") return this.python(specifier, dirname(path));
+    return family === "rust" ? this.rust(specifier, path) : this.bySuffix(specifier, dirname(path));
   }
 
   private placesOf(family: string): Places {
-    const places = this.places.get(family) ?? new Places();
-    this.places.set(family, places);
-    return places;
+    return remembered(this.places, family, () => new Places());
   }
 
   /** The folder of the package that `specifier` starts with, and the rest of it. */

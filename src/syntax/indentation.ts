@@ -28,13 +28,12 @@ export function startsLine(text: string, offset: number): boolean {
 /** What the first line of each block adds to the indentation. */
 function steps(lines: string[]): string[] {
   const code = lines.filter((line) => !isBlank(line) && !/^\s*(\/?\*|\/\/|# )/.test(line));
-  const deeper = code.flatMap((line, i) => {
+  return code.flatMap((line, i) => {
     const above = code[i - 1] ?? line;
     const added = widthOf(indentOf(line)) - widthOf(indentOf(above));
     const step = indentOf(line).endsWith("\t") ? "\t" : " ".repeat(Math.max(0, added));
-    return added > 0 ? [{ step, isBlock: OPENS_BLOCK.test(above.slice(-200)) }] : [];
+    return added > 0 && OPENS_BLOCK.test(above.slice(-200)) ? [step] : [];
   });
-  return deeper.filter(({ isBlock }) => isBlock).map(({ step }) => step);
 }
 
 /** The level of indentation that most blocks of a file have. */

@@ -7,7 +7,7 @@ import { parseAroundErrors } from "./recovery";
 import { scanFile, symbolsOfParts } from "./scan";
 import type { CodeSymbol, FileSymbols } from "./symbols";
 
-export interface ReadOptions {
+interface ReadOptions {
   /** Asked once the declarations are known. */
   wantsLandmarks?(file: FileSymbols): boolean;
   deadline?: number;

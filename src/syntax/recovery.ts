@@ -142,9 +142,9 @@ class Recovery {
     startLine,
     endLine,
   }: LineSpan): { header: Part; body: LineSpan; footer: Part[] } | undefined {
-    const indent = this.indentOf(this.firstCodeLine({ startLine, endLine }));
-    const { closer } = this.language;
+    const { closer, offside, optionalBraces } = this.language;
     const first = this.firstCodeLine({ startLine, endLine });
+    const indent = this.indentOf(first);
     if (closer && first < endLine && this.lines.slice(endLine).startsWith(closer, indent))
       return {
         header: this.rangeOf({ startLine, endLine: first }),
@@ -155,7 +155,6 @@ class Recovery {
       const source = this.lines.slice(line);
       const opener =
         NOT_CODE.test(source) || ATTRIBUTE.test(source) ? undefined : OPENS_BLOCK.exec(source)?.[1];
-      const { offside, optionalBraces } = this.language;
       if (optionalBraces ? !opener : opener !== (offside ? ":" : "{")) continue;
       const header = this.rangeOf({ startLine, endLine: line });
       if (opener === ":") return { header, body: { startLine: line + 1, endLine }, footer: [] };

@@ -1,6 +1,6 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
 import type { Declaration, Kind, Language, Node, Rule, Scope } from "../language";
-import { block, childOfType, field, isLarge, largeBlocks, named } from "../rules";
+import { block, childOfType, field, inner, isLarge, largeBlocks, named, tokenOf } from "../rules";
 import { NO_NAME } from "./head-writer";
 import { maskC } from "./mask";
 import { C_LITERALS } from "./tokens";
@@ -69,11 +69,9 @@ function declared(node: Node, declarator: Node, scope: Scope): Declaration {
   }
   const kind = isMember(scope) ? "field" : hasWord(node, "const") ? "constant" : "variable";
   const [first] = node.childrenForFieldName("declarator");
-  const value = [declarator, node].flatMap(
-    ({ children }) => children.find(({ type }) => type === "=" || type === "initializer_list") ?? [],
-  )[0];
-  const inner = field(field(node, "type"), "body");
-  if (inner) return { ...common, kind, signature: [[node, inner], "{…} ", name] };
+  const value = tokenOf(declarator, "=", "initializer_list") ?? tokenOf(node, "=", "initializer_list");
+  const typeBody = field(field(node, "type"), "body");
+  if (typeBody) return { ...common, kind, signature: [[node, typeBody], "{…} ", name] };
   return {
     ...common,
     kind,
@@ -207,7 +205,7 @@ export const cpp = dialect("cpp", {
   },
   landmarks: {
     ...largeBlocks({ for_range_loop: "for", try_statement: "try/catch" }),
-    class_specifier: (node, scope) => scope.read(node),
+    class_specifier: inner,
     lambda_expression(node) {
       const [name, statement] = [childOfType(node.parent, "identifier"), node.parent?.parent];
       if (node.parent?.type === "init_declarator" && name && statement)

@@ -1,13 +1,9 @@
 // No wasm grammar reads real Perl, so the parser gets only its skeleton, spelled as Ruby: each statement is a
 // pair of brackets around the statements in its blocks, or a string if its whitespace matters. Comments stay.
+import type { Range } from "../../base/lines";
 import { STARTS_ANEW, type Token, Tokens } from "./tokens";
 
-interface Span {
-  start: number;
-  end: number;
-}
-
-interface Statement extends Span {
+interface Statement extends Range {
   /** Its first words. */
   head: string[];
   /** The brackets that are open in it, other than blocks. */
@@ -25,7 +21,7 @@ const ENDS_WITH_BLOCK =
 const GOES_ON = /^(elsif|else|continue|catch|finally)$/;
 const TAKES_BLOCK = /^(\)|sub|do|eval|map|grep|sort)$/;
 
-const statementAt = ({ start, end }: Span): Statement => ({
+const statementAt = ({ start, end }: Range): Statement => ({
   start,
   end,
   head: [],
@@ -36,7 +32,7 @@ const statementAt = ({ start, end }: Span): Statement => ({
 
 class StatementReader {
   readonly file = statementAt({ start: 0, end: 0 });
-  readonly comments: Span[] = [];
+  readonly comments: Range[] = [];
   isBalanced = true;
   /** The statements whose blocks are open. */
   private readonly open: Statement[] = [];
@@ -124,7 +120,7 @@ export function skeletonOf(text: string): string {
   if (!reader.isBalanced) reader = new StatementReader(text, true);
   const drawn = text.replace(/[^\r\n]/g, " ").split("");
   const isFree = (offset: number): boolean => drawn[offset] === " ";
-  const strings: Span[] = [];
+  const strings: Range[] = [];
   const pending = reader.file.children.toReversed();
   for (let statement = pending.pop(); statement; statement = pending.pop()) {
     const { children, isVerbatim, isBroken } = statement;

@@ -1,5 +1,5 @@
 import type { Declaration, Kind, Node, Rule } from "../language";
-import { childOfType, field, named, unquote, wrapped } from "../rules";
+import { childOfType, childrenOfType, field, named, tokenOf, unquote, wrapped } from "../rules";
 import { noteRequire } from "./modules";
 import { boundNames, parameterNames, withValue } from "./values";
 
@@ -16,7 +16,7 @@ const plainFunction: Rule = (node) => {
 
 const variables: Rule = (statement, scope) => {
   const keyword = statement.firstChild?.text;
-  const declarators = statement.namedChildren.filter((child) => child.type === "variable_declarator");
+  const declarators = childrenOfType(statement, "variable_declarator");
   return declarators.flatMap((declarator) => {
     const pattern = field(declarator, "name");
     const value = field(declarator, "value");
@@ -45,7 +45,7 @@ function member(node: Node, kind: Kind): Declaration | undefined {
 }
 
 const method: Rule = (node) => {
-  const keyword = node.children.find((child) => child.type === "get" || child.type === "set")?.type;
+  const keyword = tokenOf(node, "get", "set")?.type;
   const plain = field(node, "name")?.text === "constructor" ? "constructor" : "method";
   const found = member(node, keyword ? (keyword === "get" ? "getter" : "setter") : plain);
   const body = field(node, "body");
@@ -54,7 +54,7 @@ const method: Rule = (node) => {
 
 const property: Rule = (node) => {
   const found = member(node, "field");
-  const operator = node.children.find((child) => child.type === "=" || child.type === ":");
+  const operator = tokenOf(node, "=", ":");
   const spelled = operator?.type === ":" ? ": " : " = ";
   return found && withValue({ ...found, signature: [[node, operator]] }, field(node, "value"), spelled);
 };
@@ -86,7 +86,7 @@ export const declarations: Record<string, Rule> = {
     const value = field(node, "value");
     return named(node, "type", {
       public: false,
-      signature: [[node, node.children.find((child) => child.type === "=")]],
+      signature: [[node, tokenOf(node, "=")]],
       members: value?.type === "object_type" ? value : undefined,
     });
   },

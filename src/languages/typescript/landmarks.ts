@@ -1,5 +1,5 @@
 import type { Declaration, Node, Rule, Scope } from "../language";
-import { block, field, inner, isLarge, largeBlocks, unquote } from "../rules";
+import { block, field, inner, isLarge, largeBlocks, sameRule, unquote } from "../rules";
 import { FUNCTION_VALUES, parameterNames } from "./values";
 
 const REACT_HOOK = /^(?:React\.)?(use(?:Layout|Insertion)?Effect|useMemo|useCallback)$/;
@@ -72,7 +72,7 @@ export const landmarks: Record<string, Rule> = {
     do_statement: "do/while",
     switch_statement: "switch",
   }),
-  ...Object.fromEntries(FUNCTION_VALUES.map((type) => [type, functionValue])),
+  ...sameRule(FUNCTION_VALUES.join(" "), functionValue),
   try_statement: (node) => block(node, field(node, "handler") ? "try/catch" : "try/finally"),
   jsx_element: jsxTree,
   function_declaration: inner,

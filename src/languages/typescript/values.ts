@@ -1,6 +1,6 @@
 // What a name is declared to be, going by the expression that it is given.
 import type { Declaration, Node, Piece } from "../language";
-import { childOfType, field } from "../rules";
+import { childOfType, field, tokenOf } from "../rules";
 
 export const FUNCTION_VALUES = ["arrow_function", "function_expression", "generator_function"];
 const WRAPPERS = ["parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"];
@@ -53,7 +53,7 @@ export function withValue(
   const callable = functionOf(value);
   if (callable) {
     const body = field(callable, "body");
-    const arrow = callable.children.find((child) => child.type === "=>");
+    const arrow = tokenOf(callable, "=>");
     return {
       ...plain,
       kind: plain.kind === "field" || plain.owner ? "method" : "function",

@@ -1,6 +1,6 @@
 // Pairs the declarations of two revisions, and says how each pair differs.
 import type { LineSpan } from "../../base/lines";
-import { groupBy } from "../../base/maps";
+import { groupBy, remembered } from "../../base/maps";
 import { type Declared, isOpen } from "./contents";
 import { ALIKE } from "./renames";
 import { withoutSpace } from "./tokens";
@@ -36,13 +36,11 @@ const IN_PLACE: ((one: Declared) => string)[] = [
   (one) => `${one.name} ${isOpen(one.symbol)}`,
 ];
 
+const words = new WeakMap<Declared, Set<string>>();
+const wordsOf = (one: Declared): Set<string> =>
+  remembered(words, one, () => new Set(allCode(one).match(/(?<![\0\p{L}\p{N}_])[\p{L}\p{N}_]+/gu)));
+
 function isAlike(before: Declared, after: Declared): boolean {
-  const wordsOf = (one: Declared): Set<string> =>
-    new Set(
-      allCode(one)
-        .replace(/\0\w+/g, "")
-        .match(/[\p{L}\p{N}_]+/gu),
-    );
   const [old, now] = [wordsOf(before), wordsOf(after)];
   return [...old].filter((word) => now.has(word)).length >= ALIKE * Math.max(old.size, now.size);
 }

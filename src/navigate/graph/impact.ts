@@ -1,4 +1,5 @@
 // What depends on a symbol, split into code and tests.
+import { append, remembered } from "../../base/maps";
 import { isTestPath } from "../left-out";
 import type { Graph } from "./graph";
 import type { Definition, Source } from "./source";
@@ -34,7 +35,8 @@ export async function impactOf(graph: Graph, subject: Definition, bounds: Bounds
   for (const step of steps.filter(({ to }) => to !== subject)) {
     const { path } = step.to;
     const isOne = await isCase(step.to);
-    if (isOne || isTestPath(path)) files.set(path, [...(files.get(path) ?? []), ...(isOne ? [step] : [])]);
+    if (isOne) append(files, path, step);
+    else if (isTestPath(path)) remembered(files, path, () => []);
     else dependents.push(step);
   }
   const distance = ({ tests }: Impact["tests"][number]): number => tests[0]?.depth ?? steps.length + 1;

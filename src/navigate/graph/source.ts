@@ -1,7 +1,7 @@
 // One file as the call graph sees it: its names, and the symbols around them.
 import { Failure, ParserGaveUp } from "../../base/errors";
 import { holds, type LineSpan, Lines, type Range } from "../../base/lines";
-import { append } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import type { Language } from "../../languages/language";
 import { languageOf } from "../../languages/registry";
@@ -104,16 +104,14 @@ export class Source {
     if (found) return found;
     const line = this.lines.lineAt(offset);
     const span = { startLine: line, endLine: line, start: offset, end: offset + text.length };
-    if (!this.others.has(offset))
-      this.others.set(offset, {
-        path: this.path,
-        name: text,
-        kind: "name",
-        identifier: { offset, text },
-        parent: inner,
-        ...span,
-      });
-    return this.others.get(offset) as Definition;
+    return remembered(this.others, offset, () => ({
+      path: this.path,
+      name: text,
+      kind: "name",
+      identifier: { offset, text },
+      parent: inner,
+      ...span,
+    }));
   }
 
   /** The trimmed line, or of a long one the part around `offset`. */
@@ -155,12 +153,7 @@ export class Sources {
   constructor(private readonly workspace: Workspace) {}
 
   get(path: string): Promise<Source> {
-    if (!this.known.has(path))
-      this.known.set(
-        path,
-        this.parse(path, (file) => new Source(path, file)),
-      );
-    return this.known.get(path) as Promise<Source>;
+    return remembered(this.known, path, () => this.parse(path, (file) => new Source(path, file)));
   }
 
   /** `shown` is the path for messages. */

@@ -1,5 +1,6 @@
 // A copy of a syntax tree that outlives its parser, because a walk comes back to a file many times.
 import type { Range } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import type { Node } from "../../languages/language";
 
 export interface Syntax {
@@ -31,12 +32,11 @@ export function copyTree(nodes: Node[], comments: string[]): Syntax[] {
     let parent: Syntax | undefined;
     do {
       const id = cursor.nodeTypeId;
-      const { type, isNamed, isName } = types.get(id) ?? {
+      const { type, isNamed, isName } = remembered(types, id, () => ({
         type: cursor.nodeType,
         isNamed: cursor.nodeIsNamed,
         isName: cursor.nodeIsNamed && NAME.test(cursor.nodeType),
-      };
-      if (!types.has(id)) types.set(id, { type, isNamed, isName });
+      }));
       if (!comments.includes(type)) {
         const { startIndex: start, endIndex: end, currentFieldName: field } = cursor;
         const copy: Syntax = { type, field, isNamed, start, end, parent, children: [] };

@@ -1,5 +1,5 @@
 // The answers as lines of text. Each row is `path:line what`, and rows of one file share its path.
-import type { LineSpan } from "../../base/lines";
+import { formatSpan, type LineSpan } from "../../base/lines";
 import { groupBy } from "../../base/maps";
 import { codeSpan, inline } from "../../outline/sanitise";
 import type { Move } from "./flow";
@@ -25,9 +25,7 @@ export function nameOf({ name }: Definition): string {
   return name === TOP_LEVEL ? name : inline(name);
 }
 
-export function spanOf({ startLine, endLine }: LineSpan): string {
-  return startLine === endLine ? `${startLine}` : `${startLine}–${endLine}`;
-}
+export const spanOf = (span: LineSpan): string => formatSpan(span).slice(1);
 
 export function listOf(items: (string | number)[], separator = ","): string {
   const more = items.length > MAX_LISTED ? ` +${items.length - MAX_LISTED}` : "";

@@ -8,7 +8,7 @@ const MIN_LINES = 5;
 const MIN_WORDS = 8;
 const BASE = 0x01000193;
 
-export interface Copy extends LineSpan {
+interface Copy extends LineSpan {
   /** An index into the files given. */
   file: number;
 }

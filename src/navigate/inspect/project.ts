@@ -1,7 +1,5 @@
 // A project's files with their facts, as the sections of the report see them.
-import { attempt } from "../../base/errors";
-import { decode, readUserFile } from "../../base/files";
-import type { ImportResolver } from "../imports";
+import { type ImportResolver, textOf } from "../imports";
 import { isTestPath } from "../left-out";
 import type { IndexedFile, Tree } from "../tree-index";
 import type { Facts } from "./facts";
@@ -15,7 +13,7 @@ export interface Project {
 }
 
 export function textAt({ root }: Tree, path: string): string {
-  return attempt(() => decode(readUserFile(`${root}/${path}`))) ?? "";
+  return textOf(`${root}/${path}`);
 }
 
 /** `com/example` is a package's name. */

@@ -2,8 +2,10 @@
 import { posix } from "node:path";
 import { attempt } from "../../base/errors";
 import { parseJson } from "../../base/json";
+import { remembered } from "../../base/maps";
 import { foldersAbove } from "../../base/project";
 import { stringsIn } from "../guide/manifests";
+import { stemOf } from "../imports";
 import type { IndexedFile } from "../tree-index";
 import { familyOf } from "../uses";
 import { submodule } from "./links";
@@ -19,15 +21,15 @@ const CONVENTIONAL: Record<string, RegExp> = {
     /(^|\/)(migrations|versions|settings)\/|(^|\/)(__init__|settings|conf|config|urls|[aw]sgi|(nox|fab)file|gunicorn\.conf)\.py$/,
 };
 
-const stemOf = (path: string): string => path.replace(/(\.d)?\.\w+$/, "").replace(/(^|\/)index$/, "");
+const moduleOf = (path: string): string => stemOf(path).replace(/(^|\/)index$/, "");
 
 /** Whether a path is one of the package's entry points, or the source of one. */
 function entryTest(manifestText: string): (pathInPackage: string) => boolean {
   const manifest = Object(attempt(() => parseJson(manifestText, "package.json")));
   const entries = stringsIn(ENTRY_FIELDS.map((name) => manifest[name]));
-  const stems = ["", "main", ...entries.map((entry) => stemOf(join(entry)).replace(BUILT, ""))];
+  const stems = ["", "main", ...entries.map((entry) => moduleOf(join(entry)).replace(BUILT, ""))];
   return (path) => {
-    const stem = stemOf(path).replace(BUILT, "");
+    const stem = moduleOf(path).replace(BUILT, "");
     return stems.some((entry) =>
       entry.includes("*") ? stem.startsWith(entry.split("*")[0] as string) : stem === entry,
     );
@@ -59,8 +61,7 @@ export function openFiles({ tree, facts, resolver }: Project, named: Set<string>
     }
     if (family !== "ecma") return CONVENTIONAL[family]?.test(path) ?? true;
     const home = homeOf(path, "package.json");
-    const isEntry = entryTests.get(home) ?? entryTest(textAt(tree, join(home, "package.json")));
-    entryTests.set(home, isEntry);
+    const isEntry = remembered(entryTests, home, () => entryTest(textAt(tree, join(home, "package.json"))));
     const own = posix.relative(`/${home}`, `/${path}`);
     const parts = path.replace(/\.\w+$/, "").split("/");
     return (

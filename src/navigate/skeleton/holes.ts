@@ -1,7 +1,5 @@
 import type { Range } from "../../base/lines";
-import { lineStart } from "../../syntax/indentation";
-
-const lineUpTo = (text: string, offset: number): string => text.slice(lineStart(text, offset), offset);
+import { indentAt, startsLine } from "../../syntax/indentation";
 
 /** The parts to cut from a text. They are added in the order of their ends. */
 export class Holes {
@@ -29,10 +27,7 @@ export class Holes {
   /** Only where the layout agrees that the two brackets are a pair, which guards against a misread token. */
   addBlock(open: number, close: number, filler: string): void {
     const { text } = this;
-    let start = close;
-    while (text[start - 1] === " " || text[start - 1] === "\t") start--;
-    if (text[start - 1] !== "\n") return;
-    if (text.slice(start, close) === /^[ \t]*/.exec(lineUpTo(text, open))?.[0])
+    if (startsLine(text, close) && indentAt(text, close) === indentAt(text, open))
       this.add(open + 1, close, filler);
   }
 
