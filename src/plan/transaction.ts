@@ -1,6 +1,6 @@
 // Plan, gate, execute.
 import { join } from "node:path";
-import { Exit, errorCode, Failure, messageOf } from "../base/errors";
+import { Exit, Failure, messageOf } from "../base/errors";
 import { withLock } from "../base/lock";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
@@ -44,6 +44,17 @@ const REMEDIES: Record<string, string> = {
 
 const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
 
+/** Words an error from the file system. Any other stays as it is. */
+function withRemedy(error: unknown): unknown {
+  const { code = "", syscall, path }: NodeJS.ErrnoException = Object(error);
+  if (!/^E[A-Z]+$/.test(code)) return error;
+  // Node's recursive mkdir reports a read-only file system so.
+  if (code === "ENOENT" && syscall === "mkdir")
+    return new Failure(`nothing was written: cannot create ${path}; ${GET_ACCESS}`);
+  const remedy = REMEDIES[code] ?? "correct that and run the command again";
+  return new Failure(`nothing was written: ${messageOf(error)}; ${remedy}`);
+}
+
 /** Runs `work` while no other op writes, and after repairing any write that was cut short. */
 export async function whileLocked<T>(
   { root, report }: Pick<Request, "root" | "report">,
@@ -55,10 +66,7 @@ export async function whileLocked<T>(
       return work();
     });
   } catch (error) {
-    const code = errorCode(error) ?? "";
-    if (!/^E[A-Z]+$/.test(code)) throw error;
-    const remedy = REMEDIES[code] ?? "correct that and run the command again";
-    throw new Failure(`nothing was written: ${messageOf(error)}; ${remedy}`);
+    throw withRemedy(error);
   }
 }
 

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { op, read, repository, snapshot } from "../support/ops";
@@ -59,6 +59,16 @@ test.each([
 ])("%s has its own remedy, from the lock and from the journal", (fault, remedy) => {
   for (const at of [1, 4])
     expect(withFault(fault, at).stderr).toMatch(new RegExp(`nothing was written: ${fault}; .*${remedy}\n$`));
+});
+
+test("a lock's folder that cannot be made is named", async () => {
+  const cwd = repository(before);
+  // Node reports this as it does a read-only file system.
+  symlinkSync("nowhere", join(cwd, ".git", "ast-lens"));
+  expect(await op(cwd, ["checkpoint", "a"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/cannot create .*lock; .*in a sandbox, ask to run this command outside it/),
+  });
 });
 
 test("a repair keeps an edit that was made after the crash, and says so", async () => {
