@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { makePrivateFolder, stateFolder } from "../base/folders";
-import { refuseIfNewer } from "../base/json";
+import { readJson, refuseIfNewer } from "../base/json";
 import { endProcesses, MARK } from "./task-processes";
 import { asWord, requireTmux, startServer, tmux } from "./tmux";
 
@@ -68,7 +68,7 @@ export class Task {
 
   private static stored(id: string): Task | undefined {
     const path = join(tasksFolder(), id, "task.json");
-    const details = attempt(() => JSON.parse(readFileSync(path, "utf8")));
+    const details = readJson<Details>(path);
     refuseIfNewer(details?.version, VERSION, path);
     return details?.version === VERSION ? new Task(id, details) : undefined;
   }
