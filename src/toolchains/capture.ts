@@ -1,8 +1,10 @@
 // Language servers rename onto a name that shadows or merges with another, and say nothing.
+
 import { mapOffset, sortedEdits, type TextEdit } from "../base/edits";
 import { Refusal } from "../base/errors";
-import { Lines } from "../base/lines";
+import { holds } from "../base/lines";
 import type { Workspace } from "../base/workspace";
+import { keyOf, linesOf, pathAndLine } from "./places";
 import type { Place } from "./toolchain";
 
 export function withEdits(workspace: Workspace, edits: Map<string, TextEdit[]>): Workspace {
@@ -25,23 +27,20 @@ export async function refuseCapture(
   // A use may grow, as `{ id }` does to `{ id: key }`, so it is followed to the new name within its edit.
   const follow = ({ path, offset }: Place): Place => {
     const edits = sorted.get(path) ?? [];
-    const edit = edits.find(({ start, end }) => start <= offset && offset < end);
+    const edit = edits.find((each) => holds(each, offset));
     const within = edit?.text.split(/([^\p{ID_Continue}$#]+)/u) ?? [];
     const skipped = within.slice(0, Math.max(0, within.indexOf(to))).join("").length;
     return { path, offset: mapOffset(offset, edits).offset + skipped };
   };
-  const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
   const expected = before.map(follow);
   const found = await usesAfter(renamed, follow(place));
   const missingFrom = (places: Place[], others: Place[]): Place | undefined => {
     const keys = new Set(others.map(keyOf));
     return places.find(
-      (candidate) =>
-        !keys.has(keyOf(candidate)) && renamed.read(candidate.path)?.startsWith(to, candidate.offset),
+      (each) => !keys.has(keyOf(each)) && linesOf(renamed, each.path).text.startsWith(to, each.offset),
     );
   };
-  const where = ({ path, offset }: Place): string =>
-    `${path}:${new Lines(renamed.read(path) ?? "").lineAt(offset)}`;
+  const where = (at: Place): string => pathAndLine(renamed, at);
 
   const gained = missingFrom(found, expected);
   if (gained)

@@ -1,11 +1,10 @@
 // The refactorings that a language server offers for a stretch of text.
-import { ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits } from "../base/edits";
 import { Refusal } from "../base/errors";
 import type { Range } from "../base/lines";
 import type { Workspace } from "../base/workspace";
-import type { LanguageServer } from "./lsp";
+import { type LanguageServer, reasonIn } from "./lsp";
 
 export interface WantedAction {
   path: string;
@@ -31,9 +30,7 @@ export async function textAfterAction(
   const action = offered?.find((each) => title?.test(each.title) ?? true);
   if (!action) return undefined;
   const { edit } = await server.request<Lsp.CodeAction>("codeAction/resolve", action).catch((error) => {
-    // gopls gives its reasons with this code.
-    if (!(error instanceof ResponseError) || error.code !== 0) throw error;
-    throw new Refusal(`${path}: ${error.message.replaceAll(`${workspace.root}/`, "").replace(/\s+/g, " ")}`);
+    throw new Refusal(`${path}: ${reasonIn(error, workspace)}`);
   });
   const edits = server.editsOf(workspace, edit ?? null).get(path);
   return edits && applyEdits(workspace.text(path), edits);

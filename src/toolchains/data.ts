@@ -54,14 +54,13 @@ export const yaml: Toolchain = syntaxOnly("yaml", /\.ya?ml$/, async (text) => {
       code,
       message,
     }));
+    // The library's own `resolve` walks the whole document for each alias.
+    const anchors = new Set<string | undefined>();
     visit(document, {
-      Alias(_key, alias) {
-        if (!alias.resolve(document))
-          problems.push({
-            offset: alias.range?.[0] ?? 0,
-            code: "BAD_ALIAS",
-            message: `no anchor ${alias.source}`,
-          });
+      Value: (_key, { anchor }) => void anchors.add(anchor),
+      Alias(_key, { source, range }) {
+        if (!anchors.has(source))
+          problems.push({ offset: range?.[0] ?? 0, code: "BAD_ALIAS", message: `no anchor ${source}` });
       },
     });
     return problems;

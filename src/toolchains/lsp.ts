@@ -1,15 +1,17 @@
 // A language server, shown a workspace through open documents so that nothing is written to disk.
+
 import { createHash } from "node:crypto";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
+import { createMessageConnection, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { TextEdit } from "../base/edits";
 import { Refusal } from "../base/errors";
-import { Lines } from "../base/lines";
+import type { Lines } from "../base/lines";
 import { type Child, type ProcessOptions, start, timeLimitMs } from "../base/processes";
 import { relativeWithin } from "../base/project";
 import type { Sightings } from "../base/sightings";
 import { Workspace } from "../base/workspace";
+import { linesOf } from "./places";
 import type { Place } from "./toolchain";
 
 interface ServerOptions extends ProcessOptions {
@@ -163,7 +165,7 @@ export class LanguageServer {
   /** Opens `paths`, and brings every open document to its text in `workspace`. A missing file is empty. */
   show(workspace: Workspace, paths: Iterable<string>): void {
     for (const path of new Set([...this.open.keys(), ...paths]))
-      this.setText(path, workspace.read(path) ?? "");
+      this.setText(path, linesOf(workspace, path).text);
   }
 
   private setText(path: string, text: string): void {
@@ -202,18 +204,15 @@ export class LanguageServer {
 
   /** The parameters of a request about a place. */
   at(workspace: Workspace, { path, offset }: Place): Lsp.TextDocumentPositionParams {
-    const { line, column } = new Lines(workspace.read(path) ?? "").positionOf(offset);
+    const { line, column } = linesOf(workspace, path).positionOf(offset);
     return { textDocument: { uri: this.uriOf(path) }, position: { line: line - 1, character: column - 1 } };
   }
 
   /** Places outside the project are left out. */
   placesOf(workspace: Workspace, locations: Lsp.Location[] | null): Place[] {
-    const linesOf = new Map<string, Lines>();
     return (locations ?? []).flatMap(({ uri, range }) => {
       const path = this.pathOf(uri);
-      if (!path) return [];
-      if (!linesOf.has(path)) linesOf.set(path, new Lines(workspace.read(path) ?? ""));
-      return { path, offset: offsetAt(linesOf.get(path) as Lines, range.start) };
+      return path ? { path, offset: offsetAt(linesOf(workspace, path), range.start) } : [];
     });
   }
 
@@ -227,7 +226,7 @@ export class LanguageServer {
     for (const [uri, changes] of byUri) {
       const path = this.pathOf(uri);
       if (!path) throw new Refusal(`the change reaches ${fileURLToPath(uri)}, outside the project`);
-      const lines = new Lines(workspace.read(path) ?? "");
+      const lines = linesOf(workspace, path);
       const converted = changes.map(({ range, newText }) => ({
         start: offsetAt(lines, range.start),
         end: offsetAt(lines, range.end),
@@ -247,4 +246,10 @@ export class LanguageServer {
 
 export function offsetAt(lines: Lines, { line, character }: Lsp.Position): number {
   return lines.offsetOf(line + 1, character + 1);
+}
+
+/** Why gopls declines a request, on one line. Any other error is a failure, and is thrown again. */
+export function reasonIn(error: unknown, { root }: Workspace): string {
+  if (!(error instanceof ResponseError) || error.code !== 0) throw error;
+  return error.message.replaceAll(`${root}/`, "").replace(/\s+/g, " ");
 }

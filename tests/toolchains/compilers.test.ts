@@ -77,6 +77,14 @@ describe.skipIf(lacks("cc", "c++"))("C", () => {
     ).toBe(1);
   });
 
+  test("a source file is checked through those that include it too", async () => {
+    const dir = repository({
+      "a.c": "static void f(int a) {}\n",
+      "t.c": '#include "a.c"\nvoid g(void) { f(1); }\n',
+    });
+    expect(errorLines(await edit(dir, "a.c", "int a", "void"))).toEqual(["t.c:2"]);
+  });
+
   test("a header that is not installed stops the compiler, so only --check can accept", async () => {
     const dir = repository({ "a.c": "#include <absent.h>\nint a = 1;\n" });
     expect((await edit(dir, "a.c", "1", "2")).verdict.errors[0].message).toContain("stops the checker early");

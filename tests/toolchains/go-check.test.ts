@@ -57,6 +57,20 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     ["an importer behind an old error", { ...oldError, "b/b.go": user("b") }, "b/b.go:5"],
     ["an importer behind a missing module", { ...notInstalled, "b/b.go": user("b") }, "b/b.go:5"],
     [
+      "a test that another package has a copy of",
+      {
+        "a/a_test.go": "package a\n\nvar V = F(1)\n",
+        "b/a.go": `package a\n\nimport _ "example.com/m/a"\n\nfunc F(int) int { return 0 }\n`,
+        "b/a_test.go": "package a\n\nvar V = F(1)\n",
+      },
+      "a/a_test.go:3",
+    ],
+    [
+      "generated code whose //line names no file, beside an old error",
+      { ...oldError, "a/y.go": "package a\n\n//line yaccpar:1\nvar Y = F(1)\n" },
+      "a/a.go:1",
+    ],
+    [
       "a file that git ignores",
       { ".gitignore": "z.go\n", "a/z.go": "package a\n\nvar Z = F(1)\n" },
       "a/z.go:3",
@@ -174,6 +188,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     ],
     ["a file that nothing builds", {}, ["write", "a/_c.go"], "package a\n\nfunc {\n", /expected/],
     ["a broken go.mod", {}, edit("go.mod", "go 1.22", "og 1.22"), "", /unknown directive/],
+    [
+      "an older Go in a module whose name ends in vendor",
+      { "myvendor/go.mod": mod("n"), "myvendor/n.go": "package n\n\nfunc F() { for range 3 {} }\n" },
+      edit("myvendor/go.mod", "1.22", "1.20"),
+      "",
+      /requires go1.22/,
+    ],
     ["a renamed module", { "b/b.go": user("b") }, edit("go.mod", "com/m", "com/x"), "", /could not import/],
     [
       "a module that is not downloaded",

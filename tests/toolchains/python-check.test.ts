@@ -284,6 +284,18 @@ it("works with nothing on PATH, and writes only the edit", async () => {
   expect(Object.keys(snapshot(dir)).sort()).toEqual(["b.py", "é.py"]);
 });
 
+it("checks a monorepo whose configuration would not fit on a command line", async () => {
+  const folders = Array.from({ length: 40 }, (_, i) => `${"long".repeat(20)}/p${i}`);
+  const files = folders.flatMap((folder, i) => [
+    [`${folder}/pyproject.toml`, ""],
+    [`${folder}/src/m${i}.py`, "x = 1\n"],
+  ]);
+  const dir = repository({ ...Object.fromEntries(files), "a.py": "from m39 import x\n" });
+  expect(await rejections(dir, { [`${folders[39]}/src/m39.py`]: ["x", "y"] })).toEqual([
+    "a.py:1 reportAttributeAccessIssue",
+  ]);
+});
+
 it("prints the current errors", async () => {
   const { stdout, code } = await astLens(repository({ "a.py": "nowhere\n" }), "check");
   expect([code, stdout]).toEqual([1, expect.stringContaining("a.py:1:1")]);

@@ -26,6 +26,10 @@ const TIDIED = [
     "import os\n\nfrom app import db\n\n\ndef test(db): ...\n",
     "from app import db\n\n\ndef test(db): ...\n",
   ],
+  [
+    "test_marked.py",
+    'import pytest\n\nfrom app import db, web\n\n\n@pytest.mark.usefixtures("db", "class")\ndef test(request):\n    request.getfixturevalue("web")\n',
+  ],
   ["nested.py", "if x := 1:\n    import os\n    import re\n", "if x := 1:\n    pass\n"],
   [
     "crlf.py",

@@ -1,7 +1,7 @@
 // What C and C++ need beyond a command line: who includes a header, and where headers are.
 import { basename, dirname, posix, resolve } from "node:path";
 import { attempt } from "../../base/errors";
-import { append } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { languageOf } from "../../languages/registry";
@@ -20,11 +20,9 @@ export function unitsAffected(
   readable: string[],
 ): string[] {
   const includers = new Map<string, string[]>();
-  for (const path of changed.some((each) => HEADER.test(each)) ? readable : [])
-    for (const [, included = ""] of attempt(() => workspace.read(path))?.matchAll(INCLUDE) ?? []) {
-      const name = basename(included);
-      append(includers, name, path);
-    }
+  for (const path of readable)
+    for (const [, included = ""] of attempt(() => workspace.read(path))?.matchAll(INCLUDE) ?? [])
+      append(includers, basename(included), path);
   const isUnit = (path: string): boolean => !HEADER.test(path) && languageOf(path) !== undefined;
   const units = changed.flatMap((start) => {
     const reached = new Set([start]);
@@ -45,11 +43,20 @@ interface CompileCommand {
   arguments?: string[];
 }
 
+const commandsByWorkspace = new WeakMap<Workspace, Map<string, CompileCommand>>();
+
+/** By absolute path, each file's first. */
+function recordedCommands(workspace: Workspace): Map<string, CompileCommand> {
+  return remembered(commandsByWorkspace, workspace, () => {
+    const text = workspace.read("compile_commands.json") ?? workspace.read("build/compile_commands.json");
+    const commands: CompileCommand[] = attempt(() => JSON.parse(text ?? "[]")) ?? [];
+    return new Map(commands.reverse().map((each) => [resolve(each.directory, each.file), each]));
+  });
+}
+
 /** Of the build's own flags, only those that say what the code means. Others can load plugins or write files. */
 function recordedFlags({ workspace, files: [file = ""] }: Run): string[] {
-  const text = workspace.read("compile_commands.json") ?? workspace.read("build/compile_commands.json");
-  const commands: CompileCommand[] = attempt(() => JSON.parse(text ?? "[]")) ?? [];
-  const entry = commands.find((each) => resolve(each.directory, each.file) === workspace.absolute(file));
+  const entry = recordedCommands(workspace).get(workspace.absolute(file));
   const words =
     entry?.arguments ??
     entry?.command

@@ -1,12 +1,14 @@
 // Runs a row's program on a temporary copy, and reads its errors.
+
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
 import { run, workingTool } from "../../base/processes";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { codeFrom } from "../error-code";
+import { inParallel } from "../parallel";
 import type { Checker, CheckScope, Diagnostic } from "../toolchain";
 import type { Row, Run } from "./row";
 
@@ -97,17 +99,10 @@ export function checkerOf(row: Row): Checker {
         const program = await programOf(row, workspace.root);
         copyFiles(workspace, copied, copy);
         const common = { workspace, output, copied: copied.map((path) => `./${path}`) };
-        const queue = row.isWholeProgram ? [targets] : targets.map((file) => [file]);
-        const found = new Map<string, Diagnostic[]>();
-        const work = async (): Promise<void> => {
-          for (let files = queue.shift(); files; files = queue.shift())
-            found.set(files[0] as string, await errorsOf(row, program, copy, { ...common, files }));
-        };
-        await Promise.all(Array.from({ length: availableParallelism() }, work));
+        const runs = row.isWholeProgram ? [targets] : targets.map((file) => [file]);
+        const found = await inParallel(runs, (files) => errorsOf(row, program, copy, { ...common, files }));
         // Each file that includes a header repeats the header's errors.
-        const errors = new Map(
-          targets.flatMap((file) => found.get(file) ?? []).map((error) => [JSON.stringify(error), error]),
-        );
+        const errors = new Map(found.flat().map((error) => [JSON.stringify(error), error]));
         return await allowingForLibraries([...errors.values()], row, workspace, scope);
       } finally {
         rmSync(scratch, { recursive: true, force: true });

@@ -1,4 +1,5 @@
 // The fewest builds that compile each of some files.
+import { remembered } from "../../base/maps";
 import type { Configuration, Targets } from "./constraints";
 import type { GoFile, Layout } from "./layout";
 import type { Module } from "./modules";
@@ -28,9 +29,8 @@ export function buildsOf(layout: Layout, targets: Targets, files: GoFile[]): Bui
     for (const file of packaged) {
       if (!targets.builds(configuration, file.constraint)) continue;
       const module = layout.modules.holding(file.folder);
-      const key = `${index} ${module.folder}`;
-      if (!builds.has(key)) builds.set(key, { module, configuration, files: [], isProgram: false });
-      builds.get(key)?.files.push(file);
+      const empty = (): Build => ({ module, configuration, files: [], isProgram: false });
+      remembered(builds, `${index} ${module.folder}`, empty).files.push(file);
     }
   const programs = files.flatMap((file) => {
     const found = !packaged.has(file) && file.packageName === "main" && targets.satisfying(file.constraint);

@@ -1,14 +1,15 @@
 // Works out what a change can break, and checks that in each configuration that it has files for.
-import { availableParallelism } from "node:os";
+
 import { posix } from "node:path";
 import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
+import { inParallel } from "../parallel";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
 import { Go } from "./command";
 import { compile } from "./compile";
 import { syntaxErrors } from "./gofmt";
-import { type GoFile, Layout, readGoFile } from "./layout";
+import { type GoFile, isVendored, Layout, readGoFile } from "./layout";
 import { isPrivateChange } from "./private-change";
 
 const { dirname } = posix;
@@ -27,7 +28,7 @@ function affectedFiles(
   const include = (file: GoFile): unknown =>
     layout.standsAlone(file) ? programs.push(file) : folders.add(file.folder);
   for (const path of changed) {
-    if (!path.endsWith(".go") || /(^|\/)vendor\//.test(path))
+    if (!path.endsWith(".go") || isVendored(path))
       for (const folder of layout.governedBy(path)) imported.add(folder);
     if (!path.endsWith(".go")) continue;
     const file = layout.file(path);
@@ -60,7 +61,7 @@ interface LastCheck {
   workspace?: Workspace;
   cleanBuilds: Set<string>;
   /** No importer or test can see the change. */
-  isPrivate?: boolean;
+  isPrivate: boolean;
   close(): void;
 }
 
@@ -94,8 +95,14 @@ function plannedBuilds(
   return builds;
 }
 
+interface Result {
+  /** Of its configuration. */
+  label: string;
+  errors: Diagnostic[];
+}
+
 /** An old error on one platform must not excuse a new one on another, so a code names its configuration. */
-function merged(results: { label: string; errors: Diagnostic[] }[], keepsRepeats: boolean): Diagnostic[] {
+function merged(results: Result[], keepsRepeats: boolean): Diagnostic[] {
   const all = new Map<string, Diagnostic>();
   // The compiler and go/types put some errors in different columns.
   const firstLabels = new Map<string, string>();
@@ -109,6 +116,34 @@ function merged(results: { label: string; errors: Diagnostic[] }[], keepsRepeats
   return [...all.values()];
 }
 
+/** Like `./...`, a check of a whole folder leaves out its untouched test data and vendored code. */
+function soughtAmong(changed: string[], layout: Layout, other: Workspace): string[] {
+  const pending = new Set([...layout.workspace.changed, ...other.changed]);
+  const proper = changed.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
+  return proper.length ? proper : changed;
+}
+
+/** With `only`, it compiles just what can hold an old error in those files. */
+function compileAll(
+  go: Go,
+  layout: Layout,
+  builds: Build[],
+  { cleanBuilds, isPrivate }: LastCheck,
+  only: string[] | undefined,
+): Promise<Result[]> {
+  const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
+  const compileOne = async (build: Build): Promise<Result> => {
+    const label = go.targets.label(build.configuration);
+    const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
+    const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
+    const isSkipped = only && (cleanBuilds.has(key) || (needed && !files.length));
+    const errors = isSkipped ? [] : await compile(go, layout, { ...build, files }, !isPrivate);
+    if (!only && !errors.length) cleanBuilds.add(key);
+    return { label, errors };
+  };
+  return inParallel(builds, compileOne, MAX_PARALLEL_BUILDS);
+}
+
 export async function check(
   { workspace, session }: Context,
   { changed, only, warn }: CheckScope,
@@ -116,35 +151,18 @@ export async function check(
   const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
   const last = await session.resource<LastCheck>(`go check ${changed.join("\0")}`, async () => ({
     cleanBuilds: new Set(),
+    isPrivate: false,
     close() {},
   }));
+  if (!only) {
+    let isPrivate = true;
+    for (const path of changed) isPrivate &&= await isPrivateChange(layout, path);
+    Object.assign(last, { workspace, isPrivate, cleanBuilds: new Set() });
+  }
   const other = (only && last.workspace) || workspace.original;
-  const others = otherVersions(workspace, other, changed);
-  // Like `./...`, a check of a whole folder leaves out its untouched test data and vendored code.
-  const pending = new Set([...workspace.changed, ...other.changed]);
-  const proper = changed.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
-  const sought = proper.length ? proper : changed;
-  let isPrivate = only ? last.isPrivate === true : true;
-  for (const path of only ? [] : changed)
-    isPrivate &&= await isPrivateChange(layout, workspace.original, path);
-  const builds = plannedBuilds(go, layout, sought, others, isPrivate);
-  const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
-  if (!only) Object.assign(last, { workspace, isPrivate, cleanBuilds: new Set() });
-
-  const results: Parameters<typeof merged>[0] = [];
-  const queue = builds.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, build] of queue) {
-      const label = go.targets.label(build.configuration);
-      const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
-      const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
-      const isSkipped = only && (last.cleanBuilds.has(key) || (needed && !files.length));
-      const errors = isSkipped ? [] : await compile(go, layout, { ...build, files }, !isPrivate);
-      if (!only && !errors.length) last.cleanBuilds.add(key);
-      results[index] = { label, errors };
-    }
-  };
-  await Promise.all(Array.from({ length: Math.min(availableParallelism(), MAX_PARALLEL_BUILDS) }, work));
+  const sought = soughtAmong(changed, layout, other);
+  const builds = plannedBuilds(go, layout, sought, otherVersions(workspace, other, changed), last.isPrivate);
+  const results = await compileAll(go, layout, builds, last, only);
   const built = new Set(builds.flatMap(({ files }) => files.map((file) => file.path)));
   const unbuilt = sought.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path));
   for (const path of unbuilt) warn?.(`${path} is in no build, so only its syntax was checked`, "syntax");

@@ -1,7 +1,9 @@
 // The `go` command, set up to download nothing and to write nothing into the project.
+
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { remembered } from "../../base/maps";
 import { type Finished, requireTool, run } from "../../base/processes";
 import { folderHolding } from "../../base/project";
 import type { Session } from "../../base/session";
@@ -10,9 +12,9 @@ import type { Workspace } from "../../base/workspace";
 import { type Configuration, Targets } from "./constraints";
 import type { Layout } from "./layout";
 import type { Module } from "./modules";
-import { GO_DOWNLOADS } from "./tools";
+import { INSTALL_GO } from "./tools";
 
-export type Environment = Record<string, string>;
+type Environment = Record<string, string>;
 /** Asked for by name: for the full list, `go env` starts the C compiler. */
 const SETTINGS = [
   "GOOS",
@@ -35,7 +37,7 @@ const LOCAL_PATH = /"(\.\.?(?:\/[^"]*)?)"|(?<=[\s(>])(\.\.?(?:\/[^\s)]*)?)(?=[\s
 export class Go {
   readonly targets: Targets;
   private readonly scratch = mkdtempSync(join(tmpdir(), "ast-lens-go-"));
-  /** Files outside the project, by their text. */
+  /** By the path that each stands for, and its text. */
   private readonly copies = new Map<string, string>();
 
   private readonly installation = new Sightings(/^/);
@@ -54,7 +56,7 @@ export class Go {
 
   static of(session: Session): Promise<Go> {
     return session.resource("go", async () => {
-      const path = requireTool("go", `get it from ${GO_DOWNLOADS}`);
+      const path = requireTool("go", INSTALL_GO);
       const ask = async (...args: string[]): Promise<string> =>
         outputOf("go", await run(path, args, { cwd: "/", env: OFFLINE }));
       const [settings, platforms] = await Promise.all([
@@ -65,15 +67,13 @@ export class Go {
     });
   }
 
-  /** A temporary file with this content, alone in its folder. */
-  copy(name: string, content: Buffer | string): string {
-    const key = `${name}/${content.toString("latin1")}`;
-    if (!this.copies.has(key)) {
-      const path = join(mkdtempSync(join(this.scratch, "copy-")), name);
-      writeFileSync(path, content);
-      this.copies.set(key, path);
-    }
-    return this.copies.get(key) as string;
+  /** A temporary file, alone in its folder. Go names it in errors, so two paths never share one. */
+  copy(path: string, content: Buffer | string): string {
+    return remembered(this.copies, `${path}\0${content.toString("latin1")}`, () => {
+      const copy = join(mkdtempSync(join(this.scratch, "copy-")), basename(path));
+      writeFileSync(copy, content);
+      return copy;
+    });
   }
 
   /** By absolute path, the file that holds each pending text, or "" for one that is removed. */
@@ -81,7 +81,7 @@ export class Go {
     return Object.fromEntries(
       workspace.changed.map((path) => {
         const state = workspace.state(path);
-        return [workspace.absolute(path), state ? this.copy(path.replace(/.*\//, ""), state.bytes) : ""];
+        return [workspace.absolute(path), state ? this.copy(path, state.bytes) : ""];
       }),
     );
   }
@@ -150,7 +150,7 @@ export class Go {
   /** A gopls may still need its go.work. */
   catchUp(): boolean {
     for (const [key, path] of this.copies) {
-      if (key.startsWith("go.work/") && existsSync(path)) continue;
+      if (basename(path) === "go.work" && existsSync(path)) continue;
       rmSync(dirname(path), { recursive: true, force: true });
       this.copies.delete(key);
     }

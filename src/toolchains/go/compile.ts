@@ -36,6 +36,35 @@ const isTestMain = ({ ImportPath, Name }: Package): boolean =>
 const wasCompiled = ({ Export, Error: error }: Package): boolean =>
   Boolean(Export || error?.Err.startsWith("# "));
 
+function listArguments(go: Go, layout: Layout, build: Build, hasTests: boolean): string[] {
+  const { workspace } = layout;
+  const cwd = go.folderFor(workspace, build.module);
+  const named = new Set(build.files.map((file) => (build.isProgram ? file.path : file.folder)));
+  const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
+  return [
+    // Compiling for another platform would first take a minute to build its standard library.
+    ...(go.targets.isNative(build.configuration) ? ["-export", `-gcflags=${COMPILER_FLAGS}`] : []),
+    "-deps",
+    ...(hasTests ? ["-test"] : []),
+    `-json=${FIELDS}`,
+    ...(patterns.length ? patterns : ["unsafe"]),
+  ];
+}
+
+/** The errors of the packages `wanted`, from their source. */
+async function typeCheck(
+  go: Go,
+  { configuration }: Build,
+  overlay: Record<string, string>,
+  packages: Package[],
+  wanted: Set<Package>,
+): Promise<string[]> {
+  const Packages = packages.map((listed) => ({ ...listed, Wanted: wanted.has(listed) }));
+  const input = JSON.stringify({ Arch: configuration.arch, Overlay: overlay, Packages });
+  const checked = await run(go.path, ["run", TYPE_CHECKER], { cwd: "/", env: go.ownEnvironment, input });
+  return JSON.parse(outputOf("go/types", checked));
+}
+
 export async function compile(
   go: Go,
   layout: Layout,
@@ -48,17 +77,7 @@ export async function compile(
   const cwd = go.folderFor(workspace, module);
   const overlay = { ...hollowTests(go, workspace, files), ...go.overlay(workspace) };
   const messages = new Messages(workspace, cwd, overlay);
-  const named = new Set(build.files.map((file) => (build.isProgram ? file.path : file.folder)));
-  // Compiling for another platform would first take a minute to build its standard library.
-  const compiling = go.targets.isNative(configuration) ? ["-export", `-gcflags=${COMPILER_FLAGS}`] : [];
-  const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
-  const args = [
-    ...compiling,
-    "-deps",
-    ...(hasTests ? ["-test"] : []),
-    `-json=${FIELDS}`,
-    ...(patterns.length ? patterns : ["unsafe"]),
-  ];
+  const args = listArguments(go, layout, build, hasTests);
   const listing = await go.list(layout, module, configuration, args, overlay);
   if (listing.code === 1 && !listing.stdout && module.manifest)
     return messages.parse(listing.stderr, module.manifest).map((error) => ({ ...error, hidesErrors: true }));
@@ -83,10 +102,7 @@ export async function compile(
 
   const skipped = new Set(asked.filter((listed) => !wasCompiled(listed) && !isTestMain(listed)));
   if ([...skipped].some((listed) => pathsIn(listed).length)) {
-    const Packages = packages.map((listed) => ({ ...listed, Wanted: skipped.has(listed) }));
-    const input = JSON.stringify({ Arch: configuration.arch, Overlay: overlay, Packages });
-    const checked = await run(go.path, ["run", TYPE_CHECKER], { cwd: "/", env: go.ownEnvironment, input });
-    const found: string[] = JSON.parse(outputOf("go/types", checked));
+    const found = await typeCheck(go, build, overlay, packages, skipped);
     errors.push(...found.flatMap((entry) => messages.parse(entry, fallback)));
   }
   const commands = asked.filter((listed) => listed.Name === "main" && !/\.test\]?$/.test(listed.ImportPath));
@@ -103,12 +119,6 @@ function missingMain({ workspace }: Layout, paths: string[]): Diagnostic[] {
   if (!paths[0] || texts.some((text) => /\bfunc\s+main\s*\(/.test(code(text)))) return [];
   const lines = new Lines(texts[0] as string);
   const position = lines.positionOf(Math.max(0, lines.text.search(/^package\b/m)));
-  return [
-    {
-      path: paths[0],
-      ...position,
-      code: "no-main",
-      message: "function main is undeclared in the main package",
-    },
-  ];
+  const message = "function main is undeclared in the main package";
+  return [{ path: paths[0], ...position, code: "no-main", message }];
 }

@@ -1,11 +1,11 @@
 // Adds and removes one import. Go imports whole packages, so a NAME is the package's alias.
 import { posix } from "node:path";
 import { Failure } from "../../base/errors";
-import { withParser } from "../../syntax/parser";
 import { alreadyBound, refuseIfBroken, requireForm, requirePlain } from "../import-edits";
 import type { ImportEditor, ImportRequest } from "../toolchain";
 import { type Import, rewriteImports, specOf } from "./import-block";
 import { Layout } from "./layout";
+import { withTree } from "./tree";
 
 function importOf(request: ImportRequest): Import {
   requirePlain(request);
@@ -27,8 +27,7 @@ function topLevel(
   path: string,
   text: string,
 ): Promise<{ imports: Found<Import>[]; declared: Found<{ name: string }>[] }> {
-  return withParser("go", (parse) => {
-    const root = parse(text);
+  return withTree(text, (root) => {
     refuseIfBroken(path, root);
     const declarations = root.namedChildren
       .flatMap((node) => (/^(var|const|type)_declaration$/.test(node.type) ? node.namedChildren : node))
@@ -56,7 +55,7 @@ export const addImport: ImportEditor = async ({ workspace }, path, request) => {
     imports.find((each) => localName(each) === name) ?? declared.find((each) => each.name === name);
   if (rival && !/^[_.]$/.test(name)) throw alreadyBound(path, text, name, rival.offset);
   const layout = await Layout.of(workspace);
-  const folder = layout.file(path)?.folder ?? posix.dirname(path);
+  const folder = posix.dirname(path);
   const isOwn = (other: string): boolean => layout.modules.resolve(other, folder) !== undefined;
   return rewriteImports(text, { unused: [], added: [added], isOwn });
 };

@@ -1,12 +1,15 @@
 // gopls sees one module in one configuration at a time, so each build gets its own.
+
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool, Refusal } from "../../base/errors";
 import { findTools } from "../../base/processes";
 import { isFit } from "../../base/session";
 import { Sightings } from "../../base/sightings";
-import { LanguageServer } from "../lsp";
-import type { Context } from "../toolchain";
+import type { Workspace } from "../../base/workspace";
+import { LanguageServer, reasonIn } from "../lsp";
+import type { Context, Place } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
 import { Go } from "./command";
 import { Layout } from "./layout";
@@ -83,4 +86,17 @@ export async function serverForFile(context: Context, path: string): Promise<Lan
   const [build] = buildsOf(layout, (await Go.of(context.session)).targets, file ? [file] : []);
   if (!build) throw new Refusal(`no build compiles ${path}, so gopls knows no types in it; use edit`);
   return serverFor(context, layout, build);
+}
+
+/** Empty for a name that does not resolve. */
+export async function locate(
+  server: LanguageServer,
+  workspace: Workspace,
+  question: "definition" | "implementation",
+  place: Place,
+): Promise<Lsp.Location[]> {
+  const locations = await server
+    .request<Lsp.Location[] | null>(`textDocument/${question}`, server.at(workspace, place))
+    .catch((error) => void reasonIn(error, workspace));
+  return locations ?? [];
 }

@@ -1,6 +1,5 @@
 // Most of the compiler's time goes into machine code for tests. It checks a function named `_` as it does any
 // other, but makes no code for it.
-import { basename } from "node:path";
 import type { Workspace } from "../../base/workspace";
 import type { Go } from "./command";
 import type { GoFile } from "./layout";
@@ -15,7 +14,7 @@ export function hollowTests(go: Go, workspace: Workspace, files: GoFile[]): Reco
     untouched.map(({ path }) => {
       const text = workspace.state(path)?.bytes.toString("latin1") ?? "";
       const hollow = Buffer.from(text.replace(TEST_HEADER, "$&}; func _$1 {"), "latin1");
-      return [workspace.absolute(path), go.copy(basename(path), hollow)];
+      return [workspace.absolute(path), go.copy(path, hollow)];
     }),
   );
 }

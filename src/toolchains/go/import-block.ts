@@ -1,8 +1,10 @@
 // Rewrites a file's import declarations, keeping their comments and their groups.
 import { applyEdits, type TextEdit } from "../../base/edits";
+import { holds } from "../../base/lines";
 import { compareText } from "../../base/text";
 import type { Node } from "../../languages/language";
-import { withParser } from "../../syntax/parser";
+import { rangeOf } from "../../syntax/nodes";
+import { withTree } from "./tree";
 
 export interface Import {
   name?: string;
@@ -32,7 +34,7 @@ export function specOf(node: Node): Import {
 function groupsOf(nodes: Node[], text: string, isUnused: (spec: Node) => boolean): Entry[][] {
   const groups: Entry[][] = [[]];
   const dropped = new Set<Entry>();
-  let [start, end, lastRow] = [0, 0, -1];
+  let [start, lastRow] = [0, -1];
   for (const node of nodes) {
     if (lastRow >= 0 && node.startPosition.row > lastRow + 1) groups.push([]);
     const group = groups.at(-1) as Entry[];
@@ -45,13 +47,11 @@ function groupsOf(nodes: Node[], text: string, isUnused: (spec: Node) => boolean
       group.push(entry);
       start = node.startIndex;
     }
-    [end, lastRow] = [node.endIndex, node.endPosition.row];
-    Object.assign(
-      entry,
-      { text: text.slice(start, end).trimEnd() },
-      node.type === "comment" ? {} : specOf(node),
-    );
-    if (node.type !== "comment" && isUnused(node)) dropped.add(entry);
+    lastRow = node.endPosition.row;
+    entry.text = text.slice(start, node.endIndex).trimEnd();
+    if (node.type === "comment") continue;
+    Object.assign(entry, specOf(node));
+    if (isUnused(node)) dropped.add(entry);
   }
   return groups.map((group) => group.filter((entry) => !dropped.has(entry))).filter((group) => group.length);
 }
@@ -90,13 +90,11 @@ export function rewriteImports(
   text: string,
   change: { unused: number[]; added: Import[]; isOwn(path: string): boolean },
 ): Promise<string> {
-  const isUnused = (spec: Node): boolean =>
-    change.unused.some((at) => spec.startIndex <= at && at < spec.endIndex);
+  const isUnused = (spec: Node): boolean => change.unused.some((at) => holds(rangeOf(spec), at));
   const lineEnd = (node: Node): number =>
     node.endIndex +
     (/^[ \t]*\/\/[^\r\n]*/.exec(text.slice(node.endIndex, node.endIndex + 1000))?.[0].length ?? 0);
-  return withParser("go", (parse) => {
-    const top = parse(text).namedChildren;
+  return withTree(text, ({ namedChildren: top }) => {
     let added = change.added;
     const withAdded = (groups: Entry[][]): Entry[][] => {
       for (const each of added) add(groups, each, change.isOwn);

@@ -1,23 +1,13 @@
 import type { Toolchain } from "../toolchain";
-import { GO_DOWNLOADS, INSTALL_GOPLS } from "./tools";
+import { INSTALL_GO, INSTALL_GOPLS } from "./tools";
 
 export const go: Toolchain = {
   name: "go",
   sources: /\.go$/,
   inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$/,
   programs: [
-    {
-      name: "go",
-      neededFor: "the gate",
-      howToInstall: `get Go from ${GO_DOWNLOADS}`,
-      versionArguments: ["version"],
-    },
-    {
-      name: "gopls",
-      neededFor: "renames",
-      howToInstall: INSTALL_GOPLS,
-      versionArguments: ["version"],
-    },
+    { name: "go", neededFor: "the gate", howToInstall: INSTALL_GO, versionArguments: ["version"] },
+    { name: "gopls", neededFor: "renames", howToInstall: INSTALL_GOPLS, versionArguments: ["version"] },
   ],
   checker: async () => ({ level: "types", check: (await import("./checker")).check }),
   refactorer: async () => ({

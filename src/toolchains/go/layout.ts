@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../../base/errors";
-import { append } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import { isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { type Constraint, constraintOf } from "./constraints";
@@ -20,6 +20,8 @@ export interface GoFile {
 }
 
 const HEADER_TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|`[^`]*`|[\p{L}\p{N}_]+|\./gu;
+
+export const isVendored = (path: string): boolean => /(^|\/)vendor\//.test(path);
 
 export function readGoFile(path: string, text: string): GoFile {
   const imports: GoFile["imports"] = [];
@@ -69,18 +71,15 @@ export class Layout {
   /** Generated files that git ignores are compiled too, so the folder itself is read. */
   filesIn(folder: string): GoFile[] {
     const { workspace } = this;
-    let files = this.contents.get(folder);
-    if (!files) {
+    return remembered(this.contents, folder, () => {
       const onDisk = (attempt(() => readdirSync(workspace.absolute(folder))) ?? []).map((name) =>
         join(folder, name),
       );
-      files = [...new Set([...onDisk, ...workspace.changed.filter((path) => dirname(path) === folder)])]
+      return [...new Set([...onDisk, ...workspace.changed.filter((path) => dirname(path) === folder)])]
         .filter((path) => /^[^_.].*\.go$/.test(basename(path)) && workspace.exists(path))
         .sort()
         .map((path) => readGoFile(path, workspace.read(path) as string));
-      this.contents.set(folder, files);
-    }
-    return files;
+    });
   }
 
   /** Undefined for a file that Go never reads, such as `_draft.go`. */
@@ -113,11 +112,10 @@ export class Layout {
 
   /** The folders whose imports are resolved by this manifest, or that it leaves behind when it goes. */
   governedBy(manifest: string): string[] {
-    const home = dirname(manifest.replace(/vendor\/.*/, "go.mod"));
-    const isBelow = (folder: string): boolean => isUnder(home, folder);
+    const home = dirname(manifest.replace(/(?<=^|\/)vendor\/.*/, "go.mod"));
     const owner = this.modules.holding(home);
     const governs = (module: Module): boolean => manifest.endsWith("go.work") || module === owner;
-    return this.folders.filter((folder) => isBelow(folder) && governs(this.modules.holding(folder)));
+    return this.folders.filter((folder) => isUnder(home, folder) && governs(this.modules.holding(folder)));
   }
 
   private importersOf(folder: string): GoFile[] {
@@ -126,8 +124,7 @@ export class Layout {
       for (const file of this.folders.flatMap((each) => this.filesIn(each)))
         for (const { path } of file.imports) {
           const target = this.modules.resolve(path, file.folder);
-          if (target === undefined) continue;
-          append(this.importers, target, file);
+          if (target !== undefined) append(this.importers, target, file);
         }
     }
     return this.importers.get(folder) ?? [];

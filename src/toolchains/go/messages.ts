@@ -1,6 +1,8 @@
 // Go's error text as diagnostics.
+
 import { resolve } from "node:path";
 import { Lines } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Diagnostic } from "../toolchain";
@@ -55,14 +57,20 @@ export class Messages {
   /** Errors that name no file of the project go to the start of `fallback`. */
   parse(output: string, fallback: string): Diagnostic[] {
     const entries = output.split(/\n(?=\S)/).filter((entry) => entry.trim() && !entry.startsWith("# "));
-    const placed = entries.flatMap((entry) => this.placed(entry) ?? []);
-    if (placed.length) return placed;
-    return [{ path: fallback, line: 1, column: 1, ...this.described(entries.join("\n")) }];
+    const parts = entries.map((entry) => POSITIONED.exec(entry)).filter((match) => match !== null);
+    const atStart = (text: string): Diagnostic => ({
+      path: fallback,
+      line: 1,
+      column: 1,
+      ...this.described(text),
+    });
+    // A `//line` comment can name any file.
+    return parts.length
+      ? parts.map((match) => this.placed(match) ?? atStart(match[0]))
+      : [atStart(entries.join("\n"))];
   }
 
-  private placed(entry: string): Diagnostic | undefined {
-    const [, file, lineText, byteColumn = "1", message = ""] = POSITIONED.exec(entry) ?? [];
-    if (!file) return undefined;
+  private placed([, file = "", lineText, byteColumn = "1", message = ""]: string[]): Diagnostic | undefined {
     const absolute = resolve(this.cwd, file);
     const path = relativeWithin(this.workspace.root, this.originals.get(absolute) ?? absolute);
     if (!path || !this.workspace.exists(path)) return undefined;
@@ -72,12 +80,9 @@ export class Messages {
 
   /** Go counts bytes, a BOM's among them. */
   private column(path: string, line: number, byteColumn: number): number {
-    if (!this.lines.has(path))
-      this.lines.set(path, new Lines(this.workspace.state(path)?.bytes.toString() ?? ""));
-    const before = Buffer.from((this.lines.get(path) as Lines).slice(line)).subarray(
-      0,
-      Math.max(0, byteColumn - 1),
-    );
+    const read = (): Lines => new Lines(this.workspace.state(path)?.bytes.toString() ?? "");
+    const bytes = Buffer.from(remembered(this.lines, path, read).slice(line));
+    const before = bytes.subarray(0, Math.max(0, byteColumn - 1));
     return before.toString().replace(/^\uFEFF/, "").length + 1;
   }
 

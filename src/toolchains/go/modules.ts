@@ -1,7 +1,9 @@
 // go.mod and go.work: which module holds a folder, and which folder an import path means.
+
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../../base/errors";
+import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 
@@ -35,11 +37,13 @@ export class Modules {
   constructor(private readonly workspace: Workspace) {}
 
   holding(folder: string): Module {
-    const manifest = this.nearest(folder, "go.mod");
-    const home = manifest ? dirname(manifest) : ".";
-    if (!this.byFolder.has(home))
-      this.byFolder.set(home, manifest ? this.load(manifest) : { folder: home, requires: [], sources: [] });
-    return this.byFolder.get(home) as Module;
+    return remembered(this.byFolder, folder, () => {
+      const manifest = this.nearest(folder, "go.mod");
+      const home = manifest ? dirname(manifest) : ".";
+      return remembered(this.byFolder, home, () =>
+        manifest ? this.load(manifest) : { folder: home, requires: [], sources: [] },
+      );
+    });
   }
 
   /** The folder that an import in folder `from` means, if it is local. */

@@ -1,8 +1,10 @@
 // Where a name stands in a file's code, and what its syntax says about it.
 import type { Node } from "../../languages/language";
+import { lineStart } from "../../syntax/indentation";
 import { enclosing } from "../../syntax/nodes";
-import { withParser } from "../../syntax/parser";
+import { wordOffsets } from "../places";
 import type { Place } from "../toolchain";
+import { withTree } from "./tree";
 
 export interface Occurrence extends Place {
   /** What it declares. Unset for a use, and for a local. */
@@ -28,17 +30,12 @@ const DECLARATIONS: Record<string, Occurrence["declares"]> = {
   const_spec: "global",
 };
 
-export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}_])${name}(?![\\p{L}\\p{N}_])`, "gu");
-}
-
 function docAbove(text: string, offset: number): Occurrence["doc"] {
-  const lineStart = (at: number): number => (at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0);
-  const end = lineStart(offset);
+  const lineAbove = (at: number): string => text.slice(lineStart(text, Math.max(0, at - 1)), at);
+  const end = lineStart(text, offset);
   let start = end;
-  while (start && /^\s*\/\//.test(text.slice(lineStart(start - 1), start))) start = lineStart(start - 1);
-  if (start === end && /\*\/\s*$/.test(text.slice(lineStart(end - 1), end)))
-    start = text.lastIndexOf("/*", end);
+  while (/^\s*\/\//.test(lineAbove(start))) start -= lineAbove(start).length;
+  if (start === end && /\*\/\s*$/.test(lineAbove(end))) start = text.lastIndexOf("/*", end);
   return { start, text: text.slice(start, end) };
 }
 
@@ -47,7 +44,7 @@ function declared(node: Node, text: string): Omit<Occurrence, keyof Place> {
   const declares = DECLARATIONS[parent.type];
   if (!declares || !parent.childrenForFieldName("name").some((name) => name.equals(node))) return {};
   const doc = docAbove(text, node.startIndex);
-  const isLocal = Boolean(node && enclosing(node, ["block"]));
+  const isLocal = Boolean(enclosing(node, ["block"]));
   if (declares === "global") return isLocal ? { doc } : { declares, qualified: node.text, doc };
   const holder = parent.type === "method_elem" ? parent.parent?.parent : parent.parent?.parent?.parent;
   const owner =
@@ -67,13 +64,12 @@ function declared(node: Node, text: string): Omit<Occurrence, keyof Place> {
 }
 
 export function occurrencesIn(path: string, text: string, name: string): Promise<Occurrence[]> {
-  return withParser("go", (parse) => {
-    const root = parse(text);
-    return [...text.matchAll(wordPattern(name))].flatMap(({ index: offset }) => {
+  return withTree(text, (root) =>
+    wordOffsets(text, name).flatMap((offset) => {
       const node = root.descendantForIndex(offset, offset + name.length);
       if (node?.text !== name || /literal/.test(node.type) || node.parent?.type === "package_clause")
         return [];
       return { path, offset, ...declared(node, text) };
-    });
-  });
+    }),
+  );
 }

@@ -1,8 +1,7 @@
 // Whether a change to a file can break nothing but its own package, without the tests.
-import type { Workspace } from "../../base/workspace";
 import type { Node } from "../../languages/language";
-import { withParser } from "../../syntax/parser";
-import type { Layout } from "./layout";
+import { isVendored, type Layout } from "./layout";
+import { withTree } from "./tree";
 
 interface Declaration {
   /** Without a body that only its own package is compiled with. */
@@ -12,8 +11,7 @@ interface Declaration {
 }
 
 const PREDECLARED =
-  "any|append|bool|byte|cap|clear|close|comparable|complex\\d*|copy|delete|error|false|float\\d+|imag|u?int\\d*|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|string|true|uintptr";
-const PREDECLARED_NAME = new RegExp(`^(${PREDECLARED})$`);
+  /^(any|append|bool|byte|cap|clear|close|comparable|complex\d*|copy|delete|error|false|float\d+|imag|u?int\d*|iota|len|make|max|min|new|nil|panic|print|println|real|recover|rune|string|true|uintptr)$/;
 const TOKEN = /\/\/[^\n]*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|[^{}/"'`]+|./gs;
 const DECLARED =
   /(?:^|;|\b(?=(?:func|type|var|const)\b))\s*(?:(?:func|type|var|const)\b[\s(]*)?((?:[\p{L}\p{N}_]+\s*,\s*)*[\p{L}\p{N}_]+)/gmu;
@@ -32,8 +30,7 @@ function declarationOf(node: Node): Declaration {
 
 /** Undefined for a text that does not parse. What precedes the package clause counts as one. */
 function declarationsOf(text: string): Promise<Declaration[] | undefined> {
-  return withParser("go", (parse) => {
-    const root = parse(text);
+  return withTree(text, (root) => {
     if (root.hasError) return undefined;
     const code = root.namedChildren.filter(
       (node) => node.type !== "comment" || /^\/[/*](go:|line )/.test(node.text),
@@ -63,14 +60,14 @@ function extendsPackage(tests: string[]): boolean {
   if (receivers.some(([, type]) => !types.has(type))) return true;
   // Every name that is declared follows a keyword, starts a line of a group, or follows a comma in a list of names.
   const names = code.replace(/^func\s*(\(|(\S+?)[([]).*/gm, "func $2").matchAll(DECLARED);
-  return [...names].some(([, list = ""]) => wordsOf(list).some((name) => PREDECLARED_NAME.test(name)));
+  return [...names].some(([, list = ""]) => wordsOf(list).some((name) => PREDECLARED.test(name)));
 }
 
 /** Whether a file's change is only to function bodies, or adds functions whose names nothing else spells. */
-export async function isPrivateChange(layout: Layout, original: Workspace, path: string): Promise<boolean> {
+export async function isPrivateChange(layout: Layout, path: string): Promise<boolean> {
   const { workspace } = layout;
-  const file = path.endsWith(".go") && !/(^|\/)vendor\//.test(path) ? layout.file(path) : undefined;
-  const [oldText, newText] = [original.read(path), workspace.read(path)];
+  const file = path.endsWith(".go") && !isVendored(path) ? layout.file(path) : undefined;
+  const [oldText, newText] = [workspace.original.read(path), workspace.read(path)];
   if (!file || file.isTest || layout.standsAlone(file) || !oldText || !newText || oldText === newText)
     return false;
   if (file.imports.some((imported) => imported.path === "C")) return false;

@@ -1,22 +1,21 @@
 // A symbol's uses in every build. gopls is asked what each occurrence of the name means, because its own
 // search stops at the module and the platform that it was started for.
 import { posix } from "node:path";
-import { ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { Refusal } from "../../base/errors";
-import { Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import { compareText } from "../../base/text";
-import { offsetAt } from "../lsp";
+import { type LanguageServer, offsetAt } from "../lsp";
+import { keyOf, linesOf } from "../places";
 import type { Context, Place } from "../toolchain";
 import { buildsOf } from "./builds";
 import { Go } from "./command";
-import { serverFor } from "./gopls";
-import { type GoFile, Layout } from "./layout";
+import { locate, serverFor } from "./gopls";
+import { type GoFile, isVendored, Layout } from "./layout";
 import { type Occurrence, occurrencesIn } from "./occurrences";
 
 /** What gopls says of one occurrence, as keys. */
-export interface Meaning {
+interface Meaning {
   occurrence: Occurrence;
   definitions: string[];
   implementations: string[];
@@ -36,17 +35,12 @@ export interface Found {
 }
 
 export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
-export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
-/** gopls's answer for a name that does not resolve. Other codes are failures. */
-export const isUnresolved = (error: unknown): boolean => error instanceof ResponseError && error.code === 0;
 
 class Search {
   private readonly links = new Map<string, Set<string>>();
-  readonly occurrences = new Map<string, Occurrence>();
   readonly meanings = new Map<string, Meaning>();
   readonly implementers = new Set<Occurrence>();
   private readonly byFile = new Map<string, Occurrence[]>();
-  private readonly lines = new Map<string, Lines>();
 
   constructor(
     private readonly context: Context,
@@ -70,37 +64,30 @@ class Search {
     const builds = buildsOf(layout, targets, files);
     for (const build of builds) {
       const server = await serverFor(context, layout, build);
-      const ask = async (method: string, { path, offset }: Place): Promise<string[]> => {
-        const { line, column } = this.linesOf(path).positionOf(offset);
-        const at = {
-          textDocument: { uri: server.uriOf(path) },
-          position: { line: line - 1, character: column - 1 },
-        };
-        const locations = await server.request<Lsp.Location[] | null>(method, at).catch((error) => {
-          if (isUnresolved(error)) return null;
-          throw error;
-        });
-        return (locations ?? []).map(({ uri, range }) => {
-          const target = server.pathOf(uri);
-          if (!target || /(^|\/)vendor\//.test(target)) return `${uri}#${range.start.line}`;
-          return keyOf({ path: target, offset: offsetAt(this.linesOf(target), range.start) });
-        });
-      };
-      for (const occurrence of build.files.flatMap((file) => this.byFile.get(file.path) as Occurrence[])) {
-        const { definitions, implementations } = this.meanings.get(keyOf(occurrence)) as Meaning;
-        definitions.push(...(await ask("textDocument/definition", occurrence)));
-        for (const key of definitions) this.link(keyOf(occurrence), key);
-        if (occurrence.declares !== "method") continue;
-        implementations.push(...(await ask("textDocument/implementation", occurrence)));
-        for (const key of implementations)
-          if (key.startsWith("file:")) this.implementers.add(occurrence);
-          else this.link(keyOf(occurrence), key);
-      }
+      for (const occurrence of build.files.flatMap((file) => this.byFile.get(file.path) as Occurrence[]))
+        await this.linkUp(server, occurrence);
     }
     this.linkTwins(
       files,
       builds.map((build) => new Set(build.files)),
     );
+  }
+
+  private async linkUp(server: LanguageServer, occurrence: Occurrence): Promise<void> {
+    const { workspace } = this.layout;
+    const keyAt = ({ uri, range }: Lsp.Location): string => {
+      const path = server.pathOf(uri);
+      if (!path || isVendored(path)) return `${uri}#${range.start.line}`;
+      return keyOf({ path, offset: offsetAt(linesOf(workspace, path), range.start) });
+    };
+    const { definitions, implementations } = this.meanings.get(keyOf(occurrence)) as Meaning;
+    definitions.push(...(await locate(server, workspace, "definition", occurrence)).map(keyAt));
+    for (const key of definitions) this.link(keyOf(occurrence), key);
+    if (occurrence.declares !== "method") return;
+    implementations.push(...(await locate(server, workspace, "implementation", occurrence)).map(keyAt));
+    for (const key of implementations)
+      if (key.startsWith("file:")) this.implementers.add(occurrence);
+      else this.link(keyOf(occurrence), key);
   }
 
   /** Declarations of one name in one package, in files that are never compiled together, are one symbol. */
@@ -125,22 +112,16 @@ class Search {
     if (!this.byFile.has(path)) {
       const text = this.layout.workspace.read(path) as string;
       const found = text.includes(this.name) ? await occurrencesIn(path, text, this.name) : [];
-      for (const occurrence of found) {
-        this.occurrences.set(keyOf(occurrence), occurrence);
+      for (const occurrence of found)
         this.meanings.set(keyOf(occurrence), { occurrence, definitions: [], implementations: [], twins: [] });
-      }
       this.byFile.set(path, found);
     }
     return this.byFile.get(path) as Occurrence[];
   }
 
-  private linesOf(path: string): Lines {
-    return remembered(this.lines, path, () => new Lines(this.layout.workspace.read(path) ?? ""));
-  }
-
   private link(a: string, b: string): void {
-    this.links.set(a, (this.links.get(a) ?? new Set<string>()).add(b));
-    this.links.set(b, (this.links.get(b) ?? new Set<string>()).add(a));
+    remembered(this.links, a, () => new Set()).add(b);
+    remembered(this.links, b, () => new Set()).add(a);
   }
 
   isResolved(place: Place): boolean {
@@ -160,7 +141,7 @@ export async function findSymbol(context: Context, place: Place, name: string): 
 
   const homes = search.reachedFrom(place).flatMap((key) => /^\d+ (.*)/s.exec(key)?.[1] ?? []);
   for (const path of homes) await search.read(path);
-  const declarations = search.reachedFrom(place).map((key) => search.occurrences.get(key));
+  const declarations = search.reachedFrom(place).map((key) => search.meanings.get(key)?.occurrence);
   const folders = new Set(homes.map((path) => posix.dirname(path)));
   const isLocal =
     homes.every((path) => path === place.path) && declarations.every((each) => each && !each.declares);
@@ -171,7 +152,7 @@ export async function findSymbol(context: Context, place: Place, name: string): 
     if (isExported(name)) for (const folder of others) folders.add(folder);
     await search.resolve([...folders].flatMap((folder) => layout.filesIn(folder)));
   }
-  const reached = search.reachedFrom(place).map((key) => search.occurrences.get(key));
+  const reached = search.reachedFrom(place).map((key) => search.meanings.get(key)?.occurrence);
   const uses = reached.filter((each) => each !== undefined);
   uses.sort((a, b) => compareText(a.path, b.path) || a.offset - b.offset);
   const { meanings, implementers } = search;

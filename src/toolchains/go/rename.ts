@@ -1,18 +1,16 @@
 // Renames every use, with the doc comments and the examples that are named after the symbol.
 import { dirname } from "node:path";
-import { ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
-import { Lines } from "../../base/lines";
 import { append } from "../../base/maps";
 import { refuseCapture } from "../capture";
+import { reasonIn } from "../lsp";
+import { keyOf, linesOf, pathAndLine, wordOffsets } from "../places";
 import type { Context, Place, Renamed } from "../toolchain";
-import { type Build, buildsOf } from "./builds";
-import { Go } from "./command";
-import { serverFor } from "./gopls";
-import type { GoFile, Layout } from "./layout";
-import { type Occurrence, wordPattern } from "./occurrences";
+import { serverForFile } from "./gopls";
+import type { Layout } from "./layout";
+import type { Occurrence } from "./occurrences";
 import { type Found, findSymbol, isExported, references } from "./references";
 
 const KEYWORD =
@@ -25,26 +23,18 @@ const NO_CONFLICT =
   /no longer assignable|has errors|internal error|no package|must be renamed at its declaration/;
 
 /** Refuses what gopls finds to be a conflict, and gives the doc links, such as `[Name]`, that it would update. */
-async function consultGopls(
-  context: Context,
-  layout: Layout,
-  place: Place,
-  from: string,
-  to: string,
-): Promise<Place[]> {
-  const { workspace, session } = context;
-  const [build] = buildsOf(layout, (await Go.of(session)).targets, [layout.file(place.path) as GoFile]);
-  const server = await serverFor(context, layout, build as Build);
+async function consultGopls(context: Context, place: Place, from: string, to: string): Promise<Place[]> {
+  const { workspace } = context;
+  const server = await serverForFile(context, place.path);
   const edit = await server
     .request<Lsp.WorkspaceEdit | null>("textDocument/rename", { ...server.at(workspace, place), newName: to })
     .catch((error) => {
-      if (!(error instanceof ResponseError) || error.code !== 0) throw error;
-      if (NO_CONFLICT.test(error.message)) return null;
-      const reason = error.message.replaceAll(`${workspace.root}/`, "").replace(/\s+/g, " ");
+      const reason = reasonIn(error, workspace);
+      if (NO_CONFLICT.test(reason)) return null;
       throw new Refusal(`${reason}; choose another name`);
     });
   return [...server.editsOf(workspace, edit)].flatMap(([path, edits]) => {
-    const lines = new Lines(workspace.read(path) as string);
+    const lines = linesOf(workspace, path);
     const isLink = ({ start, end }: TextEdit): boolean =>
       lines.text.slice(start, end) === from &&
       /\/\/.*\[\*?(\w+\.)*$/.test(lines.text.slice(lines.startOf(lines.lineAt(start)), start)) &&
@@ -55,13 +45,12 @@ async function consultGopls(
 
 /** A comment is rewritten only if it opens with the name and lacks the new one: else there is no way back. */
 function docMentions({ path, doc }: Occurrence, from: string, to: string): Place[] {
-  if (!doc || wordPattern(to).test(doc.text)) return [];
-  const opening = new RegExp(String.raw`^\s*/[/*]\s*((An?|The) )?${wordPattern(from).source}`, "u");
-  if (!opening.test(doc.text)) return [];
+  if (!doc || wordOffsets(doc.text, to).length) return [];
+  if (!/^\s*\/[/*]\s*((An?|The) )?$/.test(doc.text.slice(0, wordOffsets(doc.text, from)[0] ?? 0))) return [];
   const prose = doc.text.replace(/\/\/(\w+:\w|export |line ).*/g, (directive) =>
     " ".repeat(directive.length),
   );
-  return [...prose.matchAll(wordPattern(from))].map(({ index }) => ({ path, offset: doc.start + index }));
+  return wordOffsets(prose, from).map((index) => ({ path, offset: doc.start + index }));
 }
 
 /** `go test` fails on an `ExampleName` or `ExampleType_Name` whose name is gone. */
@@ -80,7 +69,7 @@ function examples(layout: Layout, { path, qualified }: Occurrence, from: string,
 function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to: string): string[] {
   return uses.flatMap((use) => {
     if (!use.declares) return [];
-    const where = `${use.path}:${new Lines(layout.workspace.read(use.path) as string).lineAt(use.offset)}`;
+    const where = pathAndLine(layout.workspace, use);
     if (use.isUntagged && (isExported(from) || isExported(to)))
       return `${where}: no tag names the field ${from}, so its key changes wherever the struct is marshalled`;
     if (use.declares === "field" && isExported(from) && !isExported(to))
@@ -105,14 +94,13 @@ export async function rename(context: Context, place: Place, from: string, to: s
     throw new Refusal(`Go runs "${from}" by its name, so it cannot have another`);
 
   const mentions = [
-    ...(await consultGopls(context, layout, place, from, to)),
+    ...(await consultGopls(context, place, from, to)),
     ...uses.flatMap((use) => [...docMentions(use, from, to), ...examples(layout, use, from, to)]),
   ];
   const edits = new Map<string, TextEdit[]>();
-  const unique = new Map([...uses, ...mentions].map((each) => [`${each.offset} ${each.path}`, each]));
-  for (const { path, offset } of unique.values()) {
+  const unique = new Map([...uses, ...mentions].map((each) => [keyOf(each), each]));
+  for (const { path, offset } of unique.values())
     append(edits, path, { start: offset, end: offset + from.length, text: to });
-  }
   await refuseCapture(context.workspace, { place, to, edits, before: uses }, (workspace, moved) =>
     references({ ...context, workspace }, moved, to),
   );

@@ -1,8 +1,9 @@
 // Uses and declarations for questions: a name counts if gopls resolves it to the symbol.
-import type * as Lsp from "vscode-languageserver-protocol";
+import { keyOf } from "../places";
 import type { Resolver, Use } from "../toolchain";
-import { serverForFile } from "./gopls";
-import { findSymbol, isUnresolved, keyOf } from "./references";
+import { locate, serverForFile } from "./gopls";
+import { isVendored } from "./layout";
+import { findSymbol } from "./references";
 
 const ERROR_METHOD = /^Error\(\s*\)\s*(string|\(\s*(\w+\s+)?string\s*\))\s*\{/;
 const BUILT_IN = /^file:.*\/builtin\/builtin\.go#/;
@@ -36,10 +37,8 @@ export const resolver: Resolver = {
     const server = await serverForFile(context, path);
     return Promise.all(
       offsets.map(async (offset) => {
-        const locations = await server
-          .request<Lsp.Location[] | null>("textDocument/definition", server.at(workspace, { path, offset }))
-          .catch((error) => (isUnresolved(error) ? null : Promise.reject(error)));
-        return server.placesOf(workspace, locations).find((place) => !/(^|\/)vendor\//.test(place.path));
+        const locations = await locate(server, workspace, "definition", { path, offset });
+        return server.placesOf(workspace, locations).find((place) => !isVendored(place.path));
       }),
     );
   },

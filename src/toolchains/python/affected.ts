@@ -1,6 +1,6 @@
 // Which files a change can break.
 import { posix } from "node:path";
-import { append, remembered } from "../../base/maps";
+import { append } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { modulePath } from "./layout";
 import { type Statement, statementsOf, wordsOf } from "./statements";
@@ -26,9 +26,7 @@ function importsOf(path: string, text: string): string[] {
 function withImporters(workspace: Workspace, sources: string[], changed: string[]): Set<string> {
   const importers = new Map<string, string[]>();
   for (const path of changed.length ? sources : [])
-    for (const module of importsOf(path, workspace.read(path) ?? "")) {
-      append(importers, module, path);
-    }
+    for (const module of importsOf(path, workspace.read(path) ?? "")) append(importers, module, path);
   const reached = new Set(changed);
   for (const path of reached) {
     const parts = modulePath(path).split("/");
@@ -63,6 +61,36 @@ async function changedNames(workspace: Workspace, path: string): Promise<string[
   return rest(before) === rest(after) && !names.some(isImplicit) ? names : undefined;
 }
 
+interface Index {
+  byWord: Map<string, { path: string; statement: Statement }[]>;
+  byValue: Index["byWord"];
+  aliases: Map<string, string[]>;
+  starImporters: string[];
+  unparsed: string[];
+}
+
+async function indexOf(workspace: Workspace, files: Set<string>): Promise<Index> {
+  const index: Index = {
+    byWord: new Map(),
+    byValue: new Map(),
+    aliases: new Map(),
+    starImporters: [],
+    unparsed: [],
+  };
+  for (const path of files) {
+    const text = workspace.read(path) ?? "";
+    if (/\bimport[\s\\]*\*/.test(text)) index.starImporters.push(path);
+    const statements = await statementsOf(text);
+    if (!statements) index.unparsed.push(path);
+    for (const statement of statements ?? []) {
+      for (const word of statement.words) append(index.byWord, word, { path, statement });
+      for (const word of statement.values) append(index.byValue, word, { path, statement });
+      for (const [name, alias] of statement.aliases) append(index.aliases, name, alias);
+    }
+  }
+  return index;
+}
+
 /**
  * Follows changed names through `files`: a statement that spells one changes the names that it binds. A module that
  * is used as a value may have to fit a protocol, so that counts as spelling all of its names.
@@ -73,21 +101,8 @@ async function spread(
   changed: string[],
   seeds: string[],
 ): Promise<{ users: Set<string>; whollyChanged: Set<string> }> {
-  const [users, whollyChanged] = [new Set<string>(), new Set<string>()];
-  type Site = { path: string; statement: Statement };
-  const [byWord, byValue] = [new Map<string, Site[]>(), new Map<string, Site[]>()];
-  const aliases = new Map<string, string[]>();
-  const starImporters: string[] = [];
-  for (const path of files) {
-    if (/\bimport[\s\\]*\*/.test(workspace.read(path) ?? "")) starImporters.push(path);
-    const statements = await statementsOf(workspace.read(path) ?? "");
-    if (!statements) whollyChanged.add(path);
-    for (const statement of statements ?? []) {
-      for (const word of statement.words) remembered(byWord, word, () => []).push({ path, statement });
-      for (const word of statement.values) remembered(byValue, word, () => []).push({ path, statement });
-      for (const [name, alias] of statement.aliases) remembered(aliases, name, () => []).push(alias);
-    }
-  }
+  const { byWord, byValue, aliases, starImporters, unparsed } = await indexOf(workspace, files);
+  const [users, whollyChanged] = [new Set<string>(), new Set(unparsed)];
   const queue = new Set<string>();
   const holders = new Set<string>();
   const add = (kind: "name" | "module", word: string): void => {

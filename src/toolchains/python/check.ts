@@ -1,7 +1,7 @@
 // The Python gate.
 
 import type * as Lsp from "vscode-languageserver-protocol";
-import { Lines } from "../../base/lines";
+import { holds, Lines } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import { codeFrom } from "../error-code";
 import { offsetAt } from "../lsp";
@@ -19,7 +19,7 @@ import {
 import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
 import { answersOf, diagnosticsOf, serverIn } from "./server";
-import { ruffErrors } from "./syntax";
+import { type RuffErrors, ruffErrors } from "./syntax";
 
 const ERROR_SEVERITY = 1;
 const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
@@ -78,9 +78,7 @@ async function typeErrors(
     if (!exception || IGNORE_COMMENT.test(lines.slice(lines.lineAt(offset)))) return false;
     if (hasUnknownNames && finding.rule === "reportUndefinedVariable") return false;
     guards ??= await guardsIn(lines.text);
-    return !guards.some(
-      ({ start, end, expects }) => start <= offset && offset < end && exception.test(expects),
-    );
+    return !guards.some((guard) => holds(guard, offset) && exception.test(guard.expects));
   };
   for (const { severity, code, range, message: full } of reported) {
     const message = String(full).replace(/\s*\n\s*/g, "; ");
@@ -101,6 +99,15 @@ async function typeErrors(
   return errors;
 }
 
+/** Each error once: ruff's word on syntax, and basedpyright's on the rest. */
+function withRuffErrors(found: Diagnostic[], { syntax, atRunTime }: RuffErrors, lines: Lines): Diagnostic[] {
+  const reported = new Set(found.map(({ line, column }) => `${line}:${column}`));
+  const isUnreported = ({ line, column }: Diagnostic): boolean =>
+    !reported.has(`${line}:${column}`) && !IGNORE_COMMENT.test(lines.slice(line));
+  const rest = syntax.length ? found.filter(({ code }) => !code.startsWith("error-")) : found;
+  return [...syntax, ...rest, ...atRunTime.filter(isUnreported)];
+}
+
 export async function check(context: Context, { changed, only }: CheckScope): Promise<Diagnostic[]> {
   const { workspace } = context;
   const layout = await layoutOf(workspace);
@@ -113,26 +120,18 @@ export async function check(context: Context, { changed, only }: CheckScope): Pr
     const server = await serverIn(context, layout, group.environment);
     server.show(workspace, group.paths);
     const answers = answersOf(server);
-    const reportOn = async (path: string): Promise<Lsp.Diagnostic[]> => {
-      const report = answers.get(path) ?? (await diagnosticsOf(server, path));
-      answers.set(path, report);
-      return report;
-    };
     for (const path of group.paths) {
       const lines = new Lines(workspace.read(path) as string);
+      const reported = async (): Promise<Diagnostic[]> => {
+        const report = answers.get(path) ?? (await diagnosticsOf(server, path));
+        answers.set(path, report);
+        return typeErrors(report, group.environment, own, path, lines);
+      };
       const [found, ruff] = await Promise.all([
-        reportOn(path).then((report) => typeErrors(report, group.environment, own, path, lines)),
+        reported(),
         edited.has(path) ? ruffErrors(path, lines.text, group.environment.minor) : undefined,
       ]);
-      const reported = new Set(found.map(({ line, column }) => `${line}:${column}`));
-      const isUnreported = ({ line, column }: Diagnostic): boolean =>
-        !reported.has(`${line}:${column}`) && !IGNORE_COMMENT.test(lines.slice(line));
-      const isRepeat = ({ code }: Diagnostic): boolean => !!ruff?.syntax.length && code.startsWith("error-");
-      errors.push(
-        ruff?.syntax ?? [],
-        found.filter((error) => !isRepeat(error)),
-        ruff?.atRunTime.filter(isUnreported) ?? [],
-      );
+      errors.push(ruff ? withRuffErrors(found, ruff, lines) : found);
     }
   }
   return errors.flat();

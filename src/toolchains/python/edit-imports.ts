@@ -5,7 +5,7 @@ import type { Range } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import type { Node } from "../../languages/language";
 import { lineStart } from "../../syntax/indentation";
-import { codeIn, rangeOf } from "../../syntax/nodes";
+import { codeIn, enclosing, rangeOf } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 import {
   alreadyBound,
@@ -148,9 +148,6 @@ export const addImport: ImportEditor = async ({ workspace }, path, request) => {
   return text;
 };
 
-const isInScope = ({ parent }: Node): boolean =>
-  Boolean(parent && (parent.type.endsWith("_definition") || isInScope(parent)));
-
 export const removeImport: ImportEditor = async ({ workspace }, path, request) => {
   const { from, items } = wantedBy(request, true);
   const isNamed = ({ name, alias }: ImportedName): boolean =>
@@ -165,7 +162,8 @@ export const removeImport: ImportEditor = async ({ workspace }, path, request) =
       const statement = statementOf(node);
       const isGone = (item: ImportedName): boolean =>
         statement.from === from ? isNamed(item) : takesAll && statement.from === request.module;
-      if (isInScope(node) || !statement.items.some(isGone)) continue;
+      if (enclosing(node, ["function_definition", "class_definition"]) || !statement.items.some(isGone))
+        continue;
       if (!statement.items.every(isGone)) {
         text = withoutItems(text, statement.items, isGone);
         continue;

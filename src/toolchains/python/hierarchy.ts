@@ -1,8 +1,9 @@
 // Classes and their relatives. basedpyright takes a member and its override for unrelated symbols.
 
 import { remembered } from "../../base/maps";
+import { keyOf } from "../places";
 import type { Place } from "../toolchain";
-import { keyOf, type Navigator, type Occurrence } from "./navigator";
+import type { Navigator, Occurrence } from "./navigator";
 
 export interface PythonClass {
   name: Occurrence;

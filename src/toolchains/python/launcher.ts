@@ -2,14 +2,15 @@
  * Starts basedpyright's server. It finds modules and its configuration by reading the disk, which open
  * documents do not change, so this lays the files that are added or removed over `fs`, in its process only.
  *
- * Its arguments are the server's script, then JSON entries: `[path, text]` adds a file, `[path, null]` hides
- * one, and a relative path hides the installed copies and bundled stubs of that module.
+ * Its arguments are the server's script and a JSON file of entries: `[path, text]` adds a file, `[path, null]`
+ * hides one, and a relative path hides the installed copies and bundled stubs of that module.
  */
 export const LAUNCHER: string = String.raw`
 const fs = require("node:fs");
 const { basename, dirname } = require("node:path");
-const [server, ...entries] = process.argv.slice(1);
-const files = new Map(entries.map((entry) => JSON.parse(entry)));
+const [server, entries] = process.argv.slice(1);
+// By descriptor, so that the reporter does not take it for one of the project's files.
+const files = new Map(JSON.parse(fs.readFileSync(fs.openSync(entries), "utf8")));
 const real = { ...fs };
 
 const children = new Map();

@@ -2,10 +2,10 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Lsp from "vscode-languageserver-protocol";
-import { Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { type LanguageServer, offsetAt } from "../lsp";
+import { keyOf, linesOf, pathAndLine } from "../places";
 import type { Context, Place } from "../toolchain";
 import { isSource, sourcesContaining } from "./layout";
 import { type Name, namesIn } from "./names";
@@ -13,11 +13,8 @@ import { serverFor } from "./server";
 
 export type Occurrence = Name & Place;
 
-export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
-
 /** Its paths are relative to the root even for a library outside it. */
 export class Navigator {
-  private readonly lines = new Map<string, Lines>();
   private readonly names = new Map<string, Promise<Occurrence[]>>();
   private readonly occurrences = new Map<string, Promise<Map<string, Occurrence>>>();
 
@@ -39,25 +36,25 @@ export class Navigator {
     return this.own.has(path);
   }
 
-  linesOf(path: string): Lines {
-    return remembered(this.lines, path, () => new Lines(this.workspace.read(path) ?? ""));
+  textOf(path: string): string {
+    return linesOf(this.workspace, path).text;
   }
 
   /** `path:line`, or the last parts of a library's path. */
   where(place: Place): string {
     if (!this.isOwn(place)) return place.path.replace(/.*\/(\w+-packages|stdlib|stubs)\//, "");
-    return `${place.path}:${this.linesOf(place.path).lineAt(place.offset)}`;
+    return pathAndLine(this.workspace, place);
   }
 
   spells({ path, offset }: Place, word: string): boolean {
-    const { text } = this.linesOf(path);
+    const text = this.textOf(path);
     return text.startsWith(word, offset) && !/^\p{ID_Continue}/u.test(text.substr(offset + word.length, 2));
   }
 
   /** See `namesIn`. */
   namesIn(path: string, word?: string): Promise<Occurrence[]> {
     return remembered(this.names, `${word ?? ""} ${path}`, async () =>
-      (await namesIn(this.linesOf(path).text, word)).map((name) => ({ ...name, path })),
+      (await namesIn(this.textOf(path), word)).map((name) => ({ ...name, path })),
     );
   }
 
@@ -79,15 +76,13 @@ export class Navigator {
   }
 
   async ask(question: "definition" | "typeDefinition" | "references", place: Place): Promise<Place[]> {
-    const { line, column } = this.linesOf(place.path).positionOf(place.offset);
     const locations = await this.server.request<Lsp.Location[] | null>(`textDocument/${question}`, {
-      textDocument: { uri: this.server.uriOf(place.path) },
-      position: { line: line - 1, character: column - 1 },
+      ...this.server.at(this.workspace, place),
       context: { includeDeclaration: true },
     });
     return (locations ?? []).map(({ uri, range }) => {
       const path = posix.relative(this.workspace.root, fileURLToPath(uri));
-      return { path, offset: offsetAt(this.linesOf(path), range.start) };
+      return { path, offset: offsetAt(linesOf(this.workspace, path), range.start) };
     });
   }
 }

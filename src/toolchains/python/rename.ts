@@ -1,13 +1,14 @@
 import type { TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
-import { remembered } from "../../base/maps";
+import { append } from "../../base/maps";
 import { someOf } from "../../base/text";
 import { refuseCapture } from "../capture";
+import { keyOf } from "../places";
 import type { Context, Place, Renamed } from "../toolchain";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { KEYWORDS } from "./keywords";
 import { isTestFile } from "./layout";
-import { keyOf, Navigator } from "./navigator";
+import { Navigator } from "./navigator";
 import { isDuckTyped, untypedUses } from "./untyped-uses";
 import { references, UseFinder, type Uses } from "./uses";
 
@@ -78,12 +79,34 @@ function isRecord(navigator: Navigator, owner: PythonClass): boolean {
   return lineageOf(owner).some(
     ({ name: { path, decorators = "", bases = [] } }) =>
       RECORD_DECORATOR.test(decorators) ||
-      bases.some((offset) => RECORD_BASE.test(navigator.linesOf(path).text.substr(offset, 80))),
+      bases.some((offset) => RECORD_BASE.test(navigator.textOf(path).substr(offset, 80))),
   );
 }
 
 function listed(navigator: Navigator, places: Place[]): string {
   return someOf([...new Set(places.map((place) => navigator.where(place)))], MAX_LISTED);
+}
+
+function warningsFor(
+  navigator: Navigator,
+  uses: Uses,
+  inferred: Place[],
+  from: string,
+  to: string,
+): string[] {
+  const fields = membersNamed(
+    uses.family.filter((owner) => isRecord(navigator, owner)),
+    from,
+  ).filter(({ role }) => role === "variable");
+  const notes: [Place[], string][] = [
+    [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
+    [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
+    [
+      fields.length ? [] : uses.family.flatMap(({ unknownBase }) => unknownBase ?? []),
+      `a base class could not be resolved; check that it does not use "${from}" or "${to}"`,
+    ],
+  ];
+  return notes.flatMap(([places, note]) => (places.length ? `${note}: ${listed(navigator, places)}` : []));
 }
 
 export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
@@ -110,25 +133,10 @@ export async function rename(context: Context, place: Place, from: string, to: s
   const before = [...uses.places.values()];
   const edits = new Map<string, TextEdit[]>();
   for (const { path, offset } of [...before, ...inferred])
-    remembered(edits, path, () => []).push({ start: offset, end: offset + from.length, text: to });
+    append(edits, path, { start: offset, end: offset + from.length, text: to });
   await refuseCapture(context.workspace, { place, to, edits, before }, (workspace, moved) =>
     references({ ...context, workspace }, moved, to),
   );
 
-  const fields = membersNamed(
-    uses.family.filter((owner) => isRecord(navigator, owner)),
-    from,
-  ).filter(({ role }) => role === "variable");
-  const notes: [Place[], string][] = [
-    [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
-    [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
-    [
-      fields.length ? [] : uses.family.flatMap(({ unknownBase }) => unknownBase ?? []),
-      `a base class could not be resolved; check that it does not use "${from}" or "${to}"`,
-    ],
-  ];
-  const warnings = notes.flatMap(([places, note]) =>
-    places.length ? `${note}: ${listed(navigator, places)}` : [],
-  );
-  return { edits, warnings };
+  return { edits, warnings: warningsFor(navigator, uses, inferred, from, to) };
 }

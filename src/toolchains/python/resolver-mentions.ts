@@ -1,7 +1,8 @@
 // Where a word may be a name in a file's code, quoted annotations included.
 
-import { escapeRegExp } from "../../base/text";
 import type { Node } from "../../languages/language";
+import { ancestorsOf, enclosing } from "../../syntax/nodes";
+import { wordOffsets } from "../places";
 import type { Place } from "../toolchain";
 
 export interface Mention extends Place {
@@ -18,10 +19,6 @@ export interface Mention extends Place {
   inClass?: number;
 }
 
-function enclosing(node: Node | null, type: RegExp): Node | undefined {
-  return !node || type.test(node.type) ? (node ?? undefined) : enclosing(node.parent, type);
-}
-
 function describe(node: Node): Partial<Mention> {
   const parent = node.parent as Node;
   const isMember = parent.childForFieldName("attribute")?.id === node.id;
@@ -30,21 +27,20 @@ function describe(node: Node): Partial<Mention> {
   const holder = value.parent as Node;
   const heir = holder.type === "argument_list" && holder.parent?.type === "class_definition" && holder.parent;
   return {
-    alias: enclosing(node, /^aliased_import$/)?.childForFieldName("alias")?.text,
+    alias: enclosing(node, ["aliased_import"])?.childForFieldName("alias")?.text,
     isCalled: holder.type === "call" || holder.type === "decorator" || holder.type === "raise_statement",
     isOnSuper: isMember && /^super\s*\(/.test(parent.text) && parent.firstChild?.type === "call",
     baseOf: heir ? heir.childForFieldName("name")?.startIndex : undefined,
-    inClass: enclosing(node, /^class_definition$/)?.childForFieldName("name")?.startIndex,
+    inClass: enclosing(node, ["class_definition"])?.childForFieldName("name")?.startIndex,
   };
 }
 
 export function mentionsIn(root: Node, text: string, path: string, word: string): Mention[] {
-  const pattern = new RegExp(`(?<!\\p{ID_Continue})${escapeRegExp(word)}(?!\\p{ID_Continue})`, "gu");
-  return [...text.matchAll(pattern)].flatMap(({ index: offset }): Mention | [] => {
+  return wordOffsets(text, word).flatMap((offset): Mention | [] => {
     const node = root.descendantForIndex(offset, offset + word.length);
     if (node?.type === "identifier") return { path, offset, ...describe(node) };
     if (node?.type !== "string_content" || node.parent?.parent?.type === "expression_statement") return [];
-    const statement = enclosing(node, /_statement$/);
+    const statement = ancestorsOf(node).find(({ type }) => type.endsWith("_statement"));
     return { path, offset, isListed: node.text === word && /^__all__\b/.test(statement?.text ?? "") };
   });
 }

@@ -3,10 +3,11 @@
 import { remembered } from "../../base/maps";
 import { withParser } from "../../syntax/parser";
 import type { LanguageServer } from "../lsp";
+import { keyOf } from "../places";
 import type { Context, Place, Resolver, Use } from "../toolchain";
 import { Hierarchy, lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { sourcesContaining } from "./layout";
-import { keyOf, Navigator, type Occurrence } from "./navigator";
+import { Navigator, type Occurrence } from "./navigator";
 import { type Mention, mentionsIn } from "./resolver-mentions";
 import { serverFor } from "./server";
 
@@ -32,7 +33,7 @@ class Names {
 
   private mentionsIn(path: string, word: string): Promise<Mention[]> {
     return remembered(this.mentions, `${word} ${path}`, () => {
-      const { text } = this.navigator.linesOf(path);
+      const text = this.navigator.textOf(path);
       return withParser("python", (parse) => mentionsIn(parse(text), text, path, word));
     });
   }

@@ -1,5 +1,7 @@
 // A basedpyright server that sees a workspace.
 
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { remembered } from "../../base/maps";
@@ -42,7 +44,7 @@ async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]>
   ];
 }
 
-async function start(root: string, entries: string[], isKept: boolean): Promise<LanguageServer> {
+async function start(root: string, entriesFile: string, isKept: boolean): Promise<LanguageServer> {
   const seen = new Sightings(IMPORTABLE);
   let onListed: () => void;
   const listed = new Promise<void>((resolve) => {
@@ -59,7 +61,7 @@ async function start(root: string, entries: string[], isKept: boolean): Promise<
       "-e",
       (isKept ? REPORTER : "") + LAUNCHER,
       join(basedpyrightFolder, "langserver.index.js"),
-      ...entries,
+      entriesFile,
     ],
     cwd: root,
     root,
@@ -84,15 +86,25 @@ async function start(root: string, entries: string[], isKept: boolean): Promise<
   return server;
 }
 
+/** The configuration of a large monorepo is too long for a command line. */
+async function startWith(root: string, entries: string, isKept: boolean): Promise<LanguageServer> {
+  const folder = mkdtempSync(join(tmpdir(), "ast-lens-python-"));
+  try {
+    writeFileSync(join(folder, "entries.json"), entries);
+    return await start(root, join(folder, "entries.json"), isKept);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 class Pool {
   private readonly servers = new Map<string, Promise<LanguageServer>>();
 
   constructor(private readonly isKept: boolean) {}
 
   async get(root: string, overlay: Entry[]): Promise<LanguageServer> {
-    const entries = overlay.map((entry) => JSON.stringify(entry));
-    const key = entries.join();
-    const server = this.servers.get(key) ?? start(root, entries, this.isKept);
+    const key = JSON.stringify(overlay);
+    const server = this.servers.get(key) ?? startWith(root, key, this.isKept);
     this.servers.delete(key);
     this.servers.set(key, server);
     await this.close(MAX_SERVERS);

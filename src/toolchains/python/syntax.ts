@@ -14,11 +14,12 @@ const UNDEFINED_NAME = "F821";
 /** Python passes a special method a fixed number of arguments, from calls that no checker sees. */
 const SPECIAL_SIGNATURE = "PLE0302";
 
-export async function ruffErrors(
-  path: string,
-  text: string,
-  minor: number,
-): Promise<{ syntax: Diagnostic[]; atRunTime: Diagnostic[] }> {
+export interface RuffErrors {
+  syntax: Diagnostic[];
+  atRunTime: Diagnostic[];
+}
+
+export async function ruffErrors(path: string, text: string, minor: number): Promise<RuffErrors> {
   // A stub is never run, so it may use newer syntax and name things before it defines them.
   const isStub = path.endsWith(".pyi");
   const settings = {

@@ -7,7 +7,11 @@ import { Lines } from "../../base/lines";
 import { findTools, run } from "../../base/processes";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
+import type { Node } from "../../languages/language";
+import { field } from "../../languages/rules";
+import { codeIn } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
+import { KEYWORDS } from "./keywords";
 import { isPackageInit, isTestFile, layoutOf, standardModules, topLevelNames } from "./layout";
 import {
   badSettings,
@@ -100,14 +104,22 @@ async function fix(workspace: Workspace, settings: Table, text: string): Promise
   return stdout;
 }
 
-/** A last line that uses the names of a test file's parameters: pytest fills them from imported fixtures. */
+/** A last line that uses the names which a test file asks pytest for: it finds them among the imports. */
 async function fixtureUses(path: string, text: string): Promise<string> {
   if (!isTestFile(path)) return "";
-  const names = await withParser("python", (parse) =>
-    parse(text)
-      .descendantsOfType("parameters")
-      .flatMap((list) => list.namedChildren.flatMap((item) => /^\p{ID_Continue}+/u.exec(item.text) ?? [])),
-  );
+  const asksByName = (call: Node): boolean =>
+    /\b(usefixtures|getfixturevalue)$/.test(field(call, "function")?.text ?? "");
+  const requests = await withParser("python", (parse) => {
+    const root = parse(text);
+    const parameters = root.descendantsOfType("parameters").flatMap(codeIn);
+    const calls = root.descendantsOfType("call").filter(asksByName);
+    return [...parameters, ...calls.flatMap((call) => call.descendantsOfType("string_content"))].map(
+      (node) => node.text,
+    );
+  });
+  const names = requests
+    .flatMap((request) => /^[\p{ID_Start}_]\p{ID_Continue}*/u.exec(request) ?? [])
+    .filter((name) => !KEYWORDS.has(name));
   return names.length ? `${lineEndingOf(text)}[${[...new Set(names)].join()}]` : "";
 }
 

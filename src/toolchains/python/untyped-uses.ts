@@ -1,7 +1,8 @@
 // `x.name`, where nothing says what `x` is. Neither a rename nor the gate can follow it by type.
 import { ripgrep } from "../../base/ripgrep";
+import { keyOf } from "../places";
 import { typeshedFolder } from "./layout";
-import { keyOf, type Navigator, type Occurrence } from "./navigator";
+import type { Navigator, Occurrence } from "./navigator";
 import type { Uses } from "./uses";
 
 interface UntypedUses {
@@ -10,16 +11,25 @@ interface UntypedUses {
   doubtful: Occurrence[];
 }
 
-async function isLibraryMember(word: string): Promise<boolean> {
-  const declaration = `^\\s*((async )?def ${word}\\b|${word}\\s*(:[^,]*$|:.*\\]$|=))`;
+async function typeshedHas(pattern: string, ...flags: string[]): Promise<boolean> {
   return (
-    (await ripgrep(typeshedFolder, ["--no-ignore", "--files-with-matches", "--regexp", declaration])) !== ""
+    (await ripgrep(typeshedFolder, [
+      "--no-ignore",
+      "--files-with-matches",
+      ...flags,
+      "--regexp",
+      pattern,
+    ])) !== ""
   );
+}
+
+function isLibraryMember(word: string): Promise<boolean> {
+  return typeshedHas(`^\\s*((async )?def ${word}\\b|${word}\\s*(:[^,]*$|:.*\\]$|=))`);
 }
 
 /** After `hasattr(x, "name")`, basedpyright makes up a type for `x` that has the member. */
 function isProbed(navigator: Navigator, { path, offset }: Occurrence, word: string): boolean {
-  const { text } = navigator.linesOf(path);
+  const text = navigator.textOf(path);
   const probes = text.matchAll(/\bhasattr\(\s*([^,]+),\s*["']([^"']+)["']/g);
   return [...probes].some(([, receiver, probed]) => probed === word && text.endsWith(`${receiver}.`, offset));
 }
@@ -42,17 +52,8 @@ export async function untypedUses(navigator: Navigator, uses: Uses, word: string
 }
 
 /** Whether the standard library calls a method of this name on any object that has it, as it does `write`. */
-export async function isDuckTyped(word: string): Promise<boolean> {
+export function isDuckTyped(word: string): Promise<boolean> {
   const method = `^class \\w+\\(.*(Protocol|ABCMeta).*\\n(([ \\r].*)?\\n)*? +def ${word}\\(`;
   const stubs = ["--glob=**/stdlib/_typeshed/*", "--glob=**/stdlib/importlib/*abc.pyi"];
-  return (
-    (await ripgrep(typeshedFolder, [
-      "--no-ignore",
-      "--multiline",
-      "--files-with-matches",
-      ...stubs,
-      "--regexp",
-      method,
-    ])) !== ""
-  );
+  return typeshedHas(method, "--multiline", ...stubs);
 }

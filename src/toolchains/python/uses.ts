@@ -1,7 +1,9 @@
 // All the uses of a symbol: basedpyright's references, and those that it does not link.
+
+import { keyOf } from "../places";
 import type { Context, Place } from "../toolchain";
 import { Hierarchy, type PythonClass } from "./hierarchy";
-import { keyOf, Navigator, type Occurrence } from "./navigator";
+import { Navigator, type Occurrence } from "./navigator";
 
 export interface Uses {
   /** Those in the project, by `keyOf`. */

@@ -9,7 +9,7 @@ import type { Workspace } from "../../base/workspace";
 import { textAfterAction, type WantedAction } from "../code-actions";
 import { LanguageServer } from "../lsp";
 import type { Context, Place } from "../toolchain";
-import { membersAround } from "./cargo";
+import { folderOf, membersAround } from "./cargo";
 import { type Mirror, withMirror } from "./mirror";
 import { Packages } from "./packages";
 import { standardLibrary } from "./standard-library";
@@ -26,6 +26,8 @@ const CAPABILITIES: Lsp.ClientCapabilities = {
     workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
   },
 };
+
+export type Question = "definition" | "declaration";
 
 export class Analyzer {
   constructor(
@@ -67,13 +69,17 @@ export class Analyzer {
     return this.server.placesOf(workspace, await this.ask("references", workspace, place, { context }));
   }
 
-  async resolves(workspace: Workspace, place: Place): Promise<boolean> {
-    return Boolean((await this.ask<unknown[] | null>("definition", workspace, place))?.length);
+  async locate(
+    workspace: Workspace,
+    place: Place,
+    question: Question = "definition",
+  ): Promise<Lsp.Location[]> {
+    return [(await this.ask<Lsp.Location[] | null>(question, workspace, place)) ?? []].flat();
   }
 
   /** A method of a foreign trait is declared there, not in the project's implementation. */
   async isForeign(workspace: Workspace, place: Place): Promise<boolean> {
-    const found = [(await this.ask<Lsp.Location[] | null>("declaration", workspace, place)) ?? []].flat();
+    const found = await this.locate(workspace, place, "declaration");
     return found.length > 0 && !this.server.placesOf(workspace, found).length;
   }
 
@@ -88,13 +94,13 @@ export class Analyzer {
 
 /** One manifest for each Cargo workspace that these packages belong to. */
 async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<string[]> {
-  const pending = new Set(folders.map((folder) => join(mirror.root, folder, "Cargo.toml")));
+  const pending = new Set(folders);
   const manifests: string[] = [];
-  for (const manifest of pending) {
-    const members = await membersAround(mirror, mirror.pathOf(join(manifest, "..")) as string);
+  for (const folder of pending) {
+    const members = await membersAround(mirror, folder);
     if (typeof members === "string") continue;
     manifests.push(join(members.workspace_root, "Cargo.toml"));
-    for (const member of members.packages) pending.delete(member.manifest_path);
+    for (const member of members.packages) pending.delete(folderOf(mirror, member));
   }
   return [...new Set(manifests)];
 }

@@ -30,12 +30,14 @@ export function isForOtherPlatform(nodes: Node[], platform: Set<string>): boolea
 
 const isInnerAttribute = ({ type }: Node): boolean => type === "inner_attribute_item";
 
-export async function blindSpots(
-  workspace: Workspace,
-  path: string,
-): Promise<{ message: string; level?: "syntax" }[]> {
+interface BlindSpot {
+  message: string;
+  level?: "syntax";
+}
+
+export async function blindSpots(workspace: Workspace, path: string): Promise<BlindSpot[]> {
   const text = workspace.read(path) ?? "";
-  const spots: { message: string; level?: "syntax" }[] = [];
+  const spots: BlindSpot[] = [];
   const openings = [...text.matchAll(DOC_FENCE)].filter((_, index) => index % 2 === 0);
   if (openings.some(([, tags]) => TESTED.test(tags as string)))
     spots.push({

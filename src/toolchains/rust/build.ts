@@ -2,8 +2,8 @@
 import { dirname, join } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
 import type { Workspace } from "../../base/workspace";
-import { type Build, type Members, membersAround, type Package } from "./cargo";
-import { type FeatureSet, featureSets, flagsOf, singly } from "./features";
+import { type Build, folderOf, type Members, membersAround, type Package } from "./cargo";
+import { type FeatureSet, flagsOf, otherFeatureSets, type Source, singly } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
 import { Packages } from "./packages";
@@ -42,14 +42,10 @@ class ProjectBuild implements Outcome {
         this.cargoFailed(folder, members, holders.has(folder));
         continue;
       }
-      const packages = members.packages.filter((member) => pending.delete(this.folderOf(member)));
-      const holdsChange = packages.some((member) => holders.has(this.folderOf(member)));
+      const packages = members.packages.filter((member) => pending.delete(folderOf(this.mirror, member)));
+      const holdsChange = packages.some((member) => holders.has(folderOf(this.mirror, member)));
       if (packages.length) await this.checkMembers({ ...members, packages }, folder, holdsChange);
     }
-  }
-
-  private folderOf({ manifest_path }: Package): string {
-    return this.mirror.pathOf(dirname(manifest_path)) ?? "";
   }
 
   /** A workspace that only uses the change, and that cargo cannot build here, does not stop every edit. */
@@ -64,12 +60,12 @@ class ProjectBuild implements Outcome {
   }
 
   private async checkMembers(members: Members, folder: string, holdsChange: boolean): Promise<void> {
-    const sourcesOf = (member: Package): { text: string; isChanged: boolean }[] =>
-      this.packages.sourcesOf(this.folderOf(member)).map((path) => ({
+    const sourcesOf = (member: Package): Source[] =>
+      this.packages.sourcesOf(folderOf(this.mirror, member)).map((path) => ({
         text: attempt(() => this.workspace.read(path)) ?? "",
         isChanged: this.changed.has(path),
       }));
-    const [, ...others] = featureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
+    const others = otherFeatureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
     const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
     this.builds.push(usual);
     for (const error of usual.errors) this.errors.push(error);
@@ -107,11 +103,7 @@ export async function buildAround(workspace: Workspace, changed: string[]): Prom
   return withMirror(workspace, async (mirror) => {
     const build = new ProjectBuild(mirror, workspace, packages, new Set(changed));
     await build.run();
-    return {
-      errors: distinct(build.errors),
-      seen: build.seen,
-      warnings: build.warnings,
-      builds: build.builds,
-    };
+    const { errors, seen, warnings, builds } = build;
+    return { errors: distinct(errors), seen, warnings, builds };
   });
 }

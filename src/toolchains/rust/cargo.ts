@@ -8,7 +8,7 @@ import { type CompilerError, type CompilerMessage, errorOf } from "./messages";
 import type { Mirror } from "./mirror";
 import { INSTALL_RUST, OFFLINE, requireToolchain } from "./tools";
 
-export interface Target {
+interface Target {
   kind: string[];
   src_path: string;
   "required-features"?: string[];
@@ -52,6 +52,10 @@ interface Event {
   filenames: string[];
 }
 
+export function folderOf(mirror: Mirror, { manifest_path }: Package): string {
+  return mirror.pathOf(dirname(manifest_path)) ?? "";
+}
+
 async function cargo(args: string[], cwd: string, target: string): Promise<Finished> {
   const env = { ...OFFLINE, CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target, RUST_BACKTRACE: "0" };
   const finished = await run(requireTool("cargo", INSTALL_RUST), [...args, "--color=never"], { cwd, env });
@@ -83,20 +87,27 @@ function dependencyLists(folder: string, isDeep: boolean): string[] {
 
 function dependencyListsOf({ target, filenames: [file = ""] }: Event): string[] {
   if (target.kind.includes("custom-build")) return dependencyLists(dirname(file), false);
-  return [
-    join(
-      dirname(file),
-      basename(file)
-        .replace(/^lib|\.\w+$/g, "")
-        .concat(".d"),
-    ),
-  ];
+  return [join(dirname(file), `${basename(file).replace(/^lib|\.\w+$/g, "")}.d`)];
 }
 
 /** rustc lists each file that it read as a Makefile rule without prerequisites. */
 function filesListedIn(list: string): string[] {
   const rules = (attempt(() => readFileSync(list, "utf8")) ?? "").match(/^[^#\n].*(?=:$)/gm) ?? [];
   return rules.map((path) => path.replaceAll("\\ ", " "));
+}
+
+/** Whether the crate that failed kept another from being compiled. */
+function blocksOthers({ target, package_id }: Event, built: Event[], packages: Package[]): boolean {
+  if (/^(bin|test|bench|example)$/.test(target.kind.join())) return false;
+  if (built.some((event) => event.target.src_path === target.src_path && !event.profile.test)) return false;
+  const owner = packages.find(({ id }) => id === package_id);
+  return (
+    !owner ||
+    owner.targets.some(
+      ({ src_path, kind }) => src_path !== target.src_path && !kind.includes("custom-build"),
+    ) ||
+    packages.some(({ dependencies }) => dependencies.some(({ name }) => name === owner.name))
+  );
 }
 
 /** `workspace` is what the mirror shows. */
@@ -116,9 +127,8 @@ export async function cargoCheck(
     .split("\n")
     .flatMap((line) => (line.startsWith('{"reason"') && attempt(() => JSON.parse(line))) || []);
   const built = events.filter(({ reason }) => reason === "compiler-artifact");
-  const failures = events.filter(
-    ({ reason, message }) => reason === "compiler-message" && message.level.startsWith("error"),
-  );
+  const said = events.filter(({ reason }) => reason === "compiler-message");
+  const failures = said.filter(({ message }) => message.level.startsWith("error"));
   const problem = code === 0 ? undefined : problemIn(stderr, mirror);
   const isFinished = events.at(-1)?.reason === "build-finished";
   if (!problem && (!isFinished || (code !== 0 && !failures.length)))
@@ -130,32 +140,18 @@ export async function cargoCheck(
   const recent = failures.length
     ? dependencyLists(targetFolder, true).filter((list) => statSync(list).mtimeMs >= startedAt)
     : [];
-  const isNeededByOthers = ({ target, package_id }: Event): boolean => {
-    if (/^(bin|test|bench|example)$/.test(target.kind.join())) return false;
-    if (built.some((event) => event.target.src_path === target.src_path && !event.profile.test)) return false;
-    const owner = packages.find(({ id }) => id === package_id);
-    return (
-      !owner ||
-      owner.targets.some(
-        ({ src_path, kind }) => src_path !== target.src_path && !kind.includes("custom-build"),
-      ) ||
-      packages.some(({ dependencies }) => dependencies.some(({ name }) => name === owner.name))
-    );
-  };
   const manifest = pathOf(packages[0]?.manifest_path ?? "") ?? "Cargo.toml";
   return {
     errors: failures.flatMap(({ message, target }) =>
       errorOf(message, pathOf(target.src_path) ?? manifest, { workspace, pathOf, mirror }),
     ),
-    messages: events
-      .filter(({ reason }) => reason === "compiler-message")
-      .map(({ message }) => ({
-        message,
-        path: pathOf(message.spans.find(({ is_primary }) => is_primary)?.file_name ?? ""),
-      })),
+    messages: said.map(({ message }) => ({
+      message,
+      path: pathOf(message.spans.find(({ is_primary }) => is_primary)?.file_name ?? ""),
+    })),
     seen: new Set([...lists, ...recent].flatMap(filesListedIn).flatMap((file) => pathOf(file) ?? [])),
     failed: new Set(failures.flatMap(({ target }) => pathOf(target.src_path) ?? [])),
-    isCutShort: failures.some(isNeededByOthers),
+    isCutShort: failures.some((failure) => blocksOthers(failure, built, packages)),
     problem,
   };
 }

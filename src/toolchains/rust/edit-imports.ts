@@ -1,6 +1,6 @@
 // Adds and removes a file's top-level `use` declarations. A `pub use` is an export, and is left alone.
 import type { Node } from "../../languages/language";
-import { rangeOf } from "../../syntax/nodes";
+import { codeIn, rangeOf } from "../../syntax/nodes";
 import {
   alreadyBound,
   nextLine,
@@ -19,7 +19,6 @@ import {
   extentOf,
   isPlain,
   isPublic,
-  itemsOf,
   joined,
   type Leaf,
   lastOf,
@@ -56,13 +55,29 @@ function merged(text: string, leaves: Leaf[], { name: path, alias }: ImportedNam
   const isBeside = (leaf: Leaf): boolean =>
     (/^self\b/.test(leaf.node.text) && isBare(leaf) ? leaf.path : parentOf(leaf.path)) === module;
   const listed = leaves.find((leaf) => isBare(leaf) && isBeside(leaf));
-  if (listed) return withItems(text, itemsOf(listed.node.parent as Node).map(rangeOf), [item]);
+  if (listed) return withItems(text, codeIn(listed.node.parent).map(rangeOf), [item]);
   const single = leaves.find((leaf) => isBeside(leaf) && leaf.local !== "*" && leaf.node.text.includes("::"));
   // Two modules of a crate, such as `std::fmt` and `std::io`, usually have a line each.
   if (!single || (!module.includes("::") && /^\p{Ll}/u.test(item))) return undefined;
   const old = lastOf(single.node.text);
   const pair = placeOf(old).key < placeOf(item).key ? [old, item] : [item, old];
   return replaced(text, rangeOf(single.node), `${parentOf(single.node.text)}::{${pair.join(", ")}}`);
+}
+
+/** Below inner attributes, `extern crate`, and comments that belong to no item. */
+function headerEnd(text: string, root: Node): number {
+  const isHeader = (node: Node): boolean =>
+    /^(shebang|inner_attribute_item|extern_crate_declaration)$/.test(node.type) || /^\/[/*]!/.test(node.text);
+  const code = root.namedChildren.find(
+    (node) => !isHeader(node) && !/comment$|^attribute_item$/.test(node.type),
+  );
+  const above = root.namedChildren.filter(
+    (node) => node.startIndex < (code ? extentOf(code).start : text.length),
+  );
+  const isSetApart = (node: Node): boolean =>
+    !/^(#\[|\/\/\/|\/\*\*)/.test(node.text) && /^\r?\n/.test(text.slice(nextLine(text, node.endIndex - 1)));
+  const last = above.findLast((node) => isHeader(node) || isSetApart(node));
+  return last ? nextLine(text, last.endIndex - 1) : 0;
 }
 
 export function withUse(path: string, text: string, wanted: ImportedName): Promise<string> {
@@ -94,19 +109,7 @@ export function withUse(path: string, text: string, wanted: ImportedName): Promi
       .filter((node) => !isPublic(node))
       .map((node) => ({ ...extentOf(node), ...placeOf(node.childForFieldName("argument")?.text ?? "") }));
     if (present.length) return withPlacedLine(text, present, placeOf(wanted.name), line);
-    const isHeader = (node: Node): boolean =>
-      /^(shebang|inner_attribute_item|extern_crate_declaration)$/.test(node.type) ||
-      /^\/[/*]!/.test(node.text);
-    const code = root.namedChildren.find(
-      (node) => !isHeader(node) && !/comment$|^attribute_item$/.test(node.type),
-    );
-    const above = root.namedChildren.filter(
-      (node) => node.startIndex < (code ? extentOf(code).start : text.length),
-    );
-    const isSetApart = (node: Node): boolean =>
-      !/^(#\[|\/\/\/|\/\*\*)/.test(node.text) && /^\r?\n/.test(text.slice(nextLine(text, node.endIndex - 1)));
-    const last = above.findLast((node) => isHeader(node) || isSetApart(node));
-    return withFirstLine(text, last ? nextLine(text, last.endIndex - 1) : 0, line);
+    return withFirstLine(text, headerEnd(text, root), line);
   });
 }
 

@@ -84,35 +84,46 @@ export function flagsOf({ hasDefaults, added }: FeatureSet, current: string | un
   ];
 }
 
-/** The default set comes first. */
-export function featureSets(sources: Map<Package, Source[]>): FeatureSet[] {
-  const needs: { owner: Package; condition: Condition; isChanged: boolean }[] = [];
-  const optional: string[] = [];
-  for (const [owner, files] of sources) {
-    const unstable = files.flatMap(({ text }) => [...text.matchAll(UNSTABLE)].map(([, feature]) => feature));
-    const byDefault = enabledIn(owner, { hasDefaults: true, added: [] });
-    for (const feature of Object.keys(owner.features)) {
-      const entry = `${owner.name}/${feature}`;
-      const enabled = enabledIn(owner, { hasDefaults: false, added: [entry] });
-      // `rustc-dep-of-std` swaps the standard library for crates that only its own build has.
-      const isUsable = ![...unstable, "rustc-dep-of-std"].some((other) => enabled.has(other as string));
-      if (isUsable && !byDefault.has(feature)) optional.push(entry);
-    }
-    for (const feature of owner.targets.flatMap((target) => target["required-features"] ?? []))
-      needs.push({ owner, condition: { feature }, isChanged: false });
-    for (const { text, isChanged } of files)
-      for (const { index, 0: opening } of text.matchAll(CFG)) {
-        const condition = conditionAt(text, index + opening.length);
-        if (condition) needs.push({ owner, condition, isChanged });
-      }
-  }
+const DEFAULTS: FeatureSet = { hasDefaults: true, added: [] };
 
-  const sets: FeatureSet[] = [{ hasDefaults: true, added: [] }];
-  const broad = [
-    { hasDefaults: true, added: optional },
-    { hasDefaults: false, added: [] },
-  ];
-  const cover = (owner: Package, condition: Condition, wanted: boolean, candidates: FeatureSet[]): void => {
+interface Need {
+  owner: Package;
+  condition: Condition;
+  isChanged: boolean;
+}
+
+/** As `package/feature`, those that are off by default and that a stable compiler can build. */
+function optionalFeatures(owner: Package, files: Source[]): string[] {
+  const unstable = files.flatMap(({ text }) =>
+    [...text.matchAll(UNSTABLE)].map(([, feature = ""]) => feature),
+  );
+  const byDefault = enabledIn(owner, DEFAULTS);
+  return Object.keys(owner.features).flatMap((feature) => {
+    const entry = `${owner.name}/${feature}`;
+    const enabled = enabledIn(owner, { hasDefaults: false, added: [entry] });
+    // `rustc-dep-of-std` swaps the standard library for crates that only its own build has.
+    const isUsable = ![...unstable, "rustc-dep-of-std"].some((other) => enabled.has(other));
+    return isUsable && !byDefault.has(feature) ? entry : [];
+  });
+}
+
+function needsOf(owner: Package, files: Source[]): Need[] {
+  const required = owner.targets.flatMap((target) => target["required-features"] ?? []);
+  const written = files.flatMap(({ text, isChanged }) =>
+    [...text.matchAll(CFG)].flatMap(({ index, 0: opening }) => {
+      const condition = conditionAt(text, index + opening.length);
+      return condition ? { owner, condition, isChanged } : [];
+    }),
+  );
+  return [...required.map((feature) => ({ owner, condition: { feature }, isChanged: false })), ...written];
+}
+
+/** Those beside the default set. */
+export function otherFeatureSets(sources: Map<Package, Source[]>): FeatureSet[] {
+  const needs = [...sources].flatMap(([owner, files]) => needsOf(owner, files));
+  const optional = [...sources].flatMap(([owner, files]) => optionalFeatures(owner, files));
+  const sets = [DEFAULTS];
+  const cover = ({ owner, condition }: Need, wanted: boolean, candidates: FeatureSet[]): void => {
     const fits = (set: FeatureSet): boolean =>
       canBe(wanted, condition, (test) =>
         "feature" in test ? enabledIn(owner, set).has(test.feature) : undefined,
@@ -120,26 +131,23 @@ export function featureSets(sources: Map<Package, Source[]>): FeatureSet[] {
     const found = sets.some(fits) ? undefined : candidates.find(fits);
     if (found) sets.push(found);
   };
-  for (const { owner, condition } of needs)
-    for (const wanted of [true, false]) cover(owner, condition, wanted, broad);
+  const broad = [
+    { hasDefaults: true, added: optional },
+    { hasDefaults: false, added: [] },
+  ];
+  for (const need of needs) for (const wanted of [true, false]) cover(need, wanted, broad);
   // Such as `all(feature = "alloc", not(feature = "std"))`. Changed files come first, in case of too many.
-  for (const { owner, condition } of needs.sort((a, b) => Number(b.isChanged) - Number(a.isChanged))) {
-    const added = featuresFor(condition)
-      .filter((feature) => feature in owner.features)
-      .map((feature) => `${owner.name}/${feature}`)
-      .filter(
-        (entry) =>
-          optional.includes(entry) || enabledIn(owner, sets[0] as FeatureSet).has(entry.replace(/.*\//, "")),
-      );
-    if (sets.length < MAX_SETS)
-      cover(
-        owner,
-        condition,
-        true,
-        [true, false].map((hasDefaults) => ({ hasDefaults, added })),
-      );
+  for (const need of needs.sort((a, b) => Number(b.isChanged) - Number(a.isChanged))) {
+    const { owner, condition } = need;
+    const added = featuresFor(condition).flatMap((feature) => {
+      const entry = `${owner.name}/${feature}`;
+      const isUsable = optional.includes(entry) || enabledIn(owner, DEFAULTS).has(feature);
+      return feature in owner.features && isUsable ? entry : [];
+    });
+    const narrow = [true, false].map((hasDefaults) => ({ hasDefaults, added }));
+    if (sets.length < MAX_SETS) cover(need, true, narrow);
   }
-  return sets;
+  return sets.slice(1);
 }
 
 /** What to try when features do not build together. */

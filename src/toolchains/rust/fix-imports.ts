@@ -1,4 +1,5 @@
 // rustc says which imports are missing or unused, and a build without the unused ones confirms it.
+
 import { applyEdits, editsBetween, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
@@ -7,13 +8,14 @@ import type { Workspace } from "../../base/workspace";
 import type { Node } from "../../languages/language";
 import { startsLine } from "../../syntax/indentation";
 import { rangeOf } from "../../syntax/nodes";
+import { wordOffsets } from "../places";
 import type { Context } from "../toolchain";
 import { PLATFORM_CFG } from "./blind-spots";
 import { buildAround, type Outcome } from "./build";
 import type { Build } from "./cargo";
 import { withUse } from "./edit-imports";
 import type { CompilerMessage } from "./messages";
-import { nodesAt, withTree, wordOffsets } from "./tree";
+import { nodesAt, withTree } from "./tree";
 import { isPlain, type Leaf, lastOf, leavesOf, placeOf, withoutLeaf } from "./use-tree";
 
 const UNUSED = "unused_imports";

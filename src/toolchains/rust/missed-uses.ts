@@ -2,13 +2,13 @@
 // in generated code's callers. The compiler points to each.
 import { sortedEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
-import { Lines } from "../../base/lines";
+import type { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../capture";
+import { keyOf, linesOf, wordOffsets } from "../places";
 import type { Place } from "../toolchain";
 import { buildAround } from "./build";
 import type { CompilerError } from "./messages";
-import { wordOffsets } from "./tree";
 
 export interface Rename {
   place: Place;
@@ -28,7 +28,7 @@ const DUPLICATE = /^E0(119|124|201|252|254|255|403|415|416|428|592)$/;
 function editFor(
   error: CompilerError,
   before: string,
-  after: string,
+  after: Lines,
   { from, to, edits }: Rename,
 ): TextEdit[] {
   const { culprit } = error;
@@ -36,7 +36,7 @@ function editFor(
   if (!culprit || !within?.length) return [];
   const isName = within.length === 1 && /^[\p{XID_Continue}$:{}#]+$/u.test(culprit.text);
   if (!isName && !UNKNOWN_MEMBER.test(error.code)) return [];
-  let start = new Lines(after).offsetOf(culprit.line, culprit.column) + (within[0] as number);
+  let start = after.offsetOf(culprit.line, culprit.column) + (within[0] as number);
   for (const edit of sortedEdits(edits.get(culprit.path) ?? [])) {
     if (edit.start > start) break;
     if (start < edit.start + edit.text.length) return [];
@@ -55,13 +55,13 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
   const { to, edits } = rename;
   const changed = [...edits.keys()];
   // A rename moves no line.
-  const keyOf = ({ path, line, code }: CompilerError): string => `${line}:${code}:${path}`;
+  const identityOf = ({ path, line, code }: CompilerError): string => `${line}:${code}:${path}`;
   let old: Set<string> | undefined;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const renamed = withEdits(workspace, edits);
     const { errors, seen } = await buildAround(renamed, changed);
-    if (errors.length) old ??= new Set((await buildAround(workspace, changed)).errors.map(keyOf));
-    const added = errors.filter((error) => !old?.has(keyOf(error)));
+    if (errors.length) old ??= new Set((await buildAround(workspace, changed)).errors.map(identityOf));
+    const added = errors.filter((error) => !old?.has(identityOf(error)));
     const clash = added.find(({ code }) => DUPLICATE.test(code));
     if (clash)
       throw new Refusal(
@@ -70,8 +70,8 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
     const found = new Map<string, [string, TextEdit]>();
     for (const error of added) {
       const path = error.culprit?.path ?? error.path;
-      for (const edit of editFor(error, workspace.read(path) ?? "", renamed.read(path) ?? "", rename))
-        found.set(`${edit.start} ${path}`, [path, edit]);
+      for (const edit of editFor(error, linesOf(workspace, path).text, linesOf(renamed, path), rename))
+        found.set(keyOf({ path, offset: edit.start }), [path, edit]);
     }
     // The gate rejects the errors that remain.
     if (!found.size) return seen;

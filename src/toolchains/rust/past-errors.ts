@@ -3,7 +3,7 @@
 import { applyEdits, type TextEdit } from "../../base/edits";
 import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
-import { field } from "../../languages/rules";
+import { blank, field } from "../../languages/rules";
 import { type Build, cargoCheck, type Members } from "./cargo";
 import type { CompilerError } from "./messages";
 import type { Mirror } from "./mirror";
@@ -25,8 +25,7 @@ function withoutBodies(text: string, errors: CompilerError[]): Promise<string> {
       const body = field(owner, "body");
       if (!body || owner?.hasError) continue;
       const [start, end] = [body.startIndex + 1, body.endIndex - 1];
-      const blank = text.slice(start, end).replace(/[^\r\n]/g, " ");
-      edits.set(start, { start, end, text: DIVERGES + blank.replace(/^ {0,6}/, "") });
+      edits.set(start, { start, end, text: DIVERGES + blank(text.slice(start, end)).replace(/^ {0,6}/, "") });
     }
     return applyEdits(text, [...edits.values()]);
   });

@@ -2,14 +2,14 @@
 import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits, sortedEdits, type TextEdit } from "../../base/edits";
 import { messageOf, Refusal } from "../../base/errors";
-import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { refuseCapture } from "../capture";
+import { linesOf, wordOffsets } from "../places";
 import type { Refactorer } from "../toolchain";
 import { analyzerFor } from "./analyzer";
 import { finishByCompiler, type Rename } from "./missed-uses";
 import { Packages } from "./packages";
-import { attributesOf, nodesAt, withTree, wordOffsets } from "./tree";
+import { attributesOf, nodesAt, withTree } from "./tree";
 import { refuseUnseenUses } from "./unseen-uses";
 
 const KEYWORDS =
@@ -57,7 +57,7 @@ function wholeNames(text: string, edits: TextEdit[], names: string[]): TextEdit[
 async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Promise<string[]> {
   const warnings: string[] = [];
   for (const [path, list] of edits) {
-    const lines = new Lines(workspace.read(path) ?? "");
+    const lines = linesOf(workspace, path);
     if (!/erialize|no_mangle|extern/.test(lines.text)) continue;
     await withTree(lines.text, (root) => {
       for (const { start } of sortedEdits(list)) {
@@ -101,10 +101,7 @@ export const refactorer: Refactorer = {
     const before = await analyzer.uses(workspace, place);
     const edits = analyzer.server.editsOf(workspace, proposal);
     if (!edits.size) throw new Refusal(`rust-analyzer found nothing to rename at "${from}"`);
-    for (const [path, list] of edits) {
-      const text = workspace.text(path);
-      edits.set(path, wholeNames(text, list, [from, to]));
-    }
+    for (const [path, list] of edits) edits.set(path, wholeNames(workspace.text(path), list, [from, to]));
 
     const rename = { place, from, to, edits };
     const proposed = new Map(edits);

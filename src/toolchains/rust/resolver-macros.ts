@@ -1,11 +1,12 @@
 // rust-analyzer resolves nothing in a macro's rules, so it is asked about a call that is written out.
-import type * as Lsp from "vscode-languageserver-protocol";
+
 import type { Workspace } from "../../base/workspace";
 import { field } from "../../languages/rules";
 import { withEdits } from "../capture";
+import { wordOffsets } from "../places";
 import type { Place } from "../toolchain";
 import type { Analyzer } from "./analyzer";
-import { nodesAt, withTree, wordOffsets } from "./tree";
+import { nodesAt, withTree } from "./tree";
 
 /** A call may take another rule than the one that holds the name. */
 const MAX_CALLS = 10;
@@ -48,7 +49,7 @@ export async function expanded(
   const calls = macro ? await callsOf(workspace, macro.text) : [];
   for (const call of calls.filter(({ text }) => !wordOffsets(text, word).length).slice(0, MAX_CALLS)) {
     // Another macro may have the same name.
-    const found = await analyzer.ask<Lsp.Location[] | null>("definition", workspace, call);
+    const found = await analyzer.locate(workspace, call);
     const [called] = analyzer.server.placesOf(workspace, found);
     if (called?.path !== path || called.offset !== macro?.offset) continue;
     const { expansion = "" } = (await analyzer.expandMacro(workspace, call)) ?? {};

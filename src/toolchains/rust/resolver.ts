@@ -3,10 +3,12 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool } from "../../base/errors";
 import type { Workspace } from "../../base/workspace";
 import { field } from "../../languages/rules";
+import { linesOf, wordOffsets } from "../places";
 import type { Context, Place, Resolver, Use } from "../toolchain";
-import { type Analyzer, analyzerForAll } from "./analyzer";
+import { type Analyzer, analyzerForAll, type Question } from "./analyzer";
 import { expanded } from "./resolver-macros";
-import { nodesAt, withTree, wordOffsets } from "./tree";
+import { INSTALL_SOURCES } from "./tools";
+import { holderOf, isDeclared, nodesAt, withTree } from "./tree";
 
 interface Mention extends Use {
   /** The `b` of `use a as b`. */
@@ -16,20 +18,17 @@ interface Mention extends Use {
   isInTrait?: boolean;
 }
 
-const DECLARATION = /_(item|declaration|variant|definition)$/;
-
 function mentionsIn(workspace: Workspace, path: string, name: string): Promise<Mention[]> {
-  const text = workspace.read(path) ?? "";
+  const { text } = linesOf(workspace, path);
   return withTree(text, (root) =>
     wordOffsets(text, name).flatMap((offset): Mention | [] => {
       const nodes = nodesAt(root, offset);
-      const [node, parent] = nodes;
+      const [node] = nodes;
       if (nodes.some(({ type }) => type.endsWith("comment"))) return [];
       // A string can name a value to format, as in "{rate:width$}".
       const isFormatted = text[offset - 1] === "{" || text[offset + name.length] === "$";
       if (node?.type.includes("string") && !isFormatted) return [];
       const isImport = nodes.some(({ type }) => type === "use_declaration");
-      const isDeclared = DECLARATION.test(parent?.type ?? "") && field(parent, "name")?.id === node?.id;
       const clause = nodes.find(({ type }) => type === "use_as_clause");
       const isRenamed = field(clause, "path")
         ?.text.match(/[^\s:]+$/)?.[0]
@@ -37,12 +36,12 @@ function mentionsIn(workspace: Workspace, path: string, name: string): Promise<M
       const alias = isRenamed === name || isRenamed === "self" ? field(clause, "alias")?.text : undefined;
       const before = text.slice(Math.max(0, offset - 80), offset);
       if (/[$']$/.test(before)) return [];
-      const holder = nodes.slice(2).find(({ type }) => /^(impl|trait|struct|enum)_item$/.test(type));
+      const holder = holderOf(nodes);
       const [, qualifier, dot] = /(\w+)::(?:r#)?$|(?<!\.)(\.)\s*(?:r#)?$/.exec(before) ?? [];
-      const owner = isDeclared
+      const owner = isDeclared(nodes)
         ? (field(holder, "type") ?? field(holder, "name"))?.text.replace(/<.*/s, "")
         : (qualifier ?? dot);
-      const role = isImport ? "import" : isDeclared ? "declaration" : "use";
+      const role = isImport ? "import" : isDeclared(nodes) ? "declaration" : "use";
       const raw = before.endsWith("r#") ? "r#" : "";
       return {
         path,
@@ -62,44 +61,54 @@ function canMean(workspace: Workspace, use: Mention, declaration: Mention): bool
   if (declaration.owner) return [".", "Self", declaration.owner].includes(use.owner ?? "");
   if (use.owner) return !/^(\.|std|core|alloc|\p{Lu}.*)$/u.test(use.owner);
   // A bare lower-case name that is not called is most often a local.
-  const next = workspace.read(use.path)?.substr(use.offset + use.name.length, 2) ?? "";
+  const next = linesOf(workspace, use.path).text.substr(use.offset + use.name.length, 2);
   return use.role === "import" || /^\p{Lu}/u.test(use.name) || /^(\(|::|![([{])/.test(next);
 }
 
 async function analyzerOf(context: Context): Promise<Analyzer> {
   const analyzer = await analyzerForAll(context);
   // Without them, it would leave out what stands in `println!` or in an iterator's closure.
-  if (!analyzer.hasStandardLibrary) throw new MissingTool("rust-src", "run `rustup component add rust-src`");
+  if (!analyzer.hasStandardLibrary) throw new MissingTool("rust-src", INSTALL_SOURCES);
   return analyzer;
 }
 
-async function locate(
+const keyOf = (uri: string, { line, character }: Lsp.Position): string => `${line}:${character} ${uri}`;
+
+async function meaningsAt(
   analyzer: Analyzer,
   workspace: Workspace,
   place: Place,
-  question: string = "definition",
-): Promise<Lsp.Location[]> {
-  return [(await analyzer.ask<Lsp.Location[] | null>(question, workspace, place)) ?? []].flat();
+  question: Question,
+): Promise<string[]> {
+  return (await analyzer.locate(workspace, place, question)).map(({ uri, range }) => keyOf(uri, range.start));
 }
 
-const keyOf = (uri: string, { line, character }: Lsp.Position): string => `${line}:${character} ${uri}`;
+/** Also for a name in a macro's rules. */
+async function meaningsOf(
+  analyzer: Analyzer,
+  workspace: Workspace,
+  place: Place,
+  word: string,
+  question: Question,
+): Promise<string[]> {
+  const meanings = await meaningsAt(analyzer, workspace, place, question);
+  const copy = !meanings.length && (await expanded(analyzer, workspace, place, word));
+  if (!copy) return meanings;
+  for (const at of copy.places) meanings.push(...(await meaningsAt(analyzer, copy.workspace, at, question)));
+  // If they differ, it is not known which of them this one became.
+  return new Set(meanings).size === 1 ? meanings : [];
+}
 
 export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const { workspace } = context;
     const analyzer = await analyzerOf(context);
-    const meaningsAt = async (
-      at: Place,
-      question?: string,
-      within: Workspace = workspace,
-    ): Promise<string[]> =>
-      (await locate(analyzer, within, at, question)).map(({ uri, range }) => keyOf(uri, range.start));
     const { textDocument, position } = analyzer.server.at(workspace, place);
     // A method that implements a trait's is declared by the trait, so calls through the trait count for it.
     const reaching = new Set([
       keyOf(textDocument.uri, position),
-      ...(await meaningsAt(place)),
-      ...(await meaningsAt(place, "declaration")),
+      ...(await meaningsAt(analyzer, workspace, place, "definition")),
+      ...(await meaningsAt(analyzer, workspace, place, "declaration")),
     ]);
     const uses: Use[] = [{ ...place, name, role: "declaration" }];
     const words = new Set([name.replace("r#", "")]);
@@ -115,14 +124,7 @@ export const resolver: Resolver = {
       for (const mention of mentions.filter((each) => each.role !== "declaration" && !isStart(each))) {
         const { path, offset, role, alias } = mention;
         const use = { path, offset, name: mention.name, role };
-        const meanings = await meaningsAt(use, question);
-        const copy = !meanings.length && (await expanded(analyzer, workspace, use, word));
-        if (copy) {
-          const all: string[] = [];
-          for (const at of copy.places) all.push(...(await meaningsAt(at, question, copy.workspace)));
-          // If they differ, it is not known which of them this one became.
-          if (new Set(all).size === 1) meanings.push(...all);
-        }
+        const meanings = await meaningsOf(analyzer, workspace, use, word, question);
         if (meanings.length && !meanings.some((key) => reaching.has(key))) continue;
         const matches = meanings.length
           ? []
@@ -141,7 +143,7 @@ export const resolver: Resolver = {
     const analyzer = await analyzerOf(context);
     const places: (Place | undefined)[] = [];
     for (const offset of offsets) {
-      const locations = await locate(analyzer, workspace, { path, offset });
+      const locations = await analyzer.locate(workspace, { path, offset });
       places.push(analyzer.server.placesOf(workspace, locations)[0]);
     }
     return places;

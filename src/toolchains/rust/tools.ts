@@ -5,6 +5,7 @@ import { MissingTool } from "../../base/errors";
 export const OFFLINE: Record<string, string> = { RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" };
 export const INSTALL_RUST = "install Rust from https://rustup.rs";
 export const INSTALL_ANALYZER = "run `rustup component add rust-analyzer rust-src`";
+export const INSTALL_SOURCES = "run `rustup component add rust-src`";
 
 /** Throws if this is what rustup prints when it lacks the toolchain. */
 export function requireToolchain(stderr: string): void {

@@ -1,6 +1,9 @@
 // Questions about Rust source that its syntax tree answers.
+
 import type { Node } from "../../languages/language";
+import { field } from "../../languages/rules";
 import { rust } from "../../languages/rust";
+import { ancestorsOf } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 
 export function withTree<T>(text: string, work: (root: Node) => T): Promise<T> {
@@ -9,9 +12,8 @@ export function withTree<T>(text: string, work: (root: Node) => T): Promise<T> {
 
 /** The nodes that hold `offset`, innermost first. */
 export function nodesAt(root: Node, offset: number): Node[] {
-  const nodes: Node[] = [];
-  for (let node = root.descendantForIndex(offset, offset + 1); node; node = node.parent) nodes.push(node);
-  return nodes;
+  const node = root.descendantForIndex(offset, offset + 1);
+  return node ? [node, ...ancestorsOf(node)] : [];
 }
 
 /** The text of the attributes above a node. */
@@ -24,8 +26,14 @@ export function attributesOf(node: Node): string {
   return text;
 }
 
-/** `word` is an identifier. */
-export function wordOffsets(text: string, word: string): number[] {
-  const pattern = new RegExp(`(?<!\\p{XID_Continue})${word}(?!\\p{XID_Continue})`, "gu");
-  return [...text.matchAll(pattern)].map(({ index }) => index);
+/** For `nodesAt` a name: whether it is that of an item, a field or a variant. */
+export function isDeclared([name, parent]: Node[]): boolean {
+  return (
+    /_(item|declaration|variant|definition)$/.test(parent?.type ?? "") &&
+    field(parent, "name")?.id === name?.id
+  );
 }
+
+/** For `nodesAt` a declared name: what it is a member of. */
+export const holderOf = (nodes: Node[]): Node | undefined =>
+  nodes.slice(2).find(({ type }) => /^(impl|trait|struct|enum)_item$/.test(type));

@@ -1,7 +1,7 @@
 // `use` declarations as the paths that they import.
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
-import { rangeOf } from "../../syntax/nodes";
+import { codeIn, rangeOf } from "../../syntax/nodes";
 import { type Placed, replaced, withoutItems, withoutStatement } from "../import-edits";
 import { attributesOf } from "./tree";
 
@@ -21,8 +21,6 @@ export const joined = (...parts: string[]): string =>
     .filter(Boolean)
     .join("::")
     .replace(/::self$/, "");
-export const itemsOf = (list: Node): Node[] =>
-  list.namedChildren.filter(({ type }) => !type.endsWith("comment"));
 export const usesIn = (scope: Node): Node[] =>
   scope.namedChildren.filter(({ type }) => type === "use_declaration");
 export const isPublic = (declaration: Node): boolean =>
@@ -33,7 +31,7 @@ export const isPlain = (declaration: Node): boolean => !isPublic(declaration) &&
 export function leavesOf(declaration: Node): Leaf[] {
   const walk = (node: Node, prefix: string): Leaf[] => {
     const own = node.childForFieldName("path")?.text ?? "";
-    if (node.type === "use_list") return itemsOf(node).flatMap((item) => walk(item, prefix));
+    if (node.type === "use_list") return codeIn(node).flatMap((item) => walk(item, prefix));
     if (node.type === "scoped_use_list")
       return walk(node.childForFieldName("list") as Node, joined(prefix, own));
     const alias = node.childForFieldName("alias")?.text;
@@ -74,14 +72,14 @@ export function withoutLeaf(text: string, { node, declaration }: Leaf): string {
   let gone = node;
   while (
     gone.parent?.type === "scoped_use_list" ||
-    (gone.parent?.type === "use_list" && itemsOf(gone.parent).length === 1)
+    (gone.parent?.type === "use_list" && codeIn(gone.parent).length === 1)
   )
     gone = gone.parent;
   const list = gone.parent as Node;
   if (list.type !== "use_list") return withoutStatement(text, extentOf(declaration));
-  const [only, second] = itemsOf(list).filter(({ id }) => id !== gone.id);
+  const [only, second] = codeIn(list).filter(({ id }) => id !== gone.id);
   if (!only || second || list.text.includes("/"))
-    return withoutItems(text, itemsOf(list).map(rangeOf), ({ start }) => start === gone.startIndex);
+    return withoutItems(text, codeIn(list).map(rangeOf), ({ start }) => start === gone.startIndex);
   const isSelf = /^self\b(?!::)/.test(only.text);
   const start = isSelf ? text.lastIndexOf("::", list.startIndex) : list.startIndex;
   return replaced(text, { start, end: list.endIndex }, isSelf ? only.text.slice("self".length) : only.text);

@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import { Failure, Refusal } from "../../../base/errors";
 import { Layout } from "../../../toolchains/go/layout";
-import { wordPattern } from "../../../toolchains/go/occurrences";
 import { isExported } from "../../../toolchains/go/references";
+import { wordOffsets } from "../../../toolchains/places";
 import type { Context } from "../../op";
 import type { Moved } from "../mover";
 import { Boundary } from "./boundary";
@@ -103,7 +103,7 @@ function warningsAbout(moved: Set<Declaration>, sources: Source[], residents: So
   const types = [...moved].filter((each) => each.keyword === "type").flatMap(globalsOf);
   const printers = sources.filter(
     ({ text }) =>
-      /%T|%#v|gob\.Register\(|\.PkgPath\(/.test(text) && types.some((name) => wordPattern(name).test(text)),
+      /%T|%#v|gob\.Register\(|\.PkgPath\(/.test(text) && types.some((name) => wordOffsets(text, name).length),
   );
   const starters = residents.filter((file) => !file.isTest && file.declarations.some(acts));
   const paths = (files: Source[]): string => listed(files.map((file) => file.path));
@@ -139,7 +139,7 @@ export async function extractToPackage(
   const boundary = new Boundary(sources, origin, moved);
   const resolved = new Set(sources.map((each) => each.path));
   for (const { path } of files.filter((each) => !resolved.has(each.path) && !layout.standsAlone(each)))
-    if ([...boundary.names].some((name) => wordPattern(name).test(workspace.text(path))))
+    if ([...boundary.names].some((name) => wordOffsets(workspace.text(path), name).length))
       sourceAt(sources, path);
 
   refuseIfCgo(moved);
