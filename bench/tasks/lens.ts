@@ -13,7 +13,7 @@ function* onSymbol(
   for (let tries = 0; ; tries++) {
     const [result] = yield [bash(`ast-lens ${command(`${file} ${selector}`.trim())}`)];
     const text = result?.text ?? "";
-    if (!result?.isError || tries === 2) return { text, file };
+    if (!result?.isError || tries === 2 || !/name one|use one of/.test(text)) return { text, file };
     const files = /name one before it: (.*)/.exec(text)?.[1]?.split(", ");
     if (files) file = files.find((path) => !path.endsWith(".d.ts")) ?? "";
     else selector = text.match(/[\w.]+@\d+/g)?.at(-1) ?? selector;

@@ -19,8 +19,8 @@ function splitAtColon(word: string, cwd: string): Subject | undefined {
   return file && symbol && (existsSync(resolve(cwd, file)) || isFileName(file)) ? [file, symbol] : undefined;
 }
 
-async function declarationOf(symbol: string, cwd: string, isCodeOnly = false): Promise<Subject> {
-  const files = await (await load()).filesDeclaring(symbol, cwd, isCodeOnly);
+async function declarationOf(symbol: string, cwd: string, isForWrite = false): Promise<Subject> {
+  const files = await (await load()).filesDeclaring(symbol, cwd, isForWrite);
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
     const next = isFileName(symbol) ? "check the path" : "find it with ast-lens search";

@@ -11,6 +11,8 @@ const files = {
   "src/core/ledger.ts":
     "export class Ledger {\n  post(n: number) {\n    return round(n);\n  }\n}\n\nexport function round(n: number) {\n  return n;\n}\nexport const twice = 1;\n",
   "src/main.ts": "export const twice = 2;\n",
+  "src/nest.ts":
+    "export function outer() {\n  function inner() {\n    return 1;\n  }\n  function odd() {}\n}\n",
   "src/a:b.ts": "export const odd = 3;\n",
   "README.md": "# round\n\n# Usage\n",
 };
@@ -25,6 +27,8 @@ test.each([
   [`show ${LEDGER}:1–5`, "## class Ledger (L1–5)"],
   [`show ${LEDGER}:8:3`, "## function round"],
   ["show round", `## function round (${LEDGER} L7–9)`],
+  ["show inner", "## function outer.inner (src/nest.ts L2–4)"],
+  ["show src/nest.ts:3", "## function outer.inner (L2–4)"],
   ["show Ledger.post", "## method Ledger.post"],
   ["show src/a:b.ts odd", "odd = 3"],
   ["callers round", `${LEDGER}:3 Ledger.post`],
@@ -61,6 +65,7 @@ test.each([
   ["uninstall --agent x", "must be claude, codex, gemini, opencode or pi, not"],
   ["op undo!", "missing ID (the change, from op history)"],
   ["op delete-symbol! twice --now", "twice is declared in 2 files"],
+  ["op delete-symbol! odd --now", "odd is declared in 2 files"],
   ["op delete-symbol! Usage --now", "Usage: no such file or symbol"],
   ["op rename-symbol! nope.ts round --now", "missing NEW"],
   [`show round ${LEDGER}`, "round: no such file; the order is ast-lens show FILE SYMBOL..."],
