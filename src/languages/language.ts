@@ -94,6 +94,8 @@ export interface Editing {
   numbersLaterParts?(node: Node): boolean;
   /** A node type that must hold a statement, and the statements that do nothing, the usual one first. */
   filler?: { block: string; statements: string[] };
+  /** Matches a character with which a line goes on from one above that has no semicolon. */
+  continuesLine?: RegExp;
   /** Matches the text of a method, where methods stand outside their type's body. */
   outsideMethod?: RegExp;
   /** Whether an `impl` block takes any method of its type. Without this, such methods need no block. */

@@ -34,6 +34,13 @@ function withoutLines(layout: Layout, { start, end }: Stretch): Fitting {
     : literally(lineStart(text, start), lineStart(text, next), "");
 }
 
+/** A semicolon for the code below, if it would go on from the code above. */
+function guard(layout: Layout, { start, end }: Stretch): Fitting[] {
+  const [above, below] = [layout.codeBefore(start) - 1, layout.codeAfter(end)];
+  const joins = layout.language.editing?.continuesLine?.test(layout.text.charAt(below));
+  return joins && /[^;{,:]/.test(layout.text.charAt(above)) ? [literally(below, below, ";")] : [];
+}
+
 export function removal({
   layout,
   stretch,
@@ -48,12 +55,13 @@ export function removal({
   const before = takesComma ? [literally(comma, comma + 1, "")] : [];
 
   const endsLine = layout.endsLine(end);
-  if (startsLine(layout.text, start) && endsLine) return [...before, withoutLines(layout, stretch)];
+  const after = guard(layout, stretch);
+  if (startsLine(layout.text, start) && endsLine) return [...before, withoutLines(layout, stretch), ...after];
   if (group && stretch.separator === ",") return [literally(start, layout.skip(end), "")];
   if (endsLine) return [...before, literally(layout.skipBack(start, SPACE), end, "")];
   const [from, to] = [layout.skipBack(start, SPACE), layout.skip(end, SPACE)];
   const leavesEmpty = layout.text[from - 1] === "{" && layout.text[to] === "}";
-  return [...before, literally(leavesEmpty ? from : start, to, "")];
+  return [...before, literally(leavesEmpty ? from : start, to, ""), ...after];
 }
 
 function deletion(site: Site): Fitting[] {

@@ -139,6 +139,7 @@ describe("delete-symbol", () => {
     ["the last, with no final newline", "ts", "let a;\nlet b;", "b", "let a;"],
     ["not a comment that stands apart", "ts", "// Part\n\nlet a;\nlet b;\n", "a", "// Part\n\nlet b;\n"],
     ["not a guarding semicolon", "js", "let a = 1\n;[b] = c\n", "a", ";[b] = c\n"],
+    ["what parts two lines", "js", "let a = b\nfunction f() {}\n[a] = c\n", "f", "let a = b\n;[a] = c\n"],
     ["a first member", "ts", "class A {\n  @a\n  x = 1;\n\n  m() {}\n}\n", "x", "class A {\n  m() {}\n}\n"],
     ["a last member", "ts", "class A {\n  x = 1;\n\n  m() {}\n}\n", "m", "class A {\n  x = 1;\n}\n"],
     ["an inner decorated method", "ts", "function f() {\n  class A {\n    @a\n    m() {}\n  }\n}\n", "m", "function f() {\n  class A {\n  }\n}\n"],

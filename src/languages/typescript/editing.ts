@@ -25,8 +25,11 @@ export const locals: Locals = {
   },
 };
 
+export const CONTINUES_LINE = /^[([`+\-/<*]/;
+
 export const editing: Editing = {
   indent: "  ",
+  continuesLine: CONTINUES_LINE,
   separators: {
     object: ",",
     enum_body: ",",

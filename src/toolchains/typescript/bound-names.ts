@@ -1,6 +1,7 @@
 // The names that a file's top level binds, by `import`, by `require` or by declaring them.
 import * as ts from "typescript/ast";
 import type { Range } from "../../base/lines";
+import { startsLine } from "../../syntax/indentation";
 import { isRequireCall } from "./nodes";
 
 export interface Binding extends Range {
@@ -24,7 +25,14 @@ export interface Loading extends Range {
   statement: Range;
 }
 
-export const rangeOf = (node: ts.Node): Range => ({ start: node.getStart(), end: node.end });
+/** Without a semicolon that starts a line, which guards the statement after it. */
+export function rangeOf(node: ts.Node): Range {
+  const { text } = node.getSourceFile();
+  const range = { start: node.getStart(), end: node.end };
+  if (text[node.end - 1] === ";" && startsLine(text, node.end - 1))
+    node.forEachChild(({ end }) => void Object.assign(range, { end }));
+  return range;
+}
 
 function importedBy(node: ts.ImportDeclaration): Loading {
   const { name, namedBindings: named, phaseModifier } = node.importClause ?? {};

@@ -6,6 +6,7 @@ import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import { groupBy } from "../../base/maps";
 import type { Context } from "../toolchain";
+import { rangeOf } from "./bound-names";
 import { HOST_GLOBAL, UNRESOLVED_NAME } from "./error-codes";
 import { JAVASCRIPT } from "./file-names";
 import { type Block, blocksOf, type Import, rewritten, sortedImports } from "./import-list";
@@ -55,7 +56,7 @@ export function newBlock(file: ts.SourceFile): Block {
   const header =
     /^([\s\S]*\n[ \t]*\r?\n(?![^/]*\*\/)|(#!.*\r?\n|\/\/(\/ <| @ts-).*\r?\n)*)/.exec(above)?.[0] ?? "";
   const afterLast = last && /[ \t]*(\/\/.*)?(\r?\n)?/y;
-  if (afterLast) afterLast.lastIndex = last.end;
+  if (afterLast) afterLast.lastIndex = rangeOf(last).end;
   const start = afterLast?.test(file.text) ? afterLast.lastIndex : header.length;
   return { start, end: start, imports: [] };
 }
