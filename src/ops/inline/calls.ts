@@ -26,7 +26,7 @@ const DEFINED =
 function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Syntax): Argument[] {
   const list = call.get("arguments") as Syntax;
   if (list.is("template_string")) refuse(`${call.where} uses the function as a tag`);
-  const isStrict = !call.source.root.is("program");
+  const isStrict = !call.isIn("typescript");
   const taking = (parameter: Parameter | undefined, value?: Syntax): Argument => ({
     subject: parameter ? `the parameter ${parameter.name.text}` : "a spare argument",
     value,
@@ -63,7 +63,7 @@ function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
     if (
       argument.value === argument.parameter?.fallback &&
       argument.uses.length &&
-      (call.source.root.is("module") || traits.effect)
+      (call.isIn("python") || traits.effect)
     )
       refuse(`the default ${traits.value.brief} is no constant, and the call at ${call.where} relies on it`);
     moving.push({ ...argument, traits });
@@ -149,7 +149,7 @@ export class CallInliner {
   private pieceFor({ value, parameter }: Argument, use: Syntax, call: Syntax): Piece {
     if (!value) return { node: use, text: "undefined" };
     const { fallback, type } = parameter ?? {};
-    const isScript = call.source.root.is("program");
+    const isScript = call.isIn("typescript");
     const mayDefault = fallback && (value === fallback || (isScript && !value.is(DEFINED)));
     if (mayDefault) this.rewrite.carry(freeNames(fallback), fallback, call);
     for (const name of freeNames(value)) {

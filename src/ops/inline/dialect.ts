@@ -1,5 +1,6 @@
 // What the engine knows of a language. Strings are lists of node types, or of places: `parent` or `parent.field`.
-import type { ImportRequest } from "../../toolchains/toolchain";
+import type { TextEdit } from "../../base/edits";
+import type { Context, ImportRequest, Place } from "../../toolchains/toolchain";
 import type { Syntax } from "./tree";
 
 /** An expression on its way to another place. */
@@ -37,7 +38,16 @@ export interface SimpleFunction {
   receivers?: Syntax[];
 }
 
+/** Gives the edits, by path, that inline the calls whose callee's name starts at each of `calls`. */
+export type InlineCalls = (
+  context: Context,
+  declaration: Place,
+  name: string,
+  calls: Place[],
+) => Promise<Map<string, TextEdit[]>>;
+
 export interface Dialect {
+  name: "typescript" | "python" | "go" | "rust";
   /** Rewrites the text for the parser, keeping every offset. */
   mask?(text: string): string;
   impliedNames?(node: Syntax): string[];
@@ -71,9 +81,13 @@ export interface Dialect {
   isPublic(name: Syntax): boolean;
 
   functions: string;
+  /** The parts of one of `functions` that are evaluated where it stands, and not when it is called. */
+  eagerParts?(node: Syntax): Syntax[];
   /** Places that are evaluated any number of times, and at most once. */
   repeated: string;
   isRepeated?(node: Syntax): boolean;
+  /** Whether a declaration is one variable for all the rounds of a loop, each of which sets it. */
+  isSharedByRounds?(declaration: Syntax): boolean;
   isConditional(node: Syntax): boolean;
   /** The node around this one that only seems to repeat or delay it. */
   skipsToOuter?(node: Syntax): Syntax | undefined;
@@ -118,7 +132,7 @@ export interface Dialect {
   /** The function that a name declares. */
   functionAt(name: Syntax): Syntax | undefined;
   /** The language server inlines calls; `simpleFunction` is for those that it declines. */
-  hasServer?: boolean;
+  server?(): Promise<InlineCalls>;
   /** An argument or a result, with the type that the signature gave it. */
   converted?(piece: Piece, type: Syntax, at: Syntax): Piece;
   /** Refuses a function that is not simple. */

@@ -1,11 +1,12 @@
 // Inlines the calls of a function, and decides whether its declaration can go.
 import { attempt, Refusal } from "../../base/errors";
 import { CallInliner } from "./calls";
-import type { SimpleFunction } from "./dialect";
+import type { InlineCalls, SimpleFunction } from "./dialect";
+import type { Project } from "./project";
 import type { Rewrite } from "./rewrite";
 import { changes, isAssigned, isName } from "./scopes";
 import { refuse, type Syntax } from "./tree";
-import { isMethod, type Project, type Uses } from "./uses";
+import { isMethod, type Uses } from "./uses";
 import { inlineVariable } from "./variable";
 
 interface Outcome {
@@ -46,12 +47,12 @@ async function checkMethod(project: Project, name: Syntax, values: Syntax[]): Pr
 }
 
 async function inlineByServer(
+  inlineCalls: InlineCalls,
   project: Project,
   name: Syntax,
   callees: Syntax[],
   rewrite: Rewrite,
 ): Promise<void> {
-  const { inlineCalls } = await (name.dialect.shadows ? import("./rust-calls") : import("./go-calls"));
   const places = callees.map(({ source, end }) => ({ path: source.path, offset: end - name.text.length }));
   const edits = await inlineCalls(
     project.context,
@@ -80,7 +81,8 @@ export async function inlineFunction(
     await inlineVariable(project, variable, uses, rewrite);
     return { statement: variable.statement };
   }
-  const simple = dialect.hasServer ? undefined : dialect.simpleFunction?.(node, name);
+  const server = await dialect.server?.();
+  const simple = server ? undefined : dialect.simpleFunction?.(node, name);
   const inner = values.find((use) => node.contains(use));
   if (inner) refuse(`${text} is recursive: it names itself at ${inner.where}`);
   const unsure = simple && isMethod(name) ? await checkMethod(project, name, values) : undefined;
@@ -100,8 +102,8 @@ export async function inlineFunction(
     for (const call of calls.sort((a, b) => a.end - b.end)) inliner.inline(call);
   };
   if (simple) inlineAll(simple);
-  else
-    await inlineByServer(project, name, callees, rewrite).catch((error) => {
+  else if (server)
+    await inlineByServer(server, project, name, callees, rewrite).catch((error) => {
       // gopls takes every package variable for one that a call may change.
       const isDeclined = error instanceof Refusal && error.message.includes("function literal");
       const callee = isDeclined && attempt(() => dialect.simpleFunction?.(node, name));
@@ -109,7 +111,7 @@ export async function inlineFunction(
       inlineAll(callee);
     });
 
-  const other = values.find((use) => !callees.includes(use)) ?? unsure;
+  const other = values.find((use) => !callOf(use)) ?? unsure;
   const isPublic = dialect.isPublic(name) && "it is public";
   const stays = only
     ? "only one call was named"

@@ -1,5 +1,4 @@
 import { Failure } from "../../base/errors";
-import { Lines } from "../../base/lines";
 import { parseSelector } from "../../syntax/selector";
 import { byToolchain } from "../by-toolchain";
 import { FILE, type Op, SYMBOL } from "../op";
@@ -10,10 +9,11 @@ import { python } from "./dialects/python";
 import { rust } from "./dialects/rust";
 import { typescript } from "./dialects/typescript";
 import { inlineFunction } from "./function";
+import { Project } from "./project";
 import { Rewrite } from "./rewrite";
 import { declarationOf, isBinder, isImported, isName, twinOf } from "./scopes";
 import { refuse, type Source, type Syntax } from "./tree";
-import { Project, usesOf } from "./uses";
+import { usesOf } from "./uses";
 import { inlineVariable } from "./variable";
 
 export const DIALECTS: Record<string, () => Promise<Dialect>> = {
@@ -24,10 +24,9 @@ export const DIALECTS: Record<string, () => Promise<Dialect>> = {
 };
 
 /** In `const rest = this.rest`, only the variable can be meant. */
-function narrowed(symbol: string, { names, text }: Source): string {
+function narrowed(symbol: string, { names, lines }: Source): string {
   const { name, line, column } = parseSelector(symbol);
   if (line === undefined || column !== undefined) return symbol;
-  const lines = new Lines(text);
   const here = (names.get(name) ?? []).filter(({ start }) => lines.lineAt(start) === line);
   const [only, second] = here.filter(isBinder);
   return only && !second && here.length > 1 ? `${symbol}:${lines.positionOf(only.start).column}` : symbol;
@@ -75,7 +74,7 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
         `${text} at ${name.where} is neither a function nor a variable that is declared by itself with a value`,
       );
     const uses = await usesOf(project, name);
-    const rewrite = new Rewrite(project, uses);
+    const rewrite = new Rewrite(project, uses.imports);
     const isOneCall = selected !== name && parseSelector(symbol).line !== undefined;
     let stays = uses.pin && `${uses.pin.where} exports it or names it`;
     let statement = variable?.statement;
@@ -89,11 +88,7 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
     if (!stays) await rewrite.remove(statement as Syntax);
     if (!stays && dialect.isPublic(name))
       warnings.push(`${text} was public; code outside this project may use it`);
-    return {
-      target,
-      files: await rewrite.finish(stays ? [] : rewrite.keepLoading(uses.imports, name.source)),
-      warnings,
-      isMechanical: true,
-    };
+    const files = await rewrite.finish(stays ? [] : uses.imports, name.source);
+    return { target, files, warnings, isMechanical: true };
   },
 };

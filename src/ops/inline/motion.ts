@@ -38,7 +38,15 @@ function isMutated(name: Syntax): boolean {
   return whole !== name && (isAssigned(whole) || MUTATOR.test(whole.text));
 }
 
-function refuseChangedOperands({ operands, inspected, read }: Traits, route: Route, subject: string): void {
+const ONLY_READS = /^(len|print|isinstance|str|repr|console\.\w+)$/;
+function mayChangeContents(name: Syntax): boolean {
+  const whole = name.through(name.dialect.objects);
+  if (whole.standsIn("argument_list arguments"))
+    return !ONLY_READS.test(whole.parent?.parent?.get("function")?.text ?? "");
+  return whole !== name && (isCallee(whole) || isAssigned(whole));
+}
+
+function refuseChangedOperands({ operands }: Traits, route: Route, subject: string): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const between = new Set(passed);
@@ -59,37 +67,27 @@ function refuseChangedOperands({ operands, inspected, read }: Traits, route: Rou
     if (closure && (isExposed(name) || isSharedByRounds(name)))
       refuse(`${name.text} may have changed by the time that ${subject} is used at ${use.where}`);
   }
+}
+
+function refuseChangedContents({ inspected, read }: Traits, route: Route, subject: string): void {
+  const { use, closure } = route;
+  const passed = [...route.passed, ...route.unordered];
+  const change = passed.find((node) => disturbs(node, use));
   for (const name of inspected) {
     const aliases = aliasesOf(name);
     const everywhere = aliases.flatMap(mentionsOf);
+    const isChangedByCall = (each: Syntax): boolean =>
+      functionOf(each) !== undefined && functionOf(each) !== functionOf(name) && isMutated(each);
     const others = closure
       ? everywhere.filter(({ start }) => start > name.start)
-      : [
-          ...passed,
-          ...(call
-            ? everywhere.filter(
-                (each) => functionOf(each) !== functionOf(name) && functionOf(each) && isMutated(each),
-              )
-            : []),
-        ];
-    const touch = others.find((each) => {
-      const whole = each.through(each.dialect.objects);
-      const isHanded =
-        whole.standsIn("argument_list arguments") &&
-        !/^(len|print|isinstance|str|repr|console\.\w+)$/.test(
-          whole.parent?.parent?.get("function")?.text ?? "",
-        );
-      return (
-        aliases.some(({ text }) => text === each.text) &&
-        isName(each) &&
-        (isHanded || (whole !== each && (isCallee(whole) || isAssigned(whole))))
-      );
-    });
+      : [...passed, ...(change ? everywhere.filter(isChangedByCall) : [])];
+    const touch = others.find(
+      (each) => isName(each) && aliases.some(({ text }) => text === each.text) && mayChangeContents(each),
+    );
     if (touch) refuse(`the contents of ${name.text} may change at ${touch.where}, before ${subject} is used`);
   }
   if (!read) return;
   if (closure) refuse(`${read.brief} may have changed by the time that ${subject} is used at ${use.where}`);
-  const change = passed.find((node) => disturbs(node, use));
   if (change) refuse(`${change.brief} at ${change.where} may change ${read.brief} before ${subject} is used`);
 }
 
@@ -132,6 +130,7 @@ export function refuseIfUnmovable(traits: Traits, routes: Route[], subject: stri
     )
       refuse(`${value.brief} may make a new object each time, which ${use.where} may change`);
     refuseChangedOperands(traits, route, subject);
+    refuseChangedContents(traits, route, subject);
   }
   const [first] = routes;
   const ordered = effect ?? failure;

@@ -1,46 +1,51 @@
-// Collects the edits of an inlining, and keeps the names in the moved code meaning what they did.
-import { posix } from "node:path";
 import { editsBetween, type TextEdit } from "../../base/edits";
-import type { Workspace } from "../../base/workspace";
 import { Layout } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
 import { withEdits } from "../../toolchains/capture";
-import type { ImportRequest } from "../../toolchains/toolchain";
 import { removal } from "../delete-symbol";
-import { abilityFor } from "../refactorer";
 import { fit } from "../text/fit";
 import { PREDECLARED } from "./dialects/go";
 import { ownerOfThis } from "./dialects/typescript";
-import { changes, declarationOf, isBinder, isImported, mentionsOf, scopeOf } from "./scopes";
-import { readSource, refuse, type Source, type Syntax } from "./tree";
-import type { Project, Uses } from "./uses";
+import { folderOf, Imports } from "./imports";
+import type { Project } from "./project";
+import { declarationOf, isImported, scopeOf } from "./scopes";
+import { refuse, type Source, type Syntax } from "./tree";
 
 const PRELUDE = /^(Some|None|Ok|Err|Option|Result|Vec|String|Box|std|core|crate|[iuf](\d+|size)|\w+!)$/;
-const folderOf = (node: Syntax): string => posix.dirname(node.source.path);
+const TAKES_ONE_STATEMENT = `if_statement else_clause for_statement.body for_in_statement while_statement
+  do_statement labeled_statement with_statement`;
+const LOADS_RELATIVE = /^(import|require(\.resolve)?)\(["'`]\./;
 const OF_FILE = /^(__(file|dir)name|__(file|name|package|spec|doc)__|module|exports|globals)$/;
-const requestOf = (name: Syntax): ImportRequest => name.dialect.importOf(name);
 
-/** An import, as the file of `at` would spell it. */
-function seenFrom(imported: Syntax, at: Syntax): ImportRequest | undefined {
-  const request = requestOf(imported);
-  if (!/^(\.|self\b|super\b)/.test(request.module)) return request;
-  if (imported.dialect.copies) return undefined;
-  if (folderOf(imported) === folderOf(at)) return request;
-  if (!imported.source.root.is("program")) return undefined;
-  const path = posix.relative(`/${folderOf(at)}`, posix.join("/", folderOf(imported), request.module));
-  return { ...request, module: path.startsWith("..") ? path : `./${path}` };
+/** Refuses `this`, a relative `import()` or a private name in `code` that would mean something else at `at`. */
+function refuseIfBoundToPlace(node: Syntax, code: Syntax, at: Syntax): void {
+  if (node.isIn("typescript") && (node.is("this super meta_property") || node.text === "arguments")) {
+    const owner = ownerOfThis(node);
+    if (!(owner && code.contains(owner)) && (owner !== ownerOfThis(at) || node.source !== at.source))
+      refuse(`${node.brief} means something else at ${at.where}`);
+  }
+  if (node.is("call_expression") && LOADS_RELATIVE.test(node.text) && folderOf(node) !== folderOf(at))
+    refuse(`${node.brief} means something else at ${at.where}`);
+  const isPrivate =
+    node.is("private_property_identifier") ||
+    (node.isIn("python") && node.is("identifier") && /^__\w*[^_]_?$/.test(node.text));
+  if (isPrivate && node.closest("class_body class_definition") !== at.closest("class_body class_definition"))
+    refuse(`${node.text} is private to its class, and ${at.where} is outside it`);
 }
 
 export class Rewrite {
-  /** Imports at the uses, each with the name in the moved code that it is taken to mean. */
-  private readonly presumed = new Map<Syntax, Syntax>();
   readonly edits = new Map<string, TextEdit[]>();
-  private readonly added = new Map<string, { path: string; request: ImportRequest }>();
+  /** The `this` of a method, which is replaced at each call. */
+  readonly receivers = new Set<Syntax>();
+  private readonly imports: Imports;
 
+  /** `ownImports` are the names that imports give to what is inlined. */
   constructor(
     private readonly project: Project,
-    private readonly uses: Uses,
-  ) {}
+    ownImports: Syntax[],
+  ) {
+    this.imports = new Imports(project, ownImports);
+  }
 
   /** An edit replaces those inside it, whose text it already has. */
   add({ path }: Source, edit: TextEdit): void {
@@ -52,90 +57,30 @@ export class Rewrite {
 
   /** Refuses unless each of `names`, and `this` in `code`, means the same at `at`. It adds imports. */
   carry(names: Syntax[], code: Syntax, at: Syntax, removed?: Syntax): void {
-    for (const name of names) {
-      const [meant, found] = [declarationOf(name), declarationOf(name, at, removed)];
-      const isNear =
-        name.source === at.source
-          ? name.closest("mod_item") === at.closest("mod_item")
-          : at.source.siblings.includes(name.source);
-      if (!meant && !name.dialect.copies && name.source !== at.source && OF_FILE.test(name.text))
-        refuse(`${name.text} means something else at ${at.where}`);
-      if (name.text === "Self" && name.closest("impl_item") !== at.closest("impl_item"))
-        refuse(`Self is another type at ${at.where}`);
-      if (
-        meant === found &&
-        (isNear || meant || !name.dialect.copies || PREDECLARED.test(name.text) || PRELUDE.test(name.text))
-      )
-        continue;
-      if (meant && !isNear && !scopeOf(meant).parent && this.imports(meant, found, at)) continue;
-      if (meant && isNear && isImported(meant) && name.source !== at.source && this.imports(meant, found, at))
-        continue;
-      refuse(
-        found
-          ? `${name.text} means something else at ${at.where}; rename one of them first`
-          : `${name.text} is not visible at ${at.where}`,
-      );
-    }
-    for (const node of code.all()) {
-      const isBound =
-        node.source.root.is("program") && (node.is("this super meta_property") || node.text === "arguments");
-      const owner = isBound && ownerOfThis(node);
-      if (
-        isBound &&
-        !(owner && code.contains(owner)) &&
-        !this.receivers.has(node) &&
-        (owner !== ownerOfThis(at) || node.source !== at.source)
-      )
-        refuse(`${node.brief} means something else at ${at.where}`);
-      if (
-        node.is("call_expression") &&
-        /^(import|require(\.resolve)?)\(["'`]\./.test(node.text) &&
-        folderOf(node) !== folderOf(at)
-      )
-        refuse(`${node.brief} means something else at ${at.where}`);
-      const isPrivate =
-        node.is("private_property_identifier") ||
-        (node.source.root.is("module") && node.is("identifier") && /^__\w*[^_]_?$/.test(node.text));
-      if (
-        isPrivate &&
-        node.closest("class_body class_definition") !== at.closest("class_body class_definition")
-      )
-        refuse(`${node.text} is private to its class, and ${at.where} is outside it`);
-    }
+    for (const name of names) this.carryName(name, at, removed);
+    for (const node of code.all()) if (!this.receivers.has(node)) refuseIfBoundToPlace(node, code, at);
   }
 
-  /** The `this` of a method, which is replaced at each call. */
-  readonly receivers = new Set<Syntax>();
-
-  /** Whether the file of `at` has, or can get, an import of the top-level name `meant`. */
-  private imports(meant: Syntax, found: Syntax | undefined, at: Syntax): boolean {
-    const isPython = meant.source.root.is("module");
-    // Python imports a value, and not a variable.
-    if (isPython && mentionsOf(meant).some(changes)) return false;
-    const request = isImported(meant) ? seenFrom(meant, at) : this.besideOwnImport(meant, at, isPython);
-    if (found) {
-      if (!isImported(found)) return false;
-      if (JSON.stringify(requestOf(found)) !== JSON.stringify(request)) this.presumed.set(found, meant);
-      return true;
-    }
-    if (request) this.added.set(`${meant.text} ${at.source.path}`, { path: at.source.path, request });
-    return request !== undefined;
-  }
-
-  private besideOwnImport(meant: Syntax, at: Syntax, isOpen: boolean): ImportRequest | undefined {
-    const own = this.uses.imports.find(({ source }) => source === at.source);
-    if (!own || !(isOpen || meant.dialect.isPublic(meant))) return undefined;
-    return { module: requestOf(own).module, names: [{ name: meant.text }] };
-  }
-
-  /** Imports that are spelled differently may still lead to one declaration, as through an index file. */
-  private async refuseOtherImports(): Promise<void> {
-    for (const meant of new Set(this.presumed.values())) {
-      const same = await this.project.references(meant);
-      for (const [found, wanted] of this.presumed)
-        if (wanted === meant && ![found, ...mentionsOf(found)].some((name) => same.includes(name)))
-          refuse(`${meant.text} means something else at ${found.where}; rename one of them first`);
-    }
+  private carryName(name: Syntax, at: Syntax, removed?: Syntax): void {
+    const { source, dialect, text } = name;
+    const [meant, found] = [declarationOf(name), declarationOf(name, at, removed)];
+    const isAfar = source !== at.source;
+    const isNear = isAfar
+      ? at.source.siblings.includes(source)
+      : name.closest("mod_item") === at.closest("mod_item");
+    if (!meant && !dialect.copies && isAfar && OF_FILE.test(text))
+      refuse(`${text} means something else at ${at.where}`);
+    if (text === "Self" && name.closest("impl_item") !== at.closest("impl_item"))
+      refuse(`Self is another type at ${at.where}`);
+    const isGlobal = !dialect.copies || PREDECLARED.test(text) || PRELUDE.test(text);
+    if (meant === found && (meant || isNear || isGlobal)) return;
+    const needsImport = meant && (isNear ? isAfar && isImported(meant) : !scopeOf(meant).parent);
+    if (needsImport && this.imports.provide(meant, found, at)) return;
+    refuse(
+      found
+        ? `${text} means something else at ${at.where}; rename one of them first`
+        : `${text} is not visible at ${at.where}`,
+    );
   }
 
   async remove(statement: Syntax): Promise<void> {
@@ -148,6 +93,8 @@ export class Rewrite {
         source,
         next ? { start, end: next.start, text: "" } : { start: previous?.end ?? start, end, text: "" },
       );
+    if (statement.isIn("typescript") && statement.standsIn(TAKES_ONE_STATEMENT))
+      return this.add(source, { start, end, text: "{}" });
     const filler = language.editing?.filler;
     if (filler && statement.standsIn(filler.block) && list.length === 1)
       return this.add(source, { start, end, text: filler.statements[0] as string });
@@ -161,77 +108,24 @@ export class Rewrite {
     for (const edit of await fit(text, language, removal({ layout, stretch: own }))) this.add(source, edit);
   }
 
-  /** Of imports that are to go, gives those that can. The others stay for what loading `module` does. */
-  keepLoading(imports: Syntax[], module: Source): Syntax[] {
-    const runsCode = module.root.children.some(
-      (node) => node.is("expression_statement") && !node.children[0]?.is("string assignment"),
-    );
-    return imports.filter((name) => {
-      const statement = name.closest(name.dialect.imports) as Syntax;
-      if (!runsCode || statement.all().filter(isBinder).length > 1) return true;
-      const from = requestOf(name).module;
-      if (
-        [...this.added.values()].some(
-          ({ path, request }) => path === name.source.path && request.module === from,
-        )
-      )
-        return true;
-      const [, dots, rest = ""] = /^(\.*)(.*)/.exec(from) as RegExpExecArray;
-      const bare = statement.get("source")
-        ? `import ${statement.get("source")?.text}${statement.text.endsWith(";") ? ";" : ""}`
-        : dots && rest
-          ? `from ${dots}${rest.replace(/\.?\w+$/, "")} import ${rest.split(".").at(-1)}`
-          : !dots && `import ${from}`;
-      if (bare) this.add(name.source, { start: statement.start, end: statement.end, text: bare });
-      return !bare;
-    });
-  }
-
-  /** The edits, with those of the imports: `dead` ones go, as do those that have lost their last use. */
-  async finish(dead: Syntax[]): Promise<Map<string, { edits: TextEdit[] }>> {
-    await this.refuseOtherImports();
-    const { context, dialect } = this.project;
-    let workspace: Workspace = withEdits(context.workspace, this.edits);
-    const editImport = async (
-      ability: "addImport" | "removeImport",
-      path: string,
-      request: ImportRequest,
-    ): Promise<void> => {
-      const text = await (await abilityFor(path, ability, "inline-symbol"))(
-        { ...context, workspace },
-        path,
-        request,
-      );
-      workspace = withEdits(workspace, new Map([[path, editsBetween(workspace.text(path), text)]]));
-    };
-    for (const { path, request } of this.added.values()) await editImport("addImport", path, request);
-    const unused = new Set(dead);
-    for (const path of this.edits.keys()) {
-      const [before, after] = [await this.project.source(path), await readSource(workspace, path, dialect)];
-      const isUsed = (source: Source, text: string): boolean =>
-        source.names.get(text)?.some((name) => !isImported(name)) === true;
-      for (const [text, names] of before.names) {
-        const name = names.find((each) => isImported(each) && isBinder(each));
-        const isOffered =
-          path.endsWith("__init__.py") ||
-          /^pub\b/.test(name?.closest(dialect.imports)?.text ?? "") ||
-          (before.root.is("module") && new RegExp(`["']${text}["']`).test(after.text));
-        if (
-          name &&
-          after.names.get(text)?.some(isBinder) &&
-          isUsed(before, text) &&
-          !isUsed(after, text) &&
-          !isOffered
-        )
-          unused.add(name);
-      }
+  /** All the edits, with those of the imports. `dead` are the imports from `home` that are to go. */
+  async finish(dead: Syntax[], home: Source): Promise<Map<string, { edits: TextEdit[] }>> {
+    const { workspace } = this.project.context;
+    const gone: Syntax[] = [];
+    for (const name of dead) {
+      const bare = this.imports.bareImportFor(name, home);
+      if (bare) this.add(name.source, bare);
+      else gone.push(name);
     }
-    for (const name of unused) await editImport("removeImport", name.source.path, requestOf(name));
+    const after = await this.imports.appliedTo(
+      withEdits(workspace, this.edits),
+      [...this.edits.keys()],
+      gone,
+    );
     return new Map(
-      workspace.changed.flatMap((path) => {
-        const [before, after] = [context.workspace.read(path), workspace.read(path)];
-        return before === after ? [] : [[path, { edits: editsBetween(before ?? "", after ?? "") }] as const];
-      }),
+      after.changed
+        .filter((path) => after.read(path) !== workspace.read(path))
+        .map((path) => [path, { edits: editsBetween(workspace.text(path), after.text(path)) }]),
     );
   }
 }

@@ -21,7 +21,7 @@ export function routeTo(use: Syntax, origin: Syntax): Route {
   const route: Route = { use, passed: [], unordered: [] };
   const isInside = origin.contains(use);
   const pass = (node: Syntax): void => {
-    if (isInside || node.start >= origin.end) for (const part of evaluated(node)) route.passed.push(part);
+    if (isInside || node.start >= origin.end) evaluated(node, route.passed);
   };
   if (use.source !== origin.source) return { ...route, closure: use.source.root };
   for (let node = use; node !== origin && !(!isInside && node.contains(origin)); ) {
@@ -60,7 +60,7 @@ export function routeTo(use: Syntax, origin: Syntax): Route {
         for (const target of sibling.is(dialect.patterns) ? sibling.children : [sibling])
           target.children.forEach(pass);
       else if (isBefore) pass(sibling);
-      else if (isLoose) route.unordered.push(...evaluated(sibling));
+      else if (isLoose) evaluated(sibling, route.unordered);
     }
     node = parent;
   }

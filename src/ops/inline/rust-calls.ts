@@ -1,5 +1,5 @@
 // rust-analyzer spells the body for each call's module. The arguments are bound here, since it loses their types.
-import { applyEdits, type TextEdit } from "../../base/edits";
+import { editedRange, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines, type Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
@@ -10,6 +10,9 @@ import { withTree } from "../../toolchains/rust/tree";
 import type { Context, Place } from "../../toolchains/toolchain";
 import { freshName } from "../statement-run";
 import { type Call, expand, MARKER } from "./rust-expand";
+
+/** `host` is the macro that holds the call, or else the call. */
+type Site = Call & { host: Range };
 
 /** Rewrites the function so that its parameters and types are in the body, where they get spelled too. */
 function probeOf(root: Node, text: string, offset: number, name: string): TextEdit[] {
@@ -62,52 +65,49 @@ function probeOf(root: Node, text: string, offset: number, name: string): TextEd
   return edits;
 }
 
+/** Whether the token `before` is part of the same path or chain of calls as `first`. */
+function chains(before: Node, first: Node): boolean {
+  if (/^(\.|::)$/.test(before.text) || first.text === "!") return true;
+  if (before.text === "!")
+    return first.type === "token_tree" && before.previousSibling?.type === "identifier";
+  return /^(\.|::|\?|[([].+)$/s.test(first.text) && (before.isNamed || before.text === "?");
+}
+
+/** The call of `name` among a macro's tokens. */
+function tokensOfCall(name: Node): Range {
+  let [first, last]: [Node, Node | null] = [name, name.nextSibling];
+  while (last && !last.text.startsWith("(")) last = last.nextSibling;
+  while (first.previousSibling && chains(first.previousSibling, first)) first = first.previousSibling;
+  return { start: first.startIndex, end: (last ?? name).endIndex };
+}
+
+/** The variables in scope at a node, with their declared types. */
+function localsAt(node: Node): Map<string, string | undefined> {
+  const words = enclosing(node, ["function_item"])?.descendantsOfType([
+    "identifier",
+    "self",
+    "shorthand_field_identifier",
+  ]);
+  const locals = new Map<string, string | undefined>();
+  for (const word of new Set(words?.map(({ text }) => text))) {
+    const owner = bindingOf(node, word)?.parent;
+    if (owner)
+      locals.set(word, owner.type === "self_parameter" ? owner.text : owner.childForFieldName("type")?.text);
+  }
+  return locals;
+}
+
 /** A macro's arguments are only tokens, so the call in them is parsed by itself. */
-async function callAt(
-  root: Node,
-  text: string,
-  offset: number,
-  where: string,
-): Promise<Call & { host: Range }> {
+async function callAt(root: Node, text: string, offset: number, where: string): Promise<Site> {
   const name = root.descendantForIndex(offset) as Node;
   const macro =
     name.parent?.type === "token_tree"
       ? ancestorsOf(name).findLast(({ type }) => type === "macro_invocation")
       : undefined;
-  let [start, end] = [0, 0];
-  if (macro) {
-    let [first, last]: [Node, Node | null] = [name, name.nextSibling];
-    while (last && !last.text.startsWith("(")) last = last.nextSibling;
-    for (let before = first.previousSibling; before; before = first.previousSibling) {
-      const joins = /^(\.|::|\?|[([].+)$/s.test(first.text) && (before.isNamed || before.text === "?");
-      if (
-        !joins &&
-        !/^(\.|::)$/.test(before.text) &&
-        !(
-          before.text === "!" &&
-          first.type === "token_tree" &&
-          before.previousSibling?.type === "identifier"
-        ) &&
-        first.text !== "!"
-      )
-        break;
-      first = before;
-    }
-    [start, end] = [first.startIndex, (last ?? name).endIndex];
-  }
   // Read now: `root` is freed before a macro's call is parsed.
-  const locals = new Map<string, string | undefined>();
-  for (const { text: word } of enclosing(name, ["function_item"])?.descendantsOfType([
-    "identifier",
-    "self",
-    "shorthand_field_identifier",
-  ]) ?? []) {
-    const owner = locals.has(word) ? undefined : bindingOf(name, word)?.parent;
-    if (owner)
-      locals.set(word, owner.type === "self_parameter" ? owner.text : owner.childForFieldName("type")?.text);
-  }
+  const locals = localsAt(name);
   const host = macro && rangeOf(macro);
-  const read = (tree: Node, shift: number): Call & { host: Range } => {
+  const read = (tree: Node, shift: number): Site => {
     const call = enclosing(tree.descendantForIndex(offset - shift) as Node, ["call_expression"]);
     const list = call?.childForFieldName("arguments");
     if (!call || !list || list.startIndex < offset - shift)
@@ -135,10 +135,10 @@ async function callAt(
       locals: [...locals.keys()],
     };
   };
+  if (!macro) return read(root, 0);
+  const { start, end } = tokensOfCall(name);
   const head = "fn f() { let _ = ";
-  return macro
-    ? withTree(`${head}${text.slice(start, end)}; }`, (tree) => read(tree, start - head.length))
-    : read(root, 0);
+  return withTree(`${head}${text.slice(start, end)}; }`, (tree) => read(tree, start - head.length));
 }
 
 /** The body with the probe's `let`s, as it must be spelled at the call. */
@@ -147,7 +147,7 @@ async function templateFor(
   analyzer: Analyzer,
   probe: [string, TextEdit[]],
   place: Place,
-  call: Call & { host: Range },
+  call: Site,
 ): Promise<string> {
   const source = workspace.text(place.path).slice(call.start, call.end);
   const head = `(${MARKER}_site, `;
@@ -188,7 +188,7 @@ export async function inlineCalls(
   for (const path of new Set(calls.map((call) => call.path))) {
     const text = workspace.text(path);
     const lines = new Lines(text);
-    const sites: [Place, Call & { host: Range }][] = [];
+    const sites: [Place, Site][] = [];
     for (const place of calls.filter((each) => each.path === path))
       sites.push([
         place,
@@ -199,16 +199,11 @@ export async function inlineCalls(
     // Inner calls first, so that their results become part of the outer ones' arguments.
     let done: TextEdit[] = [];
     for (const [place, call] of sites.sort(([, a], [, b]) => a.end - b.end)) {
-      const within = ({ start, end }: Range): TextEdit[] =>
-        done.filter((edit) => edit.start >= start && edit.end <= end);
-      const given = call.given.map((range) =>
-        applyEdits(text.slice(0, range.end), within(range)).slice(range.start),
-      );
+      const given = call.given.map((range) => editedRange(text, range, done));
       const template = await templateFor(context, analyzer, [declaration.path, probe], place, call);
       const expanded = await withTree(`fn f() ${template}`, (root) => expand(root, call, given));
-      const inner = within(call);
       done = [
-        ...done.filter((edit) => !inner.includes(edit)),
+        ...done.filter(({ start, end }) => start < call.start || end > call.end),
         { start: call.start, end: call.end, text: expanded },
       ];
     }

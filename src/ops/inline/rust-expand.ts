@@ -1,5 +1,5 @@
 // Puts a call's arguments into a Rust function's body: in place where that is the same, else through `let`.
-import { applyEdits, type TextEdit } from "../../base/edits";
+import { editedRange, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Range } from "../../base/lines";
 import type { Node } from "../../languages/language";
@@ -194,9 +194,7 @@ export function expand(root: Node, call: Call, given: string[]): string {
     throw new Refusal(`${call.where}: the call has the wrong number of arguments; fix it first`);
 
   const { edits, bound } = passArguments(body, call, given);
-  let text = applyEdits(source.slice(0, block.endIndex - 1), edits)
-    .slice(last.endIndex)
-    .trim();
+  let text = editedRange(source, { start: last.endIndex, end: block.endIndex - 1 }, edits).trim();
   const fits = call.standsAlone || call.isStatement;
   const [only, second] = statements;
   if (needsResult(body))

@@ -1,15 +1,10 @@
 // Which declaration a name means, and where a variable is used and changed.
 
-import { remembered } from "../../base/maps";
+import { groupBy, remembered } from "../../base/maps";
 import type { Source, Syntax } from "./tree";
 
-interface Binding {
-  name: Syntax;
-  scope: Syntax;
-}
-
 const TYPE_ONLY = "type_parameter type_alias_declaration interface_declaration";
-const known = new WeakMap<Source, Map<string, Binding[]>>();
+const known = new WeakMap<Source, Map<string, Map<Syntax, Syntax[]>>>();
 
 /** Whether a node names a variable, where it is declared or used. */
 export const isName = (node: Syntax): boolean => node.is(node.dialect.names) && !node.dialect.isLabel?.(node);
@@ -26,46 +21,40 @@ export function scopeOf(name: Syntax): Syntax {
   return name.dialect.scopeOf?.(name, nearest) ?? nearest;
 }
 
-function bindingsOf(source: Source, text: string): Binding[] {
+/** The declarations of a name in a file, by their scope. */
+function bindersOf(source: Source, text: string): Map<Syntax, Syntax[]> {
   const byName = remembered(known, source, () => new Map());
-  return remembered(byName, text, () =>
-    (source.names.get(text) ?? []).filter(isBinder).map((name) => ({ name, scope: scopeOf(name) })),
-  );
+  return remembered(byName, text, () => groupBy((source.names.get(text) ?? []).filter(isBinder), scopeOf));
 }
+
+const topLevelBinders = (sources: Source[], text: string): Syntax[] =>
+  sources.flatMap((source) => bindersOf(source, text).get(source.root) ?? []);
 
 /** The declaration that `name` would mean if it stood at `at`. Undefined for a global. */
 export function declarationOf(name: Syntax, at: Syntax = name, removed?: Syntax): Syntax | undefined {
-  const { dialect, source } = at;
-  const isType = name.is("type_identifier");
-  const all = bindingsOf(source, name.text).filter(
-    (each) => each.name !== removed && (isType || !each.name.standsIn(TYPE_ONLY)),
-  );
-  const own = all.find((each) => each.name === at);
-  if (own) return dialect.shadows ? at : all.find(({ scope }) => scope === own.scope)?.name;
+  const { dialect, source, text } = at;
+  const binders = bindersOf(source, name.text);
+  const fits = (each: Syntax): boolean =>
+    each !== removed && (name.is("type_identifier") || !each.standsIn(TYPE_ONLY));
+  if (text === name.text && fits(at) && isBinder(at))
+    return dialect.shadows ? at : binders.get(scopeOf(at))?.find(fits);
   for (const scope of at.path()) {
-    const here = all.filter(
-      (each) => each.scope === scope && (dialect.isVisible?.(each.name, scope, at) ?? true),
-    );
-    if (here.length) return here.at(dialect.shadows ? -1 : 0)?.name;
+    const isSeen = (each: Syntax): boolean => fits(each) && (dialect.isVisible?.(each, scope, at) ?? true);
+    const found = dialect.shadows ? binders.get(scope)?.findLast(isSeen) : binders.get(scope)?.find(isSeen);
+    if (found) return found;
   }
-  return source.siblings
-    .flatMap((sibling) => bindingsOf(sibling, name.text))
-    .find((each) => !each.scope.parent && !isImported(each.name))?.name;
+  return topLevelBinders(source.siblings, name.text).find((each) => !isImported(each));
 }
 
 /** Another declaration of the same item, which a different build takes. */
 export function twinOf(name: Syntax): Syntax | undefined {
+  const { source, dialect, text } = name;
   const scope = scopeOf(name);
-  if (!name.dialect.copies || scope.closest(name.dialect.functions)) return undefined;
-  return [name.source, ...name.source.siblings]
-    .flatMap((source) => bindingsOf(source, name.text))
-    .find(
-      (each) =>
-        each.name !== name &&
-        isBinder(name) &&
-        each.name.parent?.type === name.parent?.type &&
-        (each.scope === scope || (!scope.parent && !each.scope.parent)),
-    )?.name;
+  if (!dialect.copies || !isBinder(name) || scope.closest(dialect.functions)) return undefined;
+  const all = scope.parent
+    ? bindersOf(source, text).get(scope)
+    : topLevelBinders([source, ...source.siblings], text);
+  return all?.find((each) => each !== name && each.parent?.type === name.parent?.type);
 }
 
 export const isImported = (name: Syntax): boolean => name.closest(name.dialect.imports) !== undefined;
@@ -74,20 +63,13 @@ const mentions = new WeakMap<Syntax, Syntax[]>();
 /** All other places that name the same variable. */
 export function mentionsOf(declaration: Syntax): Syntax[] {
   const { source, text } = declaration;
-  const found =
-    mentions.get(declaration) ??
+  const canMeanIt = (name: Syntax): boolean =>
+    isName(name) || name.is("package_identifier") || (name.is("type_identifier") && isImported(declaration));
+  return remembered(mentions, declaration, () =>
     [source, ...source.siblings]
       .flatMap(({ names }) => names.get(text) ?? [])
-      .filter(
-        (name) =>
-          name !== declaration &&
-          (isName(name) ||
-            name.is("package_identifier") ||
-            (name.is("type_identifier") && isImported(declaration))) &&
-          declarationOf(name) === declaration,
-      );
-  mentions.set(declaration, found);
-  return found;
+      .filter((name) => name !== declaration && canMeanIt(name) && declarationOf(name) === declaration),
+  );
 }
 
 /** Whether a name, a member or an element is assigned to. */

@@ -1,6 +1,7 @@
 // What evaluating an expression involves, and what may change the things that it reads.
+import { remembered } from "../../base/maps";
 import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
-import type { Syntax } from "./tree";
+import type { Source, Syntax } from "./tree";
 
 /** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
 export interface Traits {
@@ -16,20 +17,33 @@ export interface Traits {
 
 const CONSTRUCTOR = /^(constructor|__init__)$/;
 
-export const evaluated = (node: Syntax): Syntax[] => node.all(node.dialect.functions);
+/** The node, and the parts of it that run when it does. */
+export function evaluated(node: Syntax, found: Syntax[] = []): Syntax[] {
+  const { dialect } = node;
+  found.push(node);
+  for (const part of node.is(dialect.functions) ? (dialect.eagerParts?.(node) ?? []) : node.children)
+    evaluated(part, found);
+  return found;
+}
+
 export const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(node.dialect.functions);
 export const isMember = (node: Syntax): boolean => node.is(node.dialect.member[0]);
 export const isCallee = (node: Syntax): boolean => node.standsIn(`${node.dialect.call}.function`);
 const rootOf = (node: Syntax): Syntax =>
   node.children[0]?.standsIn(node.dialect.objects) ? rootOf(node.children[0]) : node;
 
-/** The assignments in this file to any member of the same name. */
-function assignmentsTo(member: Syntax): Syntax[] {
-  const name = member.get(member.dialect.member[2])?.text ?? "";
-  return (member.source.names.get(name) ?? []).flatMap(({ parent }) =>
-    parent && isMember(parent) && isAssigned(parent) ? [parent] : [],
-  );
+const assigned = new WeakMap<Syntax[], Syntax[]>();
+/** The variables and members of one name that a file assigns to. */
+function targetsNamed({ names }: Source, text: string): Syntax[] {
+  const all = names.get(text) ?? [];
+  const targetOf = (name: Syntax): Syntax =>
+    name.parent && isMember(name.parent) && !isName(name) ? name.parent : name;
+  return remembered(assigned, all, () => all.map(targetOf).filter(isAssigned));
 }
+
+/** The assignments in this file to any member of the same name. */
+const assignmentsTo = (member: Syntax): Syntax[] =>
+  targetsNamed(member.source, member.get(member.dialect.member[2])?.text ?? "").filter(isMember);
 
 function isOfModule(member: Syntax): boolean {
   const root = rootOf(member);
@@ -60,17 +74,17 @@ export function isSettled(member: Syntax): boolean {
 export const readsMemory = (node: Syntax): boolean =>
   isMember(node) ? !isConstantMember(node) : node.dialect.reads(node);
 
+const writes = new WeakMap<Syntax, Syntax[]>();
 export function writesTo(name: Syntax): Syntax[] {
   const declaration = declarationOf(name);
   if (!declaration)
-    return (name.source.names.get(name.text) ?? []).filter(
-      (each) => isName(each) && isAssigned(each) && !declarationOf(each),
-    );
+    return targetsNamed(name.source, name.text).filter((each) => isName(each) && !declarationOf(each));
   // In Python, the first assignment may be one in a function, after `global`.
   const isRemote =
     isAssigned(declaration) &&
     functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
-  return [...(isRemote ? [declaration] : []), ...mentionsOf(declaration).filter(changes)];
+  const later = remembered(writes, declaration, () => mentionsOf(declaration).filter(changes));
+  return isRemote ? [declaration, ...later] : later;
 }
 
 /** Whether a call could change the variable. */
@@ -78,15 +92,14 @@ export function isExposed(name: Syntax): boolean {
   const declaration = declarationOf(name);
   const home = declaration && scopeOf(declaration).closest(name.dialect.functions);
   return writesTo(name).some(
-    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.dialect.shadows),
+    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.isIn("rust")),
   );
 }
 
-/** A `var`, like a loop variable before Go 1.22, is one variable for all the rounds of a loop. */
+/** Whether the next round of a loop around the name gives the same variable another value. */
 export function isSharedByRounds(name: Syntax): boolean {
-  const holder = declarationOf(name)?.through(name.dialect.patterns).parent;
-  const isShared =
-    holder?.is("range_clause") || holder?.standsIn("variable_declaration") || holder?.tokens.includes("var");
+  const declaration = declarationOf(name);
+  const isShared = declaration && name.dialect.isSharedByRounds?.(declaration);
   return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
 }
 
@@ -114,9 +127,9 @@ function isCoerced(name: Syntax): boolean {
 
 export function traitsOf(value: Syntax): Traits {
   const { dialect } = value;
-  // A Rust closure takes what it captures when it is made.
   const parts = evaluated(value);
-  const names = (dialect.shadows ? value.all() : parts).filter(isName);
+  // A Rust closure takes what it captures when it is made.
+  const names = (value.isIn("rust") ? value.all() : parts).filter(isName);
   const operands = names.filter((name) => !value.contains(declarationOf(name) ?? value.source.root));
   return {
     value,
@@ -139,4 +152,4 @@ export const isTimeless = ({ effect, identity, read, failure, operands, inspecte
   !read &&
   !failure &&
   !inspected.length &&
-  operands.every((name) => !writesTo(name).length);
+  operands.every((name) => !writesTo(name).length && !isSharedByRounds(name));

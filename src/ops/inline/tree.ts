@@ -12,6 +12,7 @@ import type { Dialect } from "./dialect";
 export interface Source {
   path: string;
   text: string;
+  lines: Lines;
   language: Language;
   dialect: Dialect;
   root: Syntax;
@@ -56,12 +57,8 @@ export class Syntax {
     return this.source.dialect;
   }
 
-  get line(): number {
-    return new Lines(this.source.text).lineAt(this.start);
-  }
-
   get where(): string {
-    return `${this.source.path}:${this.line}`;
+    return `${this.source.path}:${this.source.lines.lineAt(this.start)}`;
   }
 
   /** The start of its text, for a message. */
@@ -71,6 +68,10 @@ export class Syntax {
 
   is(types: string): boolean {
     return has(types, this.type);
+  }
+
+  isIn(language: Dialect["name"]): boolean {
+    return this.dialect.name === language;
   }
 
   /** A place is the parent's type, or that with `.field`. */
@@ -87,12 +88,10 @@ export class Syntax {
     return other === this || (other.parent !== undefined && this.contains(other.parent));
   }
 
-  /** Itself and its ancestors, up to but without the first that contains `limit`. */
-  path(limit?: Syntax): Syntax[] {
-    const outside = new Set(limit?.path());
+  /** Itself and its ancestors. */
+  path(): Syntax[] {
     const found: Syntax[] = [];
-    for (let node: Syntax | undefined = this; node && !outside.has(node); node = node.parent)
-      found.push(node);
+    for (let node: Syntax | undefined = this; node; node = node.parent) found.push(node);
     return found;
   }
 
@@ -136,7 +135,16 @@ function copy(cursor: TreeCursor, source: Source, parent?: Syntax): Syntax {
 export async function readSource(workspace: Workspace, path: string, dialect: Dialect): Promise<Source> {
   const text = workspace.text(path);
   const language = await languageFor(workspace, path);
-  const source = { path, text, language, dialect, names: new Map(), siblings: [] } as unknown as Source;
+  const lines = new Lines(text);
+  const source = {
+    path,
+    text,
+    lines,
+    language,
+    dialect,
+    names: new Map(),
+    siblings: [],
+  } as unknown as Source;
   const masked = language.mask?.(text) ?? text;
   source.root = await withParser(grammarOf(language, text), (parse) => {
     const cursor = parse(dialect.mask?.(masked) ?? masked).walk();

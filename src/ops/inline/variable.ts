@@ -2,12 +2,13 @@
 import type { Variable } from "./dialect";
 import { refuseIfUnmovable } from "./motion";
 import { pieceOf, placed, reindented } from "./placement";
+import type { Project } from "./project";
 import type { Rewrite } from "./rewrite";
-import { routeTo } from "./route";
+import { type Route, routeTo } from "./route";
 import { changes, declarationOf, freeNames, isAssigned, isImported, isName, mentionsOf } from "./scopes";
-import { traitsOf } from "./traits";
+import { isTimeless, traitsOf } from "./traits";
 import { refuse, type Syntax } from "./tree";
-import type { Project, Uses } from "./uses";
+import type { Uses } from "./uses";
 
 const GUARDS =
   /\b(\w*lock|borrow(_mut)?|enter(ed)?|\w*[gG]uard\w*|temp(dir|file)|Temp\w+|BufWriter|File)\b|\.(read|write)\(\)/;
@@ -58,19 +59,30 @@ async function refuseEarlyDrop(
 }
 
 /** An imported `let` follows the assignments in its own module. */
-async function refuseLiveImports(project: Project, operands: Syntax[], subject: string): Promise<void> {
-  for (const name of operands) {
-    const declaration = declarationOf(name);
-    if (!declaration || !isImported(declaration)) continue;
-    const original = name.dialect.importOf(declaration).names[0]?.name ?? "";
-    for (const keyword of original && name.source.root.is("program") ? ["let", "var"] : [])
-      for (const path of await project.filesWith(`export ${keyword} ${original}`, name.source)) {
-        const exported = (await project.source(path)).names
-          .get(original)
-          ?.find((each) => each.dialect.isPublic(each));
-        const write = exported && mentionsOf(exported).find(changes);
-        if (write) refuse(`${name.text} may change at ${write.where}, before ${subject} is used`);
-      }
+async function remoteWriteTo(project: Project, name: Syntax): Promise<Syntax | undefined> {
+  const declaration = declarationOf(name);
+  if (!name.isIn("typescript") || !declaration || !isImported(declaration)) return undefined;
+  const original = name.dialect.importOf(declaration).names[0]?.name;
+  if (!original) return undefined;
+  for (const keyword of ["let", "var"])
+    for (const path of await project.filesWith(`export ${keyword} ${original}`, name.source)) {
+      const exported = (await project.source(path)).names.get(original)?.find(name.dialect.isPublic);
+      const write = exported && mentionsOf(exported).find(changes);
+      if (write) return write;
+    }
+  return undefined;
+}
+
+function refuseIfUnset({ name, value, statement, isConstant }: Variable, uses: Syntax[]): void {
+  const block = statement.through(
+    "lexical_declaration variable_declaration export_statement var_spec_list var_declaration",
+  ).parent as Syntax;
+  for (const use of uses) {
+    if (value.contains(use)) refuse(`${name.text} is used in its own value`);
+    if (use.source !== name.source || isConstant) continue;
+    const runsLater = use.start >= value.end || name.dialect.copies || routeTo(use, statement).closure;
+    if (!runsLater || (block.parent && !block.contains(use)))
+      refuse(`${name.text} may not have its value yet at ${use.where}`);
   }
 }
 
@@ -85,24 +97,18 @@ export async function inlineVariable(
   if (statement.through("lexical_declaration variable_declaration").standsIn("for_statement for_clause"))
     refuse(`${name.text} is declared in the head of a loop; move it out first`);
   refuseIfChanged(variable, values);
-  const block = statement.through(
-    "lexical_declaration variable_declaration export_statement var_spec_list var_declaration",
-  ).parent as Syntax;
+  refuseIfUnset(variable, values);
   const traits = traitsOf(value);
-  const routes = values.map((use) => routeTo(use, statement));
-  for (const { use, closure } of routes) {
-    if (value.contains(use)) refuse(`${name.text} is used in its own value`);
-    const isSet =
-      use.source !== name.source ||
-      isConstant ||
-      ((block.contains(use) || !block.parent) && (use.start >= value.end || closure || dialect.copies));
-    if (!isSet) refuse(`${name.text} may not have its value yet at ${use.where}`);
-  }
   if (pin && (traits.effect ?? traits.identity))
     refuse(`${value.brief} would be evaluated twice, as ${pin.where} needs ${name.text} to stay`);
-  if (!isConstant) refuseIfUnmovable(traits, routes, name.text);
-  if (routes.some(({ closure, passed }) => closure || passed.some((node) => dialect.hasEffect(node))))
-    await refuseLiveImports(project, traits.operands, name.text);
+  // A route is as long as the code that it passes, so they are found only where they matter.
+  const routes = (): Route[] => values.map((use) => routeTo(use, statement));
+  if (!isConstant && !isTimeless(traits)) refuseIfUnmovable(traits, routes(), name.text);
+  for (const operand of traits.operands) {
+    const write = await remoteWriteTo(project, operand);
+    if (write && routes().some(({ closure, passed }) => closure || passed.some(dialect.hasEffect)))
+      refuse(`${operand.text} may change at ${write.where}, before ${name.text} is used`);
+  }
 
   for (const use of values) {
     if (!isConstant && (traits.effect || traits.identity)) await refuseEarlyDrop(project, variable, use);

@@ -49,7 +49,19 @@ function isShared(name: Syntax): boolean {
   );
 }
 
+/** A `goto` that makes a loop of statements below `name`. */
+function jumpBackAfter(name: Syntax): Syntax | undefined {
+  const inScope = name.closest("block")?.all() ?? [];
+  const labels = inScope.filter((node) => node.is("labeled_statement") && node.start > name.start);
+  return inScope.find(
+    (jump) =>
+      jump.is("goto_statement") &&
+      labels.some((label) => label.start < jump.start && label.children[0]?.text === jump.children[0]?.text),
+  );
+}
+
 export const go: Dialect = {
+  name: "go",
   impliedNames: (node) =>
     node.is("import_spec")
       ? [
@@ -105,6 +117,8 @@ export const go: Dialect = {
   functions: FUNCTIONS,
   repeated: "for_statement.body for_clause.condition for_clause.update",
   isRepeated: (node) => node.standsIn("for_statement") && !node.is("for_clause range_clause"),
+  // As it was before Go 1.22.
+  isSharedByRounds: (name) => name.through("expression_list").standsIn("range_clause"),
   isConditional: (node) =>
     has("consequence alternative", node.field) ||
     node.is("expression_case default_case type_case communication_case") ||
@@ -157,6 +171,8 @@ export const go: Dialect = {
       group.slice(group.indexOf(holder)).some((spec) => /\biota\b/.test(spec.get("value")?.text ?? "iota"))
     )
       refuse(`${name.text} or a constant after it takes its value from its place in the group`);
+    const jump = !isConstant && jumpBackAfter(name);
+    if (jump) refuse(`${jump.brief} at ${jump.where} may run the uses of ${name.text} again; use edit`);
     const statement =
       group.length > 1 ? holder : holder.through("var_spec_list var_declaration const_declaration");
     return value && { name, value, type: holder.get("type"), statement, isConstant };
@@ -190,7 +206,7 @@ export const go: Dialect = {
       ? piece
       : converted(kind);
   },
-  hasServer: true,
+  server: async () => (await import("../go-calls")).inlineCalls,
   converted(piece, type, at) {
     const { node } = piece;
     const origin = declarationOf(node.get("function") ?? node)?.parent;

@@ -4,6 +4,7 @@ import { has, refuse, type Syntax } from "../tree";
 const COMPREHENSIONS = "list_comprehension set_comprehension dictionary_comprehension generator_expression";
 const DEFINITIONS = "function_definition class_definition lambda";
 const SCOPES = `module ${DEFINITIONS} ${COMPREHENSIONS}`;
+const BRACKETED = `parenthesized_expression argument_list tuple list set dictionary subscript string ${COMPREHENSIONS}`;
 const IMPORTS = "import_statement import_from_statement";
 
 /** The first iterable of a comprehension is evaluated once, and outside it. */
@@ -34,7 +35,15 @@ const isScalar = (node: Syntax): boolean =>
     (!/^(\*|%|in|not in)$/.test(operatorOf(node)) &&
       node.children.some((each) => isNumber(each) || each.is("string") || isScalar(each.bare))));
 
+/** Whether it has a line break that only the brackets around it allow. */
+function breaksLine(node: Syntax): boolean {
+  const breaksIn = ({ text }: Syntax): number => text.split("\n").length - 1;
+  const closed = node.all(BRACKETED).filter((part) => part.is(BRACKETED));
+  return breaksIn(node) > closed.reduce((sum, part) => sum + breaksIn(part), 0);
+}
+
 export const python: Dialect = {
+  name: "python",
   names: "identifier",
   isLabel(name) {
     if (name.standsIn("attribute.attribute keyword_argument.name")) return true;
@@ -97,7 +106,16 @@ export const python: Dialect = {
   isPublic: (name) => !/^_(?!_.*__$)/.test(name.text) && !scopeAround(name).closest("function_definition"),
 
   functions: "function_definition lambda generator_expression",
+  eagerParts(node) {
+    if (node.is("generator_expression")) return node.children[1]?.children.filter(isFirstIterable) ?? [];
+    const defaults = node.get("parameters")?.children.map((each) => each.get("value")) ?? [];
+    return [...defaults, node.get("name")].filter((part) => part !== undefined);
+  },
   repeated: `for_statement.body while_statement.condition while_statement.body ${COMPREHENSIONS}`,
+  isSharedByRounds(name) {
+    const inner = name.closest(`for_statement while_statement for_in_clause ${DEFINITIONS}`);
+    return inner !== undefined && !inner.is(DEFINITIONS);
+  },
   isConditional(node) {
     const index = node.parent?.children.indexOf(node) as number;
     if (node.standsIn("conditional_expression")) return index !== 1;
@@ -142,6 +160,7 @@ export const python: Dialect = {
   operands: "not_operator unary_operator",
   atoms: "attribute.object subscript.value call.function await list_splat dictionary_splat",
   needsParentheses: ({ node, text }, at) =>
+    (breaksLine(node) && !at.standsIn("argument_list parenthesized_expression")) ||
     (at.standsIn("attribute.object") && node.is("integer")) ||
     (at.standsIn("for_in_clause if_clause") && node.is("lambda conditional_expression")) ||
     (at.closest("interpolation") !== undefined && /^(\{|lambda\b)/.test(text)),

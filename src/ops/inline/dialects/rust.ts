@@ -35,6 +35,7 @@ const leading = (node: Syntax): Syntax =>
     : node;
 
 export const rust: Dialect = {
+  name: "rust",
   mask: (text) => text.replace(CALL_LIKE, "$1_").replace(/\bvec!(?=\[)/g, "    "),
   impliedNames: captured,
   names: "identifier self",
@@ -216,6 +217,6 @@ export const rust: Dialect = {
     // The type may choose an impl or cause a coercion.
     return { ...piece, text: `std::convert::identity::<${type.text}>(${text})`, rank: ATOM };
   },
-  hasServer: true,
+  server: async () => (await import("../rust-calls")).inlineCalls,
   functionAt: (name) => (name.standsIn("function_item.name") ? name.parent : undefined),
 };

@@ -1,3 +1,4 @@
+import { CONTINUES_LINE } from "../../../languages/typescript/editing";
 import { type Dialect, isNumber, operatorOf, type Parameter, type Piece } from "../dialect";
 import { has, refuse, type Syntax } from "../tree";
 
@@ -16,6 +17,8 @@ export const cast = (piece: Piece, type: string, isLoose: boolean): Piece => ({
   rank: typescript.precedence.findIndex((level) => has(level, "as_expression")),
 });
 
+const isVar = (holder: Syntax): boolean =>
+  holder.standsIn("variable_declaration") || holder.tokens.includes("var");
 const withExport = (node: Syntax): Syntax => node.through("export_statement");
 const leftmost = (node: Syntax): Syntax[] => node.path().filter(({ start }) => start === node.start);
 
@@ -43,7 +46,10 @@ function statementOf(declarator: Syntax): Syntax {
 /** Without semicolons, a line that starts with a bracket or a sign goes on from the line above. */
 function joinsLineAbove(text: string, at: Syntax): boolean {
   const statement = leftmost(at).find((node) => node.is("expression_statement"));
-  if (!statement?.standsIn("program statement_block switch_case switch_default") || !/^[([`+\-/<]/.test(text))
+  if (
+    !statement?.standsIn("program statement_block switch_case switch_default") ||
+    !CONTINUES_LINE.test(text)
+  )
     return false;
   if (/;$/.test(at.source.text.slice(Math.max(0, at.start - 1), at.start))) return false;
   const above = (statement.parent as Syntax).children.filter(({ end }) => end <= at.start).slice(-2);
@@ -56,6 +62,7 @@ function joinsLineAbove(text: string, at: Syntax): boolean {
 }
 
 export const typescript: Dialect = {
+  name: "typescript",
   names: "identifier shorthand_property_identifier shorthand_property_identifier_pattern",
   isLabel: (name) =>
     (name.standsIn("import_specifier.name") && name.parent?.get("alias") !== undefined) ||
@@ -78,8 +85,7 @@ export const typescript: Dialect = {
     class_declaration function_signature method_signature abstract_method_signature function_type
     constructor_type call_signature construct_signature type_alias_declaration interface_declaration`,
   scopeOf(name, nearest) {
-    const holder = name.through(this.patterns).parent as Syntax;
-    if (holder.standsIn("variable_declaration") || holder.tokens.includes("var"))
+    if (isVar(name.through(this.patterns).parent as Syntax))
       return nearest.closest(`${FUNCTIONS} program`) as Syntax;
     const isOwn =
       nearest === name.parent && name.field === "name" && /_(declaration|signature)$/.test(nearest.type);
@@ -107,8 +113,15 @@ export const typescript: Dialect = {
   },
 
   functions: FUNCTIONS,
+  eagerParts(node) {
+    const isStatic = /field_definition$|_block$/.test(node.type) && node.tokens.includes("static");
+    return node.children.filter((part) => isStatic || part.is("computed_property_name decorator"));
+  },
   repeated: `for_statement.condition for_statement.increment for_statement.body for_in_statement.body
     while_statement do_statement`,
+  isSharedByRounds(name) {
+    return isVar(name.through(this.patterns).parent as Syntax);
+  },
   isConditional(node) {
     const parent = node.parent as Syntax;
     if (node.field === "right")
