@@ -3,6 +3,8 @@ import { extract as go } from "../../src/ops/extract/go";
 import { extract as rust } from "../../src/ops/extract/rust";
 import { lacks } from "../support/ops";
 import { GO, program, RUST } from "./compiled";
+import { extracted } from "./extracting";
+import { failure } from "./planning";
 
 // Each row is a function with its range between « and », and the reason if it must be refused.
 const GO_CASES = [
@@ -36,6 +38,7 @@ const GO_CASES = [
   ["() int {\nconst k = 2\nvar v any = 3\nswitch x := v.(type) {\ncase int:\n«return x * k»\n}\nreturn 0\n}"],
   ["() int {\na := 1\nif a := a + 1; a > 0 {\n«a := a * 2\nfmt.Println(a)»\n}\nreturn a\n}"],
   ["() int {\n«for {\nswitch {\ndefault:\nreturn 1\n}\n}»\n}"],
+  ["() int {\nconst (\nj = iota\ni\n)\nconst two = i + 1\nconst k = two * 2\n«a := k + j»\nreturn a\n}"],
   ["() int {\n«defer fmt.Println(1)»\nreturn 1\n}", "defer"],
   ["() int {\ndefer func() {\n«recover()»\n}()\nreturn 1\n}", "recover"],
   ["() int {\n«a := 1\np := &a»\n*p = 2\nreturn a\n}", "shared"],
@@ -109,7 +112,7 @@ const RUST_CASES = [
   ["() -> u8 {\nloop {\n«break 1;»\n}\n}", "takes a value out"],
   ['() {\n«println!("{}", { return; 1 });»\n}', "inside a macro"],
   ["() -> u8 {\n#[allow(unused)]\n«let a = 1;»\na\n}", "parts an attribute"],
-  ["() -> u8 {\nuse std::cmp::max;\nconst K: u8 = 2;\n«let a = max(K, 1);»\na\n}"],
+  ["() -> u8 {\nuse std::cmp::max;\nconst K: u8 = J + 1;\nconst J: u8 = 1;\n«let a = max(K, 1);»\na\n}"],
   [
     "() -> u8 {\nlet mut n = 0;\n'o: for i in 0..3 {\nfor j in 0..3 {\n«if j > i {\ncontinue 'o;\n}\nn += 1;»\n}\n}\nn\n}",
   ],
@@ -162,3 +165,11 @@ for (const [title, tools, language, extract, cases, write] of [
       expect(output(after)).toBe(output(context.workspace));
     }, 240_000);
   });
+
+test.each([
+  ["init", "Go cannot call"],
+  ["min", "would hide Go's own min"],
+])("refuses the name %s in Go", async (name, reason) => {
+  const marked = "package m\n\nfunc f() {\n>\tprint(1)\n}\n";
+  await expect(extracted("a.go", marked, { name })).rejects.toMatchObject(failure(reason, 1));
+});

@@ -147,6 +147,16 @@ test.each([
     "b = await part(a)",
   ],
   [
+    "an async def, which does not wait",
+    "def f(a):\n>  async def g(): yield a\n>  h = (await x async for x in g())\n  return type(h)\nprint(f(1))\n",
+    "h = part(a)",
+  ],
+  [
+    "a generator whose first iterable waits",
+    "import asyncio\nasync def f(a):\n>  print(*(x for x in await asyncio.sleep(0, a)))\nasyncio.run(f([1]))\n",
+    "await part(a)",
+  ],
+  [
     "a method",
     "class A:\n  def m(self): return 1\nclass B(A):\n  __k = 2\n  def m(self):\n>    return super().m() + B.__k\nprint(B().m())\n",
     "return self.part()",

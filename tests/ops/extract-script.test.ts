@@ -147,6 +147,7 @@ test.each([
     "closure",
   ],
   ["function f(a) {\n>  if (a) { function g() {} }\n  g();\n}\n", "hoisted out of its block"],
+  ["function f({ part }) {\n>  log(1);\n  return { part };\n}\n", "already uses part"],
   [">export const a = 1;\n", "top level"],
   ["class A extends B {\n  constructor() {\n>    super();\n  }\n}\n", "constructor"],
   ["function f(a, b = 2) {\n>  using r = a;\n  log(1);\n}\nlog(f(0), f(3));\n", "disposed"],

@@ -1,6 +1,6 @@
 // What a run of Go statements does with its function's variables, and how control leaves it.
 import { Refusal } from "../../base/errors";
-import { type LineSpan, Lines, type Range } from "../../base/lines";
+import { holds, type LineSpan, Lines, type Range } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import type { Node } from "../../languages/language";
 import { ancestorsOf, enclosing, rangeOf } from "../../syntax/nodes";
@@ -95,15 +95,74 @@ function isFieldKey(node: Node): boolean {
   return !/^(map|array|slice)_type$/.test(pair.parent?.parent?.childForFieldName("type")?.type ?? "");
 }
 
-function usesByDeclaration(top: Node): { declaration: Node; uses: Node[] }[] {
+interface Local {
+  declaration: Node;
+  uses: Node[];
+}
+
+function localsOf(top: Node): Local[] {
   const scopes = new Scopes();
-  const found = new Map<number, { declaration: Node; uses: Node[] }>();
+  const found = new Map<number, Local>();
   for (const node of top.descendantsOfType(["identifier", "type_identifier"])) {
     const declaration = isFieldKey(node) ? undefined : scopes.declarationOf(node);
     if (!declaration || declaration.id === node.id) continue;
     remembered(found, declaration.id, () => ({ declaration, uses: [] })).uses.push(node);
   }
   return [...found.values()];
+}
+
+/** The `const` statements above the run that it needs, and those that they need, in their order. */
+function constantsFor(run: Run, locals: Local[]): string[] {
+  const above = locals
+    .filter(({ declaration }) => declaration.parent?.type === "const_spec" && !run.holds(declaration))
+    .sort((a, b) => b.declaration.startIndex - a.declaration.startIndex);
+  const needed: Node[] = [];
+  const isNeeded = (use: Node): boolean =>
+    run.holds(use) || needed.some((statement) => holds(rangeOf(statement), use.startIndex));
+  for (const { declaration, uses } of above) {
+    const statement = declaration.parent?.parent as Node;
+    if (needed[0]?.id !== statement.id && uses.some(isNeeded)) needed.unshift(statement);
+  }
+  return needed.map(({ text }) => text);
+}
+
+/** Whether a loop, or another call of a closure, may run the range again with the same variable. */
+function repeats(run: Run, declaration: Node): boolean {
+  return ancestorsOf(run.first).some((outer) =>
+    outer.type === "for_statement"
+      ? declaration.startIndex < (outer.childForFieldName("body") as Node).startIndex
+      : outer.type === "func_literal" && declaration.startIndex < outer.startIndex,
+  );
+}
+
+/** The variables that are declared on one side of the run's edge, and used on the other. */
+function variablesOf(run: Run, owner: Node, locals: Local[]): Variable[] {
+  const resultIds = declaredBy(owner.childForFieldName("result") ?? owner).map(({ id }) => id);
+  const hasGoto = owner.descendantsOfType("goto_statement").length > 0;
+  return locals.flatMap(({ declaration, uses }): Variable | [] => {
+    const { text: name, parent } = declaration as Node & { parent: Node };
+    const isDeclaredInside = run.holds(declaration);
+    const crossing = uses.find((use) => run.holds(use) !== isDeclaredInside);
+    if (!crossing || (parent.type === "const_spec" && !isDeclaredInside)) return [];
+    if (/^(const_spec|type_spec|type_alias)$/.test(parent.type))
+      throw new Refusal(
+        `${name} is declared at ${run.lineOf(declaration)} and used at ${run.lineOf(crossing)}; take both or neither`,
+      );
+    const isResult = resultIds.includes(declaration.id);
+    const isBare =
+      parent.parent?.type === "var_declaration" &&
+      parent.namedChildCount === 2 &&
+      !parent.childForFieldName("value");
+    return {
+      name,
+      isDeclaredInside,
+      isResult,
+      isNeededLater:
+        isResult || hasGoto || repeats(run, declaration) || uses.some((use) => use.startIndex >= run.end),
+      bareDeclaration: isBare ? rangeOf(parent.parent as Node) : undefined,
+      uses: uses.map((use) => useOf(use, declaration, run)),
+    };
+  });
 }
 
 function refuseFrameBound(run: Run, owner: Node, canDefer: boolean): void {
@@ -125,8 +184,7 @@ function refuseFrameBound(run: Run, owner: Node, canDefer: boolean): void {
 export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const run = Run.at(root, new Lines(text), span, statementsOf);
   const owner = enclosing(run.first, FUNCTIONS) as Node;
-  const around = ancestorsOf(run.first);
-  const top = around.at(-2) as Node;
+  const top = ancestorsOf(run.first).at(-2) as Node;
   if (top.hasError) throw new Refusal(`the function at ${run.lineOf(top)} has a syntax error; fix it first`);
   if (top.childForFieldName("receiver")?.text.includes("["))
     throw new Refusal(
@@ -136,45 +194,8 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const endsFunction = codeIn(owner.childForFieldName("body")).at(-1)?.id === run.last.id;
   refuseFrameBound(run, owner, endsFunction && !results[0]?.name);
   const exits = exitsOf(run, owner);
-  const resultIds = declaredBy(owner.childForFieldName("result") ?? owner).map(({ id }) => id);
-  const hasGoto = owner.descendantsOfType("goto_statement").length > 0;
-  const variables: Variable[] = [];
-  const constants = new Set<string>();
-  for (const { declaration, uses } of usesByDeclaration(top)) {
-    const { text: name, parent } = declaration as Node & { parent: Node };
-    const isDeclaredInside = run.holds(declaration);
-    const crossing = uses.find((use) => run.holds(use) !== isDeclaredInside);
-    if (!crossing) continue;
-    if (parent.type === "const_spec" && !isDeclaredInside) {
-      constants.add((parent.parent as Node).text);
-      continue;
-    }
-    if (/^(const_spec|type_spec|type_alias)$/.test(parent.type))
-      throw new Refusal(
-        `${name} is declared at ${run.lineOf(declaration)} and used at ${run.lineOf(crossing)}; take both or neither`,
-      );
-    const repeats = around.some((outer) => {
-      const body = /^(for_statement|func_literal)$/.test(outer.type) && outer.childForFieldName("body");
-      return (
-        body &&
-        declaration.startIndex < body.startIndex &&
-        (outer.type === "for_statement" || declaration.startIndex < outer.startIndex)
-      );
-    });
-    const isResult = resultIds.includes(declaration.id);
-    const isBare =
-      parent.parent?.type === "var_declaration" &&
-      parent.namedChildCount === 2 &&
-      !parent.childForFieldName("value");
-    variables.push({
-      name,
-      isDeclaredInside,
-      isResult,
-      isNeededLater: isResult || repeats || hasGoto || uses.some((use) => use.startIndex >= run.end),
-      bareDeclaration: isBare ? rangeOf(parent.parent as Node) : undefined,
-      uses: uses.map((use) => useOf(use, declaration, run)),
-    });
-  }
+  const locals = localsOf(top);
+  const variables = variablesOf(run, owner, locals);
   // A bare `return` reads the named results.
   if (exits.some(({ isBare }) => isBare))
     for (const { name } of results)
@@ -189,7 +210,7 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     start: run.start,
     end: run.end,
     variables,
-    constants: [...constants],
+    constants: constantsFor(run, locals),
     exits,
     results,
     terminates: isTerminating(run.last),

@@ -12,6 +12,17 @@ export const EXTRACTORS: Record<string, () => Promise<Extractor>> = {
   rust: async () => (await import("./rust")).extract,
 };
 
+const NAMES = [
+  "identifier",
+  "type_identifier",
+  "package_identifier",
+  "field_identifier",
+  "property_identifier",
+  "shorthand_field_identifier",
+  "shorthand_property_identifier",
+  "shorthand_property_identifier_pattern",
+];
+
 export const extractFunction: Op<{ file: string; lines: string; name: string }> = {
   name: "extract-function",
   summary: "Turn some statements into a new function, and call it in their place",
@@ -32,9 +43,7 @@ export const extractFunction: Op<{ file: string; lines: string; name: string }> 
 
     await withFile(context.workspace, path, ({ nodes, unparsed: [broken] }) => {
       if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
-      const taken = nodes
-        .flatMap((node) => node.descendantsOfType(["identifier", "property_identifier", "field_identifier"]))
-        .find(({ text }) => text === name);
+      const taken = nodes.flatMap((node) => node.descendantsOfType(NAMES)).find(({ text }) => text === name);
       if (taken)
         throw new Refusal(`${path}:${taken.startPosition.row + 1} already uses ${name}; choose another name`);
     });

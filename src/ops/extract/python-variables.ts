@@ -5,7 +5,7 @@ import { groupBy } from "../../base/maps";
 import type { Node } from "../../languages/language";
 import { field } from "../../languages/rules";
 import { ancestorsOf } from "../../syntax/nodes";
-import { Flow, INSIDE, OUTSIDE, originOf, RETURNED, UNBOUND } from "./python-flow";
+import { Flow, INSIDE, OUTSIDE, originOf, RETURNED, type State, UNBOUND } from "./python-flow";
 import { declaredAs, localsOf, parametersOf, type Use, usesIn } from "./python-names";
 import { type Habits, isWatched } from "./python-project";
 
@@ -73,7 +73,7 @@ interface Setting {
   habits: Habits;
   /** The flow through the range by itself, and its state at the end. */
   alone: Flow;
-  exit: ReturnType<Flow["run"]>;
+  exit: State;
   /** The flow through the whole scope. */
   whole: Flow;
 }
@@ -167,8 +167,13 @@ export function variablesOf(statements: Node[], scope: Node, habits: Habits): Va
     .map((node) => ({ node, uses: node.type === "class_definition" ? [] : usesIn(field(node, "body")) }));
 
   const found: Variables = {
-    ...{ inputs: [], outputs: [], globals: [], nonlocals: [] },
-    ...{ isNested: false, completes: setting.exit !== undefined, uses },
+    inputs: [],
+    outputs: [],
+    globals: [],
+    nonlocals: [],
+    isNested: false,
+    completes: setting.exit !== undefined,
+    uses,
   };
   const share = ({ name, inside, outside, isWritten }: Name, why: string): void => {
     found.isNested = !isModule;

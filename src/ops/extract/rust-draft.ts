@@ -29,7 +29,7 @@ export interface Draft {
   outputs?: string;
   outputType: string;
   /** The function goes at `offset` of the original text, between these. */
-  home: { offset: number; before: string; after: string; indent: string };
+  home: { offset: number; before: string; after: string; indent: string; unit: string };
   /** The lifetimes of the `impl` that it is in. */
   inherited: string[];
 }
@@ -65,9 +65,19 @@ function homeOf(made: Node, call: Node, extracted: string, original: string): Dr
   const depth = ancestorsOf(made).filter(({ type }) => /^(declaration_list|block)$/.test(type)).length;
   const unit = /^\t/m.test(original) ? "\t" : "    ";
   const [indent, margin] = [unit.repeat(depth), unit.repeat(Math.max(depth - 1, 0))];
-  if (!isNewImpl) return { offset, indent, before: "\n\n", after: "" };
+  if (!isNewImpl) return { offset, indent, unit, before: "\n\n", after: "" };
   const head = extracted.slice(impl.startIndex, made.startIndex).trim();
-  return { offset, indent, before: `\n\n${margin}${head}\n`, after: `\n${margin}}` };
+  return { offset, indent, unit, before: `\n\n${margin}${head}\n`, after: `\n${margin}}` };
+}
+
+function parameterOf(parameter: Node, argument: Node | undefined): Parameter {
+  const borrow = (/^&(mut )?/.exec(argument?.text ?? "")?.[0] ?? "") as Parameter["borrow"];
+  return {
+    name: parameter.childForFieldName("pattern")?.text as string,
+    type: (parameter.childForFieldName("type") as Node).text.slice(borrow.length),
+    borrow,
+    isMutable: parameter.text.startsWith("mut "),
+  };
 }
 
 export async function draftOf(
@@ -104,16 +114,7 @@ export async function draftOf(
     const given = codeIn(call.childForFieldName("arguments"));
     const parameters = all
       .filter(({ type }) => type === "parameter")
-      .map((parameter, i): Parameter => {
-        const borrow = (/^&(mut )?/.exec(given[i]?.text ?? "")?.[0] ?? "") as Parameter["borrow"];
-        const type = (parameter.childForFieldName("type") as Node).text.slice(borrow.length);
-        return {
-          name: parameter.childForFieldName("pattern")?.text as string,
-          type,
-          borrow,
-          isMutable: parameter.text.startsWith("mut "),
-        };
-      });
+      .map((parameter, i) => parameterOf(parameter, given[i]));
     const binding =
       site.parent?.type === "let_declaration" && site.parent.startIndex >= facts.start
         ? site.parent

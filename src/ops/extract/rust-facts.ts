@@ -2,12 +2,14 @@
 
 import { Refusal } from "../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../base/lines";
+import { groupBy } from "../../base/maps";
 import type { Node } from "../../languages/language";
 import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../syntax/nodes";
-import { bindingOf, boundBy, mentionsIn } from "../../toolchains/rust/scopes";
+import { bindingOf, boundBy, type Mention, mentionsIn } from "../../toolchains/rust/scopes";
 import { attributesOf } from "../../toolchains/rust/tree";
 import { Run } from "../statement-run";
 import { type Temporary, temporariesOf } from "./rust-drops";
+import { itemsFor } from "./rust-items";
 
 export interface Local {
   name: string;
@@ -99,33 +101,49 @@ function exitsOf(run: Run, owner: Node): Exit[] {
   });
 }
 
-/** An item in a block hides any of its name outside, so it must be on the side of its uses. */
-function itemsFor(run: Run, owner: Node): string[] {
-  const words = owner.descendantsOfType(["identifier", "type_identifier"]);
-  const around = ancestorsOf(run.first).filter(
-    ({ type, startIndex }) => type === "block" && startIndex > owner.startIndex,
-  );
-  return around.flatMap(codeIn).flatMap((item) => {
-    if (item.type === "use_declaration" && !run.holds(item)) {
-      const names: string[] = item.text.match(/\w+(?=\s*[,;}])/g) ?? [];
-      // A trait is imported for its methods, and never named.
-      const isTrait = names.some((name) => words.filter(({ text }) => text === name).length < 2);
-      return item.text.includes("*") ||
-        isTrait ||
-        words.some((word) => run.holds(word) && names.includes(word.text))
-        ? item.text
-        : [];
-    }
-    const name = /_item$|^macro_definition$/.test(item.type)
-      ? item.childForFieldName("name")?.text
-      : undefined;
-    const crossing = words.find((word) => word.text === name && run.holds(word) !== run.holds(item));
-    if (!crossing) return [];
-    if (item.type === "const_item" && !run.holds(item)) return item.text;
-    throw new Refusal(
-      `${name} is declared at ${run.lineOf(item)} and used at ${run.lineOf(crossing)}; take both or neither`,
+function triesOf(run: Run, owner: Node): Range[] {
+  const isTry = (mark: Node): boolean =>
+    /^(try_expression|token_tree)$/.test(mark.parent?.type ?? "") && enclosing(mark, OWNERS)?.id === owner.id;
+  return run.all("?").filter(isTry).map(rangeOf);
+}
+
+function tailOf(run: Run, owner: Node, exits: Exit[]): Facts["tail"] {
+  if (exits.some(({ jump }) => jump !== "return")) return undefined;
+  if (isInTail(run.last, owner)) return "value";
+  return exits.some(({ start }) => start === run.last.startIndex) ? "return" : undefined;
+}
+
+/** `mentions` are those of the variable from the start of the run on. */
+function localOf(run: Run, binding: Node, mentions: Mention[]): Local {
+  const uses = mentions.filter(({ node }) => run.holds(node));
+  const isConditional = ({ node }: Mention): boolean =>
+    ancestorsOf(node).some(
+      (outer) =>
+        run.holds(outer) &&
+        CONDITIONAL.includes(outer.type) &&
+        outer.childForFieldName("value")?.id !== node.id,
     );
-  });
+  const isGiven = (use: Mention): boolean =>
+    /^(arguments|(shorthand_)?field_initializer|tuple_expression)$/.test(use.node.parent?.type ?? "") &&
+    !isConditional(use);
+  return {
+    name: binding.text,
+    offset: binding.startIndex,
+    isMutable: binding.previousSibling?.type === "mutable_specifier",
+    isMoved: uses.some(isGiven),
+    isConditional: uses.some(isConditional),
+    isNeededLater:
+      mentions.some(({ start }) => start >= run.end) ||
+      ancestorsOf(run.first).some(
+        (outer) => REPEATED.includes(outer.type) && outer.startIndex > binding.startIndex,
+      ),
+    uses: uses.map(({ start, end, node, isInFormat }) => ({
+      start,
+      end,
+      isInFormat,
+      isShorthand: node.parent?.type === "shorthand_field_initializer",
+    })),
+  };
 }
 
 export function factsOf(root: Node, text: string, span: LineSpan): Facts {
@@ -140,37 +158,8 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     const binding = mention.start >= run.start ? bindingOf(mention.node, mention.name) : undefined;
     return binding && binding.id !== mention.node.id ? { ...mention, binding } : [];
   });
-  const localOf = (binding: Node): Local => {
-    const uses = mentions.filter((each) => each.binding.id === binding.id && run.holds(each.node));
-    const isConditional = (node: Node): boolean =>
-      ancestorsOf(node).some(
-        (outer) =>
-          run.holds(outer) &&
-          CONDITIONAL.includes(outer.type) &&
-          outer.childForFieldName("value")?.id !== node.id,
-      );
-    const isGiven = (node: Node): boolean =>
-      /^(arguments|(shorthand_)?field_initializer|tuple_expression)$/.test(node.parent?.type ?? "") &&
-      !isConditional(node);
-    return {
-      isConditional: uses.some(({ node }) => isConditional(node)),
-      name: binding.text,
-      offset: binding.startIndex,
-      isMutable: binding.previousSibling?.type === "mutable_specifier",
-      isNeededLater:
-        mentions.some((each) => each.binding.id === binding.id && each.start >= run.end) ||
-        ancestorsOf(run.first).some(
-          (outer) => REPEATED.includes(outer.type) && outer.startIndex > binding.startIndex,
-        ),
-      isMoved: uses.some(({ node }) => isGiven(node)),
-      uses: uses.map(({ start, end, node, isInFormat }) => ({
-        start,
-        end,
-        isInFormat,
-        isShorthand: node.parent?.type === "shorthand_field_initializer",
-      })),
-    };
-  };
+  const byBinding = groupBy(mentions, ({ binding }) => binding.id);
+  const localAt = (binding: Node): Local => localOf(run, binding, byBinding.get(binding.id) ?? []);
   const taken = mentions.filter(({ node, binding }) => run.holds(node) && !run.holds(binding));
   const accesses = taken.filter(({ name }) => name === "self").map(({ node }) => node.parent as Node);
   const isField = (node: Node): boolean =>
@@ -179,35 +168,20 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const lets = endsBlock ? [] : run.statements.filter(({ type }) => type === "let_declaration");
   const declared = lets.flatMap(boundBy);
   const exits = exitsOf(run, owner);
-  const onlyReturns = exits.every(({ jump }) => jump === "return");
-  const endsInReturn = exits.some(({ start }) => start === run.last.startIndex);
   const impl = enclosing(item, ["impl_item"]);
   return {
     start: run.start,
     end: run.start + text.slice(run.start, run.end).trimEnd().length,
     valueStart: run.last.startIndex,
     codeEnd: run.last.endIndex,
-    inputs: [...new Map(taken.map(({ binding }) => [binding.id, binding])).values()].map(localOf),
+    inputs: [...new Map(taken.map(({ binding }) => [binding.id, binding])).values()].map(localAt),
     leftBehind: declared
-      .filter(({ id }) => !mentions.some(({ binding, start }) => binding.id === id && start >= run.end))
-      .map(localOf),
+      .filter(({ id }) => !byBinding.get(id)?.some(({ start }) => start >= run.end))
+      .map(localAt),
     temporaries: lets.flatMap(temporariesOf),
     exits,
-    tries: run
-      .all("?")
-      .filter(
-        (mark) =>
-          /^(try_expression|token_tree)$/.test(mark.parent?.type ?? "") &&
-          enclosing(mark, OWNERS)?.id === owner.id,
-      )
-      .map(rangeOf),
-    tail: !onlyReturns
-      ? undefined
-      : isInTail(run.last, owner)
-        ? "value"
-        : endsInReturn
-          ? "return"
-          : undefined,
+    tries: triesOf(run, owner),
+    tail: tailOf(run, owner, exits),
     hasValue: endsBlock && !run.last.text.endsWith(";") && !run.last.type.endsWith("_item"),
     returnType: owner.childForFieldName("return_type")?.text ?? (owner.id === item.id ? "()" : undefined),
     selfType: impl?.childForFieldName("type")?.text,

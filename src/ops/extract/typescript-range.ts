@@ -92,42 +92,31 @@ function refuse(node: ts.Node | undefined, why: string): void {
     throw new Refusal(`${node.getText().split(/[;\r\n]/)[0]} at ${lineOf(node)} ${why}; change the range`);
 }
 
-export function runAt(file: ts.SourceFile, range: Range): Run {
-  const first = descendantsOf([file]).find(
-    (node) => node !== file && ts.isStatement(node) && node.getStart() === range.start,
-  ) as ts.Statement;
-  const siblings = (first.parent as ts.Block).statements;
-  const statements = siblings.filter((one) => one.pos >= first.pos && one.getStart() < range.end);
-  const last = statements.at(-1) as ts.Statement;
-  const ancestors: ts.Node[] = [];
-  for (let node = first.parent; node; node = node.parent) ancestors.push(node);
-  const container = containerOf(first);
-  const nodes = descendantsOf(statements);
-  const own = nodes.filter((node) => containerOf(node) === container);
-  const lexical = nodes.filter(
-    (node) => (ts.findAncestor(node.parent, bindsThis) as ts.Node) === ancestors.find(bindsThis),
-  );
-  const calls = (list: ts.Node[], callee: string): ts.Node | undefined =>
-    list.find((node) => ts.isCallExpression(node) && node.expression.getText() === callee);
-  const isUsing = (node: ts.Node): boolean =>
-    ts.isVariableDeclarationList(node) && !!(node.flags & ts.NodeFlags.Using);
+const callIn = (nodes: ts.Node[], callee: string): ts.Node | undefined =>
+  nodes.find((node) => ts.isCallExpression(node) && node.expression.getText() === callee);
+const isUsing = (node: ts.Node): boolean =>
+  ts.isVariableDeclarationList(node) && !!(node.flags & ts.NodeFlags.Using);
 
+/** `own` are the nodes that run in the statements' function, and `lexical` those that share its `this`. */
+function refuseIfBoundToPlace(statements: ts.Statement[], own: ts.Node[], lexical: ts.Node[]): void {
+  const first = statements[0] as ts.Statement;
+  const container = containerOf(first);
   refuse(own.find(ts.isYieldExpression), "would make the new function a generator");
   refuse(
     own.filter(ts.isBreakOrContinueStatement).find((jump) => (targetOf(jump)?.pos ?? 0) < first.pos),
     "leaves the range",
   );
-  refuse(calls(lexical, "super"), "must stay in the constructor");
+  refuse(callIn(lexical, "super"), "must stay in the constructor");
   refuse(
-    calls([...descendantsOf([ts.isSourceFile(container) ? first : container]), ...nodes], "eval"),
+    callIn(descendantsOf(ts.isSourceFile(container) ? statements : [container]), "eval"),
     "can reach any variable",
   );
-  refuse(ancestors.find(ts.isWithStatement), "hides what the names mean");
+  refuse(ts.findAncestor(first.parent, ts.isWithStatement), "hides what the names mean");
   refuse(
     statements.find((one) => /^(import\s|export\b|declare\s|namespace\s)/.test(one.getText())),
     "must stay at the top level",
   );
-  if (siblings.at(-1) !== last)
+  if ((first.parent as ts.Block).statements.at(-1) !== statements.at(-1))
     refuse(
       own.find((node) => isUsing(node) && node.parent.parent === first.parent),
       "would be disposed of earlier",
@@ -143,6 +132,23 @@ export function runAt(file: ts.SourceFile, range: Range): Run {
       (one) => ts.isIdentifier(one) && one.text === node.name?.text && !holds(node.parent, one),
     );
   refuse(own.find(leaks), "is hoisted out of its block");
+}
+
+export function runAt(file: ts.SourceFile, range: Range): Run {
+  const first = descendantsOf([file]).find(
+    (node) => node !== file && ts.isStatement(node) && node.getStart() === range.start,
+  ) as ts.Statement;
+  const siblings = (first.parent as ts.Block).statements;
+  const statements = siblings.filter((one) => one.pos >= first.pos && one.getStart() < range.end);
+  const last = statements.at(-1) as ts.Statement;
+  const ancestors: ts.Node[] = [];
+  for (let node = first.parent; node; node = node.parent) ancestors.push(node);
+  const container = containerOf(first);
+  const nodes = descendantsOf(statements);
+  const own = nodes.filter((node) => containerOf(node) === container);
+  const owner = ancestors.find(bindsThis);
+  const lexical = nodes.filter((node) => ts.findAncestor(node.parent, bindsThis) === owner);
+  refuseIfBoundToPlace(statements, own, lexical);
 
   const exit = own.find(ts.isReturnStatement);
   const isFinal = statements.some(leaves);
@@ -164,7 +170,14 @@ export function runAt(file: ts.SourceFile, range: Range): Run {
   if (isAsync && isInTry) refuse(unawaited, "would be awaited inside the try statement");
   const usesSuper = lexical.some(({ kind }) => kind === ts.SyntaxKind.SuperKeyword);
   return {
-    ...{ start: range.start, end: last.end, statements, ancestors, container, nodes, isAsync, isInTry },
+    start: range.start,
+    end: last.end,
+    statements,
+    ancestors,
+    container,
+    nodes,
+    isAsync,
+    isInTry,
     returns:
       !!exit ||
       (isFinal &&

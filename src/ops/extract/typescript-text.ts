@@ -2,11 +2,12 @@
 import ts from "typescript6";
 import type { TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
+import { CONTINUES_LINE } from "../../languages/typescript/editing";
 import { indentAt, startsLine, usualUnit } from "../../syntax/indentation";
 import type { Layout } from "../../syntax/layout";
 import { insertion } from "../symbols/annotations";
 import { reindented } from "../symbols/reindent";
-import { descendantsOf, holds, isStrict, type Run } from "./typescript-range";
+import { descendantsOf, isStrict, type Run } from "./typescript-range";
 import type { Service } from "./typescript-service";
 import { annotationOf, presentMembers, returnTypeOf, typeOf, typeParametersFor } from "./typescript-types";
 import type { Variable } from "./typescript-variables";
@@ -18,6 +19,7 @@ export interface Extraction {
   run: Run;
   /** The statements with their comments. */
   moved: Range;
+  style: { semicolon: string; quote: string };
 }
 
 export interface Design {
@@ -33,7 +35,7 @@ export interface Design {
   assertsMembers?: boolean;
 }
 
-function styleOf(file: ts.SourceFile): { semicolon: string; quote: string } {
+export function styleOf(file: ts.SourceFile): Extraction["style"] {
   const nodes = descendantsOf([file]);
   const mostly = (some: ts.Node[], end: string): boolean =>
     2 * some.filter((one) => file.text[one.end - 1] === end).length >= some.length;
@@ -92,79 +94,108 @@ function withAssertions(layout: Layout, moved: Range, indent: string, members: t
   );
 }
 
-export function editsFor({ name, service, layout, run, moved }: Extraction, design: Design): TextEdit[] {
-  const { form, anchor, variables, widely, keepsLiterals = false } = design;
-  const { file, checker, isTyped } = service;
-  const { text } = layout;
-  const { semicolon, quote } = styleOf(file);
-  const unit = usualUnit(text) ?? "  ";
-  const isInPlace = anchor === run.statements[0];
-  const indent = indentAt(text, anchor.getStart());
-  const inner = indent + unit;
-  const typed = (one: Variable): string =>
-    isTyped
-      ? `${one.name}: ${typeOf(checker, one, run, widely).replace(/"([^"'\\]*)"/g, `${quote}$1${quote}`)}`
-      : one.name;
+/** The parts of the new function's text that depend on types. */
+interface Signature {
+  /** From the type parameters to the return type. */
+  head: string;
+  typeArguments: string;
+  /** The `let` of each variable that starts in it. */
+  declarations: string[];
+}
 
+function signatureOf(
+  { service, run, style: { quote } }: Extraction,
+  { variables, anchor, widely }: Design,
+): Signature {
+  const typed = (one: Variable): string =>
+    service.isTyped
+      ? `${one.name}: ${typeOf(service.checker, one, run, widely).replace(/"([^"'\\]*)"/g, `${quote}$1${quote}`)}`
+      : one.name;
   const passed = variables.filter(({ comes }) => comes === "passed");
   const fresh = variables.filter(({ comes }) => comes === "fresh");
   const declarations = fresh.map((one) => `let ${annotationOf(one) ? typed(one) : one.name}`);
   const returnType = returnTypeOf(run);
-  const signature = `(${passed.map(typed).join(", ")})${returnType ? `: ${returnType}` : ""}`;
+  const rest = `(${passed.map(typed).join(", ")})${returnType ? `: ${returnType}` : ""}`;
   const mentioned = run.nodes.filter(ts.isTypeReferenceNode).map(({ typeName }) => typeName.getText());
-  const generics = typeParametersFor([signature, ...declarations, ...mentioned].join(), run, anchor.parent);
+  const generics = typeParametersFor([rest, ...declarations, ...mentioned].join(), run, anchor.parent);
   const angled = (parts: string[]): string => (parts.length ? `<${parts.join(", ")}>` : "");
-  const head =
-    angled(
-      generics.map(
-        ({ name, constraint }) => name.text + (constraint ? ` extends ${constraint.getText()}` : ""),
-      ),
-    ) + signature;
+  const constrained = generics.map(
+    ({ name, constraint }) => name.text + (constraint ? ` extends ${constraint.getText()}` : ""),
+  );
+  return {
+    head: angled(constrained) + rest,
+    typeArguments: angled(generics.map(({ name }) => name.text)),
+    declarations,
+  };
+}
 
+function callOf(
+  { name, run }: Extraction,
+  { form, variables }: Design,
+  { typeArguments }: Signature,
+): string {
   const bindsThis = form === "function" && run.usesThis;
   const callee = form === "method" ? `this.${name}` : bindsThis ? `${name}.call` : name;
-  const values = [...(bindsThis ? ["this"] : []), ...passed.map((one) => one.name)];
-  const call = `${run.isAsync ? "await " : ""}${callee}${angled(generics.map((one) => one.name.text))}(${values.join(", ")})`;
+  const passed = variables.filter(({ comes }) => comes === "passed").map((one) => one.name);
+  const values = [...(bindsThis ? ["this"] : []), ...passed].join(", ");
+  return `${run.returns ? "return " : ""}${run.isAsync ? "await " : ""}${callee}${typeArguments}(${values})`;
+}
+
+function definitionOf(extraction: Extraction, design: Design, signature: Signature, result?: string): string {
+  const { name, service, layout, run, moved, style } = extraction;
+  const { form, anchor } = design;
+  const indent = indentAt(layout.text, anchor.getStart());
+  const inner = indent + (usualUnit(layout.text) ?? "  ");
+  const losesStrictness =
+    !service.isTyped && isStrict(run.ancestors[0] as ts.Node) && !isStrict(anchor.parent);
+  const directives = losesStrictness ? [`${style.quote}use strict${style.quote}`] : [];
+  const statement = (code: string): string => inner + code + style.semicolon;
+  const async = run.isAsync ? "async " : "";
+  const opening = {
+    function: () => `${async}function ${name}${signature.head} {`,
+    method: () => `${modifiersOf(anchor, service.isTyped)}${async}${name}${signature.head} {`,
+    arrow: () => `const ${name} = ${async}${signature.head} => {`,
+  }[form];
+  return [
+    opening(),
+    ...[...directives, ...signature.declarations].map(statement),
+    withAssertions(layout, moved, inner, design.assertsMembers ? presentMembers(service.checker, run) : []),
+    ...(result ? [statement(`return ${result}${design.keepsLiterals ? " as const" : ""}`)] : []),
+    `${indent}}${form === "arrow" ? style.semicolon : ""}`,
+  ].join("\n");
+}
+
+/** Without semicolons, a bracket at the start of a line would continue the line above. */
+function punctuated({ layout, run, moved, style: { semicolon } }: Extraction, lines: string[]): string {
+  const { text } = layout;
+  const follows = text.charAt(layout.codeAfter(moved.end));
+  const needsEnd = CONTINUES_LINE.test(follows) || (follows !== "}" && !layout.endsLine(moved.end));
+  const isOpen = !/[;{:}]/.test(text.charAt(layout.codeBefore(moved.start) - 1));
+  return lines
+    .map((line, i) => (line.startsWith("(") && (!semicolon || (!i && isOpen)) ? `;${line}` : line))
+    .map((line, i) => line + (needsEnd && i === lines.length - 1 ? ";" : semicolon))
+    .join(`\n${indentAt(text, run.start)}`);
+}
+
+export function editsFor(extraction: Extraction, design: Design): TextEdit[] {
+  const { layout, run, moved } = extraction;
+  const { form, anchor, variables, keepsLiterals = false } = design;
+  const signature = signatureOf(extraction, design);
   const outputs = variables.filter(({ isOutput }) => isOutput);
   // An async function would unwrap a promise that it returned bare.
   const isBoxed = run.isAsync || keepsLiterals;
-  const { lines, result } = receiving(outputs, run.returns ? `return ${call}` : call, isBoxed);
-
-  const losesStrictness = !isTyped && isStrict(run.ancestors[0] as ts.Node) && !isStrict(anchor.parent);
-  const statement = (code: string): string => inner + code + semicolon;
-  const async = run.isAsync ? "async " : "";
-  const opening = {
-    function: `${async}function ${name}${head} {`,
-    method: `${form === "method" ? modifiersOf(anchor, isTyped) : ""}${async}${name}${head} {`,
-    arrow: `const ${name} = ${async}${head} => {`,
-  }[form];
-  const definition = [
-    opening,
-    ...[...(losesStrictness ? [`${quote}use strict${quote}`] : []), ...declarations].map(statement),
-    withAssertions(layout, moved, inner, design.assertsMembers ? presentMembers(checker, run) : []),
-    ...(result ? [statement(`return ${result}${keepsLiterals ? " as const" : ""}`)] : []),
-    `${indent}}${form === "arrow" ? semicolon : ""}`,
-  ].join("\n");
-
-  // Without semicolons, a bracket at the start of a line would continue the line above.
-  const follows = text.charAt(layout.codeAfter(moved.end));
-  const needsEnd = /[([`+\-/<]/.test(follows) || (follows !== "}" && !layout.endsLine(moved.end));
-  const isOpen = !/[;{:]/.test(text.charAt(layout.codeBefore(moved.start) - 1));
-  const replacement = lines
-    .map((line, i) =>
-      line.startsWith("(") &&
-      (!semicolon || (!i && isOpen && text[layout.codeBefore(moved.start) - 1] !== "}"))
-        ? `;${line}`
-        : line,
-    )
-    .map((line, i) => line + (needsEnd && i === lines.length - 1 ? ";" : semicolon))
-    .join(`\n${indentAt(text, run.start)}`);
-  if (isInPlace) return [{ ...moved, text: `${definition}\n${indent}${replacement}` }];
-  const replaced = { ...moved, text: replacement };
-  if (form === "method" || (form === "function" && holds(anchor.parent, file))) {
+  const { lines, result } = receiving(outputs, callOf(extraction, design, signature), isBoxed);
+  const definition = definitionOf(extraction, design, signature, result);
+  const replaced = { ...moved, text: punctuated(extraction, lines) };
+  const indent = indentAt(layout.text, anchor.getStart());
+  if (anchor === run.statements[0]) return [{ ...moved, text: `${definition}\n${indent}${replaced.text}` }];
+  if (form === "method" || (form === "function" && ts.isSourceFile(anchor.parent))) {
     const { end } = layout.stretchOf({ start: anchor.getStart(), end: anchor.end });
     return [replaced, insertion(end, `\n\n${indent}${definition}`)];
   }
   const above = layout.docOf(anchor.getStart())[0]?.start ?? anchor.getStart();
-  return [insertion(above, `${definition}${startsLine(text, above) ? "\n" : ""}\n${indent}`), replaced];
+  return [
+    insertion(above, `${definition}${startsLine(layout.text, above) ? "\n" : ""}\n${indent}`),
+    replaced,
+  ];
 }

@@ -1,6 +1,6 @@
 // extract-function for TypeScript and JavaScript: chooses the outermost place where the new function works.
 import ts from "typescript6";
-import { applyEdits, type TextEdit } from "../../base/edits";
+import { applyEdits } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
@@ -11,7 +11,7 @@ import { afterPrologue, statementsAt } from "../symbols/statements";
 import type { Extractor } from "./extractor";
 import { bindsThis, holds, type Run, runAt } from "./typescript-range";
 import { serviceFor } from "./typescript-service";
-import { type Design, type Extraction, editsFor } from "./typescript-text";
+import { type Design, type Extraction, editsFor, styleOf } from "./typescript-text";
 import { isNarrowed } from "./typescript-types";
 import { type Variable, variablesOf } from "./typescript-variables";
 
@@ -103,24 +103,20 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
     .docOf(run.start)
     .find((one) => one.start >= from || /@ts-|-next-line|-ignore/.test(layout.slice(one)));
   const moved = { start: comment?.start ?? run.start, end: layout.stretchOf(run, false).end };
-  const extraction = { name, service, layout, run, moved };
+  const extraction = { name, service, layout, run, moved, style: styleOf(service.file) };
   // A method could override, or be overridden by, one in another file.
   const mayClash =
     run.usesThis &&
     (await workspace.filesContaining(name)).some((other) => other !== path && /\.[cm]?[jt]sx?$/.test(other));
-  const plans = designsFor(extraction, variablesOf(service, run), mayClash).map((design) =>
-    editsFor(extraction, design),
-  );
+  const designs = designsFor(extraction, variablesOf(service, run), mayClash);
 
   const errors = new Map<string, number>();
-  const errorsIn = (code: string): number => {
-    return remembered(errors, code, () => service.errorsWith(code));
-  };
-  const compiles = (edits: TextEdit[]): boolean => {
-    const count = errorsIn(applyEdits(text, edits));
+  const errorsIn = (code: string): number => remembered(errors, code, () => service.errorsWith(code));
+  const compiles = (design: Design): boolean => {
+    const count = errorsIn(applyEdits(text, editsFor(extraction, design)));
     return !count || count <= errorsIn(text);
   };
   // If none compiles, the gate says what is wrong with the best.
-  const edits = (service.isTyped && plans.find(compiles)) || (plans[0] as TextEdit[]);
-  return { files: new Map([[path, { edits }]]) };
+  const design = (service.isTyped && designs.find(compiles)) || (designs[0] as Design);
+  return { files: new Map([[path, { edits: editsFor(extraction, design) }]]) };
 };
