@@ -14,9 +14,12 @@ export function holds({ start, end }: Range, offset: number): boolean {
   return start <= offset && offset < end;
 }
 
-export function formatSpan({ startLine, endLine }: LineSpan): string {
-  return startLine === endLine ? `L${startLine}` : `L${startLine}–${endLine}`;
+/** As it stands after `path:`. */
+export function bareSpan({ startLine, endLine }: LineSpan): string {
+  return startLine === endLine ? `${startLine}` : `${startLine}–${endLine}`;
 }
+
+export const formatSpan = (span: LineSpan): string => `L${bareSpan(span)}`;
 
 /** Reads `START-END` or one line number, also as an outline prints them. */
 export function parseSpan(text: string): LineSpan | undefined {

@@ -7,23 +7,17 @@ import { Workspace } from "../base/workspace";
 import { currentErrors } from "../gate/current-errors";
 import { describeError } from "../gate/gate";
 import { type Command, jsonResult } from "./command";
+import { limitOption, PATH } from "./scope";
 import { withSession } from "./session";
+
+const DEFAULT_LIMIT = 50;
 
 export const check: Command<{ path?: string; limit?: number }> = {
   name: "check",
   summary: "Print the errors that the gate's checkers find in the project as it is",
   example: "src",
-  parameters: [
-    {
-      name: "path",
-      positional: true,
-      optional: true,
-      isPath: true,
-      help: "a file or folder (default: the working directory)",
-    },
-    { name: "limit", type: "count", help: "how many errors to list (default: 50)" },
-  ],
-  async run({ path = ".", limit = 50 }, context) {
+  parameters: [PATH, limitOption("errors", DEFAULT_LIMIT)],
+  async run({ path = ".", limit = DEFAULT_LIMIT }, context) {
     const workspace = Workspace.open(projectRoot(context.cwd));
     const under = projectPath(workspace.root, path, context.cwd);
     if (!existsSync(workspace.absolute(under)))
@@ -38,7 +32,9 @@ export const check: Command<{ path?: string; limit?: number }> = {
     const doubts = uncertain.length
       ? `; ${plural(uncertain.length, "warning")} on untyped code (see --format json)`
       : "";
-    const list = errors.length ? `${bullets(errors.map(describeError), limit, "--limit N")}\n` : "";
+    const list = errors.length
+      ? `${bullets(errors.map(describeError), limit || Infinity, "--limit 0 shows all")}\n`
+      : "";
     return {
       output: files
         ? `${list}${plural(errors.length, "error")} in ${plural(files, "file")} checked${doubts}.\n`

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../base/errors";
-import { formatSpan } from "../base/lines";
+import { bareSpan } from "../base/lines";
 import { isInRoots } from "../base/project";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
@@ -32,7 +32,7 @@ function beforeAndAfter(before: string, after: string): string {
 
 function describeDeclaration({ change, path, name, before, after, nowPublic, ...span }: Change): string {
   const word = change === "visibility" ? (nowPublic ? "now public" : "now private") : change;
-  const place = `${word} ${inline(path)}:${formatSpan(span).slice(1)}`;
+  const place = `${word} ${inline(path)}:${bareSpan(span)}`;
   if (before !== undefined && after !== undefined)
     return `${place} ${inline(name)}${beforeAndAfter(before, after)}`;
   const signature = before ?? after;

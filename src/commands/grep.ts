@@ -1,4 +1,4 @@
-import { formatSpan } from "../base/lines";
+import { bareSpan } from "../base/lines";
 import { codeBlock } from "../base/markdown";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
@@ -13,7 +13,7 @@ const DEFAULT_LIMIT = 25;
 function linesOf(hits: Hit[]): string[] {
   let previous = "";
   return hits.flatMap(({ path, line, text, symbol }) => {
-    const place = `${clean(path)}:${formatSpan(symbol ?? { startLine: line, endLine: line }).slice(1)}`;
+    const place = `${clean(path)}:${bareSpan(symbol ?? { startLine: line, endLine: line })}`;
     const heading = symbol ? `${place} ${clean(symbol.name)}` : place;
     if (!symbol || symbol.startLine === symbol.endLine) return `${heading}: ${text}`;
     const isNew = heading !== previous;

@@ -117,7 +117,11 @@ export const uninstall: Command<Where> = {
   example: "--agent claude",
   parameters: [
     ...WHERE,
-    { name: "purge", type: "flag", help: "also delete the cache and all stored state except checkpoints" },
+    {
+      name: "purge",
+      type: "flag",
+      help: "also delete the cache, the hook's log, the backups and the undo history",
+    },
   ],
   async run(args, context) {
     const request = requestOf(args, context.cwd);

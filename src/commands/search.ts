@@ -1,4 +1,4 @@
-import { formatSpan } from "../base/lines";
+import { bareSpan } from "../base/lines";
 import { settingsFor } from "../base/settings";
 import { codeSpan, flag, inline } from "../outline/sanitise";
 import { type Command, jsonResult } from "./command";
@@ -26,7 +26,7 @@ export const search: Command<{ query: string; path?: string; limit?: number; sem
     const { sanitise } = await settingsFor(root);
     const lines = results.map(({ path: file, name, signature, ...span }) => {
       const owner = name.includes(".") ? `${inline(name.slice(0, name.lastIndexOf(".")))}: ` : "";
-      return `- ${flag(`${inline(file)}:${formatSpan(span).slice(1)} ${owner}${codeSpan(signature)}`, sanitise)}\n`;
+      return `- ${flag(`${inline(file)}:${bareSpan(span)} ${owner}${codeSpan(signature)}`, sanitise)}\n`;
     });
     const where = inside === "." ? "" : ` in ${inline(inside)}`;
     return { output: lines.join("") || `No symbol${where} has any of these words.\n`, messages };

@@ -45,15 +45,10 @@ const list: Command = {
     const tasks = await Promise.all(Task.all().map(async (task) => ({ task, look: await task.look(true) })));
     if (format === "json")
       return jsonResult({
-        tasks: tasks.map(
-          ({
-            task: {
-              id,
-              details: { command, cwd, started },
-            },
-            look: { isRunning, exitCode },
-          }) => ({ id, command, cwd, started, running: isRunning, exitCode }),
-        ),
+        tasks: tasks.map(({ task: { id, details }, look }) => {
+          const { command, cwd, started } = details;
+          return { id, command, cwd, started, running: look.isRunning, exitCode: look.exitCode };
+        }),
       });
     const lines = tasks.map(
       ({ task: { id, details }, look }) =>

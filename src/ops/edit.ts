@@ -3,7 +3,7 @@ import type { ChangeSet, FileChange } from "../base/change-set";
 import type { TextEdit } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
 import { formatSpan, Lines, type Range } from "../base/lines";
-import { plural, printable, withLf } from "../base/text";
+import { plural, printable, someOf, withLf } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { usualUnit } from "../syntax/indentation";
@@ -163,7 +163,7 @@ export const edit: Op<Args> = {
     const places = placesOf(found);
     if (!places.length) throw noMatch(scope, old, sources);
     if (places.length > 1 && !args.all) {
-      const listed = places.slice(0, MAX_LISTED).join(", ") + (places.length > MAX_LISTED ? ", …" : "");
+      const listed = someOf(places, MAX_LISTED);
       throw new Failure(
         `--old matches ${places.length} places (${listed}); add the lines around it, --in SYMBOL or --all`,
       );

@@ -30,7 +30,7 @@ describe("edit", () => {
   test.each([
     ["a.ts", "a;\nb;\na;\n", "a;", "2 places (a.ts L1, L3)"],
     ["a.txt", "aaa", "aa", "2 places"],
-    ["a.txt", "a\n".repeat(20), "a", "L12, …"],
+    ["a.txt", "a\n".repeat(20), "a", "L12 and 8 more"],
     ["a.ts", "f( 1 );\nf(1 );\n", "f(1)", "2 places"],
     ["a.ts", "one();\ntwo(1);\nthree();\n", "two(2);", "the nearest is a.ts L2: two(1);"],
     ["a.ts", "one();\ntwo(1);\nthree();\n", "one();\ntwo(2);", "L1–2, where L2 reads: two(1);"],

@@ -1,4 +1,6 @@
 // Each question's answer, as JSON and as lines of text.
+
+import { bareSpan } from "../../base/lines";
 import { plural } from "../../base/text";
 import { inline } from "../../outline/sanitise";
 import { flowOf } from "./flow";
@@ -14,7 +16,6 @@ import {
   listOf,
   nameOf,
   referenceLines,
-  spanOf,
   treeLines,
 } from "./text";
 import { trace } from "./trace";
@@ -182,7 +183,7 @@ export async function path(question: Question, goal: Definition): Promise<Answer
     : [`No call path ${ends}. A function that is passed as a value is not followed; impact does that.`];
   const lines = hops.map(
     ({ symbol, lines: at }, index) =>
-      `${index ? "→ " : ""}${inline(shown(symbol.path))}:${at.length ? listOf(at) : spanOf(symbol)} ${nameOf(symbol)}`,
+      `${index ? "→ " : ""}${inline(shown(symbol.path))}:${at.length ? listOf(at) : bareSpan(symbol)} ${nameOf(symbol)}`,
   );
   return {
     json: {

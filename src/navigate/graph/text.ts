@@ -1,5 +1,6 @@
 // The answers as lines of text. Each row is `path:line what`, and rows of one file share its path.
-import { formatSpan, type LineSpan } from "../../base/lines";
+
+import { bareSpan } from "../../base/lines";
 import { groupBy } from "../../base/maps";
 import { codeSpan, inline } from "../../outline/sanitise";
 import type { Move } from "./flow";
@@ -24,8 +25,6 @@ export const indent = (lines: string[]): string[] => lines.map((line) => `  ${li
 export function nameOf({ name }: Definition): string {
   return name === TOP_LEVEL ? name : inline(name);
 }
-
-export const spanOf = (span: LineSpan): string => formatSpan(span).slice(1);
 
 export function listOf(items: (string | number)[], separator = ","): string {
   const more = items.length > MAX_LISTED ? ` +${items.length - MAX_LISTED}` : "";
@@ -70,7 +69,7 @@ export const callerRow = ({ to, lines }: Step): Row => ({
 
 export const calleeRow = ({ to, lines }: Step): Row => ({
   path: to.path,
-  text: `:${spanOf(to)} ${nameOf(to)} (at ${listOf(lines)})`,
+  text: `:${bareSpan(to)} ${nameOf(to)} (at ${listOf(lines)})`,
 });
 
 export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Shown): string[] {
