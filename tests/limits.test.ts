@@ -139,6 +139,7 @@ describe("file count", () => {
     "callers a.rb f",
     "match g($A)",
     "op checkpoint a",
+    "op edit b.ts --old 1 --new 2",
   ])("%s runs at a chosen limit, and is refused past it", (line) => {
     expect(run(dir, line, limit(2))).toEqual(refusal("has more than 2 files"));
     expect(run(dir, line, limit(3)).code).toBe(0);

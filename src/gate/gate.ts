@@ -150,6 +150,8 @@ async function findingsOf(toolchain: Toolchain, context: Context, options: GateO
       return { missing: error, errors: [], warnings: [`not checked: ${error.message}`] };
     const message = `the ${toolchain.name} checker failed: ${messageOf(error)}`;
     if (options.returnsTo) return { errors: [], warnings: [message] };
+    // Such as a limit: it is the user's to mend, and says nothing of the change.
+    if (error instanceof Failure) throw error;
     return { level, errors: [failureAt(changed[0], "checker-failed", message)], warnings: [] };
   }
 }
