@@ -368,6 +368,7 @@ describe("move-file in Python", () => {
       { "p/b.py": F },
       { warning: "README.md:1, README.md:2" },
     ],
+    ["a data file that is too large to read", { "big.json": "p.a ".repeat(4_200_000) }, { "p/b.py": F }],
     [
       "__name__",
       { "p/a.py": `N = __name__\n${F}` },

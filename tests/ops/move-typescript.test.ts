@@ -283,6 +283,31 @@ const SYMBOLS = [
     { "a.ts": "export const e = 1;\n", "b.ts": "export const f = 2;\n" },
   ],
   [
+    "a statement that parts two lines without semicolons",
+    { "a.js": "export const x = g\nexport function f() {}\n(() => 1)()\n" },
+    "a.js f b.js",
+    { "a.js": "export const x = g\n;(() => 1)()\n", "b.js": F },
+  ],
+  [
+    "a semicolon that guards the next line",
+    { "a.js": "export const x = g\nexport const f = 1 // Why.\n;(() => 1)()\n" },
+    "a.js f b.js",
+    { "a.js": "export const x = g\n;(() => 1)()\n", "b.js": "export const f = 1 // Why.\n" },
+  ],
+  [
+    "a require above a line that starts with a bracket",
+    {
+      "a.js": "const os = require('os')\nconst fs = require('fs')\n;[os].map(String)\nexports.f = () => fs\n",
+      "u.js": "const a = require('./a')\n;[a.f].map(a.g)\n",
+    },
+    "a.js f b.js",
+    {
+      "a.js": "const os = require('os')\n;[os].map(String)\n",
+      "b.js": "const fs = require('fs')\n\nexports.f = () => fs\n",
+      "u.js": "const a = require('./a')\nconst { f } = require('./b')\n;[f].map(a.g)\n",
+    },
+  ],
+  [
     "CRLF",
     { "a.ts": "export const g = 1;\r\n\r\n// Doc.\r\nexport const f = () => g;\r\n" },
     "a.ts f b.ts",

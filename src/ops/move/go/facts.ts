@@ -5,6 +5,7 @@ import { packageRoot } from "../../../base/folders";
 import type { Range } from "../../../base/lines";
 import { run } from "../../../base/processes";
 import { relativeWithin } from "../../../base/project";
+import { compareText } from "../../../base/text";
 import { type Build, buildsOf } from "../../../toolchains/go/builds";
 import { Go, outputOf } from "../../../toolchains/go/command";
 import type { GoFile, Layout } from "../../../toolchains/go/layout";
@@ -129,5 +130,5 @@ export async function sourcesOf({ session }: Context, layout: Layout, files: GoF
       sources.set(path, source);
     }
   }
-  return [...sources.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...sources.values()].sort((a, b) => compareText(a.path, b.path));
 }

@@ -14,7 +14,7 @@ export const globalsOf = ({ receiver, names }: Declaration): string[] =>
   receiver ? [] : names.filter((name) => name !== "_" && name !== "init");
 
 export const placeOf = (file: Source, offset: number): string =>
-  `${file.path}:${new Lines(file.text).positionOf(offset).line}`;
+  `${file.path}:${new Lines(file.text).lineAt(offset)}`;
 
 export const docOf = ({ file, start, code }: Declaration): string => file.text.slice(start, code);
 
@@ -42,8 +42,8 @@ export async function declarationOf(
         .split(", ")
         .concat(name)
         .some((each) => names.includes(each)) &&
-      lines.positionOf(code).line <= symbol.endLine &&
-      symbol.startLine <= lines.positionOf(end).line,
+      lines.lineAt(code) <= symbol.endLine &&
+      symbol.startLine <= lines.lineAt(end),
   );
   if (!found) throw new Refusal(`${description} is not a top-level declaration; move the one that holds it`);
   return found;

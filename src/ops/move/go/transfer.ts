@@ -1,8 +1,8 @@
 // Carries declarations to other files, and spells each name as its new place requires.
-import { applyEdits, type TextEdit } from "../../../base/edits";
+import { applyEdits, editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
-import { append, remembered } from "../../../base/maps";
+import { groupBy, remembered } from "../../../base/maps";
 import { withLf } from "../../../base/text";
 import { format } from "../../../toolchains/go/gofmt";
 import type { Layout } from "../../../toolchains/go/layout";
@@ -36,20 +36,8 @@ export function refuseIfCgo(moved: Iterable<Declaration>): void {
 }
 
 async function textOf(context: Context, file: Source, pieces: Piece[], edits: TextEdit[]): Promise<string[]> {
-  const slice = (start: number, end: number): string =>
-    withLf(
-      applyEdits(
-        file.text.slice(start, end),
-        edits
-          .filter((edit) => holds({ start, end }, edit.start))
-          .map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
-      ),
-    );
-  const runs = new Map<number, Piece[]>();
-  for (const piece of pieces) {
-    const key = piece.memberOf?.group?.start ?? piece.start;
-    append(runs, key, piece);
-  }
+  const slice = (start: number, end: number): string => withLf(editedRange(file.text, { start, end }, edits));
+  const runs = groupBy(pieces, ({ memberOf, start }) => memberOf?.group?.start ?? start);
   const texts: string[] = [];
   for (const run of runs.values()) {
     const { start, code, end, memberOf } = run[0] as Piece;
@@ -99,11 +87,7 @@ export class Transfer {
     const homeOf = (use: Use): Source | undefined => this.newHomes.get(`${use.from} ${use.name}`);
     const isHiddenAt = (name: string, places: Use[]): boolean =>
       file.locals.some((local) => local.name === name && places.some((use) => holds(local, use.start)));
-    const groups = new Map<string, Use[]>();
-    for (const use of uses) {
-      const key = homeOf(use)?.package ?? `${use.qualifier} ${use.from}`;
-      append(groups, key, use);
-    }
+    const groups = groupBy(uses, (use) => homeOf(use)?.package ?? `${use.qualifier} ${use.from}`);
     return [...groups.values()].flatMap((group) => {
       const first = group[0] as Use;
       const home = homeOf(first) ?? (first.from === file.package ? file : undefined);

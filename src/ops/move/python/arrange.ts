@@ -1,7 +1,7 @@
 // Writes the source and the destination, with their imports of each other in one of several places.
 import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { append } from "../../../base/maps";
-import { startsLine } from "../../../syntax/indentation";
+import { startsLine, usualUnit } from "../../../syntax/indentation";
 import { withLines } from "../../../toolchains/import-edits";
 import { addImport } from "../../../toolchains/python/edit-imports";
 import { modulePath } from "../../../toolchains/python/layout";
@@ -9,7 +9,7 @@ import type { Context } from "../../op";
 import { type Cargo, linesOf } from "./cargo";
 import { isMainGuard } from "./effects";
 import { carried, insertedBefore, lineFor, redirected, removeItems, type Wanted } from "./import-text";
-import { isImport, itemsOf, type Module, type Top, textOf, type Use } from "./module";
+import { type Item, isImport, itemsOf, type Module, type Top, textOf, type Use } from "./module";
 import { type Ends, type Need, needsOf } from "./needs";
 import type { Project } from "./project";
 
@@ -91,12 +91,31 @@ async function importForTypes(
   if (guard) return project.edit(module, [insertedBefore(module.text, guard.start, wanted.map(lineFor))]);
   if (!module.bindings.has("TYPE_CHECKING"))
     await importAtTop(context, project, path, { from: "typing", name: "TYPE_CHECKING" });
-  const indent = /^[ \t]+(?=\S)/m.exec(module.text)?.[0] ?? "    ";
+  const indent = usualUnit(module.text) ?? "    ";
   await insertBelowImports(
     project,
     path,
     ["if TYPE_CHECKING:", ...wanted.map((each) => indent + lineFor(each))].join("\n"),
   );
+}
+
+/** The moved statements, with the blank lines that they had between them. */
+function movedCode(source: Module, tops: Top[], copyOf: (top: Top) => string): string {
+  const gapAbove = (top: Top, previous: Top): string => {
+    const gap = source.text.slice(linesOf(source, previous).end, linesOf(source, top).start);
+    return gap.trim() ? "\n\n\n" : `\n${gap}`;
+  };
+  return tops.map((top, i) => (i ? gapAbove(top, tops[i - 1] as Top) : "") + copyOf(top)).join("");
+}
+
+/** It goes at the end, or above the first statement that runs with it. */
+async function insertCode(project: Project, path: string, code: string, names: Set<string>): Promise<void> {
+  const dest = await project.read(path);
+  const firstUser = dest.tops.find(
+    (top) => isMainGuard(dest, top) || top.uses.some(({ name, when }) => when === "load" && names.has(name)),
+  );
+  const at = firstUser ? linesOf(dest, firstUser).start : dest.text.length;
+  project.write(path, between(dest.text.slice(0, at), code, dest.text.slice(at)));
 }
 
 /** Gives the names that the moved code now imports inside its functions. */
@@ -121,19 +140,7 @@ export async function writeDestination(
       ),
   ];
   const copyOf = (top: Top): string => editedRange(source.text, linesOf(source, top), edits).trimEnd();
-  const code = cargo.tops.map((top, i) => {
-    const previous = cargo.tops[i - 1];
-    const gap = previous && source.text.slice(linesOf(source, previous).end, linesOf(source, top).start);
-    return (gap === undefined ? "" : gap.trim() ? "\n\n\n" : `\n${gap}`) + copyOf(top);
-  });
-
-  const dest = await after.read(path);
-  const firstUser = dest.tops.find(
-    (top) =>
-      isMainGuard(dest, top) || top.uses.some(({ name, when }) => when === "load" && cargo.names.has(name)),
-  );
-  const at = firstUser ? linesOf(dest, firstUser).start : dest.text.length;
-  after.write(path, between(dest.text.slice(0, at), code.join(""), dest.text.slice(at)));
+  await insertCode(after, path, movedCode(source, cargo.tops, copyOf), cargo.names);
 
   const postpones = itemsOf(source).some(
     ({ name, statement }) => statement.from?.text === "__future__" && name === "annotations",
@@ -141,12 +148,9 @@ export async function writeDestination(
   if (postpones && (!ends.dest.text || cargo.tops.some(({ hasAnnotations }) => hasAnnotations)))
     await importAtTop(context, after, path, { from: "__future__", name: "annotations" });
   for (const { wanted } of needs.filter((need) => !need.isTypeOnly && !deferred.includes(need))) {
-    await removeItems(
-      after,
-      path,
-      ({ local, statement }) =>
-        statement.when === "type" && statement.isGlobal && local === (wanted.alias ?? wanted.name),
-    );
+    const isForTypes = ({ local, statement }: Item): boolean =>
+      statement.when === "type" && statement.isGlobal && local === (wanted.alias ?? wanted.name);
+    await removeItems(after, path, isForTypes);
     await importAtTop(context, after, path, wanted);
   }
   for (const block of blocks) await insertBelowImports(after, path, copyOf(block));

@@ -1,7 +1,3 @@
-// Which statements do more, as a module loads, than bind names.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { typeshedFolder } from "../../../toolchains/python/layout";
 import { isDefinition, isImport, isWrite, type Module, rebinds, type Top, textOf, type Use } from "./module";
 import type { Project } from "./project";
 
@@ -12,13 +8,6 @@ const OUTSIDE_WORLD =
   /^(os(?!\.path)|sys\.(std|path)\w*|random|time|atexit|signal|socket|subprocess|shutil)\./;
 const MUTATOR =
   /^(append|appendleft|add|extend|insert|update|setdefault|pop|popitem|remove|discard|clear|sort|reverse|register)$/;
-
-const stub = readFileSync(join(typeshedFolder, "stdlib", "builtins.pyi"), "utf8");
-export const builtins: ReadonlySet<string> = new Set(
-  [...stub.matchAll(/^(?:(?: {4})?(?:def|class) (?!_)(\w+)(?!\w|\((?:self|cls))|(\w+)(?::| =))/gm)].map(
-    ([, a, b]) => (a ?? b) as string,
-  ),
-);
 
 /** Whether a use changes the object that the name stands for. */
 export function mutates(use: Use): boolean {

@@ -18,17 +18,12 @@ export const lineFor = (wanted: Wanted): string =>
 
 /** The import that binds the module `specifier` to `local`. */
 export function moduleAs(specifier: string, local: string): Wanted {
-  const [, dots, parent, name] = /^(\.*)(?:(.*)\.)?([^.]*)$/.exec(specifier) as unknown as [
-    string,
-    string,
-    string | undefined,
-    string,
-  ];
-  return { from: dots + (parent ?? "") || undefined, name, alias: name === local ? undefined : local };
+  const [, dots = "", parent = "", name = ""] = /^(\.*)(?:(.*)\.)?([^.]*)$/.exec(specifier) ?? [];
+  return { from: dots + parent || undefined, name, alias: name === local ? undefined : local };
 }
 
 /** What separates the statement at `offset` from one that is put next to it. */
-export const gapAt = (text: string, offset: number): string =>
+const gapAt = (text: string, offset: number): string =>
   startsLine(text, offset) ? `\n${indentAt(text, offset)}` : "; ";
 
 export function insertedBefore(text: string, start: number, lines: string[]): TextEdit {

@@ -1,15 +1,13 @@
 // The places that name a module in text, such as documents and comments.
 import { posix } from "node:path";
-import { Refusal } from "../../../base/errors";
-import { Lines } from "../../../base/lines";
+import { attempt, Refusal } from "../../../base/errors";
+import { holds, Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
-import { someOf } from "../../../base/text";
+import { escapeRegExp, someOf } from "../../../base/text";
 import { isSource, modulePath } from "../../../toolchains/python/layout";
 import type { Project } from "./project";
 
 const MAX_LISTED = 10;
-const escaped = (text: string): string =>
-  text.replace(/[^\p{ID_Continue}]/gu, (char) => `[${char.replace(/[\\\]^]/, "\\$&")}]`);
 
 /** The absolute name of the module at `path`. */
 export function dottedName(project: Project, path: string): string {
@@ -17,7 +15,8 @@ export function dottedName(project: Project, path: string): string {
   return posix.relative(root, modulePath(path)).replaceAll("/", ".");
 }
 
-export const dottedPattern = (project: Project, path: string): string => escaped(dottedName(project, path));
+export const dottedPattern = (project: Project, path: string): string =>
+  escapeRegExp(dottedName(project, path));
 
 /** The lines that match `pattern` outside import statements, in the files that hold `word`. */
 export async function mentionsOf(
@@ -28,16 +27,14 @@ export async function mentionsOf(
   const found = new Map<string, string>();
   const regex = new RegExp(`(?<![.\\p{ID_Continue}])(${pattern})(?!\\p{ID_Continue})`, "gu");
   for (const path of await project.workspace.filesContaining(word)) {
-    const lines = new Lines(project.workspace.read(path) ?? "");
-    for (const { index } of lines.text.matchAll(regex)) {
-      const module = isSource(path) ? await project.read(path) : undefined;
-      const code = [
-        ...(module?.imports ?? []),
-        ...(module?.uses.filter(({ when }) => when !== "doctest") ?? []),
-      ];
-      if (!code.some(({ start, end }) => start <= index && index < end))
-        found.set(`${path}:${lines.lineAt(index)}`, lines.slice(lines.lineAt(index)));
-    }
+    // A log or a data file may be too large to read.
+    const lines = new Lines(attempt(() => project.workspace.read(path)) ?? "");
+    const offsets = Array.from(lines.text.matchAll(regex), ({ index }) => index);
+    const module = offsets.length && isSource(path) ? await project.read(path) : undefined;
+    const code = module ? [...module.imports, ...module.uses.filter(({ when }) => when !== "doctest")] : [];
+    for (const offset of offsets)
+      if (!code.some((range) => holds(range, offset)))
+        found.set(`${path}:${lines.lineAt(offset)}`, lines.slice(lines.lineAt(offset)));
   }
   return [...found].map(([place, line]) => ({ place, line }));
 }
@@ -67,5 +64,3 @@ export function mentionWarning(name: string, mentions: { place: string }[]): str
       ]
     : [];
 }
-
-export const pathPattern = (path: string): string => escaped(path);

@@ -156,7 +156,8 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
   refuseIfTied(source, cargo);
   await refuseIfModuleIsCompared(before, from, name);
   const users = await usersOf(before, modules, source, name);
-  for (const each of new Set(touched)) refuseIfAssigned(await usersOf(before, modules, source, each), each);
+  for (const each of new Set(touched))
+    refuseIfAssigned(each === name ? users : await usersOf(before, modules, source, each), each);
   refuseIfRebound(source, cargo, name, users);
   const strings = await stringsNaming(before, from, modules);
   refuseIfPatched(strings, touched, from);

@@ -1,6 +1,6 @@
 // The strings in code and settings by which a running program finds a module, or a name in it.
 import { posix } from "node:path";
-import { Refusal } from "../../../base/errors";
+import { attempt, Refusal } from "../../../base/errors";
 import { Lines, type Range } from "../../../base/lines";
 import type { Node } from "../../../languages/language";
 import { field } from "../../../languages/rules";
@@ -12,7 +12,7 @@ import { itemsOf, type Module } from "./module";
 import type { Project } from "./project";
 
 /** The range is that of the module's name. */
-interface Naming extends Range {
+export interface Naming extends Range {
   path: string;
   place: string;
   kind: "lookup" | "patch" | "unknown";
@@ -132,7 +132,7 @@ export async function stringsNaming(project: Project, from: string, modules: Mod
       await withParser("python", (parse) => inCode(project, source, user, parse(user.text))),
     );
   for (const path of await project.workspace.filesContaining(name)) {
-    const text = SETTINGS.test(path) && !isSource(path) ? project.workspace.read(path) : undefined;
+    const text = SETTINGS.test(path) && attempt(() => project.workspace.read(path));
     if (text) add(path, text, inSettings(project, source, path, text));
   }
   return namings;

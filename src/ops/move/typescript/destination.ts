@@ -114,7 +114,8 @@ function refuseIfCaptured(move: Move, dest: Module, arriving: string[]): void {
   if (captured) throw clash(dest.path, captured.name);
 }
 
-function extend(move: Move, dest: Module, shared: Shared): void {
+/** The destination's imports and re-exports of what moves give way to it. It refuses any other of its name. */
+function makeRoom(move: Move, dest: Module): void {
   const { source, modules, names } = move;
   const draft = move.draftOf(dest);
   for (const name of names) {
@@ -132,8 +133,9 @@ function extend(move: Move, dest: Module, shared: Shared): void {
     if (name === "default" && !move.staysDefault) throw clash(dest.path, "the default export");
     if (rival && !dest.isCommonJs) draft.unexport([rival]);
   }
-  draft.wanted.push(...[...carriedImports(move), ...shared.helpers].filter((each) => !has(move, dest, each)));
-  refuseIfCaptured(move, dest, [...names, ...draft.wanted.map(({ local }) => local)]);
+}
+
+function refuseIfNewlyLoaded(move: Move, dest: Module): void {
   const newcomer = [...move.drafts.values()].find(
     ({ module, wanted }) =>
       module !== dest &&
@@ -144,7 +146,9 @@ function extend(move: Move, dest: Module, shared: Shared): void {
     throw new Refusal(
       `${dest.path} runs code when it loads, and ${newcomer.module.path} would start to load it; choose another file`,
     );
+}
 
+function refuseIfDirectivesDiffer(source: Module, dest: Module): void {
   const [ours, theirs] = [source, dest].map(
     (each) =>
       directivesOf(each)
@@ -156,9 +160,10 @@ function extend(move: Move, dest: Module, shared: Shared): void {
     throw new Refusal(
       `the code runs under ${ours}, and ${dest.path} has ${theirs}; give both the same first`,
     );
+}
 
-  const text = movedText(move, shared);
-  const isAssignment = move.exports.some(({ local }) => !local) && source.isCommonJs;
+/** The statement of the destination that the moved code must stand above. */
+function successorIn(move: Move, dest: Module): ts.Node | undefined {
   // Unlike a function, a constant must stand above the code that runs with it.
   const isHoisted = move.statements.every(
     (each) => ts.isFunctionDeclaration(each) || move.isType(namesOf(each)[0]),
@@ -169,8 +174,22 @@ function extend(move: Move, dest: Module, shared: Shared): void {
   const isUser = (each: ts.Node): boolean =>
     !isHoisted &&
     needs.every(({ end }) => end <= each.pos) &&
-    referencesIn(each).some(({ name }) => names.has(name));
-  const next = isAssignment ? undefined : dest.statements.find((each) => wholeExportOf(each) || isUser(each));
+    referencesIn(each).some(({ name }) => move.names.has(name));
+  return dest.statements.find((each) => wholeExportOf(each) || isUser(each));
+}
+
+function extend(move: Move, dest: Module, shared: Shared): void {
+  const { source, names } = move;
+  const draft = move.draftOf(dest);
+  makeRoom(move, dest);
+  draft.wanted.push(...[...carriedImports(move), ...shared.helpers].filter((each) => !has(move, dest, each)));
+  refuseIfCaptured(move, dest, [...names, ...draft.wanted.map(({ local }) => local)]);
+  refuseIfNewlyLoaded(move, dest);
+  refuseIfDirectivesDiffer(source, dest);
+
+  const text = movedText(move, shared);
+  const isAssignment = move.exports.some(({ local }) => !local) && source.isCommonJs;
+  const next = isAssignment ? undefined : successorIn(move, dest);
   const exported = [...shared.needed].filter((name) => !dest.exports.some((each) => each.name === name));
   if (next) draft.insert(extentOf(dest, next).start, `${text}\n\n`);
   else {

@@ -1,7 +1,8 @@
 // The changes to one file, gathered against its original text and written in its own style.
 import * as ts from "typescript/ast";
 import type { Range } from "../../../base/lines";
-import { append } from "../../../base/maps";
+import { groupBy } from "../../../base/maps";
+import { CONTINUES_LINE } from "../../../languages/typescript/editing";
 import {
   replaced,
   withItems,
@@ -41,7 +42,7 @@ export class Style {
     );
     this.quote =
       (link ? text.charAt(link.end) : text.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "")).match(/["']/)?.[0] ?? '"';
-    this.semicolon = (sample ? sample.getText().endsWith(";") : /;\s*(\}|$)/m.test(text)) ? ";" : "";
+    this.semicolon = (sample ? text[rangeOf(sample).end - 1] === ";" : /;\s*(\}|$)/m.test(text)) ? ";" : "";
     this.space = /^(import|export|const) (type )?\{\S/m.test(text) ? "" : " ";
   }
 
@@ -69,9 +70,9 @@ export class Style {
   /** One line for each module and kind. */
   lines(keyword: "import" | "export", wanted: Wanted[]): string[] {
     const isListed = (each: Wanted): boolean => keyword === "export" || this.isListed(each);
-    const groups = new Map<string, Wanted[]>();
-    for (const each of wanted)
-      append(groups, JSON.stringify([each.specifier, !each.isType, isListed(each) || each.local]), each);
+    const groups = groupBy(wanted, (each) =>
+      JSON.stringify([each.specifier, !each.isType, isListed(each) || each.local]),
+    );
     return [...groups.values()].map((group) => {
       const [first] = group as [Wanted];
       const { specifier, isType, imported, local, attributes = "" } = first;
@@ -128,7 +129,8 @@ export class Draft {
     else this.remove(range);
   }
 
-  addBelow({ end }: ts.Node, lines: string[]): void {
+  addBelow(statement: ts.Node, lines: string[]): void {
+    const { end } = rangeOf(statement);
     const rest = /^[ \t]*(\/\/.*)?/.exec(this.module.file.text.slice(end))?.[0] ?? "";
     if (lines.length) this.insert(end + rest.length, `\n${lines.join("\n")}`);
   }
@@ -169,7 +171,24 @@ export class Draft {
         );
       });
     }
+    this.guardStatements();
     return this.steps.toSorted((a, b) => b.at - a.at).reduce((text, { apply }) => apply(text), file.text);
+  }
+
+  /** A statement that starts with a bracket must not go on from what now stands above it. */
+  private guardStatements(): void {
+    const { file, statements } = this.module;
+    const changes = this.steps.map(({ at }) => at);
+    let mayBeOpen = !this.style.semicolon;
+    for (const [i, statement] of statements.entries()) {
+      const [above, start] = [statements[i - 1]?.pos ?? 0, statement.getStart()];
+      const isBare = CONTINUES_LINE.test(file.text.charAt(start)) && file.text[start - 1] !== ";";
+      if (mayBeOpen && isBare && changes.some((at) => at > above - 1 && at <= start))
+        this.replace({ start, end: start }, ";");
+      mayBeOpen ||=
+        file.text[statement.end - 1] !== ";" &&
+        (ts.isVariableStatement(statement) || ts.isExpressionStatement(statement));
+    }
   }
 
   private without(text: string, loading: Loading, removed: Loading[]): string {

@@ -8,9 +8,9 @@ import { isNameOfParent } from "../../../toolchains/typescript/nodes";
 import { completerOf, runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
 import { placeOf } from "./location";
-import { holds, type Link, type Module } from "./modules";
+import { holds, type Link, loadingOf, type Module } from "./modules";
 import type { Move } from "./move";
-import { isAssigned, referencesIn, walk } from "./references";
+import { isAssigned, nodesIn, referencesIn } from "./references";
 import { isRelative } from "./specifiers";
 
 const movedAs = (move: Move, name: string | undefined): Export | undefined =>
@@ -26,10 +26,11 @@ function followNamespace(move: Move, module: Module, binding: Binding, specifier
   const uses = module.statements.flatMap(referencesIn).filter(({ name }) => name === binding.local);
   const moved = uses.filter(({ node }) => movedAs(move, memberOf(node)));
   const members = new Set(moved.map(({ node }) => memberOf(node) as string));
-  let isTaken = members.has("default");
-  walk(module.file, (node) => {
-    if (ts.isIdentifier(node) && members.has(node.text) && memberOf(node) !== node.text) isTaken = true;
-  });
+  const isTaken =
+    members.has("default") ||
+    nodesIn([module.file]).some(
+      (node) => ts.isIdentifier(node) && members.has(node.text) && memberOf(node) !== node.text,
+    );
   // Called as a member, a function gets the module as `this`.
   const usesThis = move.statements.some(
     (each) => !ts.isClassDeclaration(each) && /\bthis[.[]/.test(each.getText()),
@@ -92,7 +93,7 @@ function follow(move: Move, module: Module, link: Link): boolean {
   if (isForeign && !isRelative(link.specifier) && isRelative(specifier)) return false;
   const statement = module.statements.find((each) => holds(each, link));
   if (statement && ts.isExportDeclaration(statement)) return followBarrel(move, module, statement, specifier);
-  const loading = module.loadings.find(({ start, end }) => start < link.end && link.end < end);
+  const loading = loadingOf(module, link);
   if (!loading) {
     const member = link.node.parent && ts.isCallExpression(link.node.parent) && memberOf(link.node.parent);
     return Boolean(module.isCommonJs && member && member !== "then" && !movedAs(move, member));
@@ -120,17 +121,15 @@ function follow(move: Move, module: Module, link: Link): boolean {
 
 /** Whether what stays in a CommonJS source may reach what moves through `exports` or `this`. */
 function readsOwnExports(move: Move): boolean {
-  let found = false;
-  for (const statement of move.source.statements.filter((each) => !move.statements.includes(each)))
-    walk(statement, (node) => {
-      const isExports = ts.isPropertyAccessExpression(node)
-        ? node.getText() === "module.exports"
-        : ts.isIdentifier(node) && node.text === "exports" && !isNameOfParent(node);
-      if (node.kind === ts.SyntaxKind.ThisKeyword) found ||= Boolean(movedAs(move, memberOf(node)));
-      else if (isExports && node.getStart() !== statement.getStart() && !isAssigned(node))
-        found ||= !memberOf(node) || Boolean(movedAs(move, memberOf(node)));
-    });
-  return found;
+  const reaches = (node: ts.Node, statement: ts.Node): boolean => {
+    if (node.kind === ts.SyntaxKind.ThisKeyword) return Boolean(movedAs(move, memberOf(node)));
+    const isExports = ts.isPropertyAccessExpression(node)
+      ? node.getText() === "module.exports"
+      : ts.isIdentifier(node) && node.text === "exports" && !isNameOfParent(node);
+    if (!isExports || node.getStart() === statement.getStart() || isAssigned(node)) return false;
+    return !memberOf(node) || Boolean(movedAs(move, memberOf(node)));
+  };
+  return move.staying.some((statement) => nodesIn([statement]).some((node) => reaches(node, statement)));
 }
 
 /** Gives the reason, if there is one, why the source must go on exporting what moves. */

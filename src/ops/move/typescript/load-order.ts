@@ -5,7 +5,7 @@ import { remembered } from "../../../base/maps";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
 import { JAVASCRIPT } from "../../../toolchains/typescript/file-names";
 import { wholeExportOf } from "./exports";
-import { holds, type Module, type Modules, type Origin } from "./modules";
+import { holds, loadingOf, type Module, type Modules, type Origin } from "./modules";
 import { isCalled, isTypeDeclaration, referencesIn } from "./references";
 
 interface Read extends Origin {
@@ -28,7 +28,7 @@ class Loader {
     const dropsUnused = !JAVASCRIPT.test(module.path) && !module.options.verbatimModuleSyntax;
     return module.links.flatMap((link) => {
       const { parent } = link.node;
-      const loading = module.loadings.find(({ start, end }) => start < link.end && link.end < end);
+      const loading = loadingOf(module, link);
       const bindings = loading ? bindingsIn(loading) : [];
       const isDropped = dropsUnused && bindings.length && !bindings.some(({ local }) => values.has(local));
       const isStatic = loading

@@ -4,7 +4,7 @@ import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import type { Module } from "./modules";
-import { referencesIn, walk } from "./references";
+import { nodesIn, referencesIn, walk } from "./references";
 import { isLiteral, loadedBy, resolved } from "./specifiers";
 
 export const placeOf = ({ path, file }: Module, node: ts.Node): string =>
@@ -52,14 +52,8 @@ export function refuseIfBoundToFile(module: Module, statements: ts.Node[], to: s
       name === "__filename" ? !givesFolder(node) : name === "module" && !module.isCommonJs,
     )
     .map(({ node }) => node);
-  for (const statement of statements)
-    walk(
-      statement,
-      (node) =>
-        void (
-          dependsOnFile(node) && found.push(ts.isPropertyAccessExpression(node.parent) ? node.parent : node)
-        ),
-    );
+  for (const node of nodesIn(statements).filter(dependsOnFile))
+    found.push(ts.isPropertyAccessExpression(node.parent) ? node.parent : node);
   if (found[0])
     throw new Refusal(
       `${found[0].getText()} at ${placeOf(module, found[0])} would mean another file in ${to}; pass it in first`,
@@ -113,8 +107,7 @@ export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to:
     .flatMap(referencesIn)
     .filter(({ name }) => /^__(dir|file)name$/.test(name) && !module.declarations.has(name))
     .map(({ node }) => node);
-  for (const statement of statements)
-    walk(statement, (node) => void (dependsOnFolder(node) && found.push(node)));
+  found.push(...nodesIn(statements).filter(dependsOnFolder));
   if (found[0])
     throw new Refusal(
       `${found[0].getText().split("\n")[0]} at ${placeOf(module, found[0])} would mean something else in ${posix.dirname(to)}/; keep the folder, or pass the path in first`,

@@ -5,6 +5,7 @@ import type { CompilerOptions } from "typescript/async";
 import type { Range } from "../../../base/lines";
 import { append } from "../../../base/maps";
 import { isUnder, relativeWithin } from "../../../base/project";
+import { compareText } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { type Binding, type Loading, loadingsOf } from "../../../toolchains/typescript/bound-names";
 import { bindingsIn } from "../../../toolchains/typescript/edit-imports";
@@ -50,7 +51,11 @@ export interface Origin {
 export const linkOf = ({ links }: Module, specifier: string | undefined): Link | undefined =>
   links.find((link) => link.specifier === specifier);
 
-export const holds = (outer: ts.Node, { end }: Range): boolean => outer.pos < end && end <= outer.end;
+export const loadingOf = ({ loadings }: Module, link: Link): Loading | undefined =>
+  loadings.find(({ start, end }) => start < link.end && link.end < end);
+
+export const holds = (outer: ts.Node, { end }: Pick<Range, "end">): boolean =>
+  outer.pos < end && end <= outer.end;
 
 export class Modules {
   readonly loaded = new Map<string, Module>();
@@ -90,7 +95,7 @@ export class Modules {
     }
     return [...this.loaded.values()]
       .filter(({ links }) => links.some(({ target }) => target === path))
-      .sort((a, b) => (a.path < b.path ? -1 : 1));
+      .sort((a, b) => compareText(a.path, b.path));
   }
 
   behind(module: Module, specifier: string | undefined): Module | undefined {

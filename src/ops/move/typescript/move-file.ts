@@ -6,7 +6,7 @@ import { applyEdits, type TextEdit } from "../../../base/edits";
 import { attempt, Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
-import { escapeRegExp } from "../../../base/text";
+import { escapeRegExp, someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { CONFIG, JAVASCRIPT, MANIFEST, stemOf } from "../../../toolchains/typescript/file-names";
 import { parsedFile } from "../../../toolchains/typescript/fix-imports";
@@ -69,6 +69,28 @@ function referenceEdits({ path, file }: Module, moves: Moves): TextEdit[] {
     const text = relativePath(moves.get(path) ?? path, moves.get(target) ?? target);
     return { start, end: start + written.length, text };
   });
+}
+
+async function componentEdits(
+  programs: Programs,
+  after: Workspace,
+  source: Module,
+  moves: Moves,
+): Promise<Map<string, TextEdit[]>> {
+  const edits = new Map<string, TextEdit[]>();
+  for (const link of await componentLinks(source)) {
+    const { path, specifier, start, end } = link;
+    if (!link.target)
+      throw new Refusal(
+        `${path} imports ${specifier}, which may be ${source.path} by an alias that no tsconfig.json gives; add it to paths, or write the new path there first`,
+      );
+    append(edits, path, {
+      start,
+      end,
+      text: respelled(programs, after, { ...source, path }, link, moves),
+    });
+  }
+  return edits;
 }
 
 async function mentionsOf(
@@ -139,20 +161,7 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
     rewrite(module.path, [...edits, ...referenceEdits(module, moves)]);
   }
   const source = modules.loaded.get(from) as Module;
-  const inComponents = new Map<string, TextEdit[]>();
-  for (const link of await componentLinks(source)) {
-    const { path, specifier, start, end } = link;
-    if (!link.target)
-      throw new Refusal(
-        `${path} imports ${specifier}, which may be ${from} by an alias that no tsconfig.json gives; add it to paths, or write the new path there first`,
-      );
-    append(inComponents, path, {
-      start,
-      end,
-      text: respelled(programs, after, { ...source, path }, link, moves),
-    });
-  }
-  for (const [path, edits] of inComponents) rewrite(path, edits);
+  for (const [path, edits] of await componentEdits(programs, after, source, moves)) rewrite(path, edits);
 
   const warnings: string[] = [];
   if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))
@@ -160,8 +169,6 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
       `${from} is behind an entry point of its package; point package.json and the build at ${to}`,
     );
   const mentions = await mentionsOf(programs, workspace.with({ files }), from, to);
-  const more = mentions.length > MAX_MENTIONS ? ` and ${mentions.length - MAX_MENTIONS} more files` : "";
-  if (mentions.length)
-    warnings.push(`the old path is still mentioned in ${mentions.slice(0, MAX_MENTIONS).join(", ")}${more}`);
+  if (mentions.length) warnings.push(`the old path is still mentioned in ${someOf(mentions, MAX_MENTIONS)}`);
   return { files, warnings };
 };

@@ -1,5 +1,6 @@
 // One move of top-level declarations, and what the source and the destination then need from each other.
 import * as ts from "typescript/ast";
+import { remembered } from "../../../base/maps";
 import { JAVASCRIPT, SOURCE } from "../../../toolchains/typescript/file-names";
 import { Draft, type Wanted } from "./draft";
 import { type Export, starOf } from "./exports";
@@ -10,6 +11,8 @@ import { isRelative, specifierFor } from "./specifiers";
 export class Move {
   readonly names: Set<string>;
   readonly references: Reference[];
+  /** The source's other statements. */
+  readonly staying: ts.Node[];
   /** The source's exports of what moves. */
   readonly exports: Export[];
   readonly dest: Module | undefined;
@@ -25,6 +28,7 @@ export class Move {
     this.dest = modules.loaded.get(to);
     this.names = new Set(statements.flatMap(namesOf));
     this.references = statements.flatMap(referencesIn);
+    this.staying = source.statements.filter((each) => !statements.includes(each));
     const exports = source.exports.filter(
       ({ statement, local = "", specifier }) =>
         statements.includes(statement) || (!specifier && this.names.has(local)),
@@ -34,9 +38,7 @@ export class Move {
   }
 
   draftOf(module: Module): Draft {
-    const draft = this.drafts.get(module.path) ?? new Draft(module, this.modules);
-    this.drafts.set(module.path, draft);
-    return draft;
+    return remembered(this.drafts, module.path, () => new Draft(module, this.modules));
   }
 
   /** A default export stays one, unless the destination has its own. */

@@ -1,5 +1,6 @@
 // The names that a piece of code takes from its file's top level or from the globals, and when it reads them.
 import * as ts from "typescript/ast";
+import { remembered } from "../../../base/maps";
 import { isNameOfParent } from "../../../toolchains/typescript/nodes";
 
 export interface Reference {
@@ -17,6 +18,12 @@ const fieldsOf = (node: ts.Node): Fields => node as Fields;
 /** It does not go below a node for which `visit` gives false. */
 export function walk(node: ts.Node, visit: (node: ts.Node) => unknown): void {
   if (visit(node) !== false) node.forEachChild((child) => void walk(child, visit));
+}
+
+export function nodesIn(roots: ts.Node[]): ts.Node[] {
+  const found: ts.Node[] = [];
+  for (const root of roots) walk(root, (node) => found.push(node));
+  return found;
 }
 
 export const hasModifier = (node: ts.Node, kind: ts.SyntaxKind): boolean =>
@@ -57,17 +64,12 @@ const scopes = new WeakMap<ts.Node, Set<string>>();
 
 /** Its values by name, and its types as `type NAME`. */
 function localsOf(scope: ts.Node): Set<string> {
-  const locals =
-    scopes.get(scope) ??
-    new Set(
-      declarationsIn(scope).flatMap((node) => {
-        const [values, types] = [namesOf(node), namesOf(node).map((name) => `type ${name}`)];
-        if (ts.isClassLikeDeclaration(node) || ts.isEnumDeclaration(node)) return [...values, ...types];
-        return isTypeDeclaration(node) ? types : values;
-      }),
-    );
-  scopes.set(scope, locals);
-  return locals;
+  const keysOf = (node: ts.Node): string[] => {
+    const [values, types] = [namesOf(node), namesOf(node).map((name) => `type ${name}`)];
+    if (ts.isClassLikeDeclaration(node) || ts.isEnumDeclaration(node)) return [...values, ...types];
+    return isTypeDeclaration(node) ? types : values;
+  };
+  return remembered(scopes, scope, () => new Set(declarationsIn(scope).flatMap(keysOf)));
 }
 
 function isUse(node: ts.Identifier): boolean {
@@ -121,21 +123,18 @@ function referenceAt(node: ts.Node, name: string): Reference | undefined {
   return { name, node, isType, isEager };
 }
 
+function referenceOf(node: ts.Node): Reference | undefined {
+  if (ts.isIdentifier(node)) return isUse(node) ? referenceAt(node, node.text) : undefined;
+  // The classic JSX transform calls React.createElement.
+  const isJsx =
+    ts.isJsxOpeningElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxOpeningFragment(node);
+  return isJsx ? referenceAt(node, "React") : undefined;
+}
+
 const known = new WeakMap<ts.Node, Reference[]>();
 
 export function referencesIn(statement: ts.Node): Reference[] {
-  let found = known.get(statement);
-  if (found) return found;
-  const all: (Reference | undefined)[] = [];
-  walk(statement, (node) => {
-    if (ts.isIdentifier(node) && isUse(node)) all.push(referenceAt(node, node.text));
-    // The classic JSX transform calls React.createElement.
-    if (ts.isJsxOpeningElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxOpeningFragment(node))
-      all.push(referenceAt(node, "React"));
-  });
-  found = all.filter((each) => each !== undefined);
-  known.set(statement, found);
-  return found;
+  return remembered(known, statement, () => nodesIn([statement]).flatMap((node) => referenceOf(node) ?? []));
 }
 
 export function isAssigned(node: ts.Node): boolean {
@@ -153,6 +152,8 @@ export function isAssigned(node: ts.Node): boolean {
     ts.isSpreadElement,
     ts.isSpreadAssignment,
     ts.isParenthesizedExpression,
+    ts.isNonNullExpression,
+    ts.isAsExpression,
   ].some((is) => is(parent));
   return ts.isDeleteExpression(parent) || (isPattern && isAssigned(parent));
 }

@@ -2,7 +2,7 @@
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
-import { append } from "../../../base/maps";
+import { groupBy } from "../../../base/maps";
 import { indentAt, startsLine } from "../../../syntax/indentation";
 import { replaced, withItems } from "../../../toolchains/import-edits";
 import { rangeOf } from "../../../toolchains/typescript/bound-names";
@@ -11,7 +11,7 @@ import type { Draft, Wanted } from "./draft";
 import { hasEffect, refuseIfReordered } from "./effects";
 import { type Export, wholeExportOf } from "./exports";
 import { placeOf } from "./location";
-import type { Module } from "./modules";
+import { holds, type Module } from "./modules";
 import type { Move } from "./move";
 import { isAssigned, type Reference, referencesIn } from "./references";
 
@@ -27,8 +27,8 @@ export function extentOf({ file }: Module, statement: ts.Node): Range {
     if (FILE_COMMENT.test(text.slice(pos, end)) || (!isDoc && /\n\s*\n/.test(text.slice(end, start)))) break;
     start = pos;
   }
-  const after = ts.getTrailingCommentRanges(text, statement.end)?.at(-1);
-  return { start, end: after?.end ?? statement.end };
+  const { end } = rangeOf(statement);
+  return { start, end: ts.getTrailingCommentRanges(text, end)?.at(-1)?.end ?? end };
 }
 
 /** Where `export` goes: after any decorators. */
@@ -78,10 +78,8 @@ function refuseIfAssignedAcross(move: Move, staying: Reference[]): void {
 
 /** Takes `gone` out of the file's export lists. CommonJS gets `added` in their place. */
 function withdraw(draft: Draft, gone: Export[], added: string[]): void {
-  const groups = new Map<ts.Node, Export[]>();
-  for (const each of gone) append(groups, each.statement, each);
   let left = added;
-  for (const [statement, group] of groups) {
+  for (const [statement, group] of groupBy(gone, (each) => each.statement)) {
     const [{ item }, ...others] = group as [Export, ...Export[]];
     const whole = wholeExportOf(statement);
     if (whole && item && left.length) {
@@ -103,9 +101,8 @@ function withdraw(draft: Draft, gone: Export[], added: string[]): void {
 /** Exports the declarations that stay and that the moved code uses. Gives the destination's imports of them. */
 function shareHelpers(move: Move, draft: Draft, gone: Export[]): Wanted[] {
   const { source, names, references } = move;
-  const uses = new Map<string, Reference[]>();
-  for (const each of references)
-    if (!names.has(each.name) && source.declarations.has(each.name)) append(uses, each.name, each);
+  const used = references.filter(({ name }) => !names.has(name) && source.declarations.has(name));
+  const uses = groupBy(used, ({ name }) => name);
   const specifier = move.specifier(move.dest ?? source, move.to, source.path);
   const exportOf = (name: string): Export | undefined =>
     source.exports.find((each) => each.local === name && !each.specifier);
@@ -128,32 +125,10 @@ function shareHelpers(move: Move, draft: Draft, gone: Export[]): Wanted[] {
   }));
 }
 
-export interface Shared {
-  /** The destination's imports from the source. */
-  helpers: Wanted[];
-  /** The moved names that other files use. */
-  needed: Set<string>;
-}
-
-export function editSource(move: Move, keepsExports: boolean): Shared {
-  const { source, statements, names } = move;
+/** Takes the statements out. What the source passes on from the destination stands in their place. */
+function cutOut(move: Move, passedOn: Wanted[], specifier: string): void {
+  const { source, statements } = move;
   const draft = move.draftOf(source);
-  const specifier = move.specifier(source, source.path, move.to);
-  const own = move.exports.filter(({ statement }) => statements.includes(statement));
-  const gone = keepsExports ? [] : move.exports.filter((each) => !own.includes(each));
-  const staying = source.statements
-    .filter((each) => !statements.includes(each))
-    .flatMap(referencesIn)
-    .filter(
-      ({ node }) =>
-        !gone.some(
-          ({ item, statement }) => (item ?? statement).pos <= node.pos && node.end <= (item ?? statement).end,
-        ),
-    );
-  refuseIfAssignedAcross(move, staying);
-  const helpers = shareHelpers(move, draft, gone);
-
-  const passedOn = keepsExports ? own.map((each) => move.passedOn(each, specifier)) : [];
   const { style } = draft;
   const forwards = source.isCommonJs
     ? passedOn.map(
@@ -170,7 +145,30 @@ export function editSource(move: Move, keepsExports: boolean): Shared {
     if (forwards.length && statement === statements[0]) draft.replace(range, forwards.join("\n"));
     else draft.remove(range);
   }
+}
 
+export interface Shared {
+  /** The destination's imports from the source. */
+  helpers: Wanted[];
+  /** The moved names that other files use. */
+  needed: Set<string>;
+}
+
+export function editSource(move: Move, keepsExports: boolean): Shared {
+  const { source, statements, names } = move;
+  const draft = move.draftOf(source);
+  const specifier = move.specifier(source, source.path, move.to);
+  const own = move.exports.filter(({ statement }) => statements.includes(statement));
+  const gone = keepsExports ? [] : move.exports.filter((each) => !own.includes(each));
+  const withdrawn = gone.map(({ item, statement }) => item ?? statement);
+  const staying = move.staying
+    .flatMap(referencesIn)
+    .filter(({ node }) => !withdrawn.some((each) => holds(each, node)));
+  refuseIfAssignedAcross(move, staying);
+  const helpers = shareHelpers(move, draft, gone);
+
+  const passedOn = keepsExports ? own.map((each) => move.passedOn(each, specifier)) : [];
+  cutOut(move, passedOn, specifier);
   for (const local of names) {
     const uses = staying.filter(({ name }) => name === local);
     if (uses.length)
