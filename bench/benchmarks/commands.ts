@@ -1,5 +1,5 @@
 // Every command through each interface that has it, on a small tree, a large one and ten times that.
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { rgPath } from "@vscode/ripgrep";
@@ -7,7 +7,7 @@ import { astGrepBinary } from "../lib/ast-grep";
 import { isChosen } from "../lib/cases";
 import { postRead, preRead } from "../lib/hook-events";
 import { type Served, withServer } from "../lib/mcp";
-import { AST_LENS, HOOK, MODULES } from "../lib/paths";
+import { AST_LENS, HOOK, MODULES, ROOT } from "../lib/paths";
 import { type Command, run } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
 import { countSetting } from "../lib/settings";
@@ -29,6 +29,8 @@ interface Row {
   options?: Record<string, string>;
   tool?: string;
   peer?: () => Command["argv"];
+  /** A file changes before each run, so that no remembered answer serves. */
+  followsEdit?: boolean;
   /** It is left out at ten times the size, where its cost is that of a row before it. */
   isAlike?: boolean;
 }
@@ -37,19 +39,28 @@ const graph = (name: string, args: Row["args"]): Row => ({
   name,
   args,
   tool: "graph",
+  followsEdit: true,
   isAlike: name !== "refs",
 });
 const op = (name: string, args: Row["args"]): Row => ({
   name: `op ${name}`,
   args,
   tool: "plan",
+  followsEdit: true,
   isAlike: true,
 });
+const bothWays = (row: Row): Row[] => [row, { ...row, followsEdit: true }];
+const tsc = (): Command["argv"] => [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", "../peer.json"];
 const ROWS: Row[] = [
   { name: "outline", args: { paths: [BOX] }, tool: "outline", peer: () => [astGrepBinary(), "outline", BOX] },
-  { name: "outline", args: { paths: ["."] }, tool: "outline", peer: () => [astGrepBinary(), "outline", "."] },
+  ...bothWays({
+    name: "outline",
+    args: { paths: ["."] },
+    tool: "outline",
+    peer: () => [astGrepBinary(), "outline", "."],
+  }),
   { name: "show", args: { file: BOX, symbols: ["Box3.union"] }, tool: "show" },
-  { name: "search", args: { query: "distance to a plane" }, tool: "find" },
+  ...bothWays({ name: "search", args: { query: "distance to a plane" }, tool: "find" }),
   { name: "grep", args: { regex: "lerp" }, tool: "find", peer: () => [rgPath, "-n", "lerp", "."] },
   { name: "files", args: { glob: "Box*" }, tool: "find", peer: () => [rgPath, "--files", "-g", "Box*"] },
   {
@@ -58,8 +69,8 @@ const ROWS: Row[] = [
     tool: "find",
     peer: () => [astGrepBinary(), "run", "-p", "Math.max($A, $B)", "."],
   },
-  { name: "inspect", tool: "report" },
-  { name: "diff", tool: "report", peer: () => ["git", "diff"] },
+  ...bothWays({ name: "inspect", tool: "report" }),
+  ...bothWays({ name: "diff", tool: "report", peer: () => ["git", "diff"] }),
   { name: "guide", args: { flag: "--dry-run" } },
   graph("refs", { file, symbol: "damp" }),
   graph("callers", { file, symbol: "euclideanModulo" }),
@@ -67,13 +78,13 @@ const ROWS: Row[] = [
   graph("impact", { file, symbol: "pingpong" }),
   graph("trace", { from: `${file}:damp`, to: `${file}:lerp` }),
   graph("flow", { file, symbol: "damp", param: "x" }),
-  { name: "check", args: { path: file }, tool: "report", isAlike: true },
-  { ...op("edit", { file }), options: { old: "lambda * dt", new: "dt * lambda" }, isAlike: false },
+  { name: "check", tool: "report", peer: tsc, followsEdit: true, isAlike: true },
+  { ...op("edit", { file }), options: { old: "lambda * dt", new: "dt * lambda" }, peer: tsc, isAlike: false },
   op("rename-symbol", { file, symbol: "pingpong", new: "bounce" }),
   op("move-symbol", { file, symbol: "inverseLerp", dest: "src/math/lerp.js" }),
   op("extract-function", { file, lines: "98-98", name: "share" }),
   op("inline-symbol", { file, symbol: "generateUUID.uuid" }),
-  op("history", {}),
+  { ...op("history", {}), followsEdit: false },
   { name: "run", args: { command: ["seq", "100000"] }, peer: () => ["seq", "100000"] },
   ...["filters", "task list", "stats", "doctor"].map((name) => ({ name, isAlike: true })),
   { name: "install", args: { flag: "--dry-run" }, options: { agent: "codex" }, isAlike: true },
@@ -92,6 +103,8 @@ async function repository({ parts, copies }: (typeof SIZES)[string]): Promise<Sc
     for (const part of parts)
       cpSync(join(MODULES, "three", part), join(dir, copy ? `copy${copy}` : "", part), { recursive: true });
   writeFileSync(join(dir, "package.json"), '{ "type": "module" }');
+  const compilerOptions = { checkJs: true, noEmit: true, strict: false, module: "nodenext", types: [] };
+  writeFileSync(join(scratch.dir, "peer.json"), JSON.stringify({ compilerOptions, include: ["tree"] }));
   const commit = ["-c", "user.name=bench", "-c", "user.email=", "commit", "-qm", "Start"];
   for (const args of [["init", "-q"], ["add", "."], commit]) run({ argv: ["git", ...args], cwd: dir });
   appendFileSync(join(dir, BOX), "export function added() {}\n");
@@ -100,15 +113,18 @@ async function repository({ parts, copies }: (typeof SIZES)[string]): Promise<Sc
 }
 
 /** After a first run, which fills the caches. */
-async function warm(work: () => unknown): Promise<string> {
+async function warm(work: () => unknown, prepare?: () => void): Promise<string> {
   await work();
-  const times = [await timed(work)];
-  while (times.length < ROUNDS && (times[0] as number) < SLOW_MS) times.push(await timed(work));
+  const times: number[] = [];
+  while (times.length < ROUNDS && (times[0] ?? 0) < SLOW_MS) {
+    prepare?.();
+    times.push(await timed(work));
+  }
   return Math.round(median(times)).toLocaleString("en-US");
 }
 
 async function cell(
-  { name, args = {}, options = {}, tool, peer }: Row,
+  { name, args = {}, options = {}, tool, peer, followsEdit }: Row,
   { dir: cwd, env }: Scratch,
   { call }: Served,
 ): Promise<string> {
@@ -120,11 +136,15 @@ async function cell(
   const named = { ...args, ...options };
   const input =
     tool === name ? named : { [tool === "plan" ? "op" : "command"]: name.replace("op ", ""), args: named };
-  const cli = await warm(() =>
-    run({ argv: [AST_LENS, ...words], cwd, env, statuses: name === "doctor" ? [0, 1, 4] : [0] }),
-  );
-  const server = tool ? ` / ${await warm(() => call(tool, input))}` : "";
-  return cli + server + (peer ? ` (${await warm(() => run({ argv: peer(), cwd, env }))})` : "");
+  const edit = followsEdit ? () => appendFileSync(join(cwd, BOX), `// ${crypto.randomUUID()}\n`) : undefined;
+  // These exit with what they found.
+  const statuses = { doctor: [0, 1, 4], check: [0, 1] }[name];
+  if (!edit) await setTimeout(statSync(join(cwd, BOX)).mtimeMs + SETTLE_MS - Date.now());
+  const cli = await warm(() => run({ argv: [AST_LENS, ...words], cwd, env, statuses }), edit);
+  const server = tool ? ` / ${await warm(() => call(tool, input, name === "check"), edit)}` : "";
+  const other =
+    peer && (await warm(() => run({ argv: peer(), cwd, env, statuses: peer === tsc ? [1, 2] : [0] })));
+  return cli + server + (other ? ` (${other})` : "");
 }
 
 function hookCell({ dir, env }: Scratch): Promise<string> {
@@ -139,19 +159,23 @@ function hookCell({ dir, env }: Scratch): Promise<string> {
 }
 
 export async function commands(): Promise<void> {
-  const labelOf = ({ name, args }: Row): string =>
-    name === "outline" ? `outline ${args?.paths?.[0] === "." ? "DIR" : "FILE"}` : name;
+  const labelOf = ({ name, args, followsEdit }: Row): string => {
+    const what = name === "outline" ? (args?.paths?.[0] === "." ? " DIR" : " FILE") : "";
+    return `\`${name}${what}\`${followsEdit ? " *" : ""}`;
+  };
   const chosen = ROWS.filter((row) => isChosen({ id: labelOf(row) }));
-  const table = [["the Read hook, both events"], ...chosen.map((row) => [`\`${labelOf(row)}\``])];
+  const table = [["the Read hook, both events"], ...chosen.map((row) => [labelOf(row)])];
   for (const [name, size] of Object.entries(SIZES)) {
-    console.error(`${name}...`);
     const place = await repository(size);
     table[0]?.push(await hookCell(place));
     await withServer(place, async (server) => {
-      for (const [i, row] of chosen.entries())
-        table[i + 1]?.push(size.copies > 1 && row.isAlike ? "" : await cell(row, place, server));
+      for (const [i, row] of chosen.entries()) {
+        const text = size.copies > 1 && row.isAlike ? "" : await cell(row, place, server);
+        console.error(`${name}, ${labelOf(row)}: ${text}`);
+        table[i + 1]?.push(text);
+      }
     });
   }
-  console.log("\nMilliseconds: CLI / MCP (peer)");
+  console.log("\nMilliseconds: CLI / MCP (peer). * is after an edit.");
   printTable(["Command", ...Object.keys(SIZES)], table);
 }

@@ -1,4 +1,5 @@
 // Whole-process time and memory of `outline DIR` on large trees, beside ast-grep's native binary.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { astGrepBinary } from "../lib/ast-grep";
 import { OUTLINE } from "../lib/paths";
@@ -29,16 +30,19 @@ export async function directory(): Promise<void> {
       },
       copies > 1 ? 1 : ROUNDS,
     );
+    const afterEdit = (round: number): Command => {
+      writeFileSync(join(tree, "added.ts"), `export function added${round}() {}\n`);
+      return ours("warm");
+    };
+    const lines = Number(/(\d+) LoC/.exec(run(ours("warm")).stdout)?.[1]);
+    const { edited } = timeInterleaved({ edited: { command: afterEdit, expect: /LoC/ } }, ROUNDS);
     rows.push([
       name,
-      Number(/(\d+) LoC/.exec(run(ours("warm")).stdout)?.[1]),
-      ...[peer, empty, warm].map(Math.round),
-      ...[empty, warm].map((ms) => (ms / peer).toFixed(2)),
+      lines,
+      Math.round(peer),
+      ...[empty, warm, edited].map((ms) => `${Math.round(ms)}, ${(ms / peer).toFixed(2)}x`),
       Math.round(peakMegabytes(ours("memory"))),
     ]);
   }
-  printTable(
-    ["Tree", "Lines", "ast-grep ms", "Empty ms", "Warm ms", "Empty ratio", "Warm ratio", "Peak MB"],
-    rows,
-  );
+  printTable(["Tree", "Lines", "ast-grep ms", "Empty cache", "Warm", "After an edit", "Peak MB"], rows);
 }

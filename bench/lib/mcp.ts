@@ -6,7 +6,7 @@ import { AST_LENS } from "./paths";
 import type { Scratch } from "./scratch";
 
 export interface Served {
-  call(name: string, input: Record<string, unknown>): Promise<void>;
+  call(name: string, input: Record<string, unknown>, mayFail?: boolean): Promise<void>;
   pid: number;
 }
 
@@ -19,9 +19,9 @@ export async function withServer<T>({ dir, env }: Scratch, work: (server: Served
   });
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
-  const call: Served["call"] = async (name, input) => {
+  const call: Served["call"] = async (name, input, mayFail) => {
     const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 300_000 });
-    if (isError) throw new Error(JSON.stringify(content));
+    if (isError && !mayFail) throw new Error(JSON.stringify(content));
   };
   return work({ call, pid: transport.pid as number }).finally(() => client.close());
 }
