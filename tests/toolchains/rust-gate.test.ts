@@ -186,6 +186,21 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     });
   });
 
+  test("another platform is one other than the target that cargo is configured for", async () => {
+    // Without `core`, the target need not be installed.
+    vi.stubEnv("RUSTC_BOOTSTRAP", "1");
+    const dir = crate(
+      '#![feature(no_core)]\n#![no_core]\n#[cfg(unix)]\npub mod a {}\n#[cfg(target_arch = "wasm32")]\npub mod b {}\n',
+      { ".cargo/config.toml": '[build]\ntarget = "wasm32-unknown-unknown"\n' },
+      "[lib]\ntest = false\nbench = false\n",
+    );
+    expect((await edit(dir, "a {}", "a { use gone; }")).verdict).toMatchObject({
+      accepted: true,
+      level: "syntax",
+    });
+    expect(await edit(dir, "b {}", "c {}")).toMatchObject({ ...accepted, warnings: [] });
+  });
+
   test("manifests are gated, and crates that are not downloaded are named", async () => {
     const absent = '[dependencies]\nast-lens-absent = "1"\n';
     vi.stubEnv("CARGO_HOME", project());

@@ -1,17 +1,14 @@
 // Where a project's modules are imported from.
 
 import { readdirSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join, posix } from "node:path";
-import { packageRoot } from "../../base/folders";
+import { join, posix } from "node:path";
+import { packageFolder } from "../../base/platform-file";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { python } from ".";
 import { pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
 
-export const basedpyrightFolder: string = dirname(
-  createRequire(join(packageRoot, "package.json")).resolve("basedpyright/package.json"),
-);
+export const basedpyrightFolder: string = packageFolder("basedpyright");
 export const typeshedFolder: string = join(basedpyrightFolder, "dist", "typeshed-fallback");
 export const standardModules: ReadonlySet<string> = new Set(
   readdirSync(join(typeshedFolder, "stdlib")).map((name) => posix.basename(name, ".pyi")),

@@ -1,6 +1,8 @@
 // Code in a compiled file that `cargo check` passes over: doc-tests, and what is meant for another platform.
+
 import { editsBetween, filledRanges } from "../../base/edits";
 import { Lines } from "../../base/lines";
+import { remembered } from "../../base/maps";
 import { run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
 import type { Node } from "../../languages/language";
@@ -12,10 +14,15 @@ const DOC_FENCE = /^[ \t]*\/\/[/!] *```(.*)/gm;
 const TESTED = /^(rust|no_run|should_panic|edition\d+|[,\s])*$/;
 export const PLATFORM_CFG: RegExp = /\bcfg\s*\([^\]]*\b(windows|unix|target_\w+)\b/;
 
-/** The lines of `rustc --print=cfg`, such as `unix` and `target_os="linux"`. */
-export async function hostPlatform(workspace: Workspace): Promise<Set<string>> {
-  const { stdout } = await run("rustc", ["--print=cfg"], { cwd: workspace.root, env: OFFLINE });
-  return new Set(stdout.split("\n"));
+const platforms = new WeakMap<Workspace, Map<string | undefined, Promise<Set<string>>>>();
+
+/** The lines of `rustc --print=cfg`, such as `unix` and `target_os="linux"`. By default the host's. */
+export function platformOf(workspace: Workspace, triple: string | undefined): Promise<Set<string>> {
+  const known = remembered(platforms, workspace, () => new Map());
+  return remembered(known, triple, async () => {
+    const args = ["--print=cfg", ...(triple ? [`--target=${triple}`] : [])];
+    return new Set((await run("rustc", args, { cwd: workspace.root, env: OFFLINE })).stdout.split("\n"));
+  });
 }
 
 /** Whether a `cfg` on one of these nodes leaves it out on this platform. */
@@ -35,7 +42,11 @@ interface BlindSpot {
   level?: "syntax";
 }
 
-export async function blindSpots(workspace: Workspace, path: string): Promise<BlindSpot[]> {
+export async function blindSpots(
+  workspace: Workspace,
+  path: string,
+  triple: string | undefined,
+): Promise<BlindSpot[]> {
   const text = workspace.read(path) ?? "";
   const spots: BlindSpot[] = [];
   const openings = [...text.matchAll(DOC_FENCE)].filter((_, index) => index % 2 === 0);
@@ -46,7 +57,7 @@ export async function blindSpots(workspace: Workspace, path: string): Promise<Bl
     });
   if (!PLATFORM_CFG.test(text)) return spots;
 
-  const platform = await hostPlatform(workspace);
+  const platform = await platformOf(workspace, triple);
   const changes = filledRanges(editsBetween(workspace.original.read(path) ?? "", text));
   const lines = new Lines(text);
   const line = await withTree(text, (root) => {

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
 import type { Workspace } from "../../base/workspace";
-import { type Build, folderOf, type Members, membersAround, type Package } from "./cargo";
+import { type Build, folderOf, type Members, membersAround, type Package, type Seen } from "./cargo";
 import { type FeatureSet, flagsOf, otherFeatureSets, type Source, singly } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
@@ -11,8 +11,7 @@ import { checkPastErrors } from "./past-errors";
 
 export interface Outcome {
   errors: CompilerError[];
-  /** The files that were compiled. */
-  seen: Set<string>;
+  seen: Seen;
   warnings: string[];
   /** One for each set of features, the default set first. */
   builds: Build[];
@@ -22,7 +21,7 @@ const NOT_DOWNLOADED = /--offline|offline mode|failed to download/;
 
 class ProjectBuild implements Outcome {
   readonly errors: CompilerError[] = [];
-  readonly seen = new Set<string>();
+  readonly seen: Seen = new Map();
   readonly warnings: string[] = [];
   readonly builds: Build[] = [];
 
@@ -69,7 +68,7 @@ class ProjectBuild implements Outcome {
     const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
     this.builds.push(usual);
     for (const error of usual.errors) this.errors.push(error);
-    for (const path of usual.seen) this.seen.add(path);
+    for (const entry of usual.seen) this.seen.set(...entry);
     if (usual.problem) return this.cargoFailed(folder, usual.problem, holdsChange);
     if (usual.errors.some(({ hidesErrors }) => hidesErrors)) return;
     for (const set of others) await this.checkWith(set, members);
@@ -92,7 +91,7 @@ class ProjectBuild implements Outcome {
     for (const error of build.errors.filter((found) => !known.has(placeOf(found))))
       this.errors.push({ ...error, message: `${error.message} (with ${label})`, hidesErrors: false });
     const obstacle = build.problem ?? build.errors.find(({ hidesErrors }) => hidesErrors)?.message;
-    if (!obstacle) for (const path of build.seen) this.seen.add(path);
+    if (!obstacle) for (const entry of build.seen) this.seen.set(...entry);
     else if (singly(set).length) for (const single of singly(set)) await this.checkWith(single, members);
     else this.warnings.push(`not fully checked with ${label}: ${obstacle}`);
   }

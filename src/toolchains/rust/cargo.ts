@@ -1,6 +1,6 @@
 // Runs cargo in a mirror, and reads what it says.
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { attempt } from "../../base/errors";
 import { type Finished, requireTool, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
@@ -29,12 +29,14 @@ export interface Members {
   packages: Package[];
 }
 
+/** The root-relative files that rustc read, each with the target triple that cargo was told to build it for, if any. */
+export type Seen = Map<string, string | undefined>;
+
 export interface Build {
   errors: CompilerError[];
   /** All that rustc said, warnings too, each with the file that it is about. */
   messages: { path?: string; message: CompilerMessage }[];
-  /** The root-relative files that rustc read. */
-  seen: Set<string>;
+  seen: Seen;
   /** The root files of the crates that failed. */
   failed: Set<string>;
   /** A crate failed that others need, so that those were not compiled. */
@@ -90,10 +92,16 @@ function dependencyListsOf({ target, filenames: [file = ""] }: Event): string[] 
   return [join(dirname(file), `${basename(file).replace(/^lib|\.\w+$/g, "")}.d`)];
 }
 
-/** rustc lists each file that it read as a Makefile rule without prerequisites. */
-function filesListedIn(list: string): string[] {
-  const rules = (attempt(() => readFileSync(list, "utf8")) ?? "").match(/^[^#\n].*(?=:$)/gm) ?? [];
-  return rules.map((path) => path.replaceAll("\\ ", " "));
+function seenIn(lists: string[], targetFolder: string, pathOf: (file: string) => string | undefined): Seen {
+  const seen: Seen = new Map();
+  for (const list of lists) {
+    const triple = /^([^/]+)\/debug\//.exec(relative(targetFolder, list))?.[1];
+    // rustc lists each file that it read as a Makefile rule without prerequisites.
+    const rules = (attempt(() => readFileSync(list, "utf8")) ?? "").match(/^[^#\n].*(?=:$)/gm) ?? [];
+    for (const path of rules.flatMap((rule) => pathOf(rule.replaceAll("\\ ", " ")) ?? []))
+      seen.set(path, triple);
+  }
+  return seen;
 }
 
 /** Whether the crate that failed kept another from being compiled. */
@@ -149,7 +157,7 @@ export async function cargoCheck(
       message,
       path: pathOf(message.spans.find(({ is_primary }) => is_primary)?.file_name ?? ""),
     })),
-    seen: new Set([...lists, ...recent].flatMap(filesListedIn).flatMap((file) => pathOf(file) ?? [])),
+    seen: seenIn([...lists, ...recent], targetFolder, pathOf),
     failed: new Set(failures.flatMap(({ target }) => pathOf(target.src_path) ?? [])),
     isCutShort: failures.some((failure) => blocksOthers(failure, built, packages)),
     problem,

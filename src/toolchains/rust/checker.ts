@@ -41,7 +41,9 @@ export const checker: Checker = {
     const packages = await Packages.of(workspace);
     for (const path of changed.filter((file) => file.endsWith(".rs") && workspace.exists(file))) {
       if (seen.has(path)) {
-        if (warn) for (const { message, level } of await blindSpots(workspace, path)) warn(message, level);
+        if (warn)
+          for (const { message, level } of await blindSpots(workspace, path, seen.get(path)))
+            warn(message, level);
         continue;
       }
       warn?.(`${path} is in no target that builds here, so only its syntax was checked`, "syntax");

@@ -81,19 +81,18 @@ export class Mirror {
     fs.mkdirSync(this.root, { recursive: true });
     const cargoHome = resolve(process.env.CARGO_HOME ?? join(homedir(), ".cargo"));
     for (const folder of foldersAbove(this.projectRoot)) {
-      const names = attempt(() => fs.readdirSync(folder)) ?? [];
+      const names = new Set(attempt(() => fs.readdirSync(folder)));
+      const mirrored = join(this.home, "tree", folder);
+      // A link that is there already is right, for where it stands says where it leads.
+      for (const link of fs.readdirSync(mirrored, { withFileTypes: true }))
+        if (link.isSymbolicLink() && !names.delete(link.name)) fs.unlinkSync(join(mirrored, link.name));
       for (const name of names) {
         const real = join(folder, name);
         // Cargo reads these anyway, and would apply their flags twice.
         const isReadAnyway = real === cargoHome || (name === ".cargo" && relativeWithin(folder, this.home));
         if (real === onTheWay || name === ".git" || isReadAnyway) continue;
         const entry = name === "Cargo.lock" ? { bytes: () => fs.readFileSync(real) } : { link: real };
-        attempt(() => place(join(this.home, "tree", real), entry, lastUse));
-      }
-      const present = new Set(names);
-      for (const name of fs.readdirSync(join(this.home, "tree", folder))) {
-        const path = join(this.home, "tree", folder, name);
-        if (!present.has(name) && lstat(path)?.isSymbolicLink()) fs.unlinkSync(path);
+        attempt(() => place(join(mirrored, name), entry, lastUse));
       }
       onTheWay = folder;
     }

@@ -1,5 +1,6 @@
 // The uses that rust-analyzer leaves out of a rename: in macro definitions, under features that it has off,
 // in generated code's callers. The compiler points to each.
+
 import { sortedEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import type { Lines } from "../../base/lines";
@@ -8,6 +9,7 @@ import { withEdits } from "../capture";
 import { keyOf, linesOf, wordOffsets } from "../places";
 import type { Place } from "../toolchain";
 import { buildAround } from "./build";
+import type { Seen } from "./cargo";
 import type { CompilerError } from "./messages";
 
 export interface Rename {
@@ -51,7 +53,7 @@ function editFor(
 }
 
 /** Adds to `rename.edits` until the compiler misses the old name nowhere. Gives the files that it compiled. */
-export async function finishByCompiler(workspace: Workspace, rename: Rename): Promise<Set<string>> {
+export async function finishByCompiler(workspace: Workspace, rename: Rename): Promise<Seen> {
   const { to, edits } = rename;
   const changed = [...edits.keys()];
   // A rename moves no line.

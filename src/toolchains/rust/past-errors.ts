@@ -62,7 +62,7 @@ export async function checkPastErrors(
   // Later rounds are about emptied functions.
   const { messages } = build;
   const passed: CompilerError[] = [];
-  const seen = new Set(build.seen);
+  const seen = new Map(build.seen);
   const isBlocked = (): boolean => build.isCutShort || build.errors.some(({ hidesErrors }) => hidesErrors);
   for (let round = 0; round < MAX_ROUNDS && isBlocked(); round++) {
     const next = await withoutErrors(shown, build);
@@ -71,7 +71,7 @@ export async function checkPastErrors(
     shown = next;
     await mirror.show(shown);
     build = await cargoCheck(mirror, shown, members, flags);
-    for (const path of build.seen) seen.add(path);
+    for (const entry of build.seen) seen.set(...entry);
   }
   if (shown !== workspace) await mirror.show(workspace);
   // An emptied function that returns `impl Trait` fails in a way that the user's does not.

@@ -1,4 +1,5 @@
 // A rename is refused if the old name remains where neither the compiler nor rust-analyzer can tell its meaning.
+
 import { filledRanges, mapOffset, sortedEdits, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { holds, type Range } from "../../base/lines";
@@ -8,9 +9,9 @@ import { field } from "../../languages/rules";
 import { rangeOf } from "../../syntax/nodes";
 import { withEdits } from "../capture";
 import { pathAndLine, wordOffsets } from "../places";
-import type { Place } from "../toolchain";
 import type { Analyzer } from "./analyzer";
-import { hostPlatform, isForOtherPlatform } from "./blind-spots";
+import { isForOtherPlatform, platformOf } from "./blind-spots";
+import type { Seen } from "./cargo";
 import type { Rename } from "./missed-uses";
 import { Packages } from "./packages";
 import { INSTALL_SOURCES } from "./tools";
@@ -42,16 +43,16 @@ function describeSymbol(text: string, offset: number): Promise<{ role?: string; 
 
 interface Sight {
   from: string;
-  compiled: Set<string>;
-  platform: Set<string>;
+  /** That which the file was compiled for, if it was. */
+  platform: Set<string> | undefined;
   hasStandardLibrary: boolean;
   /** `$crate::name` would mean the symbol. */
   isAtCrateRoot: boolean;
 }
 
-/** Why the tools could have passed over the name at a place. */
+/** Why the tools could have passed over the name at `offset`. */
 function doubtAbout(
-  { path, offset }: Place,
+  offset: number,
   name: string,
   text: string,
   nodes: Node[],
@@ -59,7 +60,7 @@ function doubtAbout(
 ): string | undefined {
   const isCode = nodes[0]?.type.endsWith("identifier");
   if (isCode && name === sight.from) {
-    if (!sight.compiled.has(path)) return `no target that builds here includes it; ${BY_HAND}`;
+    if (!sight.platform) return `no target that builds here includes it; ${BY_HAND}`;
     if (isForOtherPlatform(nodes, sight.platform)) return `it is for another platform; ${BY_HAND}`;
     if (sight.isAtCrateRoot && text.endsWith("$crate::", offset))
       return `it is in a macro that nothing here calls; ${BY_HAND}`;
@@ -72,16 +73,15 @@ export async function refuseUnseenUses(
   workspace: Workspace,
   { place, from, to, edits }: Rename,
   analyzer: Analyzer,
-  compiled: Set<string>,
+  compiled: Seen,
 ): Promise<void> {
   const renamed = withEdits(workspace, edits);
   const editsOf = (path: string): TextEdit[] => sortedEdits(edits.get(path) ?? []);
-  const [packages, platform] = await Promise.all([Packages.of(renamed), hostPlatform(workspace)]);
+  const packages = await Packages.of(renamed);
   const moved = mapOffset(place.offset, editsOf(place.path)).offset;
   const { role, scope } = await describeSymbol(renamed.text(place.path), moved);
   const { hasStandardLibrary } = analyzer;
   const isAtCrateRoot = role === TOP_LEVEL && /(^|\/)lib\.rs$/.test(place.path);
-  const sight = { from, compiled, platform, hasStandardLibrary, isAtCrateRoot };
   // Where the server is blind, a use of the new name may be captured too.
   const names = hasStandardLibrary ? [from] : [from, to];
   const paths = scope
@@ -92,13 +92,15 @@ export async function refuseUnseenUses(
   for (const path of new Set(paths)) {
     if (!path.endsWith(".rs") || !affected.has(packages.ownerOf(path) ?? "")) continue;
     const text = renamed.read(path) ?? "";
+    const platform = compiled.has(path) ? await platformOf(workspace, compiled.get(path)) : undefined;
+    const sight = { from, platform, hasStandardLibrary, isAtCrateRoot };
     const written = filledRanges(editsOf(path));
     const doubts = await withTree(text, (root) =>
       names.flatMap((name) =>
         wordOffsets(text, name).flatMap((offset) => {
           if ((scope && !holds(scope, offset)) || written.some((range) => holds(range, offset))) return [];
           const nodes = nodesAt(root, offset);
-          const why = doubtAbout({ path, offset }, name, text, nodes, sight);
+          const why = doubtAbout(offset, name, text, nodes, sight);
           return why ? { at: { path, offset }, why, ownRole: roleOf(nodes) } : [];
         }),
       ),
