@@ -30,6 +30,8 @@ const TIDIED = [
     "test_marked.py",
     'import pytest\n\nfrom app import db, web\n\n\n@pytest.mark.usefixtures("db", "class")\ndef test(request):\n    request.getfixturevalue("web")\n',
   ],
+  ["test_automatic.py", "from app.setup import clean, plain\n", "from app.setup import clean\n"],
+  ["test_bare.py", "import os", ""],
   ["nested.py", "if x := 1:\n    import os\n    import re\n", "if x := 1:\n    pass\n"],
   [
     "crlf.py",
@@ -49,6 +51,7 @@ const workspace = Workspace.open(
     "sub/ruff.toml": 'extend = "../pyproject.toml"\n[lint.isort]\nforce-single-line = true\n',
     "bad/ruff.toml": "[lint.isort]\nforce-single-line = 1\n",
     "bad/a.py": "",
+    "src/app/setup.py": "@pytest.fixture(\n    autouse=True,\n)\ndef clean(): ...\ndef plain(): ...\n",
     "broken.py": "import (\n",
     "src/app/a.py": "from math import floor, sqrt\ndef helper(): ...\n",
     "lacking.py": '#!/bin/python\n"""Doc."""\n\n# Why.\nprint(os.sep, helper, Any, sqrt, Path, nowhere)\n',

@@ -7,11 +7,7 @@ import { Lines } from "../../base/lines";
 import { findTools, run } from "../../base/processes";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import type { Node } from "../../languages/language";
-import { field } from "../../languages/rules";
-import { codeIn } from "../../syntax/nodes";
-import { withParser } from "../../syntax/parser";
-import { KEYWORDS } from "./keywords";
+import { possibleFixtures } from "./fixtures";
 import { isPackageInit, isTestFile, layoutOf, standardModules, topLevelNames } from "./layout";
 import {
   badSettings,
@@ -104,28 +100,15 @@ async function fix(workspace: Workspace, settings: Table, text: string): Promise
   return stdout;
 }
 
-/** A last line that uses the names which a test file asks pytest for: it finds them among the imports. */
-async function fixtureUses(path: string, text: string): Promise<string> {
-  if (!isTestFile(path)) return "";
-  const asksByName = (call: Node): boolean =>
-    /\b(usefixtures|getfixturevalue)$/.test(field(call, "function")?.text ?? "");
-  const requests = await withParser("python", (parse) => {
-    const root = parse(text);
-    const parameters = root.descendantsOfType("parameters").flatMap(codeIn);
-    const calls = root.descendantsOfType("call").filter(asksByName);
-    return [...parameters, ...calls.flatMap((call) => call.descendantsOfType("string_content"))].map(
-      (node) => node.text,
-    );
-  });
-  const names = requests
-    .flatMap((request) => /^[\p{ID_Start}_]\p{ID_Continue}*/u.exec(request) ?? [])
-    .filter((name) => !KEYWORDS.has(name));
-  return names.length ? `${lineEndingOf(text)}[${[...new Set(names)].join()}]` : "";
+/** A last line that uses the fixtures which a test file may have imported. */
+async function fixtureUses(workspace: Workspace, path: string, text: string): Promise<string> {
+  const names = isTestFile(path) ? await possibleFixtures(workspace, text) : [];
+  return names.length ? `${lineEndingOf(text)}[${names.join()}]` : "";
 }
 
 export async function tidyImports(workspace: Workspace, path: string, text: string): Promise<string> {
-  const uses = await fixtureUses(path, text);
+  const uses = await fixtureUses(workspace, path, text);
   const fixed = await fix(workspace, await settingsFor(workspace, path), text + uses);
-  const tidied = fixed.slice(0, fixed.length - uses.length);
+  const tidied = fixed.slice(0, Math.max(0, fixed.length - uses.length));
   return /^\s/.test(text) ? tidied : tidied.trimStart();
 }
