@@ -87,9 +87,11 @@ export const python: Dialect = {
         .find((outer) => outer.is("function_definition") && declares(outer)) ?? scope
     );
   },
-  isVisible(_, scope, at) {
+  isVisible(name, scope, at) {
     let around = scopeAround(at);
-    if (scope.is("class_definition")) return around === scope;
+    // Until a class has bound a name, its body reads the global.
+    const isBound = (name.standsIn("assignment") ? (name.parent as Syntax) : name).end <= at.start;
+    if (scope.is("class_definition")) return around === scope && isBound;
     while (around !== scope && around.parent) around = scopeAround(around);
     return around === scope;
   },

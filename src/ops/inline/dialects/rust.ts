@@ -50,7 +50,8 @@ export const rust: Dialect = {
     match_pattern. self_parameter function_item.name const_item.name static_item.name struct_item.name enum_item.name
     mod_item.name type_item.name trait_item.name`,
   patterns: `tuple_pattern tuple_struct_pattern. struct_pattern. field_pattern slice_pattern reference_pattern ref_pattern
-    mut_pattern or_pattern captured_pattern parenthesized_expression`,
+    mut_pattern or_pattern captured_pattern parenthesized_expression tuple_expression array_expression
+    struct_expression.body field_initializer_list field_initializer.value shorthand_field_initializer`,
   binds(name, pattern) {
     if (name.closest("use_declaration")) return true;
     return /^\p{Lu}/u.test(name.text) && !pattern.standsIn(ITEMS) ? false : undefined;
@@ -72,6 +73,8 @@ export const rust: Dialect = {
   lends(use) {
     const whole = use.through(`${this.objects} parenthesized_expression`);
     if (whole.standsIn("reference_expression") && isMutable(whole.parent)) return true;
+    const isMatched = whole.standsIn("let_declaration.value let_condition.value match_expression.value");
+    if (isMatched && /\bref\s+mut\b/.test(whole.parent?.text ?? "")) return true;
     const mayBorrow =
       (whole !== use && whole.standsIn("call_expression.function")) || use.standsIn("token_tree");
     const holder = declarationOf(use)?.parent;

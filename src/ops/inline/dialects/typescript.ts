@@ -76,7 +76,7 @@ export const typescript: Dialect = {
     internal_module.name type_parameter.name type_alias_declaration.name interface_declaration.name`,
   patterns: `required_parameter.pattern optional_parameter.pattern object_pattern array_pattern rest_pattern
     pair_pattern.value assignment_pattern.left object_assignment_pattern.left parenthesized_expression
-    non_null_expression`,
+    non_null_expression type_assertion ${CASTS}`,
   binds: (_, pattern) =>
     pattern.standsIn("for_in_statement.left")
       ? pattern.parent?.tokens.some((token) => has("const let var", token))
@@ -91,6 +91,9 @@ export const typescript: Dialect = {
       nearest === name.parent && name.field === "name" && /_(declaration|signature)$/.test(nearest.type);
     return isOwn ? (nearest.parent?.closest(this.scopes) as Syntax) : nearest;
   },
+  // The defaults of parameters do not see the body's variables.
+  isVisible: (name, scope, at) =>
+    !(scope.is(FUNCTIONS) && scope.get("parameters")?.contains(at) && scope.get("body")?.contains(name)),
   writes:
     "assignment_expression.left augmented_assignment_expression.left update_expression for_in_statement.left",
   imports: "import_statement",
@@ -203,6 +206,8 @@ export const typescript: Dialect = {
           : `${at.text}: ${text}`;
     if (node.is(`${FUNCTIONS} class`) && !node.get("name") && at.parent?.get("property")?.text === "name")
       refuse(`${at.where} reads the name that ${at.text} gives its value`);
+    if (operatorOf(at.through("parenthesized_expression").parent as Syntax) === "delete")
+      refuse(`the delete at ${at.where} would remove something else`);
     const isNamePlace =
       at.closest("type_query") || (at.field === "name" && /^jsx_/.test(at.parent?.type ?? ""));
     if (
