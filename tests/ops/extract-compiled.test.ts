@@ -39,6 +39,7 @@ const GO_CASES = [
   ["() int {\na := 1\nif a := a + 1; a > 0 {\n«a := a * 2\nfmt.Println(a)»\n}\nreturn a\n}"],
   ["() int {\n«for {\nswitch {\ndefault:\nreturn 1\n}\n}»\n}"],
   ["() int {\nconst (\nj = iota\ni\n)\nconst two = i + 1\nconst k = two * 2\n«a := k + j»\nreturn a\n}"],
+  ["() any {\nk, n := 1, 2\n«m := []M{{k: 2}, M{k: T{n: 3}.n}}»\nreturn []any{m, k, n}\n}"],
   ["() int {\n«defer fmt.Println(1)»\nreturn 1\n}", "defer"],
   ["() int {\ndefer func() {\n«recover()»\n}()\nreturn 1\n}", "recover"],
   ["() int {\n«a := 1\np := &a»\n*p = 2\nreturn a\n}", "shared"],
@@ -53,6 +54,8 @@ import (
 	"strings"
 )
 type T struct{ n int }
+type M map[int]int
+var k = 9
 func (t *T) add() { t.n++ }
 func two() (int, error) { return 2, nil }
 ${functions.map((each) => `func ${each}`).join("\n")}

@@ -88,11 +88,19 @@ function useOf(node: Node, declaration: Node, run: Run): Use {
   };
 }
 
-/** In `T{name: 1}` the name is a field's, unless the literal is plainly a map or an array. */
-function isFieldKey(node: Node): boolean {
+function isKey(node: Node): boolean {
   const pair = node.parent?.parent;
-  if (pair?.type !== "keyed_element" || pair.firstChild?.id !== node.parent?.id) return false;
-  return !/^(map|array|slice)_type$/.test(pair.parent?.parent?.childForFieldName("type")?.type ?? "");
+  return pair?.type === "keyed_element" && pair.firstChild?.id === node.parent?.id;
+}
+
+const runAt = (root: Node, text: string, span: LineSpan): Run =>
+  Run.at(root, new Lines(text), span, statementsOf);
+const topOf = (run: Run): Node => ancestorsOf(run.first).at(-2) as Node;
+
+/** Where a local's name is a key, as in `T{name: 1}`. Only the type tells whether it is a field's there. */
+export function keysNamedAsLocals(root: Node, text: string, span: LineSpan): number[] {
+  const keys = localsOf(topOf(runAt(root, text, span)), []).flatMap(({ uses }) => uses.filter(isKey));
+  return keys.map(({ startIndex }) => startIndex);
 }
 
 interface Local {
@@ -100,11 +108,11 @@ interface Local {
   uses: Node[];
 }
 
-function localsOf(top: Node): Local[] {
+function localsOf(top: Node, fields: number[]): Local[] {
   const scopes = new Scopes();
   const found = new Map<number, Local>();
   for (const node of top.descendantsOfType(["identifier", "type_identifier"])) {
-    const declaration = isFieldKey(node) ? undefined : scopes.declarationOf(node);
+    const declaration = fields.includes(node.startIndex) ? undefined : scopes.declarationOf(node);
     if (!declaration || declaration.id === node.id) continue;
     remembered(found, declaration.id, () => ({ declaration, uses: [] })).uses.push(node);
   }
@@ -181,10 +189,11 @@ function refuseFrameBound(run: Run, owner: Node, canDefer: boolean): void {
   }
 }
 
-export function factsOf(root: Node, text: string, span: LineSpan): Facts {
-  const run = Run.at(root, new Lines(text), span, statementsOf);
+/** `fields` are those of `keysNamedAsLocals` that name a field. */
+export function factsOf(root: Node, text: string, span: LineSpan, fields: number[]): Facts {
+  const run = runAt(root, text, span);
   const owner = enclosing(run.first, FUNCTIONS) as Node;
-  const top = ancestorsOf(run.first).at(-2) as Node;
+  const top = topOf(run);
   if (top.hasError) throw new Refusal(`the function at ${run.lineOf(top)} has a syntax error; fix it first`);
   if (top.childForFieldName("receiver")?.text.includes("["))
     throw new Refusal(
@@ -194,7 +203,7 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
   const endsFunction = codeIn(owner.childForFieldName("body")).at(-1)?.id === run.last.id;
   refuseFrameBound(run, owner, endsFunction && !results[0]?.name);
   const exits = exitsOf(run, owner);
-  const locals = localsOf(top);
+  const locals = localsOf(top, fields);
   const variables = variablesOf(run, owner, locals);
   // A bare `return` reads the named results.
   if (exits.some(({ isBare }) => isBare))

@@ -46,18 +46,20 @@ async function typesAt(
   });
 }
 
+/** Such as `field n int`. */
+export async function declarationAt(context: Context, path: string, offset: number): Promise<string> {
+  const server = await serverForFile(context, path);
+  const at = server.at(context.workspace, { path, offset });
+  return hoverText(await server.request<Lsp.Hover | null>("textDocument/hover", at)).replace(/^```go\n/, "");
+}
+
 export async function passingOf(context: Context, path: string, facts: Facts): Promise<Passed[]> {
   const namesOf = (inside: boolean): string[] =>
     facts.variables.filter((each) => each.isDeclaredInside === inside).map(({ name }) => name);
   const incoming = await typesAt(context, path, facts.start, namesOf(false));
   const outgoing = await typesAt(context, path, facts.codeEnd, namesOf(true));
-  const server = await serverForFile(context, path);
-  const hasPointerReceiver = async (offset: number): Promise<boolean> => {
-    const at = server.at(context.workspace, { path, offset });
-    return /^func \((\S+ )?\*/.test(
-      hoverText(await server.request<Lsp.Hover | null>("textDocument/hover", at)).replace(/^```go\n/, ""),
-    );
-  };
+  const hasPointerReceiver = async (offset: number): Promise<boolean> =>
+    /^func \((\S+ )?\*/.test(await declarationAt(context, path, offset));
   const jumps = facts.exits.some(({ jump }) => jump !== "return");
   const passed: Passed[] = [];
   for (const variable of facts.variables) {

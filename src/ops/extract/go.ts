@@ -6,8 +6,8 @@ import { fixImports } from "../../toolchains/go/fix-imports";
 import { format } from "../../toolchains/go/gofmt";
 import { withTree } from "../../toolchains/go/tree";
 import type { Extractor } from "./extractor";
-import { factsOf } from "./go-facts";
-import { passingOf } from "./go-passing";
+import { factsOf, keysNamedAsLocals } from "./go-facts";
+import { declarationAt, passingOf } from "./go-passing";
 import { compose } from "./go-text";
 
 const BUILT_IN =
@@ -19,7 +19,10 @@ export const extract: Extractor = async (context, path, span, name) => {
     throw new Refusal(`Go cannot call a function named "${name}"; choose another name`);
   if (BUILT_IN.test(name))
     throw new Refusal(`${name} would hide Go's own ${name} in the whole package; choose another name`);
-  const facts = await withTree(text, (root) => factsOf(root, text, span));
+  const fields: number[] = [];
+  for (const key of await withTree(text, (root) => keysNamedAsLocals(root, text, span)))
+    if (!/^(var|const) /.test(await declarationAt(context, path, key))) fields.push(key);
+  const facts = await withTree(text, (root) => factsOf(root, text, span, fields));
   const variables = await passingOf(context, path, facts);
   const { call, declaration } = compose(text, facts, variables, name);
   const indent = indentAt(text, facts.start);
