@@ -192,6 +192,53 @@ it.each([
   ],
   // biome-ignore format: a table
   ...[
+    ["a private function", `${fromA}\nconst p = () => f();\nexport function g() { return p(); }`],
+    ["an alias", 'import { f as h } from "./a";\nconst k = h;\nexport { k as g };'],
+    ["a renaming barrel", 'export { f as g } from "./a";'],
+    ["a pattern", `${fromA}\nexport const { g } = { g: f };`],
+    ["a declared type", `${fromA}\ntype T = ReturnType<typeof f>;\nexport declare function g(): T;`],
+    ["a merged interface", `${fromA}\ninterface I {}\nexport declare const g: I;\ninterface I { (): ReturnType<typeof f> }`],
+    ["a function's property", `${fromA}\nexport function g() { return g.p; }\ng.p = f();`],
+    ["a narrowed property", `${fromA}\nconst o: { p?: number | string } = {};\nconst x = (o.p = f()), y = 0;\nconst p = o.p;\nexport const g = () => p;`],
+    ["a growing array", `${fromA}\nconst all = [];\nconst size = all.push(f());\nconst first = all[0];\nexport const g = () => first;`],
+    ["a namespace", `${fromA}\nnamespace N { export const h = f; }\nexport const g = N.h;`],
+    ["an import beside a default", `import {} from "./a";\nimport b, { f } from "./a";\nexport const g = f;`],
+  ].map(([name, text]) => [`${name} in an importer`, { "b.ts": text, "use.ts": use('import { g } from "./b";', "g()") }, retype]),
+  [
+    "a default export",
+    { "a.ts": "export default function () { return 1; }", "use.ts": use('import f from "./a";') },
+    retype,
+  ],
+  [
+    "a removed export",
+    { "a.ts": "function f() { return 1; }\nexport { f };", "use.ts": use(fromA) },
+    ["{ f }", "{}"],
+  ],
+  [
+    "the order of overloads",
+    {
+      "a.ts": "export declare function f(): number;\nexport declare function f(): string;",
+      "use.ts": use(fromA),
+    },
+    ["number;\nexport declare function f(): string", "string;\nexport declare function f(): number"],
+  ],
+  [
+    "a local that shadows a global",
+    { "a.ts": "export const f = () => NaN;", "use.ts": use(fromA) },
+    ["export", 'const NaN = "";\nexport'],
+  ],
+  [
+    "a JSX factory",
+    {
+      "x.tsx":
+        "declare namespace h.JSX { type Element = number }\ndeclare function h(): void;\nconst A = () => 1 as never;\nexport const f = () => <A />;",
+      "use.ts": use('import { f } from "./x";'),
+    },
+    ["number", "string", "x.tsx"],
+    { jsx: "react", jsxFactory: "h" },
+  ],
+  // biome-ignore format: a table
+  ...[
     ["an inferred result", f, "j.f()", "1", '""'],
     ["a documented result", `/** @return {number} */\n${f}`, "j.f()", "number", "string"],
     ["a comment that a new function takes over", "/** @return {number} */\nexport function f() { return ''; }", "j.f()", "export", "function fresh() {}\nexport"],
@@ -227,15 +274,18 @@ it.each([
   ["a typed body", ["return 2", "return 3"], []],
   ["a body with no result", ["0;", "1;"], []],
   ["a new function", add, []],
+  ["a change to an export that it does not take", ["m(): number", "m(n?: 1): number"], []],
+  ["a change that an importer keeps to itself", ["k(): number", "k(n?: 1): number"], []],
   ["an untyped body", ["return 1", "return 3"], ["use.ts"]],
   ["a documented body", ["return 2", "return this.n", "j.js"], []],
   ["a new private function", ["export class", "function fresh() { return 1; }\nexport class", "j.js"], []],
   ["an undocumented body", ["return 1", "return 3", "j.js"], ["use.ts"]],
 ])("looks no further than it must after %s", async (_, change, expected) => {
   const files = {
-    "a.ts": `${f}export class A { constructor() {} m(): number { return 2; } v() { 0; } }`,
+    "a.ts": `${f}export class A { constructor() {} m(): number { return 2; } v() { 0; } }\nexport declare function k(): number;`,
+    "b.ts": 'import { k } from "./a";\nexport function b(): number { return k(); }',
     "j.js": `${f}export class J { n = 1;\n/** @return {number} */ m() { "\\u0000"; return 2; } }`,
-    "use.ts": use(`${fromA}\nimport * as j from "./j.js";`, "old"),
+    "use.ts": use(`${fromA}\nimport { b } from "./b";\nimport * as j from "./j.js";`, "old"),
     "other.ts": use("", "old"),
   };
   const workspace = changed(files, change, { allowJs: true });

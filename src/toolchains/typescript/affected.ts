@@ -3,18 +3,20 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { type CompilerOptions, ModuleKind } from "typescript/async";
 import { attempt } from "../../base/errors";
-import { append } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { DECLARATIONS, SOURCE } from "./file-names";
+import { DECLARATIONS, mayHoldJsx, SOURCE } from "./file-names";
 import type { Unit } from "./programs";
-import { mayDeclareGlobals, type Reach } from "./visible-change";
+import { mayDeclareGlobals, passedOn, type Reach } from "./visible-change";
+import { wordsOf } from "./visible-parts";
 
 interface Import {
   importer: string;
   specifier: string;
   /** `names` takes only what it spells, `star` is `export *`, and `whole` is all the rest. */
   kind: "names" | "star" | "whole";
+  names?: string[];
 }
 
 const GAP = String.raw`(?:[\s*]|/\*(?:[^*]|\*(?!/))*\*/|//.*\n|//.*\r)*`;
@@ -26,6 +28,8 @@ const SPECIFIER = new RegExp(
 const PLAIN_CLAUSE = /^(?:import|export)(?: type)?\s*\{[\w$,\s]*\}\s*(?=from)|^export \* (?=from)/gm;
 const MODES = [ModuleKind.None, ModuleKind.CommonJS, ModuleKind.ESNext];
 const OWN_LIBRARY = /\/@typescript\/typescript-[^/]+\/lib\/lib\.[^/]*d\.ts$/;
+/** Past this, reading a file's tree to learn what it passes on costs more than it saves. */
+const MAX_FOLLOWED = 100;
 /** Stands for any file. */
 const UNKNOWN = "";
 /** UTF-16 is full of these when it is read as UTF-8. */
@@ -44,13 +48,12 @@ function importsOf(importer: string, text: string, options: CompilerOptions): Im
       importer,
       specifier,
       kind: /\bdefault\b/.test(clause) ? "whole" : clause.includes("*") ? "star" : "names",
+      names: wordsOf(/\{.*\}/s.exec(clause)?.[0] ?? ""),
     };
   });
   const jsx = /@jsxImportSource\s+([^\s*]+)/i.exec(text)?.[1] ?? options.jsxImportSource ?? "react";
   const implied = [
-    ...(/\.(tsx|[cm]?jsx?)$/.test(importer) && /<\s*\/|\/\s*>/.test(text)
-      ? [`${jsx}/jsx-runtime`, `${jsx}/jsx-dev-runtime`]
-      : []),
+    ...(mayHoldJsx(importer, text) ? [`${jsx}/jsx-runtime`, `${jsx}/jsx-dev-runtime`] : []),
     ...(options.importHelpers && !DECLARATIONS.test(importer) ? ["tslib"] : []),
   ];
   return [...written, ...implied.map((specifier): Import => ({ importer, specifier, kind: "whole" }))];
@@ -123,18 +126,27 @@ export async function filesThatSee(
   const importsTo = (path: string): Import[] => imports.get(path && workspace.absolute(path)) ?? [];
   const reached = new Set(importsTo(UNKNOWN).map(({ importer }) => pathOf(importer)));
   const checked = new Set(changed);
-  for (const [path, reach] of visible) {
+  const told = new Map<string, Set<string>>();
+  const queue = [...visible];
+  let followed = 0;
+  for (const [path, reach] of queue) {
+    checked.add(path);
     if (!Array.isArray(reach)) reached.add(path);
-    const barrels = new Set(Array.isArray(reach) ? [path] : []);
-    for (const barrel of barrels)
-      for (const { importer, kind } of importsTo(barrel)) {
-        const user = pathOf(importer);
-        if (!unit.reads.has(user)) return undefined;
-        const text = textOf(workspace, user);
-        if (kind === "whole" || [...reach].some((name) => text.includes(name))) reached.add(user);
-        else if (kind === "star") barrels.add(user);
+    if (reached.has(path)) continue;
+    const known = remembered(told, path, () => new Set());
+    const fresh = new Set([...reach].filter((name) => !known.has(name)));
+    for (const name of fresh) known.add(name);
+    for (const { importer, kind, names = [] } of fresh.size ? importsTo(path) : []) {
+      const user = pathOf(importer);
+      if (!unit.reads.has(user)) return undefined;
+      const taken = names.filter((name) => fresh.has(name));
+      if (kind === "whole") reached.add(user);
+      else if (kind === "star") queue.push([user, [...fresh]]);
+      else if (taken.length && !reached.has(user)) {
+        const file = followed++ < MAX_FOLLOWED ? await program.getSourceFile(importer) : undefined;
+        queue.push([user, (file && passedOn(file, taken)) ?? "importers"]);
       }
-    for (const barrel of barrels) checked.add(barrel);
+    }
   }
   for (const path of reached) for (const { importer } of importsTo(path)) reached.add(pathOf(importer));
   for (const path of reached) checked.add(path);

@@ -101,15 +101,16 @@ export function loadingsOf(file: ts.SourceFile): Loading[] {
   );
 }
 
+export function namesDeclaredBy(node: ts.Node): ts.Identifier[] {
+  if (ts.isIdentifier(node)) return [node];
+  if (ts.isVariableStatement(node)) return [...node.declarationList.declarations].flatMap(namesDeclaredBy);
+  if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node))
+    return [...node.elements].flatMap(namesDeclaredBy);
+  const { name } = node as { name?: ts.Node };
+  return name ? namesDeclaredBy(name) : [];
+}
+
 /** The names of the top-level declarations other than `import … from`. */
 export function declaredNames(file: ts.SourceFile): ts.Identifier[] {
-  const namesOf = (node: ts.Node): ts.Identifier[] => {
-    if (ts.isIdentifier(node)) return [node];
-    if (ts.isVariableStatement(node)) return [...node.declarationList.declarations].flatMap(namesOf);
-    if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node))
-      return [...node.elements].flatMap(namesOf);
-    const { name } = node as { name?: ts.Node };
-    return name ? namesOf(name) : [];
-  };
-  return [...file.statements].flatMap(namesOf);
+  return [...file.statements].flatMap(namesDeclaredBy);
 }

@@ -8,6 +8,10 @@ export const DECLARATIONS = /\.d\.[cm]?ts$/;
 export const CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
 export const MANIFEST = /(^|\/)package\.json$/;
 
+export function mayHoldJsx(path: string, text: string): boolean {
+  return /\.(tsx|[cm]?jsx?)$/.test(path) && /<\s*\/|\/\s*>/.test(text);
+}
+
 export function stemOf(path: string): string {
   return path.replace(DECLARATIONS, "").replace(SOURCE, "");
 }
