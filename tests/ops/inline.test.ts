@@ -183,6 +183,14 @@ const LANGUAGES = {
       ["const v = 3\nreturn v / 2.0", "return 3 / 2.0"],
       ["const (\nw = 1\nv = w + 1\n)\nreturn v", "const (\nw = 1\n)\nreturn w + 1"],
       ["v := a\nreturn []any{P{v: v}, map[int]int{v: 1}}", "P{v: a}, map[int]int{a: 1}"],
+      [
+        "type M map[int]int\ntype L = []M\nv := a\nreturn []any{M{v: 1}, L{{v: 2}}, []*P{{v: v}}[0].v}",
+        "M{a: 1}, L{{a: 2}}, []*P{{v: a}}",
+      ],
+      [
+        "type T struct{ T int }\nv := a\nreturn []any{T{T: v}, map[P]int{{v: v}: 1}}",
+        "T{T: a}, map[P]int{{v: a}: 1}",
+      ],
       ["v := P{1}\nif v == p {\nreturn 1\n}\nreturn 0", "if (P{1}) == p"],
       ["if v := next(); v > 0 {\nreturn 1\n}\nreturn 0", "if next() > 0 {"],
       ["v := next()\nreturn fmt.Sprint(v, next())", "Sprint(next(), next())"],
@@ -197,6 +205,8 @@ const LANGUAGES = {
       ["v := p\np.inc()\nreturn v", "p may change"],
       ["v := n\nreturn v + next()", "may change n"],
       ["v := a\nagain:\nn = v\na++\ngoto again", "`goto again`"],
+      ["type M map[int]int\nv := M{a: 1}\na++\nreturn v", "a may"],
+      ["v := other.Map{a: 1}\na++\nreturn v", "a may"],
       ["v, w := 1, 2\nreturn v + w", "in one piece"],
       ["const (\nv = iota\nw\n)\nreturn v", "its place"],
       ["v := next()\nfor a < v {\na++\n}\nreturn a", "a loop"],

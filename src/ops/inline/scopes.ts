@@ -11,9 +11,13 @@ export const isName = (node: Syntax): boolean => node.is(node.dialect.names) && 
 
 export function isBinder(name: Syntax): boolean {
   const { dialect } = name;
-  if (!isName(name) && !name.is("type_identifier shorthand_field_identifier")) return false;
+  const isOtherName = name.is("type_identifier shorthand_field_identifier");
+  if (!isOtherName && !name.is(dialect.names)) return false;
   const pattern = name.through(dialect.patterns);
-  return dialect.binds?.(name, pattern) ?? pattern.standsIn(dialect.binders);
+  // A label is told last, as that may itself need the binders.
+  return (
+    (dialect.binds?.(name, pattern) ?? pattern.standsIn(dialect.binders)) && (isOtherName || isName(name))
+  );
 }
 
 export function scopeOf(name: Syntax): Syntax {

@@ -1,6 +1,7 @@
 import { ATOM, type Dialect, divides, operatorOf, type Piece } from "../dialect";
 import { declarationOf } from "../scopes";
 import { has, refuse, type Syntax } from "../tree";
+import { isFieldKey } from "./go-keys";
 
 const FUNCTIONS = "function_declaration method_declaration func_literal";
 const NUMBERS = ["int", "rune", "float64", "complex128"];
@@ -73,17 +74,10 @@ export const go: Dialect = {
         ]
       : [],
   names: "identifier",
-  isLabel(name) {
-    const key = name.parent as Syntax;
-    if (!key.is("literal_element") || !key.standsIn("keyed_element") || key.parent?.children[0] !== key)
-      return false;
-    return !key.parent.parent?.parent
-      ?.get("type")
-      ?.is("map_type slice_type array_type implicit_length_array_type");
-  },
+  isLabel: isFieldKey,
   binders: `var_spec.name const_spec.name short_var_declaration.left parameter_declaration.name type_spec.name
     variadic_parameter_declaration.name function_declaration.name type_switch_statement.alias import_spec.
-    type_parameter_declaration.name`,
+    type_parameter_declaration.name type_alias.name`,
   patterns: "expression_list parenthesized_expression",
   binds: (_, pattern) =>
     pattern.standsIn("range_clause.left receive_statement.left")
