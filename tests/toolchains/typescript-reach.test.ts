@@ -2,6 +2,7 @@
 
 import { afterAll, expect, it } from "vitest";
 import { Session } from "../../src/base/session";
+import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
 import { checker } from "../../src/toolchains/typescript/checker";
 import { workspaceAfter } from "../ops/planning";
@@ -205,6 +206,21 @@ it.each([
     ["an import beside a default", `import {} from "./a";\nimport b, { f } from "./a";\nexport const g = f;`],
   ].map(([name, text]) => [`${name} in an importer`, { "b.ts": text, "use.ts": use('import { g } from "./b";', "g()") }, retype]),
   [
+    "the order of globals",
+    {
+      "a.ts": 'import "./y";\nimport "./x";\nexport {};',
+      "x.ts": "export {};\ndeclare global { interface G { f(): number } }",
+      "y.ts": "export {};\ndeclare global { interface G { f(): string } }",
+      "use.ts": use("declare const g: G;", "g.f()"),
+    },
+    ['import "./y";\n', ""],
+  ],
+  [
+    "an import from another module",
+    { "a.ts": 'export { f } from "./b";', "b.ts": f, "c.ts": f.replace("1", '""'), "use.ts": use(fromA) },
+    ["./b", "./c"],
+  ],
+  [
     "a default export",
     { "a.ts": "export default function () { return 1; }", "use.ts": use('import f from "./a";') },
     retype,
@@ -276,6 +292,7 @@ it.each([
   ["a new function", add, []],
   ["a change to an export that it does not take", ["m(): number", "m(n?: 1): number"], []],
   ["a change that an importer keeps to itself", ["k(): number", "k(n?: 1): number"], []],
+  ["a new import", ["export class", 'import { b } from "./b";\nexport class'], []],
   ["an untyped body", ["return 1", "return 3"], ["use.ts"]],
   ["a documented body", ["return 2", "return this.n", "j.js"], []],
   ["a new private function", ["export class", "function fresh() { return 1; }\nexport class", "j.js"], []],
@@ -292,6 +309,25 @@ it.each([
   const errors = await checker.check({ workspace, session }, { changed: workspace.changed });
   await session.endCommand();
   expect(errors.map(({ path }) => path)).toEqual(expected);
+});
+
+// biome-ignore format: a table
+it.each([
+  ["takes over an import", "b.ts", 'export const f = () => "";', ["use.ts", "use.ts"]],
+  ["is a script", "g.ts", "interface G {}", ["other.ts", "use.ts"]],
+  ["declares a global", "g.ts", "export {};\ndeclare global { interface G {} }", ["other.ts", "use.ts"]],
+  ["nothing imports", "c.ts", f, []],
+])("looks as far as it must after a new file that %s", async (_, path, create, expected) => {
+  const files = {
+    "tsconfig.json": tsconfig({ lib: ["es2018"], module: "preserve" }),
+    "b/index.ts": f,
+    "use.ts": use('import { f } from "./b";\nold;'),
+    "other.ts": use("", "old"),
+  };
+  const workspace = Workspace.open(repository(files)).with({ files: new Map([[path, { create }]]) });
+  const errors = await checker.check({ workspace, session }, { changed: [path] });
+  await session.endCommand();
+  expect(errors.map((error) => error.path).sort()).toEqual(expected);
 });
 
 it("rejects extra arguments once a function no longer reads `arguments`", async () => {

@@ -8,7 +8,8 @@ import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { DECLARATIONS, mayHoldJsx, SOURCE } from "./file-names";
 import type { Unit } from "./programs";
-import { mayDeclareGlobals, passedOn, type Reach } from "./visible-change";
+import { areContained } from "./same-files";
+import { passedOn, type Reach } from "./visible-change";
 import { wordsOf } from "./visible-parts";
 
 interface Import {
@@ -106,6 +107,13 @@ async function hasGlobalTypes(workspace: Workspace, { project }: Unit, changed: 
   return has("es2018") && (!disposes || has("esnext.disposable"));
 }
 
+/** If it leads to a new file, it led elsewhere before. One that the change writes is its own file's change. */
+function isOldImport({ changed, original }: Workspace, importer: string, specifier: string): boolean {
+  if (!changed.includes(importer)) return true;
+  const text = attempt(() => original.read(importer)) ?? "";
+  return ["'", '"', "`"].some((quote) => text.includes(quote + specifier + quote));
+}
+
 /** The files of `unit` that can see the changes. Undefined if all may. */
 export async function filesThatSee(
   workspace: Workspace,
@@ -131,10 +139,13 @@ export async function filesThatSee(
   let followed = 0;
   for (const [path, reach] of queue) {
     checked.add(path);
-    if (!Array.isArray(reach)) reached.add(path);
-    if (reached.has(path)) continue;
+    if (reach === "importers") reached.add(path);
+    if (reach === "new")
+      for (const each of importsTo(path))
+        if (isOldImport(workspace, pathOf(each.importer), each.specifier)) reached.add(pathOf(each.importer));
+    if (!Array.isArray(reach) || reached.has(path)) continue;
     const known = remembered(told, path, () => new Set());
-    const fresh = new Set([...reach].filter((name) => !known.has(name)));
+    const fresh = new Set(reach.filter((name) => !known.has(name)));
     for (const name of fresh) known.add(name);
     for (const { importer, kind, names = [] } of fresh.size ? importsTo(path) : []) {
       const user = pathOf(importer);
@@ -150,14 +161,7 @@ export async function filesThatSee(
   }
   for (const path of reached) for (const { importer } of importsTo(path)) reached.add(pathOf(importer));
   for (const path of reached) checked.add(path);
-  for (const path of checked) {
-    // A dependency that uses the change may pass it on, as may a file that declares globals.
-    const text = unit.reads.has(path) ? textOf(workspace, path) : UNREADABLE;
-    if (text.includes(UNREADABLE) || mayDeclareGlobals(path, text)) return undefined;
-  }
-  // A script has no symbol, and all that it declares is global.
-  const modules = await unit.project.checker.getSymbolOfSourceFile(
-    [...checked].filter((path) => SOURCE.test(path)).map((path) => workspace.absolute(path)),
-  );
-  return modules.every(Boolean) ? checked : undefined;
+  // A dependency that uses the change may pass it on, as may a file that declares globals.
+  if (![...checked].every((path) => unit.reads.has(path))) return undefined;
+  return (await areContained(workspace, unit, [...checked])).every(Boolean) ? checked : undefined;
 }

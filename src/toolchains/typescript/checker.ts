@@ -11,7 +11,8 @@ import { componentErrors } from "./components";
 import { CONFIG, MANIFEST, SOURCE } from "./file-names";
 import { missingMembers } from "./missing-members";
 import { type Programs, programsOf, type Unit, unitOf } from "./programs";
-import { reachOf } from "./visible-change";
+import { hasSameFiles } from "./same-files";
+import { visibleChange } from "./visible-change";
 
 /** About output, of which there is none, and about the references that were added for siblings. */
 const IRRELEVANT = new Set([5011, 5055, 5056, 6305, 6306, 6310, 6377]);
@@ -107,12 +108,20 @@ async function scopesOf(
   changed: string[],
 ): Promise<(Set<string> | undefined)[]> {
   const { workspace } = context;
-  if (changed.length > MAX_NARROWED || !changed.every((path) => workspace.original.exists(path))) return [];
+  if (changed.length > MAX_NARROWED) return [];
   const api = await compilerOf(context);
-  const reaches = new Map(
-    await Promise.all(changed.map(async (path) => [path, await reachOf(api, workspace, path)] as const)),
+  const changes = await Promise.all(changed.map((path) => visibleChange(api, workspace, path)));
+  const reaches = new Map(changes.map(({ reach }, i) => [changed[i] as string, reach]));
+  const before =
+    changes.some(({ mayLoadOthers }) => mayLoadOthers) &&
+    (await programsOf({ ...context, workspace: workspace.original }, changed));
+  return Promise.all(
+    units.map(async (unit) =>
+      before && !(await hasSameFiles(before, workspace, unit))
+        ? undefined
+        : filesThatSee(workspace, unit, reaches),
+    ),
   );
-  return Promise.all(units.map((unit) => filesThatSee(workspace, unit, reaches)));
 }
 
 export const checker: Checker = {

@@ -6,7 +6,13 @@ import { DECLARATIONS, JAVASCRIPT, SOURCE } from "./file-names";
 import { exportsBehind, type Part, partsOf } from "./visible-parts";
 
 /** With a list, only these exports are new, gone or different. */
-export type Reach = "everyone" | "importers" | string[];
+export type Reach = "everyone" | "importers" | "new" | string[];
+
+export interface VisibleChange {
+  reach: Reach;
+  /** The file is new or imports other modules, so its programs may have other files. */
+  mayLoadOthers?: boolean;
+}
 
 const GLOBAL_DECLARATION = /\bdeclare\s*(global|module|\/)|\bas\s+namespace\b/;
 
@@ -19,20 +25,19 @@ function isModule(file: ts.SourceFile): boolean {
   return Boolean(file.externalModuleIndicator || file.commonJsModuleIndicator);
 }
 
-/** All that decides which files it brings into a program, and so which globals there are. */
-function loadsOf(file: ts.SourceFile): string {
-  const { imports, text, statements } = file;
+/** What decides, beside its imports, which files it brings into a program. */
+function directivesOf({ text, statements }: ts.SourceFile): string {
   const head = text.slice(0, statements[0]?.getStart());
-  return JSON.stringify([
-    /<reference|@jsx/i.test(head) && head,
-    imports.map((node) => [node.getText(), node.parent.kind]),
-    text.includes("resolution-mode") && text,
-  ]);
+  return JSON.stringify([/<reference|@jsx/i.test(head) && head, text.includes("resolution-mode") && text]);
 }
+
+const importsOf = ({ imports }: ts.SourceFile): string =>
+  JSON.stringify(imports.map((node) => [node.getText(), node.parent.kind]));
 
 function compare(path: string, before: ts.SourceFile, after: ts.SourceFile): Reach {
   const isContained = (file: ts.SourceFile): boolean => isModule(file) && !mayDeclareGlobals(path, file.text);
-  if (!isContained(before) || !isContained(after) || loadsOf(before) !== loadsOf(after)) return "everyone";
+  if (!isContained(before) || !isContained(after) || directivesOf(before) !== directivesOf(after))
+    return "everyone";
   if (DECLARATIONS.test(path)) return "importers";
   const [then, now] = [partsOf(before), partsOf(after)];
   const textsOf = (parts: Part[]): string[] => parts.map(({ visible }) => visible);
@@ -54,14 +59,16 @@ export function passedOn(file: ts.SourceFile, names: string[]): string[] | undef
   return exportsBehind(parts, parts.filter(takes));
 }
 
-export async function reachOf(api: API, workspace: Workspace, path: string): Promise<Reach> {
+export async function visibleChange(api: API, workspace: Workspace, path: string): Promise<VisibleChange> {
   const texts = [workspace.original.read(path), workspace.read(path)];
-  if (!SOURCE.test(path) || texts.includes(undefined) || texts[0] === texts[1]) return "everyone";
+  if (!SOURCE.test(path) || texts[1] === undefined || texts[0] === texts[1]) return { reach: "everyone" };
+  if (texts[0] === undefined) return { reach: "new", mayLoadOthers: true };
   const parsed = await Promise.all(
     texts.map((text) => api.createSourceFile(workspace.absolute(path), text as string)),
   );
   try {
-    return compare(path, ...(parsed.map(({ sourceFile }) => sourceFile) as [ts.SourceFile, ts.SourceFile]));
+    const [before, after] = parsed.map(({ sourceFile }) => sourceFile) as [ts.SourceFile, ts.SourceFile];
+    return { reach: compare(path, before, after), mayLoadOthers: importsOf(before) !== importsOf(after) };
   } finally {
     await Promise.all(parsed.map((file) => file.dispose()));
   }
