@@ -32,14 +32,15 @@ function newFile(path: string, { hunks }: FilePatch): string {
   return lines.map(({ text, lacksNewline }) => (lacksNewline ? text : `${text}\n`)).join("");
 }
 
+const pathsOf = ({ from, to }: FilePatch, { root }: Workspace): (string | undefined)[] =>
+  [from, to].map((path) => (path ? projectPath(root, path) : undefined));
+
 async function changesOf(
   patch: FilePatch,
   workspace: Workspace,
   warnings: string[],
 ): Promise<[string, FileChange][]> {
-  const [from, to] = [patch.from, patch.to].map((path) =>
-    path ? projectPath(workspace.root, path) : undefined,
-  );
+  const [from, to] = pathsOf(patch, workspace);
   if (!from) {
     if (!to) throw new Failure("the patch names no file; check its --- and +++ lines");
     return [[to, { create: newFile(to, patch), mode: patch.isExecutable ? 0o755 : undefined }]];
@@ -84,11 +85,15 @@ export const applyPatch: Op<{ patch: string }> = {
   async plan({ patch }, { workspace }) {
     const files = new Map<string, FileChange>();
     const warnings: string[] = [];
-    let patched = workspace;
     for (const part of readPatch(patch, workspace)) {
+      // Only its own files: a workspace with all the earlier ones would be copied for each part.
+      const touched = pathsOf(part, workspace).filter((path): path is string => files.has(path ?? ""));
+      const current = workspace.with({
+        files: new Map(touched.map((path) => [path, files.get(path) as FileChange])),
+      });
       // Git's copies are made from the files as they were before the patch.
-      const changes = new Map(await changesOf(part, part.isCopy ? workspace : patched, warnings));
-      patched = patched.with({ files: changes });
+      const changes = new Map(await changesOf(part, part.isCopy ? workspace : current, warnings));
+      const patched = current.with({ files: changes });
       for (const [path, change] of changes) {
         const earlier = files.get(path);
         const net = earlier ? netChange(path, workspace, patched, earlier) : change;
