@@ -1,6 +1,6 @@
 // A tree's index in the cache: one SQLite file. Each write is a transaction, so any number of processes can
 // share it, and one that is killed harms none.
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type Database from "libsql";
 import { attempt, errorCode } from "../base/errors";
@@ -120,22 +120,8 @@ export class Store {
   }
 }
 
-let library: typeof Database | undefined;
-
 /** Not on import, so that a caller can start a child process first. */
-export function loadSqlite(): typeof Database {
-  if (library) return library;
-  // libsql asks for a report on every processor, which takes milliseconds, just to learn whether this is glibc.
-  const { getReport } = process.report;
-  if (attempt(() => readFileSync("/proc/self/maps", "latin1"))?.includes("/libc.so.6"))
-    process.report.getReport = () => ({ header: { glibcVersionRuntime: "2" } });
-  try {
-    library = require(packageFolder("libsql")) as typeof Database;
-    return library;
-  } finally {
-    process.report.getReport = getReport;
-  }
-}
+export const loadSqlite = (): typeof Database => require(packageFolder("libsql"));
 
 const connect = (path: string): Database.Database =>
   new (loadSqlite())(path, { timeout: WAIT_FOR_WRITER_MS });
