@@ -1,53 +1,114 @@
 // Finds the half of FILE SYMBOL that a command line left out.
 import { join, resolve } from "node:path";
-import { Failure } from "../base/errors";
+import { attempt, Failure } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
-import { Lines } from "../base/lines";
-import { filesWithWord } from "../base/ripgrep";
+import { formatSpan, Lines } from "../base/lines";
+import { filesWithWord, listFiles } from "../base/ripgrep";
 import { locate } from "../commands/scope";
 import { languageOf } from "../languages/registry";
+import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
+import { reasonToSkip } from "../outline/skip";
 import { withParsedFile } from "../syntax/read-symbols";
 import { type Entry, endsWithName, parseSelector, preferring, SymbolIndex } from "../syntax/selector";
-import type { CodeSymbol } from "../syntax/symbols";
+import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
+
+const REQUIRED = /^[^=]+=\s*require\([^()]*\)[\w.]*;?$/;
+const MENTIONS: Record<string, string> = {
+  suite: "a test's title",
+  test: "a test's title",
+  impl: "an impl block",
+};
+
+interface Sighting {
+  path: string;
+  /** Why this is unlikely to be the one that was meant. */
+  caveat?: string;
+  /** Lines that have the name and could not be parsed, in a file where nothing else declares it. */
+  unread?: string;
+}
+
+const isCode = (path: string): boolean => !languageOf(path, () => "")?.isData;
 
 function entriesOf(symbols: CodeSymbol[]): Entry<CodeSymbol>[] {
   return new SymbolIndex(symbols, new Lines(""), "").entries;
 }
 
+const named = (symbols: CodeSymbol[], name: string): CodeSymbol[] =>
+  entriesOf(symbols).flatMap(({ names, symbol }) => (endsWithName(names, name) ? symbol : []));
+
 /** Unlike the index, it has fields, and what is declared inside functions. */
-async function parseWhole(absolute: string, shownAs: string): Promise<CodeSymbol[]> {
-  const lines = new Lines(decode(readUserFile(absolute, shownAs)));
-  const language = await languageOf(absolute, () => lines.text)?.load();
-  return language ? withParsedFile(lines, language, ({ symbols }) => symbols) : [];
+async function parseWhole(path: string, lines: Lines): Promise<Pick<FileSymbols, "symbols" | "unparsed">> {
+  const language = await languageOf(path, () => lines.text)?.load();
+  return language
+    ? withParsedFile(lines, language, ({ symbols, unparsed }) => ({ symbols, unparsed }))
+    : { symbols: [], unparsed: [] };
+}
+
+async function sightingIn(root: string, path: string, name: string, word: string): Promise<Sighting[]> {
+  const lines = new Lines(attempt(() => decode(readUserFile(join(root, path)))) ?? "");
+  if (reasonToSkip(lines, 0) === "minified") return [];
+  const { symbols, unparsed } = await parseWhole(path, lines).catch(() => ({
+    symbols: [],
+    unparsed: [{ startLine: 1, endLine: lines.count }],
+  }));
+  const origin = reasonByPath(path) ?? (isGeneratedText(lines.text) ? GENERATED : undefined);
+  const mentions = named(symbols, name).map(({ kind, start, end }) =>
+    REQUIRED.test(lines.text.slice(start, end)) ? "an import" : MENTIONS[kind],
+  );
+  if (mentions.length)
+    return [{ path, caveat: origin ? `${origin} code` : mentions.every(Boolean) ? mentions[0] : undefined }];
+  const span = unparsed.find(({ startLine, endLine }) => lines.slice(startLine, endLine).includes(word));
+  return span && !origin ? [{ path, unread: formatSpan(span) }] : [];
 }
 
 /**
- * As they would be typed in `cwd`. A reader gets what the index has, if anything, and headings and keys where no
- * code has the name. A writer gets all the code, and only code.
+ * As they would be typed in `cwd`. A reader gets the likeliest, and headings and keys where no code has the name. A
+ * writer gets every declaration in the project's own code, and a failure in place of a guess.
  */
 export async function filesDeclaring(selector: string, cwd: string, isForWrite: boolean): Promise<string[]> {
   const { root, shown } = locate(".", cwd);
   const { name } = parseSelector(selector);
   const word = name.split(".").at(-1);
   if (!word || word.includes("\n")) return [];
-  const declares = (symbols: CodeSymbol[]): boolean =>
-    entriesOf(symbols).some(({ names }) => endsWithName(names, name));
-  const isCode = (path: string): boolean => !languageOf(path, () => "")?.isData;
+  // The listing leaves out other checkouts and virtual environments.
+  const [listed, withWord] = await Promise.all([listFiles(root), filesWithWord(root, word)]);
+  const hasWord = new Set(withWord);
+  const paths = listed.filter((path) => hasWord.has(path));
+  const own = paths.filter((path) => !reasonByPath(path));
 
-  const indexed = await symbolsOfFiles(root, await filesWithWord(root, word));
-  const candidates = [...indexed].filter(([path]) => !isForWrite || isCode(path));
-  const paths = new Set(candidates.flatMap(([path, { symbols }]) => (declares(symbols) ? [path] : [])));
-  if (isForWrite || ![...paths].some(isCode))
-    for (const [path] of candidates)
-      if (isCode(path) && !paths.has(path) && declares(await parseWhole(join(root, path), shown(path))))
-        paths.add(path);
-  return preferring([...paths].sort(), isCode).map(shown);
+  const indexed = isForWrite ? [] : [...(await symbolsOfFiles(root, own))];
+  const hits = indexed.flatMap(([path, { symbols }]) => (named(symbols, name).length ? [path] : [])).sort();
+  const [only, ...others] = hits.filter(isCode);
+  const kinds = named(new Map(indexed).get(only ?? "")?.symbols ?? [], name).map(({ kind }) => kind);
+  if (only && !others.length && kinds.some((kind) => !MENTIONS[kind])) return [shown(only)];
+
+  const seen: Sighting[] = [];
+  const unopened = new Set(paths.filter(isCode));
+  const sure = (): Sighting[] => seen.filter(({ caveat, unread }) => !caveat && !unread);
+  for (const group of [hits, own, paths])
+    if (!sure().length)
+      for (const path of group)
+        if (unopened.delete(path)) seen.push(...(await sightingIn(root, path, name, word)));
+
+  const declaring = seen.filter(({ unread }) => !unread);
+  if (isForWrite) {
+    const doubt = seen.find(({ unread }) => unread) ?? (sure().length ? undefined : declaring[0]);
+    if (doubt)
+      throw new Failure(
+        doubt.unread
+          ? `${selector} may be declared in ${shown(doubt.path)} ${doubt.unread}, which cannot be parsed; name its file before it`
+          : `${selector} is found only as ${doubt.caveat}, in ${shown(doubt.path)}; to change that, name the file before it`,
+      );
+  }
+  const likeliest = preferring(declaring, ({ caveat }) => !caveat).map(({ path }) => path);
+  return (likeliest.length ? likeliest : hits).map(shown);
 }
 
 /** A selector for the innermost symbol that holds these lines. */
 export async function symbolAround(file: string, start: number, end: number, cwd: string): Promise<string> {
-  const around = entriesOf(await parseWhole(resolve(cwd, file), file)).filter(
+  const { symbols } = await parseWhole(file, new Lines(decode(readUserFile(resolve(cwd, file), file))));
+  const around = entriesOf(symbols).filter(
     ({ symbol }) => symbol.startLine <= start && end <= symbol.endLine,
   );
   const isExact = ({ symbol }: Entry<CodeSymbol>): boolean =>

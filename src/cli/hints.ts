@@ -36,14 +36,13 @@ export function badUsage(error: unknown, { name, parameters }: Command<never>): 
   return `${error.message}; ${meant ? `did you mean --${meant}? See` : "see"} ${help}`;
 }
 
-/** The project's files of the same name, as they would be typed here. */
-async function namesakesOf(path: string, cwd: string): Promise<string[]> {
-  const { root, shown } = locate(".", cwd);
+/** The project's files of the same name. */
+async function namesakesOf(path: string, root: string): Promise<string[]> {
   // Outside a repository, the root may be a whole home folder.
   const files = existsSync(join(root, ".git")) ? await listFiles(root).catch(() => []) : [];
   const named = files.filter((file) => basename(file) === basename(path));
   const closer = named.filter((file) => `/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`));
-  return (closer.length ? closer : named).map(shown);
+  return closer.length ? closer : named;
 }
 
 /** A better next step than "check the path", if there is one. `words` are the positional arguments. */
@@ -53,8 +52,15 @@ export async function forMissingPath(
   words: string[],
   cwd: string,
 ): Promise<string | undefined> {
-  const namesakes = await namesakesOf(path, cwd);
-  if (namesakes.length && namesakes.length <= MAX_PATHS) return `did you mean ${namesakes.join(" or ")}?`;
+  const { root, shown } = locate(".", cwd);
+  const namesakes = await namesakesOf(path, root);
+  const startsAtRoot = /^op (batch|apply-patch)!?$/.test(command.name);
+  const meant =
+    namesakes.length && namesakes.length <= MAX_PATHS
+      ? `did you mean ${(startsAtRoot ? namesakes : namesakes.map(shown)).join(" or ")}?`
+      : undefined;
+  if (startsAtRoot) return `paths in it start at the project's root${meant ? `; ${meant}` : ""}`;
+  if (meant) return meant;
   const positionals = command.parameters.filter(({ positional }) => positional);
   const isPathAt = (at: number): boolean => (positionals[at] ?? positionals.at(-1))?.isPath === true;
   if (words.some((word, at) => word && !isPathAt(at) && existsSync(resolve(cwd, word))))
@@ -63,5 +69,7 @@ export async function forMissingPath(
   if (file && existsSync(resolve(cwd, file))) return `give ${file} alone; ast-lens show takes FILE:SYMBOL`;
   if (words.indexOf(path) > 0 && !isPathAt(0) && !/[./]/.test(path))
     return "check the path, or put several words in quotes";
+  if (path === words[0] && /^symbols?$/.test(positionals[1]?.name ?? "") && !/[./]/.test(path))
+    return `if that is a symbol, name its file first: ${usageOf(command)}`;
   return undefined;
 }

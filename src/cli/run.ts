@@ -7,7 +7,7 @@ const ask: Context["ask"] = async (question) => (await import("./question")).ask
 
 const outlet: Context["outlet"] = async () => (await import("./outlet")).openOutlet();
 
-const MISSING_PATH = /^((.+): no such file(?: or \w+)?; )check the path$/s;
+const MISSING_PATH = /^((?:step \d+ of the batch: )?(.+): no such file(?: or \w+)?; )check the path$/s;
 
 async function parsing<T>(command: Command<never>, parse: () => T): Promise<T> {
   try {

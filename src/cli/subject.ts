@@ -1,7 +1,7 @@
 // Other ways to type FILE SYMBOL: as FILE:SYMBOL, as a place that a command printed, or as the symbol alone.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { Failure } from "../base/errors";
+import { attempt, Failure } from "../base/errors";
 import { isRequired } from "../base/parameters";
 import type { Command } from "../commands/command";
 import { languageOf } from "../languages/registry";
@@ -13,6 +13,7 @@ type Subject = [file: string, symbol: string];
 
 const load = (): Promise<typeof import("./find-symbol")> => import("./find-symbol");
 const isFileName = (word: string): boolean => word.includes("/") || !!languageOf(word, () => "");
+const isFile = (word: string, cwd: string): boolean => !!attempt(() => statSync(resolve(cwd, word)).isFile());
 
 function splitAtColon(word: string, cwd: string): Subject | undefined {
   const [, file, symbol] = /^([^:]+):(?!:)(.+)$/s.exec(word) ?? [];
@@ -23,7 +24,8 @@ async function declarationOf(symbol: string, cwd: string, isForWrite = false): P
   const files = await (await load()).filesDeclaring(symbol, cwd, isForWrite);
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
-    const next = isFileName(symbol) ? "check the path" : "find it with ast-lens search";
+    const ways = `find it with ast-lens search${isForWrite ? ", or for a local, name its file before it" : ""}`;
+    const next = isFileName(symbol) ? "check the path" : ways;
     throw new Failure(`${symbol}: no such file or symbol; ${next}`);
   }
   const more = files.length > MAX_CHOICES ? `, and ${files.length - MAX_CHOICES} more` : "";
@@ -45,7 +47,7 @@ async function endsOf(words: string[], cwd: string): Promise<string[]> {
   for (const word of words) {
     const subject = splitAtColon(word, cwd);
     if (subject) ends.push((await withLinesNamed(subject, cwd)).join(":"));
-    else ends.push(isFileName(word) ? word : (await declarationOf(word, cwd)).join(":"));
+    else ends.push(isFile(word, cwd) ? word : (await declarationOf(word, cwd)).join(":"));
   }
   return ends;
 }
@@ -56,13 +58,17 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
   const [first, ...rest] = words;
   const positionals = command.parameters.filter((parameter) => parameter.positional && isRequired(parameter));
   // A colon may also stand in a question to `ask`, or in the name of a file that `op write` creates.
-  if (!first || !positionals[0]?.isPath || positionals.length < 2 || existsSync(resolve(cwd, first)))
-    return words;
+  if (!first || !positionals[0]?.isPath || positionals.length < 2) return words;
   const isOp = command.name.startsWith("op ");
+  // A folder often has the name of what it declares.
+  if (isOp || rest.length ? existsSync(resolve(cwd, first)) : isFile(first, cwd)) return words;
   const takesSymbol = /^symbols?$/.test(positionals[1]?.name ?? "");
   const subject = splitAtColon(first, cwd);
   if (subject) return [...(takesSymbol && !isOp ? await withLinesNamed(subject, cwd) : subject), ...rest];
-  if (!takesSymbol || words.length !== positionals.length - 1 || (isOp && isFileName(first))) return words;
+  const hasToken =
+    command.name.endsWith("!") && (await import("../plan/token")).TOKEN_PATTERN.test(rest.at(-1) ?? "");
+  const count = words.length - Number(hasToken);
+  if (!takesSymbol || count !== positionals.length - 1 || (isOp && isFileName(first))) return words;
   // A mistyped name must not lead a write to some heading or key that has it.
   return [...(await declarationOf(first, cwd, isOp)), ...rest];
 }
