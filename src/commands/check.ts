@@ -6,6 +6,7 @@ import { plural } from "../base/text";
 import { Workspace } from "../base/workspace";
 import { currentErrors } from "../gate/current-errors";
 import { describeError } from "../gate/gate";
+import { FromHere } from "../plan/from-here";
 import { type Command, jsonResult } from "./command";
 import { limitOption, PATH } from "./scope";
 import { withSession } from "./session";
@@ -32,9 +33,9 @@ export const check: Command<{ path?: string; limit?: number }> = {
     const doubts = uncertain.length
       ? `; ${plural(uncertain.length, "warning")} on untyped code (see --format json)`
       : "";
-    const list = errors.length
-      ? `${bullets(errors.map(describeError), limit || Infinity, "--limit 0 shows all")}\n`
-      : "";
+    const here = new FromHere(workspace.root, context.cwd);
+    const lines = errors.map((error) => describeError({ ...error, path: here.path(error.path) }));
+    const list = errors.length ? `${bullets(lines, limit || Infinity, "--limit 0 shows all")}\n` : "";
     return {
       output: files
         ? `${list}${plural(errors.length, "error")} in ${plural(files, "file")} checked${doubts}.\n`

@@ -2,7 +2,7 @@ import { Exit, Failure, messageOf } from "../base/errors";
 import { isUnder } from "../base/project";
 import { toolchainOf, toolchains } from "../toolchains/registry";
 import type { Context, Diagnostic } from "../toolchains/toolchain";
-import { type GateError, toGateError } from "./gate";
+import { byPlace, type GateError, toGateError } from "./gate";
 
 interface CurrentErrors {
   /** How many were checked. */
@@ -44,7 +44,10 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
   }
   if (!files && !failures.length)
     failures.push(new Failure(`${under}: there is no checker for what is here`, Exit.missingTool));
-  const all = found.flat().filter(({ path }) => isAsked(path));
+  const all = found
+    .flat()
+    .filter(({ path }) => isAsked(path))
+    .sort(byPlace);
   return {
     files,
     errors: all.filter(({ isUncertain }) => !isUncertain).map(toGateError),

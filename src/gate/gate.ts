@@ -47,6 +47,10 @@ export function toGateError({ path, line, column, code, message }: GateError): G
   return { path, line, column, code, message };
 }
 
+export function byPlace(a: GateError, b: GateError): number {
+  return a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
+}
+
 export function describeError({ path, line, column, code, message }: GateError): string {
   // Go has no codes, so ours is a phrase of the message.
   const isRepeated = path.endsWith(".go") && message.startsWith(code.replaceAll("-", " "));
@@ -195,7 +199,7 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
   return {
     accepted: !errors.length,
     level: LEVELS.findLast((level) => levels.includes(level)) ?? "text",
-    errors: errors.map((error) => toGateError(quotable(workspace, error))),
+    errors: errors.map((error) => toGateError(quotable(workspace, error))).sort(byPlace),
     warnings,
   };
 }

@@ -3,6 +3,7 @@ import { bullet, bullets, codeBlock } from "../base/markdown";
 import { plural, printable } from "../base/text";
 import { describeError, type GateError, type Level } from "../gate/gate";
 import { diffsOf, type FileDiff } from "./diff";
+import type { FromHere } from "./from-here";
 import type { Plan } from "./transaction";
 
 const MAX_DIFF_LINES = 80;
@@ -17,8 +18,8 @@ const PROOFS: Record<Level, string> = {
   text: "there is nothing to compile in some of the files",
 };
 
-function describeFile({ path, status, added, removed }: FileDiff): string {
-  return `${path} (${status === "changed" ? "" : `${status}, `}+${added} −${removed})`;
+function describeFile({ path, status, added, removed }: FileDiff, here: FromHere): string {
+  return `${here.path(path)} (${status === "changed" ? "" : `${status}, `}+${added} −${removed})`;
 }
 
 /** Of a long diff, the start. */
@@ -34,55 +35,62 @@ function diffText(diffs: FileDiff[], isFull: boolean): string {
   return `${codeBlock(lines.slice(0, shown).join("\n"), "diff")}\n${plural(lines.length - shown, "more line")} (${SEE_ALL})`;
 }
 
-function errorList(errors: GateError[], limit: number): string {
+function errorList(errors: GateError[], limit: number, here: FromHere): string {
   const [first] = errors;
   if (first?.code === "check-failed") return codeBlock(first.message);
   return bullets(
-    errors.map((error) => describeError(error).slice(0, limit === Infinity ? undefined : 400)),
+    errors.map((error) =>
+      describeError({ ...error, path: here.path(error.path) }).slice(0, limit === Infinity ? undefined : 400),
+    ),
     limit,
     SEE_ALL,
   );
 }
 
-function verdictText({ verdict, workspace, warnings }: Plan, limit: number): string {
+function verdictText({ verdict, workspace }: Plan, limit: number, here: FromHere): string {
   const { accepted, level, errors } = verdict;
   const isElsewhere = errors.some(({ path }) => !workspace.changed.includes(path));
   const parts = accepted
     ? [`Accepted at level ${level}: ${PROOFS[level]}.`]
     : [
         `Rejected at level ${level}: ${plural(errors.length, "new error")}. Nothing was written.`,
-        errorList(errors, limit),
+        errorList(errors, limit, here),
       ];
+  const base = here.isRoot ? "" : " Its paths start at the project's root.";
   if (isElsewhere)
-    parts.push("\nWhere other files must change too, make one change of it with `ast-lens op batch`.");
-  return [...parts, ...warningText(warnings, limit)].join("\n");
+    parts.push(
+      `\nWhere other files must change too, make one change of it with \`ast-lens op batch\`.${base}`,
+    );
+  return parts.join("\n");
 }
 
 function warningText(warnings: string[], limit: number): string[] {
   return warnings.length ? [`\nWarnings:\n${bullets(warnings, limit, SEE_ALL)}`] : [];
 }
 
-/** `command` executes the plan. */
-export function planText(plan: Plan, command: string, isFull: boolean): string {
+/** `command` executes the plan. The diff keeps its paths from the root, as git's does. */
+export function planText(plan: Plan, command: string, isFull: boolean, here: FromHere): string {
   const limit = isFull ? Infinity : MAX_ITEMS;
   const diffs = diffsOf(plan.workspace);
+  const reword = here.wording(plan.workspace.changed);
+  const target = reword(plan.target);
+  const warnings = warningText(plan.warnings.map(reword), limit);
+  const scope = bullets(
+    diffs.map((diff) => describeFile(diff, here)),
+    limit,
+    SEE_ALL,
+  );
   if (plan.id) {
     const head = `Wrote ${plural(diffs.length, "file")}, checked at level ${plan.verdict.level}. Undo: ast-lens op undo! ${plan.id}`;
-    const parts = [
-      head,
-      bullets(diffs.map(describeFile), limit, SEE_ALL),
-      ...warningText(plan.warnings, limit),
-    ];
-    return `${[...parts, ...(isFull ? [diffText(diffs, true)] : [])].join("\n")}\n`;
+    return `${[head, scope, ...warnings, ...(isFull ? [diffText(diffs, true)] : [])].join("\n")}\n`;
   }
-  if (!diffs.length)
-    return `${[`Nothing to change in ${printable(plan.target)}.`, ...warningText(plan.warnings, limit)].join("\n")}\n`;
+  if (!diffs.length) return `${[`Nothing to change in ${printable(target)}.`, ...warnings].join("\n")}\n`;
   const sections = {
-    Target: bullet(`${plan.op}: ${plan.target}`),
-    Scope: bullets(diffs.map(describeFile), limit, SEE_ALL),
+    Target: bullet(`${plan.op}: ${target}`),
+    Scope: scope,
     // After an execute, the sender already knows the change.
     Diff: plan.id === null && !isFull ? `Not shown (${SEE_ALL}).` : diffText(diffs, isFull),
-    Verdict: verdictText(plan, limit),
+    Verdict: [verdictText(plan, limit, here), ...warnings].join("\n"),
     Token: plan.token ? `${plan.token}\n\n    ${command}` : "None.",
   };
   return `${Object.entries(sections)

@@ -145,6 +145,7 @@ describe("a project's intents", () => {
     ["mine", 1, "mine.yml:9 (javascript) expected"],
     [FILE, 1, "2 examples passed, 1 failed"],
     ["edit", 2, "edit.yml:1: edit is a built-in op"],
+    ["nope.YML", 2, "nope.YML: no such file"],
     ["nope", 2, 'no pattern intent "nope"'],
   ])("test-patterns %s", async (name, exitCode, text) => {
     const result = await runProgram(["op", "test-patterns", name], repository(files));

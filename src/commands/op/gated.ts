@@ -3,6 +3,8 @@ import { Exit, Failure } from "../../base/errors";
 import { type Arguments, optionName, type Parameter } from "../../base/parameters";
 import { projectRoot } from "../../base/project";
 import { quote } from "../../base/shell-words";
+import { printable } from "../../base/text";
+import { FromHere } from "../../plan/from-here";
 import { planText } from "../../plan/plan-text";
 import type { Propose } from "../../plan/proposal";
 import { planToJson } from "../../plan/saved-plan";
@@ -81,6 +83,8 @@ export interface Gated {
   writes: boolean;
   flags: GateFlags;
   propose: Propose;
+  /** The root-relative paths among the arguments, which may not exist. */
+  paths?: string[];
   /** The command that executes an accepted plan. */
   command(token: string): string;
   /** Sees the plan before it is shown. */
@@ -94,7 +98,8 @@ export function runGated(
   prepare: (root: string) => Gated | Promise<Gated>,
 ): Promise<Result> {
   return inProject(context, async (root, report) => {
-    const { writes, flags, propose, command, done, failed } = await prepare(root);
+    const { writes, flags, propose, paths, command, done, failed } = await prepare(root);
+    const here = new FromHere(root, context.cwd);
     const result = await withSession(context, (session) => {
       const request = {
         root,
@@ -106,6 +111,7 @@ export function runGated(
       return writes ? execute(propose, request, !flags.noFormat) : plan(propose, request);
     }).catch(async (error) => {
       await failed?.(error);
+      if (error instanceof Failure) error.message = here.wording(paths)(error.message);
       throw error;
     });
     const { fields, heading, messages, command: instead } = (await done?.(result)) ?? {};
@@ -113,7 +119,12 @@ export function runGated(
     if (context.format === "json")
       return { ...jsonResult({ ...planToJson(result), ...fields }), messages, exitCode };
     const next = result.token && !writes ? (instead ?? context.howToExecute ?? command(result.token)) : "";
-    const text = planText(result, next, flags.full === true);
-    return { output: heading ? `${heading}\n\n${text}` : text, messages, exitCode };
+    const text = planText(result, next, flags.full === true, here);
+    // Whoever named no file has not seen which symbol was found.
+    const found =
+      context.isFileInferred && result.id
+        ? `Found ${printable(here.wording(result.workspace.changed)(result.target))}.\n`
+        : "";
+    return { output: heading ? `${heading}\n\n${text}` : found + text, messages, exitCode };
   });
 }

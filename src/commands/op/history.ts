@@ -5,6 +5,7 @@ import { quote } from "../../base/shell-words";
 import { plural } from "../../base/text";
 import { Workspace } from "../../base/workspace";
 import { checkpointNames, deleteCheckpoint, proposeRestore, saveCheckpoint } from "../../plan/checkpoints";
+import { FromHere } from "../../plan/from-here";
 import { proposeUndo, recentChanges } from "../../plan/history";
 import { whileLocked } from "../../plan/transaction";
 import { type Command, jsonResult } from "../command";
@@ -45,9 +46,10 @@ export const history: Command<{ limit?: number }> = {
       const omitted = recent.total - recent.changes.length;
       const checkpoints = checkpointNames(root);
       if (context.format === "json") return jsonResult({ changes, omitted, checkpoints });
+      const reword = new FromHere(root, context.cwd).wording(changes.flatMap(({ files }) => files));
       const lines = changes.map(
         ({ id, time, op, target, files }) =>
-          `${id} ${time.slice(0, 19)}Z ${op} ${target.slice(0, 200)}: ${plural(files.length, "file")}`,
+          `${id} ${time.slice(0, 19)}Z ${op} ${reword(target).slice(0, 200)}: ${plural(files.length, "file")}`,
       );
       if (omitted) lines.push(`${omitted} more (--limit 0 shows all)`);
       const saved = checkpoints.length ? `\nCheckpoints: ${checkpoints.join(", ")}\n` : "";

@@ -18,7 +18,7 @@ function markdownOf({ name, passed, failures, error }: Report): string {
 }
 
 function chosen(word: string, known: IntentFile[], cwd: string): IntentFile[] {
-  if (/\.ya?ml$/.test(word))
+  if (/\.ya?ml$/i.test(word))
     return [{ name: basename(word, extname(word)), path: resolve(cwd, word), shownAs: word }];
   const named = known.filter(({ name }) => name === word);
   if (!named.length)
