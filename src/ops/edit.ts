@@ -39,9 +39,11 @@ interface Found extends Source {
   edits(): Promise<TextEdit[]>;
 }
 
+const isGlob = (workspace: Workspace, file: string): boolean =>
+  !workspace.exists(file) && picomatch.scan(file).isGlob;
+
 async function sourcesOf(workspace: Workspace, file: string): Promise<Source[]> {
-  if (workspace.exists(file) || !picomatch.scan(file).isGlob)
-    return [{ path: file, text: workspace.text(file) }];
+  if (!isGlob(workspace, file)) return [{ path: file, text: workspace.text(file) }];
   const isMatch = picomatch(file, { dot: true });
   const sources = (await workspace.files())
     .filter((path) => isMatch(path))
@@ -94,6 +96,13 @@ function placesOf(found: Found[]): string[] {
 }
 
 function noMatch(file: string, old: string, sources: Source[]): Failure {
+  const outside = placesOf(sources.map((source) => findExactly({ ...source, within: undefined }, old, "")));
+  if (outside.length)
+    return new Failure(
+      printable(
+        `--old matches nothing in ${file}, only outside it (${someOf(outside, MAX_LISTED)}); check --in`,
+      ),
+    );
   let room = MAX_NEAREST_CHARACTERS;
   const [nearest] = sources
     .flatMap(({ path, text }) => {
@@ -144,6 +153,10 @@ export const edit: Op<Args> = {
   async plan(args, { workspace }) {
     const [old, replacement] = [withLf(args.old), withLf(args.new)];
     if (!old) throw new Failure("--old is empty; give the text to replace, or use write for a new file");
+    if ((args.in ?? args.through) !== undefined && isGlob(workspace, args.file))
+      throw new Failure("--in and --through take one file, not a glob; for several files, use batch");
+    if (args.all && args.through !== undefined)
+      throw new Failure("--through replaces one passage; leave out --all, and for several, use batch");
     const within =
       args.in === undefined ? undefined : (await selectSymbol(workspace, args.file, args.in)).symbol;
     const scope = within ? `${args.file}:${args.in}` : args.file;
@@ -165,7 +178,7 @@ export const edit: Op<Args> = {
     if (places.length > 1 && !args.all) {
       const listed = someOf(places, MAX_LISTED);
       throw new Failure(
-        `--old matches ${places.length} places (${listed}); add the lines around it, --in SYMBOL or --all`,
+        `--old matches ${places.length} places (${listed}); add the lines around it${within ? "" : ", --in SYMBOL"} or --all`,
       );
     }
 

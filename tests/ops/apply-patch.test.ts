@@ -28,6 +28,7 @@ describe("apply-patch", () => {
     ["counts that are too high", diff("x", "@@ -1,4 +1,4 @@\n a\n-b\n+z\n c\n") + diff("open", "@@ -1 +1 @@\n-a\n+y\n"), { ...changedX, open: "y\nb" }],
     ["no numbers, and context without its space", diff("x", "@@\na\n-b\n+z\n"), changedX],
     ["hunks out of order", diff("x", "@@ @@\n-c\n+y\n@@ @@\n-a\n+z\n"), { x: "z\nb\ny\n" }],
+    ["a line of spaces after it", `${diff("x", B_TO_Z)}   \n`, changedX],
     ["a CRLF patch", diff("x", B_TO_Z).replaceAll("\n", "\r\n"), changedX],
     ["a CRLF file", diff("crlf", "@@ -1,3 +1,3 @@\n-\ufeffa\r\n+\ufeffy\r\n b\n-c\r\n+z\n"), { crlf: "\ufeffy\r\nb\nz\r\nd\r\n" }],
     ["a final newline added", diff("open", "@@ -2 +2 @@\n-b\n\\ No newline at end of file\n+b\n"), { open: "a\nb\n" }],

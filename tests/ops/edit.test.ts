@@ -60,7 +60,10 @@ describe("edit", () => {
   });
 
   test.each([
-    [{ old: "function g", in: "f" }, "--old matches nothing in a.ts:f"],
+    [{ old: "function g", in: "f" }, "--old matches nothing in a.ts:f, only outside it (a.ts L6)"],
+    [{ old: "();", in: "f" }, "add the lines around it or --all"],
+    [{ file: "*.ts", old: "a();", in: "f" }, "take one file, not a glob"],
+    [{ old: "a();", through: "c();", all: true }, "leave out --all"],
     [{ old: "a();", in: "h" }, "no symbol h in a.ts"],
     [{ old: "a();", through: "c();" }, "--old matches 2 places in a.ts"],
     [{ old: "function f", through: "c();" }, "--through matches 2 places after --old in a.ts"],

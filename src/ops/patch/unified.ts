@@ -49,7 +49,8 @@ function lengthOf(body: string[], oldCount: number, newCount: number): number {
   }
   const rest = body.slice(counted);
   const isSignature = rest[0] === "-- " && /^\d/.test(rest[1] ?? "");
-  const isOver = isSignature || !(rest.some((line) => /^[+-]/.test(line)) || rest[0]?.startsWith(" "));
+  const hasContext = rest[0]?.startsWith(" ") && rest.some((line) => line.trim());
+  const isOver = isSignature || !(rest.some((line) => /^[+-]/.test(line)) || hasContext);
   if (old === oldCount && fresh === newCount && isOver && !isEmptyLine(body[counted - 1] ?? ""))
     return counted;
   return body.findLastIndex((line) => SIGNED.test(line)) + 1;
