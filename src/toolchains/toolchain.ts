@@ -18,6 +18,11 @@ export interface Diagnostic {
   code: string;
   message: string;
   /**
+   * Set where unrelated errors can share this place: it is a stand-in, a macro's call or a whole line. It tells
+   * them apart within one check. Between two checks, they are the same only if their messages are.
+   */
+  origin?: string;
+  /**
    * The project does not use this checker, and working untyped code can have this error. In newly written
    * text it is only a warning.
    */
@@ -115,6 +120,8 @@ export interface Program {
   howToInstall: string;
   /** With these it exits 0 if it works. By default `--version`. */
   versionArguments?: string[];
+  /** The one that the ops would run, if that is not simply the first on PATH. It throws if there is none. */
+  find?(cwd: string, session: Session): Promise<string>;
 }
 
 export interface Toolchain {

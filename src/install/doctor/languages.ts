@@ -2,7 +2,8 @@
 import { messageOf } from "../../base/errors";
 import { packageRoot } from "../../base/folders";
 import { remembered } from "../../base/maps";
-import { workingTool } from "../../base/processes";
+import { findTools, workingTool } from "../../base/processes";
+import { Session } from "../../base/session";
 import { hasNothingToCompile } from "../../gate/text-files";
 import { languages } from "../../languages/registry";
 import { withParser } from "../../syntax/parser";
@@ -32,9 +33,12 @@ export async function grammarFinding(): Promise<Finding> {
 }
 
 async function lacking(programs: Program[], cwd: string): Promise<Program[]> {
-  const found = await Promise.all(
-    programs.map(({ name, versionArguments }) => workingTool(name, { cwd }, versionArguments)),
-  );
+  const session = new Session();
+  const works = async ({ name, find, versionArguments }: Program): Promise<unknown> => {
+    const path = find ? await find(cwd, session).catch(() => undefined) : findTools(name)[0];
+    return path && workingTool(path, { cwd }, versionArguments);
+  };
+  const found = await Promise.all(programs.map(works)).finally(() => session.close());
   return programs.filter((_, index) => !found[index]);
 }
 

@@ -15,7 +15,7 @@ import type { Row, Run } from "./row";
 /** English messages, and no start-up file that the user's environment names. */
 const ENV = { LC_ALL: "C.UTF-8", LANGUAGE: "", BASH_ENV: undefined };
 
-async function programOf(row: Row, cwd: string): Promise<string> {
+export async function programOf(row: Row, cwd: string): Promise<string> {
   for (const name of row.programs) {
     const path = await workingTool(name, { cwd }, row.versionArguments);
     if (path) return path;
@@ -37,22 +37,35 @@ async function errorsOf(row: Row, program: string, copy: string, given: Run): Pr
   if (code === 0) return [];
   const output = `${stderr}\n${stdout}`.replaceAll(`${copy}/`, "");
   const target = (given.files[0] as string).slice(2);
-  const errors = Array.from(output.matchAll(row.errors), ({ groups = {} }): Diagnostic => {
+  // A template fails at the same place for each of its uses.
+  const hasTemplates = /required from here|requested here/.test(output);
+  const errors = Array.from(output.matchAll(row.errors), ({ groups = {}, index }): Diagnostic => {
     const message = [groups.message, groups.detail]
       .filter(Boolean)
       .join(": ")
       .replace(/\bline \d+/g, "line N");
     const path = groups.path ? relativeWithin(copy, resolve(copy, groups.path)) : target;
     const hidesErrors = row.stopsAfter?.test(message) ?? true;
+    const origin =
+      hasTemplates || row.isWholeProgram ? `${target} ${index}` : `${groups.path}:${groups.line}`;
     // An error in a library's header, as from a template, belongs to the file that caused it.
     if (!path)
-      return { path: target, line: 1, column: 1, code: message, message: `in ${groups.path}`, hidesErrors };
+      return {
+        path: target,
+        line: 1,
+        column: 1,
+        code: message,
+        message: `in ${groups.path}`,
+        origin,
+        hidesErrors,
+      };
     return {
       path,
       line: Number(groups.line),
       column: Number(groups.column ?? 1),
       code: codeFrom("error", groups.message ?? ""),
       message,
+      origin: groups.column && given.workspace.exists(path) && !hasTemplates ? undefined : origin,
       hidesErrors,
     };
   });

@@ -11,6 +11,7 @@ export const compilers: Toolchain[] = rows.map((row) => ({
       neededFor: "the gate",
       howToInstall: row.howToInstall,
       versionArguments: row.versionArguments,
+      find: async (cwd) => (await import("./checker")).programOf(row, cwd),
     },
   ],
   checker: async () => (await import("./checker")).checkerOf(row),

@@ -26,6 +26,7 @@ const SETTINGS = [
   "GOVERSION",
   "GOROOT",
   "GOPATH",
+  "GOBIN",
   "GOENV",
 ] as const;
 type Settings = Record<(typeof SETTINGS)[number], string>;

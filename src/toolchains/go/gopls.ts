@@ -1,11 +1,11 @@
 // gopls sees one module in one configuration at a time, so each build gets its own.
 
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool, Refusal } from "../../base/errors";
 import { findTools } from "../../base/processes";
-import { isFit } from "../../base/session";
+import { isFit, type Session } from "../../base/session";
 import { Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer, reasonIn } from "../lsp";
@@ -32,10 +32,14 @@ class Servers {
   }
 }
 
-function findGopls(go: Go): string {
-  const installed = join(go.settings.GOPATH.split(delimiter)[0] as string, "bin", "gopls");
-  const path = findTools("gopls")[0] ?? installed;
-  if (!existsSync(path)) throw new MissingTool("gopls", INSTALL_GOPLS);
+/** On PATH, or else where `go install` puts it. */
+export async function findGopls(session: Session): Promise<string> {
+  const [listed] = findTools("gopls");
+  if (listed) return listed;
+  const { GOBIN, GOPATH } = (await Go.of(session)).settings;
+  const folders = [GOBIN, join(GOPATH.split(delimiter)[0] as string, "bin")].filter(isAbsolute);
+  const path = folders.map((folder) => join(folder, "gopls")).find(existsSync);
+  if (!path) throw new MissingTool("gopls", INSTALL_GOPLS);
   return path;
 }
 
@@ -57,7 +61,7 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
     const seen = session.isLasting ? new Sightings(READ_BY_GOPLS).survey(workspace.root) : undefined;
     const server = await LanguageServer.start({
       name: "gopls",
-      command: findGopls(go),
+      command: await findGopls(session),
       args: ["serve"],
       cwd,
       env,

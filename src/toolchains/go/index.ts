@@ -7,7 +7,13 @@ export const go: Toolchain = {
   inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$/,
   programs: [
     { name: "go", neededFor: "the gate", howToInstall: INSTALL_GO, versionArguments: ["version"] },
-    { name: "gopls", neededFor: "renames", howToInstall: INSTALL_GOPLS, versionArguments: ["version"] },
+    {
+      name: "gopls",
+      neededFor: "renames",
+      howToInstall: INSTALL_GOPLS,
+      versionArguments: ["version"],
+      find: async (_, session) => (await import("./gopls")).findGopls(session),
+    },
   ],
   checker: async () => ({ level: "types", check: (await import("./checker")).check }),
   refactorer: async () => ({

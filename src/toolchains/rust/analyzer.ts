@@ -105,14 +105,19 @@ async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<st
   return [...new Set(manifests)];
 }
 
+export async function findAnalyzer(cwd: string): Promise<string> {
+  const path = await workingTool("rust-analyzer", { cwd });
+  if (!path) throw new MissingTool("rust-analyzer", INSTALL_ANALYZER);
+  return path;
+}
+
 async function startAnalyzer(
   mirror: Mirror,
   workspace: Workspace,
   folders: string[],
   seen?: Sightings,
 ): Promise<Analyzer> {
-  const command = await workingTool("rust-analyzer", { cwd: mirror.root });
-  if (!command) throw new MissingTool("rust-analyzer", INSTALL_ANALYZER);
+  const command = await findAnalyzer(mirror.root);
   const sysrootSrc = await standardLibrary(mirror);
   const settings = {
     linkedProjects: await workspaceManifests(mirror, folders),

@@ -11,6 +11,7 @@ export const rust: Toolchain = {
       name: "rust-analyzer",
       neededFor: "renames",
       howToInstall: INSTALL_ANALYZER,
+      find: async (cwd) => (await import("./analyzer")).findAnalyzer(cwd),
     },
   ],
   checker: async () => (await import("./checker")).checker,
