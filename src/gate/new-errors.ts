@@ -71,24 +71,24 @@ export class Comparison {
   }
 
   private keysOfEarlier(error: Diagnostic): string[] {
-    const { path, line, column, code } = error;
+    const { path, line, column } = error;
     const { before, edits, regions, isRemoved } = this.changeOf(path);
     const { offset, isReplaced } = mapOffset(before.offsetOf(line, column), edits);
     const region = regionAt(regions, offset);
     const kind = isReplaced || isRemoved || region >= 0 ? this.kindOf(error) : "";
     return [
-      isReplaced ? `moved ${kind}` : `at ${path} ${offset} ${code}`,
+      isReplaced ? `moved ${kind}` : this.keyAt(offset, error),
       ...(region < 0 ? [] : [`in ${path} ${region} ${kind}`]),
       ...(isRemoved ? [`removed ${kind}`] : []),
     ];
   }
 
   private keysOfCurrent(error: Diagnostic): string[] {
-    const { path, line, column, code } = error;
+    const { path, line, column } = error;
     const { after, regions } = this.changeOf(path);
     const offset = after.offsetOf(line, column);
     const region = regionAt(regions, offset);
-    const keys = [`at ${path} ${offset} ${code}`];
+    const keys = [this.keyAt(offset, error)];
     if (region < 0) return keys;
     const kind = this.kindOf(error);
     keys.push(`in ${path} ${region} ${kind}`);
@@ -96,6 +96,10 @@ export class Comparison {
     if (!this.isInWrittenText(error)) keys.push(`moved ${kind}`);
     else if (!this.before.exists(path)) keys.push(`removed ${kind}`);
     return keys;
+  }
+
+  private keyAt(offset: number, error: Diagnostic): string {
+    return `at ${error.path} ${offset} ${error.origin ? this.kindOf(error) : error.code}`;
   }
 
   private kindOf({ code, message }: Diagnostic): string {

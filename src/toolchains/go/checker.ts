@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
+import { identityOf } from "../error-code";
 import { inParallel } from "../parallel";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { type Build, buildsOf } from "./builds";
@@ -62,6 +63,8 @@ interface LastCheck {
   cleanBuilds: Set<string>;
   /** No importer or test can see the change. */
   isPrivate: boolean;
+  /** An error stood in a file that may be of another package than its own. */
+  hadStrays?: boolean;
   close(): void;
 }
 
@@ -108,10 +111,11 @@ function merged(results: Result[], keepsRepeats: boolean): Diagnostic[] {
   const firstLabels = new Map<string, string>();
   for (const { label, errors } of results)
     for (const error of errors) {
-      const first = remembered(firstLabels, `${error.line} ${error.message} ${error.path}`, () => label);
+      const { path, line, code, message, origin } = error;
+      const first = remembered(firstLabels, `${line} ${origin} ${message} ${path}`, () => label);
       if (!keepsRepeats && first !== label) continue;
-      const key = `${error.line}:${error.column} ${error.code} ${keepsRepeats ? label : ""} ${error.path}`;
-      if (!all.has(key)) all.set(key, label ? { ...error, code: `${error.code} (${label})` } : error);
+      const key = `${identityOf(error)} ${keepsRepeats ? label : ""}`;
+      if (!all.has(key)) all.set(key, label ? { ...error, code: `${code} (${label})` } : error);
     }
   return [...all.values()];
 }
@@ -128,10 +132,11 @@ function compileAll(
   go: Go,
   layout: Layout,
   builds: Build[],
-  { cleanBuilds, isPrivate }: LastCheck,
+  { cleanBuilds, isPrivate, hadStrays }: LastCheck,
   only: string[] | undefined,
 ): Promise<Result[]> {
-  const needed = only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
+  const needed =
+    !hadStrays && only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
   const compileOne = async (build: Build): Promise<Result> => {
     const label = go.targets.label(build.configuration);
     const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
@@ -163,6 +168,7 @@ export async function check(
   const sought = soughtAmong(changed, layout, other);
   const builds = plannedBuilds(go, layout, sought, otherVersions(workspace, other, changed), last.isPrivate);
   const results = await compileAll(go, layout, builds, last, only);
+  if (!only) last.hadStrays = results.some(({ errors }) => errors.some(({ origin }) => origin));
   const built = new Set(builds.flatMap(({ files }) => files.map((file) => file.path)));
   const unbuilt = sought.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path));
   for (const path of unbuilt) warn?.(`${path} is in no build, so only its syntax was checked`, "syntax");

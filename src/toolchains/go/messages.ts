@@ -58,24 +58,28 @@ export class Messages {
   parse(output: string, fallback: string): Diagnostic[] {
     const entries = output.split(/\n(?=\S)/).filter((entry) => entry.trim() && !entry.startsWith("# "));
     const parts = entries.map((entry) => POSITIONED.exec(entry)).filter((match) => match !== null);
-    const atStart = (text: string): Diagnostic => ({
+    const atStart = (text: string, origin: string): Diagnostic => ({
       path: fallback,
       line: 1,
       column: 1,
+      origin,
       ...this.described(text),
     });
     // A `//line` comment can name any file.
     return parts.length
-      ? parts.map((match) => this.placed(match) ?? atStart(match[0]))
-      : [atStart(entries.join("\n"))];
+      ? parts.map((match) => this.placed(match) ?? atStart(match[0], `${match[1]}:${match[2]}`))
+      : [atStart(entries.join("\n"), "nowhere")];
   }
 
-  private placed([, file = "", lineText, byteColumn = "1", message = ""]: string[]): Diagnostic | undefined {
+  private placed([, file = "", lineText, byteColumn, message = ""]: string[]): Diagnostic | undefined {
     const absolute = resolve(this.cwd, file);
     const path = relativeWithin(this.workspace.root, this.originals.get(absolute) ?? absolute);
     if (!path || !this.workspace.exists(path)) return undefined;
     const line = Number(lineText);
-    return { path, line, column: this.column(path, line, Number(byteColumn)), ...this.described(message) };
+    const place = byteColumn
+      ? { column: this.column(path, line, Number(byteColumn)) }
+      : { column: 1, origin: "line" };
+    return { path, line, ...place, ...this.described(message) };
   }
 
   /** Go counts bytes, a BOM's among them. */

@@ -2,6 +2,7 @@
 import { dirname, join } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
 import type { Workspace } from "../../base/workspace";
+import { identityOf } from "../error-code";
 import { type Build, folderOf, type Members, membersAround, type Package, type Seen } from "./cargo";
 import { type FeatureSet, flagsOf, otherFeatureSets, type Source, singly } from "./features";
 import { type CompilerError, distinct } from "./messages";
@@ -24,6 +25,8 @@ class ProjectBuild implements Outcome {
   readonly seen: Seen = new Map();
   readonly warnings: string[] = [];
   readonly builds: Build[] = [];
+  /** The errors that an earlier set of features had. */
+  private readonly known = new Set<string>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -67,7 +70,10 @@ class ProjectBuild implements Outcome {
     const others = otherFeatureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
     const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
     this.builds.push(usual);
-    for (const error of usual.errors) this.errors.push(error);
+    for (const error of usual.errors) {
+      this.errors.push(error);
+      this.known.add(identityOf(error));
+    }
     for (const entry of usual.seen) this.seen.set(...entry);
     if (usual.problem) return this.cargoFailed(folder, usual.problem, holdsChange);
     if (usual.errors.some(({ hidesErrors }) => hidesErrors)) return;
@@ -84,12 +90,10 @@ class ProjectBuild implements Outcome {
     const targets = set.hasDefaults ? ["--all-targets"] : [];
     const build = await checkPastErrors(this.mirror, this.workspace, members, [...targets, ...flags]);
     this.builds.push(build);
-    const placeOf = ({ path, line, column, code }: CompilerError): string =>
-      `${line}:${column}:${code}:${path}`;
-    const known = new Set(this.errors.map(placeOf));
     const label = flags.join(" ");
-    for (const error of build.errors.filter((found) => !known.has(placeOf(found))))
+    for (const error of build.errors.filter((found) => !this.known.has(identityOf(found))))
       this.errors.push({ ...error, message: `${error.message} (with ${label})`, hidesErrors: false });
+    for (const error of build.errors) this.known.add(identityOf(error));
     const obstacle = build.problem ?? build.errors.find(({ hidesErrors }) => hidesErrors)?.message;
     if (!obstacle) for (const entry of build.seen) this.seen.set(...entry);
     else if (singly(set).length) for (const single of singly(set)) await this.checkWith(single, members);

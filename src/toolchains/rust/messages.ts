@@ -1,5 +1,6 @@
 // rustc's JSON messages as diagnostics.
 import type { Workspace } from "../../base/workspace";
+import { identityOf } from "../error-code";
 import type { Diagnostic } from "../toolchain";
 import type { Mirror } from "./mirror";
 
@@ -69,6 +70,8 @@ export function errorOf(
   for (let span = primary; span; span = span.expansion?.span) chain.push(span);
   const places = chain.flatMap((span) => located(span, paths) ?? []);
   const { path, line, column } = places.at(-1) ?? { path: fallback, line: 1, column: 1 };
+  const inner = places.slice(0, -1).map((place) => `${place.path}:${place.line}:${place.column}`);
+  const outside = `${primary?.file_name}:${primary?.line_start}:${primary?.column_start}`;
   const text = primary?.label && primary.label !== message ? `${message}: ${primary.label}` : message;
   const isGlob = code?.code === "E0432" && primary?.text[0]?.text.includes("*");
   return [
@@ -76,6 +79,7 @@ export function errorOf(
       path,
       line,
       column,
+      origin: places.length ? inner.join() || undefined : outside,
       // Errors of syntax and of macros have no code.
       code:
         code?.code ?? (message.replace(/`[^`]*`/g, "").match(/[a-z]+/gi) ?? ["error"]).slice(0, 3).join("-"),
@@ -89,7 +93,7 @@ export function errorOf(
 export function distinct<T extends Diagnostic>(errors: T[]): T[] {
   const byKey = new Map<string, T>();
   for (const error of errors) {
-    const key = JSON.stringify([error.path, error.line, error.column, error.code, error.message]);
+    const key = identityOf(error) + error.message;
     if (!byKey.has(key)) byKey.set(key, error);
   }
   return [...byKey.values()];

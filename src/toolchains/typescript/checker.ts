@@ -35,7 +35,8 @@ function converted({ root }: Workspace, error: CompilerError, fallback: string):
   const path = error.fileName && relativeWithin(root, error.fileName);
   const { line = 0, character = 0 } = (path && error.startPosition) || {};
   const message = textOf(error).replaceAll(`${root}/`, "");
-  return { path: path || fallback, line: line + 1, column: character + 1, code: `TS${error.code}`, message };
+  const place = path ? { path } : { path: fallback, origin: error.fileName || "options" };
+  return { ...place, line: line + 1, column: character + 1, code: `TS${error.code}`, message };
 }
 
 function isRelevant(error: CompilerError): boolean {
