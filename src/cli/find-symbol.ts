@@ -8,7 +8,7 @@ import { locate } from "../commands/scope";
 import { languageOf } from "../languages/registry";
 import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
-import { reasonToSkip } from "../outline/skip";
+import { MARKED, reasonToSkip } from "../outline/skip";
 import { withParsedFile } from "../syntax/read-symbols";
 import { type Entry, endsWithName, parseSelector, preferring, SymbolIndex } from "../syntax/selector";
 import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
@@ -24,7 +24,7 @@ interface Sighting {
   path: string;
   /** Why this is unlikely to be the one that was meant. */
   caveat?: string;
-  /** Lines that have the name and could not be parsed, in a file where nothing else declares it. */
+  /** Why it is not known whether the file declares the name. */
   unread?: string;
 }
 
@@ -47,19 +47,22 @@ async function parseWhole(path: string, lines: Lines): Promise<Pick<FileSymbols,
 
 async function sightingIn(root: string, path: string, name: string, word: string): Promise<Sighting[]> {
   const lines = new Lines(attempt(() => decode(readUserFile(join(root, path)))) ?? "");
-  if (reasonToSkip(lines, 0) === "minified") return [];
+  if (!languageOf(path, () => lines.text)) return [];
+  const origin = reasonByPath(path) ?? (isGeneratedText(lines.text) ? GENERATED : undefined);
+  const skipped = reasonToSkip(lines, 0);
+  if (skipped && skipped !== MARKED)
+    return origin || skipped === "minified" ? [] : [{ path, unread: skipped }];
   const { symbols, unparsed } = await parseWhole(path, lines).catch(() => ({
     symbols: [],
     unparsed: [{ startLine: 1, endLine: lines.count }],
   }));
-  const origin = reasonByPath(path) ?? (isGeneratedText(lines.text) ? GENERATED : undefined);
   const mentions = named(symbols, name).map(({ kind, start, end }) =>
     REQUIRED.test(lines.text.slice(start, end)) ? "an import" : MENTIONS[kind],
   );
   if (mentions.length)
     return [{ path, caveat: origin ? `${origin} code` : mentions.every(Boolean) ? mentions[0] : undefined }];
   const span = unparsed.find(({ startLine, endLine }) => lines.slice(startLine, endLine).includes(word));
-  return span && !origin ? [{ path, unread: formatSpan(span) }] : [];
+  return span && !origin ? [{ path, unread: `${formatSpan(span)} cannot be parsed` }] : [];
 }
 
 /**
@@ -92,15 +95,16 @@ export async function filesDeclaring(selector: string, cwd: string, isForWrite: 
         if (unopened.delete(path)) seen.push(...(await sightingIn(root, path, name, word)));
 
   const declaring = seen.filter(({ unread }) => !unread);
-  if (isForWrite) {
-    const doubt = seen.find(({ unread }) => unread) ?? (sure().length ? undefined : declaring[0]);
-    if (doubt)
-      throw new Failure(
-        doubt.unread
-          ? `${selector} may be declared in ${shown(doubt.path)} ${doubt.unread}, which cannot be parsed; name its file before it`
-          : `${selector} is found only as ${doubt.caveat}, in ${shown(doubt.path)}; to change that, name the file before it`,
-      );
-  }
+  const doubt = seen.find(({ unread }) => unread);
+  if (doubt && (isForWrite || !(declaring.length || hits.length)))
+    throw new Failure(
+      `${selector} may be declared in ${shown(doubt.path)} (${doubt.unread}); mend that, or name the file before it`,
+    );
+  const [first] = declaring;
+  if (isForWrite && first && !sure().length)
+    throw new Failure(
+      `${selector} is found only as ${first.caveat}, in ${shown(first.path)}; to change that, name the file before it`,
+    );
   const likeliest = preferring(declaring, ({ caveat }) => !caveat).map(({ path }) => path);
   return (likeliest.length ? likeliest : hits).map(shown);
 }

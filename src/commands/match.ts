@@ -3,6 +3,7 @@ import { plural, printable } from "../base/text";
 import { Workspace } from "../base/workspace";
 import { LANG, PATTERN_HELP } from "../ops/patterns/rewrite";
 import type { Match } from "../ops/patterns/search";
+import { FromHere } from "../plan/from-here";
 import { type Command, jsonResult } from "./command";
 import { limitOption, locate, notShown } from "./scope";
 
@@ -38,7 +39,8 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
     if (!workspace.exists(inside)) workspace.files().catch(() => {});
     const { search } = await import("../ops/patterns/search");
     const found = await search(workspace, { pattern, path: inside, lang, limit: limit || Infinity });
-    const { total, files, warnings: messages } = found;
+    const { total, files, warnings } = found;
+    const messages = warnings.length ? warnings.map(new FromHere(root, cwd).wording()) : [];
     const matches = found.matches.map((one) => ({ ...one, path: shown(one.path) }));
     const omitted = total - matches.length;
     if (format === "json") return { ...jsonResult({ matches, total, omitted }), messages };

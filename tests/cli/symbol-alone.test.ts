@@ -41,7 +41,7 @@ test.each([
   ["delete-symbol! path", "only as an import, in lib/d.cjs"],
   ["delete-symbol! theirs", "only as vendored code, in vendor/v.js"],
   ["delete-symbol! made", "only as generated code, in src/api.ts"],
-  ["delete-symbol! run", "may be declared in src/broken.ts L2–3, which cannot be parsed"],
+  ["delete-symbol! run", "may be declared in src/broken.ts (L2–3 cannot be parsed)"],
   [
     "delete-symbol! nested",
     "no such file or symbol; find it with ast-lens search, or for a local, name its file",
@@ -54,6 +54,14 @@ test.each([
     stderr: expect.stringContaining(expected),
   });
   expect(snapshot(dir)).toEqual(files);
+});
+
+test.each([
+  [Buffer.from("\ufeffdef old(): pass\n", "utf16le"), "binary or UTF-16"],
+  ["def old():\r    pass\r", "its lines end in a bare CR"],
+])("a file that cannot be read is named (%#)", async (content, cause) => {
+  const dir = repository({ "a.py": content, "b.bin": "old\0" });
+  expect((await run("show old", dir)).stderr).toContain(`old may be declared in a.py (${cause}`);
 });
 
 test("a plan's token may follow a symbol alone", async () => {

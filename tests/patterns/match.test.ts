@@ -17,6 +17,24 @@ describe("match", () => {
     );
   });
 
+  test("in a folder, searches a Latin-1 file and names a UTF-16 one", async () => {
+    const dir = repository({
+      "d/a.py": Buffer.from("f(1)  # café\n", "latin1"),
+      "d/b.py": Buffer.from("\ufefff(2)\n", "utf16le"),
+    });
+    expect(await runProgram(["match", "f($A)"], join(dir, "d"))).toMatchObject({
+      output: expect.stringContaining("a.py:1:1: f(1)\n```\n1 match"),
+      messages: ["b.py: not searched: binary or UTF-16, not UTF-8 text"],
+    });
+  });
+
+  test.each([
+    [["rewrite", "c.py", "--pattern", "g($A)", "--to", "h($A)"], "Nothing to change in c.py, for g($A).\n"],
+    [["not-in", "c.py"], "Nothing to change in c.py.\n"],
+  ])("op %j names the place where it found nothing", async (argv, expected) => {
+    expect((await runProgram(["op", ...argv], repository(files))).output).toBe(expected);
+  });
+
   test.each([[[]], [["a.ts"]]])("gives captures, and paths from the working directory: %j", async (path) => {
     const { output } = await match(["f($A, $$$R)", ...path, "--format", "json"], "a b");
     expect(JSON.parse(output)).toEqual({

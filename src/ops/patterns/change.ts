@@ -62,7 +62,7 @@ export async function planRewrite(
   if (!change.files.size) failIfMalformed(rules);
   return {
     ...change,
-    target: printable(`${pattern} at ${change.target}`),
+    target: printable(change.files.size ? `${pattern} at ${change.target}` : `${path}, for ${pattern}`),
     warnings: [...scope.warnings, ...change.warnings],
   };
 }
@@ -83,5 +83,5 @@ export async function planRules(
   const change = await changeBy(workspace, needed, files, withoutEmptiedLines);
   const languages = [...new Set(rules.map(({ language }) => language))].join(", ");
   if (!files.length) change.warnings.push(`no file there is in one of the rule's languages (${languages})`);
-  return change;
+  return change.files.size ? change : { ...change, target: printable(given.join(", ")) };
 }

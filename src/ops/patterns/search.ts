@@ -1,9 +1,11 @@
 // Finds a pattern's matches.
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import type { SgNode } from "@ast-grep/napi";
 import { attempt } from "../../base/errors";
 import { MAX_FILE_BYTES } from "../../base/files";
 import { Lines } from "../../base/lines";
+import { looksBinary } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import { prefilter, scopeOf, searchDisk } from "./files";
 import { parseAs, VUE } from "./grammars";
@@ -80,11 +82,19 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
   for (const rule of rules) {
     const candidates = await narrow(rule, files);
     const onDisk = workspace.exists(path) ? [] : candidates.filter(({ language }) => language !== VUE);
-    await searchDisk(workspace, rule, onDisk, (file, nodes) =>
+    const searching = searchDisk(workspace, rule, onDisk, (file, nodes) =>
       add(file, nodes, startsWithBom(workspace.absolute(file)) ? -1 : 0),
     );
-    const searched = new Set(onDisk);
+    // Meanwhile, the files that the engine passes over are found.
+    const searched = new Set(
+      onDisk.filter((file) => attempt(() => isUtf8(readFileSync(workspace.absolute(file.path)))) !== false),
+    );
+    await searching;
     for (const file of candidates.filter((candidate) => !searched.has(candidate))) {
+      if (looksBinary(textOf(file.path))) {
+        warnings.push(`${file.path}: not searched: binary or UTF-16, not UTF-8 text`);
+        continue;
+      }
       const { sourcesOf } = await import("./sources");
       for (const { language, text, offset } of sourcesOf(file.language, textOf(file.path)))
         if (language === rule.language) add(file.path, parseAs(language, text).findAll(rule.config), offset);
@@ -106,5 +116,5 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
         captures: Object.fromEntries(captures.map(([name, ...span]) => [name, lines.text.slice(...span)])),
       });
   }
-  return { matches, total, files: byFile.size, warnings };
+  return { matches, total, files: byFile.size, warnings: [...new Set(warnings)] };
 }
