@@ -114,6 +114,7 @@ const lambda: Rule = (node) => {
 export const csharp: Language = {
   grammar: "csharp",
   publicMeans: "`public`, `protected` or `internal`, stated or by default",
+  hasOverloads: true,
   mask: maskConditionals,
   comments: ["comment"],
   transparent: ["preproc_if", "preproc_elif", "preproc_else"],

@@ -65,6 +65,7 @@ function importPath(node: Node, { file }: Scope): undefined {
 export const java: Language = {
   grammar: "java",
   publicMeans: "`public` or `protected`, or a member of an interface that is not `private`",
+  hasOverloads: true,
   comments: ["line_comment", "block_comment"],
   transparent: ["enum_body_declarations"],
   opaque: ["string_literal"],

@@ -94,6 +94,7 @@ const SUSPEND_AS_NAME = /\bsuspend(?= =|:|\((?!.*->))/g;
 export const kotlin: Language = {
   grammar: "kotlin",
   publicMeans: "not `private`",
+  hasOverloads: true,
   mask: (text) =>
     text
       .replace(SUSPEND_AS_NAME, "_uspend")

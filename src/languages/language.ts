@@ -117,6 +117,8 @@ export interface Language {
   regions?(text: string): Part[];
   /** For the docs: which declarations count as public. */
   publicMeans?: string;
+  /** One name is often declared several times in a scope: overloads, prototypes, companions. */
+  hasOverloads?: boolean;
   /** Rewrites syntax that the grammar lacks. Every offset must stay as it is. */
   mask?(text: string): string;
   /** As `mask`, and also empties the bodies that `hides` picks: for code that macros keep from parsing. */

@@ -138,6 +138,7 @@ function withEndMarkers(rules: Record<string, Rule>): Record<string, Rule> {
 export const scala: Language = {
   grammar: "scala",
   publicMeans: "not `private` or `private[this]`",
+  hasOverloads: true,
   mask,
   maskBodies,
   optionalBraces: true,

@@ -37,6 +37,7 @@ function value(kind: Kind): Rule {
 export const solidity: Language = {
   grammar: "solidity",
   publicMeans: "not `private`",
+  hasOverloads: true,
   comments: ["comment"],
   opaque: ["string", "hex_string_literal", "unicode_string_literal"],
   editing: { indent: "    ", separators: { enum_body: "," } },

@@ -73,6 +73,7 @@ const EMPTY_TUPLE = /(?<=(?:return |= |[(,:] ?))\(\)(?! *(?:->|async|throws))/g;
 export const swift: Language = {
   grammar: "swift",
   publicMeans: "not `private` or `fileprivate`, nor in such an extension",
+  hasOverloads: true,
   mask: (text) =>
     text
       .replace(CONDITION, blank)

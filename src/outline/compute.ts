@@ -26,7 +26,8 @@ export async function computeOutline(
   if (bytes.length * (request.filesInProcess ?? Infinity) < SMALL_JOB_BYTES) skipWasmOptimiser();
   const fileTokens = estimateFileTokens(lines.text);
   const budget = budgetFor(settings.budget, fileTokens);
-  const file = await readSymbols(lines, await entry.load(), {
+  const language = await entry.load();
+  const file = await readSymbols(lines, language, {
     wantsLandmarks: (read) => form === "json" || hasRoomForLandmarks(read, budget),
     deadline,
   });
@@ -38,7 +39,7 @@ export async function computeOutline(
   const body =
     form === "json"
       ? JSON.stringify(toJson(file, settings.sanitise))
-      : renderWithin(shown, budget, settings.sanitise);
+      : renderWithin({ ...shown, hasOverloads: language.hasOverloads }, budget, settings.sanitise);
   const tokens = form === "json" ? 0 : estimateTokens(body);
   return { language: entry.name, lines: lines.count, declarations, fileTokens, tokens, body };
 }

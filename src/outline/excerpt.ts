@@ -77,7 +77,13 @@ export async function excerptsOf(
       const shown = withoutFields(symbol);
       if (request.isFull || tokens < LARGE_TOKENS || shown.children.every((child) => child.landmark))
         return { ...head, source };
-      const file = { doc: [], imports: [], symbols: [{ ...shown, owner: undefined }], unparsed: [] };
+      const file = {
+        doc: [],
+        imports: [],
+        symbols: [{ ...shown, owner: undefined }],
+        unparsed: [],
+        hasOverloads: language.hasOverloads,
+      };
       return {
         ...head,
         outline: renderWithin(file, budgetFor(undefined, tokens), request.phrases).replace(/^## .*\n/, ""),

@@ -43,8 +43,11 @@ const SECTION_OF: Record<string, string> = {
   document: "Structure",
 };
 const MAX_UNPARSED_SHOWN = 20;
+const PRIVATE = "private: ";
 
 const isBlock = ({ kind }: CodeSymbol): boolean => kind === "block" || kind === "suite" || kind === "test";
+
+const isVisible = (symbol: CodeSymbol): boolean => symbol.public || isBlock(symbol);
 
 export const isStructure = ({ kind }: CodeSymbol): boolean => SECTION_OF[kind] === "Structure";
 
@@ -91,46 +94,80 @@ function listLines(items: Item[], indent: string, phrases: readonly string[]): s
   ]);
 }
 
+/** Symbols that are down to a name, on one line. */
+class Run implements Item {
+  private readonly entries: string[] = [];
+  private readonly places = new Map<string, number>();
+
+  /** Where `hasOverloads`, a text is written once, with all of its spans after it. */
+  constructor(private readonly hasOverloads: boolean) {}
+
+  add(text: string, span: string): void {
+    const place = this.places.get(text);
+    if (place !== undefined) this.entries[place] += ` ${span}`;
+    else {
+      if (this.hasOverloads) this.places.set(text, this.entries.length);
+      this.entries.push(`${text} ${span}`);
+    }
+  }
+
+  get text(): string {
+    return this.entries.join(", ");
+  }
+}
+
 class ListWriter {
-  constructor(private readonly detail: Detail) {}
+  constructor(
+    private readonly detail: Detail,
+    private readonly hasOverloads: boolean,
+  ) {}
 
   /** Symbols that are down to a name share a line, and private ones come last. */
-  items(symbols: CodeSymbol[]): Item[] {
+  items(symbols: CodeSymbol[], label: string = PRIVATE): Item[] {
     const items: Item[] = [];
-    const hidden: string[] = [];
+    const hidden = new Run(this.hasOverloads);
     let counted = 0;
     for (const symbol of symbols) {
-      const isShown = symbol.public || isBlock(symbol);
       const children = this.shownChildren(symbol);
-      const last = items.at(-1);
       if (this.detail.counted?.has(symbol)) counted += 1 + children.length;
+      else if (symbol.startLine === 0)
+        items.push(withMembers(`methods of ${inline(symbol.name)}`, this.items(children)));
       else if (!this.isShort(symbol)) items.push({ text: this.full(symbol), children: this.items(children) });
-      else if (children.length)
-        items.push(withMembers((isShown ? "" : "private: ") + this.short(symbol), this.items(children)));
-      else if (!isShown) hidden.push(this.short(symbol));
-      else if (last && !last.children) last.text += `, ${this.short(symbol)}`;
-      else items.push({ text: this.short(symbol) });
+      else if (children.length) items.push(this.shortParent(symbol, children, label));
+      else (isVisible(symbol) ? this.lastRun(items) : hidden).add(this.short(symbol), formatSpan(symbol));
     }
-    if (counted) hidden.push(hidden.length ? `${counted} more` : `${counted} not shown`);
-    if (hidden.length) items.push({ text: `private: ${hidden.join(", ")}` });
+    const names = hidden.text;
+    const rest = counted ? (names ? `, ${counted} more` : `${counted} not shown`) : "";
+    if (names || rest) items.push({ text: label + names + rest });
     return items;
   }
 
+  private lastRun(items: Item[]): Run {
+    const last = items.at(-1);
+    if (last instanceof Run) return last;
+    const run = new Run(this.hasOverloads);
+    items.push(run);
+    return run;
+  }
+
+  /** A private symbol's label stands for its members too, unless some of them are public. */
+  private shortParent(symbol: CodeSymbol, children: CodeSymbol[], label: string): Item {
+    const text = `${this.short(symbol)} ${formatSpan(symbol)}`;
+    return isVisible(symbol)
+      ? withMembers(text, this.items(children))
+      : withMembers(label + text, this.items(children, children.some(isVisible) ? PRIVATE : ""));
+  }
+
   private isShort(symbol: CodeSymbol): boolean {
-    if (symbol.startLine === 0) return false;
-    return (
-      this.detail.shed >= (symbol.public || isBlock(symbol) ? Shed.publicSignatures : Shed.privateSignatures)
-    );
+    return this.detail.shed >= (isVisible(symbol) ? Shed.publicSignatures : Shed.privateSignatures);
   }
 
   private shownChildren(symbol: CodeSymbol): CodeSymbol[] {
-    const limit =
-      symbol.public || symbol.landmark || isBlock(symbol) ? Shed.publicLandmarks : Shed.privateLandmarks;
+    const limit = isVisible(symbol) || symbol.landmark ? Shed.publicLandmarks : Shed.privateLandmarks;
     return this.detail.shed < limit ? symbol.children : symbol.children.filter((child) => !child.landmark);
   }
 
   private full(symbol: CodeSymbol): string {
-    if (symbol.startLine === 0) return `methods of ${inline(symbol.name)}`;
     // Cutting a long signature could take the name or the parameters with it.
     const signature = symbol.signature.length > MAX_ITEM_LENGTH ? shortSignature(symbol) : symbol.signature;
     return `${symbol.kind === "block" ? inline(signature) : codeSpan(signature)} (${formatSpan(symbol)})`;
@@ -138,9 +175,9 @@ class ListWriter {
 
   private short(symbol: CodeSymbol): string {
     const hasParameters = symbol.public && !this.detail.nameOnly?.has(symbol);
-    const text =
-      symbol.kind === "block" ? symbol.signature : hasParameters ? shortSignature(symbol) : symbol.name;
-    return `${inline(text)} ${formatSpan(symbol)}`;
+    return inline(
+      symbol.kind === "block" ? symbol.signature : hasParameters ? shortSignature(symbol) : symbol.name,
+    );
   }
 }
 
@@ -161,7 +198,7 @@ export function renderBody(file: FileSymbols, detail: Detail, phrases: readonly 
   }
   for (const section of ["Types", "Functions", "Values"]) {
     const symbols = file.symbols.filter(({ kind }) => (SECTION_OF[kind] ?? "Functions") === section);
-    const lines = listLines(new ListWriter(detail).items(symbols), "", phrases);
+    const lines = listLines(new ListWriter(detail, file.hasOverloads ?? false).items(symbols), "", phrases);
     if (lines.length) blocks.push(`## ${section}\n${lines.join("\n")}`);
   }
   const tree = treeLines(

@@ -6,7 +6,7 @@ const INSTRUCTION = /ignore\s+(all\s+)?previous/i;
 const ROLE_MARKER =
   /SYSTEM:|ASSISTANT:|USER:|Human:|Assistant:|<\|im_(start|end)\|>|<\/?s>|\[\/?INST\]|<\/?system-reminder>/;
 
-const PLAIN = /^#?[\w$@./\xc0-\uffff](?:[\w$@./:#\xc0-\uffff()[\]{}*-]|, )*$/;
+const PLAIN = /^#?[\w$@./\xc0-\uffff](?:[\w$@./:#\xc0-\uffff()[\]{}*?!=-]|, |&(?=\w*\)))*$/;
 const MARKUP = /\]\(|^\d+[.)]|^_{3,}$/;
 /** The first group, an escape or a whole code span, stays as it is. */
 const INLINE_MARKUP = /(\\.|(`+)(?!`).*?(?<!`)\2(?!`))|`+|<(?![ =])|<(?==\S*@)|\]\(/g;

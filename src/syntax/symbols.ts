@@ -25,6 +25,8 @@ export interface FileSymbols {
   imports: string[];
   symbols: CodeSymbol[];
   unparsed: LineSpan[];
+  /** As in `Language`. */
+  hasOverloads?: boolean;
 }
 
 export function flatten(symbols: readonly CodeSymbol[]): CodeSymbol[] {

@@ -92,3 +92,66 @@ test("the estimate is within 15% of a real tokenizer", async () => {
     }
   expect(Math.abs(estimateFileTokens(longModule(90)) / encode(longModule(90)).length - 1)).toBeLessThan(0.15);
 });
+
+/** Enough declarations to bring the default budget down to its last step. */
+const crowd = (declare) => Array.from({ length: 80 }, (_, i) => declare(`filler${i}`)).join("");
+const CROWDS = {
+  cpp: crowd((name) => `int ${name}(int a);\n`),
+  scala: crowd((name) => `def ${name}(a: Int) = 1\n`),
+  rb: crowd((name) => `def ${name}(a) = 1\n`),
+  go: crowd((name) => `func ${name}(a int) {}\n`),
+  py: crowd((name) => `def ${name}(a): ...\n`),
+};
+
+test.each([
+  [
+    "overloads that read alike share their text",
+    "cpp",
+    "class A {\n public:\n  int at(int i);\n  int at(Key key);\n  int at(long i) {\n  }\n private:\n  int at(char i);\n  int at(bool b);\n};\n",
+    "A L1–10: at(i) L3 L5–6, at(key) L4; private: at L8 L9",
+  ],
+  [
+    "a definition joins its prototype",
+    "cpp",
+    "struct A {\n  void f(int n);\n  void g();\n};\nvoid A::f(int n) {\n}\n",
+    "A L1–4: f(n) L2 L5–6, g() L3",
+  ],
+  [
+    "a companion joins its class, unless it has members",
+    "scala",
+    "class A\nobject A\nclass B\nobject B { def f = 1 }\n",
+    "A L1 L2, B L3\n- B L4: f L4",
+  ],
+  [
+    "a language without overloads repeats the name",
+    "py",
+    "class A:\n  def f(self): ...\n  def f(self): ...\n",
+    "A L1–3: f() L2, f() L3",
+  ],
+  [
+    "Ruby's marks need no code span",
+    "rb",
+    "class A\n  def ok?; end\n  def save!(a, &block); end\n  def b=(c); end\n  def <(d); end\nend\n",
+    "A L1–6: ok? L2, save!(a, &block) L3, b=(c) L4, `<(d)` L5",
+  ],
+  [
+    "a private type's label covers its members",
+    "go",
+    "package a\ntype t int\nfunc (t) f() {}\n",
+    "private: t L2: f L3",
+  ],
+  [
+    "private members are still told from public ones",
+    "py",
+    "class _A:\n  def f(self): ...\n  def _g(self): ...\n",
+    "private: _A L1–3: f() L2; private: _g L3",
+  ],
+  [
+    "the methods of a type from elsewhere share its line",
+    "go",
+    "package a\nfunc (T) F(n int) {}\nfunc (T) g() {}\n",
+    "methods of T: F(n) L2; private: g L3",
+  ],
+])("%s", async (_, extension, code, expected) => {
+  expect(await outlineText(`a.${extension}`, code + CROWDS[extension])).toContain(`\n- ${expected}\n`);
+});

@@ -143,6 +143,7 @@ function dialect(grammar: "c" | "cpp", more: Pick<Language, "declarations" | "la
   return {
     grammar,
     publicMeans: grammar === "c" ? "not `static`" : "not `static`, `private` or in an unnamed namespace",
+    hasOverloads: true,
     mask: (text) => maskC(text, grammar === "cpp"),
     maskBodies: (text, hides) => maskC(text, grammar === "cpp", hides),
     comments: ["comment"],
