@@ -167,3 +167,32 @@ it("renames through the op, and lists what a string still names", async () => {
     "b.py": files["b.py"].replace("post", "send"),
   });
 });
+
+it("leaves a wrapper of the same name as it is, and says so", async () => {
+  const files = {
+    "a.py": "def take(n): ...\n",
+    "b.py": "import a, functools\ntake = functools.cache(a.take)\n",
+    "c.py": "import a\ndef take():\n    return a.take(1)\n",
+    "d.py": "import a\ntake = 1\na.take(take)\n",
+  };
+  const dir = repository(files);
+  const { warnings } = await execute(dir, ["rename-symbol", "a.py", "take", "grab"]);
+  expect(warnings).toEqual([expect.stringMatching(/^a wrapper keeps the name "take".*: b.py:2, c.py:2$/)]);
+  expect(snapshot(dir)["b.py"]).toBe(files["b.py"].replace("a.take", "a.grab"));
+});
+
+it("follows a member of an untyped value into arguments and subscripts", async () => {
+  const uses = [
+    "sorted(x.§())",
+    "d[x.§()]",
+    "g(x.§)",
+    "d.get(x.§)",
+    "A().§(x.§)",
+    '"a" + str(x.§)',
+    "g(y.§)",
+  ];
+  const text = `class A:\n    def §(self, n=0): ...\ndef g(a): ...\nfrom typing import Any\ndef f(x, y: Any, d: dict):\n    ${uses.join("\n    ")}\n`;
+  const dir = repository({ "a.py": text.replaceAll("§", "only_mine") });
+  await execute(dir, ["rename-symbol", "a.py", "A.only_mine", "renamed"]);
+  expect(snapshot(dir)).toEqual({ "a.py": text.replaceAll("§", "renamed") });
+});

@@ -80,9 +80,28 @@ export class Navigator {
       ...this.server.at(this.workspace, place),
       context: { includeDeclaration: true },
     });
-    return (locations ?? []).map(({ uri, range }) => {
+    const places = (locations ?? []).map(({ uri, range }) => {
       const path = posix.relative(this.workspace.root, fileURLToPath(uri));
       return { path, offset: offsetAt(linesOf(this.workspace, path), range.start) };
     });
+    return question === "definition" && (await this.areOfOuterCall(place, places)) ? [] : places;
+  }
+
+  /** For a name without a definition, basedpyright gives that of the call or operator around it: `f` in `f(x.name)`. */
+  private async areOfOuterCall(place: Place, definitions: Place[]): Promise<boolean> {
+    const before = ({ path, offset }: Place): string =>
+      this.textOf(path).slice(Math.max(0, offset - 20), offset);
+    if (!definitions.some((definition) => /\bdef\s+$/.test(before(definition)))) return false;
+    const [word = ""] = /^\p{ID_Continue}+/u.exec(this.textOf(place.path).substr(place.offset, 200)) ?? [];
+    const isMember = /\.\s*$/.test(before(place));
+    const isSpelt = definitions.some((definition) => this.spells(definition, word));
+    if (isSpelt && !isMember) return false;
+    const hover = await this.server.request<Lsp.Hover | null>(
+      "textDocument/hover",
+      this.server.at(this.workspace, place),
+    );
+    // How it shows a name without a definition. A decorated function looks the same, but always has a type.
+    const undefinedName = `(function) ${word}: ${isMember && !isSpelt ? "" : "Unknown"}`;
+    return (hover?.contents as Lsp.MarkupContent | undefined)?.value.startsWith(undefinedName) === true;
   }
 }

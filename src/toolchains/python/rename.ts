@@ -8,7 +8,7 @@ import type { Context, Place, Renamed } from "../toolchain";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { KEYWORDS } from "./keywords";
 import { isTestFile } from "./layout";
-import { Navigator } from "./navigator";
+import { Navigator, type Occurrence } from "./navigator";
 import { isDuckTyped, untypedUses } from "./untyped-uses";
 import { references, UseFinder, type Uses } from "./uses";
 
@@ -87,19 +87,37 @@ function listed(navigator: Navigator, places: Place[]): string {
   return someOf([...new Set(places.map((place) => navigator.where(place)))], MAX_LISTED);
 }
 
-function warningsFor(
+/** Other modules' own `name = wrap(module.name)`, or functions of that name that use it. They are other symbols. */
+async function namesakesOf(navigator: Navigator, { places, names }: Uses, from: string): Promise<Place[]> {
+  const isGlobal = ({ binds, scope }: Occurrence): boolean => binds && scope < 0;
+  if (!names.some(isGlobal)) return [];
+  const lines = new Set(names.map((name) => navigator.where(name)));
+  const scopes = new Set(names.map(({ path, scope }) => keyOf({ path, offset: scope })));
+  return [...(await navigator.everywhere(from)).values()].filter(
+    (name) =>
+      isGlobal(name) &&
+      !places.has(keyOf(name)) &&
+      (lines.has(navigator.where(name)) || scopes.has(keyOf(name))),
+  );
+}
+
+async function warningsFor(
   navigator: Navigator,
   uses: Uses,
   inferred: Place[],
   from: string,
   to: string,
-): string[] {
+): Promise<string[]> {
   const fields = membersNamed(
     uses.family.filter((owner) => isRecord(navigator, owner)),
     from,
   ).filter(({ role }) => role === "variable");
   const notes: [Place[], string][] = [
     [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
+    [
+      await namesakesOf(navigator, uses, from),
+      `a wrapper keeps the name "${from}"; if the two must match, rename it too`,
+    ],
     [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
     [
       fields.length ? [] : uses.family.flatMap(({ unknownBase }) => unknownBase ?? []),
@@ -138,5 +156,5 @@ export async function rename(context: Context, place: Place, from: string, to: s
     references({ ...context, workspace }, moved, to),
   );
 
-  return { edits, warnings: warningsFor(navigator, uses, inferred, from, to) };
+  return { edits, warnings: await warningsFor(navigator, uses, inferred, from, to) };
 }
