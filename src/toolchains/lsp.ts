@@ -1,6 +1,5 @@
 // A language server, shown a workspace through open documents so that nothing is written to disk.
 
-import { createHash } from "node:crypto";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type * as Lsp from "vscode-languageserver-protocol";
@@ -53,8 +52,6 @@ const FILE_CHANGED = 2;
 
 export class LanguageServer {
   private readonly open = new Map<string, string>();
-  /** The text that each document was opened with, unless its file has been edited since the server started. */
-  private readonly firstTexts = new Map<string, string | undefined>();
   private version = 0;
   private hasFailed = false;
   private readonly child: Child;
@@ -156,10 +153,9 @@ export class LanguageServer {
     return this.open.has(path);
   }
 
-  /** It is the same whenever the server sees the same texts, for one whose edits all come through documents. */
-  get state(): string {
-    const differing = [...this.open].filter(([path, text]) => text !== this.firstTexts.get(path));
-    return createHash("sha256").update(JSON.stringify(differing)).digest("hex");
+  /** The open documents' texts, by path. */
+  get documents(): ReadonlyMap<string, string> {
+    return this.open;
   }
 
   /** Opens `paths`, and brings every open document to its text in `workspace`. A missing file is empty. */
@@ -171,7 +167,6 @@ export class LanguageServer {
   private setText(path: string, text: string): void {
     const shown = this.open.get(path);
     if (shown === text) return;
-    if (!this.firstTexts.has(path)) this.firstTexts.set(path, text);
     const document = { uri: this.uriOf(path), version: ++this.version };
     if (shown === undefined)
       this.notify("textDocument/didOpen", {
@@ -190,7 +185,6 @@ export class LanguageServer {
     if (!edited?.every((path) => disk.sources.test(path))) return false;
     if (!disk.isForOneChange && ![...this.open.keys()].every((path) => workspace.exists(path))) return false;
     for (const path of edited) {
-      this.firstTexts.set(path, undefined);
       const changes = [{ uri: this.uriOf(path), type: FILE_CHANGED }];
       if (disk.rereads) this.notify("workspace/didChangeWatchedFiles", { changes });
       else {

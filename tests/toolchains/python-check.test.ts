@@ -1,6 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { cacheFolder } from "../../src/base/folders";
 import { Session } from "../../src/base/session";
 import { gate } from "../../src/gate/gate";
 import { filesThatSee } from "../../src/toolchains/python/affected";
@@ -235,38 +236,127 @@ describe("a change to some of a module's names", () => {
   });
 });
 
-it("uses a kept answer only while every file is as it was", async () => {
-  const lasting = new Session(true);
-  onTestFinished(() => lasting.close());
+describe("calls on values of unknown type", () => {
   const dir = repository({
-    ".gitignore": "hidden.py\n",
-    "a.py": "import b, hidden\nb.f()\n# END\n",
-    "b.py": "def f(): ...\ndef g(): ...\n",
-    "hidden.py": "def h(): ...\n",
+    "lib.py": `def cached(wrapper):
+    def info(): ...
+    wrapper.info = info
+    return wrapper
+class Store:
+    def lookup(self, key, /, default=None, *, strict=False): ...
+    def evict_all(self): ...
+    def close(self): ...
+    @staticmethod
+    def build(size): ...
+class Typed:
+    def lookup(self, key): ...
+def work(store):
+    pass
+`,
+    "use.py": `from lib import Typed
+def use(x, rest):
+    x.info()
+    x.lookup(1)
+    x.lookup(1, default=2, strict=True)
+    x.lookup(*rest)
+    x.lookup(1, 2, 3, 4)
+    x.build(n for n in rest)
+    x.evict_all(); x.close()
+    Typed().lookup(1); x.libraries_own()
+`,
   });
-  const accepts = async (changes) => {
-    const verdict = await gate(
-      { workspace: workspaceAfter(dir, changes), session: lasting },
-      { isExecuting: false },
-    );
-    await lasting.endCommand();
-    return verdict.accepted;
-  };
-  const calls = { "a.py": ["# END", "b.g(); hidden.h()"] };
-  const needsArgument = { "b.py": ["f()", "f(n)"] };
-  for (const [path, text, changes, expected] of [
-    ["hidden.py", "def h(): ...\n", calls, true],
-    ["hidden.py", "def h(n): ...\n", calls, false],
-    ["hidden.py", "def h(): ...\n", calls, true],
-    ["b.py", "def f(): ...\n", calls, false],
-    ["b.py", "def f(): ...\n", needsArgument, false],
-    ["a.py", "import b\nb.f(1)\n", needsArgument, true],
-    ["a.py", "import b\nb.f()\n", needsArgument, false],
-  ]) {
-    writeFileSync(join(dir, path), text);
-    expect([await accepts(changes), await accepts(changes)], text).toEqual([expected, expected]);
-  }
+
+  it.each([
+    ["info()", "info(n)", /^".info" .* cached.info in lib.py no longer takes those arguments: use.py:3$/],
+    ["info()", "info(n=1, *more, **named)", /^$/],
+    ["key, /,", "key, other, /,", /Store.lookup .*: use.py:4, use.py:5$/],
+    ["strict=False", "exact=False", /: use.py:5$/],
+    ["*, strict=False", "**options", /^$/],
+    ["key, /, default=None", "default=None, key=None", /: use.py:5$/],
+    ["build(size)", "build(*, size)", /: use.py:8$/],
+    ["evict_all", "purge", /Store.evict_all in lib.py is gone: use.py:9$/],
+    ["def close", "def shut", /^$/],
+    ["pass", "store.lookpu(1)", /^".lookpu" .* close to "lookup": lib.py:14$/],
+    ["pass", "print(store.apend(1))", /close to "append"/],
+    ["pass", "[].apend(1)", /^lib.py:14:8 reportAttributeAccessIssue [^\n]*$/],
+    ["pass", "store.to_dataframe_chunks(); store.libraries_own(); store.popleft()", /^$/],
+    ["pass", "store.lookups = print; store.lookups(1)", /^$/],
+  ])("accepts %s as %s, and warns where that may break", async (old, text, expected) => {
+    const workspace = workspaceAfter(dir, { "lib.py": [old, text] });
+    const { errors, warnings } = await gate({ workspace, session }, { isExecuting: false });
+    expect([errors, warnings.join("\n")]).toEqual([[], expect.stringMatching(expected)]);
+  });
 });
+
+it("answers from the cache without a server, unless that is corrupt", async () => {
+  const dir = repository({ "a.py": "def f(): ...\n", "b.py": "from a import f\nf()\nnowhere\n" });
+  const attempt = async () => {
+    const own = new Session();
+    const resource = vi.spyOn(own, "resource");
+    const workspace = workspaceAfter(dir, { "a.py": ["f()", "f(n)"] });
+    const { errors } = await gate({ workspace, session: own }, { isExecuting: false }).finally(() =>
+      own.close(),
+    );
+    return [errors.map(({ line }) => line), resource.mock.calls.some(([key]) => key === "basedpyright")];
+  };
+  expect([await attempt(), await attempt()]).toEqual([
+    [[2], true],
+    [[2], false],
+  ]);
+  const folder = join(cacheFolder(), "python");
+  for (const file of readdirSync(folder).map((name) => join(folder, name)))
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll('"line":1', '"line":0'));
+  expect(await attempt()).toEqual([[2], true]);
+});
+
+it("sees another search path of Python's, and a library that changes there", async () => {
+  const dir = repository({ "a.py": "import library\n# END\n" });
+  const [lax, strict] = ["", "n"].map((list) => repository({ "library.py": `def f(${list}): ...\n` }));
+  onTestFinished(() => vi.unstubAllEnvs());
+  const accepts = async (path) => {
+    vi.stubEnv("PYTHONPATH", path);
+    return (await op(dir, ["edit", "a.py", "--old", "# END", "--new", "library.f()"])).code === 0;
+  };
+  expect([await accepts(lax), await accepts(strict)]).toEqual([true, false]);
+  writeFileSync(join(lax, "library.py"), "def f(n): ...\n");
+  expect(await accepts(lax)).toBe(false);
+});
+
+it.each([true, false])(
+  "uses a kept answer only while every file is as it was (lasting: %s)",
+  async (isLasting) => {
+    const current = new Session(isLasting);
+    onTestFinished(() => current.close());
+    const dir = repository({
+      ".gitignore": "hidden.py\n",
+      "a.py": "import b, hidden\nb.f()\n# END\n",
+      "b.py": "def f(): ...\ndef g(): ...\n",
+      "hidden.py": "def h(): ...\n",
+    });
+    const accepts = async (changes) => {
+      const verdict = await gate(
+        { workspace: workspaceAfter(dir, changes), session: current },
+        { isExecuting: false },
+      );
+      await (isLasting ? current.endCommand() : current.close());
+      return verdict.accepted;
+    };
+    const calls = { "a.py": ["# END", "b.g(); hidden.h()"] };
+    const needsArgument = { "b.py": ["f()", "f(n)"] };
+    for (const [path, text, changes, expected] of [
+      ["hidden.py", "def h(): ...\n", calls, true],
+      ["hidden.py", "def h(n): ...\n", calls, false],
+      ["hidden.py", "def h(): ...\n", calls, true],
+      ["b.py", "def f(): ...\n", calls, false],
+      ["b.py", "def f(): ...\n", needsArgument, false],
+      ["a.py", "import b\nb.f(1)\n", needsArgument, true],
+      ["a.py", "import b\nb.f()\n", needsArgument, false],
+    ]) {
+      writeFileSync(join(dir, path), text);
+      expect([await accepts(changes), await accepts(changes)], text).toEqual([expected, expected]);
+    }
+  },
+);
 
 it("works with nothing on PATH, and writes only the edit", async () => {
   const files = { "é.py": '\ufeffdef f():\r\n\treturn "😀"\r\n', "b.py": "from é import f\nf()\n" };

@@ -18,10 +18,10 @@ import {
 } from "./certainty";
 import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
-import { answersOf, diagnosticsOf, serverIn } from "./server";
+import { reportsOf, warmUp } from "./reports";
 import { type RuffErrors, ruffErrors } from "./syntax";
+import { untypedCallWarnings } from "./untyped-calls";
 
-const ERROR_SEVERITY = 1;
 const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
 
 interface Group {
@@ -80,11 +80,11 @@ async function typeErrors(
     guards ??= await guardsIn(lines.text);
     return !guards.some((guard) => holds(guard, offset) && exception.test(guard.expects));
   };
-  for (const { severity, code, range, message: full } of reported) {
+  for (const { code, range, message: full } of reported) {
     const message = String(full).replace(/\s*\n\s*/g, "; ");
     const finding = { path, rule: code?.toString(), message };
     const isEnforced = environment.enforces(path, finding.rule);
-    if (severity !== ERROR_SEVERITY || !(isEnforced || isBreakage(finding))) continue;
+    if (!(isEnforced || isBreakage(finding))) continue;
     const offset = offsetAt(lines, range.start);
     const isUncertain =
       isThirdPartyImport(finding, own) || !(isEnforced || (await isCertain(finding, offset)));
@@ -108,31 +108,37 @@ function withRuffErrors(found: Diagnostic[], { syntax, atRunTime }: RuffErrors, 
   return [...syntax, ...rest, ...atRunTime.filter(isUnreported)];
 }
 
-export async function check(context: Context, { changed, only }: CheckScope): Promise<Diagnostic[]> {
+export async function check(context: Context, { changed, only, warn }: CheckScope): Promise<Diagnostic[]> {
   const { workspace } = context;
   const layout = await layoutOf(workspace);
   const own = new OwnModules(layout, await layoutOf(workspace.original));
-  const wanted = new Set(only ?? (await filesAtRisk(context, layout, changed)));
-  const paths = [...wanted].filter((path) => isSource(path) && workspace.exists(path)).sort();
+  const isPresent = (path: string): boolean => isSource(path) && workspace.exists(path);
+  const first = only ? undefined : changed.find(isPresent);
+  const likely = first && (await environmentOf(context, layout, first));
+  const [, wanted] = await Promise.all([
+    likely && warmUp(context, layout, likely),
+    only ?? filesAtRisk(context, layout, changed),
+  ]);
   const edited = new Set(changed);
+  const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isPresent).sort());
   const errors: Diagnostic[][] = [];
-  for (const group of (await groupsOf(context, layout, paths)).values()) {
-    const server = await serverIn(context, layout, group.environment);
-    server.show(workspace, group.paths);
-    const answers = answersOf(server);
-    for (const path of group.paths) {
+  for (const { environment, paths } of groups.values()) {
+    const ruffErrorsIn = (path: string): Promise<RuffErrors> | undefined =>
+      edited.has(path) ? ruffErrors(path, workspace.read(path) as string, environment.minor) : undefined;
+    const [reports, ruffs] = await Promise.all([
+      reportsOf(context, layout, environment, paths),
+      Promise.all(paths.map(ruffErrorsIn)),
+    ]);
+    for (const [i, path] of paths.entries()) {
       const lines = new Lines(workspace.read(path) as string);
-      const reported = async (): Promise<Diagnostic[]> => {
-        const report = answers.get(path) ?? (await diagnosticsOf(server, path));
-        answers.set(path, report);
-        return typeErrors(report, group.environment, own, path, lines);
-      };
-      const [found, ruff] = await Promise.all([
-        reported(),
-        edited.has(path) ? ruffErrors(path, lines.text, group.environment.minor) : undefined,
-      ]);
-      errors.push(ruff ? withRuffErrors(found, ruff, lines) : found);
+      const found = await typeErrors(reports.get(path) as Lsp.Diagnostic[], environment, own, path, lines);
+      errors.push(ruffs[i] ? withRuffErrors(found, ruffs[i], lines) : found);
     }
   }
-  return errors.flat();
+  const all = errors.flat();
+  if (warn) {
+    const pending = workspace.changed.filter(isSource);
+    for (const warning of await untypedCallWarnings(context, layout, pending, all)) warn(warning);
+  }
+  return all;
 }

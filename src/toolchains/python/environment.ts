@@ -29,6 +29,8 @@ const PATH_SETTINGS = [
   "typeshedPath",
   "venvPath",
 ];
+/** It imports only what is built in, which no file of the project can shadow. */
+const DESCRIBE = "import sys; sys.stdout.write(sys.version + ascii([sys.prefix, sys.path]))";
 const NEVER_SOURCES = ["**/node_modules", "**/__pycache__", "**/.git", "**/site-packages"];
 
 export interface Environment {
@@ -87,18 +89,19 @@ function venvFor(workspace: Workspace, path: string, own: Table | undefined): st
   );
 }
 
-async function minorOnPath({ workspace, session }: Context): Promise<number | undefined> {
-  const { minor } = await session.resource("python version", async () => {
+/** The version and search paths of the Python on PATH. Empty without one. */
+export async function pythonOnPath({ workspace, session }: Context): Promise<string> {
+  const { answer } = await session.resource("python version", async () => {
     const find = (): string | undefined => findTools("python3")[0] ?? findTools("python")[0];
     const program = find();
     // A version manager's shim follows files that are not watched here.
     const identity = (): string | undefined => attempt(() => realpathSync(find() as string));
     const real = identity();
     const catchUp = (): boolean => identity() === real && /python3\.\d+$/.test(real ?? "");
-    const answer = program && (await run(program, ["--version"], { cwd: workspace.root })).stdout;
-    return { minor: minorIn(answer), close() {}, catchUp };
+    const answer = program ? (await run(program, ["-c", DESCRIBE], { cwd: workspace.root })).stdout : "";
+    return { answer, close() {}, catchUp };
   });
-  return minor;
+  return answer;
 }
 
 function minorIn(version: unknown): number | undefined {
@@ -127,7 +130,10 @@ export async function environmentOf(context: Context, layout: Layout, path: stri
   const minor =
     minorIn(own?.pythonVersion) ??
     minorIn(venvVersion) ??
-    Math.max((await minorOnPath(context)) ?? NEWEST_MINOR, oldestMinor(workspace, path) ?? 0);
+    Math.max(
+      minorIn((await pythonOnPath(context)).split(" ")[0]) ?? NEWEST_MINOR,
+      oldestMinor(workspace, path) ?? 0,
+    );
   const { include, exclude, ignore, venv: _name, venvPath: _folder, ...kept } = own ?? {};
   const isOff = own?.typeCheckingMode === "off";
   const isLowered = (rule: string): boolean =>

@@ -43,6 +43,16 @@ fs.readdirSync = (folder, options) => {
   return [...onDisk.filter((entry) => !isHidden(folder + "/" + (entry.name ?? entry))), ...added];
 };
 
+// It asks Python for its search paths more than once, and a version manager's shim is slow to start.
+const processes = require("node:child_process");
+const { execFileSync } = processes;
+const outputs = new Map();
+processes.execFileSync = (...args) => {
+  const key = JSON.stringify(args);
+  if (!outputs.has(key)) outputs.set(key, execFileSync(...args));
+  return outputs.get(key);
+};
+
 process.argv = [process.execPath, server, "--stdio"];
 require(server);
 `;
@@ -50,7 +60,7 @@ require(server);
 export const SIGHTINGS = "ast-lens/sightings";
 
 /**
- * Goes before the launcher in a server that is kept. Ahead of each message, it reports what the server has
+ * Goes before the launcher. Ahead of each message, it reports what the server has
  * read since the last one, wherever that lies, as a list of `Sighting`.
  */
 export const REPORTER: string = String.raw`{

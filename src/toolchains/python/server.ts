@@ -4,14 +4,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
-import { remembered } from "../../base/maps";
 import { foldersAbove } from "../../base/project";
 import { isFit } from "../../base/session";
 import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
-import { type Environment, environmentOf } from "./environment";
+import { type Environment, environmentOf, pythonOnPath } from "./environment";
 import { LAUNCHER, REPORTER, SIGHTINGS } from "./launcher";
 import { basedpyrightFolder, isSource, type Layout, layoutOf } from "./layout";
 
@@ -20,7 +19,7 @@ const CONFIG_NAME = ".ast-lens-pyright.json";
 /** Enough for the code before and after a change. */
 const MAX_SERVERS = 2;
 /** What can change the meaning of an import. A name without a dot may be a link to a package. */
-const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
+export const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
 
 type Entry = [path: string, text: string | null];
 
@@ -44,8 +43,16 @@ async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]>
   ];
 }
 
+const sightings = new WeakMap<LanguageServer, Map<string, Sighting>>();
+
+/** All that a server has read from the disk so far. */
+export function sightingsOf(server: LanguageServer): Sighting[] {
+  return [...(sightings.get(server)?.values() ?? [])];
+}
+
 async function start(root: string, entriesFile: string, isKept: boolean): Promise<LanguageServer> {
   const seen = new Sightings(IMPORTABLE);
+  const all = new Map<string, Sighting>();
   let onListed: () => void;
   const listed = new Promise<void>((resolve) => {
     onListed = resolve;
@@ -58,8 +65,10 @@ async function start(root: string, entriesFile: string, isKept: boolean): Promis
     args: [
       "--max-semi-space-size=64",
       "--min-semi-space-size=32",
+      // Its optimiser would spend a quarter of a short run on code that is soon done with. Later Nodes lack the flag.
+      ...(!isKept && process.versions.node.startsWith("20.") ? ["--interrupt-budget=500000"] : []),
       "-e",
-      (isKept ? REPORTER : "") + LAUNCHER,
+      REPORTER + LAUNCHER,
       join(basedpyrightFolder, "langserver.index.js"),
       entriesFile,
     ],
@@ -73,11 +82,16 @@ async function start(root: string, entriesFile: string, isKept: boolean): Promis
     configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
     disk: { seen, sources: /^(?!.*site-packages\/).*\.pyi?$/s, isForOneChange: true },
     onNotification(method, params) {
-      if (method === SIGHTINGS) for (const one of (params as { all: Sighting[] }).all) seen.add(one);
+      if (method === SIGHTINGS)
+        for (const one of (params as { all: Sighting[] }).all) {
+          seen.add(one);
+          all.set(JSON.stringify(one), one);
+        }
       const { message } = method === "window/logMessage" ? (params as Lsp.LogMessageParams) : { message: "" };
       if (/^(Found \d+|No) source file/.test(message)) onListed();
     },
   });
+  sightings.set(server, all);
   // Until then its answers leave out most files.
   await server.wait(listed).catch(async (error) => {
     await server.close();
@@ -102,9 +116,11 @@ class Pool {
 
   constructor(private readonly isKept: boolean) {}
 
-  async get(root: string, overlay: Entry[]): Promise<LanguageServer> {
-    const key = JSON.stringify(overlay);
-    const server = this.servers.get(key) ?? startWith(root, key, this.isKept);
+  /** A server asks `python` for its search paths only once. */
+  async get(root: string, overlay: Entry[], python: string): Promise<LanguageServer> {
+    const entries = JSON.stringify(overlay);
+    const key = python + entries;
+    const server = this.servers.get(key) ?? startWith(root, entries, this.isKept);
     this.servers.delete(key);
     this.servers.set(key, server);
     await this.close(MAX_SERVERS);
@@ -125,16 +141,27 @@ class Pool {
   }
 }
 
-export async function serverIn(
-  { workspace, session }: Context,
+/** All that a server is started with. */
+export async function entriesOf(
+  workspace: Workspace,
   layout: Layout,
   { config }: Environment,
+): Promise<Entry[]> {
+  return [[workspace.absolute(CONFIG_NAME), JSON.stringify(config)], ...(await overlayOf(workspace, layout))];
+}
+
+export async function serverIn(
+  context: Context,
+  layout: Layout,
+  environment: Environment,
 ): Promise<LanguageServer> {
+  const { workspace, session } = context;
   const pool = await session.resource("basedpyright", async () => new Pool(session.isLasting));
-  const server = await pool.get(workspace.root, [
-    [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
-    ...(await overlayOf(workspace, layout)),
-  ]);
+  const server = await pool.get(
+    workspace.root,
+    await entriesOf(workspace, layout, environment),
+    await pythonOnPath(context),
+  );
   const pending = workspace.changed.filter((path) => isSource(path) && workspace.exists(path));
   // Importers are checked again when a document changes, but not when it is opened with a new text.
   if (!pending.every((path) => server.isOpen(path))) server.show(workspace.original, pending);
@@ -148,20 +175,6 @@ export async function serverFor(context: Context, path: string): Promise<Languag
   const server = await serverIn(context, layout, await environmentOf(context, layout, path));
   server.show(context.workspace, [path]);
   return server;
-}
-
-/** The code before and after a change, and after one that was rejected. */
-const KEPT_STATES = 3;
-const answers = new WeakMap<LanguageServer, Map<string, Map<string, Lsp.Diagnostic[]>>>();
-
-/** By path, the answers that the server has given for the texts that it sees now. One edit's result is the next one's start. */
-export function answersOf(server: LanguageServer): Map<string, Lsp.Diagnostic[]> {
-  const states = answers.get(server) ?? new Map<string, Map<string, Lsp.Diagnostic[]>>();
-  const { state } = server;
-  const known = remembered(states, state, () => new Map());
-  states.delete(state);
-  answers.set(server, new Map([...states.set(state, known)].slice(-KEPT_STATES)));
-  return known;
 }
 
 /** The file must be open. */

@@ -23,7 +23,7 @@ async function typeshedHas(pattern: string, ...flags: string[]): Promise<boolean
   );
 }
 
-function isLibraryMember(word: string): Promise<boolean> {
+export function isLibraryMember(word: string): Promise<boolean> {
   return typeshedHas(`^\\s*((async )?def ${word}\\b|${word}\\s*(:[^,]*$|:.*\\]$|=))`);
 }
 
