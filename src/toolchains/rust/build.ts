@@ -1,9 +1,20 @@
 // Compiles every package that a change can break, under each set of features that it needs.
 import { dirname, join } from "node:path";
 import { attempt, MissingTool } from "../../base/errors";
+import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { identityOf } from "../error-code";
-import { type Build, folderOf, type Members, membersAround, type Package, type Seen } from "./cargo";
+import { inParallel } from "../parallel";
+import {
+  type Build,
+  cargoCheck,
+  folderOf,
+  type Members,
+  membersAround,
+  type Package,
+  type Request,
+  type Seen,
+} from "./cargo";
 import { type FeatureSet, flagsOf, otherFeatureSets, type Source, singly } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
@@ -20,6 +31,23 @@ export interface Outcome {
 
 const NOT_DOWNLOADED = /--offline|offline mode|failed to download/;
 
+/** Whether a build of this set can reuse nothing of another's, and runs no script that may write to the mirror. */
+function sharesNothing({ hasDefaults, added }: FeatureSet, [only, ...more]: Package[]): boolean {
+  if (!only || more.length || only.targets.some(({ kind }) => kind.includes("custom-build"))) return false;
+  return only.dependencies.every(
+    ({ kind, optional }) => !hasDefaults && (kind === "dev" || (optional && !added.length)),
+  );
+}
+
+function requestFor(set: FeatureSet, members: Members): Request {
+  const current = members.packages.find(
+    ({ manifest_path }) => dirname(manifest_path) === members.workspace_root,
+  );
+  // Tests are seldom meant to build without the default features.
+  const flags = [...(set.hasDefaults ? ["--all-targets"] : []), ...flagsOf(set, current?.name)];
+  return { members, flags, isApart: sharesNothing(set, members.packages) };
+}
+
 class ProjectBuild implements Outcome {
   readonly errors: CompilerError[] = [];
   readonly seen: Seen = new Map();
@@ -27,6 +55,7 @@ class ProjectBuild implements Outcome {
   readonly builds: Build[] = [];
   /** The errors that an earlier set of features had. */
   private readonly known = new Set<string>();
+  private readonly firstBuilds = new Map<Request, Promise<Build>>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -68,7 +97,12 @@ class ProjectBuild implements Outcome {
         isChanged: this.changed.has(path),
       }));
     const others = otherFeatureSets(new Map(members.packages.map((member) => [member, sourcesOf(member)])));
-    const usual = await checkPastErrors(this.mirror, this.workspace, members, ["--all-targets"]);
+    const requests = new Map(others.map((set) => [set, requestFor(set, members)]));
+    const main: Request = { members, flags: ["--all-targets"] };
+    // Getting past errors rewrites the mirror, so only the first builds run at once.
+    const early = [main, ...[...requests.values()].filter(({ isApart }) => isApart)];
+    await inParallel(early, (request) => this.firstBuild(request));
+    const usual = await this.build(main);
     this.builds.push(usual);
     for (const error of usual.errors) {
       this.errors.push(error);
@@ -77,26 +111,29 @@ class ProjectBuild implements Outcome {
     for (const entry of usual.seen) this.seen.set(...entry);
     if (usual.problem) return this.cargoFailed(folder, usual.problem, holdsChange);
     if (usual.errors.some(({ hidesErrors }) => hidesErrors)) return;
-    for (const set of others) await this.checkWith(set, members);
+    for (const [set, request] of requests) await this.checkWith(set, request);
+  }
+
+  private firstBuild(request: Request): Promise<Build> {
+    return remembered(this.firstBuilds, request, () => cargoCheck(this.mirror, this.workspace, request));
+  }
+
+  private async build(request: Request): Promise<Build> {
+    return checkPastErrors(this.mirror, this.workspace, request, await this.firstBuild(request));
   }
 
   /** Features may exclude each other or need what is not installed, so a set that cannot build is no bar. */
-  private async checkWith(set: FeatureSet, members: Members): Promise<void> {
-    const current = members.packages.find(
-      ({ manifest_path }) => dirname(manifest_path) === members.workspace_root,
-    );
-    const flags = flagsOf(set, current?.name);
-    // Tests are seldom meant to build without the default features.
-    const targets = set.hasDefaults ? ["--all-targets"] : [];
-    const build = await checkPastErrors(this.mirror, this.workspace, members, [...targets, ...flags]);
+  private async checkWith(set: FeatureSet, request: Request): Promise<void> {
+    const build = await this.build(request);
     this.builds.push(build);
-    const label = flags.join(" ");
+    const label = request.flags.filter((flag) => flag !== "--all-targets").join(" ");
     for (const error of build.errors.filter((found) => !this.known.has(identityOf(found))))
       this.errors.push({ ...error, message: `${error.message} (with ${label})`, hidesErrors: false });
     for (const error of build.errors) this.known.add(identityOf(error));
     const obstacle = build.problem ?? build.errors.find(({ hidesErrors }) => hidesErrors)?.message;
     if (!obstacle) for (const entry of build.seen) this.seen.set(...entry);
-    else if (singly(set).length) for (const single of singly(set)) await this.checkWith(single, members);
+    else if (singly(set).length)
+      for (const single of singly(set)) await this.checkWith(single, requestFor(single, request.members));
     else this.warnings.push(`not fully checked with ${label}: ${obstacle}`);
   }
 }

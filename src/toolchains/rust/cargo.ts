@@ -1,7 +1,8 @@
 // Runs cargo in a mirror, and reads what it says.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { attempt } from "../../base/errors";
+import { readJson } from "../../base/json";
 import { type Finished, requireTool, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
 import { type CompilerError, type CompilerMessage, errorOf } from "./messages";
@@ -19,7 +20,7 @@ export interface Package {
   name: string;
   manifest_path: string;
   features: Record<string, string[]>;
-  dependencies: { name: string }[];
+  dependencies: { name: string; kind: "dev" | "build" | null; optional: boolean }[];
   targets: Target[];
 }
 
@@ -72,11 +73,26 @@ function problemIn(stderr: string, mirror: Mirror): string | undefined {
   return problem && mirror.withRealPaths(problem).replace(/\s+/g, " ").trim().slice(0, 600);
 }
 
-/** The workspace that the manifest in `folder` belongs to, or why cargo cannot load it. */
+/** The workspace that the manifest in `folder` belongs to, or why cargo cannot load it. It is kept in the mirror. */
 export async function membersAround(mirror: Mirror, folder: string): Promise<Members | string> {
+  const target = mirror.targetFolder(folder);
+  const [file, shape] = [`${target}.json`, mirror.shape()];
+  const known = readJson<{ shape: string; members: Members }>(file);
+  if (known?.shape === shape) return known.members;
   const args = ["metadata", "--offline", "--no-deps", "--format-version=1"];
-  const { code, stdout, stderr } = await cargo(args, join(mirror.root, folder), mirror.targetFolder(folder));
-  return code === 0 ? JSON.parse(stdout) : (problemIn(stderr, mirror) ?? "cargo metadata failed");
+  const { code, stdout, stderr } = await cargo(args, join(mirror.root, folder), target);
+  if (code !== 0) return problemIn(stderr, mirror) ?? "cargo metadata failed";
+  const members: Members = JSON.parse(stdout);
+  const manifests = [
+    join(members.workspace_root, "Cargo.toml"),
+    ...members.packages.map(({ manifest_path }) => manifest_path),
+  ];
+  // A change to any other would go unseen.
+  if (manifests.every((path) => mirror.holds(path))) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify({ shape, members }));
+  }
+  return members;
 }
 
 function dependencyLists(folder: string, isDeep: boolean): string[] {
@@ -118,14 +134,20 @@ function blocksOthers({ target, package_id }: Event, built: Event[], packages: P
   );
 }
 
+export interface Request {
+  members: Members;
+  flags: string[];
+  /** It gets a target folder of its own, since cargo lets only one build into each. */
+  isApart?: boolean;
+}
+
 /** `workspace` is what the mirror shows. */
 export async function cargoCheck(
   mirror: Mirror,
   workspace: Workspace,
-  { workspace_root: cwd, packages }: Members,
-  flags: string[],
+  { members: { workspace_root: cwd, packages }, flags, isApart }: Request,
 ): Promise<Build> {
-  const targetFolder = mirror.targetFolder(cwd);
+  const targetFolder = mirror.targetFolder(isApart ? `${cwd} ${packages[0]?.id} ${flags}` : cwd);
   const startedAt = mirror.markUse();
   const args = ["check", "--offline", "--keep-going", "--message-format=json", ...flags];
   const selection = packages.map(({ id }) => `--package=${id}`);

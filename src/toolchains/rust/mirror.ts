@@ -1,5 +1,6 @@
 // A private copy of the project for cargo, which has no overlays. It is kept, so that builds are incremental.
 
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
@@ -27,6 +28,8 @@ const lockOf = (home: string): string => join(dirname(dirname(home)), "locks", b
 export class Mirror {
   /** Stands for the project's root. */
   readonly root: string;
+  /** The absolute paths of what it shows. */
+  private shown = new Set<string>();
 
   constructor(
     private readonly home: string,
@@ -68,6 +71,26 @@ export class Mirror {
       if (!entries.has(path) && this.isUnlinked(dirname(path))) remove(join(this.root, path));
     fs.writeFileSync(listOf(this.home), JSON.stringify([...entries.keys()]));
     for (const [path, entry] of entries) place(join(this.root, path), entry, lastUse);
+    const removed = new Set(workspace.changed.filter((path) => !workspace.exists(path)));
+    this.shown = new Set(
+      [...entries.keys()].flatMap((path) => (removed.has(path) ? [] : join(this.root, path))),
+    );
+  }
+
+  /** False for what lies around the project or behind a link. */
+  holds(absolute: string): boolean {
+    return this.shown.has(absolute);
+  }
+
+  /** Changes when a file comes or goes, or a manifest changes, also one above the project. */
+  shape(): string {
+    const paths = [...this.shown].sort();
+    const above = foldersAbove(this.root).map((folder) => join(folder, "Cargo.toml"));
+    const manifests = [...paths.filter((path) => basename(path) === "Cargo.toml"), ...above];
+    const texts = manifests.map((path) => attempt(() => fs.readFileSync(path, "utf8")));
+    return createHash("sha1")
+      .update(JSON.stringify([paths, texts]))
+      .digest("hex");
   }
 
   private isUnlinked(folder: string): boolean {

@@ -4,7 +4,7 @@ import { applyEdits, type TextEdit } from "../../base/edits";
 import { Lines } from "../../base/lines";
 import type { Workspace } from "../../base/workspace";
 import { blank, field } from "../../languages/rules";
-import { type Build, cargoCheck, type Members } from "./cargo";
+import { type Build, cargoCheck, type Request } from "./cargo";
 import type { CompilerError } from "./messages";
 import type { Mirror } from "./mirror";
 import { nodesAt, withTree } from "./tree";
@@ -50,15 +50,15 @@ async function withoutErrors(
   return texts.length ? workspace.withStates(texts) : undefined;
 }
 
-/** Like `cargoCheck`. Only errors that nothing could get past are marked `hidesErrors`. */
+/** Goes on from the `first` build of this request. Only errors that nothing could get past are marked `hidesErrors`. */
 export async function checkPastErrors(
   mirror: Mirror,
   workspace: Workspace,
-  members: Members,
-  flags: string[],
+  request: Request,
+  first: Build,
 ): Promise<Build> {
   let shown = workspace;
-  let build = await cargoCheck(mirror, shown, members, flags);
+  let build = first;
   // Later rounds are about emptied functions.
   const { messages } = build;
   const passed: CompilerError[] = [];
@@ -70,7 +70,7 @@ export async function checkPastErrors(
     for (const error of build.errors) passed.push({ ...error, hidesErrors: false });
     shown = next;
     await mirror.show(shown);
-    build = await cargoCheck(mirror, shown, members, flags);
+    build = await cargoCheck(mirror, shown, request);
     for (const entry of build.seen) seen.set(...entry);
   }
   if (shown !== workspace) await mirror.show(workspace);

@@ -1,0 +1,68 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { findTools } from "../../src/base/processes";
+import { edit, errorLines, lacks, read } from "../support/ops";
+import { programs, project, writeFiles } from "../support/project";
+import { crate, manifest, uses } from "./rust-projects";
+
+const LIB = 'pub fn scale(n: u32) {}\n#[cfg(feature = "x")]\npub fn run() { scale(1); }\n';
+const OPTIONAL = "[features]\nx = []\n";
+const DEFAULT = `${OPTIONAL}default = ["x"]\n`;
+const addParameter = (dir) => edit(dir, "src/lib.rs", "n: u32", "n: u32, m: u32");
+
+/** Gives the target folder of each run of a subcommand so far. */
+function watchCargo() {
+  const dir = project();
+  const cargo = `echo "$1 $CARGO_TARGET_DIR" >> "${dir}/log"\nexec "${findTools("cargo")[0]}" "$@"`;
+  vi.stubEnv("PATH", `${programs({ cargo }, dir)}:${process.env.PATH}`);
+  return (command) =>
+    read(dir, "log")
+      .split("\n")
+      .filter((line) => line.startsWith(command));
+}
+
+describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
+  const tax = { "tax/Cargo.toml": manifest("tax"), "tax/src/lib.rs": "" };
+  const forTests = uses("tax", "tax").replace("[", "[dev-");
+  test.each([
+    ["no dependency", {}, OPTIONAL, 2],
+    ["a dependency that only the tests of one set need", tax, DEFAULT + forTests, 2],
+    ["a dependency that the tests of both sets need", tax, OPTIONAL + forTests, 1],
+    ["a dependency", tax, DEFAULT + uses("tax", "tax"), 1],
+    ["a build script", { "build.rs": "fn main() {}\n" }, OPTIONAL, 1],
+  ])(
+    "two sets of features get a target folder each only if they share nothing: %s",
+    async (_, files, settings, folders) => {
+      const runsOf = watchCargo();
+      expect(errorLines(await addParameter(crate(LIB, files, settings)))).toEqual(["src/lib.rs:3"]);
+      expect(new Set(runsOf("check")).size).toBe(folders);
+    },
+  );
+
+  test("cargo is asked for the packages again once a manifest changes, or a file comes or goes", async () => {
+    const runsOf = watchCargo();
+    const dir = crate(LIB);
+    for (const _ of [1, 2]) expect((await addParameter(dir)).code).toBe(0);
+    expect(runsOf("metadata")).toHaveLength(1);
+    writeFiles(dir, { "Cargo.toml": manifest("shop", OPTIONAL) });
+    expect(errorLines(await addParameter(dir))).toEqual(["src/lib.rs:3"]);
+    writeFiles(dir, { "tests/t.rs": "" });
+    await addParameter(dir);
+    rmSync(join(dir, "tests/t.rs"));
+    await addParameter(dir);
+    expect(runsOf("metadata")).toHaveLength(4);
+  });
+
+  test("a workspace that reaches outside the project is asked about each time", async () => {
+    const runsOf = watchCargo();
+    const outer = project({
+      "Cargo.toml": '[workspace]\nmembers = ["shop"]\n',
+      "shop/.git/HEAD": "",
+      "shop/Cargo.toml": manifest("shop"),
+      "shop/src/lib.rs": LIB,
+    });
+    for (const _ of [1, 2]) expect((await addParameter(join(outer, "shop"))).code).toBe(0);
+    expect(runsOf("metadata")).toHaveLength(2);
+  });
+});
