@@ -23,7 +23,7 @@ function summary(lines: string[]): string[] {
   for (const raw of lines) {
     const line = raw.trim().replace(/^@(file|fileoverview|description) /, "");
     if (LICENCE.test(line) || paragraph.length === MAX_LINES) break;
-    if (/[^\s=*#/~_-]/.test(line) && !DIRECTIVE.test(line)) paragraph.push(line);
+    if (/[\p{L}\p{N}]/u.test(line) && !DIRECTIVE.test(line)) paragraph.push(line);
     else if (paragraph.length) break;
   }
   return paragraph;

@@ -70,6 +70,7 @@ test.each([
     "/* Copyright (c) 2020\n\n Redistribution is free */\n\n// Parses licence keys.\n\nlet a",
     "Parses licence keys.",
   ],
+  ["//  __|  |\n// |_____/\n// Reads JSON.\n\nlet a", "Reads JSON."],
   ["#!/usr/bin/env node\n/** @file Rates.\n * @author x */\nimport 'a'\nlet a", "Rates."],
   ["/** Of a, not of the file. */\nlet a", ""],
 ])("the file's doc in %j", async (source, doc) => {
