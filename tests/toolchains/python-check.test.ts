@@ -240,7 +240,11 @@ describe("calls on values of unknown type", () => {
   const dir = repository({
     "lib.py": `def cached(wrapper):
     def info(): ...
-    wrapper.info = info
+    if wrapper:
+        def clear(self): ...
+    else:
+        def clear(this): ...
+    wrapper.info = info; wrapper.reset = clear
     return wrapper
 class Store:
     def lookup(self, key, /, default=None, *, strict=False): ...
@@ -255,7 +259,7 @@ def work(store):
 `,
     "use.py": `from lib import Typed
 def use(x, rest):
-    x.info()
+    x.info(); x.reset(x)
     x.lookup(1)
     x.lookup(1, default=2, strict=True)
     x.lookup(*rest)
@@ -268,6 +272,7 @@ def use(x, rest):
 
   it.each([
     ["info()", "info(n)", /^".info" .* cached.info in lib.py no longer takes those arguments: use.py:3$/],
+    ["clear(self)", "clear(self, n)", /^".reset" .* cached.clear \(as reset\) .*: use.py:3$/],
     ["info()", "info(n=1, *more, **named)", /^$/],
     ["key, /,", "key, other, /,", /Store.lookup .*: use.py:4, use.py:5$/],
     ["strict=False", "exact=False", /: use.py:5$/],
@@ -276,9 +281,9 @@ def use(x, rest):
     ["build(size)", "build(*, size)", /: use.py:8$/],
     ["evict_all", "purge", /Store.evict_all in lib.py is gone: use.py:9$/],
     ["def close", "def shut", /^$/],
-    ["pass", "store.lookpu(1)", /^".lookpu" .* close to "lookup": lib.py:14$/],
+    ["pass", "store.lookpu(1)", /^".lookpu" .* close to "lookup": lib.py:18$/],
     ["pass", "print(store.apend(1))", /close to "append"/],
-    ["pass", "[].apend(1)", /^lib.py:14:8 reportAttributeAccessIssue [^\n]*$/],
+    ["pass", "[].apend(1)", /^lib.py:18:8 reportAttributeAccessIssue [^\n]*$/],
     ["pass", "store.to_dataframe_chunks(); store.libraries_own(); store.popleft()", /^$/],
     ["pass", "store.lookups = print; store.lookups(1)", /^$/],
   ])("accepts %s as %s, and warns where that may break", async (old, text, expected) => {

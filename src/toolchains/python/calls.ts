@@ -1,6 +1,8 @@
 // A file's signatures and its calls of members, and whether one fits the other, as far as syntax shows.
+import { holds } from "../../base/lines";
+import { groupBy } from "../../base/maps";
 import type { Node } from "../../languages/language";
-import { ancestorsOf, codeIn } from "../../syntax/nodes";
+import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../syntax/nodes";
 import { withParser } from "../../syntax/parser";
 
 interface Parameter {
@@ -31,11 +33,16 @@ export interface Call {
   isOpen: boolean;
 }
 
+const SCOPES = ["function_definition", "class_definition"];
+
 const nameOf = (node: Node): string => node.childForFieldName("name")?.text ?? "";
+
+const isDecorated = ({ parent }: Node, decorator: RegExp): boolean =>
+  parent?.type === "decorated_definition" && codeIn(parent).some(({ text }) => decorator.test(text));
 
 function signatureOf(definition: Node): Signature {
   const scopes = ancestorsOf(definition)
-    .filter(({ type }) => /^(function|class)_definition$/.test(type))
+    .filter(({ type }) => SCOPES.includes(type))
     .reverse();
   const list = codeIn(definition.childForFieldName("parameters"));
   const slash = list.findIndex(({ text }) => text === "/");
@@ -50,10 +57,7 @@ function signatureOf(definition: Node): Signature {
           byName: i > slash,
         },
   );
-  const decorators = definition.parent?.type === "decorated_definition" ? codeIn(definition.parent) : [];
-  const isBound =
-    scopes.at(-1)?.type === "class_definition" &&
-    !decorators.some(({ text }) => /^@staticmethod\b/.test(text));
+  const isBound = scopes.at(-1)?.type === "class_definition" && !isDecorated(definition, /^@staticmethod\b/);
   return {
     name: nameOf(definition),
     qualifiedName: [...scopes, definition].map(nameOf).join("."),
@@ -74,10 +78,27 @@ function callOf(call: Node): Call[] {
   return [{ name: member.text, offset: member.startIndex, positions, names, isOpen: spread > 0 }];
 }
 
+/** After `x.other = name`, a function that is not a method is listed under that name too. */
 export function signaturesIn(text: string): Promise<Signature[]> {
-  return withParser("python", (parse) =>
-    parse(text).descendantsOfType("function_definition").map(signatureOf),
-  );
+  return withParser("python", (parse) => {
+    const root = parse(text);
+    const attached = groupBy(root.descendantsOfType("assignment"), (node) => {
+      const value = node.childForFieldName("right");
+      return value?.type === "identifier" ? value.text : "";
+    });
+    return root.descendantsOfType("function_definition").flatMap((definition) => {
+      if (isDecorated(definition, /^@(\w+\.)?overload\b/)) return [];
+      const signature = signatureOf(definition);
+      const scope = enclosing(definition, SCOPES) ?? root;
+      const assignments = scope.type === "class_definition" ? [] : (attached.get(signature.name) ?? []);
+      const others = assignments
+        .filter(({ startIndex }) => holds(rangeOf(scope), startIndex))
+        .flatMap((node) => node.childForFieldName("left")?.childForFieldName("attribute")?.text ?? [])
+        .filter((name) => name !== signature.name)
+        .map((name) => ({ ...signature, name, qualifiedName: `${signature.qualifiedName} (as ${name})` }));
+      return [signature, ...others];
+    });
+  });
 }
 
 export function callsIn(text: string): Promise<Call[]> {

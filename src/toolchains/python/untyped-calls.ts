@@ -43,6 +43,14 @@ async function signaturesOf(workspace: Workspace, paths: string[]): Promise<Map<
   return all;
 }
 
+/** Of several definitions of one name, as in the branches of an `if`, any may be the one that is called. */
+function hasBroken(call: Call, old: Signature[], current: Signature[] = []): boolean {
+  const misfits = (all: Signature[]): number => all.filter((each) => !fits(call, each)).length;
+  return (
+    misfits(old) < old.length && (misfits(current) > misfits(old) || misfits(current) === current.length)
+  );
+}
+
 /** Calls that fitted a function which has other parameters now, or which is gone. */
 async function outdated(workspace: Workspace, sources: string[], changed: string[]): Promise<Suspicion[]> {
   const now = await signaturesOf(workspace, changed);
@@ -64,8 +72,7 @@ async function outdated(workspace: Workspace, sources: string[], changed: string
   const remaining = removed.length ? definable(textsOf(workspace, sources), removed) : new Set();
   const suspicions: Suspicion[] = [];
   for (const { key, old, name, current } of differing) {
-    const fitsAny = (call: Call, all: Signature[] = []): boolean => all.some((each) => fits(call, each));
-    const broken = (byName.get(name) ?? []).filter((call) => fitsAny(call, old) && !fitsAny(call, current));
+    const broken = (byName.get(name) ?? []).filter((call) => hasBroken(call, old, current));
     if (!broken.length || (!current && (remaining.has(name) || (await isLibraryMember(name))))) continue;
     suspicions.push({
       calls: broken,
