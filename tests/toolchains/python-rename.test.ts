@@ -3,7 +3,7 @@ import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { withEdits } from "../../src/toolchains/capture";
 import { rename } from "../../src/toolchains/python/rename";
-import { execute, repository, snapshot } from "../support/ops";
+import { execute, op, repository, snapshot } from "../support/ops";
 
 vi.setConfig({ testTimeout: 180_000 });
 const session = new Session();
@@ -176,8 +176,10 @@ it("leaves a wrapper of the same name as it is, and says so", async () => {
     "d.py": "import a\ntake = 1\na.take(take)\n",
   };
   const dir = repository(files);
+  const wrapper = await op(dir, ["rename-symbol", "b.py", "take", "grab"]);
+  expect(wrapper.warnings).toEqual([expect.stringMatching(/^another "take" .*: b.py:2$/)]);
   const { warnings } = await execute(dir, ["rename-symbol", "a.py", "take", "grab"]);
-  expect(warnings).toEqual([expect.stringMatching(/^a wrapper keeps the name "take".*: b.py:2, c.py:2$/)]);
+  expect(warnings).toEqual([expect.stringMatching(/^another "take" wraps this one.*: b.py:2, c.py:2$/)]);
   expect(snapshot(dir)["b.py"]).toBe(files["b.py"].replace("a.take", "a.grab"));
 });
 

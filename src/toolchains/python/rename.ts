@@ -87,18 +87,25 @@ function listed(navigator: Navigator, places: Place[]): string {
   return someOf([...new Set(places.map((place) => navigator.where(place)))], MAX_LISTED);
 }
 
-/** Other modules' own `name = wrap(module.name)`, or functions of that name that use it. They are other symbols. */
+/** In `name = wrap(module.name)`, the side that is not renamed. Also a function `name` that uses the renamed one. */
 async function namesakesOf(navigator: Navigator, { places, names }: Uses, from: string): Promise<Place[]> {
   const isGlobal = ({ binds, scope }: Occurrence): boolean => binds && scope < 0;
+  const isMember = ({ role }: Occurrence): boolean => role === "attribute";
   if (!names.some(isGlobal)) return [];
-  const lines = new Set(names.map((name) => navigator.where(name)));
-  const scopes = new Set(names.map(({ path, scope }) => keyOf({ path, offset: scope })));
-  return [...(await navigator.everywhere(from)).values()].filter(
-    (name) =>
-      isGlobal(name) &&
-      !places.has(keyOf(name)) &&
-      (lines.has(navigator.where(name)) || scopes.has(keyOf(name))),
-  );
+  const others = [...(await navigator.everywhere(from)).values()].filter((name) => !places.has(keyOf(name)));
+  const keysOf = (name: Occurrence): string[] => [
+    navigator.where(name),
+    keyOf({ path: name.path, offset: isGlobal(name) ? name.offset : name.scope }),
+  ];
+  const touching = (candidates: Occurrence[], renamed: Occurrence[]): Place[] => {
+    const keys = new Set(renamed.flatMap(keysOf));
+    return candidates.filter((name) => keysOf(name).some((key) => keys.has(key)));
+  };
+  const declarations = names.filter((name) => isGlobal(name) && name.role === "variable");
+  return [
+    ...touching(others.filter(isGlobal), names.filter(isMember)),
+    ...touching(others.filter(isMember), declarations),
+  ];
 }
 
 async function warningsFor(
@@ -116,7 +123,7 @@ async function warningsFor(
     [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
     [
       await namesakesOf(navigator, uses, from),
-      `a wrapper keeps the name "${from}"; if the two must match, rename it too`,
+      `another "${from}" wraps this one or is wrapped by it, and keeps its name; if the two must match, rename both`,
     ],
     [inferred, `renamed on objects of unknown type, as nothing else has a member "${from}"`],
     [
