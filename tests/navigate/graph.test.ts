@@ -176,7 +176,7 @@ describe.skipIf(process.platform !== "linux")("when the parent is killed", () =>
         readdirSync("/proc").filter((id) => attempt(() => readlinkSync(`/proc/${id}/cwd`))?.includes(cwd));
       const isServer = (id) =>
         /gopls|rust-analyzer|pyright|langserver/.test(about(id, "cmdline")) &&
-        !/version/.test(about(id, "cmdline"));
+        !/\0(--)?version\0/.test(about(id, "cmdline"));
       await expect.poll(() => started().some(isServer), { timeout: 60_000, interval: 20 }).toBe(true);
       parent.kill("SIGKILL");
       await expect.poll(started, { timeout: 30_000 }).toEqual([]);
