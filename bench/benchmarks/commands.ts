@@ -5,6 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { rgPath } from "@vscode/ripgrep";
 import { astGrepBinary } from "../lib/ast-grep";
 import { isChosen } from "../lib/cases";
+import { walk } from "../lib/corpus";
 import { postRead, preRead } from "../lib/hook-events";
 import { type Served, withServer } from "../lib/mcp";
 import { AST_LENS, HOOK, MODULES, ROOT } from "../lib/paths";
@@ -59,7 +60,7 @@ const ROWS: Row[] = [
     tool: "outline",
     peer: () => [astGrepBinary(), "outline", "."],
   }),
-  { name: "show", args: { file: BOX, symbols: ["Box3.union"] }, tool: "show" },
+  ...bothWays({ name: "show", args: { file: BOX, symbols: ["Box3.union"] }, tool: "show" }),
   ...bothWays({ name: "search", args: { query: "distance to a plane" }, tool: "find" }),
   { name: "grep", args: { regex: "lerp" }, tool: "find", peer: () => [rgPath, "-n", "lerp", "."] },
   { name: "files", args: { glob: "Box*" }, tool: "find", peer: () => [rgPath, "--files", "-g", "Box*"] },
@@ -102,6 +103,11 @@ async function repository({ parts, copies }: (typeof SIZES)[string]): Promise<Sc
   for (let copy = 0; copy < copies; copy++)
     for (const part of parts)
       cpSync(join(MODULES, "three", part), join(dir, copy ? `copy${copy}` : "", part), { recursive: true });
+  // At this one syntax error in a comment, `tsc` would stop without checking any types.
+  for (const path of [...walk(dir, "")]
+    .map(({ path }) => path)
+    .filter((path) => path.endsWith("/LoopNode.js")))
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^ \* @typedef .*LoopNode~Params\n/m, ""));
   writeFileSync(join(dir, "package.json"), '{ "type": "module" }');
   const compilerOptions = { checkJs: true, noEmit: true, strict: false, module: "nodenext", types: [] };
   writeFileSync(join(scratch.dir, "peer.json"), JSON.stringify({ compilerOptions, include: ["tree"] }));

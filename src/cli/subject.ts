@@ -11,7 +11,7 @@ const LINES = /^L?(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
 
 type Subject = [file: string, symbol: string];
 
-const load = (): Promise<typeof import("./find-symbol")> => import("./find-symbol");
+const load = (): Promise<typeof import("../commands/find-symbol")> => import("../commands/find-symbol");
 const isFileName = (word: string): boolean => word.includes("/") || !!languageOf(word, () => "");
 const isFile = (word: string, cwd: string): boolean => !!attempt(() => statSync(resolve(cwd, word)).isFile());
 

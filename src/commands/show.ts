@@ -42,7 +42,7 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean; ca
     const { cwd, format, session } = context;
     const absolute = resolve(cwd, file);
     const lines = new Lines(decode(readUserFile(absolute, file)));
-    const language = await languageOf(file, () => lines.text)?.load();
+    const language = languageOf(file, () => lines.text);
     if (!language || looksBinary(lines.text))
       throw new Failure(`${file}: symbols cannot be read from this kind of file; read it as it is`);
     if (!session && lines.text.length < SMALL_FILE_BYTES) skipWasmOptimiser();

@@ -1,14 +1,13 @@
 // One symbol's source, for `show`.
 import { Failure } from "../base/errors";
 import type { LineSpan, Lines } from "../base/lines";
-import type { Language } from "../languages/language";
+import type { LanguageEntry } from "../languages/registry";
 import { Layout } from "../syntax/layout";
-import { literalsOf } from "../syntax/literals";
-import { withParsedFile } from "../syntax/read-symbols";
 import { SymbolIndex } from "../syntax/selector";
 import type { CodeSymbol } from "../syntax/symbols";
 import { budgetFor, renderWithin } from "./budget";
 import { estimateFileTokens } from "./tokens";
+import { readWholeFile } from "./whole-file";
 
 const LARGE_TOKENS = 4000;
 /** A line this much longer than the symbol on it, as in minified text, is not shown whole. */
@@ -52,15 +51,13 @@ function sourceOf(lines: Lines, start: number, { end, endLine }: CodeSymbol): st
 /** A selector that fits no symbol, or several, gives a `Failure` in its place. */
 export async function excerptsOf(
   lines: Lines,
-  language: Language,
+  entry: LanguageEntry,
   request: ExcerptRequest,
 ): Promise<(Excerpt | Failure)[]> {
-  const layout = new Layout(lines.text, await literalsOf(lines.text, language), language);
-  const index = await withParsedFile(
-    lines,
-    language,
-    ({ symbols }) => new SymbolIndex(symbols, lines, request.path),
-  );
+  const language = await entry.load();
+  const { symbols, comments } = await readWholeFile(lines, entry);
+  const layout = new Layout(lines.text, comments, language);
+  const index = new SymbolIndex(symbols, lines, request.path);
   return request.selectors.map((selector) => {
     try {
       const { symbol, qualified } = index.select(selector);

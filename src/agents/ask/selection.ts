@@ -32,7 +32,7 @@ function fenced(text: string): string {
 }
 
 async function symbolIn(lines: Lines, path: string, selector: string): Promise<Excerpt> {
-  const language = await languageOf(path, () => lines.text)?.load();
+  const language = languageOf(path, () => lines.text);
   if (!language) throw new Failure(`${path}: symbols cannot be read from this kind of file; give START-END`);
   const request = { path, selectors: [selector], isFull: true, phrases: [] };
   const [found] = await excerptsOf(lines, language, request).catch((error) => {

@@ -4,14 +4,14 @@ import { attempt, Failure } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { formatSpan, Lines } from "../base/lines";
 import { filesWithWord, listFiles } from "../base/ripgrep";
-import { locate } from "../commands/scope";
 import { languageOf } from "../languages/registry";
 import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
 import { MARKED, reasonToSkip } from "../outline/skip";
-import { withParsedFile } from "../syntax/read-symbols";
+import { readWholeFile } from "../outline/whole-file";
 import { type Entry, endsWithName, parseSelector, preferring, SymbolIndex } from "../syntax/selector";
 import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
+import { locate } from "./scope";
 
 const REQUIRED = /^[^=]+=\s*require\([^()]*\)[\w.]*;?$/;
 const MENTIONS: Record<string, string> = {
@@ -37,12 +37,9 @@ function entriesOf(symbols: CodeSymbol[]): Entry<CodeSymbol>[] {
 const named = (symbols: CodeSymbol[], name: string): CodeSymbol[] =>
   entriesOf(symbols).flatMap(({ names, symbol }) => (endsWithName(names, name) ? symbol : []));
 
-/** Unlike the index, it has fields, and what is declared inside functions. */
 async function parseWhole(path: string, lines: Lines): Promise<Pick<FileSymbols, "symbols" | "unparsed">> {
-  const language = await languageOf(path, () => lines.text)?.load();
-  return language
-    ? withParsedFile(lines, language, ({ symbols, unparsed }) => ({ symbols, unparsed }))
-    : { symbols: [], unparsed: [] };
+  const language = languageOf(path, () => lines.text);
+  return language ? readWholeFile(lines, language) : { symbols: [], unparsed: [] };
 }
 
 async function sightingIn(root: string, path: string, name: string, word: string): Promise<Sighting[]> {
