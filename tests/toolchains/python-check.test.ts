@@ -283,13 +283,33 @@ def use(x, rest):
     ["def close", "def shut", /^$/],
     ["pass", "store.lookpu(1)", /^".lookpu" .* close to "lookup": lib.py:18$/],
     ["pass", "print(store.apend(1))", /close to "append"/],
-    ["pass", "[].apend(1)", /^lib.py:18:8 reportAttributeAccessIssue [^\n]*$/],
+    ["pass", "[].into_chunks(1)", /^lib.py:18:8 reportAttributeAccessIssue [^\n]*$/],
+    ["pass", "[].apend(1)  # type: ignore", /reportAttributeAccessIssue/],
     ["pass", "store.to_dataframe_chunks(); store.libraries_own(); store.popleft()", /^$/],
     ["pass", "store.lookups = print; store.lookups(1)", /^$/],
   ])("accepts %s as %s, and warns where that may break", async (old, text, expected) => {
     const workspace = workspaceAfter(dir, { "lib.py": [old, text] });
     const { errors, warnings } = await gate({ workspace, session }, { isExecuting: false });
     expect([errors, warnings.join("\n")]).toEqual([[], expect.stringMatching(expected)]);
+  });
+
+  it("rejects a misspelt method of a value whose type is known", async () => {
+    const workspace = workspaceAfter(dir, { "lib.py": ["pass", "[].apend(1)"] });
+    const { errors } = await gate({ workspace, session }, { isExecuting: false });
+    expect(errors).toMatchObject([{ line: 18, code: "reportAttributeAccessIssue" }]);
+  });
+
+  it("warns of a call beside a method that is gone, though a library has its name", async () => {
+    const text =
+      "class Link:\n    def unlink(self): ...\n    def keep(self): ...\ndef drop(link):\n    link.unlink()\n";
+    const workspace = workspaceAfter(repository({ "a.py": text }), {
+      "a.py": ["    def unlink(self): ...\n", ""],
+    });
+    const own = new Session();
+    const { warnings } = await gate({ workspace, session: own }, { isExecuting: false }).finally(() =>
+      own.close(),
+    );
+    expect(warnings).toEqual([expect.stringContaining("Link.unlink in a.py is gone: a.py:4")]);
   });
 });
 

@@ -51,6 +51,9 @@ describe("the gate on untyped JavaScript", () => {
     ["use.js", '"dep"', '"depp"', ["use.js:2 TS2307"]],
     ["use.js", "// END", 'try { require("optional"); } catch {}', []],
     ["use.js", "// END", "Object.kyes({});", ["use.js:10 TS2339"]],
+    ["use.js", "// END", "const list = [1]; list.pusch(2);", ["use.js:10 TS2551"]],
+    ["use.js", "// END", "const list = [1]; list.pusch = list.push; list.pusch(2);", []],
+    ["use.js", "// END", "let list = [1]; list = require('dep').make(); list.intoChunks(2);", []],
     ["use.js", "// END", "if (Object.kyes) Object.kyes({});", []],
   ])("judges %s with %j as %j", async (path, from, to, errors) => {
     const { verdict } = await edit(path, from, to);

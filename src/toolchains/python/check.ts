@@ -5,6 +5,7 @@ import { holds, Lines } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
 import { codeFrom } from "../error-code";
 import { offsetAt } from "../lsp";
+import { keyOf } from "../places";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { filesThatSee } from "./affected";
 import {
@@ -20,7 +21,7 @@ import { type Environment, environmentOf } from "./environment";
 import { isSource, type Layout, layoutOf } from "./layout";
 import { reportsOf, warmUp } from "./reports";
 import { type RuffErrors, ruffErrors } from "./syntax";
-import { untypedCallWarnings } from "./untyped-calls";
+import { misspelt, untypedCallWarnings } from "./untyped-calls";
 
 const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
 
@@ -65,6 +66,7 @@ async function typeErrors(
   own: OwnModules,
   path: string,
   lines: Lines,
+  misspeltAt: Set<string>,
 ): Promise<Diagnostic[]> {
   const errors: Diagnostic[] = [];
   let guards: Guard[] | undefined;
@@ -74,7 +76,9 @@ async function typeErrors(
       code === "reportMissingImports" && /\bimport\s*\*/.test(lines.slice(range.start.line + 1)),
   );
   const isCertain = async (finding: Finding, offset: number): Promise<boolean> => {
-    const exception = certainException(finding, lines.text, own);
+    // The value's type is known and lacks the method, which is nowhere else either.
+    const isTypo = finding.rule === "reportAttributeAccessIssue" && misspeltAt.has(keyOf({ path, offset }));
+    const exception = isTypo ? /AttributeError/ : certainException(finding, lines.text, own);
     if (!exception || IGNORE_COMMENT.test(lines.slice(lines.lineAt(offset)))) return false;
     if (hasUnknownNames && finding.rule === "reportUndefinedVariable") return false;
     guards ??= await guardsIn(lines.text);
@@ -121,6 +125,9 @@ export async function check(context: Context, { changed, only, warn }: CheckScop
   ]);
   const edited = new Set(changed);
   const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isPresent).sort());
+  const pending = workspace.changed.filter(isSource);
+  const misspellings = pending.length ? await misspelt(workspace, layout.sources, pending) : [];
+  const misspeltAt = new Set(misspellings.flatMap(({ calls }) => calls.map(keyOf)));
   const errors: Diagnostic[][] = [];
   for (const { environment, paths } of groups.values()) {
     const ruffErrorsIn = (path: string): Promise<RuffErrors> | undefined =>
@@ -131,14 +138,14 @@ export async function check(context: Context, { changed, only, warn }: CheckScop
     ]);
     for (const [i, path] of paths.entries()) {
       const lines = new Lines(workspace.read(path) as string);
-      const found = await typeErrors(reports.get(path) as Lsp.Diagnostic[], environment, own, path, lines);
+      const reported = reports.get(path) as Lsp.Diagnostic[];
+      const found = await typeErrors(reported, environment, own, path, lines, misspeltAt);
       errors.push(ruffs[i] ? withRuffErrors(found, ruffs[i], lines) : found);
     }
   }
   const all = errors.flat();
-  if (warn) {
-    const pending = workspace.changed.filter(isSource);
-    for (const warning of await untypedCallWarnings(context, layout, pending, all)) warn(warning);
-  }
+  if (warn)
+    for (const warning of await untypedCallWarnings(context, layout, pending, misspellings, all))
+      warn(warning);
   return all;
 }

@@ -15,7 +15,7 @@ import { isLibraryMember } from "./untyped-uses";
 
 const MAX_LISTED = 10;
 
-interface Suspicion {
+export interface Suspicion {
   calls: (Call & Place)[];
   reason: string;
   /** Where the checker finds no such member, it says so itself. An old error may hide the other faults. */
@@ -72,8 +72,11 @@ async function outdated(workspace: Workspace, sources: string[], changed: string
   const remaining = removed.length ? definable(textsOf(workspace, sources), removed) : new Set();
   const suspicions: Suspicion[] = [];
   for (const { key, old, name, current } of differing) {
-    const broken = (byName.get(name) ?? []).filter((call) => hasBroken(call, old, current));
-    if (!broken.length || (!current && (remaining.has(name) || (await isLibraryMember(name))))) continue;
+    let broken = (byName.get(name) ?? []).filter((call) => hasBroken(call, old, current));
+    // Beside the function, a call is likelier to have meant it than a library's.
+    if (broken.length && !current && (await isLibraryMember(name)))
+      broken = broken.filter(({ path }) => key.endsWith(` in ${path}`));
+    if (!broken.length || (!current && remaining.has(name))) continue;
     suspicions.push({
       calls: broken,
       reason: `${key} ${current ? "no longer takes those arguments" : "is gone"}`,
@@ -83,7 +86,11 @@ async function outdated(workspace: Workspace, sources: string[], changed: string
 }
 
 /** Any name may come from a library, so only one that is close to a known method counts. */
-async function misspelt(workspace: Workspace, sources: string[], changed: string[]): Promise<Suspicion[]> {
+export async function misspelt(
+  workspace: Workspace,
+  sources: string[],
+  changed: string[],
+): Promise<Suspicion[]> {
   const builtins = readFileSync(join(typeshedFolder, "stdlib", "builtins.pyi"), "utf8");
   const familiar = new Set([builtins, ...textsOf(workspace.original, changed)].flatMap(wordsOf));
   const written: (Call & Place)[] = [];
@@ -126,13 +133,11 @@ export async function untypedCallWarnings(
   context: Context,
   { sources }: Layout,
   changed: string[],
+  misspellings: Suspicion[],
   errors: Diagnostic[],
 ): Promise<string[]> {
   const { workspace } = context;
-  const suspicions = [
-    ...(await outdated(workspace, sources, changed)),
-    ...(await misspelt(workspace, sources, changed)),
-  ];
+  const suspicions = [...(await outdated(workspace, sources, changed)), ...misspellings];
   const reported = new Set(
     errors.map(({ path, line, column }) =>
       keyOf({ path, offset: linesOf(workspace, path).offsetOf(line, column) }),

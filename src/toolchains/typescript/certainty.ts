@@ -32,6 +32,11 @@ const WRONG_PRIMITIVE = /^Argument of type '(string|number|boolean)' .* type '(s
 /** The language's own objects, whose members no host adds to. */
 const BUILT_IN_TYPE = /on type '(Math|JSON|(Object|Array|String|Number|Promise|Date|Symbol)Constructor)'/;
 
+/** Their inferred type may be wrong, so only a near miss counts. */
+const MISSPELT_ON_VALUE = /on type '(.*\[\]|string|number|RegExp|(Map|Set|Promise)<.*>)'\. Did you mean/;
+const isOnBuiltIn = ({ text }: CompilerError): boolean =>
+  BUILT_IN_TYPE.test(text) || MISSPELT_ON_VALUE.test(text);
+
 /** The `a` of `* as a` and of `a = require(…)`. */
 const MODULE_NAME = /\*\s*as\s+([\p{ID_Continue}$]+)|require(?<=([\p{ID_Continue}$]+)\s*=\s*require)/gu;
 const RECEIVER = /(?<=([\p{ID_Continue}$]+)\??)\.$/u;
@@ -147,7 +152,7 @@ export class Judge {
 
   /** A call such as `Object.kyes(…)`, unless the project may supply that member or allows for its absence. */
   private async isUnknownBuiltIn(name: ts.Node, error: CompilerError): Promise<boolean> {
-    if (!BUILT_IN_TYPE.test(error.text) || !isCalled(name) || isTestedFor(name)) return false;
+    if (!isOnBuiltIn(error) || !isCalled(name) || isTestedFor(name)) return false;
     const { workspace } = this.programs;
     const text = name.getText();
     const word = escapeRegExp(text);
@@ -185,7 +190,7 @@ export class Judge {
     const column = error.startPosition?.character ?? 0;
     const before = column < MAX_COLUMN ? text.slice(error.pos - column, error.pos) : "";
     if (IN_DOC_TAG.test(before)) return true;
-    if (!UNRESOLVED_MEMBER.has(error.code) || BUILT_IN_TYPE.test(error.text)) return false;
+    if (!UNRESOLVED_MEMBER.has(error.code) || isOnBuiltIn(error)) return false;
     const modules = remembered(
       this.moduleNames,
       path,
