@@ -124,7 +124,10 @@ class NameFinder {
       node.type === here[0]?.node.type &&
       !/\.\s*$/.test(lines.text.slice(Math.max(0, node.startIndex - 2), node.startIndex)) &&
       node.nextSibling?.type !== (node.parent?.type === "keyword_argument" ? "=" : "");
-    const isOne = here.every(isPlain) && here.filter(({ kind }) => kind).length <= 1;
+    const declared = here.filter(({ kind }) => kind);
+    // In `const rest = this.rest`, the variable is meant.
+    if (declared.length === 1 && declared[0]?.kind === "variable") return declared;
+    const isOne = here.every(isPlain) && declared.length <= 1;
     return isOne ? preferring(here, ({ kind }) => kind !== undefined).slice(0, 1) : here;
   }
 

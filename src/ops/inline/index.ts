@@ -12,7 +12,7 @@ import { inlineFunction } from "./function";
 import { Project } from "./project";
 import { Rewrite } from "./rewrite";
 import { declarationOf, isBinder, isImported, isName, twinOf } from "./scopes";
-import { refuse, type Source, type Syntax } from "./tree";
+import { refuse, type Syntax } from "./tree";
 import { usesOf } from "./uses";
 import { inlineVariable } from "./variable";
 
@@ -22,15 +22,6 @@ export const DIALECTS: Record<string, () => Promise<Dialect>> = {
   go: async () => go,
   rust: async () => rust,
 };
-
-/** In `const rest = this.rest`, only the variable can be meant. */
-function narrowed(symbol: string, { names, lines }: Source): string {
-  const { name, line, column } = parseSelector(symbol);
-  if (line === undefined || column !== undefined) return symbol;
-  const here = (names.get(name) ?? []).filter(({ start }) => lines.lineAt(start) === line);
-  const [only, second] = here.filter(isBinder);
-  return only && !second && here.length > 1 ? `${symbol}:${lines.positionOf(only.start).column}` : symbol;
-}
 
 async function declarationFor(project: Project, selected: Syntax): Promise<Syntax> {
   const { dialect } = selected;
@@ -53,8 +44,7 @@ export const inlineSymbol: Op<{ file: string; symbol: string }> = {
     context.workspace.text(file);
     const dialect = await byToolchain(DIALECTS, file, "inline-symbol");
     const project = new Project(context, dialect);
-    const selector = narrowed(symbol, await project.source(file));
-    const { offset, name: text, description: target } = await selectName(context.workspace, file, selector);
+    const { offset, name: text, description: target } = await selectName(context.workspace, file, symbol);
     const selected = await project.nameAt(file, offset, text);
     if (!selected) throw new Failure(`${target} is not a variable or a function; use edit`);
     await project.joinPackage(selected.source);
