@@ -102,7 +102,11 @@ function report(results: Result[], isCharted: boolean): void {
   const kinds = Object.entries(KINDS).flatMap(([kind, label]) =>
     ofKind(kind).length ? { label, group: ofKind(kind) } : [],
   );
-  const groups = [...kinds, { label: "All", group: results }];
+  const partial = {
+    label: "All but whole files",
+    group: results.filter(({ task }) => task.kind !== "whole"),
+  };
+  const groups = [...kinds, partial, { label: "All", group: results }];
   for (const [title, measure] of Object.entries(MEASURES))
     printTable(
       [title, "Plain", "ast-lens", "Share", "Median task"],

@@ -16,7 +16,7 @@ function* onSymbol(
     if (!result?.isError || tries === 2 || !/name one|use one of/.test(text)) return { text, file };
     const files = /name one before it: (.*)/.exec(text)?.[1]?.split(", ");
     if (files) file = files.find((path) => !path.endsWith(".d.ts")) ?? "";
-    else selector = text.match(/[\w.]+@\d+/g)?.at(-1) ?? selector;
+    else selector = /use one of: (\S+)/.exec(text)?.[1] ?? selector;
   }
 }
 
