@@ -32,8 +32,6 @@ interface Row {
   peer?: () => Command["argv"];
   /** A file changes before each run, so that no remembered answer serves. */
   followsEdit?: boolean;
-  /** It is left out at ten times the size, where its cost is that of a row before it. */
-  isAlike?: boolean;
 }
 
 const graph = (name: string, args: Row["args"]): Row => ({
@@ -41,14 +39,12 @@ const graph = (name: string, args: Row["args"]): Row => ({
   args,
   tool: "graph",
   followsEdit: true,
-  isAlike: name !== "refs",
 });
 const op = (name: string, args: Row["args"]): Row => ({
   name: `op ${name}`,
   args,
   tool: "plan",
   followsEdit: true,
-  isAlike: true,
 });
 const bothWays = (row: Row): Row[] => [row, { ...row, followsEdit: true }];
 const tsc = (): Command["argv"] => [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", "../peer.json"];
@@ -79,16 +75,16 @@ const ROWS: Row[] = [
   graph("impact", { file, symbol: "pingpong" }),
   graph("trace", { from: `${file}:damp`, to: `${file}:lerp` }),
   graph("flow", { file, symbol: "damp", param: "x" }),
-  { name: "check", tool: "report", peer: tsc, followsEdit: true, isAlike: true },
-  { ...op("edit", { file }), options: { old: "lambda * dt", new: "dt * lambda" }, peer: tsc, isAlike: false },
+  { name: "check", tool: "report", peer: tsc, followsEdit: true },
+  { ...op("edit", { file }), options: { old: "lambda * dt", new: "dt * lambda" }, peer: tsc },
   op("rename-symbol", { file, symbol: "pingpong", new: "bounce" }),
   op("move-symbol", { file, symbol: "inverseLerp", dest: "src/math/lerp.js" }),
   op("extract-function", { file, lines: "98-98", name: "share" }),
   op("inline-symbol", { file, symbol: "generateUUID.uuid" }),
   { ...op("history", {}), followsEdit: false },
   { name: "run", args: { command: ["seq", "100000"] }, peer: () => ["seq", "100000"] },
-  ...["filters", "task list", "stats", "doctor"].map((name) => ({ name, isAlike: true })),
-  { name: "install", args: { flag: "--dry-run" }, options: { agent: "codex" }, isAlike: true },
+  ...["filters", "task list", "stats", "doctor"].map((name) => ({ name })),
+  { name: "install", args: { flag: "--dry-run" }, options: { agent: "codex" } },
 ];
 
 const SIZES: Record<string, { parts: string[]; copies: number }> = {
@@ -176,7 +172,7 @@ export async function commands(): Promise<void> {
     table[0]?.push(await hookCell(place));
     await withServer(place, async (server) => {
       for (const [i, row] of chosen.entries()) {
-        const text = size.copies > 1 && row.isAlike ? "" : await cell(row, place, server);
+        const text = await cell(row, place, server);
         console.error(`${name}, ${labelOf(row)}: ${text}`);
         table[i + 1]?.push(text);
       }
