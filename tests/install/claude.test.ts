@@ -152,9 +152,11 @@ test("doctor says when no client is set up", async () => {
 
 test("cache clear and --purge delete only what is ours, and no checkpoint", async () => {
   const { AST_LENS_CACHE_DIR: cache, AST_LENS_STATE_DIR: state } = process.env;
-  const dir = gitProject({ "a.ts": longModule(30) });
+  const dir = gitProject({ "a.ts": longModule(30), "b.py": "x = 1\n" });
   writeFiles(cache, { theirs: "" });
   await astLens(dir, "outline", "a.ts");
+  await astLens(dir, "check", "b.py");
+  expect(readdirSync(cache)).toContain("python");
   expect((await astLens(dir, "cache", "clear")).code).toBe(0);
   expect(readdirSync(cache)).toEqual(["theirs"]);
   await astLens(dir, "op", "checkpoint", "kept");
