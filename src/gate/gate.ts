@@ -1,6 +1,8 @@
 // Decides whether a pending change may be written.
+
 import { Exit, Failure, MissingTool, messageOf } from "../base/errors";
 import { requireTool } from "../base/processes";
+import { compareText } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { toolchainOf, toolchains } from "../toolchains/registry";
 import type { Checker, Context, Diagnostic, Toolchain } from "../toolchains/toolchain";
@@ -48,7 +50,7 @@ export function toGateError({ path, line, column, code, message }: GateError): G
 }
 
 export function byPlace(a: GateError, b: GateError): number {
-  return a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
+  return compareText(a.path, b.path) || a.line - b.line || a.column - b.column;
 }
 
 export function describeError({ path, line, column, code, message }: GateError): string {

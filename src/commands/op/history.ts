@@ -9,6 +9,7 @@ import { FromHere } from "../../plan/from-here";
 import { proposeUndo, recentChanges } from "../../plan/history";
 import { whileLocked } from "../../plan/transaction";
 import { type Command, jsonResult } from "../command";
+import { limitOption } from "../scope";
 import {
   commandLine,
   GATE_OPTIONS,
@@ -19,6 +20,7 @@ import {
   TOKEN_PARAMETERS,
 } from "./gated";
 
+const DEFAULT_LIMIT = 20;
 const ID: Parameter = { name: "id", positional: true, help: "the change, from op history" };
 const NAME: Parameter = { name: "name", positional: true, help: "the checkpoint's name" };
 
@@ -26,10 +28,8 @@ export const history: Command<{ limit?: number }> = {
   name: "op history",
   summary: "List this worktree's changes, newest first, and its checkpoints",
   example: "--limit 5",
-  parameters: [
-    { name: "limit", type: "count", help: "the most changes to print, or 0 for all (default: 20)" },
-  ],
-  run: ({ limit = 20 }, context) =>
+  parameters: [limitOption("changes", DEFAULT_LIMIT)],
+  run: ({ limit = DEFAULT_LIMIT }, context) =>
     inProject(context, async (root) => {
       const recent = recentChanges(root, limit || Infinity);
       const isAllowed = ({ path }: { path: string }): boolean =>

@@ -126,7 +126,7 @@ export async function check(context: Context, { changed, only, warn }: CheckScop
   const edited = new Set(changed);
   const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isPresent).sort());
   const pending = workspace.changed.filter(isSource);
-  const misspellings = pending.length ? await misspelt(workspace, layout.sources, pending) : [];
+  const misspellings = await misspelt(workspace, layout.sources, pending);
   const misspeltAt = new Set(misspellings.flatMap(({ calls }) => calls.map(keyOf)));
   const errors: Diagnostic[][] = [];
   for (const { environment, paths } of groups.values()) {

@@ -1,4 +1,4 @@
-// Calls on values of unknown type that a change has probably broken. Nothing proves it, so these are warnings.
+// Calls on values of unknown type that a change has probably broken. By themselves, these are only warnings.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { append, groupBy } from "../../base/maps";
@@ -91,6 +91,7 @@ export async function misspelt(
   sources: string[],
   changed: string[],
 ): Promise<Suspicion[]> {
+  if (!changed.some((path) => workspace.writtenRanges(path).length)) return [];
   const builtins = readFileSync(join(typeshedFolder, "stdlib", "builtins.pyi"), "utf8");
   const familiar = new Set([builtins, ...textsOf(workspace.original, changed)].flatMap(wordsOf));
   const written: (Call & Place)[] = [];
