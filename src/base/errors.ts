@@ -18,9 +18,24 @@ export class Refusal extends Failure {
   }
 }
 
-export class MissingTool extends Failure {
+/** Why a change can be neither proved nor rejected on this machine. */
+export interface Gap {
+  /** What is missing, such as "the package zod is not installed". */
+  cause: string;
+  /** The one command or step that supplies it, such as "run pnpm install". */
+  remedy: string;
+}
+
+/** Exit 4: the answer cannot be told here. */
+export class Inconclusive extends Failure {
+  constructor(readonly gap: Gap) {
+    super(`${gap.cause}; ${gap.remedy}`, Exit.missingTool);
+  }
+}
+
+export class MissingTool extends Inconclusive {
   constructor(tool: string, howToInstall: string) {
-    super(`${tool} is not installed; ${howToInstall}`, Exit.missingTool);
+    super({ cause: `${tool} is not installed`, remedy: howToInstall });
   }
 }
 

@@ -1,69 +1,69 @@
-// Listing and searching a project's files.
-import { dirname } from "node:path";
-import { fileCounter } from "./file-count";
+// Runs ripgrep, to walk a folder that git does not know or to search given files.
+import { closeSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "./errors";
 import { platformFile } from "./platform-file";
 import { run } from "./processes";
-import { folderHolding } from "./project";
 
-/** Only the project's own ignore files count, so that every machine sees the same files. */
-const PROJECT_FILES = [
-  ...[
-    "--no-config",
-    "--no-messages",
-    "--hidden",
-    "--no-require-git",
-    "--no-ignore-global",
-    "--no-ignore-parent",
-    "--no-ignore-dot",
-  ],
-  ...["--glob=!**/.git/**", "--glob=!node_modules/", "--glob=!__pycache__/"],
-];
-/** A folder that holds one of these is another checkout, a virtual environment or a build's cache. */
-const FOREIGN_MARKER = /\/(\.git|pyvenv\.cfg|CACHEDIR\.TAG)$/;
+/** Keeps a command line under every system's limit. */
+const PATH_BYTES_A_RUN = 200_000;
+/** As much as git reads to tell. */
+const HEAD_BYTES = 8000;
 
 let binary: string | undefined;
 
-/** In a repository, the ignore files of the folders above `folder` count too, up to its top. */
-export function ignoresAbove(folder: string): string[] {
-  return folderHolding(folder, [".git"]) ? ["--ignore-parent", "--require-git"] : [];
-}
-
-/** Runs ripgrep over the project's files, or over `paths`, and gives its stdout. With `--null` and
- * no `paths`, it stops at the limit on files. */
+/** Gives its stdout. */
 export async function ripgrep(
-  root: string,
+  folder: string,
   args: string[],
-  { paths, encoding }: { paths?: string[]; encoding?: "latin1" } = {},
+  options: { encoding?: "latin1"; watch?: (chunk: Buffer) => void } = {},
 ): Promise<string> {
   binary ??= platformFile("@vscode/ripgrep", "bin/rg");
-  const { code, stdout, stderr } = await run(binary, [...PROJECT_FILES, ...args, ...(paths ?? ["./"])], {
-    cwd: root,
-    encoding,
-    watch: paths ? undefined : fileCounter(root, "work in a smaller project, list folders in its .gitignore"),
+  const { code, stdout, stderr } = await run(binary, ["--no-config", "--no-messages", ...args], {
+    cwd: folder,
+    ...options,
   });
   if (code === null || (code > 1 && stderr)) throw new Error(`ripgrep failed: ${stderr.trim()}`);
   return stdout;
 }
 
-async function pathsFrom(root: string, args: string[]): Promise<string[]> {
-  return (await ripgrep(root, ["--null", ...args]))
-    .split("\0")
-    .flatMap((path) => (path ? path.slice(2) : []));
+/** Searches exactly `paths`, which are relative to `root`. The output has `./` before each. */
+export async function searchFiles(
+  root: string,
+  args: string[],
+  paths: string[],
+  encoding?: "latin1",
+): Promise<string> {
+  const batches: string[][] = [];
+  let bytes = 0;
+  for (const path of paths) {
+    const at = Math.floor(bytes / PATH_BYTES_A_RUN);
+    batches[at] ??= [];
+    batches[at].push(`./${path}`);
+    bytes += Buffer.byteLength(path) + 11;
+  }
+  let output = "";
+  for (const batch of batches) output += await ripgrep(root, [...args, ...batch], { encoding });
+  return output;
 }
 
-/** Root-relative, sorted, and without symlinks. */
-export async function listFiles(root: string, flags: string[] = []): Promise<string[]> {
-  return ownFiles(await pathsFrom(root, ["--files", ...flags]));
+/** Ripgrep passes over binary files only in a walk. It reads UTF-16 with a BOM as text. */
+export function isBinaryFile(path: string): boolean {
+  const head = Buffer.allocUnsafe(HEAD_BYTES);
+  const length = attempt(() => {
+    const descriptor = openSync(path, "r");
+    try {
+      return readSync(descriptor, head);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+  return head.subarray(0, length ?? 0).includes(0) && ![0xfffe, 0xfeff].includes(head.readUInt16BE());
 }
 
-/** Sorts a whole listing, and takes out the folders that are not the project's. */
-export function ownFiles(paths: string[]): string[] {
-  const foreign = new Set(paths.filter((path) => FOREIGN_MARKER.test(path)).map(dirname));
-  const isForeign = (path: string): boolean =>
-    path !== "." && (foreign.has(path) || isForeign(dirname(path)));
-  return paths.filter((path) => path !== ".git" && !(foreign.size && isForeign(path))).sort();
-}
-
-export function filesWithWord(root: string, word: string): Promise<string[]> {
-  return pathsFrom(root, ["--files-with-matches", "--fixed-strings", "--regexp", word]);
+/** Those of `paths` whose text holds `word`, in the same order. */
+export async function filesWithWord(root: string, paths: string[], word: string): Promise<string[]> {
+  const args = ["--null", "--files-with-matches", "--fixed-strings", "--regexp", word];
+  const found = new Set((await searchFiles(root, args, paths)).split("\0"));
+  return paths.filter((path) => found.has(`./${path}`) && !isBinaryFile(join(root, path)));
 }

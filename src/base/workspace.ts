@@ -2,13 +2,15 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { type BuildFiles, listBuildFiles } from "./build-files";
 import type { ChangeSet, FileChange } from "./change-set";
 import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
 import { attempt, Failure } from "./errors";
 import { decode, readUserFile } from "./files";
 import type { Range } from "./lines";
 import { isInRoots, projectPath, refuseIfOutside } from "./project";
-import { filesWithWord, listFiles } from "./ripgrep";
+import { listFiles } from "./project-files";
+import { filesWithWord } from "./ripgrep";
 
 const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
 
@@ -29,6 +31,7 @@ interface Pending {
 class Disk {
   private readonly states = new Map<string, FileState | undefined>();
   private listing: Promise<string[]> | undefined;
+  private others: Promise<BuildFiles> | undefined;
 
   constructor(
     readonly root: string,
@@ -47,6 +50,11 @@ class Disk {
   files(): Promise<string[]> {
     this.listing ??= listFiles(this.root);
     return this.listing;
+  }
+
+  buildFiles(): Promise<BuildFiles> {
+    this.others ??= this.files().then((own) => listBuildFiles(this.root, own));
+    return this.others;
   }
 }
 
@@ -111,17 +119,23 @@ export class Workspace {
     return decode(state.bytes);
   }
 
-  /** The project's files, sorted, without those that it ignores, dependencies and nested checkouts. */
+  /** The user's files, sorted. */
   async files(): Promise<string[]> {
     const onDisk = (await this.disk.files()).filter((path) => !this.pending.has(path));
     return [...onDisk, ...this.changed.filter((path) => this.exists(path))].sort();
   }
 
+  /** What is not among `files()`, but may be read by a build. Never quote it, change it or keep it in a cache. */
+  async buildFiles(): Promise<BuildFiles> {
+    const { ignored, submodules, linked } = await this.disk.buildFiles();
+    const unchanged = (paths: string[]): string[] => paths.filter((path) => !this.pending.has(path));
+    return { ignored: unchanged(ignored), submodules: unchanged(submodules), linked: unchanged(linked) };
+  }
+
   /** Those of `files()` whose text holds `word`, also as part of a longer one. */
   async filesContaining(word: string): Promise<string[]> {
-    const [all, found] = await Promise.all([this.files(), filesWithWord(this.root, word)]);
-    const onDisk = new Set(found);
-    return all.filter((path) =>
+    const onDisk = new Set(await filesWithWord(this.root, await this.disk.files(), word));
+    return (await this.files()).filter((path) =>
       this.pending.has(path) ? this.read(path)?.includes(word) : onDisk.has(path),
     );
   }

@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { messageOf } from "../base/errors";
 import { nearestName } from "../base/nearest";
 import { optionName } from "../base/parameters";
-import { listFiles } from "../base/ripgrep";
+import { listFiles } from "../base/project-files";
 import { quote } from "../base/shell-words";
 import type { Command } from "../commands/command";
 import { locate } from "../commands/scope";

@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { formatSpan, Lines } from "../base/lines";
-import { filesWithWord, listFiles } from "../base/ripgrep";
+import { listFiles } from "../base/project-files";
+import { filesWithWord } from "../base/ripgrep";
 import { languageOf } from "../languages/registry";
 import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
@@ -71,10 +72,7 @@ export async function filesDeclaring(selector: string, cwd: string, isForWrite: 
   const { name } = parseSelector(selector);
   const word = name.split(".").at(-1);
   if (!word || word.includes("\n")) return [];
-  // The listing leaves out other checkouts and virtual environments.
-  const [listed, withWord] = await Promise.all([listFiles(root), filesWithWord(root, word)]);
-  const hasWord = new Set(withWord);
-  const paths = listed.filter((path) => hasWord.has(path));
+  const paths = await filesWithWord(root, await listFiles(root), word);
   const own = paths.filter((path) => !reasonByPath(path));
 
   const indexed = isForWrite ? [] : [...(await symbolsOfFiles(root, own))];

@@ -2,7 +2,8 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
-import { ignoresAbove, listFiles } from "../base/ripgrep";
+import { folderHolding } from "../base/project";
+import { listFiles } from "../base/project-files";
 
 /** Where to look. `inside` is a file or a folder, relative to the real path `root`. */
 export interface Place {
@@ -15,30 +16,26 @@ export interface Place {
 export const isFolder = ({ root, inside }: Place): boolean => statSync(join(root, inside)).isDirectory();
 const prefixOf = ({ inside }: Place): string => (inside === "." ? "" : `${inside}/`);
 
-/** Gives sorted paths, relative to `folder`. `flags` say which ignore files count. */
-type Lister = (folder: string, flags: string[]) => Promise<string[]>;
-
-async function filesIn(place: Place, list: Lister): Promise<string[]> {
+async function filesIn(place: Place): Promise<string[]> {
   const { root, inside, shown } = place;
   if (!attempt(() => accessSync(join(root, inside), constants.R_OK) ?? true))
     throw new Failure(`${shown(inside)}: permission denied; check its mode`);
   if (!isFolder(place)) return [inside];
-  const flags = ignoresAbove(root);
   const prefix = prefixOf(place);
   // Outside a repository, only a listing from the root obeys the root's ignore file.
-  if (prefix && !flags.length) {
-    const listed = (await list(root, flags)).filter((path) => path.startsWith(prefix));
+  if (prefix && !folderHolding(root, [".git"])) {
+    const listed = (await listFiles(root)).filter((path) => path.startsWith(prefix));
     if (listed.length) return listed;
   }
-  return (await list(join(root, inside), flags)).map((path) => prefix + path);
+  return (await listFiles(join(root, inside))).map((path) => prefix + path);
 }
 
-/** Root-relative and sorted. Globs only narrow the list: ripgrep's own would bring back ignored files. */
-export async function filesAt(place: Place, globs: string[], list: Lister = listFiles): Promise<string[]> {
-  if (!globs.length) return filesIn(place, list);
-  // The globs compile while ripgrep runs.
+/** Root-relative and sorted. Globs only narrow the list, so none brings back an ignored file. */
+export async function filesAt(place: Place, globs: string[]): Promise<string[]> {
+  if (!globs.length) return filesIn(place);
+  // The globs compile while the files are listed.
   const [paths, passes] = await Promise.all([
-    filesIn(place, list),
+    filesIn(place),
     import("./files-glob").then(({ globFilter }) => globFilter(globs)),
   ]);
   const { length } = prefixOf(place);

@@ -1,15 +1,12 @@
 // Ripgrep's matches with their enclosing symbols. One pass counts, and a second fetches only the lines that
 // are shown, so that memory and parsing follow the limit and not the number of matches.
-import { relative } from "node:path";
+import { join } from "node:path";
 import { Failure, messageOf } from "../base/errors";
 import type { LineSpan } from "../base/lines";
-import { ownFiles, ripgrep } from "../base/ripgrep";
+import { isBinaryFile, ripgrep, searchFiles } from "../base/ripgrep";
 import type { CodeSymbol } from "../syntax/symbols";
 import { filesAt, isFolder, type Place } from "./files";
 import { excerptAround } from "./grep-excerpt";
-
-/** Keeps a command line under the system's limit. */
-const FILES_A_RUN = 500;
 
 export interface Query {
   regex: string;
@@ -59,23 +56,16 @@ function asBadRegex(error: unknown): never {
   throw reason ? new Failure(`bad regex: ${reason}; fix it, or use -F for plain text`) : error;
 }
 
-/** Matching lines, by root-relative path and in order. The pass that counts them also lists the files. */
+/** Matching lines, by root-relative path and in order. */
 async function countMatches(place: Place, globs: string[], flags: string[]): Promise<[string, number][]> {
+  const paths = await filesAt(place, globs);
+  const isNamed = !isFolder(place);
+  const args = ["--count", ...(isNamed ? ["--text"] : []), ...flags];
+  // With no file to search, a bad regex is still an error.
+  const search = paths.length ? searchFiles(place.root, args, paths) : ripgrep(place.root, [...args, "-"]);
   const counts = new Map<string, number>();
-  const count = async (folder: string, more: string[], paths?: string[]): Promise<string[]> => {
-    const output = await ripgrep(folder, ["--count", "--include-zero", ...more, ...flags], { paths }).catch(
-      asBadRegex,
-    );
-    const prefix = folder === place.root ? "" : `${relative(place.root, folder)}/`;
-    const listed: string[] = [];
-    for (const [, path = "", lines] of output.matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g)) {
-      listed.push(path);
-      if (lines !== "0") counts.set(prefix + path, Number(lines));
-    }
-    return ownFiles(listed);
-  };
-  const paths = await filesAt(place, globs, count);
-  if (!isFolder(place)) await count(place.root, ["--text"], [`./${place.inside}`]);
+  for (const [, path = "", lines] of (await search.catch(asBadRegex)).matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g))
+    if (isNamed || !isBinaryFile(join(place.root, path))) counts.set(path, Number(lines));
   return paths.filter((path) => counts.has(path)).map((path) => [path, counts.get(path) as number]);
 }
 
@@ -83,16 +73,13 @@ async function fetchLines(root: string, paths: string[], flags: string[], limit:
   const hits: Hit[] = [];
   // One thread keeps the files in order.
   const args = ["--threads=1", "--text", "--line-number", "--column", `--max-count=${limit}`, ...flags];
-  for (let at = 0; at < paths.length; at += FILES_A_RUN) {
-    const batch = paths.slice(at, at + FILES_A_RUN).map((path) => `./${path}`);
-    const output = await ripgrep(root, args, { paths: batch, encoding: "latin1" });
-    for (const [, path = "", line, column, text = ""] of output.matchAll(
-      /\.\/([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n/g,
-    )) {
-      if (hits.length === limit) break;
-      const excerpt = excerptAround(Buffer.from(text, "latin1"), Number(column ?? 1) - 1);
-      hits.push({ path: Buffer.from(path, "latin1").toString(), line: Number(line), ...excerpt });
-    }
+  const output = await searchFiles(root, args, paths, "latin1");
+  for (const [, path = "", line, column, text = ""] of output.matchAll(
+    /\.\/([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n/g,
+  )) {
+    if (hits.length === limit) break;
+    const excerpt = excerptAround(Buffer.from(text, "latin1"), Number(column ?? 1) - 1);
+    hits.push({ path: Buffer.from(path, "latin1").toString(), line: Number(line), ...excerpt });
   }
   return hits;
 }

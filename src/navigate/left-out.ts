@@ -4,7 +4,7 @@ export const GENERATED = "generated";
 const VENDORED = "vendored";
 
 const VENDORED_FOLDER =
-  /(^|\/)(_?vendor(ed)?|third[_-]?party|3rdparty|bower_components|(site|dist)-packages|Pods|\.yarn|\.venv)\//i;
+  /(^|\/)(_?vendor(ed)?|third[_-]?party|3rdparty|node_modules|bower_components|(site|dist)-packages|Pods|\.yarn|\.venv)\//i;
 /** `build` and `target` are often source, so only .gitignore leaves them out. */
 const GENERATED_PATH =
   /(^|\/)(dist|_*generated_*|\.next|\.nuxt)\/|[.-]min\.[cm]?js$|\.pb(\.gw)?\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._]generated\.\w+$|\.(g|designer)\.cs$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/i;

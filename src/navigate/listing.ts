@@ -5,7 +5,7 @@ import { attempt, Failure } from "../base/errors";
 import { stampOf } from "../base/files";
 import { remembered } from "../base/maps";
 import { foldersAbove } from "../base/project";
-import { ignoresAbove, listFiles } from "../base/ripgrep";
+import { listFiles } from "../base/project-files";
 import { isVendored } from "./left-out";
 
 /** Asks the disk once about each file under `root`, a real path. */
@@ -35,7 +35,7 @@ export class Listing {
     this.root = realpathSync.native(folder);
     if (!attempt(() => accessSync(this.root, constants.R_OK | constants.X_OK) ?? true))
       throw new Failure(`${this.root}: permission denied; check the folder's mode`);
-    this.paths = listFiles(this.root, ignoresAbove(this.root));
+    this.paths = listFiles(this.root);
     this.stamps = new Stamps(this.root);
   }
 

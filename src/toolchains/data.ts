@@ -16,6 +16,7 @@ function syntaxOnly(
   return {
     name,
     sources,
+    isData: true,
     checker: async () => ({
       level: "syntax",
       async check({ workspace }, { changed }) {

@@ -1,5 +1,6 @@
 // What an adapter gives to the ops and the gate. None of them writes to the project.
 import type { TextEdit } from "../base/edits";
+import type { Gap } from "../base/errors";
 import type { Session } from "../base/session";
 import type { Workspace } from "../base/workspace";
 
@@ -27,8 +28,10 @@ export interface Diagnostic {
    * text it is only a warning.
    */
   isUncertain?: boolean;
-  /** The checker may have stopped short because of this error, so that others could hide behind it. */
+  /** Errors that the change causes could hide behind this one. If it is old, nothing is proved. */
   hidesErrors?: boolean;
+  /** The error may only mean that this machine lacks something. If it is new, it proves nothing either way. */
+  gap?: Gap;
 }
 
 export interface CheckScope {
@@ -36,15 +39,20 @@ export interface CheckScope {
   changed: string[];
   /** Only errors in these files are needed. */
   only?: string[];
-  /** Tells the user what was not checked. `level` is all that was shown of some changed code. */
+  /**
+   * A note on an accepted change. With `level`, a changed file is one that the project itself never
+   * type-checks, so only its syntax was checked.
+   */
   warn?(message: string, level?: "syntax"): void;
+  /** The verdict depends on something that could not be checked here. Without a new error, the exit is 4. */
+  unproved?(gap: Gap): void;
 }
 
 export interface Checker {
   level: "types" | "syntax";
   /** It runs the code that it checks, so only a write may use it. */
   runsCode?: boolean;
-  /** It throws if it crashed, timed out, stopped early or did not look at a changed file. */
+  /** It throws if it crashed or timed out, and throws `Inconclusive` if it cannot run here. */
   check(context: Context, scope: CheckScope): Promise<Diagnostic[]>;
 }
 
@@ -132,6 +140,13 @@ export interface Toolchain {
   language?: string;
   /** Other paths whose change can break its sources, such as manifests. */
   inputs?: RegExp;
+  /**
+   * Those of `paths` that its sources may embed or import, such as a stylesheet. They go to the checker with
+   * the changed sources. Every change of another language's files calls this, so it must be quick.
+   */
+  assets?(workspace: Workspace, paths: string[]): Promise<string[]>;
+  /** Its files hold data and not code, so they do not lower the level of code that changes with them. */
+  isData?: boolean;
   programs?: Program[];
   // Loaded on demand, each by itself.
   checker(): Promise<Checker>;

@@ -4,7 +4,8 @@ import { lstatSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../../base/errors";
 import { readUserFile } from "../../base/files";
-import { type Git, type Revisions, readBlobs, records } from "./git";
+import type { Git } from "../../base/git";
+import { type Revisions, readBlobs, records } from "./git";
 
 const ABSENT = "000000";
 const SYMLINK = "120000";

@@ -1,24 +1,11 @@
-// Asks git, with plumbing only: nothing is written or fetched, and no program that a repository names runs.
-import { Failure, MissingTool } from "../../base/errors";
+// Revisions and their blobs.
+import { Failure } from "../../base/errors";
 import { fileCounter } from "../../base/file-count";
 import { MAX_FILE_BYTES } from "../../base/files";
-import { type Finished, run } from "../../base/processes";
+import { type Git, gitIn, outputOf } from "../../base/git";
 
 const BYTES_A_BATCH = 128 * 1024 * 1024;
-/** The shell's exit code. */
-const NO_SUCH_PROGRAM = 127;
 const NO_COMMIT = "the repository has no commit yet; commit first";
-
-export interface Git {
-  /** The top of the work tree. */
-  root: string;
-  run(
-    args: string[],
-    input?: string,
-    encoding?: "latin1",
-    watch?: (chunk: Buffer) => void,
-  ): Promise<Finished>;
-}
 
 /** Without `to`, the working tree. */
 export interface Revisions {
@@ -26,39 +13,12 @@ export interface Revisions {
   to?: string;
 }
 
-function gitIn(root: string, settings: [key: string, value: string][] = []): Git {
-  const env: Record<string, string> = {
-    GIT_OPTIONAL_LOCKS: "0",
-    GIT_LITERAL_PATHSPECS: "1",
-    GIT_ALLOW_PROTOCOL: "",
-    LC_ALL: "C",
-  };
-  let count = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  for (const [key, value] of settings) {
-    env[`GIT_CONFIG_KEY_${count}`] = key;
-    env[`GIT_CONFIG_VALUE_${count++}`] = value;
-  }
-  env.GIT_CONFIG_COUNT = String(count);
-  return {
-    root,
-    run: (args, input, encoding, watch) =>
-      run("git", ["-c", "core.fsmonitor=", ...args], { cwd: root, env, input, encoding, watch }),
-  };
-}
-
-function outputOf({ code, stdout, stderr }: Finished): string {
-  if (code === NO_SUCH_PROGRAM) throw new MissingTool("git", "install it to compare revisions");
-  if (stderr.includes("bad revision 'HEAD'")) throw new Failure(NO_COMMIT);
-  if (code !== 0) throw new Failure(`git failed: ${stderr.trim().split("\n")[0]}; see git status`);
-  return stdout;
-}
-
 /** The records of a command that ends each with a NUL. */
 export async function records(git: Git, args: string[], recordsAFile: number = 1): Promise<string[]> {
   const watch = fileCounter("the change", "narrow it with --path", recordsAFile);
-  return outputOf(await git.run(args, undefined, undefined, watch))
-    .split("\0")
-    .slice(0, -1);
+  const finished = await git.run(args, undefined, undefined, watch);
+  if (finished.stderr.includes("bad revision 'HEAD'")) throw new Failure(NO_COMMIT);
+  return outputOf(finished).split("\0").slice(0, -1);
 }
 
 export async function openRepository(folder: string): Promise<Git> {

@@ -1,9 +1,10 @@
 // What changed between two revisions, by declaration.
 import { remember } from "../../base/cache";
+import type { Git } from "../../base/git";
 import { changedFiles, type FilePair, readStored, type Version } from "./changed-files";
 import { type Change, Comparison, type Sides } from "./compare";
 import type { Contents } from "./contents";
-import { type Git, resolveRevisions } from "./git";
+import { resolveRevisions } from "./git";
 import { joinRenames } from "./renames";
 
 /** What the changes of declarations leave unsaid about a file. */

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { findInFiles, type SgNode } from "@ast-grep/napi";
 import { attempt, Failure } from "../../base/errors";
-import { listFiles } from "../../base/ripgrep";
+import { listFiles } from "../../base/project-files";
 import type { Workspace } from "../../base/workspace";
 import {
   isInstalled,

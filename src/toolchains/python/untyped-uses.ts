@@ -19,6 +19,7 @@ async function typeshedHas(pattern: string, ...flags: string[]): Promise<boolean
       ...flags,
       "--regexp",
       pattern,
+      "./",
     ])) !== ""
   );
 }
