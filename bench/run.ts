@@ -1,4 +1,4 @@
-// Usage: tsx bench/run.ts [name...]. With no name, every benchmark runs.
+// Usage: tsx bench/run.ts [name...]. With no name, every benchmark runs but `history`, which takes arguments.
 import { describeMachine } from "./lib/machine";
 import { prepare } from "./lib/prepare";
 
@@ -25,6 +25,10 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
 ]);
 
 async function main(names: string[]): Promise<void> {
+  if (names[0] === "history") {
+    console.log(describeMachine());
+    return (await import("./benchmarks/history.js")).history(names.slice(1));
+  }
   const chosen = (names.length > 0 ? names : [...BENCHMARKS.keys()]).map((name) => {
     const benchmark = BENCHMARKS.get(name);
     if (!benchmark)
