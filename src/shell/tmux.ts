@@ -9,13 +9,14 @@ const HISTORY_LINES = "20000";
 const AT_THE_END = "capture-pane -J -S - ; save-buffer '#{session_path}/output' ; kill-server";
 /**
  * tmux may miss the end of a pane's process, or drop what it has not read by then. So the wrapper saves the output
- * itself, once a new title shows that tmux has read everything. Its first variables must not be any that the user exports.
+ * itself, once a new title shows that tmux has read everything, and only then ends the server, because a reader
+ * takes the file for complete when the server has gone. Its first variables must not be any that the user exports.
  */
 const WRAPPER = `ast_lens_folder=$PWD ast_lens_tmux=$1; unset TMUX TMUX_PANE; trap : INT QUIT
 cd "$2" && shift 2 && ("$@"); echo $? >"$ast_lens_folder/exit"
 cd "$ast_lens_folder"; printf '\\033]2;ended-%s\\007' $$; tries=0
 while [ $((tries += 1)) -le 100 ] && [ "$("$ast_lens_tmux" -S socket display -p '#{pane_title}')" != "ended-$$" ]; do sleep 0.05; done
-"$ast_lens_tmux" -S socket capture-pane -J -S - \\; save-buffer output \\; kill-server`;
+"$ast_lens_tmux" -u -S socket capture-pane -p -J -S - >output; "$ast_lens_tmux" -S socket kill-server`;
 
 const tmuxPath = (): string =>
   requireTool("tmux", "install it with your package manager, such as apt or brew");
