@@ -6,6 +6,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     setupFiles: ["tests/support/isolate.ts"],
     reporters: ["default", "./tests/support/fail-on-skip.ts"],
+    // By default one core is left idle, which on two cores doubles the time.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 300_000,
     unstubEnvs: true,

@@ -1,10 +1,18 @@
 import type { TextEdit } from "./edits";
 
+export interface FileState {
+  bytes: Buffer;
+  /** Unset for a new file, which gets the default. */
+  mode?: number;
+}
+
 export type FileChange =
   /** New lines in the edits get the file's own line ending. */
-  | { edits: TextEdit[] }
+  | { edits: TextEdit[]; mode?: number }
   /** A file that does not exist yet. `movedFrom` passes on that file's mode and BOM. */
   | { create: string; movedFrom?: string; mode?: number }
+  /** Exact bytes, for a file that is not text. */
+  | { state: FileState }
   | { remove: true };
 
 /** What an op gives: a change that is still to be gated and written. */

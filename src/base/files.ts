@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { errorCode, Failure, messageOf } from "./errors";
 
@@ -12,12 +13,17 @@ const REASONS: Record<string, string> = {
 };
 
 /** Reads a user's file. Pipes, devices and huge files are refused without being opened. */
-export function readUserFile(path: string, shownAs: string = path): Buffer {
+export function readUserFile(
+  path: string,
+  shownAs: string = path,
+  maxBytes: number = MAX_FILE_BYTES,
+): Buffer {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error("is a directory; name a file");
     if (!stats.isFile()) throw new Error("is not a regular file; save it to one first");
-    if (stats.size > MAX_FILE_BYTES) throw new Error("is over the 16 MiB limit; read it in ranges");
+    const remedy = maxBytes === MAX_FILE_BYTES ? "read it in ranges" : "move it away first";
+    if (stats.size > maxBytes) throw new Error(`is over the ${maxBytes / 2 ** 20} MiB limit; ${remedy}`);
     return readFileSync(path);
   } catch (error) {
     throw new Failure(`${shownAs}: ${REASONS[errorCode(error) ?? ""] ?? messageOf(error)}`);
@@ -39,4 +45,9 @@ export function countByte(bytes: Buffer, byte: number): number {
 /** UTF-8, less any BOM. Bytes that are not UTF-8 become U+FFFD. */
 export function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
+}
+
+/** UTF-8, with no NUL near its start. */
+export function isText(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.subarray(0, 8000).includes(0);
 }

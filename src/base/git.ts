@@ -62,3 +62,10 @@ export async function mainWorktreeOf(root: string): Promise<string | undefined> 
   const main = realpathSync.native(path);
   return main === root ? undefined : main;
 }
+
+/** The commit that is checked out. Undefined outside a repository, and before its first commit. */
+export async function headOf(root: string): Promise<string | undefined> {
+  if (!existsSync(join(root, ".git"))) return undefined;
+  const { code, stdout } = await gitIn(root).run(["rev-parse", "--verify", "--quiet", "HEAD"]);
+  return code === 0 ? stdout.trim() : undefined;
+}

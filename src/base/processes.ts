@@ -3,12 +3,11 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { MissingTool } from "./errors";
+import { TimedOut, timeLimitMs } from "./time-limit";
 
 /** Waits for descriptor 3 to close, as it does when the parent ends in any way, then kills the group. */
 const WITH_WATCHDOG = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessOptions {
   cwd: string;
@@ -27,12 +26,6 @@ export interface Finished {
   code: number | null;
   stdout: string;
   stderr: string;
-}
-
-/** How long a checker, a language server's answer or a user's check may take. */
-export function timeLimitMs(): number {
-  const seconds = Number(process.env.AST_LENS_TIMEOUT);
-  return Math.min(1000 * (seconds > 0 ? seconds : 600), LONGEST_TIMER_MS);
 }
 
 export function start(command: string, args: readonly string[], { cwd, env }: ProcessOptions): Child {
@@ -61,18 +54,13 @@ export async function run(
     problem ??= error;
     stop();
   };
-  const abort = (reason: string): void => fail(new Error(`${basename(command)} ${reason}`));
-  const timer = setTimeout(
-    abort,
-    timeLimitMs(),
-    `timed out after ${timeLimitMs() / 1000} s (AST_LENS_TIMEOUT)`,
-  );
+  const timer = setTimeout(() => fail(new TimedOut(basename(command))), timeLimitMs());
   let size = 0;
   const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
     const chunks: Buffer[] = [];
     stream.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size > MAX_OUTPUT_BYTES) abort("printed more than 256 MiB");
+      if (size > MAX_OUTPUT_BYTES) fail(new Error(`${basename(command)} printed more than 256 MiB`));
       else chunks.push(chunk);
     });
     return chunks;

@@ -1,24 +1,21 @@
 // The project as ops, toolchains and the gate see it: the disk, plus changes that are not written yet.
-import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildFiles, listBuildFiles } from "./build-files";
-import type { ChangeSet, FileChange } from "./change-set";
+import type { ChangeSet, FileChange, FileState } from "./change-set";
 import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
 import { attempt, Failure } from "./errors";
-import { decode, readUserFile } from "./files";
+import { decode, isText, readUserFile } from "./files";
 import type { Range } from "./lines";
 import { isInRoots, projectPath, refuseIfOutside } from "./project";
 import { listFiles } from "./project-files";
 import { filesWithWord } from "./ripgrep";
 
 const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+/** The undo history keeps what a change overwrites, as base64 in one string. */
+const MAX_KEPT_BYTES = 256 * 1024 * 1024;
 
-export interface FileState {
-  bytes: Buffer;
-  /** Unset for a new file, which gets the default. */
-  mode?: number;
-}
+export type { FileState };
 
 interface Pending {
   /** Undefined for a file that is removed. */
@@ -36,13 +33,15 @@ class Disk {
   constructor(
     readonly root: string,
     readonly roots?: readonly string[],
+    private readonly maxBytes?: number,
   ) {}
 
   state(path: string): FileState | undefined {
     if (!this.states.has(path)) {
       const absolute = join(this.root, path);
       const stats = attempt(() => statSync(absolute));
-      this.states.set(path, stats && { bytes: readUserFile(absolute, path), mode: stats.mode & 0o7777 });
+      const bytes = stats && !stats.isDirectory() && readUserFile(absolute, path, this.maxBytes);
+      this.states.set(path, bytes ? { bytes, mode: stats.mode & 0o7777 } : undefined);
     }
     return this.states.get(path);
   }
@@ -80,6 +79,11 @@ export class Workspace {
     return new Workspace(this.disk, new Map(), []);
   }
 
+  /** The disk as it is now, for work on whole files, which may be larger than any that is parsed. */
+  reopenedForCopying(): Workspace {
+    return new Workspace(new Disk(this.root, this.disk.roots, MAX_KEPT_BYTES), new Map(), []);
+  }
+
   /** The files that differ from the disk, sorted. Removed files are among them. */
   get changed(): string[] {
     return [...this.pending.keys()].sort();
@@ -113,8 +117,8 @@ export class Workspace {
   text(path: string): string {
     refuseIfOutside(this.disk.roots, path, this.root);
     const state = this.state(path);
-    if (!state) throw new Failure(`${path}: no such file; check the path`);
-    if (!isUtf8(state.bytes) || state.bytes.subarray(0, 8000).includes(0))
+    if (!state) throw this.noSuchFile(path);
+    if (!isText(state.bytes))
       throw new Failure(`${path} is not UTF-8 text, so an edit could damage it; convert it first`);
     return decode(state.bytes);
   }
@@ -158,6 +162,13 @@ export class Workspace {
     return this.withPending(changes, this.renames);
   }
 
+  private noSuchFile(path: string): Failure {
+    const isFolder = attempt(() => statSync(this.absolute(path)).isDirectory());
+    return new Failure(
+      `${path}: ${isFolder ? "is a directory; name a file" : "no such file; check the path"}`,
+    );
+  }
+
   private withPending(changes: [string, Pending][], renames: Workspace["renames"]): Workspace {
     const pending = new Map(this.pending);
     for (const [path, change] of changes) {
@@ -170,9 +181,10 @@ export class Workspace {
 
   private pendingAfter(path: string, change: FileChange, isMechanical: boolean): Pending {
     if ("remove" in change) {
-      if (!this.state(path)) throw new Failure(`${path}: no such file; check the path`);
+      if (!this.state(path)) throw this.noSuchFile(path);
       return { state: undefined, written: [] };
     }
+    if ("state" in change) return { state: change.state, written: [] };
     if ("create" in change) {
       if (this.state(path)) throw new Failure(`${path} already exists`);
       const like = change.movedFrom ? this.state(change.movedFrom) : undefined;
@@ -190,7 +202,10 @@ export class Workspace {
       end: mapOffset(end, edits).offset,
     }));
     return {
-      state: encoded(applyEdits(before, edits), this.state(path)),
+      state: {
+        ...encoded(applyEdits(before, edits), this.state(path)),
+        ...(change.mode && { mode: change.mode }),
+      },
       written: isMechanical ? carried : [...carried, ...filledRanges(edits)],
     };
   }

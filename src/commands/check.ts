@@ -5,7 +5,7 @@ import { projectPath, projectRoot } from "../base/project";
 import { plural } from "../base/text";
 import { Workspace } from "../base/workspace";
 import { currentErrors } from "../gate/current-errors";
-import { describeError } from "../gate/gate";
+import { describeError } from "../gate/errors";
 import { FromHere } from "../plan/from-here";
 import { type Command, jsonResult } from "./command";
 import { limitOption, PATH } from "./scope";

@@ -16,6 +16,8 @@ export interface Context {
   isFileInferred?: boolean;
   /** From a caller that keeps servers warm between commands. */
   session?: Session;
+  /** The caller no longer wants the result. */
+  signal?: AbortSignal;
   /** Ends a plan, in place of the command line that executes it. */
   howToExecute?: string;
 }

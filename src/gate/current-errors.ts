@@ -1,8 +1,9 @@
-import { Exit, Failure, messageOf } from "../base/errors";
+import { Exit, Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
 import { isUnder } from "../base/project";
+import { TimedOut } from "../base/time-limit";
 import { toolchainOf, toolchains } from "../toolchains/registry";
 import type { Context, Diagnostic } from "../toolchains/toolchain";
-import { byPlace, type GateError, toGateError } from "./gate";
+import { byPlace, type GateError, quotable, toGateError } from "./errors";
 
 interface CurrentErrors {
   /** How many were checked. */
@@ -30,24 +31,29 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
       const checker = await toolchain.checker();
       if (checker.runsCode)
         throw new Failure("its checker runs the code, so only a write uses it", Exit.missingTool);
-      found.push(
-        await checker.check(context, {
-          changed,
-          only: under === "." ? undefined : changed,
-        }),
-      );
+      const gaps: Gap[] = [];
+      const errors = await checker.check(context, {
+        changed,
+        only: under === "." ? undefined : changed,
+        unproved: (gap) => void gaps.push(gap),
+      });
+      found.push(errors.filter(({ gap }) => !gap));
+      const [gap] = [...gaps, ...errors.flatMap((error) => (isAsked(error.path) && error.gap) || [])];
+      if (gap)
+        failures.push(
+          new Inconclusive({ ...gap, cause: `${toolchain.name} was checked only in part: ${gap.cause}` }),
+        );
       files += changed.length;
     } catch (error) {
-      const exitCode = error instanceof Failure ? error.exitCode : Exit.rejected;
+      const exitCode =
+        error instanceof Failure && !(error instanceof TimedOut) ? error.exitCode : Exit.missingTool;
       failures.push(new Failure(`${toolchain.name} was not checked: ${messageOf(error)}`, exitCode));
     }
   }
   if (!files && !failures.length)
     failures.push(new Failure(`${under}: there is no checker for what is here`, Exit.missingTool));
-  const all = found
-    .flat()
-    .filter(({ path }) => isAsked(path))
-    .sort(byPlace);
+  const asked = found.flat().filter(({ path }) => isAsked(path));
+  const all = (workspace.exists(under) ? asked : await quotable(workspace, asked)).sort(byPlace);
   return {
     files,
     errors: all.filter(({ isUncertain }) => !isUncertain).map(toGateError),

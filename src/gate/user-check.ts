@@ -1,83 +1,95 @@
 // The user's own check command, run in a copy of the project.
-import {
-  constants,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { attempt, Inconclusive } from "../base/errors";
 import { run } from "../base/processes";
 import { relativeWithin } from "../base/project";
+import { withScratchFolder } from "../base/scratch";
+import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
+import { ProjectCopy } from "./project-copy";
 
 const OUTPUT_LINES = 30;
+const OUTPUT_CHARACTERS = 4000;
+/** The shell's exit codes for a program that it cannot find or run. */
+const NOT_RUN = [126, 127];
+/** Each names the sources that its folder builds. */
+const BUILD_RECORDS = ["CMakeCache.txt", "config.status", "meson-info/meson-info.json"];
 
-/** Dependencies are copied too: a link to the real node_modules would lead back to the unchanged packages. */
-function copyFolder(root: string, copy: string, folder: string): void {
-  mkdirSync(join(copy, folder), { recursive: true });
-  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    const [from, to] = [join(root, path), join(copy, path)];
-    if (entry.name === ".git" || from === dirname(copy)) continue;
-    if (entry.isSymbolicLink()) {
-      const target = resolve(dirname(from), readlinkSync(from));
-      const inside = relativeWithin(root, target);
-      symlinkSync(inside ? join(copy, inside) : target, to);
-    } else if (entry.isDirectory()) {
-      const isBuildCache = existsSync(join(from, "CACHEDIR.TAG")) && !existsSync(join(from, "pyvenv.cfg"));
-      if (!isBuildCache && entry.name !== "__pycache__") copyFolder(root, copy, path);
-    } else if (entry.isFile())
-      cpSync(from, to, { preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });
-  }
+interface Failed {
+  message: string;
+  /** The copy itself may be why. */
+  isDoubtful: boolean;
 }
 
-function copyWorkspace(workspace: Workspace, copy: string): void {
-  copyFolder(workspace.root, copy, ".");
-  for (const path of workspace.changed) {
-    const state = workspace.state(path);
-    rmSync(join(copy, path), { force: true });
-    if (!state) continue;
-    mkdirSync(dirname(join(copy, path)), { recursive: true });
-    writeFileSync(join(copy, path), state.bytes, { mode: state.mode });
-  }
-}
-
-/** Why the command failed, or undefined if it passed. It runs in the copy's root. */
-export async function runUserCheck(workspace: Workspace, command: string): Promise<string | undefined> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-check-")));
-  try {
-    const copy = join(scratch, basename(workspace.root));
-    copyWorkspace(workspace, copy);
-    // An editable install points Python at the real tree, unless the copy comes first.
-    const packages = (await workspace.files()).filter((path) =>
-      /(^|\/)(pyproject\.toml|setup\.py)$/.test(path),
+/** A build folder outside the project is not copied, and so would go on building the unchanged files. */
+function refuseOutsideBuild(command: string, root: string, copy: ProjectCopy): void {
+  for (const [, , quoted, bare] of command.matchAll(
+    /(["'])(.*?)\1|(?:-[A-Za-z](?=\/))?([^\s;&|()<>="']+)/g,
+  )) {
+    const word = (quoted ?? bare ?? "")
+      .replace(/^~(?=\/)/, homedir)
+      .replace(/\$\{?(\w+)\}?/g, (_, name) => process.env[name] ?? "");
+    const folder = attempt(() => realpathSync.native(resolve(root, word)));
+    if (!folder || relativeWithin(root, folder)) continue;
+    const records = BUILD_RECORDS.map(
+      (name) => attempt(() => readFileSync(join(folder, name), "utf8")) ?? "",
     );
-    const importRoots = packages.flatMap((path) => [
-      join(copy, dirname(path), "src"),
-      join(copy, dirname(path)),
-    ]);
-    const PYTHONPATH = [...importRoots, process.env.PYTHONPATH].filter(Boolean).join(delimiter) || undefined;
-    const { code, stdout, stderr } = await run("/bin/sh", ["-c", command], {
-      cwd: copy,
-      env: { PYTHONPATH },
+    if (records.some((text) => copy.relocated(text) !== text))
+      throw new Inconclusive({
+        cause: `the check cannot test a copy, because ${folder} lies outside the project and builds the original`,
+        remedy: "let the command make its own build folder, as in cmake -B build && cmake --build build",
+      });
+  }
+}
+
+async function environmentFor(workspace: Workspace, copy: ProjectCopy): Promise<NodeJS.ProcessEnv> {
+  const env = Object.fromEntries(
+    Object.entries(process.env).map(([name, value = ""]) => [name, copy.relocated(value)]),
+  );
+  // An editable install outside the project points Python at the real tree, unless the copy comes first.
+  const importRoots = (await workspace.files())
+    .filter((path) => /(^|\/)(pyproject\.toml|setup\.py)$/.test(path))
+    .flatMap((path) => [join(copy.root, dirname(path), "src"), join(copy.root, dirname(path))]);
+  const PYTHONPATH = [...importRoots, env.PYTHONPATH].filter(Boolean).join(delimiter) || undefined;
+  return { ...env, PWD: copy.root, PYTHONPATH };
+}
+
+function failureIn(workspace: Workspace, command: string): Promise<Failed | undefined> {
+  return withScratchFolder("check", async (scratch) => {
+    const copy = new ProjectCopy(workspace, scratch);
+    refuseOutsideBuild(command, workspace.root, copy);
+    await copy.fill();
+    const env = await environmentFor(workspace, copy);
+    const { code, stdout, stderr } = await run("/bin/sh", ["-c", copy.relocated(command)], {
+      cwd: copy.root,
+      env,
+    }).catch((error) => {
+      if (!(error instanceof TimedOut)) throw error;
+      const cause = new TimedOut("the check").message;
+      throw new Inconclusive({ cause, remedy: "raise that limit, or pass a quicker check" });
     });
     if (code === 0) return undefined;
-    const tail = (stdout + stderr)
-      .replaceAll(`${copy}/`, "")
+    const lines = copy
+      .withRealPaths(stdout + stderr)
       .trim()
-      .split("\n")
-      .slice(-OUTPUT_LINES)
-      .join("\n");
-    return `the check exited with ${code ?? "a signal"}\n${tail.slice(-4000)}`.trim();
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+      .split("\n");
+    const tail = lines.slice(-OUTPUT_LINES).join("\n").slice(-OUTPUT_CHARACTERS);
+    return {
+      message: `the check exited with ${code ?? "a signal"}\n${tail}`.trim(),
+      isDoubtful: copy.isAltered || NOT_RUN.includes(code ?? 0),
+    };
+  });
+}
+
+/** Why the command failed, or undefined if it passed. It throws `Inconclusive` if it cannot test a copy. */
+export async function runUserCheck(workspace: Workspace, command: string): Promise<string | undefined> {
+  const failed = await failureIn(workspace, command);
+  const unchanged = failed?.isDoubtful ? await failureIn(workspace.original, command) : undefined;
+  if (!unchanged) return failed?.message;
+  throw new Inconclusive({
+    cause: `the check fails in a copy of the project even without the change, so it says nothing of it (${failed?.message.slice(-1000)})`,
+    remedy: "pass a check that passes in a fresh copy",
+  });
 }

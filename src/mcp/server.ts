@@ -53,7 +53,7 @@ export async function serve(
     session.roots = roots;
     const cwd = roots.some((root) => relativeWithin(root, home)) ? home : (roots[0] as string);
     const howToExecute = "Call execute with the same op and args, and this token.";
-    return callTool(name, input, { cwd, format: "md", stdin: noStdin, session, howToExecute });
+    return callTool(name, input, { cwd, format: "md", stdin: noStdin, session, signal, howToExecute });
   };
   server.setRequestHandler("tools/list", async () => ({ tools: await listTools() }));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {

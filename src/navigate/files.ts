@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { folderHolding } from "../base/project";
 import { listFiles } from "../base/project-files";
+import { filterByGlob } from "../base/time-limit";
 
 /** Where to look. `inside` is a file or a folder, relative to the real path `root`. */
 export interface Place {
@@ -40,9 +41,9 @@ export async function filesAt(place: Place, globs: string[]): Promise<string[]> 
   ]);
   const { length } = prefixOf(place);
   const typed = place.shown(place.inside);
-  if (!isFolder(place)) return passes([typed]) ? paths : [];
+  if (!isFolder(place)) return filterByGlob(paths, () => passes([typed]));
   // A glob may start at the current folder or at the one that is searched.
-  return paths.filter((path) =>
+  return filterByGlob(paths, (path) =>
     passes([path.slice(length), ...(typed ? [`${typed}/${path.slice(length)}`] : [])]),
   );
 }

@@ -3,10 +3,12 @@ import { resolve } from "node:path";
 import type { FileChange } from "../base/change-set";
 import { applyEdits, editsBetween } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
+import { isText } from "../base/files";
 import { projectPath } from "../base/project";
 import { plural, printable } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import type { Op } from "./op";
+import { applyBinary } from "./patch/binary";
 import { beginsEnvelope, readEnvelope } from "./patch/envelope";
 import type { FilePatch } from "./patch/file-patch";
 import { hunkEdits } from "./patch/hunk-edits";
@@ -35,34 +37,50 @@ function newFile(path: string, { hunks }: FilePatch): string {
 const pathsOf = ({ from, to }: FilePatch, { root }: Workspace): (string | undefined)[] =>
   [from, to].map((path) => (path ? projectPath(root, path) : undefined));
 
+/** Undefined where the patch leaves the mode alone. As in git, whoever may read the file may run it. */
+function modeAfter({ isExecutable }: FilePatch, before: number = 0o644): number | undefined {
+  if (isExecutable === undefined) return undefined;
+  return isExecutable ? before | ((before & 0o444) >> 2) : before & ~0o111;
+}
+
 async function changesOf(
   patch: FilePatch,
   workspace: Workspace,
   warnings: string[],
 ): Promise<[string, FileChange][]> {
   const [from, to] = pathsOf(patch, workspace);
+  if (to && to !== from && workspace.exists(to)) throw new Failure(`${to} already exists`);
   if (!from) {
     if (!to) throw new Failure("the patch names no file; check its --- and +++ lines");
-    return [[to, { create: newFile(to, patch), mode: patch.isExecutable ? 0o755 : undefined }]];
+    const mode = patch.isExecutable ? 0o755 : undefined;
+    if (!patch.binary) return [[to, { create: newFile(to, patch), mode }]];
+    return [[to, { state: { bytes: await applyBinary(to, undefined, patch.binary), mode } }]];
   }
   // The path leads to the link's target, which the patch does not mean to remove.
   if (from !== to && attempt(() => lstatSync(resolve(workspace.root, patch.from as string)).isSymbolicLink()))
     throw new Failure(`${patch.from} is a symlink, which no op moves or deletes; use mv or rm`);
   if (!to && !patch.hunks.length) return [[from, { remove: true }]];
-  if (from === to && !patch.hunks.some(({ lines }) => lines.some(({ sign }) => sign !== " ")))
+  const before = workspace.state(from);
+  const mode = modeAfter(patch, before?.mode);
+  const hasLines = patch.hunks.some(({ lines }) => lines.some(({ sign }) => sign !== " "));
+  if (from === to && !hasLines && !patch.binary && mode === undefined)
     throw new Failure(`the patch for ${from} has no line that starts with + or -; check it`);
+  const removal: [string, FileChange][] = from === to || patch.isCopy ? [] : [[from, { remove: true }]];
 
+  if (to && before && (patch.binary || (!hasLines && !isText(before.bytes)))) {
+    const bytes = patch.binary ? await applyBinary(from, before.bytes, patch.binary) : before.bytes;
+    return [[to, { state: { bytes, mode: mode ?? before.mode } }], ...removal];
+  }
   const text = workspace.text(from);
   const edits = await hunkEdits(from, text, patch.hunks, warnings);
-  if (from === to) return [[from, { edits }]];
+  if (from === to) return [[from, { edits, mode }]];
   if (!to) {
     if (applyEdits(text, edits).trim())
       throw new Failure(`${from} has lines that the patch does not delete; read it again`);
-    return [[from, { remove: true }]];
+    return removal;
   }
   const create = workspace.with({ files: new Map([[from, { edits }]]) }).text(from);
-  const created: [string, FileChange] = [to, { create, movedFrom: from }];
-  return patch.isCopy ? [created] : [created, [from, { remove: true }]];
+  return [[to, { create, movedFrom: from, mode }], ...removal];
 }
 
 /** For a file that several parts of the patch change in turn. */
@@ -72,9 +90,16 @@ function netChange(
   after: Workspace,
   first: FileChange,
 ): FileChange | undefined {
-  if (!after.exists(path)) return before.exists(path) ? { remove: true } : undefined;
-  if (before.exists(path)) return { edits: editsBetween(before.text(path), after.text(path)) };
-  return { ...first, create: after.text(path) };
+  const state = after.state(path);
+  if (!state) return before.exists(path) ? { remove: true } : undefined;
+  if (![state, before.state(path)].every((side) => !side || isText(side.bytes))) return { state };
+  if (before.exists(path))
+    return { edits: editsBetween(before.text(path), after.text(path)), mode: state.mode };
+  return {
+    create: after.text(path),
+    movedFrom: "create" in first ? first.movedFrom : undefined,
+    mode: state.mode,
+  };
 }
 
 export const applyPatch: Op<{ patch: string }> = {

@@ -4,6 +4,7 @@ import type { TextEdit } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
 import { formatSpan, Lines, type Range } from "../base/lines";
 import { plural, printable, someOf, withLf } from "../base/text";
+import { filterByGlob } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { usualUnit } from "../syntax/indentation";
@@ -45,9 +46,9 @@ const isGlob = (workspace: Workspace, file: string): boolean =>
 async function sourcesOf(workspace: Workspace, file: string): Promise<Source[]> {
   if (!isGlob(workspace, file)) return [{ path: file, text: workspace.text(file) }];
   const isMatch = picomatch(file, { dot: true });
-  const sources = (await workspace.files())
-    .filter((path) => isMatch(path))
-    .flatMap((path) => attempt(() => ({ path, text: workspace.text(path) })) ?? []);
+  const sources = filterByGlob(await workspace.files(), isMatch).flatMap(
+    (path) => attempt(() => ({ path, text: workspace.text(path) })) ?? [],
+  );
   if (!sources.length) throw new Failure(`${file} matches no text file; check the path or the glob`);
   return sources;
 }

@@ -1,7 +1,7 @@
 // What became of an attempt to apply a bead. Its status and assignee stay: the refinery closes it.
 import { Exit, Failure, messageOf } from "../base/errors";
 import { plural } from "../base/text";
-import { describeError } from "../gate/gate";
+import { describeError } from "../gate/errors";
 import { shortLine } from "./bead-format";
 import type { Bead, BeadStore } from "./bead-store";
 import type { Plan } from "./transaction";

@@ -1,12 +1,14 @@
 // Named copies of a worktree's files. They are never evicted.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { MAX_FILE_BYTES } from "../base/files";
 import { makePrivateFolder, stateFolder } from "../base/folders";
 import { parseJson, refuseIfNewer } from "../base/json";
 import { foldersAbove, projectPath } from "../base/project";
+import { someOf } from "../base/text";
 import type { FileState, Workspace } from "../base/workspace";
+import { ignoredUnder, outsideRules } from "./ignore-rules";
 import type { Proposal } from "./proposal";
 import { sha256 } from "./token";
 import { worktreeKey } from "./worktree";
@@ -19,6 +21,8 @@ interface Manifest {
   files: { path: string; hash: string; mode: number }[];
   /** What was there but not copied, such as ignored files and folders. A restore leaves these alone. */
   skipped: string[];
+  /** The ignore rules from outside the worktree. The others are among the files. */
+  outsideRules?: string;
 }
 
 const checkpointsFolder = (root: string): string => join(stateFolder(), "checkpoints", worktreeKey(root));
@@ -78,7 +82,12 @@ export async function saveCheckpoint(workspace: Workspace, name: string): Promis
       writeFileSync(join(draft, hash), bytes);
       return { path, hash, mode: statSync(workspace.absolute(path)).mode & 0o7777 };
     });
-    const manifest: Manifest = { version: VERSION, files, skipped: entriesBeside(workspace, paths) };
+    const manifest: Manifest = {
+      version: VERSION,
+      files,
+      skipped: entriesBeside(workspace, paths),
+      outsideRules: await outsideRules(workspace.root),
+    };
     writeFileSync(join(draft, "manifest.json"), JSON.stringify(manifest));
     renameSync(draft, folder);
     return files.length;
@@ -91,26 +100,47 @@ export function deleteCheckpoint(root: string, name: string): void {
   rmSync(existingFolder(root, name), { recursive: true });
 }
 
-export async function proposeRestore(workspace: Workspace, name: string): Promise<Proposal> {
+/** The files that came since the checkpoint, less those that it would have ignored. */
+async function addedSince(workspace: Workspace, manifest: Manifest, folder: string): Promise<string[]> {
+  const kept = new Set(manifest.files.map(({ path }) => path));
+  const skipped = new Set(manifest.skipped);
+  const added = (await copyableFiles(workspace)).filter(
+    (path) => !kept.has(path) && !withAncestors(path).some((part) => skipped.has(part)),
+  );
+  if (!added.length) return [];
+  const ignoreFiles = manifest.files
+    .filter(({ path }) => basename(path) === ".gitignore")
+    .map(({ path, hash }): [string, Buffer] => [path, readFileSync(join(folder, hash))]);
+  const ignored = await ignoredUnder(ignoreFiles, manifest.outsideRules ?? "", added);
+  return added.filter((path) => !ignored.has(path));
+}
+
+export async function proposeRestore(project: Workspace, name: string): Promise<Proposal> {
+  const workspace = project.reopenedForCopying();
   const folder = existingFolder(workspace.root, name);
-  const manifest = readFileSync(join(folder, "manifest.json"), "utf8");
-  const { version, files, skipped } = parseJson(manifest, `checkpoint "${name}"`) as Manifest;
-  refuseIfNewer(version, VERSION, `checkpoint "${name}"`);
+  const manifestText = readFileSync(join(folder, "manifest.json"), "utf8");
+  const manifest = parseJson(manifestText, `checkpoint "${name}"`) as Manifest;
+  refuseIfNewer(manifest.version, VERSION, `checkpoint "${name}"`);
+  const own = new Set(await workspace.files());
   const states: [string, FileState | undefined][] = [];
-  for (const { path, hash, mode } of files) {
+  const spared: string[] = [];
+  for (const { path, hash, mode } of manifest.files) {
     const absolute = workspace.absolute(path);
-    if (attempt(() => sha256(readFileSync(absolute)) === hash && (statSync(absolute).mode & 0o7777) === mode))
-      continue;
+    const stats = attempt(() => statSync(absolute));
+    const mayBeSame = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (stats.mode & 0o7777) === mode;
+    if (mayBeSame && attempt(() => sha256(readFileSync(absolute))) === hash) continue;
     if (projectPath(workspace.root, path) !== path)
       throw new Failure(`${path} is now behind a symlink; remove the link first`);
+    if (stats?.isFile() && !own.has(path)) {
+      spared.push(path);
+      continue;
+    }
     const bytes = readFileSync(join(folder, hash));
     if (sha256(bytes) !== hash)
       throw new Failure(`checkpoint "${name}" is damaged at ${path}; nothing was restored`);
     states.push([path, { bytes, mode }]);
   }
-  const existed = new Set([...files.map(({ path }) => path), ...skipped]);
-  for (const path of await copyableFiles(workspace))
-    if (!withAncestors(path).some((part) => existed.has(part))) states.push([path, undefined]);
+  for (const path of await addedSince(workspace, manifest, folder)) states.push([path, undefined]);
 
   const restored = workspace.withStates(states);
   return {
@@ -118,7 +148,7 @@ export async function proposeRestore(workspace: Workspace, name: string): Promis
     args: { name },
     target: `checkpoint ${name}`,
     workspace: restored,
-    warnings: [],
+    warnings: spared.length ? [`ignored now, and so left as they are: ${someOf(spared, 20)}`] : [],
     returnsTo: { earlier: restored, isUnknown: () => false },
   };
 }

@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import { splitLines } from "../base/edits";
+import { MAX_FILE_BYTES } from "../base/files";
 import type { Workspace } from "../base/workspace";
 
 const MAX_DIFFERENCES = 2000;
@@ -38,7 +39,9 @@ function hunksOf(before: string, after: string): string[] {
 export function diffsOf(workspace: Workspace): FileDiff[] {
   return workspace.changed.map((path) => {
     const [before, after] = [workspace.original, workspace].map((side) => side.state(path)?.bytes);
-    const isBinary = before?.includes(0) || after?.includes(0);
+    const isBinary = [before, after].some(
+      (bytes) => bytes && (bytes.length > MAX_FILE_BYTES || bytes.includes(0)),
+    );
     const lines = isBinary
       ? ["Binary files differ"]
       : hunksOf(before?.toString() ?? "", after?.toString() ?? "");

@@ -67,14 +67,15 @@ export function historyEntry({ op, target, workspace }: Proposal): { id: string;
   return { id, write: { path: join(historyFolder(), name), before: undefined, after } };
 }
 
-function statesBefore({ files }: Change): [string, FileState | undefined][] {
+export function statesBefore({ files }: Change): [string, FileState | undefined][] {
   return files.map(({ path, before }) => [
     path,
     before ? { bytes: Buffer.from(before.base64, "base64"), mode: before.mode } : undefined,
   ]);
 }
 
-export function proposeUndo(workspace: Workspace, id: string): Proposal {
+export function proposeUndo(project: Workspace, id: string): Proposal {
+  const workspace = project.reopenedForCopying();
   const names = entryNames(workspace.root);
   const since = readEntries(names.slice(0, names.findIndex((name) => name.endsWith(`-${id}.json`)) + 1));
   const change = since.at(-1);

@@ -1,21 +1,23 @@
 // Writes several files as one change.
 //
 // 1. The journal lists the steps, under the name `staging`.
-// 2. Each new content goes to a temporary file beside its target. A crash here is repaired by deleting those.
-// 3. The journal is renamed to `committed`. From here a crash is repaired by finishing the steps, which are
-//    renames and deletions, and so need no room on the disk.
+// 2. Each new content goes to a temporary file near its target, so a full disk stops the change here.
+// 3. The journal is renamed to `committed`, and the steps are taken: deletions, then renames. The last step
+//    files the change in the history.
+//
+// repair.ts deals with a journal that a killed process left behind.
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt, Failure, messageOf } from "../base/errors";
-import { readJson, refuseIfNewer } from "../base/json";
-import { relativeWithin } from "../base/project";
+import { foldersAbove, relativeWithin } from "../base/project";
 import { someOf } from "../base/text";
 import type { FileState } from "../base/workspace";
-import { hashOf, sha256 } from "./token";
+import { hashOf } from "./token";
 import { sharedFolder } from "./worktree";
 
-const VERSION = 1;
-const PHASES = ["staging", "committed"] as const;
+export const JOURNAL_VERSION = 1;
+export const PHASES = ["staging", "committed"] as const;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 export interface Write {
   /** Root-relative, or absolute for a file of our own. */
@@ -24,23 +26,24 @@ export interface Write {
   after: FileState | undefined;
 }
 
-interface Step {
+export interface Step {
   path: string;
   /** Unset for a removal. */
   temporary?: string;
   before: string | null;
 }
 
-interface Journal {
+export interface Journal {
   version: number;
   steps: Step[];
-  /** Those that do not exist yet, deepest first. */
-  folders: string[];
+  /** The commit that was checked out. */
+  head?: string;
 }
 
-const journalPath = (root: string, phase: (typeof PHASES)[number]): string =>
+export const journalPath = (root: string, phase: (typeof PHASES)[number]): string =>
   join(sharedFolder(root), `${phase}.json`);
-const hashOnDisk = (path: string): string | null => attempt(() => sha256(fs.readFileSync(path))) ?? null;
+
+const isFolder = (path: string): boolean => attempt(() => fs.lstatSync(path).isDirectory()) === true;
 
 function writeDurably(path: string, bytes: Buffer | string, mode?: number, ownerOf?: string): void {
   const descriptor = fs.openSync(path, "wx", mode);
@@ -55,9 +58,10 @@ function writeDurably(path: string, bytes: Buffer | string, mode?: number, owner
   }
 }
 
-function missingFolders(root: string, path: string): string[] {
-  const folder = dirname(path);
-  return fs.existsSync(resolve(root, folder)) ? [] : [folder, ...missingFolders(root, folder)];
+/** In the nearest folder that exists: a file that the change removes may stand where the target's folder will. */
+function temporaryFor(root: string, path: string, name: string): string {
+  const folder = foldersAbove(path).find((above) => isFolder(resolve(root, above))) ?? ".";
+  return join(folder, `.ast-lens-${name}.tmp`);
 }
 
 /** As git does, it leaves no folder behind that the removal emptied. */
@@ -69,53 +73,56 @@ function remove(root: string, path: string): void {
   while (isRemovable() && attempt(() => fs.rmdirSync(folder) ?? true)) folder = dirname(folder);
 }
 
-function discard(root: string, { steps, folders }: Journal): void {
-  for (const { temporary } of steps) if (temporary) attempt(() => fs.rmSync(resolve(root, temporary)));
-  for (const folder of folders) attempt(() => fs.rmdirSync(resolve(root, folder)));
+/** It fails on a folder that holds any file. */
+function removeEmptyTree(folder: string): void {
+  for (const name of fs.readdirSync(folder)) removeEmptyTree(join(folder, name));
+  fs.rmdirSync(folder);
 }
 
-function take(root: string, { path, temporary }: Step): void {
-  if (temporary) fs.renameSync(resolve(root, temporary), resolve(root, path));
-  else remove(root, resolve(root, path));
+function take(root: string, { path, temporary }: Pick<Step, "path" | "temporary">): void {
+  const target = resolve(root, path);
+  if (temporary) {
+    if (isFolder(target)) removeEmptyTree(target);
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.renameSync(resolve(root, temporary), target);
+  } else remove(root, target);
 }
 
-export function needsRepair(root: string): boolean {
-  return PHASES.some((phase) => fs.existsSync(journalPath(root, phase)));
-}
+const removalsFirst = <T extends Pick<Write, "after">>(writes: T[]): T[] =>
+  writes.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
 
-/** Ends a write that was cut short, and says what it did. The caller holds the lock. */
-export function repair(root: string): string[] {
-  const read = (path: string): Journal | undefined => {
-    const journal = readJson<Journal>(path);
-    refuseIfNewer(journal?.version, VERSION, "the journal of an interrupted change");
-    return journal;
-  };
-  const messages: string[] = [];
-  const staging = read(journalPath(root, "staging"));
-  if (staging) {
-    discard(root, staging);
-    messages.push("an interrupted change had written nothing yet, and was dropped");
-  }
-  const committed = read(journalPath(root, "committed"));
-  if (committed) {
-    for (const step of committed.steps) {
-      const path = resolve(root, step.path);
-      if (!fs.existsSync(step.temporary ? resolve(root, step.temporary) : path)) continue;
-      if (hashOnDisk(path) === step.before) take(root, step);
-      else messages.push(`${step.path} was edited after the interruption and keeps that edit; check it`);
+/** Puts files in the given states, one by one. If it is cut short, it can be run again. */
+export function putBack(root: string, writes: Omit<Write, "before">[]): void {
+  for (const { path, after } of removalsFirst(writes)) {
+    const temporary = after && temporaryFor(root, path, "back");
+    try {
+      if (after && temporary) {
+        fs.rmSync(resolve(root, temporary), { force: true });
+        writeDurably(resolve(root, temporary), after.bytes, after.mode, resolve(root, path));
+      }
+      take(root, { path, temporary });
+    } finally {
+      if (temporary) attempt(() => fs.rmSync(resolve(root, temporary), { force: true }));
     }
-    discard(root, { ...committed, folders: [] });
-    messages.push("an interrupted change was finished; see ast-lens op history");
   }
-  for (const phase of PHASES) fs.rmSync(journalPath(root, phase), { force: true });
-  return messages;
+}
+
+/** Removes the temporary files of the steps that were not taken. */
+export function discard(root: string, steps: Step[]): void {
+  for (const { temporary } of steps) if (temporary) attempt(() => fs.rmSync(resolve(root, temporary)));
+}
+
+export function closeJournal(root: string): void {
+  for (const phase of PHASES) attempt(() => fs.rmSync(journalPath(root, phase)));
 }
 
 /** For when a step fails for good, as on a file that is a mount point. */
-function takeBack(root: string, taken: Write[], id: string): void {
-  const reverse = taken.map(({ path, before, after }) => ({ path, before: after, after: before }));
+function takeBack(root: string, taken: Write[]): void {
   try {
-    writeAll(root, reverse, `${id}-back`);
+    putBack(
+      root,
+      taken.map(({ path, before }) => ({ path, after: before })),
+    );
   } catch (error) {
     const paths = taken.map(({ path }) => path);
     throw new Failure(
@@ -124,33 +131,46 @@ function takeBack(root: string, taken: Write[], id: string): void {
   }
 }
 
-/** All of `writes`, or none. The caller holds the lock. */
-export function writeAll(root: string, writes: Write[], id: string): void {
+/** Node calls a handler only between ticks, so a signal cannot stop `work`. The command is about to end anyway. */
+export function uninterrupted<T>(work: () => T): T {
+  const ignore = (): void => {};
+  for (const signal of STOP_SIGNALS) process.on(signal, ignore);
+  try {
+    return work();
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, ignore);
+  }
+}
+
+/** All of `given`, or none. The caller holds the lock. */
+export function writeAll(root: string, given: Write[], id: string, head: string | undefined): void {
+  const writes = removalsFirst(given);
   const steps = writes.map(({ path, before, after }, index) => ({
     path,
-    temporary: after && join(dirname(path), `.ast-lens-${id}-${index}.tmp`),
+    temporary: after && temporaryFor(root, path, `${id}-${index}`),
     before: hashOf(before),
   }));
-  const folders = [
-    ...new Set(writes.flatMap(({ path, after }) => (after ? missingFolders(root, path) : []))),
-  ];
-  const journal: Journal = { version: VERSION, steps, folders: folders.sort((a, b) => b.length - a.length) };
+  const newFolders = [...new Set(writes.flatMap(({ path }) => foldersAbove(path)))]
+    .filter((folder) => !fs.existsSync(resolve(root, folder)))
+    .sort((a, b) => b.length - a.length);
+  const journal: Journal = { version: JOURNAL_VERSION, steps, head };
   let taken = 0;
   try {
     writeDurably(journalPath(root, "staging"), JSON.stringify(journal));
-    for (const folder of folders) fs.mkdirSync(resolve(root, folder), { recursive: true });
     for (const [index, { path, after }] of writes.entries()) {
       const temporary = steps[index]?.temporary as string;
       if (after) writeDurably(resolve(root, temporary), after.bytes, after.mode, resolve(root, path));
     }
     fs.renameSync(journalPath(root, "staging"), journalPath(root, "committed"));
     for (; taken < steps.length; taken++) take(root, steps[taken] as Step);
-    fs.rmSync(journalPath(root, "committed"));
   } catch (error) {
-    if (taken === steps.length) return;
-    for (const phase of PHASES) attempt(() => fs.rmSync(journalPath(root, phase)));
-    discard(root, journal);
-    if (taken) takeBack(root, writes.slice(0, taken), id);
+    // The history's entry stays until the files are back, because a repair would need it.
+    discard(root, steps.slice(0, -1));
+    for (const folder of newFolders) attempt(() => fs.rmdirSync(resolve(root, folder)));
+    takeBack(root, writes.slice(0, taken));
+    discard(root, steps.slice(-1));
+    closeJournal(root);
     throw error;
   }
+  closeJournal(root);
 }

@@ -1,7 +1,8 @@
 // A plan as Markdown.
 import { bullet, bullets, codeBlock } from "../base/markdown";
 import { plural, printable } from "../base/text";
-import { describeError, type GateError, type Level } from "../gate/gate";
+import { describeError, type GateError } from "../gate/errors";
+import type { Level } from "../gate/gate";
 import { diffsOf, type FileDiff } from "./diff";
 import type { FromHere } from "./from-here";
 import type { Plan } from "./transaction";
@@ -15,7 +16,7 @@ const PROOFS: Record<Level, string> = {
   types: "the compiler finds no new error",
   syntax: "the language's parser finds no new error",
   command: "only your check covers some of the files",
-  text: "there is nothing to compile in some of the files",
+  text: "there is nothing to compile",
 };
 
 function describeFile({ path, status, added, removed }: FileDiff, here: FromHere): string {

@@ -1,5 +1,5 @@
 import type { Arguments } from "../base/parameters";
-import type { Return } from "../gate/gate";
+import type { Return } from "../gate/findings";
 import { type Invocation, invoke, type Outcome } from "../ops/invoke";
 import type { Context } from "../toolchains/toolchain";
 

@@ -1,14 +1,18 @@
 // Plan, gate, execute.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Exit, Failure, messageOf } from "../base/errors";
+import { headOf } from "../base/git";
 import { withLock } from "../base/lock";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
 import { gate, type Verdict } from "../gate/gate";
 import { formatted } from "./format";
 import { historyEntry } from "./history";
-import { needsRepair, repair, writeAll } from "./journal";
+import { uninterrupted, writeAll } from "./journal";
+import { refuseIfBlocked } from "./obstacles";
 import type { Proposal, Propose } from "./proposal";
+import { needsRepair, repair } from "./repair";
 import { TOKEN_PATTERN, tokenOf } from "./token";
 import { sharedFolder } from "./worktree";
 
@@ -19,6 +23,8 @@ export interface Request {
   token?: string;
   /** The user's own check command. */
   check?: string;
+  /** Once this is aborted, nothing is written. */
+  signal?: AbortSignal;
   /** Takes what the user should know but is not part of the result. */
   report(message: string): void;
 }
@@ -62,7 +68,8 @@ export async function whileLocked<T>(
 ): Promise<T> {
   try {
     return await withLock(join(sharedFolder(root), "lock"), async () => {
-      for (const message of repair(root)) report(message);
+      const repaired = await repair(root);
+      if (repaired) report(repaired);
       return work();
     });
   } catch (error) {
@@ -87,6 +94,7 @@ async function recompute(
       TOKEN_PATTERN.test(expected ?? "") && error instanceof Failure && error.exitCode !== Exit.missingTool;
     throw hadWorked ? stale(`the plan no longer fits (${messageOf(error)})`) : error;
   }
+  refuseIfBlocked(proposal.workspace);
   const token = tokenOf(proposal.op, proposal.args, proposal.workspace);
   if (expected !== undefined && expected !== token)
     throw stale("stale token: the files or the arguments differ from the plan's");
@@ -111,14 +119,17 @@ export async function plan(propose: Propose, request: Request): Promise<Plan> {
 
 /** Under the lock throughout, because two changes that each pass can break the build together. */
 export function execute(propose: Propose, request: Request, shouldFormat: boolean): Promise<Plan> {
-  const { root, session } = request;
+  const { root, session, signal } = request;
   return whileLocked(request, async () => {
     const proposal = await recompute(propose, request);
     const workspace =
       shouldFormat && !proposal.returnsTo
         ? await formatted({ workspace: proposal.workspace, session })
         : proposal.workspace;
-    const result = await judged({ ...proposal, workspace }, request, true);
+    const [result, head] = await Promise.all([
+      judged({ ...proposal, workspace }, request, true),
+      headOf(root),
+    ]);
     if (!result.verdict.accepted || !workspace.changed.length) return { ...result, id: null };
 
     const writes = workspace.changed.map((path) => ({
@@ -127,10 +138,13 @@ export function execute(propose: Propose, request: Request, shouldFormat: boolea
       after: workspace.state(path),
     }));
     const entry = historyEntry(result);
-    const disk = Workspace.open(root);
+    // A cancellation that came while a compiler held the event loop has not been read yet.
+    if (signal) await sleep(2);
+    signal?.throwIfAborted();
+    const disk = workspace.reopenedForCopying();
     const moved = writes.find(({ path, before }) => !isSameState(disk.state(path), before));
     if (moved) throw stale(`${moved.path} changed while the gate ran`);
-    writeAll(root, [...writes, entry.write], entry.id);
+    uninterrupted(() => writeAll(root, [...writes, entry.write], entry.id, head));
     return { ...result, id: entry.id };
   });
 }

@@ -1,18 +1,31 @@
 // Data formats, each checked by its own parser.
 import { Lines } from "../base/lines";
+import type { Workspace } from "../base/workspace";
+import { hasTemplateTags, isInHelmChart, TEMPLATE_FILE, templateProblems } from "./templates";
 import type { Diagnostic, Toolchain } from "./toolchain";
 
-type Problem = Pick<Diagnostic, "code" | "message"> & { offset: number };
+export type Problem = Pick<Diagnostic, "code" | "message"> & { offset: number };
 
 /** JSON files whose readers accept comments and trailing commas. */
 const RELAXED_JSON =
   /\.jsonc$|(^|\/)([jt]sconfig[^/]*|\.eslintrc|devcontainer|deno|turbo|(\.vscode|\.zed)\/[^/]*)\.json$/;
 
-function syntaxOnly(
-  name: string,
-  sources: RegExp,
-  parse: (text: string, path: string) => Promise<Problem[]>,
-): Toolchain {
+/** A test may need data that is broken on purpose. */
+export const FIXTURE: RegExp = /(^|\/)(test[_-]?data|_*fixtures?_*|_*snapshots?_*)\//;
+
+type Parse = (text: string, path: string, workspace: Workspace) => Promise<Problem[]>;
+
+/** A file that parsed before the change is no template, whatever its strings hold. */
+async function isTemplate(path: string, workspace: Workspace, parse: Parse): Promise<boolean> {
+  const text = workspace.original.read(path) ?? (workspace.read(path) as string);
+  if (!hasTemplateTags(text) && !hasTemplateTags(workspace.read(path) ?? "")) return false;
+  return (
+    isInHelmChart(path, workspace) ||
+    (hasTemplateTags(text) && (await parse(text, path, workspace)).length > 0)
+  );
+}
+
+function syntaxOnly(name: string, sources: RegExp, parse: Parse): Toolchain {
   return {
     name,
     sources,
@@ -23,8 +36,12 @@ function syntaxOnly(
         const errors: Diagnostic[] = [];
         for (const path of changed.filter((candidate) => workspace.exists(candidate))) {
           const lines = new Lines(workspace.read(path) as string);
-          for (const { offset, ...problem } of await parse(lines.text, path))
-            errors.push({ path, ...lines.positionOf(offset), ...problem });
+          const problems = (await isTemplate(path, workspace, parse))
+            ? templateProblems(lines.text)
+            : await parse(lines.text, path, workspace);
+          const isUncertain = FIXTURE.test(path) && !workspace.original.exists(path);
+          for (const { offset, ...problem } of problems)
+            errors.push({ path, ...lines.positionOf(offset), ...problem, isUncertain });
         }
         return errors;
       },
@@ -32,10 +49,20 @@ function syntaxOnly(
   };
 }
 
-export const json: Toolchain = syntaxOnly("json", /\.jsonc?$/, async (text, path) => {
+export const template: Toolchain = syntaxOnly("template", TEMPLATE_FILE, async (text) =>
+  templateProblems(text),
+);
+
+export const json: Toolchain = syntaxOnly("json", /\.jsonc?$/, async (text, path, { original }) => {
   const { printParseErrorCode, visit } = await import("jsonc-parser");
   const problems: Problem[] = [];
-  const isRelaxed = RELAXED_JSON.test(path);
+  let isRelaxed = RELAXED_JSON.test(path);
+  // So does the reader of a file that already has a comment.
+  visit(original.read(path) ?? "", {
+    onComment() {
+      isRelaxed = true;
+    },
+  });
   visit(
     text,
     {

@@ -2,14 +2,24 @@ import { attempt } from "../base/errors";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { compilers } from "./compilers";
-import { json, toml, yaml } from "./data";
+import { json, template, toml, yaml } from "./data";
 import { go } from "./go";
 import { python } from "./python";
 import { rust } from "./rust";
 import type { Toolchain } from "./toolchain";
 import { typescript } from "./typescript";
 
-export const toolchains: Toolchain[] = [typescript, python, go, rust, json, yaml, toml, ...compilers];
+export const toolchains: Toolchain[] = [
+  typescript,
+  python,
+  go,
+  rust,
+  json,
+  yaml,
+  toml,
+  template,
+  ...compilers,
+];
 
 export function toolchainOf(path: string, workspace?: Workspace): Toolchain | undefined {
   const byPath = toolchains.find(({ sources }) => sources?.test(path));

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { spellOut } from "../../src/cli/subject";
 import { ask } from "../../src/commands/ask";
 import { op } from "../../src/commands/op";
-import { describeError } from "../../src/gate/gate";
+import { describeError } from "../../src/gate/errors";
 import { repository } from "../support/ops";
 import { astLens, checkout } from "../support/project";
 

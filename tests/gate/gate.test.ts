@@ -1,8 +1,6 @@
-import { existsSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { execute, op, repository, snapshot } from "../support/ops";
-import { astLens, project } from "../support/project";
+import { astLens } from "../support/project";
 
 test.each([
   ["a.json", '{"a": [1]}', "syntax", 0],
@@ -92,34 +90,50 @@ test("a rejection in another file suggests batch", async () => {
   );
 });
 
-describe("--check", () => {
-  const change = ["edit", "pkg/a.cobol", "--old", "old", "--new", "new"];
+describe("the level", () => {
+  const code = { op: "write", args: { file: "a.ts", body: "export const a = 1;\n" } };
+  const levelOf = async (...steps) =>
+    (await op(repository(), ["batch"], JSON.stringify(steps))).verdict.level;
 
-  test("runs only when executing, in a copy whose links lead to the changed files", async () => {
-    const dir = repository({ "pkg/a.cobol": "old", "node_modules/x": "" });
-    symlinkSync(join(dir, "pkg"), join(dir, "node_modules/pkg"));
-    vi.stubEnv("RAN", join(project(), "ran"));
-    vi.stubEnv("AST_LENS_CHECK", 'touch "$RAN" litter && grep -q new node_modules/pkg/a.cobol');
-    expect(await op(dir, change)).toMatchObject({
-      code: 0,
-      verdict: { level: "command" },
-      warnings: [expect.stringContaining("has not run")],
-    });
-    expect(existsSync(process.env.RAN)).toBe(false);
-    expect((await execute(dir, change)).written).toBe(true);
-    expect([existsSync(process.env.RAN), existsSync(join(dir, "litter"))]).toEqual([true, false]);
+  test("is not lowered by prose or data that changes with the code", async () => {
+    const changelog = { op: "write", args: { file: "CHANGELOG.md", body: "New.\n" } };
+    const data = { op: "write", args: { file: "ci.yml", body: "a: 1\n" } };
+    expect([await levelOf(code, changelog, data), await levelOf(changelog)]).toEqual(["types", "text"]);
   });
 
-  test.each([
-    ["echo boom; exit 3", /exited with 3\nboom/],
-    ["sleep 60", /timed out/],
-  ])("%s rejects", async (command, message) => {
-    vi.stubEnv("AST_LENS_TIMEOUT", "3");
-    const dir = repository({ "pkg/a.cobol": "old" });
-    expect(await astLens(dir, "op", "edit!", ...change.slice(1), "--now", "--check", command)).toMatchObject({
-      code: 1,
-      stdout: expect.stringMatching(message),
-    });
-    expect(snapshot(dir)).toEqual({ "pkg/a.cobol": "old" });
+  test("is that of the weakest code", async () => {
+    expect(await levelOf(code, { op: "write", args: { file: "a.sh", body: "true\n" } })).toBe("syntax");
   });
+});
+
+test("an error is reported even where another file of the change has no checker", async () => {
+  const steps = ["a.json", "a.cobol"].map((file) => ({ op: "write", args: { file, body: "{" } }));
+  expect((await op(repository(), ["batch"], JSON.stringify(steps))).code).toBe(1);
+});
+
+test("the message of an error in an ignored file is not shown", async () => {
+  const dir = repository({
+    ".gitignore": "keys.ts",
+    "tsconfig.json": "{}",
+    "a.ts": "export type Key = string;\n",
+    "keys.ts": 'import type { Key } from "./a.js";\nexport const key: Key = "made-up";\n',
+  });
+  const { verdict } = await op(dir, ["edit", "a.ts", "--old", "string", "--new", '"a"']);
+  expect(verdict.errors).toMatchObject([
+    { path: "keys.ts", line: 2, message: "(in a file that git ignores)" },
+  ]);
+});
+
+test("JSON that already has a comment may get another", async () => {
+  const dir = repository({ "app.json": '// one\n{"a": 1}' });
+  expect((await op(dir, ["edit", "app.json", "--old", "1}", "--new", "1 /* two */}"])).code).toBe(0);
+});
+
+test("a new fixture may be broken on purpose, but a working one may not be broken", async () => {
+  const dir = repository({ "testdata/good.json": "[1]" });
+  expect(await op(dir, ["write", "testdata/bad.json"], "[1")).toMatchObject({
+    code: 0,
+    warnings: [expect.stringContaining("invalid JSON")],
+  });
+  expect((await op(dir, ["edit", "testdata/good.json", "--old", "]", "--new", ""])).code).toBe(1);
 });

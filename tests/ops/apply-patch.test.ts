@@ -1,6 +1,10 @@
-import { symlinkSync } from "node:fs";
+import { chmodSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { applyPatch } from "../../src/ops/apply-patch";
+import { commit, git } from "../support/git";
+import { execute, repository } from "../support/ops";
+import { writeFiles } from "../support/project";
 import { failure, planned, workspaceOf } from "./planning";
 
 const files = {
@@ -8,6 +12,7 @@ const files = {
   open: "a\nb",
   crlf: "\ufeffa\r\nb\nc\r\nd\r\n",
   "größe 1": "a\n",
+  "one.py": "def f():\n    b()\n    a()\n    b()\n\ndef g():\n    b()\n",
   "t.py": "def f():\n    a()\n    b()\n\ndef g():\n    a()\n    b()\n",
 };
 const twice = (first, second) => `def f():\n    a()\n    ${first}()\n\ndef g():\n    a()\n    ${second}()\n`;
@@ -43,7 +48,6 @@ describe("apply-patch", () => {
     ["a copy", `diff --git a/x b/x\n${diff("x", B_TO_Z)}diff --git a/x b/y\ncopy from x\ncopy to y\n`, { ...changedX, y: files.x }],
     ["one file twice", diff("x", B_TO_Z) + diff("x", "@@\n-z\n+y\n"), { x: "a\ny\nc\n" }],
     ["the stated line", diff("t.py", "@@ -7 +7 @@\n-    b()\n+    z()\n"), { "t.py": twice("b", "z") }],
-    ["the nearest line", diff("t.py", "@@ -9 +9 @@\n-    b()\n+    z()\n"), { "t.py": twice("b", "z") }],
     ["the heading", diff("t.py", "@@ -1 +1 @@ def g():\n-    b()\n+    z()\n"), { "t.py": twice("b", "z") }],
     ["other indentation", diff("t.py", "@@\n def g():\n   a()\n-  b()\n+  z()\n"), { "t.py": twice("b", "z") }],
     ["an envelope", envelope("*** Add File: n\n+a\n\n+b\n*** Delete File: open\n*** Update File: x\n*** Move to: y\n a\n-b\n+z\n\n"), { n: "a\n\nb\n", open: undefined, x: undefined, y: changedX.x }],
@@ -64,6 +68,9 @@ describe("apply-patch", () => {
     [diff("x", `${B_TO_Z}@@ -9 +9 @@\n-cc\n+d\n`), "x: hunk 2 fits nowhere; the nearest is L3: c"],
     [diff("t.py", "@@\n-    b()\n+    z()\n"), "t.py: hunk 1 fits in 2 places (L3, L7)"],
     [diff("t.py", "@@ -5 +5 @@\n-    b()\n+    z()\n"), "fits in 2 places"],
+    [diff("t.py", "@@ -9 +9 @@\n-    b()\n+    z()\n"), "fits in 2 places"],
+    [diff("one.py", "@@ -9 +9 @@ def f():\n-    b()\n+    z()\n"), "fits in 2 places (L2, L4)"],
+    [envelope("*** Update File: one.py\n@@ def f():\n-    b()\n+    z()\n"), "fits in 2 places (L2, L4)"],
     [diff("t.py", "@@\n def g():\n a()\n-b()\n"), "fits nowhere"],
     [diff("x", B_TO_Z + B_TO_Z), "hunks 1 and 2 change the same lines"],
     [diff("x", "@@\n+z\n"), "does not say where"],
@@ -81,7 +88,6 @@ describe("apply-patch", () => {
     ["--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+a\nb\n+c\n", "must start with +"],
     ["diff --git a/x b/x\nBinary files a/x and b/x differ\n", "binary"],
     ["diff --git a/x b/x\nGIT binary patch\nliteral 1\n", "binary"],
-    ["diff --git a/x b/x\nold mode 100644\nnew mode 100755\n", "the mode of"],
     ["diff --git a/n b/n\nnew file mode 120000\n", "a symlink or a submodule"],
     ["diff --git x\n", "names no file"],
     ["*** Begin Patch\n*** Delete File: x\n", "cut short"],
@@ -100,4 +106,30 @@ describe("apply-patch", () => {
     const plan = applyPatch.plan({ patch: envelope("*** Delete File: link\n") }, { workspace });
     await expect(plan).rejects.toMatchObject(failure("is a symlink"));
   });
+});
+
+test("a commit's binary files, modes and files that became folders are written as git has them", async () => {
+  const bytes = (seed) =>
+    Buffer.from(Array.from({ length: 4000 }, (_, i) => (i * i + (i === 9 ? seed : 0)) % 251));
+  const dir = commit(repository(), {
+    "changed.png": bytes(1),
+    "gone.png": Buffer.from([0, 1]),
+    "moved.png": Buffer.from([0, 2, 255]),
+    "run.md": "run\n",
+    "notes.md": "file\n",
+  });
+  for (const path of ["gone.png", "moved.png", "notes.md"]) rmSync(join(dir, path));
+  chmodSync(join(dir, "run.md"), 0o755);
+  writeFiles(dir, {
+    "changed.png": bytes(2),
+    "new.png": Buffer.from([0, 3]),
+    "img/moved.png": Buffer.from([0, 2, 255]),
+    "notes.md/a.md": "in a folder\n",
+  });
+  commit(dir);
+  const [patch, tree] = [git(dir, "show", "--binary", "--format="), git(dir, "write-tree")];
+  git(dir, "checkout", "--quiet", "HEAD~");
+  expect(await execute(dir, ["apply-patch"], patch)).toMatchObject({ code: 0, written: true });
+  git(dir, "add", "--all");
+  expect(git(dir, "write-tree")).toBe(tree);
 });

@@ -16,8 +16,8 @@ async function plan(yaml, files, name = "mine") {
   return planned(intent, files, { paths: ["."] });
 }
 
-test.each(intentFiles(project({})))("the examples of $name pass", (file) => {
-  const { passed, failures, error } = runExamples(file);
+test.each(intentFiles(project({})))("the examples of $name pass", async (file) => {
+  const { passed, failures, error } = await runExamples(file);
   expect({ failures, error }).toEqual({ failures: [], error: undefined });
   expect(passed).toBeGreaterThan(0);
 });

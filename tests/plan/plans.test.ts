@@ -220,7 +220,9 @@ describe("batch", () => {
 
 test("a file that changes while the gate runs is not overwritten", async () => {
   const dir = repository(files);
-  vi.stubEnv("REAL", join(dir, "docs/a.md"));
+  // A path into the project would lead into the check's copy.
+  vi.stubEnv("REAL", join(project(), "link"));
+  symlinkSync(join(dir, "docs/a.md"), process.env.REAL);
   expect((await execute(dir, ["edit", ...change, "--check", 'echo theirs > "$REAL"'])).code).toBe(3);
   expect(read(dir, "docs/a.md")).toBe("theirs\n");
 });

@@ -20,7 +20,7 @@ async function inSrc(dir, argv, stdin = "") {
 
 // biome-ignore format: a table
 test.each([
-  [["op", ...BREAK], /edit: text at dé p\/a b.ts L1\n.*\n- dé p\/a b.ts \(.*--- a\/src\/dé.*\n- \.\.\/lib\/a.ts:2:7 .*\n- dé p\/a b.ts:2:7 .*\n- z.ts:2:7 .*Its paths start at the project's root/s],
+  [["op", ...BREAK], /edit: text at dé p\/a b.ts L1\n.*\n- dé p\/a b.ts \(.*--- a\/src\/dé.*\n- dé p\/a b.ts:2:7 .*\n- z.ts:2:7 .*\n- \.\.\/lib\/a.ts:2:7 .*Its paths start at the project's root/s],
   [["op", "rename-symbol!", "scale", "grow", "--now"], /\(dé p\/a b.ts L1\).*\n- \.\.\/lib\/a.ts .*prose: \.\.\/lib\/a.ts:2\n/s],
   [["op", "delete-symbol", "z.ts", "nope"], /^no symbol nope in z.ts;/],
   [["op", "delete-symbol", "nope.ts", "nope"], /^nope.ts: no such file/],
@@ -36,9 +36,9 @@ test("so do check and history", async () => {
   expect(await inSrc(dir, ["op", "history"])).toContain("new file n.txt:");
 });
 
-test("JSON keeps its paths from the root, and errors are in order", async () => {
+test("JSON keeps its paths from the root, and the errors nearest to the change come first", async () => {
   const plan = await op(join(repository(files), "src"), BREAK);
-  expect(errorLines(plan)).toEqual(["lib/a.ts:2", "src/dé p/a b.ts:2", "src/z.ts:2"]);
+  expect(errorLines(plan)).toEqual(["src/dé p/a b.ts:2", "src/z.ts:2", "lib/a.ts:2"]);
 });
 
 test.each([

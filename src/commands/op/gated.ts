@@ -105,6 +105,7 @@ export function runGated(
         root,
         session,
         report,
+        signal: context.signal,
         token: flags.token,
         check: flags.check || process.env.AST_LENS_CHECK,
       };

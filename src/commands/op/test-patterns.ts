@@ -5,6 +5,7 @@ import { projectRoot } from "../../base/project";
 import { plural, printable } from "../../base/text";
 import type { Report } from "../../ops/patterns/examples";
 import type { IntentFile } from "../../ops/patterns/intents";
+import { inParallel } from "../../toolchains/parallel";
 import { type Command, jsonResult } from "../command";
 
 function markdownOf({ name, passed, failures, error }: Report): string {
@@ -44,9 +45,8 @@ export const testPatterns: Command<{ names?: string[] }> = {
     const { intentFiles } = await import("../../ops/patterns/intents");
     const { runExamples } = await import("../../ops/patterns/examples");
     const known = intentFiles(projectRoot(cwd));
-    const reports = (names?.length ? names.flatMap((word) => chosen(word, known, cwd)) : known).map(
-      runExamples,
-    );
+    const files = names?.length ? names.flatMap((word) => chosen(word, known, cwd)) : known;
+    const reports = await inParallel(files, runExamples);
     const errors = reports.flatMap(({ error }) => error ?? []);
     const passed = reports.reduce((sum, report) => sum + report.passed, 0);
     const failed = reports.flatMap(({ failures }) => failures).length;

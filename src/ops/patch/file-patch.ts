@@ -23,7 +23,10 @@ export interface FilePatch {
   /** Unset for a file that is deleted. */
   to?: string;
   isCopy?: boolean;
+  /** Unset where the patch says nothing of the mode. */
   isExecutable?: boolean;
+  /** In place of hunks: git's `index` line and its encoded data. */
+  binary?: string[];
   hunks: Hunk[];
 }
 

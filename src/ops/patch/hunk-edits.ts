@@ -62,7 +62,6 @@ export async function hunkEdits(
   const locator = new Locator(
     splitLines(text).map((line) => line.replace(/\r?\n$/, "")),
     path,
-    warnings,
   );
   const runs = hunks
     .flatMap((hunk, i) => {

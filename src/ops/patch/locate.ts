@@ -32,7 +32,6 @@ export class Locator {
   constructor(
     private readonly lines: string[],
     private readonly path: string,
-    private readonly warnings: string[],
   ) {}
 
   locate(hunk: Hunk, number: number): Located {
@@ -115,6 +114,20 @@ export class Locator {
     return found ?? [];
   }
 
+  /** Every fit in the block that the anchor opens, or else the next one below it. */
+  private meantBy(anchor: number, fits: Located[], leading: number): number[] {
+    const depth = indentOf(this.lines[anchor] as string).length;
+    // A closing bracket may end the header's own parameters, and a lone brace opens the body.
+    const endsBlock = (line: string): boolean =>
+      !isBlank(line) && indentOf(line).length <= depth && !/^\s*[)\]{]/.test(line);
+    let end = anchor + 1;
+    while (end < this.lines.length && !endsBlock(this.lines[end] as string)) end++;
+    // The anchor may itself be one of the hunk's context lines.
+    const below = fits.map(({ at }) => at).filter((at) => at + leading >= anchor);
+    const inside = below.filter((at) => at + leading < end);
+    return inside.length ? inside : below.slice(0, 1);
+  }
+
   private choose(all: Located[], hunk: Hunk, name: string): Located {
     const { stated, anchors, anchorsAreBinding } = hunk;
     const length = oldLinesOf(hunk).length;
@@ -130,20 +143,10 @@ export class Locator {
     if (stated !== undefined) narrow((at) => at === stated);
     narrow((at) => at + leading >= this.cursor);
     if (anchors.length && length && (anchorsAreBinding || fits.length > 1)) {
-      // The anchor may itself be one of the hunk's context lines.
-      const nextBelow = (line: number) => fits.find(({ at }) => at + leading >= line)?.at;
-      const below = new Set(this.anchorLines(hunk).flatMap((line) => nextBelow(line) ?? []));
+      const below = new Set(this.anchorLines(hunk).flatMap((line) => this.meantBy(line, fits, leading)));
       if (anchorsAreBinding && !below.size)
         throw new Failure(printable(`${name} fits nowhere below "@@ ${anchors.at(-1)}"; check that line`));
       narrow((at) => below.has(at));
-    }
-    if (stated !== undefined && fits.length > 1) {
-      const distance = (at: number): number => Math.abs(at - stated - this.drift);
-      const least = fits.reduce((best, { at }) => Math.min(best, distance(at)), Infinity);
-      narrow((at) => distance(at) === least);
-      this.warnings.push(
-        `${name} fits in several places, and none is its stated line; took the nearest, L${(fits[0] as Located).at + 1}`,
-      );
     }
     if (fits.length === 1) return fits[0] as Located;
     const listed = fits.map(({ at }) => `L${at + 1}`);

@@ -13,7 +13,12 @@ const SIGNED = /^[ +\-\\]/;
 interface Section {
   header: string[];
   hunks: string[][];
+  /** From the line that announces binary data. */
+  binary?: string[];
 }
+
+const lacksBinaryData = (): Failure =>
+  new Failure("the patch changes a binary file, but lacks its bytes; make it with git diff --binary");
 
 function sectionsOf(lines: string[]): Section[] {
   const sections: Section[] = [];
@@ -24,8 +29,10 @@ function sectionsOf(lines: string[]): Section[] {
     const hasNames = current?.header.some((known) => known.startsWith("+++ "));
     const startsFile = startsNames && (isInHunk ? lines[i + 2]?.startsWith("@@") : !current || hasNames);
     if (line.startsWith("diff --git ") || startsFile) sections.push({ header: [line], hunks: [] });
-    else if (/^(GIT binary patch|Binary files .* differ)\r?$/.test(line))
-      throw new Failure("the patch changes a binary file, which no op does; use git apply");
+    else if (current?.binary) current.binary.push(line.trimEnd());
+    else if (current && /^(GIT binary patch|Binary files .* differ)\r?$/.test(line))
+      current.binary = [line.trimEnd()];
+    else if (/^Binary files .* differ\r?$/.test(line)) throw lacksBinaryData();
     else if (line.startsWith("@@")) {
       if (!current)
         throw new Failure("the patch has a hunk before any file name; start it with --- and +++ lines");
@@ -84,10 +91,6 @@ function readHeader({ header }: Section): StructuredPatch {
   const name = printable(read.newFileName);
   if (modes.some((mode) => mode && !mode.startsWith("100")))
     throw new Failure(`the patch changes ${name}, a symlink or a submodule, which no op does; use git apply`);
-  if (read.oldMode && read.newMode)
-    throw new Failure(
-      `the patch changes the mode of ${name}, which no op does; leave that out and use chmod`,
-    );
   return read;
 }
 
@@ -123,11 +126,16 @@ export function readUnified(lines: string[], exists: (path: string) => boolean):
       throw new Failure(
         printable(`the patch for ${to ?? from} has changed lines but no @@ line; add one above them`),
       );
+    const index = section.header.find((line) => line.startsWith("index "));
+    const isDeleted = header.isDelete && !hunks.length;
+    if (section.binary && !isDeleted && (!index || section.binary[0] !== "GIT binary patch"))
+      throw lacksBinaryData();
     return {
       from: isNew ? undefined : from,
       to: isGone ? undefined : to,
       isCopy: header.isCopy,
-      isExecutable: header.newMode === "100755",
+      isExecutable: header.newMode ? header.newMode === "100755" : undefined,
+      binary: section.binary && [index?.trimEnd() ?? "", ...section.binary],
       hunks,
     };
   });

@@ -18,7 +18,7 @@ interface Note {
   text: string;
 }
 
-interface Applied {
+export interface Applied {
   /** In order, and without overlaps. */
   edits: TextEdit[];
   /** On the matches that stay as they are. */

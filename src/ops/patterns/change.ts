@@ -5,7 +5,8 @@ import { attempt } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import { plural, printable } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
-import { applyRules, withoutEmptiedLines } from "./apply";
+import { withoutEmptiedLines } from "./apply";
+import { applyAll, type Job } from "./engine";
 import { canHold, type File, filesIn, pathsAt, prefilter, scopeOf } from "./files";
 import { requireGrammar } from "./grammars";
 import { failIfMalformed, rulesFor } from "./pattern";
@@ -25,21 +26,21 @@ async function changeBy(
 
   const files = new Map<string, FileChange>();
   const warnings: string[] = [];
-  let count = 0;
+  const jobs: (Job & { path: string })[] = [];
   for (const [{ path, language }, fitting] of rulesOf) {
     if (!fitting.length) continue;
     const text = candidates.length === 1 ? workspace.text(path) : attempt(() => workspace.text(path));
-    if (text === undefined) {
+    if (text === undefined)
       warnings.push(`${path}: left alone: it cannot be read as UTF-8 text of up to 16 MiB`);
-      continue;
-    }
-    const { edits, notes } = applyRules(fitting, language, text);
+    else jobs.push({ path, rules: fitting, language, text });
+  }
+  let count = 0;
+  for (const [index, { edits, notes }] of (await applyAll(jobs)).entries()) {
+    const { path, text } = jobs[index] as (typeof jobs)[number];
     if (edits.length) files.set(path, { edits: tidy(edits, text) });
     count += edits.length;
     const lines = new Lines(notes.length ? text : "");
     for (const note of notes) warnings.push(printable(`${path}:${lines.lineAt(note.offset)}: ${note.text}`));
-    // Native trees are freed only between turns of the event loop.
-    await new Promise(setImmediate);
   }
   return { target: `${plural(count, "place")} in ${plural(files.size, "file")}`, files, warnings };
 }

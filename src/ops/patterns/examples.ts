@@ -1,7 +1,8 @@
 // Runs the examples of a rule file.
 import { applyEdits } from "../../base/edits";
 import { Failure } from "../../base/errors";
-import { applyRules, withoutEmptiedLines } from "./apply";
+import { type Applied, withoutEmptiedLines } from "./apply";
+import { applyAll } from "./engine";
 import { requireGrammar } from "./grammars";
 import { type IntentFile, readIntent } from "./intents";
 
@@ -15,23 +16,22 @@ export interface Report {
   error?: Failure;
 }
 
-export function runExamples(file: IntentFile): Report {
+export async function runExamples(file: IntentFile): Promise<Report> {
   const report: Report = { name: file.name, file: file.shownAs, passed: 0, failures: [] };
   try {
     const documents = readIntent(file);
     // All of a file's rules run, as they do in the op.
     const rules = documents.flatMap((document) => document.rules);
     for (const rule of rules) rule.check();
-    for (const { before, after, languages, place } of documents.flatMap(({ examples }) => examples)) {
-      for (const language of languages) {
-        requireGrammar(language);
-        const actual = applyEdits(
-          before,
-          withoutEmptiedLines(applyRules(rules, language, before).edits, before),
-        );
-        if (actual.trimEnd() === after.trimEnd()) report.passed++;
-        else report.failures.push({ place, language, expected: after, actual });
-      }
+    const runs = documents
+      .flatMap(({ examples }) => examples)
+      .flatMap(({ languages, ...example }) => languages.map((language) => ({ ...example, language })));
+    for (const { language } of runs) requireGrammar(language);
+    const results = await applyAll(runs.map(({ before, language }) => ({ rules, language, text: before })));
+    for (const [index, { before, after, language, place }] of runs.entries()) {
+      const actual = applyEdits(before, withoutEmptiedLines((results[index] as Applied).edits, before));
+      if (actual.trimEnd() === after.trimEnd()) report.passed++;
+      else report.failures.push({ place, language, expected: after, actual });
     }
     return report;
   } catch (error) {

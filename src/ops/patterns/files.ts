@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { findInFiles, type SgNode } from "@ast-grep/napi";
 import { attempt, Failure } from "../../base/errors";
 import { listFiles } from "../../base/project-files";
+import { filterByGlob } from "../../base/time-limit";
 import type { Workspace } from "../../base/workspace";
 import {
   isInstalled,
@@ -37,7 +38,7 @@ export async function pathsAt(workspace: Workspace, path: string): Promise<strin
       .map((file) => `${path}/${file}`)
       .filter((file) => workspace.exists(file));
   const isMatch = (await import("picomatch")).default(path, { dot: true });
-  const matching = all.filter((file) => isMatch(file) && workspace.mayQuote(file));
+  const matching = filterByGlob(all, (file) => isMatch(file) && workspace.mayQuote(file));
   if (!matching.length) throw new Failure(`${path}: no such file or folder; check the path`);
   return matching;
 }
@@ -98,7 +99,8 @@ export function prefilter(workspace: Workspace): (rule: Rule, files: File[]) => 
     return new Set((await workspace.files()).filter((path) => !holding.has(path)));
   };
   return async (rule, files) => {
-    let left = files.filter(
+    let left = filterByGlob(
+      files,
       ({ path, language }) => canHold(language, rule.language) && rule.appliesTo?.(path) !== false,
     );
     for (const word of [...new Set(rule.words)].sort((a, b) => b.length - a.length).slice(0, MAX_WORDS)) {
