@@ -1,6 +1,10 @@
 // Project layouts that the TypeScript tests share.
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Inconclusive } from "../../src/base/errors";
+import { Session } from "../../src/base/session";
+import { gate } from "../../src/gate/gate";
+import { workspaceAfter } from "../ops/planning";
 import { repository } from "../support/ops";
 
 /** The small library keeps each program quick to load. */
@@ -16,6 +20,23 @@ export function layout(files) {
     symlinkSync(link.startsWith("/") ? link : join(dir, link), join(dir, path));
   }
   return dir;
+}
+
+/** "accepted", the errors, or why neither can be told. `project` is a folder or its files. */
+export async function outcomeOf(project, changes) {
+  const workspace = workspaceAfter(typeof project === "string" ? project : layout(project), changes);
+  const session = new Session();
+  try {
+    const { errors, warnings } = await gate({ workspace, session }, { isExecuting: false });
+    const found = errors.map(({ path, line, code }) => `${path}:${line} ${code}`);
+    return found.join(", ") || ["accepted", ...warnings].join("; ");
+  } catch (error) {
+    if (error instanceof Inconclusive)
+      return `cannot tell: ${error.message.replace(/, or pass --check .CMD.*/, "")}`;
+    throw error;
+  } finally {
+    await session.close();
+  }
 }
 
 export const scale = "export function scale(n: number, by: number) { return n * by; }\n";

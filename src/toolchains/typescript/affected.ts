@@ -12,7 +12,7 @@ import { areContained } from "./same-files";
 import { passedOn, type Reach } from "./visible-change";
 import { wordsOf } from "./visible-parts";
 
-interface Import {
+export interface Import {
   importer: string;
   specifier: string;
   /** `names` takes only what it spells, `star` is `export *`, and `whole` is all the rest. */
@@ -61,7 +61,7 @@ function importsOf(importer: string, text: string, options: CompilerOptions): Im
 }
 
 /** By absolute path, the imports that may lead to each of the project's files. */
-async function importsByTarget(
+export async function importsByTarget(
   workspace: Workspace,
   { project, reads }: Unit,
 ): Promise<Map<string, Import[]>> {

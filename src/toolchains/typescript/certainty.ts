@@ -3,6 +3,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type Diagnostic as CompilerError, SymbolFlags } from "typescript/async";
+import type { Gap } from "../../base/errors";
 import { holds } from "../../base/lines";
 import { groupBy, remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
@@ -11,15 +12,20 @@ import {
   EARLY_ERRORS,
   HOST_GLOBAL,
   isImplicitAny,
+  MISSING_LIBRARY,
   MISSING_TYPES,
+  quotedIn,
   SLOPPY_GRAMMAR,
   UNRESOLVED_EXPORT,
   UNRESOLVED_MEMBER,
   UNRESOLVED_MODULE,
   UNRESOLVED_NAME,
+  UNTYPED_JSX,
+  UNTYPED_MODULE,
   WRONG_ARGUMENTS,
 } from "./error-codes";
 import { JAVASCRIPT, SOURCE } from "./file-names";
+import { gapInConfig, gapInGlobals, gapInImport, gapInPackages, PACKAGE_NAME } from "./gaps";
 import { isLibraryName } from "./library-names";
 import { ancestorOf, isRequireCall, isTestedFor } from "./nodes";
 import { packageNameOf } from "./packages";
@@ -46,8 +52,6 @@ const IN_DOC_TAG = /^\s*(\/\*)?\*\s*@\w((?!\*\/|\$\{).)*$/;
 /** Past this, a line is minified code. */
 const MAX_COLUMN = 500;
 
-const quotedIn = ({ text }: CompilerError): string => /'(.*?)'/.exec(text)?.[1] ?? "";
-
 export class Judge {
   private readonly byFile: Map<string | undefined, CompilerError[]>;
   private readonly files = new Map<string, Promise<ts.SourceFile | undefined>>();
@@ -66,7 +70,7 @@ export class Judge {
   async certaintyOf(error: CompilerError): Promise<Certainty> {
     const path = error.fileName && relativeWithin(this.programs.workspace.root, error.fileName);
     if (!path || !SOURCE.test(path)) return "certain";
-    if (this.unit.config) return this.lacksPackage(error, path) ? "uncertain" : "certain";
+    if (this.unit.config) return "certain";
     const name = quotedIn(error);
     const isHostName = UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(name);
     if (isHostName || MISSING_TYPES.has(error.code))
@@ -75,8 +79,7 @@ export class Judge {
       const certainty = this.ofImport(name, path);
       return certainty === "uncertain" && (await this.isUnknownPackage(error, path)) ? "certain" : certainty;
     }
-    if (JAVASCRIPT.test(path)) return this.inJavaScript(error, path);
-    return this.lacksPackage(error, path) ? "uncertain" : "certain";
+    return JAVASCRIPT.test(path) ? this.inJavaScript(error, path) : "certain";
   }
 
   /** All errors are judged at once, and each would fetch its own copy of a tree that is still on its way. */
@@ -86,23 +89,22 @@ export class Judge {
     )) as ts.SourceFile;
   }
 
-  /** Whether the error may only mean that a declared dependency is not installed. */
-  private lacksPackage(error: CompilerError, path: string): boolean {
-    const { packages } = this.programs;
-    const isMissing = (name: string): boolean =>
-      name in packages.dependenciesOf(path) && !packages.installed(name, path);
-    const isMissingImport = (other: CompilerError): boolean =>
-      UNRESOLVED_MODULE.has(other.code) &&
-      isMissing(isBuiltin(quotedIn(other)) ? "@types/node" : packageNameOf(quotedIn(other)));
-    if (isImplicitAny(error.code)) return this.byFile.get(error.fileName)?.some(isMissingImport) ?? false;
-    if (
-      MISSING_TYPES.has(error.code) ||
-      (UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(quotedIn(error)))
-    )
-      return Object.keys(packages.dependenciesOf(path)).some(
-        (name) => name.startsWith("@types/") && isMissing(name),
-      );
-    return isMissingImport(error);
+  /** What is missing, if the error itself says so. */
+  gapOf(error: CompilerError): Gap | undefined {
+    const { programs, unit } = this;
+    const { code } = error;
+    const path =
+      (error.fileName && relativeWithin(programs.workspace.root, error.fileName)) || unit.config?.path;
+    if (!path) return undefined;
+    const inConfig = gapInConfig(programs, unit);
+    if (inConfig) return inConfig;
+    const name = quotedIn(error);
+    if (UNRESOLVED_MODULE.has(code) || code === UNTYPED_MODULE)
+      return gapInImport(programs, unit, name, path);
+    if (UNTYPED_JSX.has(code)) return gapInPackages(programs, path);
+    const isHostName = UNRESOLVED_NAME.has(code) && (HOST_GLOBAL.test(name) || name in globalThis);
+    const isGlobal = isHostName || MISSING_TYPES.has(code) || MISSING_LIBRARY.has(code) || code === 2688;
+    return isGlobal && !this.lostDeclaration(name, path) ? gapInGlobals(programs, unit, path) : undefined;
   }
 
   /** Whether the change took away the file's own `expect` or `test`, for which no host need stand in. */
@@ -138,7 +140,7 @@ export class Judge {
     const { packages, workspace } = this.programs;
     const name = packageNameOf(quotedIn(error));
     const declared = Object.keys(packages.dependenciesOf(path));
-    if (!workspace.changed.includes(path) || !/^(@[\w.-]+\/)?\w[\w.-]*$/.test(name)) return false;
+    if (!workspace.changed.includes(path) || !PACKAGE_NAME.test(name)) return false;
     if (declared.includes(name) || packages.installed(name, path)) return false;
     if (!declared.some((each) => packages.installed(each, path))) return false;
     const file = await this.sourceFile(error.fileName as string);

@@ -1,13 +1,14 @@
 // TypeScript's API server, shown a workspace through a file-system layer so that nothing is written to disk.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { SourceFile } from "typescript/ast";
 import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
 import { platformFile } from "../../base/platform-file";
 import type { Resource } from "../../base/session";
-import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
+import { borrowedModulesOf } from "./borrowed-modules";
 
 function executable(): string {
   const manifest = platformFile("typescript", "package.json", "@typescript/typescript");
@@ -49,12 +50,34 @@ export async function compilerOf({ workspace, session }: Context): Promise<API> 
   return (await session.resource(`typescript ${workspace.root}`, () => connect(workspace.root))).api;
 }
 
-export function snapshotOf(api: API, workspace: Workspace, params: CreateSnapshotParams): Promise<Snapshot> {
+export async function snapshotOf(context: Context, params: CreateSnapshotParams): Promise<Snapshot> {
+  const { workspace } = context;
+  const [api, borrowed] = await Promise.all([compilerOf(context), borrowedModulesOf(context)]);
   const present = workspace.changed.filter((path) => workspace.exists(path));
   const removed = workspace.changed.filter((path) => !workspace.exists(path));
   const fileSystem = createFileSystemLayer(
     present.map((path) => [workspace.absolute(path), workspace.read(path) as string]),
-    { removedPaths: removed.map((path) => workspace.absolute(path)) },
+    {
+      removedPaths: removed.map((path) => workspace.absolute(path)),
+      symlinks: Object.fromEntries([...borrowed].map(([link, target]) => [link, { target }])),
+    },
   );
   return api.createSnapshot({ ...params, fileSystem });
+}
+
+/** What `read` finds in the file as it was before the change. Nothing, if the file is new. */
+export async function fromOldTree<T>(
+  context: Context,
+  path: string,
+  read: (file: SourceFile) => T[],
+): Promise<T[]> {
+  const { workspace } = context;
+  const text = workspace.original.read(path);
+  if (text === undefined) return [];
+  const parsed = await (await compilerOf(context)).createSourceFile(workspace.absolute(path), text);
+  try {
+    return read(parsed.sourceFile);
+  } finally {
+    await parsed.dispose();
+  }
 }

@@ -5,6 +5,7 @@ export const COMPONENT = /\.(vue|svelte|astro|mdx)$/;
 export const SOURCE = /\.[cm]?[jt]sx?$/;
 export const JAVASCRIPT = /\.[cm]?jsx?$/;
 export const DECLARATIONS = /\.d\.[cm]?ts$/;
+export const TEST_FILE = /(^|\/)(tests?|__tests__|__mocks__)\/|\.(test|spec)\./;
 export const CONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
 export const MANIFEST = /(^|\/)package\.json$/;
 

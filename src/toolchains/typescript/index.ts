@@ -6,6 +6,8 @@ export const typescript: Toolchain = {
   sources: SOURCE,
   // Any JSON file can be imported, or be the base of a tsconfig.
   inputs: /\.json$/,
+  assets: async (workspace, paths) =>
+    paths.every((path) => workspace.exists(path)) ? [] : (await import("./assets")).assets(workspace, paths),
   checker: async () => (await import("./checker")).checker,
   refactorer: async () => ({
     ...(await import("./rename")).renamer,

@@ -5,7 +5,7 @@ import { holds, Lines } from "../../base/lines";
 import { escapeRegExp } from "../../base/text";
 import type { Context, Diagnostic } from "../toolchain";
 import { HOST_GLOBAL } from "./error-codes";
-import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf } from "./file-names";
+import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf, TEST_FILE } from "./file-names";
 import { isLibraryName } from "./library-names";
 import { isTestedFor, spellingsOf } from "./nodes";
 import { openFile, type Programs, programsOf, scriptsOf } from "./programs";
@@ -22,7 +22,6 @@ interface Spelling {
 const CALLED = /(?<=\.)[\p{ID_Continue}$]+(?=\s*\()/gu;
 const DECLARED =
   /(?<=\.)[\p{ID_Continue}$]+(?=\s*=[^=])|(?<![.\p{ID_Continue}$]|function )[\p{ID_Continue}$]+(?=\s*[(<:=])/gu;
-const TEST_FILE = /(^|\/)(tests?|__tests__|__mocks__)\/|\.(test|spec)\./;
 
 function fewerDeclared(before = "", after = ""): string[] {
   const counts = new Map<string, number>();

@@ -7,6 +7,8 @@ import {
   ModuleResolutionKind,
   ScriptTarget,
 } from "typescript/async";
+import { relativeWithin } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
 import type { Config } from "./configs";
 import type { Packages, PathMap } from "./packages";
 
@@ -88,4 +90,29 @@ export function looseOptions(neighbours: CompilerOptions, isJavaScript: boolean)
       ? { checkJs: true, strict: false, noImplicitAny: true }
       : { strict, strictNullChecks, noImplicitAny: configFilePath ? noImplicitAny : false }),
   };
+}
+
+/** The root-relative paths that an alias in `paths` makes of `specifier`. A `baseUrl` alone makes no alias. */
+export function matchingAliases(
+  { root }: Workspace,
+  { paths = {} }: CompilerOptions,
+  specifier: string,
+): string[] {
+  return Object.entries(paths).flatMap(([pattern, targets]) => {
+    const [head = "", tail] = pattern.split("*");
+    const fits =
+      tail === undefined
+        ? head === specifier
+        : head && specifier.startsWith(head) && specifier.endsWith(tail);
+    const star = specifier.slice(head.length, specifier.length - (tail?.length ?? 0));
+    return fits
+      ? (targets ?? []).flatMap(
+          (target) =>
+            relativeWithin(
+              root,
+              target.replace("*", () => star),
+            ) ?? [],
+        )
+      : [];
+  });
 }

@@ -4,15 +4,18 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/errors";
 import { readJson } from "../../base/json";
-import { folderHolding, foldersAbove, isUnder, relativeWithin } from "../../base/project";
+import { remembered } from "../../base/maps";
+import { foldersAbove, isUnder, relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
+import type { BorrowedModules } from "./borrowed-modules";
 import type { Config } from "./configs";
 import { MANIFEST, SOURCE, stemOf } from "./file-names";
 
 type Manifest = Record<string, unknown>;
 export type PathMap = Record<string, string[]>;
 
-const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const REQUIRED_FIELDS = ["dependencies", "devDependencies"];
+const DEPENDENCY_FIELDS = [...REQUIRED_FIELDS, "peerDependencies", "optionalDependencies"];
 const BUILD_FOLDER = /^(dist|build|lib|out|esm?|cjs|types)$/;
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs"];
 
@@ -38,6 +41,9 @@ export function packageNameOf(specifier: string): string {
 export class Packages {
   private readonly manifests = new Map<string, Manifest>();
   private readonly entries = new Map<string, { built: PathMap; plain: PathMap }>();
+  private readonly names = new Set<string>();
+  private readonly links = new Map<string, string | undefined>();
+  private readonly lacking = new Map<string, string[]>();
   /** Folders of build output, which is neither checked nor renamed. */
   private readonly outputs = new Set<string>();
 
@@ -45,6 +51,7 @@ export class Packages {
     private readonly workspace: Workspace,
     private readonly configs: Config[],
     files: string[],
+    private readonly borrowed: BorrowedModules,
   ) {
     for (const path of files.filter((file) => MANIFEST.test(file)))
       this.manifests.set(posix.dirname(path), Object(attempt(() => JSON.parse(workspace.text(path)))));
@@ -79,19 +86,52 @@ export class Packages {
   }
 
   /** Names and version ranges, from every package.json above `path`. */
-  dependenciesOf(path: string): Record<string, string> {
+  dependenciesOf(path: string, fields: string[] = DEPENDENCY_FIELDS): Record<string, string> {
     const manifests = foldersAbove(path).map((folder) => this.manifests.get(folder));
-    return Object.assign(
-      {},
-      ...manifests.reverse().flatMap((each) => DEPENDENCY_FIELDS.map((key) => each?.[key])),
-    );
+    return Object.assign({}, ...manifests.reverse().flatMap((each) => fields.map((key) => each?.[key])));
   }
 
   /** The real folder of the package that `path` would load by this name. */
   installed(name: string, path: string): string | undefined {
-    const link = join("node_modules", name);
-    const folder = folderHolding(this.workspace.absolute(posix.dirname(path)), [link]);
-    return folder && realpathSync.native(join(folder, link));
+    for (const folder of foldersAbove(this.workspace.absolute(path))) {
+      const link = join(folder, "node_modules", name);
+      const real = remembered(
+        this.links,
+        link,
+        () => this.borrowed.get(link) ?? (existsSync(link) ? realpathSync.native(link) : undefined),
+      );
+      if (real) return real;
+    }
+    return undefined;
+  }
+
+  /** The packages that an install would give to `path`, and that are not there. */
+  missing(path: string): string[] {
+    const manifest = posix.join(this.folderOf(path), "package.json");
+    return remembered(this.lacking, manifest, () => {
+      const foreign = Object.keys(this.dependenciesOf(manifest)).filter((name) => !this.isOwn(name));
+      const absent = foreign.filter((name) => !this.installed(name, manifest));
+      // An install may leave out a peer or an optional dependency.
+      const required = this.dependenciesOf(manifest, REQUIRED_FIELDS);
+      return absent.length === foreign.length ? absent : absent.filter((name) => name in required);
+    });
+  }
+
+  /** Whether one of the project's own packages has this name. */
+  isOwn(name: string): boolean {
+    return this.names.has(name);
+  }
+
+  /** The package.json that `path` belongs to. */
+  manifestOf(path: string): Manifest {
+    return this.manifests.get(this.folderOf(path)) ?? {};
+  }
+
+  /** The folder of the nearest package above `path` that depends on `name`. */
+  dependentOn(name: string, path: string): string | undefined {
+    return foldersAbove(path).find((folder) =>
+      DEPENDENCY_FIELDS.some((key) => name in Object(this.manifests.get(folder)?.[key])),
+    );
   }
 
   /** The major version of the project's own TypeScript. */
@@ -104,14 +144,14 @@ export class Packages {
   }
 
   /** `paths` that lead from `path` to its siblings' sources, since their build output is stale or absent. */
-  siblingPaths(path: string): PathMap {
+  siblingPaths(path: string, only?: "built"): PathMap {
     const dependencies = this.dependenciesOf(path);
     const paths: PathMap = {};
     for (const [folder, { built, plain }] of this.entries) {
       const name = this.manifests.get(folder)?.name as string;
       const installed = this.installed(name, path);
       if (installed === this.workspace.absolute(folder)) Object.assign(paths, built);
-      else if (!installed && name in dependencies) Object.assign(paths, plain, built);
+      else if (!installed && name in dependencies) Object.assign(paths, only ? {} : plain, built);
       else if (!installed && folder === this.folderOf(path)) Object.assign(paths, built);
     }
     return paths;
@@ -120,6 +160,7 @@ export class Packages {
   private mapEntryPoints(folder: string, manifest: Manifest): void {
     const { name } = manifest;
     if (typeof name !== "string" || !name) return;
+    this.names.add(name);
     const [built, plain]: [PathMap, PathMap] = [{}, {}];
     const absolute = (path: string): string => this.workspace.absolute(path);
     const mayExist = (path: string): boolean =>

@@ -30,16 +30,17 @@ async function outlineOf(workspace: Workspace, unit: Unit, added: string[]): Pro
   return JSON.stringify([
     program.getCompilerOptions(),
     names.filter((name) => !plain.has(relativeWithin(workspace.root, name) ?? "")),
-    [...plain].filter((path) => !added.includes(path)).map((path) => [path, unit.owns.has(path)]),
+    [...plain].filter((path) => !added.includes(path)).map((path) => [path, unit.checks.has(path)]),
   ]);
 }
 
 /** Whether `unit` is one of the programs of `before`, but for plain modules that the change creates. */
 export async function hasSameFiles(before: Programs, workspace: Workspace, unit: Unit): Promise<boolean> {
   const added = workspace.changed.filter((path) => !before.workspace.exists(path));
-  const kept = [...unit.owns].find((path) => !added.includes(path));
+  const kept = [...unit.checks].find((path) => !added.includes(path));
   const earlier = before.units.find(
-    ({ config, owns }) => config?.path === unit.config?.path && kept !== undefined && owns.has(kept),
+    ({ config, owns }) =>
+      config?.path === unit.config?.path && (config || (kept !== undefined && owns.has(kept))),
   );
   if (!earlier) return false;
   return (await outlineOf(before.workspace, earlier, added)) === (await outlineOf(workspace, unit, added));

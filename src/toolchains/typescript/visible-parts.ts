@@ -135,11 +135,16 @@ export function partsOf({ statements: all, text, fileName }: ts.SourceFile): Par
     const part = opaque(visible + text.slice(at, statement.end));
     const { mentions } = part;
     const mayExport = declaresType(part.visible) || (isJavaScript && mentions.includes("exports"));
-    if (!isDeclaration(statement) || mayExport || acts(statement)) return part;
+    if (ts.isExportAssignment(statement) && !statement.isExportEquals)
+      return { ...part, exports: ["default"] };
+    if (ts.isImportDeclaration(statement))
+      return { ...part, declares: wordsOf(statement.importClause?.getText() ?? "") };
+    if (!isDeclaration(statement)) return part;
     const modifiers = statement.getModifiers()?.map(({ kind }) => kind) ?? [];
     const declares = namesDeclaredBy(statement).map((name) => name.text);
     const exported = modifiers.includes(ts.SyntaxKind.DefaultKeyword) ? ["default"] : declares;
     const exports = modifiers.includes(ts.SyntaxKind.ExportKeyword) ? exported : [];
+    if (mayExport || acts(statement)) return { ...part, declares, exports };
     return { visible: part.visible, declares, exports, mentions, namesVariable: namesVariable(mentions) };
   });
   const tail = text.slice(statements.at(-1)?.end);
