@@ -43,6 +43,7 @@ const claudeCode: Client = {
     `Read a range with offset and limit, or repeat this Read for ${isLarge ? "as much as one Read gives of " : ""}the whole file.`,
   isLarge: (bytes, tokens) => bytes > MAX_READ_BYTES || tokens * CLIENT_TOKENS_PER_ESTIMATED > tokenCap(),
   tokensSent: (bytes, tokens) => (bytes > MAX_READ_BYTES ? 0 : Math.min(tokens, tokenCap())),
+  mayBeRedacted: async (root) => (await import("./claude-hooks")).competingHook("Read", root) !== undefined,
 };
 
 function receivedBy({ tool_input: input, tool_response: response }: HookEvent): Received | undefined {

@@ -25,6 +25,8 @@ export interface Client {
   tokensSent(bytes: number, tokens: number): number;
   /** The client would cut a longer outline. */
   maxOutlineBytes?: number;
+  /** Whether another hook may be redacting this project's reads, which a replacement would undo. */
+  mayBeRedacted?(projectRoot: string): Promise<boolean>;
 }
 
 export interface Call {
@@ -109,7 +111,7 @@ export async function beforeRead(read: Read, client: Client): Promise<Decision> 
 
   const isLimited = client.isLarge(bytes.length, outline.fileTokens);
   const text = `${client.notice(isLimited)}\n${markdownOf(basename(read.path), outline, settings)}`.trimEnd();
-  if (!fits(text, client)) return PASS;
+  if (!fits(text, client) || (await client.mayBeRedacted?.(read.projectRoot))) return PASS;
   const prepared: Prepared = {
     text,
     version: fingerprint(bytes),

@@ -1,5 +1,6 @@
 // Where each client's after-tool event holds a shell command's output, and how the hook replaces it.
 import { resolve } from "node:path";
+import { competingHook } from "./claude-hooks";
 import { commandRecord } from "./codex-transcript";
 import { readsIn } from "./shell-reads";
 import { type ShellClient, savedOutput } from "./shell-results";
@@ -30,6 +31,7 @@ const claude: ShellClient<CommandEvent<BashResponse>> = {
     // With the path left in, the client would present the new text as a preview of that file.
     const { persistedOutputPath: path, persistedOutputSize: bytes, ...response } = tool_response;
     if (response.interrupted || response.isImage || response.backgroundTaskId) return undefined;
+    if (competingHook("Bash", process.env.CLAUDE_PROJECT_DIR || cwd)) return undefined;
     return {
       id: `${session_id} ${tool_use_id}`,
       command,

@@ -1,6 +1,7 @@
 // Claude Code without the plugin: hook entries in its settings, and links to the skills.
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { claudeUserFolder } from "../agents/claude-hooks";
 import { Exit, Failure } from "../base/errors";
 import { findTools, run } from "../base/processes";
 import { projectRoot } from "../base/project";
@@ -13,9 +14,7 @@ import { installEdit, uninstallEdit } from "./setup";
 const FIRST_TO_REPLACE = "2.1.121";
 
 export function claudeFolder({ cwd, isForUser }: Scope): string {
-  return isForUser
-    ? process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude")
-    : join(projectRoot(cwd), ".claude");
+  return isForUser ? claudeUserFolder() : join(projectRoot(cwd), ".claude");
 }
 
 /** Undefined if the client on PATH can replace a result, or there is none. */

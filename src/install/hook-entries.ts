@@ -13,13 +13,11 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { HOOK_MARKER } from "../agents/claude-hooks";
 import { lineEndingOf } from "../base/edits";
 import { Failure } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { Lines } from "../base/lines";
-
-/** Every command of ours holds this. */
-const MARKER = "outline-on-read.sh";
 
 interface Entry {
   matcher?: string;
@@ -29,7 +27,8 @@ export type Hooks = Record<string, Entry[]>;
 
 const isObject = (value: unknown): boolean =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-const isOurs = (handler: { command?: unknown } | null): boolean => String(handler?.command).includes(MARKER);
+const isOurs = (handler: { command?: unknown } | null): boolean =>
+  String(handler?.command).includes(HOOK_MARKER);
 const handlersOf = (entry: Entry | null): NonNullable<Entry["hooks"]> =>
   Array.isArray(entry?.hooks) ? entry.hooks : [];
 
@@ -120,7 +119,7 @@ function firstOfOurs(hooks: Hooks, marker: string): JSONPath | undefined {
   return undefined;
 }
 
-export function withoutOurHooks(text: string, path: string, marker: string = MARKER): string {
+export function withoutOurHooks(text: string, path: string, marker: string = HOOK_MARKER): string {
   const at = firstOfOurs(hooksIn(text, path), marker);
   return at ? withoutOurHooks(removed(text, at), path, marker) : text;
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { answerHookEvent } from "../../src/agents/claude";
 import { longModule } from "../support/outlines";
-import { astLens, checkout, project, spawnBuilt } from "../support/project";
+import { astLens, checkout, project, spawnBuilt, writeFile } from "../support/project";
 
 let dir = "";
 let calls = 0;
@@ -219,5 +219,42 @@ describe("the script", () => {
 
   test("gives up on a stdin that never ends", async () => {
     expect(await once(spawn(join(checkout, "hooks/outline-on-read.sh")), "exit")).toEqual([0, null]);
+  });
+});
+
+describe("beside another hook", () => {
+  const after = (matcher, hook = {}) =>
+    JSON.stringify({
+      hooks: { PostToolUse: [{ matcher, hooks: [{ type: "command", command: "redact", ...hook }] }] },
+    });
+  const plugin = (isEnabled) => ({
+    "user/settings.json": JSON.stringify({ enabledPlugins: { "p@m": isEnabled } }),
+    "user/plugins/installed_plugins.json": JSON.stringify({ plugins: { "p@m": [{ installPath: "DIR/p" }] } }),
+    "p/hooks/hooks.json": after("Read"),
+  });
+  async function isOutlined(files) {
+    vi.stubEnv("CLAUDE_CONFIG_DIR", join(dir, "user"));
+    for (const [path, text] of Object.entries(files)) writeFile(join(dir, path), text.replace("DIR", dir));
+    const event = call("Read", "a.ts");
+    await send("PreToolUse", event);
+    return (
+      (await send("PostToolUse", { ...event, tool_response: responseTo(event.tool_input) })) !== undefined
+    );
+  }
+
+  test.each([
+    ["of the project, after a Read", { ".claude/settings.local.json": after("Grep|Read") }, false],
+    ["of the user, after every tool", { "user/settings.json": after("*") }, false],
+    ["of a plugin", plugin(true), false],
+    ["of a plugin that is off", plugin(false), true],
+    ["after other tools", { ".claude/settings.json": after("Edit|NotebookRead") }, true],
+    ["that runs in the background", { ".claude/settings.json": after("Read", { async: true }) }, true],
+  ])("%s: a Read is replaced only if that cannot redact it", async (_name, files, expected) => {
+    expect(await isOutlined(files)).toBe(expected);
+  });
+
+  test("the user can ask for outlines all the same", async () => {
+    vi.stubEnv("AST_LENS_HOOK", "replace");
+    expect(await isOutlined({ ".claude/settings.json": after("Read") })).toBe(true);
   });
 });

@@ -60,3 +60,17 @@ it("two copies of the hook act as one", async () => {
   expectOutline(twice.largeRead, large);
   expect(twice.largeRead.notices).not.toMatch(/outline/i);
 });
+
+it("a hook of the user's that redacts a Read is not undone", async () => {
+  const file = { filePath: "shared.ts", content: "REDACTED", numLines: 1, startLine: 1, totalLines: 1 };
+  const answer = { hookEventName: "PostToolUse", updatedToolOutput: { type: "text", file } };
+  const command = `echo '${JSON.stringify({ hookSpecificOutput: answer })}'`;
+  const hooks = { PostToolUse: [{ matcher: "Read", hooks: [{ type: "command", command }] }] };
+  const received = await withClient({}, (box) => {
+    box.file(".claude/settings.json", JSON.stringify({ hooks }));
+    return box.play(function* () {
+      return yield read(box.file("shared.ts", shared.text));
+    });
+  });
+  expect(received.text).toContain("REDACTED");
+});

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -177,3 +178,12 @@ test.each([
     stderr: expect.stringMatching(message),
   }),
 );
+
+test("a file under Git LFS that was only touched is no change", async () => {
+  const hash = createHash("sha256").update("image").digest("hex");
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${hash}\nsize 5\n`;
+  const dir = commit(repository(), { "same.png": pointer, "other.png": pointer });
+  writeFiles(dir, { "same.png": "image", "other.png": "other" });
+  const { files } = JSON.parse((await astLens(dir, "diff", "--format", "json")).stdout);
+  expect(files).toMatchObject([{ change: "changed", path: "other.png" }]);
+});

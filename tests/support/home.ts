@@ -8,6 +8,7 @@ export function enterEmptyHome() {
   const home = project({ "bin/.keep": "" });
   symlinkSync(process.execPath, join(home, "bin/node"));
   vi.stubEnv("HOME", home);
+  vi.stubEnv("CLAUDE_CONFIG_DIR", undefined);
   vi.stubEnv("PATH", join(home, "bin"));
   return home;
 }

@@ -13,6 +13,9 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-test-")));
 for (const name of Object.keys(process.env))
   if (ELSEWHERE.test(name) || SETTING.test(name)) delete process.env[name];
 process.env.TEST_SCRATCH = scratch;
+// The hook reads the client's settings, and git reads the user's ignore rules.
+process.env.CLAUDE_CONFIG_DIR = join(scratch, "claude");
+process.env.GIT_CONFIG_GLOBAL = "/dev/null";
 // Where .ci/run puts the pinned toolchains.
 process.env.PATH = [join(__dirname, "..", "..", ".tools", "bin"), process.env.PATH].join(delimiter);
 

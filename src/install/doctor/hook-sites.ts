@@ -1,10 +1,9 @@
 // Every file that may name our hook: a plugin's, a client's settings, and a city's copies.
 import { join } from "node:path";
+import { installedPlugins } from "../../agents/claude-hooks";
 import { packageRoot } from "../../base/folders";
-import { readJson } from "../../base/json";
 import { projectRoot } from "../../base/project";
 import { agentInstallers } from "../agents";
-import { claudeFolder } from "../claude";
 import { SHELL_FLAG } from "../client-parts";
 import { projectedSettings } from "../gas-city";
 import { applySetup } from "../setup";
@@ -43,12 +42,10 @@ function settingsSites(cwd: string): Site[] {
 }
 
 function pluginSites(cwd: string): Site[] {
-  const list = join(claudeFolder({ cwd, isForUser: true }), "plugins", "installed_plugins.json");
-  const plugins = readJson<{ plugins?: Record<string, { installPath: string }[]> }>(list)?.plugins ?? {};
-  const installed = Object.entries(plugins).flatMap(([name, copies]) =>
-    name.startsWith("ast-lens@") ? copies : [],
+  const installed = installedPlugins().flatMap(([name, folders]) =>
+    name.startsWith("ast-lens@") ? folders : [],
   );
-  return [...new Set([packageRoot, ...installed.map(({ installPath }) => installPath)])].map((root) => ({
+  return [...new Set([packageRoot, ...installed])].map((root) => ({
     client: "claude",
     path: join(root, "hooks", "hooks.json"),
     project: cwd,

@@ -2,10 +2,12 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { competingHook } from "../../agents/claude-hooks";
 import { messageOf } from "../../base/errors";
 import { decode } from "../../base/files";
 import { packageRoot } from "../../base/folders";
 import { run } from "../../base/processes";
+import { projectRoot } from "../../base/project";
 import { settingsFor } from "../../base/settings";
 import { agentInstallers, type HookProbe } from "../agents";
 import { clientTooOld } from "../claude";
@@ -110,6 +112,14 @@ async function settingsFinding(cwd: string): Promise<Finding> {
     const { hook } = await settingsFor(cwd);
     const tooOld = hook === "replace" ? await clientTooOld() : undefined;
     if (tooOld) return { name, status: "note", detail: tooOld, fix: "upgrade it, or use the prepend mode" };
+    const other = hook === "replace" ? competingHook("Read", projectRoot(cwd)) : undefined;
+    if (other)
+      return {
+        name,
+        status: "note",
+        detail: `Claude Code gets no outlines, because a hook in ${other} also runs after a Read and may redact it`,
+        fix: "if that hook changes no result, set AST_LENS_HOOK=replace",
+      };
     return { name, status: hook === "off" ? "note" : "ok", detail: `the hook's mode is ${hook}` };
   } catch (error) {
     return { name, status: "problem", detail: messageOf(error) };

@@ -36,11 +36,22 @@ const inGit = (path: string, mode: string, id?: string): Version => ({
   isStored: mode !== SUBMODULE,
 });
 
+const blobId = (bytes: Buffer, algorithm: string): string =>
+  createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+
+/** No filter is run, so a file under Git LFS is compared by the pointer that git would store for it. */
+function lfsPointer(bytes: Buffer): Buffer {
+  const hash = createHash("sha256").update(bytes).digest("hex");
+  return Buffer.from(
+    `version https://git-lfs.github.com/spec/v1\noid sha256:${hash}\nsize ${bytes.length}\n`,
+  );
+}
+
 function onDisk(root: string, path: string, algorithm: string, mode?: string): Version {
   const absolute = join(root, path);
   const isLink = attempt(() => lstatSync(absolute).isSymbolicLink());
   const bytes = attempt(() => (isLink ? readlinkSync(absolute, "buffer") : readUserFile(absolute)));
-  const id = bytes && createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  const id = bytes && blobId(bytes, algorithm);
   return { path, mode: mode ?? (isLink ? SYMLINK : "100644"), id, bytes };
 }
 
@@ -66,7 +77,9 @@ export async function changedFiles(git: Git, { from, to }: Revisions, inside: st
   const pairs = new Map<string, FilePair>();
   const add = (path: string, before?: Version, after?: Version): void => {
     // Git also names files that were only touched.
-    if (before && before.id === after?.id && before.mode === after?.mode) pairs.delete(path);
+    const isSame = (id?: string): boolean =>
+      id === after?.id || (after?.bytes !== undefined && id === blobId(lfsPointer(after.bytes), algorithm));
+    if (before && before.mode === after?.mode && isSame(before.id)) pairs.delete(path);
     else if (before || after) pairs.set(path, { before, after });
   };
   for (let at = 0; at < raw.length; at += 2) {
