@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
 import { execute, lacks, op, read, repository, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
+import { mod } from "./go-projects";
 
-const mod = (name, more = "") => `module example.com/${name}\n\ngo 1.22\n${more}`;
 const base = { "go.mod": mod("m"), "a/a.go": "package a\n\nfunc F(n int) int { return n }\n" };
 const user = (name, header = "") =>
   `${header}package ${name}\n\nimport "example.com/m/a"\n\nvar V = a.F(1)\n`;
@@ -196,14 +196,6 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       /requires go1.22/,
     ],
     ["a renamed module", { "b/b.go": user("b") }, edit("go.mod", "com/m", "com/x"), "", /could not import/],
-    [
-      "a module that is not downloaded",
-      notInstalled,
-      ["write", "b/b.go"],
-      'package b\n\nimport _ "example.com/gone/yaml.v3"\n',
-      /go mod download/,
-    ],
-    ["a file with an old syntax error", { "a/c.go": "package a\n\nfunc {\n" }, safe, "", /stops the checker/],
   ])("rejects %s", async (_, files, argv, stdin, message) => {
     const { code, verdict } = await op(repository({ ...base, ...files }), argv, stdin);
     expect(verdict.errors.map((error) => error.message).join("\n")).toMatch(message);
@@ -213,12 +205,6 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
 
   test.each([
     ["old errors", { ...oldError, "b/b.go": `${user("b")}var X, Y int = "", nil\n` }, safe, ""],
-    [
-      "a new use of a missing module",
-      notInstalled,
-      edit("a/y.go", "Load()", "Load()\nvar Z = yaml.Dump()"),
-      "",
-    ],
     [
       "a first file for a platform with old errors",
       {
@@ -232,7 +218,6 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     ["the removal of an unused package", {}, ["apply-patch"], remove("a/a.go")],
     ["a new module", {}, ["write", "n/go.mod"], mod("n")],
     ["a broken package that does not import it", { "z/z.go": "package z\n\nfunc {\n" }, safe, ""],
-    ["test data", {}, ["write", "a/testdata/t.go"], "package t\n"],
   ])("accepts %s", async (_, files, argv, stdin) => {
     const { verdict } = await op(repository({ ...base, ...files }), argv, stdin);
     expect(verdict).toMatchObject({ accepted: true, level: "types", errors: [] });

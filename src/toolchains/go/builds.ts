@@ -1,6 +1,6 @@
 // The fewest builds that compile each of some files.
 import { remembered } from "../../base/maps";
-import type { Configuration, Targets } from "./constraints";
+import type { Configuration, Constraint, Targets } from "./constraints";
 import type { GoFile, Layout } from "./layout";
 import type { Module } from "./modules";
 
@@ -13,16 +13,27 @@ export interface Build {
   isProgram: boolean;
 }
 
-/** The host's configuration comes first. A file that no configuration compiles is in no build. */
-export function buildsOf(layout: Layout, targets: Targets, files: GoFile[]): Build[] {
+/**
+ * The host's configuration comes first. A file that no configuration compiles is in no build. Only for the
+ * constraints in `required` is another release of Go tried.
+ */
+export function buildsOf(
+  layout: Layout,
+  targets: Targets,
+  files: GoFile[],
+  required: Constraint[] = [],
+): Build[] {
   const configurations = [targets.host];
+  const satisfying = (constraint: Constraint): Configuration | undefined =>
+    targets.satisfying(constraint) ??
+    (required.includes(constraint) ? targets.satisfyingInAnotherRelease(constraint) : undefined);
   const builds = new Map<string, Build>();
   const packaged = new Set(files.filter((file) => !layout.standsAlone(file)));
   // A narrow constraint goes first, as its configuration often serves a wider one too.
-  const byWidth = [...packaged].sort((a, b) => a.constraint.tags.length - b.constraint.tags.length);
-  for (const { constraint } of byWidth) {
+  const byWidth = [...packaged].map((file) => file.constraint).sort((a, b) => a.tags.length - b.tags.length);
+  for (const constraint of byWidth) {
     if (configurations.some((configuration) => targets.builds(configuration, constraint))) continue;
-    const found = targets.satisfying(constraint);
+    const found = satisfying(constraint);
     if (found) configurations.push(found);
   }
   for (const [index, configuration] of configurations.entries())
@@ -33,7 +44,7 @@ export function buildsOf(layout: Layout, targets: Targets, files: GoFile[]): Bui
       remembered(builds, `${index} ${module.folder}`, empty).files.push(file);
     }
   const programs = files.flatMap((file) => {
-    const found = !packaged.has(file) && file.packageName === "main" && targets.satisfying(file.constraint);
+    const found = !packaged.has(file) && file.packageName === "main" && satisfying(file.constraint);
     if (!found) return [];
     // `ignore` would also switch on the generators in every package that it imports.
     const configuration = { ...found, tags: found.tags.filter((tag) => tag !== "ignore") };

@@ -1,61 +1,32 @@
-// Works out what a change can break, and checks that in each configuration that it has files for.
+// Checks what a change can break, in each configuration that it has files for.
 
 import { posix } from "node:path";
-import { remembered } from "../../base/maps";
+import { Inconclusive } from "../../base/errors";
+import { append, remembered } from "../../base/maps";
+import type { Session } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
 import { identityOf } from "../error-code";
 import { inParallel } from "../parallel";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
-import { type Build, buildsOf } from "./builds";
+import { type Affected, affectedBy, plannedBuilds } from "./affected";
+import type { Build } from "./builds";
 import { Go } from "./command";
 import { compile } from "./compile";
+import { type Result, reportCoverage } from "./coverage";
+import { editsOf } from "./edits";
 import { syntaxErrors } from "./gofmt";
-import { type GoFile, isVendored, Layout, readGoFile } from "./layout";
+import { isVendored, Layout } from "./layout";
+import { aliasesOf, realPath } from "./links";
+import { isManifest } from "./listing";
+import type { Module } from "./modules";
 import { isPrivateChange } from "./private-change";
+import { isAtLeast } from "./versions";
 
-const { dirname } = posix;
+const { basename, dirname } = posix;
 const MAX_PARALLEL_BUILDS = 4;
-
-/** The files to compile: those of the changed packages, and of all that import them. */
-function affectedFiles(
-  layout: Layout,
-  changed: string[],
-  others: Map<string, GoFile>,
-  isPrivate: boolean,
-): GoFile[] {
-  const folders = new Set<string>();
-  const imported = new Set<string>();
-  const programs: GoFile[] = [];
-  const include = (file: GoFile): unknown =>
-    layout.standsAlone(file) ? programs.push(file) : folders.add(file.folder);
-  for (const path of changed) {
-    if (!path.endsWith(".go") || isVendored(path))
-      for (const folder of layout.governedBy(path)) imported.add(folder);
-    if (!path.endsWith(".go")) continue;
-    const file = layout.file(path);
-    if (file) include(file);
-    const versions = [file, others.get(path)].filter((version) => version !== undefined);
-    if (versions.every((version) => layout.standsAlone(version))) continue;
-    (isPrivate || path.endsWith("_test.go") ? folders : imported).add(dirname(path));
-  }
-  layout.dependents(imported).forEach(include);
-  const packaged = [...new Set([...folders, ...imported])].flatMap((folder) => layout.filesIn(folder));
-  return [...packaged.filter((file) => !layout.standsAlone(file)), ...new Set(programs)];
-}
-
-/** Narrows another configuration's build to the packages that differ from the host's, and their importers. */
-function narrowed(go: Go, layout: Layout, builds: Build[]): Build[] {
-  const { targets } = go;
-  return builds.map((build) => {
-    if (build.isProgram || build.configuration === targets.host) return build;
-    const differing = builds
-      .filter((other) => other.configuration === build.configuration)
-      .flatMap((other) => other.files.filter((file) => !targets.builds(targets.host, file.constraint)));
-    const importers = layout.dependents(differing.filter((file) => !file.isTest).map((file) => file.folder));
-    const folders = new Set([...differing, ...importers].map((file) => file.folder));
-    return { ...build, files: build.files.filter((file) => folders.has(file.folder)) };
-  });
-}
+/** What code for a later release may use, and this one lacks. */
+const MAY_BE_NEWER =
+  /^undefined: \w+\.|no field or method|unknown field|could not import|syntax error|requires (newer )?go/i;
 
 /** The last full check of a list of changed files. Old errors are sought wherever it found errors. */
 interface LastCheck {
@@ -68,48 +39,13 @@ interface LastCheck {
   close(): void;
 }
 
-/** A configuration counts if a file had it before or has it after, so that removing `a_windows.go` is checked. */
-function otherVersions(workspace: Workspace, other: Workspace, changed: string[]): Map<string, GoFile> {
-  const versions = new Map<string, GoFile>();
-  for (const path of changed.filter((each) => /(^|\/)[^_./][^/]*\.go$/.test(each))) {
-    const text = other.read(path);
-    if (text !== undefined && text !== workspace.read(path)) versions.set(path, readGoFile(path, text));
-  }
-  return versions;
-}
-
-function plannedBuilds(
-  go: Go,
-  layout: Layout,
-  changed: string[],
-  others: Map<string, GoFile>,
-  isPrivate: boolean,
-): Build[] {
-  const files = [...affectedFiles(layout, changed, others, isPrivate), ...others.values()];
-  const builds = narrowed(go, layout, buildsOf(layout, go.targets, files))
-    .map((build) => ({ ...build, files: build.files.filter((file) => others.get(file.path) !== file) }))
-    .filter((build) => build.files.length);
-  // A manifest is read even where it has no packages.
-  for (const path of changed.filter((each) => /(^|\/)go\.mod$/.test(each) && layout.workspace.exists(each))) {
-    const module = layout.modules.holding(dirname(path));
-    if (!builds.some((build) => build.module === module))
-      builds.push({ module, configuration: go.targets.host, files: [], isProgram: false });
-  }
-  return builds;
-}
-
-interface Result {
-  /** Of its configuration. */
-  label: string;
-  errors: Diagnostic[];
-}
-
 /** An old error on one platform must not excuse a new one on another, so a code names its configuration. */
 function merged(results: Result[], keepsRepeats: boolean): Diagnostic[] {
   const all = new Map<string, Diagnostic>();
   // The compiler and go/types put some errors in different columns.
   const firstLabels = new Map<string, string>();
-  for (const { label, errors } of results)
+  for (const { go, build, errors } of results) {
+    const label = go.targets.label(build.configuration);
     for (const error of errors) {
       const { path, line, code, message, origin } = error;
       const first = remembered(firstLabels, `${line} ${origin} ${message} ${path}`, () => label);
@@ -117,63 +53,202 @@ function merged(results: Result[], keepsRepeats: boolean): Diagnostic[] {
       const key = `${identityOf(error)} ${keepsRepeats ? label : ""}`;
       if (!all.has(key)) all.set(key, label ? { ...error, code: `${code} (${label})` } : error);
     }
+  }
   return [...all.values()];
 }
 
-/** Like `./...`, a check of a whole folder leaves out its untouched test data and vendored code. */
-function soughtAmong(changed: string[], layout: Layout, other: Workspace): string[] {
-  const pending = new Set([...layout.workspace.changed, ...other.changed]);
-  const proper = changed.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
-  return proper.length ? proper : changed;
-}
-
-/** With `only`, it compiles just what can hold an old error in those files. */
-function compileAll(
-  go: Go,
+/** Each module is built by the Go that it asks for. One that asks for a Go which is not here is left out. */
+async function plan(
+  session: Session,
   layout: Layout,
-  builds: Build[],
-  { cleanBuilds, isPrivate, hadStrays }: LastCheck,
-  only: string[] | undefined,
-): Promise<Result[]> {
-  const needed =
-    !hadStrays && only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
-  const compileOne = async (build: Build): Promise<Result> => {
-    const label = go.targets.label(build.configuration);
-    const key = `${label} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
-    const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
-    const isSkipped = only && (cleanBuilds.has(key) || (needed && !files.length));
-    const errors = isSkipped ? [] : await compile(go, layout, { ...build, files }, !isPrivate);
-    if (!only && !errors.length) cleanBuilds.add(key);
-    return { label, errors };
-  };
-  return inParallel(builds, compileOne, MAX_PARALLEL_BUILDS);
+  affected: Affected,
+  changed: string[],
+  final: Workspace,
+  { unproved }: CheckScope,
+): Promise<{ go: Go; build: Build }[]> {
+  const others = new Set(affected.others.values());
+  const files = [...affected.files, ...others];
+  const moduleOf = (path: string): Module => layout.modules.holding(dirname(path));
+  // A manifest is read even where it has no packages.
+  const manifests = changed.filter((path) => basename(path) === "go.mod" && layout.workspace.exists(path));
+  const modules = new Map<Go, Module[]>();
+  for (const module of new Set([...files.map(({ path }) => path), ...manifests].map(moduleOf)))
+    try {
+      append(modules, await Go.for(session, module), module);
+    } catch (error) {
+      if (!(error instanceof Inconclusive && unproved)) throw error;
+      unproved(error.gap);
+    }
+  const required = new Set(final.changed.filter((path) => final.exists(path)));
+  return [...modules].flatMap(([go, own]) => {
+    const builds = plannedBuilds(
+      go,
+      layout,
+      files.filter(({ path }) => own.includes(moduleOf(path))),
+      others,
+      required,
+    );
+    for (const module of manifests.map(moduleOf))
+      if (own.includes(module) && !builds.some((build) => build.module === module))
+        builds.push({ module, configuration: go.targets.host, files: [], isProgram: false });
+    return builds.map((build) => ({ go, build }));
+  });
 }
 
-export async function check(
-  { workspace, session }: Context,
-  { changed, only, warn }: CheckScope,
-): Promise<Diagnostic[]> {
-  const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
-  const last = await session.resource<LastCheck>(`go check ${changed.join("\0")}`, async () => ({
+/** Keeps the errors that count in this build, and says what each proves. */
+function weighed(
+  { go, build, errors }: Result,
+  layout: Layout,
+  { embedders }: Affected,
+  final: Workspace,
+): Diagnostic[] {
+  const { host, minorVersion } = go.targets;
+  const { release = minorVersion } = build.configuration;
+  const isHosts = (path: string): boolean =>
+    build.files.some((file) => file.path === path && go.targets.builds(host, file.constraint));
+  const isRetired = release < minorVersion && !isAtLeast(`1.${release}.99`, build.module.version ?? "1.0");
+  const changed = new Set(final.changed);
+  const embedsIn = (workspace: Workspace, path: string): string =>
+    String(workspace.read(path)?.match(/\/\/go:embed.*/g) ?? "");
+  const embedding = [
+    ...embedders,
+    ...final.changed.filter(
+      (path) => path.endsWith(".go") && embedsIn(final, path) !== embedsIn(final.original, path),
+    ),
+  ];
+  return errors.flatMap((error) => {
+    const { path, message } = error;
+    // Nobody builds for a release that go.mod rules out, so only the changed files for it are judged.
+    if (isRetired && (isHosts(path) || !changed.has(path))) return [];
+    // A file under `//go:build tools` imports commands only to keep them in go.mod.
+    const command = /import "(.*)" is a program, not an importable package/.exec(message)?.[1];
+    if (
+      command &&
+      !isHosts(path) &&
+      layout.file(path)?.imports.some((each) => each.path === command && each.name === "_")
+    )
+      return [];
+    // Go stops at a package's first bad pattern.
+    if (message.startsWith("pattern ") && embedding.some((file) => dirname(file) === dirname(path)))
+      return { ...error, hidesErrors: true };
+    if (release <= minorVersion || !MAY_BE_NEWER.test(message)) return error;
+    return {
+      ...error,
+      gap: {
+        cause: `${path}:${error.line} may need Go 1.${release}: ${message}`,
+        remedy: `install Go 1.${release}`,
+      },
+    };
+  });
+}
+
+/** Whether a changed manifest or vendored file decides what the module's imports mean. */
+function isRelinked({ workspace }: Layout, { folder, work, sources }: Module): boolean {
+  const homes = new Set([folder, dirname(work ?? `${folder}/go.mod`), ...sources.map(([, at]) => at)]);
+  return workspace.changed.some(
+    (path) =>
+      (isManifest(path) || isVendored(path)) &&
+      homes.has(dirname(path.replace(/(?<=^|\/)vendor\/.*/, "go.mod"))),
+  );
+}
+
+/** Test data is the tests' own business unless a package imports it. Some of it is broken on purpose. */
+function isFixture(layout: Layout, path: string): boolean {
+  const home = dirname(path);
+  if (!/(^|\/)testdata\//.test(path) || layout.folders.includes(home)) return false;
+  return !(
+    isManifest(path) && layout.folders.some((folder) => layout.modules.holding(folder).folder === home)
+  );
+}
+
+export async function check(context: Context, scope: CheckScope): Promise<Diagnostic[]> {
+  const { session } = context;
+  const { only, warn } = scope;
+  const aliases = await aliasesOf(context.workspace, [
+    ...new Set([...scope.changed, ...context.workspace.changed]),
+  ]);
+  const workspace = context.workspace.withStates(
+    [...aliases].map(([alias, path]) => [alias, context.workspace.state(path)]),
+  );
+  const layout = await Layout.ofBuild(workspace);
+  const last = await session.resource<LastCheck>(`go check ${scope.changed.join("\0")}`, async () => ({
     cleanBuilds: new Set(),
     isPrivate: false,
     close() {},
   }));
+  const final = (only && last.workspace) || workspace;
+  const other = (only && last.workspace) || workspace.original;
+  const reached = [...aliases].filter(
+    ([alias, path]) => scope.changed.includes(path) && layout.folders.includes(dirname(alias)),
+  );
+  const all = [...scope.changed, ...reached.map(([alias]) => alias)];
+  const pending = new Set([...workspace.changed, ...other.changed]);
+  const fixtures = all.filter((path) => pending.has(path) && isFixture(layout, path));
+  // Like `./...`, a check of a whole folder leaves out its untouched test data and vendored code.
+  const proper = all.filter((path) => pending.has(path) || !layout.isSkipped(dirname(path)));
+  const changed = (proper.length ? proper : all).filter((path) => !fixtures.includes(path));
   if (!only) {
     let isPrivate = true;
-    for (const path of changed) isPrivate &&= await isPrivateChange(layout, path);
+    for (const path of all) isPrivate &&= await isPrivateChange(layout, path);
     Object.assign(last, { workspace, isPrivate, cleanBuilds: new Set() });
   }
-  const other = (only && last.workspace) || workspace.original;
-  const sought = soughtAmong(changed, layout, other);
-  const builds = plannedBuilds(go, layout, sought, otherVersions(workspace, other, changed), last.isPrivate);
-  const results = await compileAll(go, layout, builds, last, only);
-  if (!only) last.hadStrays = results.some(({ errors }) => errors.some(({ origin }) => origin));
-  const built = new Set(builds.flatMap(({ files }) => files.map((file) => file.path)));
-  const unbuilt = sought.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path));
-  for (const path of unbuilt) warn?.(`${path} is in no build, so only its syntax was checked`, "syntax");
+
+  const affected = await affectedBy(layout, other, changed, all, last.isPrivate);
+  const needed =
+    !last.hadStrays && only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
+  const edits = only || !workspace.changed.length ? undefined : editsOf(workspace);
+  const hasHeaders = workspace.changed.some((path) => affected.includers.has(path));
+  // With `only`, it compiles just what can hold an old error in those files.
+  const compileOne = async ({ go, build }: { go: Go; build: Build }): Promise<Result[]> => {
+    const key = `${go.targets.label(build.configuration)} ${build.isProgram ? build.files[0]?.path : build.module.folder}`;
+    const files = build.files.filter((file) => needed?.has(file.folder) ?? true);
+    if (only && (last.cleanBuilds.has(key) || (needed && !files.length))) return [];
+    const change = edits && { ...edits, Relinked: isRelinked(layout, build.module) };
+    const result = {
+      go,
+      build,
+      ...(await compile(go, layout, { ...build, files }, { hasTests: !last.isPrivate, hasHeaders, change })),
+    };
+    result.errors = weighed(result, layout, affected, final);
+    if (!only && !result.errors.length) last.cleanBuilds.add(key);
+    return [result];
+  };
+  // The code as it was may ask for a Go that is not here. It then has no old errors to show.
+  const planned = await plan(
+    session,
+    layout,
+    affected,
+    changed,
+    final,
+    only && last.workspace ? { ...scope, unproved() {} } : scope,
+  );
+  const results = (await inParallel(planned, compileOne, MAX_PARALLEL_BUILDS)).flat();
+  for (const error of results.flatMap(({ errors }) => errors)) {
+    const path = realPath(workspace, error.path);
+    if (!only && (error.origin || path !== error.path)) last.hadStrays = true;
+    error.path = path;
+  }
+
+  const built = new Set(planned.flatMap(({ build }) => build.files.map((file) => file.path)));
+  const unbuilt = only
+    ? changed.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path))
+    : await reportCoverage(layout, affected, results, changed, scope);
+  const sources = fixtures.filter((path) => !only && workspace.exists(path) && !affected.includers.has(path));
+  const broken = await syntaxErrors(
+    session,
+    workspace,
+    sources.filter((path) => path.endsWith(".go")),
+  );
+  for (const path of sources) {
+    const error = broken.find((each) => each.path === path);
+    if (!path.endsWith(".go") && affected.embedders.length) continue;
+    warn?.(
+      `${path} is test data that no build compiles${error ? `, and line ${error.line} does not parse` : ""}`,
+      "syntax",
+    );
+  }
   return [
     ...merged(results, Boolean(only && last.workspace)),
-    ...(await syntaxErrors(go, workspace, unbuilt)),
+    ...(await syntaxErrors(session, workspace, unbuilt)),
   ];
 }

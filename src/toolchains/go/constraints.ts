@@ -6,6 +6,8 @@ export interface Configuration {
   arch: string;
   hasCgo: boolean;
   tags: string[];
+  /** The minor version whose release tags are set, if it is not the compiler's own. */
+  release?: number;
 }
 
 export interface Constraint {
@@ -25,6 +27,11 @@ const ALSO_MATCHES: Record<string, string> = { android: "linux", illumos: "solar
 const TAG = /[\p{L}\p{N}_.]+/gu;
 /** The search is exponential in the number of a file's own tags. */
 const MAX_FREE_TAGS = 10;
+/** These change the standard library, which takes a minute to compile again. */
+const REBUILDS = /^(race|[am]san|boringcrypto|goexperiment\..*)$/;
+
+/** The N of a tag `go1.N`. */
+export const releaseOf = (tag: string): number => Number(/^go1\.(\d+)$/.exec(tag)?.[1]);
 
 function evaluate(tokens: string[], isSet: (tag: string) => boolean): boolean {
   let at = 0;
@@ -71,36 +78,46 @@ export class Targets {
     readonly host: Configuration,
     /** As `os/arch`. */
     private readonly platforms: string[],
-    private readonly minorVersion: number,
+    readonly minorVersion: number,
   ) {}
 
   isNative({ os, arch }: Configuration): boolean {
     return os === this.host.os && arch === this.host.arch;
   }
 
-  /** How it differs from the host's, such as `windows/amd64` or `-tags=e2e`. */
-  label(configuration: Configuration): string {
-    const { os, arch, hasCgo, tags } = configuration;
-    const native = hasCgo === this.host.hasCgo ? "" : "CGO_ENABLED=0";
-    const added = tags.slice(this.host.tags.length).join(",");
-    return `${this.isNative(configuration) ? native : `${os}/${arch}`} ${added && `-tags=${added}`}`.trim();
+  /** Whether the compiler has its standard library at hand. If not, go/types is far quicker. */
+  isQuickToCompile(configuration: Configuration): boolean {
+    const added = configuration.tags.slice(this.host.tags.length);
+    return this.isNative(configuration) && !added.some((tag) => REBUILDS.test(tag));
   }
 
-  builds({ os, arch, hasCgo, tags }: Configuration, constraint: Constraint): boolean {
+  /** How it differs from the host's, such as `windows/amd64` or `-tags=e2e`. */
+  label(configuration: Configuration): string {
+    const { os, arch, hasCgo, tags, release } = configuration;
+    const native = hasCgo === this.host.hasCgo ? "" : `CGO_ENABLED=${Number(hasCgo)}`;
+    const added = tags.slice(this.host.tags.length).join(",");
+    const platform = this.isNative(configuration) ? native : `${os}/${arch}`;
+    return [platform, added && `-tags=${added}`, release !== undefined && `go1.${release}`]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  builds(
+    { os, arch, hasCgo, tags, release = this.minorVersion }: Configuration,
+    constraint: Constraint,
+  ): boolean {
     return constraint.holds((tag) => {
       if (tag === "cgo") return hasCgo;
       if (tag === "unix") return UNIX_SYSTEMS.has(os);
-      if (tag.startsWith("go1.")) return Number(tag.slice(4)) <= this.minorVersion;
+      if (tag.startsWith("go1.")) return releaseOf(tag) <= release;
       return [os, arch, ALSO_MATCHES[os], "gc", ...tags].includes(tag);
     });
   }
 
   /** The configuration nearest to the host's that meets the constraint. */
-  satisfying(constraint: Constraint): Configuration | undefined {
+  satisfying(constraint: Constraint, release?: number): Configuration | undefined {
     const isFree = (tag: string): boolean =>
-      !SYSTEMS.has(tag) &&
-      !ARCHITECTURES.has(tag) &&
-      !/^(cgo|unix|gc|gccgo|go1\..*|goexperiment\..*)$/.test(tag);
+      !SYSTEMS.has(tag) && !ARCHITECTURES.has(tag) && !/^(cgo|unix|gc|gccgo|go1\..*)$/.test(tag);
     const tagSets: string[][] = [[]];
     for (const tag of constraint.tags.filter(isFree).slice(0, MAX_FREE_TAGS))
       tagSets.push(...tagSets.map((set) => [...set, tag].sort()));
@@ -108,10 +125,21 @@ export class Targets {
     const bases = this.bases();
     for (const added of tagSets)
       for (const base of bases) {
-        const configuration = { ...base, tags: [...base.tags, ...added] };
+        const configuration = { ...base, tags: [...base.tags, ...added], release };
         if (this.builds(configuration, constraint)) return configuration;
       }
     return undefined;
+  }
+
+  /** The same among other releases of Go, the nearest first. */
+  satisfyingInAnotherRelease(constraint: Constraint): Configuration | undefined {
+    const distance = (release: number): number => Math.abs(release - this.minorVersion);
+    const bounds = constraint.tags.map(releaseOf).filter((release) => release > 0);
+    return bounds
+      .flatMap((release) => [release, release - 1])
+      .sort((a, b) => distance(a) - distance(b))
+      .map((release) => this.satisfying(constraint, release))
+      .find(Boolean);
   }
 
   private bases(): Configuration[] {
@@ -122,9 +150,7 @@ export class Targets {
       .map((platform) => platform.split("/") as [string, string])
       .map(([os, arch]) => ({ os, arch, hasCgo: false, tags: host.tags }))
       .sort((a, b) => distance(a) - distance(b));
-    const withCgo = others
-      .filter((other) => !this.isNative(other))
-      .map((other) => ({ ...other, hasCgo: true }));
-    return [host, ...others, ...withCgo];
+    const withCgo = others.map((other) => ({ ...other, hasCgo: true }));
+    return [host, { ...host, hasCgo: !host.hasCgo }, ...others, ...withCgo];
   }
 }

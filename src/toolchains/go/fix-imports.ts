@@ -1,4 +1,5 @@
 // The compiler says which imports are unused or missing, and whether a candidate fits.
+import { dirname } from "node:path";
 import { editsBetween, type TextEdit } from "../../base/edits";
 import { Refusal } from "../../base/errors";
 import { Lines } from "../../base/lines";
@@ -49,12 +50,13 @@ export async function fixImports(
   path: string,
 ): Promise<{ edits: TextEdit[]; warnings: string[] }> {
   const { workspace, session } = context;
-  const [go, layout] = await Promise.all([Go.of(session), Layout.of(workspace)]);
+  const layout = await Layout.of(workspace);
+  const go = await Go.for(session, layout.modules.holding(dirname(path)));
   const file = layout.file(path);
   const [build] = buildsOf(layout, go.targets, file ? [file] : []);
   if (!file || !build) throw new Refusal(`no build compiles ${path}, so its imports cannot be resolved`);
   const lines = new Lines(workspace.text(path));
-  const allErrors = await compile(go, layout, build);
+  const { errors: allErrors } = await compile(go, layout, build);
   const blocking = allErrors.find((error) => error.hidesErrors);
   if (blocking) throw new Refusal(`${blocking.path}:${blocking.line}: ${blocking.message}; fix that first`);
 
@@ -69,7 +71,9 @@ export async function fixImports(
   const known = new Set(allErrors.map((error) => error.message));
   const fits = async (candidate: Import): Promise<boolean> => {
     const tried = workspace.with({ files: new Map([[path, { edits: await editsAdding([candidate]) }]]) });
-    return (await compile(go, await Layout.of(tried), build)).every((error) => known.has(error.message));
+    return (await compile(go, await Layout.of(tried), build)).errors.every((error) =>
+      known.has(error.message),
+    );
   };
 
   const missing = missingNames(errors, lines);

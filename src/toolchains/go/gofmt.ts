@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { requireTool, run } from "../../base/processes";
+import type { Session } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
 import type { Diagnostic, Formatter } from "../toolchain";
 import { Go, outputOf } from "./command";
@@ -19,8 +20,13 @@ export const format: Formatter = async ({ workspace, session }, path, text) => {
   return code === 0 ? stdout : undefined;
 };
 
-export async function syntaxErrors(go: Go, workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
+export async function syntaxErrors(
+  session: Session,
+  workspace: Workspace,
+  paths: string[],
+): Promise<Diagnostic[]> {
   if (!paths[0]) return [];
+  const go = await Go.of(session);
   const overlay = go.overlay(workspace);
   const files = paths.map((path) => overlay[workspace.absolute(path)] ?? workspace.absolute(path));
   const finished = await run(gofmt(go), ["-e", "-l", ...files], { cwd: workspace.root });

@@ -1,7 +1,7 @@
 // gopls sees one module in one configuration at a time, so each build gets its own.
 
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { MissingTool, Refusal } from "../../base/errors";
 import { findTools } from "../../base/processes";
@@ -46,7 +46,7 @@ export async function findGopls(session: Session): Promise<string> {
 /** A server that shows the build's files and the pending changes. It lasts until the next call. */
 export async function serverFor({ session }: Context, layout: Layout, build: Build): Promise<LanguageServer> {
   const { workspace } = layout;
-  const go = await Go.of(session);
+  const go = await Go.for(session, build.module);
   const { running } = await session.resource("gopls", async () => new Servers());
   const cwd = go.folderFor(workspace, build.module);
   const env = go.environment(layout, build.module, build.configuration);
@@ -87,7 +87,8 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
 export async function serverForFile(context: Context, path: string): Promise<LanguageServer> {
   const layout = await Layout.of(context.workspace);
   const file = layout.file(path);
-  const [build] = buildsOf(layout, (await Go.of(context.session)).targets, file ? [file] : []);
+  const { targets } = await Go.for(context.session, layout.modules.holding(dirname(path)));
+  const [build] = buildsOf(layout, targets, file ? [file] : []);
   if (!build) throw new Refusal(`no build compiles ${path}, so gopls knows no types in it; use edit`);
   return serverFor(context, layout, build);
 }

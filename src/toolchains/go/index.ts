@@ -4,7 +4,8 @@ import { INSTALL_GO, INSTALL_GOPLS } from "./tools";
 export const go: Toolchain = {
   name: "go",
   sources: /\.go$/,
-  inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$/,
+  inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$|\.s$/,
+  assets: async (workspace, paths) => (await import("./assets")).assets(workspace, paths),
   programs: [
     { name: "go", neededFor: "the gate", howToInstall: INSTALL_GO, versionArguments: ["version"] },
     {

@@ -1,12 +1,14 @@
 // A workspace's modules, folders and imports, read from the text so that every build configuration counts.
-import { readdirSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../../base/errors";
 import { append, remembered } from "../../base/maps";
 import { isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { type Constraint, constraintOf } from "./constraints";
+import { realPath } from "./links";
 import { type Module, Modules } from "./modules";
+import { type Borrowed, borrowedBy } from "./worktree";
 
 const { basename, dirname, join } = posix;
 
@@ -48,24 +50,64 @@ export class Layout {
   private readonly contents = new Map<string, GoFile[]>();
   private importers: Map<string, GoFile[]> | undefined;
   /** The folders that `./...` matches in some module. */
-  readonly folders: string[];
+  folders: string[];
 
   private constructor(
     readonly workspace: Workspace,
     paths: string[],
+    readonly borrowed: Borrowed,
   ) {
-    this.modules = new Modules(workspace);
+    this.modules = new Modules(workspace, borrowed.manifests);
     const folders = new Set(paths.filter((path) => path.endsWith(".go")).map(dirname));
     this.folders = [...folders].filter((folder) => !this.isSkipped(folder));
   }
 
   static async of(workspace: Workspace): Promise<Layout> {
-    return new Layout(workspace, await workspace.files());
+    const paths = await workspace.files();
+    return new Layout(workspace, paths, await borrowedBy(workspace, paths));
+  }
+
+  /** With the packages that are not the user's to change, but that a build compiles. */
+  static async ofBuild(workspace: Workspace): Promise<Layout> {
+    const [layout, { ignored, submodules, linked }] = await Promise.all([
+      Layout.of(workspace),
+      workspace.buildFiles(),
+    ]);
+    const { modules } = layout;
+    const foldersOf = (paths: string[]): string[] =>
+      [...new Set(paths.filter((path) => path.endsWith(".go")).map(dirname))].filter(
+        (folder) => !layout.isSkipped(folder),
+      );
+    // `./...` takes in a linked file, but not a linked folder.
+    const unlinked = foldersOf(linked).filter(
+      (folder) =>
+        realPath(workspace, folder) === folder && !lstatSync(workspace.absolute(folder)).isSymbolicLink(),
+    );
+    const folders = new Set([...layout.folders, ...foldersOf(submodules), ...unlinked]);
+    // An ignored module that nothing uses is a download or a leftover.
+    const homes = new Set([...folders].map((folder) => modules.holding(folder)));
+    const used = new Set(
+      [...homes].flatMap((module) => [module.folder, ...module.sources.map(([, at]) => at)]),
+    );
+    for (const folder of foldersOf(ignored))
+      if (used.has(modules.holding(folder).folder)) folders.add(folder);
+    // An import also reaches what `./...` leaves out.
+    for (const folder of folders)
+      for (const { path } of layout.filesIn(folder).flatMap((file) => file.imports)) {
+        const target = modules.resolve(path, folder);
+        if (target !== undefined && !target.startsWith("..")) folders.add(target);
+      }
+    layout.folders = [...folders];
+    return layout;
   }
 
   isSkipped(folder: string): boolean {
-    const inModule = posix.relative(this.modules.holding(folder).folder, folder);
-    return /(^|\/)(testdata|vendor)(\/|$)/.test(folder) || /(^|\/)[_.]/.test(inModule);
+    const module = this.modules.holding(folder);
+    const inModule = posix.relative(module.folder, folder);
+    const isIgnored = module.ignores.some((path) =>
+      `./${inModule}/`.includes(path.startsWith("./") ? `./${join(path, "/")}` : join("/", path, "/")),
+    );
+    return isIgnored || /(^|\/)(testdata|vendor)(\/|$)/.test(folder) || /(^|\/)[_.]/.test(inModule);
   }
 
   /** Generated files that git ignores are compiled too, so the folder itself is read. */
@@ -114,8 +156,14 @@ export class Layout {
   governedBy(manifest: string): string[] {
     const home = dirname(manifest.replace(/(?<=^|\/)vendor\/.*/, "go.mod"));
     const owner = this.modules.holding(home);
-    const governs = (module: Module): boolean => manifest.endsWith("go.work") || module === owner;
-    return this.folders.filter((folder) => isUnder(home, folder) && governs(this.modules.holding(folder)));
+    const governs = (module: Module): boolean =>
+      manifest.endsWith("go.work")
+        ? isUnder(home, module.folder)
+        : module.work !== undefined && module.sources.some(([, at]) => at === home);
+    return this.folders.filter((folder) => {
+      const module = this.modules.holding(folder);
+      return governs(module) || (module === owner && isUnder(home, folder));
+    });
   }
 
   private importersOf(folder: string): GoFile[] {

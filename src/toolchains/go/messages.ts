@@ -38,8 +38,7 @@ const KINDS = [
   "invalid",
   "cannot",
 ];
-const POSITIONED = /^(.+?):(\d+)(?::(\d+))?(?:\[.*?\])?: (.*)/s;
-const NOT_DOWNLOADED = /module lookup disabled by GOPROXY=off|missing go\.sum entry/;
+const POSITIONED = /^([^\n]+?):(\d+)(?::(\d+))?(?:\[.*?\])?: (.*)/s;
 
 export class Messages {
   private readonly originals: Map<string, string>;
@@ -56,19 +55,22 @@ export class Messages {
 
   /** Errors that name no file of the project go to the start of `fallback`. */
   parse(output: string, fallback: string): Diagnostic[] {
-    const entries = output.split(/\n(?=\S)/).filter((entry) => entry.trim() && !entry.startsWith("# "));
-    const parts = entries.map((entry) => POSITIONED.exec(entry)).filter((match) => match !== null);
-    const atStart = (text: string, origin: string): Diagnostic => ({
-      path: fallback,
-      line: 1,
-      column: 1,
-      origin,
-      ...this.described(text),
-    });
+    const entries = output
+      .split(/\n(?=\S)/)
+      .filter((entry) => entry.trim() && !/^(# |go: downloading )/.test(entry));
+    const positioned = entries.map((entry) => POSITIONED.exec(entry)).filter((match) => match !== null);
+    // The C compiler also prints warnings, notes and the chain of includes.
+    const parts = positioned.filter(([, , , , message = ""]) => !/^(warning|note): /.test(message));
     // A `//line` comment can name any file.
     return parts.length
-      ? parts.map((match) => this.placed(match) ?? atStart(match[0], `${match[1]}:${match[2]}`))
-      : [atStart(entries.join("\n"), "nowhere")];
+      ? parts.map(
+          (match) => this.placed(match) ?? this.atStart(fallback, match[0], `${match[1]}:${match[2]}`),
+        )
+      : [this.atStart(fallback, entries.join("\n"))];
+  }
+
+  atStart(path: string, text: string, origin: string = "nowhere"): Diagnostic {
+    return { path, line: 1, column: 1, origin, ...this.described(text) };
   }
 
   private placed([, file = "", lineText, byteColumn, message = ""]: string[]): Diagnostic | undefined {
@@ -98,6 +100,6 @@ export class Messages {
       .replace(/\s+/g, " ")
       .trim();
     const code = (KINDS.find((kind) => message.includes(kind)) ?? "compile").replaceAll(" ", "-");
-    return { code, message: NOT_DOWNLOADED.test(message) ? `${message}; run \`go mod download\`` : message };
+    return { code, message };
   }
 }

@@ -16,6 +16,11 @@ export interface Module {
   manifest?: string;
   /** The go.work that uses it. */
   work?: string;
+  /** The `go` and `toolchain` lines that govern it, without the prefix `go`. */
+  version?: string;
+  toolchain?: string;
+  /** The folders that `./...` leaves out. One that starts with `./` is relative to the module. */
+  ignores: string[];
   /** The modules that it requires directly. */
   requires: string[];
   /** Module paths and their folders, longest path first. */
@@ -23,7 +28,7 @@ export interface Module {
 }
 
 /** The arguments of each directive of one kind, whether it stands alone or in a block. */
-function directives(text: string, verb: string): string[][] {
+export function directives(text: string, verb: string): string[][] {
   const pattern = new RegExp(String.raw`^\s*${verb}\b\s*(?:\(([^)]*)\)|(.*))`, "gm");
   return [...text.replace(/\/\/.*/g, "").matchAll(pattern)]
     .flatMap(([, block, single]) => (block ?? (single as string)).split("\n"))
@@ -31,17 +36,28 @@ function directives(text: string, verb: string): string[][] {
     .filter((line) => line.length);
 }
 
+const LOCAL_PATH = /"(\.\.?(?:\/[^"]*)?)"|(?<=[\s(>])(\.\.?(?:\/[^\s)]*)?)(?=[\s)]|$)/g;
+
+/** The text of a go.work, with each relative path replaced. */
+export function withPaths(text: string, replace: (path: string) => string): string {
+  return text.replace(LOCAL_PATH, (_, quoted, bare) => JSON.stringify(replace(quoted ?? bare)));
+}
+
 export class Modules {
   private readonly byFolder = new Map<string, Module>();
 
-  constructor(private readonly workspace: Workspace) {}
+  /** `borrowed` has the texts of manifests that the main worktree supplies. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly borrowed: ReadonlyMap<string, string> = new Map(),
+  ) {}
 
   holding(folder: string): Module {
     return remembered(this.byFolder, folder, () => {
       const manifest = this.nearest(folder, "go.mod");
       const home = manifest ? dirname(manifest) : ".";
       return remembered(this.byFolder, home, () =>
-        manifest ? this.load(manifest) : { folder: home, requires: [], sources: [] },
+        manifest ? this.load(manifest) : { folder: home, ignores: [], requires: [], sources: [] },
       );
     });
   }
@@ -67,7 +83,7 @@ export class Modules {
   }
 
   read(path: string): string | undefined {
-    if (!path.startsWith("../")) return this.workspace.read(path);
+    if (!path.startsWith("../")) return this.workspace.read(path) ?? this.borrowed.get(path);
     return attempt(() => readFileSync(this.workspace.absolute(path), "utf8"));
   }
 
@@ -84,7 +100,9 @@ export class Modules {
   private load(manifest: string): Module {
     const folder = dirname(manifest);
     const listed = (path: string, verb: string): string[][] => directives(this.read(path) ?? "", verb);
-    const nearestWork = process.env.GOWORK === "off" ? undefined : this.nearest(folder, "go.work");
+    const { GOWORK = "" } = process.env;
+    const named = GOWORK.startsWith("/") ? this.relative(".", GOWORK) : undefined;
+    const nearestWork = GOWORK === "off" ? undefined : (named ?? this.nearest(folder, "go.work"));
     const used = nearestWork
       ? listed(nearestWork, "use").map(([path]) => this.relative(dirname(nearestWork), path as string))
       : [];
@@ -98,6 +116,19 @@ export class Modules {
     ]) as Module["sources"];
     const direct = (this.read(manifest) as string).replace(/.*\/\/ indirect/g, "");
     const requires = directives(direct, "require").map(([name]) => name as string);
-    return { folder, manifest, work, requires, sources: sources.sort(([a], [b]) => b.length - a.length) };
+    sources.sort(([a], [b]) => b.length - a.length);
+    const [version, toolchain] = ["go", "toolchain"].map(
+      (verb) => /\d.*/.exec(listed(work ?? manifest, verb)[0]?.[0] ?? "")?.[0],
+    );
+    return {
+      folder,
+      manifest,
+      work,
+      version,
+      toolchain,
+      ignores: listed(manifest, "ignore").flat(),
+      requires,
+      sources,
+    };
   }
 }

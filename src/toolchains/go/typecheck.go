@@ -1,7 +1,8 @@
 // Command typecheck checks packages from source. Unlike the compiler it goes on past a broken or missing
 // import, and needs no standard library built for the target.
 //
-// It reads a request as JSON, and prints one "file:line:column: message" for each error, as a JSON list.
+// It reads a request as JSON, and gathers one "file:line:column: message" for each error. It is compiled with
+// another file, which decides what is printed.
 package main
 
 import (
@@ -9,10 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/importer"
 	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,12 +28,20 @@ import (
 type listed struct {
 	ImportPath, Dir           string
 	GoFiles, CgoFiles, SFiles []string
+	Standard                  bool
 	ImportMap                 map[string]string
 	Module                    struct{ GoVersion string }
 	Error                     struct{ Err string }
 	// Wanted packages have their function bodies checked and their errors reported.
 	Wanted bool
+	// Quiet packages had their errors reported by the compiler.
+	Quiet bool
+	// Export is the compiler's summary, which is read in place of the source.
+	Export string
 
+	// failed has its imports that could not be had, and missing is one such at any distance.
+	failed  map[string]bool
+	missing string
 	started bool
 	checked *types.Package
 	files   []*ast.File
@@ -39,37 +50,56 @@ type listed struct {
 
 var (
 	request struct {
-		Arch     string
-		Overlay  map[string]string
-		Packages []*listed
+		Arch, Root string
+		Overlay    map[string]string
+		Packages   []*listed
+		// Edits has the changed ranges of each file, in bytes.
+		Edits map[string][][2]int
+		// Lost has each name that lost a declaration or a method, joined to its folder.
+		Lost map[string]bool
+		// Relinked is set when an import may now mean another version.
+		Relinked bool
 	}
 	byPath   = map[string]*listed{}
 	fileSet  = token.NewFileSet()
 	problems = []string{}
-	// A file that is compiled with this one may give another answer.
-	prepare = func(*listed) {}
-	answer  = func() any { return problems }
+	compiled = importer.ForCompiler(fileSet, "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(byPath[path].Export)
+	})
+	// The other file sets these.
+	prepare func(*listed)
+	answer  func() any
 	// likelyName finds "yaml" in gopkg.in/yaml.v3, and "redis" in example.com/go-redis/v9.
 	likelyName = regexp.MustCompile(`(\w+?)(?:[-.]go)?(?:[./]v\d+)?$`)
 )
+
+func (p *listed) resolve(path string) *listed {
+	if mapped, ok := p.ImportMap[path]; ok {
+		return byPath[mapped]
+	}
+	return byPath[path]
+}
 
 // Import gives a stand-in for a package that cannot be had, so that its uses are not errors too.
 func (p *listed) Import(path string) (*types.Package, error) {
 	if path == "unsafe" {
 		return types.Unsafe, nil
 	}
-	target := byPath[path]
-	if mapped, ok := p.ImportMap[path]; ok {
-		target = byPath[mapped]
-	}
+	target := p.resolve(path)
 	reason := "import cycle not allowed"
 	if target == nil {
 		reason = "not found"
+	} else if target.Export != "" {
+		return compiled.Import(target.ImportPath)
 	} else if len(target.GoFiles)+len(target.CgoFiles) == 0 {
 		reason = strings.Join(strings.Fields(target.Error.Err), " ")
 	} else if target.check(); target.checked != nil {
+		if p.missing == "" && !target.Standard {
+			p.missing = target.missing
+		}
 		return target.checked, nil
 	}
+	p.failed[path], p.missing = true, path
 	if name := likelyName.FindStringSubmatch(path); name != nil {
 		return types.NewPackage(path, name[1]), errors.New(reason)
 	}
@@ -77,7 +107,7 @@ func (p *listed) Import(path string) (*types.Package, error) {
 }
 
 func (p *listed) report(position token.Position, message string) {
-	if p.Wanted {
+	if p.Wanted && !p.Quiet {
 		problems = append(problems, fmt.Sprintf("%s: %s", position, message))
 	}
 }
@@ -129,6 +159,10 @@ func (p *listed) check() {
 		return
 	}
 	p.started = true
+	p.failed = map[string]bool{"C": true}
+	if len(p.CgoFiles) > 0 {
+		p.missing = "C"
+	}
 	config := types.Config{
 		Importer:         p,
 		FakeImportC:      true,

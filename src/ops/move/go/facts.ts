@@ -113,7 +113,7 @@ export async function sourcesOf({ session }: Context, layout: Layout, files: GoF
   const sources = new Map<string, Source>();
   for (const build of buildsOf(layout, go.targets, [...wanted.values()])) {
     if (build.files.every((file) => sources.has(file.path))) continue;
-    for (const facts of await factsIn(go, layout, build)) {
+    for (const facts of await factsIn(await Go.for(session, build.module), layout, build)) {
       const path = inProject(facts.path);
       const [file, known] = [wanted.get(path), sources.get(path)];
       if (!file) continue;
