@@ -6,6 +6,7 @@ import { go } from "../../src/toolchains/go";
 import { python } from "../../src/toolchains/python";
 import { rust } from "../../src/toolchains/rust";
 import { typescript } from "../../src/toolchains/typescript";
+import { lacks } from "../support/ops";
 import { astLens, project } from "../support/project";
 
 // Marks stand before a name: ‹a=› declares the symbol a, ‹a› uses it, and ‹a^› imports it. ‹a~› reaches it,
@@ -228,12 +229,7 @@ function unmarked(marked) {
   return { files, marks };
 }
 
-describe.each([
-  ["TypeScript and JavaScript", typescript, TYPESCRIPT],
-  ["Python", python, PYTHON],
-  ["Go", go, GO],
-  ["Rust", rust, RUST],
-])("%s", (_, toolchain, marked) => {
+function testResolver(toolchain, marked) {
   const { files, marks } = unmarked(marked);
   const declarations = marks.filter(({ kind }) => kind === "=");
   const context = { workspace: Workspace.open(realpathSync(project(files))), session: new Session() };
@@ -274,7 +270,12 @@ describe.each([
   });
 
   test("leaves the project as it was", () => expect(list()).toEqual(listing));
-});
+}
+
+describe("TypeScript and JavaScript", () => testResolver(typescript, TYPESCRIPT));
+describe("Python", () => testResolver(python, PYTHON));
+describe.skipIf(lacks("go", "gopls"))("Go", () => testResolver(go, GO));
+describe.skipIf(lacks("cargo", "rust-analyzer"))("Rust", () => testResolver(rust, RUST));
 
 test("callers has what reaches a constructor through a subclass, and names untyped uses", async () => {
   const dir = project({
