@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { execute, read, repository } from "../support/ops";
+import { lacksPython } from "../toolchains/python-program";
 import { extracted } from "./extracting";
 import { failure } from "./planning";
 
 const outputOf = (input) => execFileSync("python3", ["-S", "-"], { input, encoding: "utf8" });
 
-test.each([
+test.skipIf(lacksPython).each([
   [
     "inputs and outputs",
     "def f(a, b=2):\n>  c = a + b\n>  d = c * 2\n>  e = 1\n  return c, d\nprint(f(0), f(3))\n",

@@ -4,19 +4,20 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { moveFile, moveSymbol } from "../../src/ops/move";
 import { astLens, project } from "../support/project";
+import { lacksPython } from "../toolchains/python-program";
 import { failure, planned } from "./planning";
 
 /** Imports each module first in turn, and then runs main.py. */
 const RUN = `
-import importlib, pathlib, runpy, sys
+import glob, importlib, sys
 sys.path[:0] = [".", "src"]
 loaded = set(sys.modules)
-for path in [*map(str, pathlib.Path().glob("**/p/**/*.py")), None]:
+for path in [*glob.glob("**/p/**/*.py", recursive=True), None]:
     for name in set(sys.modules) - loaded: del sys.modules[name]
     if not path: break
     importlib.import_module(path.removeprefix("src/").removesuffix(".py").removesuffix("/__init__").replace("/", "."))
 print("main")
-runpy.run_path("main.py", run_name="__main__")
+exec(open("main.py", "rb").read(), {"__name__": "__main__", "__file__": "main.py"})
 `;
 
 function outputOf(files) {
@@ -51,7 +52,7 @@ const refuses =
     );
 
 describe("move-symbol in Python", () => {
-  it.each([
+  it.skipIf(lacksPython).each([
     [
       "comments, decorators, overloads and imports",
       {
@@ -274,7 +275,7 @@ describe("move-symbol in Python", () => {
 });
 
 describe("move-file in Python", () => {
-  it.each([
+  it.skipIf(lacksPython).each([
     [
       "every kind of importer",
       {

@@ -1,24 +1,22 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { cacheFolder } from "../../src/base/folders";
 import { Session } from "../../src/base/session";
 import { gate } from "../../src/gate/gate";
 import { filesThatSee } from "../../src/toolchains/python/affected";
 import { workspaceAfter } from "../ops/planning";
-import { execute, op, read, repository, snapshot } from "../support/ops";
-import { astLens } from "../support/project";
+import { execute, lacks, op, read, repository, snapshot } from "../support/ops";
+import { astLens, project } from "../support/project";
+import { SITE, sharedSession, VENV } from "./python-support";
 
 vi.setConfig({ testTimeout: 180_000 });
-const session = new Session();
-afterAll(() => session.close());
+const session = sharedSession();
 
 async function rejections(dir, changes) {
   const { errors } = await gate({ workspace: workspaceAfter(dir, changes), session }, { isExecuting: false });
   return errors.map(({ path, line, code }) => `${path}:${line} ${code.replace(/^syntax.*/, "syntax")}`);
 }
-
-const SITE = ".venv/lib/python3.11/site-packages";
 
 describe("a project without a configuration", () => {
   const dir = repository({
@@ -41,7 +39,7 @@ describe("a project without a configuration", () => {
 
   it.each([
     ["re.match(p, s).group(1)", ""],
-    ["import not_installed.sub", ""],
+    ["import not_installed.sub", "reportMissingImports"],
     ["s = 1; s.upper()", ""],
     ["re.unheard_of", ""],
     ["nowhere  # type: ignore", ""],
@@ -120,6 +118,7 @@ describe("a project without a configuration", () => {
 
 describe("a project with a configuration", () => {
   const dir = repository({
+    ...VENV,
     "base.json": '{ "reportCallIssue": false, // comment\n "pythonVersion": "3.12" }',
     "pyrightconfig.json": '{ "extends": "base.json", "include": ["pkg"] }',
     "pkg/a.py": "def f(x: int) -> int:\n    return x\n",
@@ -128,7 +127,7 @@ describe("a project with a configuration", () => {
 
   it.each([
     [{ "pkg/a.py": ["return x", 'return "x"'] }, ["pkg/a.py:2 reportReturnType"]],
-    [{ "pkg/a.py": ["def", "import not_installed\ntype T = int\ndef"] }, []],
+    [{ "pkg/a.py": ["def", "type T = int\ndef"] }, []],
     [{ "pkg/a.py": ["x: int", "x: int, y: int"] }, ["tests/t.py:2 reportCallIssue"]],
     [{ "tests/t.py": ["f(1)", 'f("1")'] }, []],
     [
@@ -216,7 +215,7 @@ describe("a change to some of a module's names", () => {
       Object.entries({ __init__: "", a, b, user }).map(([file, text]) => [`p_${name}/${file}.py`, text]),
     ),
   );
-  const dir = repository(files);
+  const dir = repository({ ...VENV, ...files });
 
   it.each(cases)("reaches a user by way of %s", async (name, [, change]) => {
     const path = `p_${name}/a.py`;
@@ -238,6 +237,9 @@ describe("a change to some of a module's names", () => {
 
 describe("calls on values of unknown type", () => {
   const dir = repository({
+    ...VENV,
+    "link.py":
+      "class Link:\n    def unlink(self): ...\n    def keep(self): ...\ndef drop(link):\n    link.unlink()\n",
     "lib.py": `def cached(wrapper):
     def info(): ...
     if wrapper:
@@ -300,21 +302,14 @@ def use(x, rest):
   });
 
   it("warns of a call beside a method that is gone, though a library has its name", async () => {
-    const text =
-      "class Link:\n    def unlink(self): ...\n    def keep(self): ...\ndef drop(link):\n    link.unlink()\n";
-    const workspace = workspaceAfter(repository({ "a.py": text }), {
-      "a.py": ["    def unlink(self): ...\n", ""],
-    });
-    const own = new Session();
-    const { warnings } = await gate({ workspace, session: own }, { isExecuting: false }).finally(() =>
-      own.close(),
-    );
-    expect(warnings).toEqual([expect.stringContaining("Link.unlink in a.py is gone: a.py:4")]);
+    const workspace = workspaceAfter(dir, { "link.py": ["    def unlink(self): ...\n", ""] });
+    const { warnings } = await gate({ workspace, session }, { isExecuting: false });
+    expect(warnings).toEqual([expect.stringContaining("Link.unlink in link.py is gone: link.py:4")]);
   });
 });
 
 it("answers from the cache without a server, unless that is corrupt", async () => {
-  const dir = repository({ "a.py": "def f(): ...\n", "b.py": "from a import f\nf()\nnowhere\n" });
+  const dir = repository({ ...VENV, "a.py": "def f(): ...\n", "b.py": "from a import f\nf()\nnowhere\n" });
   const attempt = async () => {
     const own = new Session();
     const resource = vi.spyOn(own, "resource");
@@ -329,23 +324,28 @@ it("answers from the cache without a server, unless that is corrupt", async () =
     [[2], false],
   ]);
   const folder = join(cacheFolder(), "python");
-  for (const file of readdirSync(folder).map((name) => join(folder, name)))
+  for (const file of readdirSync(folder)
+    .filter((name) => name !== "code")
+    .map((name) => join(folder, name)))
     writeFileSync(file, readFileSync(file, "utf8").replaceAll('"line":1', '"line":0'));
   expect(await attempt()).toEqual([[2], true]);
 });
 
-it("sees another search path of Python's, and a library that changes there", async () => {
-  const dir = repository({ "a.py": "import library\n# END\n" });
-  const [lax, strict] = ["", "n"].map((list) => repository({ "library.py": `def f(${list}): ...\n` }));
-  onTestFinished(() => vi.unstubAllEnvs());
-  const accepts = async (path) => {
-    vi.stubEnv("PYTHONPATH", path);
-    return (await op(dir, ["edit", "a.py", "--old", "# END", "--new", "library.f()"])).code === 0;
-  };
-  expect([await accepts(lax), await accepts(strict)]).toEqual([true, false]);
-  writeFileSync(join(lax, "library.py"), "def f(n): ...\n");
-  expect(await accepts(lax)).toBe(false);
-});
+it.skipIf(lacks("python3"))(
+  "sees another search path of Python's, and a library that changes there",
+  async () => {
+    const dir = repository({ "a.py": "import library\n# END\n" });
+    const [lax, strict] = ["", "n"].map((list) => project({ "library.py": `def f(${list}): ...\n` }));
+    onTestFinished(() => vi.unstubAllEnvs());
+    const accepts = async (path) => {
+      vi.stubEnv("PYTHONPATH", path);
+      return (await op(dir, ["edit", "a.py", "--old", "# END", "--new", "library.f()"])).code === 0;
+    };
+    expect([await accepts(lax), await accepts(strict)]).toEqual([true, false]);
+    writeFileSync(join(lax, "library.py"), "def f(n): ...\n");
+    expect(await accepts(lax)).toBe(false);
+  },
+);
 
 it.each([true, false])(
   "uses a kept answer only while every file is as it was (lasting: %s)",
@@ -353,6 +353,7 @@ it.each([true, false])(
     const current = new Session(isLasting);
     onTestFinished(() => current.close());
     const dir = repository({
+      ...VENV,
       ".gitignore": "hidden.py\n",
       "a.py": "import b, hidden\nb.f()\n# END\n",
       "b.py": "def f(): ...\ndef g(): ...\n",
@@ -378,7 +379,9 @@ it.each([true, false])(
       ["a.py", "import b\nb.f()\n", needsArgument, false],
     ]) {
       writeFileSync(join(dir, path), text);
-      expect([await accepts(changes), await accepts(changes)], text).toEqual([expected, expected]);
+      expect(await accepts(changes), text).toBe(expected);
+      // Errors that might quote the ignored file are not kept, so only an acceptance can be asked for again.
+      if (expected) expect(await accepts(changes), text).toBe(true);
     }
   },
 );
@@ -405,13 +408,13 @@ it("checks a monorepo whose configuration would not fit on a command line", asyn
     [`${folder}/pyproject.toml`, ""],
     [`${folder}/src/m${i}.py`, "x = 1\n"],
   ]);
-  const dir = repository({ ...Object.fromEntries(files), "a.py": "from m39 import x\n" });
+  const dir = repository({ ...VENV, ...Object.fromEntries(files), "a.py": "from m39 import x\n" });
   expect(await rejections(dir, { [`${folders[39]}/src/m39.py`]: ["x", "y"] })).toEqual([
     "a.py:1 reportAttributeAccessIssue",
   ]);
 });
 
 it("prints the current errors", async () => {
-  const { stdout, code } = await astLens(repository({ "a.py": "nowhere\n" }), "check");
+  const { stdout, code } = await astLens(repository({ ...VENV, "a.py": "nowhere\n" }), "check");
   expect([code, stdout]).toEqual([1, expect.stringContaining("a.py:1:1")]);
 });

@@ -1,15 +1,14 @@
-import { afterAll, beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { applyEdits } from "../../src/base/edits";
-import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { fixImports } from "../../src/toolchains/python/fix-imports";
 import { format } from "../../src/toolchains/python/format";
 import { execute, lacks, read, repository } from "../support/ops";
 import { programs, project } from "../support/project";
+import { sharedSession } from "./python-support";
 
 vi.setConfig({ testTimeout: 180_000 });
-const session = new Session();
-afterAll(() => session.close());
+const session = sharedSession();
 
 const TIDIED = [
   [

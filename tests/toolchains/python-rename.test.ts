@@ -1,13 +1,12 @@
-import { afterAll, expect, it, vi } from "vitest";
-import { Session } from "../../src/base/session";
+import { expect, it, vi } from "vitest";
 import { Workspace } from "../../src/base/workspace";
 import { withEdits } from "../../src/toolchains/capture";
 import { rename } from "../../src/toolchains/python/rename";
 import { execute, op, repository, snapshot } from "../support/ops";
+import { sharedSession } from "./python-support";
 
 vi.setConfig({ testTimeout: 180_000 });
-const session = new Session();
-afterAll(() => session.close());
+const session = sharedSession();
 
 // `§` marks each name that a rename of that name must change.
 const MARKED = {

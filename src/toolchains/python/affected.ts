@@ -9,7 +9,7 @@ import { type Statement, statementsOf, wordsOf } from "./statements";
 const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\([^()]*\)|[^\n;]*)/gu;
 
 /** The modules that a file may import: `a/b` for an absolute import, and `/folder/a/b` for a relative one. */
-function importsOf(path: string, text: string): string[] {
+export function importsOf(path: string, text: string): string[] {
   const code = text.replace(/#.*/g, "").replace(/\\\r?\n/g, " ");
   return [...code.matchAll(IMPORT)].flatMap(([, from, list = ""]) => {
     const names = list.split(",").flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item) ?? []);
@@ -22,6 +22,23 @@ function importsOf(path: string, text: string): string[] {
   });
 }
 
+/** What `importsOf` may call a file. Any folder above it may be on the import path. */
+function namesOf(path: string): string[] {
+  const parts = modulePath(path).split("/");
+  return [posix.join("/", ...parts), ...parts.map((_, i) => parts.slice(i).join("/"))];
+}
+
+/** `paths`, and those of `sources` that they import at any distance. */
+export function withImported(workspace: Workspace, sources: string[], paths: string[]): string[] {
+  const files = new Map<string, string[]>();
+  for (const path of sources) for (const name of namesOf(path)) append(files, name, path);
+  const reached = new Set(paths);
+  for (const path of reached)
+    for (const module of importsOf(path, workspace.read(path) ?? ""))
+      for (const file of files.get(module) ?? []) reached.add(file);
+  return [...reached];
+}
+
 /** `changed`, and those of `sources` that import one of them at any distance. */
 function withImporters(workspace: Workspace, sources: string[], changed: string[]): Set<string> {
   const importers = new Map<string, string[]>();
@@ -29,9 +46,7 @@ function withImporters(workspace: Workspace, sources: string[], changed: string[
     for (const module of importsOf(path, workspace.read(path) ?? "")) append(importers, module, path);
   const reached = new Set(changed);
   for (const path of reached) {
-    const parts = modulePath(path).split("/");
-    // Any folder above it may be on the import path.
-    for (const module of [posix.join("/", ...parts), ...parts.map((_, i) => parts.slice(i).join("/"))]) {
+    for (const module of namesOf(path)) {
       for (const importer of importers.get(module) ?? []) reached.add(importer);
       importers.delete(module);
     }

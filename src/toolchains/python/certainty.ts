@@ -11,9 +11,11 @@ import { type Layout, modulePath, topLevelNames, typeshedFolder } from "./layout
 /** The rules about code that can fail when it runs. The rest are about style or the precision of types. */
 const BREAKAGE =
   /^report(ArgumentType|AssignmentType|ReturnType|(Index|Operator)Issue|GeneralTypeIssues|AbstractUsage|Optional\w+)$/;
-const WRONG_ARGUMENTS =
+export const WRONG_ARGUMENTS =
   /^(Arguments? missing for|Expected (\d+ (more )?positional|no arguments)|No parameter named|Parameter ".*" is already assigned)/;
 const STALE_EXPORT = /is specified in __all__/;
+const PRECISION = /^report(ArgumentType|AssignmentType|ReturnType|Optional\w+)$/;
+export const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
 
 export interface Finding {
   path: string;
@@ -36,7 +38,10 @@ export class OwnModules {
 
   constructor(now: Layout, before: Layout) {
     const sources = [...now.sources, ...before.sources];
-    this.topLevel = topLevelNames(sources, [...now.roots, ...before.roots]);
+    this.topLevel = topLevelNames(
+      sources,
+      [now, before].flatMap(({ roots, added }) => [...roots, ...added]),
+    );
     this.paths = new Set(sources.map(modulePath));
     this.packages = new Set(sources.filter((path) => path.endsWith("__init__.py")).map(modulePath));
     this.submodules = new Set(now.sources.map((path) => modulePath(path).split("/").slice(-2).join(".")));
@@ -56,8 +61,17 @@ export class OwnModules {
   }
 }
 
-export function isThirdPartyImport({ path, rule, message }: Finding, own: OwnModules): boolean {
-  return rule === "reportMissingImports" && !own.has(message.split('"')[1] ?? "", path);
+/** The module that an import could not find, if that is the finding. */
+export function moduleIn({ rule, message }: Omit<Finding, "path">): string | undefined {
+  return rule === "reportMissingImports" ? message.split('"')[1] : undefined;
+}
+
+/** Whether it only says that a value may not fit an annotation, which Python does not mind. */
+export function isAboutPrecision({ rule = "", message }: Finding): boolean {
+  return (
+    PRECISION.test(rule) ||
+    /^(No overloads for|Cannot assign to attribute .* is not assignable)|for "None"/.test(message)
+  );
 }
 
 /** The stubs leave out some real attributes, so this asks for a public name that is called and never set. */

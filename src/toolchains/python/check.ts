@@ -1,29 +1,23 @@
 // The Python gate.
 
 import type * as Lsp from "vscode-languageserver-protocol";
-import { holds, Lines } from "../../base/lines";
+import type { Lines } from "../../base/lines";
 import { foldersAbove } from "../../base/project";
-import { codeFrom } from "../error-code";
-import { offsetAt } from "../lsp";
-import { keyOf } from "../places";
+import { keyOf, linesOf } from "../places";
 import type { CheckScope, Context, Diagnostic } from "../toolchain";
 import { filesThatSee } from "./affected";
-import {
-  certainException,
-  type Finding,
-  type Guard,
-  guardsIn,
-  isBreakage,
-  isThirdPartyImport,
-  OwnModules,
-} from "./certainty";
+import { IGNORE_COMMENT, OwnModules } from "./certainty";
+import { type InactiveLine, inactiveLines } from "./conditions";
 import { type Environment, environmentOf } from "./environment";
+import { Gaps } from "./gaps";
+import { Grader } from "./grading";
 import { isSource, type Layout, layoutOf } from "./layout";
+import { Libraries } from "./libraries";
+import { reachOf } from "./reach";
 import { reportsOf, warmUp } from "./reports";
 import { type RuffErrors, ruffErrors } from "./syntax";
 import { misspelt, untypedCallWarnings } from "./untyped-calls";
-
-const IGNORE_COMMENT = /#\s*(type|pyright):\s*ignore/;
+import { Variants } from "./variants";
 
 interface Group {
   environment: Environment;
@@ -38,7 +32,7 @@ async function groupsOf(context: Context, layout: Layout, paths: string[]): Prom
     const [folder] = foldersAbove(path);
     if (!byFolder.has(folder)) {
       const environment = await environmentOf(context, layout, path);
-      const key = JSON.stringify([environment.config, environment.scope]);
+      const key = JSON.stringify([environment.config, environment.scope, environment.mypy?.folder]);
       if (!groups.has(key)) groups.set(key, { environment, paths: [] });
       byFolder.set(folder, groups.get(key) as Group);
     }
@@ -60,49 +54,6 @@ async function filesAtRisk(context: Context, layout: Layout, changed: string[]):
   return [...atRisk, ...reconfigured];
 }
 
-async function typeErrors(
-  reported: Lsp.Diagnostic[],
-  environment: Environment,
-  own: OwnModules,
-  path: string,
-  lines: Lines,
-  misspeltAt: Set<string>,
-): Promise<Diagnostic[]> {
-  const errors: Diagnostic[] = [];
-  let guards: Guard[] | undefined;
-  // Any name may come from a library that is not installed.
-  const hasUnknownNames = reported.some(
-    ({ code, range }) =>
-      code === "reportMissingImports" && /\bimport\s*\*/.test(lines.slice(range.start.line + 1)),
-  );
-  const isCertain = async (finding: Finding, offset: number): Promise<boolean> => {
-    // The value's type is known and lacks the method, which is nowhere else either.
-    const isTypo = finding.rule === "reportAttributeAccessIssue" && misspeltAt.has(keyOf({ path, offset }));
-    const exception = isTypo ? /AttributeError/ : certainException(finding, lines.text, own);
-    if (!exception || IGNORE_COMMENT.test(lines.slice(lines.lineAt(offset)))) return false;
-    if (hasUnknownNames && finding.rule === "reportUndefinedVariable") return false;
-    guards ??= await guardsIn(lines.text);
-    return !guards.some((guard) => holds(guard, offset) && exception.test(guard.expects));
-  };
-  for (const { code, range, message: full } of reported) {
-    const message = String(full).replace(/\s*\n\s*/g, "; ");
-    const finding = { path, rule: code?.toString(), message };
-    const isEnforced = environment.enforces(path, finding.rule);
-    if (!(isEnforced || isBreakage(finding))) continue;
-    const offset = offsetAt(lines, range.start);
-    const isUncertain =
-      isThirdPartyImport(finding, own) || !(isEnforced || (await isCertain(finding, offset)));
-    errors.push({
-      path,
-      ...lines.positionOf(offset),
-      code: finding.rule ?? codeFrom("error", message),
-      message,
-      ...(isUncertain && { isUncertain }),
-    });
-  }
-  return errors;
-}
-
 /** Each error once: ruff's word on syntax, and basedpyright's on the rest. */
 function withRuffErrors(found: Diagnostic[], { syntax, atRunTime }: RuffErrors, lines: Lines): Diagnostic[] {
   const reported = new Set(found.map(({ line, column }) => `${line}:${column}`));
@@ -112,38 +63,59 @@ function withRuffErrors(found: Diagnostic[], { syntax, atRunTime }: RuffErrors, 
   return [...syntax, ...rest, ...atRunTime.filter(isUnreported)];
 }
 
-export async function check(context: Context, { changed, only, warn }: CheckScope): Promise<Diagnostic[]> {
-  const { workspace } = context;
-  const layout = await layoutOf(workspace);
+export async function check(given: Context, scope: CheckScope): Promise<Diagnostic[]> {
+  const { only, warn, unproved } = scope;
+  const { workspace, layout, aliases } = await reachOf(given.workspace);
+  const context = { ...given, workspace };
+  const changed = [...scope.changed, ...workspace.changed.filter((path) => aliases.has(path))];
   const own = new OwnModules(layout, await layoutOf(workspace.original));
-  const isPresent = (path: string): boolean => isSource(path) && workspace.exists(path);
-  const first = only ? undefined : changed.find(isPresent);
+  const isChecked = (path: string): boolean => isSource(path) && workspace.exists(path) && !aliases.has(path);
+  const first = only ? undefined : changed.find(isChecked);
   const likely = first && (await environmentOf(context, layout, first));
   const [, wanted] = await Promise.all([
     likely && warmUp(context, layout, likely),
     only ?? filesAtRisk(context, layout, changed),
   ]);
   const edited = new Set(changed);
-  const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isPresent).sort());
-  const pending = workspace.changed.filter(isSource);
+  const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isChecked).sort());
+  const pending = given.workspace.changed.filter(isSource);
   const misspellings = await misspelt(workspace, layout.sources, pending);
   const misspeltAt = new Set(misspellings.flatMap(({ calls }) => calls.map(keyOf)));
-  const errors: Diagnostic[][] = [];
+  const all: Diagnostic[] = [];
+  // The gate looks at the old code next, which must be checked under the same settings.
+  const variants = await context.session.resource("python variants", async () => new Variants());
+  if (!only) variants.close();
   for (const { environment, paths } of groups.values()) {
+    const libraries = new Libraries(workspace, environment, own);
+    const grader = new Grader({ workspace, sources: layout.sources, own, misspeltAt }, libraries);
     const ruffErrorsIn = (path: string): Promise<RuffErrors> | undefined =>
       edited.has(path) ? ruffErrors(path, workspace.read(path) as string, environment.minor) : undefined;
     const [reports, ruffs] = await Promise.all([
       reportsOf(context, layout, environment, paths),
       Promise.all(paths.map(ruffErrorsIn)),
     ]);
+    const errors: Diagnostic[] = [];
+    const inactive: InactiveLine[] = [];
     for (const [i, path] of paths.entries()) {
-      const lines = new Lines(workspace.read(path) as string);
-      const reported = reports.get(path) as Lsp.Diagnostic[];
-      const found = await typeErrors(reported, environment, own, path, lines, misspeltAt);
-      errors.push(ruffs[i] ? withRuffErrors(found, ruffs[i], lines) : found);
+      const report = reports.get(path) as Lsp.Diagnostic[];
+      const found = await grader.errorsIn(path, report, environment);
+      errors.push(...(ruffs[i] ? withRuffErrors(found, ruffs[i], linesOf(workspace, path)) : found));
+      if (unproved) inactive.push(...(await inactiveLines(workspace, environment, path, report)));
     }
+    const isUnreported = (error: Diagnostic): boolean =>
+      !errors.some(
+        ({ path, line, column }) => path === error.path && line === error.line && column === error.column,
+      );
+    const subject = { context, layout, environment, grader };
+    const elsewhere = unproved
+      ? await variants.check(subject, inactive, unproved)
+      : await variants.repeat(subject, paths);
+    errors.push(...elsewhere.filter(isUnreported));
+    const written = paths.filter((path) => pending.includes(path));
+    all.push(
+      ...(unproved ? await new Gaps(context, layout, libraries, unproved).weigh(written, errors) : errors),
+    );
   }
-  const all = errors.flat();
   if (warn)
     for (const warning of await untypedCallWarnings(context, layout, pending, misspellings, all))
       warn(warning);

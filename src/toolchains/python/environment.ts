@@ -1,12 +1,11 @@
 // How basedpyright is set up for a file: the project's own configuration, widened to see every break.
-import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { attempt } from "../../base/errors";
-import { findTools, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
+import { type Installation, installationFor } from "./installation";
 import type { Layout } from "./layout";
+import { type Mypy, mypyFor } from "./mypy";
 import { nearest, oldestMinor, readTable, stringsIn, type Table, tableAt } from "./settings-files";
 
 /** These are on even where the project turns them off. */
@@ -18,6 +17,8 @@ export const ESSENTIAL_RULES: readonly string[] = [
   "reportCallIssue",
   "reportUnsupportedDunderAll",
 ];
+/** It is on for a project that uses mypy, which has it too. */
+export const OVERRIDE_RULE = "reportIncompatibleMethodOverride";
 export const NEWEST_MINOR = 14;
 const PATH_SETTINGS = [
   "include",
@@ -29,8 +30,6 @@ const PATH_SETTINGS = [
   "typeshedPath",
   "venvPath",
 ];
-/** It imports only what is built in, which no file of the project can shadow. */
-const DESCRIBE = "import sys; sys.stdout.write(sys.version + ascii([sys.prefix, sys.path]))";
 const NEVER_SOURCES = ["**/node_modules", "**/__pycache__", "**/.git", "**/site-packages"];
 
 export interface Environment {
@@ -38,6 +37,8 @@ export interface Environment {
   config: Table;
   /** The N of Python 3.N. */
   minor: number;
+  installation: Installation;
+  mypy: Mypy | undefined;
   /** What decides `enforces`, for comparing environments. */
   scope: unknown;
   /** Whether the project's own run of the checker would report this rule in this file. */
@@ -80,30 +81,6 @@ function configFor(workspace: Workspace, path: string): Table | undefined {
   });
 }
 
-function venvFor(workspace: Workspace, path: string, own: Table | undefined): string | undefined {
-  const isVenv = (folder: string): boolean => workspace.exists(posix.join(folder, "pyvenv.cfg"));
-  const named = own?.venv ? [posix.join(String(own.venvPath ?? "."), String(own.venv))] : [];
-  return (
-    named.find(isVenv) ??
-    nearest(path, (folder) => [".venv", "venv"].map((name) => posix.join(folder, name)).find(isVenv))
-  );
-}
-
-/** The version and search paths of the Python on PATH. Empty without one. */
-export async function pythonOnPath({ workspace, session }: Context): Promise<string> {
-  const { answer } = await session.resource("python version", async () => {
-    const find = (): string | undefined => findTools("python3")[0] ?? findTools("python")[0];
-    const program = find();
-    // A version manager's shim follows files that are not watched here.
-    const identity = (): string | undefined => attempt(() => realpathSync(find() as string));
-    const real = identity();
-    const catchUp = (): boolean => identity() === real && /python3\.\d+$/.test(real ?? "");
-    const answer = program ? (await run(program, ["-c", DESCRIBE], { cwd: workspace.root })).stdout : "";
-    return { answer, close() {}, catchUp };
-  });
-  return answer;
-}
-
 function minorIn(version: unknown): number | undefined {
   return Number(/\b3\.(\d+)/.exec(String(version))?.[1]) || undefined;
 }
@@ -113,45 +90,54 @@ function covers(specs: unknown): (path: string) => boolean {
   return globs.length ? picomatch(globs, { dot: true }) : () => false;
 }
 
-function executionEnvironments({ projects, roots }: Layout, own: Table | undefined): Table[] {
+function executionEnvironments(
+  { projects, roots, added }: Layout,
+  own: Table | undefined,
+  editable: string[],
+): Table[] {
   const declared = (Array.isArray(own?.executionEnvironments) ? own.executionEnvironments : []) as Table[];
   const implied = [...projects].map(([root, extraPaths]) => ({ root, extraPaths }));
   return [...declared, ...implied].map((entry) => ({
     ...entry,
-    extraPaths: [...new Set([entry.extraPaths, own?.extraPaths, roots].flatMap(stringsIn))],
+    extraPaths: [...new Set([entry.extraPaths, own?.extraPaths, roots, editable, added].flatMap(stringsIn))],
   }));
 }
 
 export async function environmentOf(context: Context, layout: Layout, path: string): Promise<Environment> {
   const { workspace } = context;
   const own = configFor(workspace, path);
-  const venv = venvFor(workspace, path, own);
-  const venvVersion = venv && /^version\w*\s*=.*/m.exec(workspace.read(`${venv}/pyvenv.cfg`) as string)?.[0];
+  const named = own?.venv ? posix.join(String(own.venvPath ?? "."), String(own.venv)) : undefined;
+  const installation = await installationFor(context, path, named);
+  const { venv, version, redirected } = installation;
+  const mypy = mypyFor(workspace, path, layout.roots);
   const minor =
     minorIn(own?.pythonVersion) ??
-    minorIn(venvVersion) ??
-    Math.max(
-      minorIn((await pythonOnPath(context)).split(" ")[0]) ?? NEWEST_MINOR,
-      oldestMinor(workspace, path) ?? 0,
-    );
+    Math.max(minorIn(version) ?? NEWEST_MINOR, (venv ? undefined : oldestMinor(workspace, path)) ?? 0);
   const { include, exclude, ignore, venv: _name, venvPath: _folder, ...kept } = own ?? {};
   const isOff = own?.typeCheckingMode === "off";
   const isLowered = (rule: string): boolean =>
     own?.[rule] === undefined
-      ? isOff || rule === "reportUnsupportedDunderAll"
+      ? isOff ||
+        rule === "reportUnsupportedDunderAll" ||
+        (rule === OVERRIDE_RULE && own?.typeCheckingMode === "basic")
       : own[rule] !== true && own[rule] !== "error";
   const [isIncluded, isLeftOut] = [covers(include), covers([exclude, ignore].flat())];
+  const raised = [...ESSENTIAL_RULES, ...(mypy ? [OVERRIDE_RULE] : [])];
   return {
     minor,
+    installation,
+    mypy,
     scope: own,
     enforces: (file, rule = "") =>
-      isIncluded(file) && !isLeftOut(file) && !(ESSENTIAL_RULES.includes(rule) && isLowered(rule)),
+      isIncluded(file) && !isLeftOut(file) && !(raised.includes(rule) && isLowered(rule)),
     config: {
       typeCheckingMode: own ? "standard" : "basic",
       // Without a configuration, these comments were written for another checker.
       ...(!own && { enableTypeIgnoreComments: false }),
       ...kept,
-      ...Object.fromEntries(ESSENTIAL_RULES.map((rule) => [rule, "error"])),
+      ...Object.fromEntries(raised.map((rule) => [rule, "error"])),
+      // It shows which lines were skipped.
+      ...(isLowered("reportUnreachable") || !own?.reportUnreachable ? { reportUnreachable: "hint" } : {}),
       ...(venv && { venvPath: posix.dirname(venv), venv: posix.basename(venv) }),
       pythonVersion: `3.${minor}`,
       analyzeUnannotatedFunctions: true,
@@ -159,7 +145,11 @@ export async function environmentOf(context: Context, layout: Layout, path: stri
       exclude: NEVER_SOURCES,
       // The gate makes its own comparison with the old errors.
       baselineFile: ".ast-lens-no-baseline.json",
-      executionEnvironments: executionEnvironments(layout, own),
+      executionEnvironments: executionEnvironments(
+        layout,
+        own,
+        redirected.map(([, folder]) => folder),
+      ),
     },
   };
 }

@@ -2,15 +2,17 @@
  * Starts basedpyright's server. It finds modules and its configuration by reading the disk, which open
  * documents do not change, so this lays the files that are added or removed over `fs`, in its process only.
  *
- * Its arguments are the server's script and a JSON file of entries: `[path, text]` adds a file, `[path, null]`
- * hides one, and a relative path hides the installed copies and bundled stubs of that module.
+ * Its arguments are the server's script, a JSON file, and a folder for `LOADER`. The file has Python's search paths
+ * and the entries: `[path, text]` adds a file, `[path, null]` hides one, and a relative path hides the installed
+ * copies and bundled stubs of that module.
  */
 export const LAUNCHER: string = String.raw`
 const fs = require("node:fs");
 const { basename, dirname } = require("node:path");
-const [server, entries] = process.argv.slice(1);
+const [server, setup] = process.argv.slice(1);
 // By descriptor, so that the reporter does not take it for one of the project's files.
-const files = new Map(JSON.parse(fs.readFileSync(fs.openSync(entries), "utf8")));
+const { entries, searchPaths } = JSON.parse(fs.readFileSync(fs.openSync(setup), "utf8"));
+const files = new Map(entries);
 const real = { ...fs };
 
 const children = new Map();
@@ -43,18 +45,49 @@ fs.readdirSync = (folder, options) => {
   return [...onDisk.filter((entry) => !isHidden(folder + "/" + (entry.name ?? entry))), ...added];
 };
 
-// It asks Python for its search paths more than once, and a version manager's shim is slow to start.
-const processes = require("node:child_process");
-const { execFileSync } = processes;
-const outputs = new Map();
-processes.execFileSync = (...args) => {
-  const key = JSON.stringify(args);
-  if (!outputs.has(key)) outputs.set(key, execFileSync(...args));
-  return outputs.get(key);
-};
+// It would start Python to ask for the search paths, which are known already.
+require("node:child_process").execFileSync = () => JSON.stringify({ path: searchPaths, prefix: "/" });
 
 process.argv = [process.execPath, server, "--stdio"];
-require(server);
+loadServer();
+`;
+
+/**
+ * Goes first, and defines `loadServer`. Compiling the server is much of a short run, so V8's code for it is kept,
+ * once a file has been checked and the functions for that are compiled too. V8 does not notice a corrupt copy.
+ */
+export const LOADER: string = String.raw`
+const loadServer = (() => {
+  const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = require("node:fs");
+  const { dirname, join } = require("node:path");
+  const [server, , folder] = process.argv.slice(1);
+  const hashOf = (data) => require("node:crypto").createHash("sha1").update(data).digest();
+  const { size, mtimeMs } = statSync(server);
+  const flags = process.execArgv.filter((flag) => flag.startsWith("--"));
+  const file = join(folder, hashOf(JSON.stringify([server, size, mtimeMs, process.version, flags])).toString("hex"));
+  let cachedData;
+  try {
+    const kept = readFileSync(file);
+    if (hashOf(kept.subarray(20)).equals(kept.subarray(0, 20))) cachedData = kept.subarray(20);
+  } catch {}
+  const source = "(function (require, __filename, __dirname) {" + readFileSync(server, "utf8") + "\n})";
+  const script = new (require("node:vm").Script)(source, { filename: server, cachedData });
+  let isKept = cachedData && !script.cachedDataRejected;
+  const write = process.stdout.write.bind(process.stdout);
+  process.stdout.write = (chunk, ...rest) => {
+    if (!isKept && chunk.includes('"resultId"'))
+      try {
+        isKept = true;
+        const code = script.createCachedData();
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        writeFileSync(file + process.pid, Buffer.concat([hashOf(code), code]));
+        renameSync(file + process.pid, file);
+      } catch {}
+    return write(chunk, ...rest);
+  };
+  globalThis.__rootDirectory = dirname(server) + "/";
+  return () => script.runInThisContext()(require("node:module").createRequire(server), server, dirname(server));
+})();
 `;
 
 export const SIGHTINGS = "ast-lens/sightings";

@@ -6,6 +6,7 @@ import { packageFolder } from "../../base/platform-file";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { python } from ".";
+import { addedPaths, configuredPaths } from "./search-paths";
 import { pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
 
 export const basedpyrightFolder: string = packageFolder("basedpyright");
@@ -14,7 +15,7 @@ export const standardModules: ReadonlySet<string> = new Set(
   readdirSync(join(typeshedFolder, "stdlib")).map((name) => posix.basename(name, ".pyi")),
 );
 
-const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|pyrightconfig\.json)$/;
+const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|\.?pytest\.(ini|toml)|pyrightconfig\.json)$/;
 const HOLDS_NO_IMPORT_ROOT = /(^|\/)(src|tests?|testing|fixtures|testdata|docs?|_?vendor(ed)?)(\/|$)/;
 
 export interface Layout {
@@ -23,6 +24,8 @@ export interface Layout {
   projects: Map<string, string[]>;
   /** All such folders. */
   roots: string[];
+  /** Further folders, which are on the path only while tests or scripts run. */
+  added: string[];
 }
 
 export const isSource = (path: string): boolean => python.sources?.test(path) === true;
@@ -54,8 +57,7 @@ function declaredRoots(workspace: Workspace, folder: string): string[] {
     valueAt(tool, "setuptools", "packages", "find", "where"),
     Object.values(tableAt(tool, "poetry", "packages") ?? {}).map((entry) => valueAt(entry, "from")),
     valueAt(tool, "maturin", "python-source"),
-    valueAt(tool, "pytest", "ini_options", "pythonpath"),
-    valueAt(tool, "pytest", "pythonpath"),
+    configuredPaths(workspace, folder),
     valueAt(pyright ?? tool?.basedpyright ?? tool?.pyright, "extraPaths"),
   ].flatMap(stringsIn);
 }
@@ -64,15 +66,7 @@ function declaredRoots(workspace: Workspace, folder: string): string[] {
 function impliedRoots(sources: string[]): string[] {
   const packages = new Set(sources.filter(isPackageInit).map(modulePath));
   const outermost = [...packages].filter((path) => !foldersAbove(path).some((above) => packages.has(above)));
-  const shadowing = new Set(
-    sources
-      .map(modulePath)
-      .filter((path) => standardModules.has(posix.basename(path)))
-      .map((path) => posix.dirname(path)),
-  );
-  return outermost
-    .map((path) => posix.dirname(path))
-    .filter((folder) => !HOLDS_NO_IMPORT_ROOT.test(folder) && !shadowing.has(folder));
+  return outermost.map((path) => posix.dirname(path)).filter((folder) => !HOLDS_NO_IMPORT_ROOT.test(folder));
 }
 
 export async function layoutOf(workspace: Workspace): Promise<Layout> {
@@ -97,6 +91,15 @@ export async function layoutOf(workspace: Workspace): Promise<Layout> {
       roots.filter((root) => folders.has(root)),
     );
   }
-  const roots = [...new Set([...[...projects.values()].reverse().flat(), ...impliedRoots(sources)])];
-  return { sources, projects, roots };
+  const shadowing = new Set(
+    sources
+      .map(modulePath)
+      .filter((path) => standardModules.has(posix.basename(path)))
+      .map((path) => posix.dirname(path)),
+  );
+  const harmless = (paths: string[]): string[] => paths.filter((path) => !shadowing.has(path));
+  const roots = [
+    ...new Set([...[...projects.values()].reverse().flat(), ...harmless(impliedRoots(sources))]),
+  ];
+  return { sources, projects, roots, added: harmless(addedPaths(workspace, sources)) };
 }

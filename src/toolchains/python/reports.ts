@@ -6,11 +6,13 @@ import { dirname, join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import { attempt } from "../../base/errors";
 import { cacheFolder, evictOldest, makePrivateFolder } from "../../base/folders";
+import { relativeWithin } from "../../base/project";
+import { ignoredAmong } from "../../base/project-files";
 import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import type { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
-import { type Environment, pythonOnPath } from "./environment";
+import type { Environment } from "./environment";
 import { basedpyrightFolder, isSource, type Layout } from "./layout";
 import { diagnosticsOf, entriesOf, IMPORTABLE, serverIn, sightingsOf } from "./server";
 
@@ -19,7 +21,8 @@ declare const BUILD_ID: string;
 
 /** Enough for the code before and after a change, and after some that were only planned or were rejected. */
 const KEPT_RUNS = 6;
-const ERROR_SEVERITY = 1;
+export const ERROR_SEVERITY = 1;
+export const UNREACHABLE = "reportUnreachable";
 const MAX_BYTES = 64 * 1024 * 1024;
 
 type Reports = Map<string, Lsp.Diagnostic[]>;
@@ -37,7 +40,7 @@ async function fileFor(context: Context, layout: Layout, environment: Environmen
   const key = [
     BUILD_ID,
     readFileSync(join(basedpyrightFolder, "package.json"), "utf8"),
-    await pythonOnPath(context),
+    environment.installation,
     await entriesOf(context.workspace, layout, environment),
   ];
   return join(cacheFolder(), "python", hashOf(JSON.stringify(key)));
@@ -55,10 +58,32 @@ function runsIn(file: string): Run[] {
   });
 }
 
-function save(file: string, workspace: Workspace, server: LanguageServer, reports: Reports): void {
+/** A message may quote any module that the server has read, and an ignored one's text must not be kept. */
+async function hasReadIgnored(workspace: Workspace, server: LanguageServer): Promise<boolean> {
+  const { ignored } = await workspace.buildFiles();
+  const read = sightingsOf(server).flatMap(([kind, path]) =>
+    kind === "bytes" ? relativeWithin(workspace.root, path) : [],
+  );
+  const seen = new Set([...read, ...server.documents.keys()]);
+  const listed = new Set(await workspace.original.files());
+  const unlisted = workspace.changed.filter((path) => isSource(path) && !listed.has(path));
+  return (
+    ignored.some((path) => seen.has(path)) ||
+    (unlisted.length > 0 && (await ignoredAmong(workspace.root, unlisted)).size > 0)
+  );
+}
+
+async function save(
+  file: string,
+  workspace: Workspace,
+  server: LanguageServer,
+  reports: Reports,
+): Promise<void> {
   const open = new Set([...server.documents.keys()].map((path) => workspace.absolute(path)));
+  const quotesNothing = [...reports].filter(([, report]) => report.every(({ code }) => code === UNREACHABLE));
+  const mayQuote = quotesNothing.length === reports.size || !(await hasReadIgnored(workspace, server));
   const json = JSON.stringify({
-    reports: [...reports],
+    reports: mayQuote ? [...reports] : quotesNothing,
     documents: [...server.documents].map(([path, text]) => [path, hashOf(text)]),
     disk: sightingsOf(server).filter(([kind, path]) => kind !== "bytes" || !open.has(path)),
   } satisfies Run);
@@ -91,7 +116,7 @@ export async function warmUp(context: Context, layout: Layout, environment: Envi
     await serverIn(context, layout, environment);
 }
 
-/** The errors in each of `paths`. */
+/** The errors in each of `paths`, and the code there that was skipped as unreachable. */
 export async function reportsOf(
   context: Context,
   layout: Layout,
@@ -118,9 +143,9 @@ export async function reportsOf(
     const report = await diagnosticsOf(server, path);
     fresh.set(
       path,
-      report.filter(({ severity }) => severity === ERROR_SEVERITY),
+      report.filter(({ severity, code }) => severity === ERROR_SEVERITY || code === UNREACHABLE),
     );
   }
-  save(file, workspace, server, fresh);
+  await save(file, workspace, server, fresh);
   return new Map([...known, ...fresh]);
 }

@@ -1,18 +1,19 @@
 // A basedpyright server that sees a workspace.
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import { cacheFolder } from "../../base/folders";
 import { foldersAbove } from "../../base/project";
+import { withScratchFolder } from "../../base/scratch";
 import { isFit } from "../../base/session";
 import { type Sighting, Sightings } from "../../base/sightings";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../lsp";
 import type { Context } from "../toolchain";
-import { type Environment, environmentOf, pythonOnPath } from "./environment";
-import { LAUNCHER, REPORTER, SIGHTINGS } from "./launcher";
-import { basedpyrightFolder, isSource, type Layout, layoutOf } from "./layout";
+import { type Environment, environmentOf } from "./environment";
+import { LAUNCHER, LOADER, REPORTER, SIGHTINGS } from "./launcher";
+import { basedpyrightFolder, isPackageInit, isSource, type Layout, layoutOf, modulePath } from "./layout";
 
 /** It exists only for the server. */
 const CONFIG_NAME = ".ast-lens-pyright.json";
@@ -20,6 +21,9 @@ const CONFIG_NAME = ".ast-lens-pyright.json";
 const MAX_SERVERS = 2;
 /** What can change the meaning of an import. A name without a dot may be a link to a package. */
 export const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
+
+/** Without it, the server does not report unreachable code. */
+const UNNECESSARY_TAG = 1;
 
 type Entry = [path: string, text: string | null];
 
@@ -50,7 +54,7 @@ export function sightingsOf(server: LanguageServer): Sighting[] {
   return [...(sightings.get(server)?.values() ?? [])];
 }
 
-async function start(root: string, entriesFile: string, isKept: boolean): Promise<LanguageServer> {
+async function start(root: string, setupFile: string, isKept: boolean): Promise<LanguageServer> {
   const seen = new Sightings(IMPORTABLE);
   const all = new Map<string, Sighting>();
   let onListed: () => void;
@@ -68,9 +72,10 @@ async function start(root: string, entriesFile: string, isKept: boolean): Promis
       // Its optimiser would spend a quarter of a short run on code that is soon done with. Later Nodes lack the flag.
       ...(!isKept && process.versions.node.startsWith("20.") ? ["--interrupt-budget=500000"] : []),
       "-e",
-      REPORTER + LAUNCHER,
-      join(basedpyrightFolder, "langserver.index.js"),
-      entriesFile,
+      LOADER + REPORTER + LAUNCHER,
+      join(basedpyrightFolder, "dist", "pyright-langserver.js"),
+      setupFile,
+      join(cacheFolder(), "python", "code"),
     ],
     cwd: root,
     root,
@@ -78,7 +83,12 @@ async function start(root: string, entriesFile: string, isKept: boolean): Promis
     env: { LC_ALL: "en_US.UTF-8", PYTHONDONTWRITEBYTECODE: "1" },
     languageId: () => "python",
     // With this it checks only what it is asked to.
-    capabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
+    capabilities: {
+      textDocument: {
+        diagnostic: { dynamicRegistration: true },
+        publishDiagnostics: { tagSupport: { valueSet: [UNNECESSARY_TAG] } },
+      },
+    },
     configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
     disk: { seen, sources: /^(?!.*site-packages\/).*\.pyi?$/s, isForOneChange: true },
     onNotification(method, params) {
@@ -101,14 +111,11 @@ async function start(root: string, entriesFile: string, isKept: boolean): Promis
 }
 
 /** The configuration of a large monorepo is too long for a command line. */
-async function startWith(root: string, entries: string, isKept: boolean): Promise<LanguageServer> {
-  const folder = mkdtempSync(join(tmpdir(), "ast-lens-python-"));
-  try {
-    writeFileSync(join(folder, "entries.json"), entries);
-    return await start(root, join(folder, "entries.json"), isKept);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+function startWith(root: string, setup: string, isKept: boolean): Promise<LanguageServer> {
+  return withScratchFolder("python", (folder) => {
+    writeFileSync(join(folder, "setup.json"), setup);
+    return start(root, join(folder, "setup.json"), isKept);
+  });
 }
 
 class Pool {
@@ -116,11 +123,9 @@ class Pool {
 
   constructor(private readonly isKept: boolean) {}
 
-  /** A server asks `python` for its search paths only once. */
-  async get(root: string, overlay: Entry[], python: string): Promise<LanguageServer> {
-    const entries = JSON.stringify(overlay);
-    const key = python + entries;
-    const server = this.servers.get(key) ?? startWith(root, entries, this.isKept);
+  async get(root: string, entries: Entry[], searchPaths: string[]): Promise<LanguageServer> {
+    const key = JSON.stringify({ entries, searchPaths });
+    const server = this.servers.get(key) ?? startWith(root, key, this.isKept);
     this.servers.delete(key);
     this.servers.set(key, server);
     await this.close(MAX_SERVERS);
@@ -145,9 +150,21 @@ class Pool {
 export async function entriesOf(
   workspace: Workspace,
   layout: Layout,
-  { config }: Environment,
+  { config, installation }: Environment,
 ): Promise<Entry[]> {
-  return [[workspace.absolute(CONFIG_NAME), JSON.stringify(config)], ...(await overlayOf(workspace, layout))];
+  // What the main worktree has installed of the project must not stand in for a module that this one lacks.
+  const packages = installation.isBorrowed ? layout.sources.filter(isPackageInit).map(modulePath) : [];
+  const hidden = [
+    ...installation.redirected.map(([main]) => main),
+    ...packages
+      .filter((path) => layout.roots.includes(posix.dirname(path)))
+      .map((path) => posix.basename(path)),
+  ];
+  return [
+    [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
+    ...hidden.map((path): Entry => [path, null]),
+    ...(await overlayOf(workspace, layout)),
+  ];
 }
 
 export async function serverIn(
@@ -160,7 +177,7 @@ export async function serverIn(
   const server = await pool.get(
     workspace.root,
     await entriesOf(workspace, layout, environment),
-    await pythonOnPath(context),
+    environment.installation.searchPaths,
   );
   const pending = workspace.changed.filter((path) => isSource(path) && workspace.exists(path));
   // Importers are checked again when a document changes, but not when it is opened with a new text.

@@ -49,3 +49,18 @@ export function oldestMinor(workspace: Workspace, path: string): number | undefi
   );
   return Number(/[>~=]=?\s*3\.(\d+)/.exec(String(range))?.[1]) || undefined;
 }
+
+/** The sections of an INI file, of which there are none if it is missing. */
+export function readIni(workspace: Workspace, path: string): Record<string, Table | undefined> {
+  const text = workspace.exists(path) ? (workspace.read(path) as string).replace(/^\s*[#;].*|\r/gm, "") : "";
+  const sections = Array.from(text.matchAll(/^\[(.+)\].*((?:\n(?!\[).*)*)/gm), ([, title, body = ""]) => {
+    const entries = body.matchAll(/^([\w-]+)[ \t]*[=:](.*(?:\n+[ \t].*)*)/gm);
+    return [title, Object.fromEntries(Array.from(entries, ([, key, value = ""]) => [key, value.trim()]))];
+  });
+  return Object.fromEntries(sections);
+}
+
+/** A setting that is a list, or a string of items with commas or spaces between them. */
+export function listIn(value: unknown): string[] {
+  return typeof value === "string" ? value.split(/[,\s]+/).filter(Boolean) : stringsIn(value);
+}

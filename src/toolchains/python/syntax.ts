@@ -41,7 +41,8 @@ export async function ruffErrors(path: string, text: string, minor: number): Pro
       syntax.push({
         ...error,
         code: codeFrom("syntax", message),
-        ...(/closing quote|unterminated triple/.test(message) && { hidesErrors: true }),
+        // After an error of the grammar, the parser guesses what the rest means, and ruff's rules do not run.
+        ...(!/^(F|PLE)\d/.test(code ?? "") && !/\bPython 3\./.test(message) && { hidesErrors: true }),
       });
   }
   return { syntax, atRunTime };
