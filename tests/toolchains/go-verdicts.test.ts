@@ -132,6 +132,19 @@ describe.skipIf(hasNoGo)("an old error in Go", () => {
     expect(await verdictOn(repository(files), { "a.go": change })).toMatch(verdict);
   });
 
+  test("in the go.mod of a dependent module hides none", async () => {
+    const dir = repository({
+      "go.mod": mod("m"),
+      "m.go": "package m\n\nconst K = 1\n",
+      // Go wants the go line raised to that of the module which it requires.
+      "example/go.mod":
+        "module example\n\ngo 1.21\nrequire example.com/m v0.0.0\nreplace example.com/m => ../\n",
+      "example/e.go": 'package e\n\nimport "example.com/m"\n\nvar V int = m.K\n',
+    });
+    expect(await verdictOn(dir, { "m.go": ["1", "2"] })).toMatch(WRITTEN);
+    expect(await verdictOn(dir, { "m.go": ["1", '""'] })).toMatch(/^rejected: example\/e.go:5 [^;]*$/);
+  });
+
   test("of syntax hides whatever follows", async () => {
     const dir = repository({ ...files, "b.go": "package a\n\nfunc {\n" });
     expect(await verdictOn(dir, { "a.go": ["return 2", "return 3"] })).toMatch(/^exit 4: .*b.go:3/);

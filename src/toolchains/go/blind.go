@@ -196,7 +196,8 @@ func (s surveyor) noteImport(spec *ast.ImportSpec) {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	homes[spec.Pos()] = u
 	target := s.resolve(path)
-	u.touched = u.touched || request.Relinked && (target == nil || !target.Standard)
+	// Without a failed import, what is blind here comes of an old error, which no other version would mend.
+	u.touched = u.touched || request.Relinked && s.missing != "" && (target == nil || !target.Standard)
 	if !s.failed[path] {
 		return
 	}

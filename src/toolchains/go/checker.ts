@@ -135,7 +135,7 @@ function weighed(
     return {
       ...error,
       gap: {
-        cause: `${path}:${error.line} may need Go 1.${release}: ${message}`,
+        cause: `${path}:${error.line} may need Go 1.${release}${changed.has(path) ? `: ${message}` : ""}`,
         remedy: `install Go 1.${release}`,
       },
     };

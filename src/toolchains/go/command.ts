@@ -31,6 +31,7 @@ const SETTINGS = [
   "GOBIN",
   "GOENV",
   "GOMODCACHE",
+  "GOCACHE",
 ] as const;
 export type Settings = Record<(typeof SETTINGS)[number], string>;
 
@@ -190,7 +191,7 @@ export class Go {
     const { workspace, modules } = layout;
     const { work, folder } = module;
     // Only a go.work can lead Go to a module whose folder is still to be made.
-    if (!work && existsSync(workspace.absolute(folder))) return "off";
+    if (!work && !module.isLoose && existsSync(workspace.absolute(folder))) return "off";
     const isVendored =
       work && modules.read(join(dirname(work), "vendor/modules.txt"))?.startsWith("## workspace");
     return isVendored

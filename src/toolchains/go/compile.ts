@@ -1,19 +1,17 @@
 // One build's errors: the compiler's, and those of go/types where the compiler does not get to.
-import { join } from "node:path";
 import type { Gap } from "../../base/errors";
-import { packageRoot } from "../../base/folders";
 import { remembered } from "../../base/maps";
-import { run } from "../../base/processes";
 import { relativeWithin } from "../../base/project";
 import type { Diagnostic } from "../toolchain";
 import type { Build } from "./builds";
-import { type Go, outputOf } from "./command";
+import type { Go } from "./command";
 import type { Edits } from "./edits";
 import { type GoFile, isVendored, type Layout } from "./layout";
 import { linkErrors } from "./linker";
 import { type Listing, type ListOptions, list, type Package, pathsIn } from "./listing";
 import { Messages } from "./messages";
 import { download, gapIn, mayBeDownloaded } from "./missing";
+import { askTypeChecker } from "./type-checker";
 
 /** A statement or a declaration that was not checked, since a type in it is unknown. */
 interface Spot {
@@ -45,12 +43,8 @@ export interface CompileOptions extends ListOptions {
   change?: Edits & { Relinked: boolean };
 }
 
-const TYPE_CHECKER = ["typecheck.go", "blind.go"].map((name) =>
-  join(packageRoot, "src", "toolchains", "go", name),
-);
 /** No module could make one of these go away. */
-const CERTAIN =
-  /^(syntax error|too many|not enough|missing return)|redeclared|\(untyped \w+ constant.*\) as /;
+const CERTAIN = /^(syntax error|too many|not enough|missing return)|\(untyped \w+ constant.*\) as /;
 
 const isTestMain = ({ ImportPath, Name }: Package): boolean =>
   Name === "main" && ImportPath.endsWith(".test");
@@ -86,15 +80,14 @@ async function typeCheck(
     Wanted: wanted.has(listed),
     Quiet: wasRejected(listed),
   }));
-  const input = JSON.stringify({
+  const request = {
     ...change,
     Root: layout.workspace.root,
     Arch: configuration.arch,
     Overlay: overlay,
     Packages,
-  });
-  const checked = await run(go.path, ["run", ...TYPE_CHECKER], { cwd: "/", env: go.ownEnvironment, input });
-  return JSON.parse(outputOf("go/types", checked));
+  };
+  return askTypeChecker(go, ["toolchains/go/blind.go"], request);
 }
 
 /** What is missing for each package, by its import path. */
@@ -186,6 +179,7 @@ export async function compile(
     const home = isTestMain(listed) ? undefined : pathsIn(layout, listed)[0];
     return messages.parse(Pos ? `${Pos}: ${Err}` : Err, home ?? fallback).map((error) => ({ ...error, gap }));
   }) as Diagnostic[];
+  if (listing.untidy) errors.push(...messages.parse(listing.untidy, module.manifest as string));
   const seen = new Set(asked.flatMap((listed) => pathsIn(layout, listed)));
   const unseen = files.filter((file) => !seen.has(file.path));
   if (unseen.some(({ path }) => path.endsWith(".go"))) for (const error of errors) error.hidesErrors = true;

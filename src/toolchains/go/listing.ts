@@ -47,6 +47,8 @@ export interface Listing {
   isCompiled: boolean;
   /** Why Go could not load the module. */
   failure?: string;
+  /** Go's complaint that go.mod needs tidying. The packages were loaded in spite of it. */
+  untidy?: string;
   /** Go needed modules that are not downloaded to load any package, so it was told of none. */
   lacksRequirements: boolean;
 }
@@ -90,7 +92,8 @@ export async function list(
   { hasTests, hasHeaders, texts = {} }: ListOptions,
 ): Promise<Listing> {
   const { workspace } = layout;
-  const { module, files } = build;
+  const { files } = build;
+  let { module } = build;
   const cwd = go.folderFor(workspace, module);
   const release = asRelease(go, layout, build.configuration);
   const configuration = { ...build.configuration, tags: [...build.configuration.tags, ...release.tags] };
@@ -122,6 +125,12 @@ export async function list(
     code === 1 && !stdout && module.manifest !== undefined;
 
   let finished = await ask();
+  const untidy =
+    finished.code === 1 && finished.stderr.includes("updates to go.mod needed") ? finished.stderr : undefined;
+  if (untidy) {
+    module = { ...module, isLoose: true };
+    finished = await ask();
+  }
   const lacksRequirements =
     hasFailed(finished) && NOT_DOWNLOADED.test(finished.stderr) && !workspace.changed.some(isManifest);
   if (lacksRequirements) {
@@ -129,7 +138,7 @@ export async function list(
     const again = await ask();
     if (!hasFailed(again)) finished = again;
   }
-  const listing = { cwd, overlay, isCompiled, lacksRequirements };
+  const listing = { cwd, overlay, isCompiled, lacksRequirements, untidy };
   if (hasFailed(finished)) return { ...listing, packages: [], failure: finished.stderr };
   return { ...listing, packages: JSON.parse(`[${outputOf("go list", finished).replace(/^}\n{/gm, "},{")}]`) };
 }

@@ -16,6 +16,8 @@ export interface Module {
   manifest?: string;
   /** The go.work that uses it. */
   work?: string;
+  /** It is to be loaded as a workspace of its own, where Go does not mind an untidy go.mod. */
+  isLoose?: boolean;
   /** The `go` and `toolchain` lines that govern it, without the prefix `go`. */
   version?: string;
   toolchain?: string;

@@ -207,5 +207,6 @@ func main() {
 			p.check()
 		}
 	}
-	must(json.NewEncoder(os.Stdout).Encode(answer()))
+	executable, _ := os.Executable()
+	must(json.NewEncoder(os.Stdout).Encode(map[string]any{"executable": executable, "answer": answer()}))
 }

@@ -1,14 +1,13 @@
 // What go/types knows about some files, in whichever builds compile them.
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { Refusal } from "../../../base/errors";
-import { packageRoot } from "../../../base/folders";
 import type { Range } from "../../../base/lines";
-import { run } from "../../../base/processes";
 import { relativeWithin } from "../../../base/project";
 import { compareText } from "../../../base/text";
 import { type Build, buildsOf } from "../../../toolchains/go/builds";
-import { Go, outputOf } from "../../../toolchains/go/command";
+import { Go } from "../../../toolchains/go/command";
 import type { GoFile, Layout } from "../../../toolchains/go/layout";
+import { askTypeChecker } from "../../../toolchains/go/type-checker";
 import type { Context } from "../../op";
 
 /** It starts at its doc comment, and `code` is where that ends. */
@@ -61,8 +60,7 @@ interface Facts {
 
 export type Source = Omit<GoFile, "imports"> & Facts & { text: string };
 
-const CHECKER = join(packageRoot, "src", "toolchains", "go");
-const ADDITIONS = ["facts.go", "effects.go"];
+const ADDITIONS = ["ops/move/go/facts.go", "ops/move/go/effects.go"];
 const FIELDS = "ImportPath,Dir,DepOnly,GoFiles,CgoFiles,SFiles,ImportMap,Module,Error";
 
 async function factsIn(go: Go, layout: Layout, build: Build): Promise<Facts[]> {
@@ -84,21 +82,8 @@ async function factsIn(go: Go, layout: Layout, build: Build): Promise<Facts[]> {
   const Packages = listed
     .filter((each) => !each.ImportPath.endsWith(".test"))
     .map((each) => ({ ...each, Wanted: !each.DepOnly }));
-  // `go run` wants its files in one folder.
-  const Replace = Object.fromEntries(
-    ADDITIONS.map((name) => [join(CHECKER, name), join(packageRoot, "src", "ops", "move", "go", name)]),
-  );
-  const overlay = `-overlay=${go.copy("overlay.json", JSON.stringify({ Replace }))}`;
-  const finished = await run(
-    go.path,
-    ["run", overlay, join(CHECKER, "typecheck.go"), ...Object.keys(Replace)],
-    {
-      cwd: "/",
-      env: go.ownEnvironment,
-      input: JSON.stringify({ Arch: configuration.arch, Overlay: go.overlay(workspace), Packages }),
-    },
-  );
-  const answer: { files: Facts[]; problems: string[] } = JSON.parse(outputOf("go/types", finished));
+  const request = { Arch: configuration.arch, Overlay: go.overlay(workspace), Packages };
+  const answer = await askTypeChecker<{ files: Facts[]; problems: string[] }>(go, ADDITIONS, request);
   const broken = answer.problems.find((problem) => problem.includes(": syntax error: "));
   if (broken) throw new Refusal(`${broken.replace(`${workspace.root}/`, "")}; fix that first`);
   return answer.files;
