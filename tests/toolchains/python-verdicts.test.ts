@@ -1,5 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { howToInstall, requirementFor, requirementsOf } from "../../src/toolchains/python/requirements";
+import {
+  howToInstall,
+  requirementFor,
+  requirementsIn,
+  requirementsOf,
+} from "../../src/toolchains/python/requirements";
 import { workspaceOf } from "../ops/planning";
 import { repository } from "../support/ops";
 import { SITE, sharedSession, VENV, verdictOf } from "./python-support";
@@ -120,7 +125,10 @@ it.each([
   ["a", { "main.py": '# /// script\n# dependencies = ["a"]\n# ///\n' }, "pip install a"],
 ])("finds how to install %s from %j", async (module, files, command) => {
   const workspace = workspaceOf(files);
-  const requirement = requirementFor(module, await requirementsOf(workspace, "main.py"));
+  const requirement = requirementFor(module, [
+    ...(await requirementsOf(workspace)),
+    ...requirementsIn(files["main.py"] ?? ""),
+  ]);
   expect(howToInstall(workspace, requirement, "pip")).toContain(`\`${command}\``);
 });
 

@@ -18,7 +18,7 @@ const INFERRED = /\b(Any|Unknown|object)\b|@|<subclass|\btype\[/;
 /** mypy lets an override rename its parameters, and has its own rules for decorated ones. */
 const LAX_OVERRIDE = /name mismatch|base parameter is not position-only|property|overload/i;
 const PLAIN_BASES =
-  /^(object|ABC|Generic|Protocol|NamedTuple|\w*(Error|Exception)|dict|list|set|tuple|str|int)$/;
+  /^(object|ABC|Generic|Protocol|NamedTuple|(Int|Str)?(Enum|Flag)|\w*(Error|Exception)|dict|list|set|tuple|str|int)$/;
 const STANDARD_STUBS = ["builtins.pyi", "typing.pyi", "pathlib/__init__.pyi"];
 
 /** The functions that mypy skips unless it is told otherwise. */

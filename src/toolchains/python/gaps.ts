@@ -9,7 +9,7 @@ import type { Context, Diagnostic } from "../toolchain";
 import { withImported } from "./affected";
 import { moduleIn, WRONG_ARGUMENTS } from "./certainty";
 import { changedLines, newLines, overlaps } from "./changes";
-import { isSource, type Layout, modulePath } from "./layout";
+import { isSource, type Layout } from "./layout";
 import type { Libraries } from "./libraries";
 import { type Import, importsIn } from "./references";
 import { stubbedDistribution } from "./requirements";
@@ -33,7 +33,7 @@ export class Gaps {
     private readonly libraries: Libraries,
     private readonly unproved: (gap: Gap) => void,
   ) {
-    this.unknowns = new Unknowns(context, this.names, new Set(layout.sources));
+    this.unknowns = new Unknowns(context, this.names, new Set(layout.sources), libraries);
   }
 
   /** The errors as the gate is to see them. What else stands in the way of a proof goes to `unproved`. */
@@ -48,16 +48,13 @@ export class Gaps {
     ]);
     const undeclared: Diagnostic[] = [];
     for (const path of files) undeclared.push(...(await this.noteLibraries(path, reported)));
-    await this.noteReexports(files);
     const weighed: Diagnostic[] = [];
     for (const error of errors) weighed.push(await this.withDoubts(error));
     // Only now, so that no error is excused by another.
-    const brokenBy = await this.noteBrokenNames(errors.filter(({ path }) => changed.includes(path)));
-    const unknowns = brokenBy
-      ? new Unknowns(this.context, this.names, new Set(this.layout.sources))
-      : this.unknowns;
+    await this.noteBrokenNames(errors.filter(({ path }) => changed.includes(path)));
+    this.unknowns.forget();
     for (const path of changed) {
-      const gap = await unknowns.gapIn(path, newLines(workspace, path));
+      const gap = await this.unknowns.gapIn(path, newLines(workspace, path));
       if (gap) this.unproved(gap);
     }
     return [...weighed, ...undeclared];
@@ -104,33 +101,8 @@ export class Gaps {
     return false;
   }
 
-  /** A module of the project may pass a library's name on. */
-  private async noteReexports(files: string[]): Promise<void> {
-    for (let hasGrown = this.names.size > 0; hasGrown; ) {
-      hasGrown = false;
-      for (const path of files) {
-        const { text } = linesOf(this.context.workspace, path);
-        const offered = [...this.names].filter(([from]) => from !== path);
-        if (!offered.some(([, names]) => [...names.keys()].some((name) => text.includes(name)))) continue;
-        for (const { module, member, binds } of await this.libraries.importsIn(path)) {
-          const tail = `/${module.replace(/^\.+/, "").replaceAll(".", "/")}`;
-          for (const [from, names] of member ? offered : []) {
-            if (tail !== "/" && !`/${modulePath(from)}`.endsWith(tail)) continue;
-            for (const [name, gap] of names) {
-              const local = member === "*" ? name : binds;
-              if ((member !== "*" && member !== name) || this.names.get(path)?.has(local)) continue;
-              this.note(path, local, gap);
-              hasGrown = true;
-            }
-          }
-        }
-      }
-    }
-  }
-
   /** A new error among these rejects the change anyway. An old one leaves a name without a type. */
-  private async noteBrokenNames(errors: Diagnostic[]): Promise<boolean> {
-    let hasAny = false;
+  private async noteBrokenNames(errors: Diagnostic[]): Promise<void> {
     for (const error of errors) {
       const { path, line, code, message, isUncertain } = error;
       const isImport = missingModuleOf(error) !== undefined || UNKNOWN_SYMBOL.test(message);
@@ -147,9 +119,7 @@ export class Gaps {
         remedy: "fix it in the same change",
       };
       for (const name of names) this.note(path, name, gap);
-      hasAny ||= names.length > 0;
     }
-    return hasAny;
   }
 
   /** For an import of a module that the project's build makes, as it does `_version.py` or from a `.pyx` file. */

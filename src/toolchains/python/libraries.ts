@@ -10,7 +10,13 @@ import type { Environment } from "./environment";
 import { isInstalled } from "./installation";
 import { sourcesContaining, standardModules } from "./layout";
 import { type Import, importsIn } from "./references";
-import { howToInstall, requirementFor, requirementsOf } from "./requirements";
+import {
+  howToInstall,
+  type Requirement,
+  requirementFor,
+  requirementsIn,
+  requirementsOf,
+} from "./requirements";
 import { stringsIn } from "./settings-files";
 
 const topOf = (module: string): string => module.split(".")[0] as string;
@@ -18,7 +24,9 @@ const topOf = (module: string): string => module.split(".")[0] as string;
 export class Libraries {
   private readonly installed = new Map<string, boolean>();
   private readonly imports = new Map<string, Promise<Import[]>>();
-  private readonly gaps = new Map<string, Promise<Gap | undefined>>();
+  private readonly declared = new Map<string, Requirement | undefined>();
+  private readonly imported = new Map<string, Promise<boolean>>();
+  private requirements: Requirement[] | undefined;
   private readonly folders: string[];
 
   constructor(
@@ -59,17 +67,21 @@ export class Libraries {
   }
 
   /** Undefined for a library that the project neither declares nor imported before. */
-  gapFor(module: string, importer: string): Promise<Gap | undefined> {
-    return remembered(this.gaps, `${module} ${importer}`, async () => {
-      const name = topOf(module);
-      const declared = requirementFor(module, await requirementsOf(this.workspace, importer));
-      const { venv, isBorrowed } = this.environment.installation;
-      const pip = venv && !isBorrowed ? join(venv, "bin", "pip") : "pip";
-      const cause = `${importer} imports ${name}, which is not installed`;
-      if (declared) return { cause, remedy: howToInstall(this.workspace, declared, pip) };
-      const remedy = "install the package that has it, which the project does not declare";
-      return (await this.wasImported(name)) ? { cause, remedy } : undefined;
-    });
+  async gapFor(module: string, importer: string): Promise<Gap | undefined> {
+    const { workspace } = this;
+    const name = topOf(module);
+    this.requirements ??= await requirementsOf(workspace);
+    const declared =
+      remembered(this.declared, module, () => requirementFor(module, this.requirements ?? [])) ??
+      requirementFor(module, requirementsIn(linesOf(workspace, importer).text));
+    const { venv, isBorrowed } = this.environment.installation;
+    const pip = venv && !isBorrowed ? join(venv, "bin", "pip") : "pip";
+    const cause = `${importer} imports ${name}, which is not installed`;
+    if (declared) return { cause, remedy: howToInstall(workspace, declared, pip) };
+    const remedy = "install the package that has it, which the project does not declare";
+    return (await remembered(this.imported, name, () => this.wasImported(name)))
+      ? { cause, remedy }
+      : undefined;
   }
 
   private async wasImported(name: string): Promise<boolean> {

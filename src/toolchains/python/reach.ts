@@ -22,11 +22,13 @@ export interface Reach {
 /** Those that lie in one of the project's packages, or in a top-level module that it imports. */
 function importable(workspace: Workspace, { sources, roots }: Layout, ignored: string[]): string[] {
   const packages = new Set(sources.filter(isPackageInit).map(modulePath));
+  const folders = new Set(sources.map((path) => posix.dirname(path)));
   let imported: Set<string> | undefined;
   const isImported = (path: string): boolean => {
     imported ??= new Set(sources.flatMap((source) => importsOf(source, workspace.read(source) ?? "")));
     const modules = [modulePath(path), ...foldersAbove(path)];
-    const bases = [...roots, posix.dirname(modulePath(path))];
+    // A script imports its neighbours by their bare names.
+    const bases = [...roots, ...[posix.dirname(path)].filter((folder) => folders.has(folder))];
     return modules.some((module) =>
       [`/${module}`, ...bases.map((base) => posix.relative(base, module))].some((name) =>
         imported?.has(name),

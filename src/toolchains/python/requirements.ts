@@ -71,14 +71,13 @@ function inPyproject(workspace: Workspace, file: string): Requirement[] {
   ];
 }
 
-/** The most direct declarations come first. `script` may list its own in a `# /// script` comment. */
-export async function requirementsOf(workspace: Workspace, script: string): Promise<Requirement[]> {
+/** The most direct declarations come first. */
+export async function requirementsOf(workspace: Workspace): Promise<Requirement[]> {
   const files = (await workspace.files()).toSorted((a, b) => a.split("/").length - b.split("/").length);
   const found = (kind: RegExp, pattern: RegExp): Requirement[] =>
     files
       .filter((file) => kind.test(file))
       .flatMap((file) => (workspace.read(file)?.match(pattern) ?? []).map((text) => ({ text, file })));
-  const inline = /^# \/\/\/ script\s[\s\S]*?^# \/\/\//m.exec(workspace.read(script) ?? "")?.[0] ?? "";
   return [
     ...files
       .filter((file) => posix.basename(file) === "pyproject.toml")
@@ -89,8 +88,13 @@ export async function requirementsOf(workspace: Workspace, script: string): Prom
       /(?<=^[ \t-]*|["']|(?:deps|requires)[ \t]*=[ \t]*)\w[\w.-]*(?=[ \t]*([[<>=!~;@#"']|$))/gm,
     ),
     ...found(LOCK, /(?<=^name = ")[^"]+/gm),
-    ...(inline.match(/(?<=["'])\w[\w.-]*/g) ?? []).map((text) => ({ text, file: "" })),
   ];
+}
+
+/** Those that a script lists in its `# /// script` comment. */
+export function requirementsIn(script: string): Requirement[] {
+  const block = /^# \/\/\/ script\s[\s\S]*?^# \/\/\//m.exec(script)?.[0];
+  return (block?.match(/(?<=["'])\w[\w.-]*/g) ?? []).map((text) => ({ text, file: "" }));
 }
 
 let stubs: Map<string, string> | undefined;

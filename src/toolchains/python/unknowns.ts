@@ -1,9 +1,11 @@
 // basedpyright accepts any use of a name whose import failed. This tells which code rests on such a name.
+import { posix } from "node:path";
 import type { Gap } from "../../base/errors";
 import { holds, type Range } from "../../base/lines";
 import { remembered } from "../../base/maps";
-import { linesOf } from "../places";
+import { keyOf, linesOf } from "../places";
 import type { Context, Place } from "../toolchain";
+import type { Libraries } from "./libraries";
 import { Navigator } from "./navigator";
 import { type Reference, type References, referencesIn } from "./references";
 
@@ -21,7 +23,13 @@ export class Unknowns {
     private readonly context: Context,
     private readonly names: UnknownNames,
     private readonly sources: ReadonlySet<string>,
+    private readonly libraries: Libraries,
   ) {}
+
+  /** For after `names` has grown. */
+  forget(): void {
+    this.followed.clear();
+  }
 
   modelOf(path: string): Promise<References> {
     return remembered(this.models, path, () => referencesIn(linesOf(this.context.workspace, path).text));
@@ -58,14 +66,29 @@ export class Unknowns {
     path: string,
     { name, isAttribute, receiver }: Reference,
   ): Promise<Gap | undefined> {
-    if (!isAttribute) return this.names.get(path)?.get(name);
+    if (!isAttribute) return this.gapOfImported(path, name);
     if (receiver === undefined) return undefined;
     const [module] = await this.definitionsOf({ path, offset: receiver });
-    return module?.offset === 0 ? this.names.get(module.path)?.get(name) : undefined;
+    return module?.offset === 0 ? this.gapOfImported(module.path, name) : undefined;
+  }
+
+  /** A module of the project may pass a library's name on. */
+  private async gapOfImported(path: string, name: string, seen: string[] = []): Promise<Gap | undefined> {
+    let gap = this.names.get(path)?.get(name);
+    if (gap || seen.includes(path) || !this.sources.has(path)) return gap;
+    for (const { module, moduleOffset, member, binds } of await this.libraries.importsIn(path)) {
+      if (!member || (member !== "*" && binds !== name)) continue;
+      const [source] = module.endsWith(".")
+        ? [{ path: posix.join(path, "../".repeat(module.length), "__init__.py") }]
+        : await this.definitionsOf({ path, offset: moduleOffset + module.length - 1 });
+      if (source)
+        gap ??= await this.gapOfImported(source.path, member === "*" ? name : member, [...seen, path]);
+    }
+    return gap;
   }
 
   private async follow({ path, offset }: Place): Promise<Gap | undefined> {
-    const key = `${offset} ${path}`;
+    const key = keyOf({ path, offset });
     if (this.followed.has(key)) return this.followed.get(key);
     // A definition may lead back to itself.
     this.followed.set(key, undefined);
