@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { edit, errorLines, execute, lacks, op, repository, snapshot } from "../support/ops";
+import { findTools } from "../../src/base/processes";
+import { edit, errorLines, execute, lacks, repository, snapshot } from "../support/ops";
 import { astLens, project } from "../support/project";
 
 describe.each([
@@ -14,7 +15,6 @@ describe.each([
   ["node", "cli", "#!/usr/bin/env node\nlet y = 2;\n", "syntax"],
   ["cc", "a.c", "\ufeffint x = 1;\r\nint y = 2;\r\n", "types"],
   ["c++", "a.h", "#include <vector>\nnamespace n { int y = 2; }\n", "types"],
-  ["javac", "A.java", "\ufeffclass A {\n  int y = 2;\n}\n", "types"],
 ])("%s", (tool, path, text, level) => {
   test.skipIf(lacks(tool))("rejects a broken edit at its line, and writes a sound one", async () => {
     const dir = repository({ [path]: text });
@@ -55,81 +55,59 @@ test.skipIf(lacks("perl"))("perl -c, which runs BEGIN blocks, runs only for a wr
   expect(existsSync(process.env.RAN)).toBe(true);
 });
 
-describe.skipIf(lacks("cc", "c++"))("C", () => {
-  const files = {
-    ".gitignore": "config.h\n",
-    "config.h": "#define N 1\n",
-    "include/lib/api.h": "int f(int a);\n",
-    "src/all.h": "#include <lib/api.h>\n",
-    "src/a.c": '#include "all.h"\n#include "config.h"\nint old = missing;\nint g(void) { return f(N); }\n',
-    "test/t.cpp": '#include "all.h"\nint h() { return f(1); }\n',
-  };
+const untold = (cause) => ({ code: 4, stderr: expect.stringMatching(cause) });
 
-  test("a header is checked through all that include it, past their old errors", async () => {
-    const dir = repository(files);
-    expect(errorLines(await edit(dir, "include/lib/api.h", "int a", "void"))).toEqual([
-      "src/a.c:4",
-      "test/t.cpp:2",
-    ]);
-    expect((await edit(dir, "include/lib/api.h", "int a", "long a")).code).toBe(0);
-    expect(
-      (await op(dir, ["apply-patch"], "*** Begin Patch\n*** Delete File: src/all.h\n*** End Patch\n")).code,
-    ).toBe(1);
+test.skipIf(lacks("perl"))("a Perl module that is not installed leaves the change untold", async () => {
+  const dir = repository({
+    "lib/My.pm": "package My; 1;\n",
+    "old.pl": "use Absent::Module;\nprint 1;\n",
+    "new.pl": "use My;\nprint 1;\n",
+  });
+  const write = (path, from, to) => execute(dir, ["edit", path, "--old", from, "--new", to]);
+  expect(await write("old.pl", "print 1", "print 2")).toMatchObject(untold(/Absent\/Module\.pm.*cpanm/));
+  expect(await write("new.pl", "use My", "use Absent::Module")).toMatchObject(untold(/cpanm/));
+});
+
+describe.skipIf(lacks("ruby"))("syntax that the checker does not know", () => {
+  test("a file that already fails is untold wherever the new error lies, and can be mended", async () => {
+    const dir = repository({ "a.rb": "x = 1\ny = <=> 2\n" });
+    expect(await edit(dir, "a.rb", "= 1", "= 3")).toMatchObject(untold(/already stops at a\.rb:2/));
+    expect(await edit(dir, "a.rb", "= 1", "= <=> 1")).toMatchObject(untold(/already stops at a\.rb:2/));
+    expect((await edit(dir, "a.rb", "<=> 2", "2")).code).toBe(0);
   });
 
-  test("a source file is checked through those that include it too", async () => {
-    const dir = repository({
-      "a.c": "static void f(int a) {}\n",
-      "t.c": '#include "a.c"\nvoid g(void) { f(1); }\n',
-    });
-    expect(errorLines(await edit(dir, "a.c", "int a", "void"))).toEqual(["t.c:2"]);
-  });
-
-  test("a header that is not installed stops the compiler, so only --check can accept", async () => {
-    const dir = repository({ "a.c": "#include <absent.h>\nint a = 1;\n" });
-    expect((await edit(dir, "a.c", "1", "2")).verdict.errors[0].message).toContain("stops the checker early");
-    expect((await edit(dir, "a.c", "1", "2", "--check", "true")).verdict).toMatchObject({
-      accepted: true,
-      level: "command",
-    });
-  });
-
-  test("compile_commands.json gives the defines and the include folders, and nothing else", async () => {
-    const library = project({ "lib.h": "int f(void);\n" });
-    const directory = repository({ "a.c": "#include <lib.h>\n#ifdef FAST\nint a = 1;\n#endif\n" });
-    const command = `cc -D FAST -I"${library}" -I. -fplugin=x.so -o a.o -c a.c`;
-    await execute(
-      directory,
-      ["write", "compile_commands.json"],
-      JSON.stringify([{ directory, file: "a.c", command }]),
-    );
-    expect(errorLines(await edit(directory, "a.c", "= 1", "= nothing"))).toEqual(["a.c:3"]);
-  });
-
-  test("an error inside a library's template belongs to the file that caused it", async () => {
-    const dir = repository({
-      "a.cpp":
-        "#include <utility>\nbool b = std::pair<int, int>() < std::pair<int, int>();\nstruct S {};\nstd::pair<int, int> p;\n",
-    });
-    expect(errorLines(await edit(dir, "a.cpp", "int> p", "void> p"))).toContain("a.cpp:1");
+  test("an error is certain only if the project asks for no later version", async () => {
+    const broken = (version) =>
+      edit(repository({ ".ruby-version": version, "a.rb": "x = 1\n" }), "a.rb", "1", ") 1");
+    expect(await broken("99.1.0\n")).toMatchObject(untold(/install version 99\.1/));
+    expect((await broken("2.0.0\n")).code).toBe(1);
   });
 });
 
-describe.skipIf(lacks("javac"))("Java", () => {
-  const files = {
-    "p/A.java": "package p;\nclass A { static int f(int a) { return a; } }\n",
-    "p/B.java": "package p;\nimport lib.X;\nclass B { int b = A.f(1); }\n",
-  };
+test("a checker's output that names no error is not a rejection", async () => {
+  const bin = project({ ruby: '#!/bin/sh\n[ "$1" = --version ] && exit\necho out of memory >&2\nexit 1\n' });
+  chmodSync(join(bin, "ruby"), 0o755);
+  vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
+  expect(await edit(repository({ "a.rb": "x = 1\n" }), "a.rb", "1", "2")).toMatchObject(
+    untold(/out of memory/),
+  );
+});
 
-  test("other files are checked, past a library that is missing", async () => {
-    expect(errorLines(await edit(repository(files), "p/A.java", "int a", "int a, int b"))).toEqual([
-      "p/B.java:3",
-    ]);
-  });
-
-  test("in a Maven project, new code may use a library that javac is not told of", async () => {
-    expect(
-      await edit(repository({ ...files, "pom.xml": "" }), "p/B.java", "int b", "X x; int b"),
-    ).toMatchObject({ code: 0, verdict: { level: "syntax" } });
+describe.skipIf(lacks("bash") || !findTools("dash").length)("a script is judged by its own shell", () => {
+  const array = "names=(a b)";
+  const extglob = "rm -- !(keep).txt";
+  test.each([
+    ["Bash takes an array", "#!/bin/bash", array, 0],
+    ["Dash does not", "#!/usr/bin/env dash", array, 1],
+    ["a script that its shell already refuses goes to Bash", "#!/bin/dash\nold=(a)", array, 0],
+    ["which still finds its errors", "#!/bin/dash\nold=(a)", "fi", 1],
+    ["an extended glob needs its option", "#!/bin/bash", extglob, 1],
+    ["which the script may set", "#!/bin/bash\nshopt -s nullglob extglob", extglob, 0],
+    ["or a file that it sources", "#!/bin/bash\n. ./options.sh", extglob, 0],
+    ["or the script that sources it", "# A library", extglob, 0],
+    ["a broken test is an error", "#!/bin/bash", "[[ a b ]]", 1],
+  ])("%s", async (_, head, line, code) => {
+    const dir = repository({ "a.sh": `${head}\necho here\n` });
+    expect((await edit(dir, "a.sh", "echo here", line)).code).toBe(code);
   });
 });

@@ -1,27 +1,16 @@
-// Runs a row's program on a temporary copy, and reads its errors.
-
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { attempt, MissingTool } from "../../base/errors";
-import { run, workingTool } from "../../base/processes";
-import { relativeWithin } from "../../base/project";
+// Runs a row's program on a temporary copy, and tells which of its errors are certain.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { attempt, type Gap } from "../../base/errors";
+import { remembered } from "../../base/maps";
+import { run } from "../../base/processes";
+import { isUnder } from "../../base/project";
+import { withScratchFolder } from "../../base/scratch";
 import type { Workspace } from "../../base/workspace";
-import { codeFrom } from "../error-code";
 import { inParallel } from "../parallel";
-import type { Checker, CheckScope, Diagnostic } from "../toolchain";
-import type { Row, Run } from "./row";
-
-/** English messages, and no start-up file that the user's environment names. */
-const ENV = { LC_ALL: "C.UTF-8", LANGUAGE: "", BASH_ENV: undefined };
-
-export async function programOf(row: Row, cwd: string): Promise<string> {
-  for (const name of row.programs) {
-    const path = await workingTool(name, { cwd }, row.versionArguments);
-    if (path) return path;
-  }
-  throw new MissingTool(row.programs[0], row.howToInstall);
-}
+import type { Checker, Diagnostic } from "../toolchain";
+import { cited, errorsOf, programOf } from "./program";
+import type { Row } from "./row";
 
 /** Without a BOM, which some of these programs cannot read. */
 function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
@@ -32,94 +21,126 @@ function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
   }
 }
 
-async function errorsOf(row: Row, program: string, copy: string, given: Run): Promise<Diagnostic[]> {
-  const { code, stdout, stderr } = await run(program, row.args(given), { cwd: copy, env: ENV });
-  if (code === 0) return [];
-  const output = `${stderr}\n${stdout}`.replaceAll(`${copy}/`, "");
-  const target = (given.files[0] as string).slice(2);
-  // A template fails at the same place for each of its uses.
-  const hasTemplates = /required from here|requested here/.test(output);
-  const errors = Array.from(output.matchAll(row.errors), ({ groups = {}, index }): Diagnostic => {
-    const message = [groups.message, groups.detail]
-      .filter(Boolean)
-      .join(": ")
-      .replace(/\bline \d+/g, "line N");
-    const path = groups.path ? relativeWithin(copy, resolve(copy, groups.path)) : target;
-    const hidesErrors = row.stopsAfter?.test(message) ?? true;
-    const origin =
-      hasTemplates || row.isWholeProgram ? `${target} ${index}` : `${groups.path}:${groups.line}`;
-    // An error in a library's header, as from a template, belongs to the file that caused it.
-    if (!path)
-      return {
-        path: target,
-        line: 1,
-        column: 1,
-        code: message,
-        message: `in ${groups.path}`,
-        origin,
-        hidesErrors,
-      };
-    return {
-      path,
-      line: Number(groups.line),
-      column: Number(groups.column ?? 1),
-      code: codeFrom("error", groups.message ?? ""),
-      message,
-      origin: groups.column && given.workspace.exists(path) && !hasTemplates ? undefined : origin,
-      hidesErrors,
-    };
+/** A row, and the program that was found for it. */
+type Dialect = Row & { program: string };
+
+async function compile(row: Dialect, workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
+  const readable = row.reads ? (await workspace.files()).filter((path) => row.reads?.test(path)) : [];
+  const copied = [...new Set([...paths.filter((path) => workspace.exists(path)), ...readable])];
+  const targets = row.isWholeProgram ? copied : copied.filter((path) => paths.includes(path));
+  const [target] = targets;
+  if (!target) return [];
+  return withScratchFolder("gate", (scratch) => {
+    const [copy, output] = [join(scratch, "copy"), join(scratch, "output")];
+    mkdirSync(output);
+    copyFiles(workspace, copied, copy);
+    const dotted = (path: string): string => `./${path}`;
+    const args = row.args({ files: targets.map(dotted), copied: copied.map(dotted), output });
+    return errorsOf({ ...row, args, copy, workspace, target });
   });
-  if (code === null || !errors.length)
-    throw new Error(`${row.programs[0]} exited with ${code}: ${output.trim().slice(0, 300)}`);
-  return errors;
 }
 
-async function allowingForLibraries(
-  errors: Diagnostic[],
+/** Set if the project names a later version of the language than the program has. */
+async function versionGap(row: Dialect, workspace: Workspace, paths: string[]): Promise<Gap | undefined> {
+  if (!row.version) return undefined;
+  const { files, pattern } = row.version;
+  const { stdout, stderr } = await run(row.program, row.versionArguments ?? ["--version"], {
+    cwd: workspace.root,
+  });
+  const installed = /\d+\.\d+/.exec(stdout + stderr)?.[0] ?? "";
+  for (const file of await workspace.files()) {
+    if (!files.test(file) || !paths.some((path) => isUnder(dirname(file), path))) continue;
+    const [named, wanted] = pattern.exec(workspace.read(file) ?? "") ?? [];
+    if (named && (!wanted || wanted.localeCompare(installed, "en", { numeric: true }) > 0))
+      return {
+        cause: `${file} asks for a later version of the language than ${row.programs[0]} ${installed} knows`,
+        remedy: wanted ? `install version ${wanted}` : "pass the project's own build as the check",
+      };
+  }
+  return undefined;
+}
+
+/** The error that shows a library to be missing. A file that the change removed is no library. */
+function missingLibrary(
   { libraries }: Row,
+  errors: Diagnostic[],
   workspace: Workspace,
-  scope: CheckScope,
+  ownFiles: string[],
+): Diagnostic | undefined {
+  if (!libraries || (libraries.manifest && !ownFiles.some((path) => libraries.manifest?.test(path))))
+    return undefined;
+  const removed = workspace.changed.filter((path) => !workspace.exists(path));
+  return errors.find(({ message }) => {
+    const match = libraries.missing.exec(message);
+    return match && !removed.some((path) => `/${path}`.endsWith(`/${match.groups?.file}`));
+  });
+}
+
+async function judged(
+  row: Dialect,
+  workspace: Workspace,
+  paths: string[],
+  errors: Diagnostic[],
+  earlier: Diagnostic[],
 ): Promise<Diagnostic[]> {
-  if (!libraries || !(await workspace.files()).some((path) => libraries.manifest.test(path))) return errors;
-  const lacking = new Set(
-    errors.filter(({ message }) => libraries.missing.test(message)).map(({ path }) => path),
-  );
-  for (const path of scope.changed.filter((each) => lacking.has(each)))
-    scope.warn?.(
-      `${path} uses names that are not on CLASSPATH, so its types are unproven; --check can run the build`,
-      "syntax",
-    );
+  const stops = ({ message }: Diagnostic): boolean => row.stopsAfter?.test(message) ?? true;
+  const ownFiles = await workspace.files();
+  const cite = (error: Diagnostic): string => cited(error, workspace, new Set(ownFiles));
+  const [name] = row.programs;
+  const missing = missingLibrary(row, errors, workspace, ownFiles);
+  const library = missing && {
+    cause: `${name} may lack a library or a setting of the build, at ${cite(missing)}`,
+    remedy: row.libraries?.remedy ?? "",
+  };
+  const stopped = earlier.find(stops);
+  const refused = stopped && {
+    cause: `${name} already stops at ${cite(stopped)}, so it cannot judge the change`,
+    remedy: `fix that in the same change, or install a ${name} that knows this syntax`,
+  };
+  const gap = (await versionGap(row, workspace, paths)) ?? (refused && (library ?? refused));
   return errors.map((error) => ({
     ...error,
-    isUncertain: lacking.has(error.path) && libraries.doubtful.test(error.message),
+    // A whole program is parsed before any library is read.
+    gap: gap ?? (row.isWholeProgram && stops(error) ? undefined : library),
+    hidesErrors: stops(error) || library !== undefined,
   }));
 }
 
 export function checkerOf(row: Row): Checker {
+  const programs = new Map<string, Promise<string>>();
+  /** What each group of files had before the change, in the dialect that judged it. */
+  const before = new Map<string, Diagnostic[]>();
+
+  async function checkTogether(workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
+    const isChanged = workspace.changed.length > 0;
+    const known = before.get(paths.join());
+    if (known && !isChanged) return known;
+    const [path = ""] = paths;
+    if (!row.isWholeProgram && !workspace.exists(path)) return [];
+    const dialects = row.dialects?.(workspace.read(path) ?? "") ?? [{}];
+    let result: Diagnostic[] = [];
+    for (const overrides of dialects) {
+      const tool = { ...row, ...overrides };
+      const program = await remembered(programs, tool.programs[0], () => programOf(tool, workspace.root));
+      const dialect = { ...tool, program };
+      const errors = await compile(dialect, workspace, paths);
+      if (!errors.length || !isChanged) return errors;
+      const earlier = await compile(dialect, workspace.original, paths);
+      before.set(paths.join(), earlier);
+      result = await judged(dialect, workspace, paths, errors, earlier);
+      if (!earlier.length) break;
+    }
+    return result;
+  }
+
   return {
     level: row.level,
     runsCode: row.runsCode,
-    async check({ workspace }, scope) {
-      const present = scope.changed.filter((path) => workspace.exists(path));
-      const readable = row.reads ? (await workspace.files()).filter((path) => row.reads?.test(path)) : [];
-      const copied = [...new Set([...readable, ...present])];
-      const targets = (row.targets?.(workspace, scope.changed, copied) ?? present).map((path) => `./${path}`);
-      if (!targets.length) return [];
-
-      const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-gate-")));
-      try {
-        const [copy, output] = [join(scratch, "copy"), mkdtempSync(join(scratch, "output-"))];
-        const program = await programOf(row, workspace.root);
-        copyFiles(workspace, copied, copy);
-        const common = { workspace, output, copied: copied.map((path) => `./${path}`) };
-        const runs = row.isWholeProgram ? [targets] : targets.map((file) => [file]);
-        const found = await inParallel(runs, (files) => errorsOf(row, program, copy, { ...common, files }));
-        // Each file that includes a header repeats the header's errors.
-        const errors = new Map(found.flat().map((error) => [JSON.stringify(error), error]));
-        return await allowingForLibraries([...errors.values()], row, workspace, scope);
-      } finally {
-        rmSync(scratch, { recursive: true, force: true });
-      }
+    async check({ workspace }, { changed }) {
+      const groups = row.isWholeProgram ? [changed] : changed.map((path) => [path]);
+      const found = await inParallel(groups, (paths) => checkTogether(workspace, paths));
+      // Each file that uses a module repeats the module's errors.
+      return [...new Map(found.flat().map((error) => [JSON.stringify(error), error])).values()];
     },
   };
 }

@@ -1,9 +1,14 @@
-import type { Workspace } from "../../base/workspace";
+/** One of the user's programs. */
+export interface Tool {
+  /** The first that works is used. */
+  programs: [string, ...string[]];
+  versionArguments?: string[];
+  howToInstall: string;
+}
 
 /** What one run of a checker is about. Paths are relative to the copy, and start with `./`. */
 export interface Run {
   files: string[];
-  workspace: Workspace;
   /** All that was copied. */
   copied: string[];
   /** An empty folder for what the checker writes. */
@@ -11,13 +16,9 @@ export interface Run {
 }
 
 /** A language that is checked by running one of the user's programs on a temporary copy. */
-export interface Row {
+export interface Row extends Tool {
   /** Its name in the registry of languages. */
   language: string;
-  /** The first that works is used. */
-  programs: [string, ...string[]];
-  versionArguments?: string[];
-  howToInstall: string;
   level: "types" | "syntax";
   args(run: Run): string[];
   /** Finds each error in the output, with the groups `line` and `message`, and `path` and `column` if it has them. */
@@ -26,17 +27,22 @@ export interface Row {
   stopsAfter?: RegExp;
   /** Other files that it may read. They are copied too. */
   reads?: RegExp;
-  /** Other paths whose change can break the language's files. */
-  inputs?: RegExp;
-  /** The files to check, from those that it `reads`. By default the changed ones. */
-  targets?(workspace: Workspace, changed: string[], readable: string[]): string[];
-  /** One run takes all the files. */
+  /** One run takes all the files that it `reads`. */
   isWholeProgram?: boolean;
+  /** It may exit 0 after an error. */
+  exitsZero?: boolean;
   /** It runs the code that it checks. */
   runsCode?: boolean;
+  /** The ways to check a file with this text. The first that takes the file before the change is its judge. */
+  dialects?(text: string): Partial<Row>[];
   /**
-   * It is not told of a build tool's dependencies. So where there is such a `manifest`, a file with a `missing`
-   * library is only parsed, in effect, and its `doubtful` errors are uncertain.
+   * The files in which a project names its version of the language, and how: the first group is the version.
+   * A match without one means a version that the program is known to lack.
    */
-  libraries?: { manifest: RegExp; missing: RegExp; doubtful: RegExp };
+  version?: { files: RegExp; pattern: RegExp };
+  /**
+   * The messages that may only mean that a library is missing, which can cause any other error too. A group
+   * `file` is the file that was looked for. With a `manifest`, this holds only in a project that has one.
+   */
+  libraries?: { missing: RegExp; remedy: string; manifest?: RegExp };
 }

@@ -1,55 +1,8 @@
-import { compilerFlags, HEADER, INCLUDABLE, unitsAffected } from "./c-family";
 import type { Row } from "./row";
-
-/** `path:line:column: error: message`, as most compilers write it. */
-const USUAL = /^(?<path>.+?):(?<line>\d+):(?:(?<column>\d+):)? (?:fatal )?error: (?<message>.+)/gm;
-const JVM_BUILD = /(^|\/)(pom\.xml|build\.gradle(\.kts)?|BUILD(\.bazel)?)$/;
-
-const everyFile: Row["targets"] = (_workspace, _changed, readable) => readable;
-
-function cFamily(language: "c" | "cpp", programs: Row["programs"], flags: string[]): Row {
-  return {
-    language,
-    programs,
-    howToInstall: "install GCC or Clang",
-    level: "types",
-    args: (run) => ["-fsyntax-only", ...flags, ...compilerFlags(run), ...run.files],
-    errors: USUAL,
-    stopsAfter: /No such file or directory|file not found|too many errors/,
-    reads: INCLUDABLE,
-    inputs: HEADER,
-    targets: (workspace, changed, readable) => unitsAffected(language, workspace, changed, readable),
-  };
-}
+import { shellDialects } from "./shells";
+import { JVM_BUILD, USUAL_ERRORS } from "./tools";
 
 export const rows: Row[] = [
-  cFamily(
-    "c",
-    ["cc", "gcc", "clang"],
-    ["-xc", "-Werror=implicit-function-declaration", "-Werror=implicit-int"],
-  ),
-  cFamily("cpp", ["c++", "g++", "clang++"], ["-xc++", "-std=gnu++20"]),
-  {
-    language: "java",
-    programs: ["javac"],
-    versionArguments: ["-version"],
-    howToInstall: "install a JDK",
-    level: "types",
-    args: ({ files, output }) => [
-      ...["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-proc:none", "-nowarn"],
-      ...["-Xmaxerrs", "100000", "-XDshould-stop.ifError=FLOW", "-d", output, ...files],
-    ],
-    errors: /^(?<path>.+?):(?<line>\d+): error: (?<message>.+)(?:\n.*\n.*\^\n\s+symbol: +(?<detail>.+))?/gm,
-    stopsAfter: /expected$|^illegal (start|character)|^reached end of file|^unclosed|^not a statement/,
-    reads: /(?<!module-info)\.java$/,
-    targets: everyFile,
-    isWholeProgram: true,
-    libraries: {
-      manifest: JVM_BUILD,
-      missing: /^package \S+ does not exist/,
-      doubtful: /does not exist|^cannot find symbol|does not override/,
-    },
-  },
   {
     language: "kotlin",
     programs: ["kotlinc"],
@@ -57,16 +10,16 @@ export const rows: Row[] = [
     howToInstall: "install the Kotlin compiler",
     level: "types",
     args: ({ files, output }) => ["-nowarn", "-d", output, ...files],
-    errors: USUAL,
+    errors: USUAL_ERRORS,
     stopsAfter: /^(syntax error|expecting)/i,
     reads: /(?<!module-info)\.(kt|java)$/,
-    targets: everyFile,
     isWholeProgram: true,
     libraries: {
       manifest: JVM_BUILD,
-      missing: /^unresolved reference/i,
-      doubtful: /^(?!syntax error|expecting)/i,
+      missing: /^unresolved reference|^redeclaration|language version|api version|opt-in|multiplatform/i,
+      remedy: "pass the project's own build as the check",
     },
+    version: { files: JVM_BUILD, pattern: /kotlin(?:\.version>|.{0,20} version ["'])(\d+\.\d+)/ },
   },
   {
     language: "scala",
@@ -77,6 +30,7 @@ export const rows: Row[] = [
     args: ({ files, output }) => ["-Ystop-after:parser", "-d", output, ...files],
     errors:
       /^(?:-- .*Error: )?(?<path>\S.*?):(?<line>\d+):(?:\d+ -*\n(?:.*\n){2}\s*\|| error:)\s*(?<message>.+)/gm,
+    version: { files: /(^|\/)build\.sbt$/, pattern: /scalaVersion\s*:=\s*"(\d+\.\d+)/ },
   },
   {
     language: "csharp",
@@ -85,6 +39,8 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["--parse", "-unsafe", "-langversion:latest", ...files],
     errors: /^(?<path>.+?)\((?<line>\d+),(?<column>\d+)\): error (?<message>.+)/gm,
+    // Mono's compiler stopped at C# 7, and these projects may use any later version.
+    version: { files: /\.csproj$/, pattern: /<Project\s+Sdk=|<LangVersion>/ },
   },
   {
     language: "swift",
@@ -92,7 +48,8 @@ export const rows: Row[] = [
     howToInstall: "install Swift",
     level: "syntax",
     args: ({ files }) => ["-frontend", "-parse", ...files],
-    errors: USUAL,
+    version: { files: /(^|\/)Package\.swift$/, pattern: /swift-tools-version: ?(\d+\.\d+)/ },
+    errors: USUAL_ERRORS,
   },
   {
     language: "zig",
@@ -101,8 +58,9 @@ export const rows: Row[] = [
     howToInstall: "install Zig",
     level: "syntax",
     args: ({ files }) => ["ast-check", ...files],
-    errors: USUAL,
+    errors: USUAL_ERRORS,
     stopsAfter: /^expected|^invalid/,
+    version: { files: /(^|\/)build\.zig\.zon$/, pattern: /minimum_zig_version = "(\d+\.\d+)/ },
   },
   {
     language: "solidity",
@@ -111,6 +69,7 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["--stop-after", "parsing", "--no-color", ...files],
     errors: /Error: (?<message>.+)\n\s*--> (?<path>.+?):(?<line>\d+):(?<column>\d+)/g,
+    libraries: { missing: /requires different compiler version/, remedy: "install that version of solc" },
   },
   {
     language: "ruby",
@@ -119,6 +78,10 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["--disable-gems", "-W0", "-c", ...files],
     errors: /^.+?:(?<line>\d+): (?<message>.+)/gm,
+    version: {
+      files: /(^|\/)(\.ruby-version|\.tool-versions|Gemfile|[^/]+\.gemspec)$/,
+      pattern: /(?:^(?:ruby\W+)?|required_ruby_version[^\d\n]+)(\d+\.\d+)/m,
+    },
   },
   {
     language: "php",
@@ -127,6 +90,7 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["-n", "-l", ...files],
     errors: /error: +(?<message>.+) in .+ on line (?<line>\d+)/g,
+    version: { files: /(^|\/)composer\.json$/, pattern: /"php"\s*:\s*"[^\d"]*(\d+\.\d+)/ },
   },
   {
     language: "lua",
@@ -136,6 +100,7 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["-p", ...files],
     errors: /:(?<line>\d+): (?<message>.+)/g,
+    version: { files: /\.rockspec$/, pattern: /["']lua *[>~=]+ *(\d+\.\d+)/ },
   },
   {
     language: "perl",
@@ -153,6 +118,10 @@ export const rows: Row[] = [
     stopsAfter: /^(syntax error|BEGIN failed|Missing right curly|Can't find string)/,
     reads: /\.p[lm]$/,
     runsCode: true,
+    libraries: {
+      missing: /^Can't locate (?<file>\S+) in @INC|^Can't (load|locate loadable)|required--this is only/,
+      remedy: "install what it needs, as with cpanm --installdeps .",
+    },
   },
   {
     language: "bash",
@@ -160,7 +129,10 @@ export const rows: Row[] = [
     howToInstall: "install Bash",
     level: "syntax",
     args: ({ files }) => ["--norc", "-O", "extglob", "-n", ...files],
-    errors: /: line (?<line>\d+): (?<message>[^`\n].*)/g,
+    errors: /:(?: line)? ?(?<line>\d+): (?<message>(?!warning:)[^`\n].*)/g,
+    // As after a broken `[[ ]]`.
+    exitsZero: true,
+    dialects: shellDialects,
   },
   // The next two are for scripts without an extension, which the type checkers do not take.
   {
@@ -175,6 +147,10 @@ export const rows: Row[] = [
       ...files,
     ],
     errors: /File "\.\/.*", line (?<line>\d+)\n(?: .*\n)*(?<message>\w+Error.*)/g,
+    version: {
+      files: /(^|\/)(\.python-version|pyproject\.toml)$/,
+      pattern: /^(?:requires-python[^\d\n]+)?(\d+\.\d+)/m,
+    },
   },
   {
     language: "javascript",
@@ -183,5 +159,6 @@ export const rows: Row[] = [
     level: "syntax",
     args: ({ files }) => ["--check", ...files],
     errors: /^.+:(?<line>\d+)\n(?:.*\n)*?(?<message>SyntaxError.*)/gm,
+    version: { files: /(^|\/)\.(nvmrc|node-version)$/, pattern: /^v?(\d+)/ },
   },
 ];
