@@ -11,7 +11,14 @@ export const GO = {
 export const RUST = {
   files: { "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n' },
   path: "src/main.rs",
-  run: ["cargo", "run", "--offline", "--quiet"],
+  run: [
+    "cargo",
+    "run",
+    "--offline",
+    "--quiet",
+    "--config=profile.dev.debug=false",
+    "--config=profile.dev.incremental=false",
+  ],
 };
 
 /** One program and one server, for many changes. */

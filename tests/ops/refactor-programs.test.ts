@@ -9,8 +9,14 @@ import { project } from "../support/project";
 import { failure, workspaceOf } from "./planning";
 import { PROGRAMS } from "./tricky-programs";
 
+const [hasNoGo, hasNoPython] = [lacks("go", "gopls"), lacks("python3")];
+/** A version manager's shim takes longer to start than these programs take to run. */
+const PYTHON = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], {
+  encoding: "utf8",
+}).stdout?.trim();
+
 const RUNNERS = {
-  "main.py": ["python3", "-BS", "main.py"],
+  "main.py": [PYTHON, "-BS", "main.py"],
   "main.mjs": [process.execPath, "main.mjs"],
   "main.cjs": [process.execPath, "main.cjs"],
   "main.go": ["go", "run", "."],
@@ -44,7 +50,7 @@ async function after(argv, marked, files) {
 }
 
 for (const [title, argv, marked, reason] of PROGRAMS)
-  test.skipIf("go.mod" in marked && lacks("go", "gopls"))(
+  test.skipIf(("go.mod" in marked && hasNoGo) || ("main.py" in marked && hasNoPython))(
     `${argv.split(" ")[0]}: ${title}`,
     { timeout: 120_000 },
     async () => {

@@ -1,11 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { findTools } from "../../src/base/processes";
+import { Session } from "../../src/base/session";
+import { renameSymbol } from "../../src/ops/rename-symbol";
+import { workspaceOf } from "../ops/planning";
 import { execute, lacks, op, repository, snapshot } from "../support/ops";
 import { project } from "../support/project";
+import { mod } from "./go-projects";
 
-const mod = (name, more = "") => `module example.com/${name}\n\ngo 1.22\n${more}`;
 const IMPORT = 'import "example.com/m/a"';
 const nested = mod("n", "require example.com/m v0.0.0\nreplace example.com/m => ../\n");
 
@@ -92,6 +95,10 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     "a_windows.go": "package a\nfunc G() int { const fee = 3; return rate * fee }\n",
     "_draft.go": "package a\nvar X int\n",
   };
+  // These cases share their servers.
+  const context = { workspace: workspaceOf(files), session: new Session() };
+  const plan = (file, symbol, to) => renameSymbol.plan({ file, symbol, new: to }, context);
+  afterAll(() => context.session.close());
 
   test.each([
     ["a.go", "rate", "tax", /shadow/],
@@ -102,8 +109,10 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ["a.go", "init", "start", /by its name/],
     ["_draft.go", "X", "Y", /cannot tell/],
   ])("refuses %s %s to %s", async (path, from, to, message) => {
-    const result = await op(repository(files), ["rename-symbol", path, from, to]);
-    expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+    await expect(plan(path, from, to)).rejects.toMatchObject({
+      exitCode: 1,
+      message: expect.stringMatching(message),
+    });
   });
 
   test.each([
@@ -112,8 +121,9 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ["T.Age", "years", [/^a.go:6: .*no longer marshalled/]],
     ["T.String", "Text", [/^a.go:8: .*run time/]],
   ])("says what changes at run time when %s becomes %s", async (from, to, warnings) => {
-    const result = await op(repository(files), ["rename-symbol", "a.go", from, to]);
-    expect(result).toMatchObject({ code: 0, warnings: warnings.map((text) => expect.stringMatching(text)) });
+    expect((await plan("a.go", from, to)).warnings).toEqual(
+      warnings.map((text) => expect.stringMatching(text)),
+    );
   });
 
   test("exits 4 without gopls", async () => {
