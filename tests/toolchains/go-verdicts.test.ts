@@ -132,6 +132,17 @@ describe.skipIf(hasNoGo)("an old error in Go", () => {
     expect(await verdictOn(repository(files), { "a.go": change })).toMatch(verdict);
   });
 
+  test("matters for an unchanged file only if that file's package has none itself", async () => {
+    const size = { "size/size.go": "package size\n\nconst K = 1\n" };
+    const send = (name, imports, client) =>
+      `package ${name}\n\nimport "example.com/m/size"\n${imports}\nvar V = ${client}.Send(size.K)\n`;
+    const change = { "size/size.go": ["1", '""'] };
+    const broken = { ...files, ...size, "b.go": `${send("a", "", "client")}var Client = client\n` };
+    expect(await verdictOn(repository(broken), change)).toMatch(WRITTEN);
+    const withUser = { ...broken, "c/c.go": send("c", 'import a "example.com/m"', "a.Client") };
+    expect(await verdictOn(repository(withUser), change)).toMatch(/^exit 4: c\/c.go:5 /);
+  });
+
   test("in the go.mod of a dependent module hides none", async () => {
     const dir = repository({
       "go.mod": mod("m"),

@@ -196,8 +196,7 @@ func (s surveyor) noteImport(spec *ast.ImportSpec) {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	homes[spec.Pos()] = u
 	target := s.resolve(path)
-	// Without a failed import, what is blind here comes of an old error, which no other version would mend.
-	u.touched = u.touched || request.Relinked && s.missing != "" && (target == nil || !target.Standard)
+	u.touched = u.touched || request.Relinked && (target == nil || !target.Standard)
 	if !s.failed[path] {
 		return
 	}
@@ -310,7 +309,10 @@ func blindSpots() []spot {
 			if u.missing == "" {
 				u.missing = u.owner.missing
 			}
-			spots = append(spots, spot{from.Filename, u.missing, from.Line, to.Line, u.touched, u.edited})
+			// Where a package's own errors are to blame, it did not compile before, so only its changed files count.
+			_, isChanged := request.Edits[from.Filename]
+			counts := isChanged || u.missing != "" || !u.owner.isBroken
+			spots = append(spots, spot{from.Filename, u.missing, from.Line, to.Line, u.touched && counts, u.edited})
 		}
 	}
 	return spots

@@ -40,12 +40,13 @@ type listed struct {
 	Export string
 
 	// failed has its imports that could not be had, and missing is one such at any distance.
-	failed  map[string]bool
-	missing string
-	started bool
-	checked *types.Package
-	files   []*ast.File
-	info    *types.Info
+	failed   map[string]bool
+	missing  string
+	isBroken bool
+	started  bool
+	checked  *types.Package
+	files    []*ast.File
+	info     *types.Info
 }
 
 var (
@@ -107,6 +108,7 @@ func (p *listed) Import(path string) (*types.Package, error) {
 }
 
 func (p *listed) report(position token.Position, message string) {
+	p.isBroken = true
 	if p.Wanted && !p.Quiet {
 		problems = append(problems, fmt.Sprintf("%s: %s", position, message))
 	}
