@@ -2,6 +2,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { extracted } from "./extracting";
 import { failure } from "./planning";
+import "../toolchains/typescript-compiler";
 
 async function outputOf(code) {
   const logged = [];

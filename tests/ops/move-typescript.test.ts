@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { moveFile, moveSymbol } from "../../src/ops/move";
 import { execute, repository } from "../support/ops";
+import "../toolchains/typescript-compiler";
 import { failure, planned } from "./planning";
 
 const F = "export function f() {}\n";

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { astLens, project } from "../support/project";
+import "./typescript-compiler";
 
 const NEEDS_GLOBAL = "export async function* each() {}\n";
 

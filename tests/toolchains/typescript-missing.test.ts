@@ -88,6 +88,21 @@ export function read(options: Own): void {
   });
 });
 
+it("a change that raises a dependency's version is not judged by the installed one", async () => {
+  const files = {
+    "package.json": '{ "dependencies": { "web": "^1.9.0" } }',
+    "node_modules/web/package.json": '{ "version": "1.9.0" }',
+    "node_modules/web/index.d.ts": "export function serve(): void;\n",
+    "tsconfig.json": tsconfig(),
+    "a.ts": 'import { serve } from "web";\nserve();\n',
+  };
+  const use = { "a.ts": ['serve } from "web";\nserve(', 'serve, port } from "web";\nserve(port'] };
+  expect(await outcomeOf(files, use)).toBe("a.ts:1 TS2305, a.ts:2 TS2554");
+  expect(await outcomeOf(files, { ...use, "package.json": ["1.9", "1.10"] })).toMatch(
+    /web is older.*npm install$/,
+  );
+});
+
 describe("with an old import that leads nowhere", () => {
   const files = {
     "tsconfig.json": tsconfig(),
@@ -116,7 +131,7 @@ describe("in a fresh linked worktree", () => {
     const main = layout({
       ".gitignore": "node_modules\n.trees\n",
       "package.json": "{}",
-      "pnpm-lock.yaml": "app",
+      "pnpm-lock.yaml": "app:\nlib:\n",
       "lib/package.json": '{ "name": "lib", "exports": { "./*": "./*.ts" } }',
       "lib/a.ts": scale,
       "app/package.json": '{ "dependencies": { "lib": "workspace:*", "plugin": "1", "@types/host": "1" } }',
@@ -163,7 +178,7 @@ describe("in a fresh linked worktree", () => {
 
   it("nothing is borrowed where the lock files differ", async () => {
     const dir = worktree();
-    writeFiles(dir, { "pnpm-lock.yaml": "app, newer" });
+    writeFiles(dir, { "pnpm-lock.yaml": "app:\nlib:\nnewer:\n" });
     expect(await outcomeOf(dir, { "app/nested.ts": ["2", "3"] })).toMatch(
       /^cannot tell: .*run pnpm install$/,
     );

@@ -5,6 +5,7 @@ import { Inconclusive } from "../../src/base/errors";
 import { Session } from "../../src/base/session";
 import { gate } from "../../src/gate/gate";
 import { workspaceAfter } from "../ops/planning";
+import "./typescript-compiler";
 import { repository } from "../support/ops";
 
 /** The small library keeps each program quick to load. */

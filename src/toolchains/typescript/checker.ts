@@ -229,7 +229,7 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   const reported = new Set(errors.map(placeOf));
   const others = [
     ...(await missingMembers(context, programs)),
-    ...(await runtimeImportErrors(programs, real, only)),
+    ...(await runtimeImportErrors(programs, real)),
     ...(await componentErrors(workspace, changed)),
   ];
   errors.push(...others.filter((error) => !reported.has(placeOf(error))));

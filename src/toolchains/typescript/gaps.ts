@@ -2,6 +2,8 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Gap } from "../../base/errors";
+import { ignoredAmong } from "../../base/project-files";
+import type { Workspace } from "../../base/workspace";
 import { lacksBase } from "./configs";
 import { SOURCE } from "./file-names";
 import { installStep, lockFilesOf } from "./lock-files";
@@ -20,7 +22,8 @@ const typesOf = (name: string): string => `@types/${name.replace(/^@(.*)\//, "$1
 
 function notInstalled({ workspace, packages }: Programs, name: string, path: string): Gap {
   const folder = packages.dependentOn(name, path) ?? packages.folderOf(path);
-  return { cause: `the package ${name} is not installed`, remedy: installStep(workspace, folder) };
+  const state = packages.installed(name, path) ? "is older than package.json asks for" : "is not installed";
+  return { cause: `the package ${name} ${state}`, remedy: installStep(workspace, folder) };
 }
 
 /** For what any of the missing packages may declare. */
@@ -42,6 +45,14 @@ export function missingHostTypes({ packages }: Programs, unit: Unit, path: strin
 export function gapInGlobals(programs: Programs, unit: Unit, path: string): Gap | undefined {
   const [name, other] = missingHostTypes(programs, unit, path);
   return name && !other ? notInstalled(programs, name, path) : gapInPackages(programs, path);
+}
+
+/** For an import that the compiler resolved, but to a version that is too old. */
+export function gapInVersion(programs: Programs, specifier: string, path: string): Gap | undefined {
+  const name = packageNameOf(specifier);
+  const isOutdated =
+    programs.packages.missing(path).includes(name) && programs.packages.installed(name, path);
+  return isOutdated ? notInstalled(programs, name, path) : undefined;
 }
 
 /** For an import that the compiler could not resolve. */
@@ -76,6 +87,20 @@ export function gapInImport(
   const mayComeAlong = (): boolean =>
     lockFilesOf(workspace, path).some(isLocked) || missing.some((each) => each.startsWith(`${name}-`));
   return mayBeDeclared || mayComeAlong() ? gapInPackages(programs, path) : undefined;
+}
+
+/** For an import of a file that is not there. If git would ignore it, a build makes it. */
+export async function gapInGenerated(
+  workspace: Workspace,
+  specifier: string,
+  path: string,
+): Promise<Gap | undefined> {
+  const target = posix.join(posix.dirname(path), specifier.replace(/\?.*/, ""));
+  if (!specifier.startsWith(".") || target.startsWith("..")) return undefined;
+  const candidates = ["", ".ts", ".js", "/index.ts"].map((ending) => target + ending);
+  if (candidates.some((each) => workspace.original.exists(each))) return undefined;
+  if (!(await ignoredAmong(workspace.root, candidates)).size) return undefined;
+  return { cause: `${target} is not generated yet`, remedy: "run the project's build" };
 }
 
 /** Without its base, nothing is known of a config's options. */

@@ -10,6 +10,7 @@ import type { Workspace } from "../../base/workspace";
 import type { BorrowedModules } from "./borrowed-modules";
 import type { Config } from "./configs";
 import { MANIFEST, SOURCE, stemOf } from "./file-names";
+import { installRootOf, lockedTypeScript, lockFilesOf } from "./lock-files";
 
 type Manifest = Record<string, unknown>;
 export type PathMap = Record<string, string[]>;
@@ -43,6 +44,8 @@ export class Packages {
   private readonly entries = new Map<string, { built: PathMap; plain: PathMap }>();
   private readonly names = new Set<string>();
   private readonly links = new Map<string, string | undefined>();
+  private readonly installRoots = new Map<string, string | undefined>();
+  private readonly versions = new Map<string, string | undefined>();
   private readonly lacking = new Map<string, string[]>();
   /** Folders of build output, which is neither checked nor renamed. */
   private readonly outputs = new Set<string>();
@@ -105,7 +108,7 @@ export class Packages {
     return undefined;
   }
 
-  /** The packages that an install would give to `path`, and that are not there. */
+  /** The packages that an install would give to `path`, and that are not there, or are too old. */
   missing(path: string): string[] {
     const manifest = posix.join(this.folderOf(path), "package.json");
     return remembered(this.lacking, manifest, () => {
@@ -113,8 +116,20 @@ export class Packages {
       const absent = foreign.filter((name) => !this.installed(name, manifest));
       // An install may leave out a peer or an optional dependency.
       const required = this.dependenciesOf(manifest, REQUIRED_FIELDS);
-      return absent.length === foreign.length ? absent : absent.filter((name) => name in required);
+      if (absent.length === foreign.length) return absent;
+      return foreign.filter(
+        (name) => name in required && (absent.includes(name) || this.isOutdated(name, manifest)),
+      );
     });
+  }
+
+  /** Whether one install covers the packages of both files. Without a lock file, it is taken to. */
+  areInstalledTogether(path: string, other: string): boolean {
+    const [one, two] = [path, other].map((each) => {
+      const folder = this.folderOf(each);
+      return remembered(this.installRoots, folder, () => installRootOf(this.workspace, folder));
+    });
+    return one === two || one === undefined || two === undefined;
   }
 
   /** Whether one of the project's own packages has this name. */
@@ -136,11 +151,9 @@ export class Packages {
 
   /** The major version of the project's own TypeScript. */
   compilerVersion(path: string): number | undefined {
-    const folder = this.installed("typescript", path);
-    const version =
-      (folder && readJson<{ version?: string }>(join(folder, "package.json"))?.version) ??
-      this.dependenciesOf(path).typescript;
-    return Number(/\d+/.exec(String(version))?.[0]) || undefined;
+    const version = this.versionOf("typescript", path) ?? this.dependenciesOf(path).typescript;
+    const given = version?.startsWith("catalog:") ? lockedTypeScript(this.workspace, path) : version;
+    return Number(/\d+/.exec(String(given))?.[0]) || undefined;
   }
 
   /** `paths` that lead from `path` to its siblings' sources, since their build output is stale or absent. */
@@ -149,12 +162,42 @@ export class Packages {
     const paths: PathMap = {};
     for (const [folder, { built, plain }] of this.entries) {
       const name = this.manifests.get(folder)?.name as string;
+      if (!(name in dependencies) && !Object.keys(built).length) continue;
+      // A package that is installed apart gets this name from the registry.
+      const isPublished = /^[\^~><=]*\d|^latest$/.test(dependencies[name] ?? "");
+      if (isPublished && !this.areInstalledTogether(path, `${folder}/package.json`)) continue;
       const installed = this.installed(name, path);
       if (installed === this.workspace.absolute(folder)) Object.assign(paths, built);
       else if (!installed && name in dependencies) Object.assign(paths, only ? {} : plain, built);
       else if (!installed && folder === this.folderOf(path)) Object.assign(paths, built);
     }
     return paths;
+  }
+
+  private versionOf(name: string, path: string): string | undefined {
+    const folder = this.installed(name, path);
+    return (
+      folder &&
+      remembered(
+        this.versions,
+        folder,
+        () => readJson<{ version?: string }>(join(folder, "package.json"))?.version,
+      )
+    );
+  }
+
+  /** As after a pull, or in a change that raises a version. An override may keep it low, which the lock file shows. */
+  private isOutdated(name: string, path: string): boolean {
+    const range = String(this.dependenciesOf(path)[name]);
+    const [, least] = /^(?:[\^~]|>=)?(\d+\.\d+\.\d+)$/.exec(range) ?? [];
+    const version = least && this.versionOf(name, path);
+    if (!version || version.localeCompare(least, "en", { numeric: true }) >= 0) return false;
+    const manifest = posix.join(this.dependentOn(name, path) ?? ".", "package.json");
+    const isRaised = !this.workspace.original.read(manifest)?.includes(`"${name}": "${range}"`);
+    const isLocked = lockFilesOf(this.workspace, path).some((lock) =>
+      this.workspace.state(lock)?.bytes.includes(version),
+    );
+    return isRaised || !isLocked;
   }
 
   private mapEntryPoints(folder: string, manifest: Manifest): void {

@@ -1,9 +1,18 @@
 // Puts every source file of a workspace into a program: its config's, or one made up for it.
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import type { SourceFile } from "typescript/ast";
-import type { API, CreateSnapshotProgramParams, Program, Project, Snapshot } from "typescript/async";
+import type {
+  API,
+  CompilerOptions,
+  CreateSnapshotProgramParams,
+  Program,
+  Project,
+  Snapshot,
+} from "typescript/async";
 import { attempt } from "../../base/errors";
 import { remembered } from "../../base/maps";
+import { foldersAbove } from "../../base/project";
 import { escapeRegExp } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
@@ -148,9 +157,17 @@ async function addLoose(
     ),
   );
   const groups = new Map<string, { paths: string[]; config?: Config }>();
+  const aliasesByFolder = new Map<string, string>();
   for (const path of sources.filter((source) => !checked.has(source))) {
     const config = nearestConfig(configs, path);
-    const key = JSON.stringify([config?.path, packages.folderOf(path), JAVASCRIPT.test(path)]);
+    const folder = packages.folderOf(path);
+    const isScript = JAVASCRIPT.test(path);
+    // Each program costs time, so the packages under one config share one where they resolve imports alike.
+    const home =
+      config && isScript
+        ? remembered(aliasesByFolder, folder, () => JSON.stringify(packages.siblingPaths(path)))
+        : folder;
+    const key = `${config?.path}\0${isScript}\0${home}`;
     remembered(groups, key, () => ({ paths: [], config })).paths.push(path);
   }
   const members = [...groups.values()];
@@ -161,10 +178,18 @@ async function addLoose(
       const first = paths[0] as string;
       const neighbours = config ? configuredOptions(config, packages) : {};
       const aliases = { ...packages.siblingPaths(first), ...neighbours.paths };
+      // Without a config, the compiler would look for @types only above its own working folder.
+      const above = foldersAbove(workspace.absolute(`${packages.folderOf(first)}/package.json`));
+      const typeRoots = config
+        ? neighbours.typeRoots
+        : above.map((folder) => join(folder, "node_modules/@types"));
       const ambient = config?.roots.filter((name) => DECLARATIONS.test(name)) ?? [];
       return {
         rootFiles: [...paths.map((path) => workspace.absolute(path)), ...ambient],
-        compilerOptions: looseOptions({ ...neighbours, paths: aliases }, JAVASCRIPT.test(first)),
+        compilerOptions: looseOptions(
+          { ...neighbours, paths: aliases, typeRoots } as CompilerOptions,
+          JAVASCRIPT.test(first),
+        ),
       };
     }),
     wanted,

@@ -12,7 +12,7 @@ import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
 import { Judge } from "./certainty";
 import { hidesTypes, quotedIn, UNRESOLVED_NAME } from "./error-codes";
-import { gapInGlobals, gapInImport, missingHostTypes } from "./gaps";
+import { gapInGlobals, gapInImport, gapInVersion, missingHostTypes } from "./gaps";
 import { declaringPieces, importOf, keyOf, namesIn, specifiersIn } from "./pieces";
 import type { Programs, Unit } from "./programs";
 
@@ -124,8 +124,8 @@ export class Reliance {
     const modules = specifiers.length ? await checker.getSymbolAtLocation(specifiers) : [];
     const unresolved = specifiers.filter((_, i) => !modules[i]);
     // The compiler reports nothing in a skipped .d.ts, or after a @ts-ignore.
-    for (const { text } of unresolved) {
-      const gap = gapInImport(programs, unit, text, path);
+    for (const [i, { text }] of specifiers.entries()) {
+      const gap = modules[i] ? gapInVersion(programs, text, path) : gapInImport(programs, unit, text, path);
       if (gap) return gap;
     }
     const starts = new Set(

@@ -1,12 +1,10 @@
 // The third verdict: where the compiler's silence, or its error, may only mean that it could not find some types.
 
-import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import type { Diagnostic as CompilerError } from "typescript/async";
 import { editsBetween, filledRanges } from "../../base/edits";
 import type { Gap } from "../../base/errors";
 import { remembered } from "../../base/maps";
-import { ignoredAmong } from "../../base/project-files";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
 import { alteredNames } from "./altered-names";
@@ -20,7 +18,14 @@ import {
   UNRESOLVED_NAME,
 } from "./error-codes";
 import { JAVASCRIPT, SOURCE } from "./file-names";
-import { gapInConfig, gapInGlobals, gapInImport, missingHostTypes } from "./gaps";
+import {
+  gapInConfig,
+  gapInGenerated,
+  gapInGlobals,
+  gapInImport,
+  gapInVersion,
+  missingHostTypes,
+} from "./gaps";
 import { isNameOfParent } from "./nodes";
 import { importOf, namesIn, pieceAt, piecesIn, specifiersIn, topLevelOf, withContext } from "./pieces";
 import { openFile, type Programs, type Unit, unitOf } from "./programs";
@@ -90,12 +95,15 @@ export class Doubts {
     }
 
     // A user that the change leaves alone may hand what it altered to a missing package.
-    const lacksPackages = ({ reads, owns }: Unit): boolean =>
-      sources.some((path) => reads.has(path)) && [...owns].some((path) => packages.missing(path).length);
-    if (workspace.renames.length || !this.programs.units.some(lacksPackages)) return undefined;
+    // An example that is installed apart is no part of the build.
     const edited = sources.filter((path) => workspace.writtenRanges(path).length);
+    const lacksPackages = (path: string): boolean =>
+      packages.missing(path).length > 0 && edited.some((each) => packages.areInstalledTogether(each, path));
+    const mayHide = ({ reads, owns }: Unit): boolean =>
+      edited.some((path) => reads.has(path)) && [...owns].some(lacksPackages);
+    if (!this.programs.units.some(mayHide)) return undefined;
     for (const [path, { locals }] of await alteredNames(this.context, this.programs, edited)) {
-      if (!locals.size || !packages.missing(path).length) continue;
+      if (!locals.size || !lacksPackages(path)) continue;
       const usesOne = (piece: ts.Node): boolean =>
         !importOf(piece) && namesIn(piece).some((name) => locals.has(name.getText()));
       const gap = await this.aboutCode(path, (file) =>
@@ -120,7 +128,7 @@ export class Doubts {
     const { workspace, packages } = programs;
     const { code, fileName, text } = error;
     const name = quotedIn(error);
-    if (UNRESOLVED_MODULE.has(code)) return this.aboutIgnored(name, path);
+    if (UNRESOLVED_MODULE.has(code)) return gapInGenerated(workspace, name, path);
     if (!packages.missing(path).length || NEEDS_NO_TYPES.has(code)) return undefined;
     if (!fileName || !SOURCE.test(path)) return gapInGlobals(programs, unit, path);
     const hosts = missingHostTypes(programs, unit, path);
@@ -137,7 +145,8 @@ export class Doubts {
         packages.missing(path).some((each) => each.startsWith("@types/") && isNamedAfter(each));
       return mayBeGlobal ? gapInGlobals(programs, unit, path) : undefined;
     }
-    if (UNRESOLVED_EXPORT.has(code)) return this.aboutStarExports(unit);
+    if (UNRESOLVED_EXPORT.has(code))
+      return gapInVersion(programs, name.replaceAll('"', ""), path) ?? this.aboutStarExports(unit);
     if (HOST_MEMBER.test(text)) return gapInGlobals(programs, unit, path);
     const file = (await unit.project.program.getSourceFile(fileName)) as ts.SourceFile;
     // A needless @ts-expect-error is reported at the comment, and concerns the next line.
@@ -167,17 +176,6 @@ export class Doubts {
     return (
       gapInConfig(this.programs, unit) ?? this.relianceOf(unit).gapBehind(path, pieces.flatMap(withContext))
     );
-  }
-
-  /** A file that git would ignore is one that a build makes. */
-  private async aboutIgnored(specifier: string, path: string): Promise<Gap | undefined> {
-    const { workspace } = this.programs;
-    const target = posix.join(posix.dirname(path), specifier);
-    if (!specifier.startsWith(".") || target.startsWith("..")) return undefined;
-    if (workspace.changed.some((each) => each.startsWith(target.replace(SOURCE, "")))) return undefined;
-    const candidates = ["", ".ts", ".js", "/index.ts"].map((ending) => target + ending);
-    if (!(await ignoredAmong(workspace.root, candidates)).size) return undefined;
-    return { cause: `${target} is not generated yet`, remedy: "run the project's build" };
   }
 
   /** Any name may come through an `export *` from a missing package. */
