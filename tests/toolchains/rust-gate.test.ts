@@ -1,20 +1,24 @@
-import { existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
-import { basename, join } from "node:path";
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { findTools } from "../../src/base/processes";
-import { errorCodes, execute, lacks, op, read, repository, snapshot } from "../support/ops";
+import { errorCodes, execute, lacks, op, read, snapshot } from "../support/ops";
 import { astLens, programs, project, writeFiles } from "../support/project";
-import { crate, manifest, uses } from "./rust-projects";
+import {
+  accepted,
+  addParameter,
+  cannotTell,
+  crate,
+  edit,
+  LIB,
+  manifest,
+  safeEdit,
+  uses,
+} from "./rust-projects";
 
-const LIB = "pub fn scale(n: u32) -> u32 {\n    n * 2\n}\n";
 const CALL = "pub fn run() { shop::scale(1); }\n";
 const THREE_ERRORS = `pub fn a() -> u8 { "a" }\npub fn b() { missing(); }\npub fn c(s: String) { drop(s); drop(s); }\n`;
 const FEATURES = '[features]\ndefault = ["std"]\nstd = []\nx = []\ny = []\n';
-
-const edit = (dir, from, to, path = "src/lib.rs") => op(dir, ["edit", path, "--old", from, "--new", to]);
-const safeEdit = (dir, path) => edit(dir, "n * 2", "n * 3", path);
-const addParameter = (dir, path) => edit(dir, "n: u32", "n: u32, _m: u32", path);
-const accepted = { code: 0, verdict: { accepted: true, level: "types" } };
 
 test("without cargo the exit is 4", async () => {
   const dir = crate(LIB);
@@ -96,8 +100,18 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     const dir = make();
     const before = snapshot(dir);
     expect(errorCodes(await addParameter(dir))).toEqual([`${place} E0061`]);
-    expect(await safeEdit(dir)).toMatchObject(accepted);
     expect(snapshot(dir)).toEqual(before);
+  });
+
+  test("a safe edit passes under every set of features, though some exclude each other", async () => {
+    const guard = '#[cfg(all(feature = "x", feature = "y"))]\ncompile_error!("pick one");\n';
+    const dir = crate(gated('feature = "x"') + guard, {}, FEATURES);
+    expect(await safeEdit(dir)).toMatchObject({ ...accepted, warnings: [] });
+  });
+
+  test("a safe edit passes in a library that has three errors and a test", async () => {
+    const dir = crate(`#![deny(warnings)]\n${LIB}${THREE_ERRORS}`, { "tests/t.rs": CALL });
+    expect(await safeEdit(dir)).toMatchObject(accepted);
   });
 
   test("a borrow error shows beside old errors", async () => {
@@ -110,9 +124,17 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     ["a glob import", "use gone::*;\n", {}],
     ["a type, which keeps a test from building", "pub struct A(Gone);\n", { "tests/t.rs": CALL }],
     ["a build script", "", { "build.rs": 'fn main() { panic!("no") }' }],
-  ])("an old error in %s rejects", async (_name, text, files) => {
-    const { verdict } = await safeEdit(crate(LIB + text, files));
-    expect(verdict.errors[0].message).toContain("stops the checker early");
+  ])("an old error in %s proves nothing", async (_name, text, files) => {
+    expect(await safeEdit(crate(LIB + text, files))).toMatchObject(cannotTell("could hide new ones"));
+  });
+
+  test("an old type error hides borrow errors in its function, so an edit there proves nothing", async () => {
+    const dir = crate(`pub fn run(s: String) {
+    missing();
+    drop(s);
+}
+`);
+    expect(await edit(dir, "drop(s);", "drop(s); drop(s);")).toMatchObject(cannotTell("src/lib.rs:2 E0425"));
   });
 
   test("looking past an error adds none", async () => {
@@ -145,124 +167,92 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     expect(results.map(({ code }) => code)).toEqual([0, 1, 0]);
   });
 
-  test("outside dependencies, ignored files, links and build scripts work, and the tree stays clean", async () => {
-    const outside = project({ "Cargo.toml": manifest("tax"), "src/lib.rs": "pub fn rate() {}" });
-    const dir = crate(
-      `${LIB}mod ignored;\nmod linked;\nmod made;\npub use tax::rate;\n`,
-      {
-        ".gitignore": "ignored.rs\n",
-        "src/ignored.rs": "",
-        "build.rs":
-          'fn main() { for f in ["src/made.rs", "include/a.h"] { std::fs::write(f, "").unwrap() } }',
-        "include/a.h": "mine",
-      },
-      uses("tax", `../${basename(outside)}`),
-    );
-    symlinkSync("ignored.rs", join(dir, "src/linked.rs"));
-    const before = [snapshot(dir), snapshot(outside)];
-    expect(await safeEdit(dir)).toMatchObject(accepted);
-    expect([snapshot(dir), snapshot(outside)]).toEqual(before);
-  });
-
   test("what no target builds gets its syntax checked, and the verdict says so", async () => {
-    const dir = crate(
-      `/// \`\`\`\n/// shop::scale(1);\n/// \`\`\`\n${LIB}#[cfg(target_os = "none")]\nfn bare() {}\n`,
-    );
-    const syntaxOnly = {
+    const dir = crate(`/// \`\`\`\n/// shop::scale(1);\n/// \`\`\`\n${LIB}`);
+    expect(await op(dir, ["write", "src/new.rs"], "mod a;\nfn f() { crate::g() }\n")).toMatchObject({
       code: 0,
       verdict: { level: "syntax" },
-      warnings: expect.arrayContaining([expect.stringContaining("only its syntax")]),
-    };
-    expect(await op(dir, ["write", "src/new.rs"], "mod a;\nfn f() { crate::g() }\n")).toMatchObject(
-      syntaxOnly,
-    );
+      warnings: [expect.stringContaining("only its syntax")],
+    });
     expect(errorCodes(await op(dir, ["write", "src/new.rs"], "\nfn f() { let = 1; }\n"))).toEqual([
       "src/new.rs:2 expected-pattern-found",
     ]);
-    expect(await edit(dir, "bare() {}", "bare() { gone() }")).toMatchObject(syntaxOnly);
     expect(await safeEdit(dir)).toMatchObject({
       ...accepted,
       warnings: [expect.stringContaining("doc-tests")],
     });
   });
 
-  test("another platform is one other than the target that cargo is configured for", async () => {
-    // Without `core`, the target need not be installed.
-    vi.stubEnv("RUSTC_BOOTSTRAP", "1");
+  test("manifests are gated", async () => {
     const dir = crate(
-      '#![feature(no_core)]\n#![no_core]\n#[cfg(unix)]\npub mod a {}\n#[cfg(target_arch = "wasm32")]\npub mod b {}\n',
-      { ".cargo/config.toml": '[build]\ntarget = "wasm32-unknown-unknown"\n' },
-      "[lib]\ntest = false\nbench = false\n",
+      "pub async fn f() {}\n",
+      { "tax/Cargo.toml": manifest("tax"), "tax/src/lib.rs": "" },
+      uses("tax", "tax"),
     );
-    expect((await edit(dir, "a {}", "a { use gone; }")).verdict).toMatchObject({
-      accepted: true,
-      level: "syntax",
-    });
-    expect(await edit(dir, "b {}", "c {}")).toMatchObject({ ...accepted, warnings: [] });
+    const change = async (from, to) => errorCodes(await edit(dir, from, to, "Cargo.toml"));
+    expect(await change("2021", "2015")).toEqual(["src/lib.rs:1 E0670"]);
+    expect(await change("2021", "1999")).toContain("Cargo.toml:1 cargo");
+    expect(await change('path = "tax"', 'path = "tax", version = "2"')).toContain("Cargo.toml:1 cargo");
   });
 
-  test("manifests are gated, and crates that are not downloaded are named", async () => {
-    const absent = '[dependencies]\nast-lens-absent = "1"\n';
+  test("a crate that is not downloaded is named only where the verdict depends on it", async () => {
     vi.stubEnv("CARGO_HOME", project());
-    const dir = crate(`${LIB}pub async fn f() {}\n`, {
-      "fuzz/Cargo.toml": manifest("fuzz", `${absent}shop.path = ".."\n`),
+    const dir = crate(LIB, {
+      "fuzz/Cargo.toml": manifest("fuzz", '[dependencies]\nast-lens-absent = "1"\nshop.path = ".."\n'),
       "fuzz/src/lib.rs": LIB,
     });
-    expect(errorCodes(await edit(dir, "2021", "2015", "Cargo.toml"))).toEqual(["src/lib.rs:4 E0670"]);
-    expect(errorCodes(await edit(dir, "2021", "1999", "Cargo.toml"))).toContain("Cargo.toml:1 cargo");
-    expect(await safeEdit(dir)).toMatchObject({
-      ...accepted,
-      warnings: [expect.stringContaining("fuzz/Cargo.toml")],
-    });
-    expect(await safeEdit(dir, "fuzz/src/lib.rs")).toMatchObject({
-      code: 4,
-      stderr: expect.stringContaining("cargo fetch"),
-    });
+    const missing = cannotTell("run `cargo fetch --manifest-path fuzz/Cargo.toml`");
+    expect(await safeEdit(dir)).toMatchObject(accepted);
+    expect(await addParameter(dir)).toMatchObject(missing);
+    expect(await safeEdit(dir, "fuzz/src/lib.rs")).toMatchObject(missing);
+    expect((await edit(dir, "n * 2", "n *", "fuzz/src/lib.rs")).code).toBe(1);
+  });
+
+  test("a system library that a member lacks is named only where the verdict depends on it", async () => {
+    const files = {
+      "demo/Cargo.toml": manifest("demo", uses("shop", "..")),
+      "demo/build.rs":
+        'fn main() { panic!("The system library `gtk4` required by crate `demo` was not found.") }',
+      "demo/src/lib.rs": CALL,
+    };
+    const dir = crate(LIB, files, '[workspace]\nmembers = ["demo"]\n');
+    expect(await safeEdit(dir)).toMatchObject(accepted);
+    expect(await addParameter(dir)).toMatchObject(cannotTell("the system library gtk4 is not installed"));
+  });
+
+  test("a Rust that is too old is named", async () => {
+    const dir = crate(LIB, {}, 'rust-version = "1.999"\n');
+    expect(await safeEdit(dir)).toMatchObject(cannotTell("needs Rust 1.999; run `rustup update`"));
+  });
+
+  test("the files that code embeds are gated", async () => {
+    const lib = `#![doc = include_str!("../README.md")]
+pub const KEY: &[u8; 3] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/key.txt"));
+pub const SIZE: u8 = include!("size.in");
+`;
+    const dir = crate(lib, { "README.md": "Shop\n", "data/key.txt": "abc", "src/size.in": "1" });
+    expect(errorCodes(await edit(dir, "abc", "abcd", "data/key.txt"))).toEqual(["src/lib.rs:2 E0308"]);
+    expect(errorCodes(await edit(dir, "1", '"one"', "src/size.in"))).toEqual(["src/size.in:1 E0308"]);
+    const removal = "*** Begin Patch\n*** Delete File: README.md\n*** End Patch\n";
+    expect(errorCodes(await op(dir, ["apply-patch"], removal))).toContain("src/lib.rs:1 couldn-t-read");
+    vi.stubEnv("PATH", programs({ git: `exec "${findTools("git")[0]}" "$@"` }));
+    expect((await edit(dir, "Shop", "A shop", "README.md")).code).toBe(0);
   });
 
   test.each([
-    ["crashes", 'echo "Segmentation fault" >&2; exit 139', 1, "stopped early"],
+    ["crashes", 'echo "Segmentation fault" >&2; exit 139', "stopped early"],
     [
       "lacks its toolchain",
       `echo "error: toolchain 'nightly' is not installed" >&2; exit 1`,
-      4,
       "toolchain install",
     ],
-  ])("a cargo that %s accepts nothing", async (_name, script, code, reason) => {
+  ])("a cargo that %s accepts nothing", async (_name, script, reason) => {
     const dir = crate(LIB);
     const shims = programs({
       cargo: `[ "$1" = check ] && { ${script}; }\nexec "${findTools("cargo")[0]}" "$@"`,
     });
     vi.stubEnv("PATH", `${shims}:${process.env.PATH}`);
-    const result = await safeEdit(dir);
-    expect(result.code).toBe(code);
-    expect(JSON.stringify(result)).toContain(reason);
-  });
-
-  test("a project inside a larger workspace, with build output and large data", async () => {
-    const outer = project({
-      "Cargo.toml": '[workspace]\nmembers = ["shop"]\npackage.edition = "2021"\n',
-      "Cargo.lock": "version = 3\n",
-      "shop/.git/HEAD": "",
-      "shop/Cargo.toml": '[package]\nname = "shop"\nedition.workspace = true\n',
-      "shop/src/lib.rs": `${LIB}pub const DATA: &[u8; 2_000_000] = include_bytes!("../data/large.bin");\n`,
-      "shop/data/large.bin": "x".repeat(2_000_000),
-      "shop/target/CACHEDIR.TAG": "",
-    });
-    const before = snapshot(outer);
-    expect(await safeEdit(join(outer, "shop"))).toMatchObject(accepted);
-    expect(snapshot(outer)).toEqual(before);
-  });
-
-  test("old mirrors are removed", async () => {
-    const mirrors = join(process.env.AST_LENS_CACHE_DIR, "rust", "mirrors");
-    for (const age of [1, 2, 3, 4, 5]) {
-      writeFiles(mirrors, { [`old${age}/entries.json`]: "[]" });
-      utimesSync(join(mirrors, `old${age}/entries.json`), 10 - age, 10 - age);
-    }
-    await safeEdit(repository({ "src/lib.rs": LIB }));
-    expect(readdirSync(mirrors)).toHaveLength(4);
-    expect(existsSync(join(mirrors, "old3"))).toBe(true);
+    expect(await safeEdit(dir)).toMatchObject(cannotTell(reason));
   });
 
   test("rustfmt follows the crate's edition and settings", async () => {

@@ -5,6 +5,12 @@ import { crate, manifest, uses } from "./rust-projects";
 
 const rename = (dir, symbol, to) => execute(dir, ["rename-symbol", "src/lib.rs", symbol, to, "--no-format"]);
 
+/** rust-analyzer spends most of its time on the standard library, so code that uses none of it gets an empty one. */
+function useLibraryFor(code) {
+  if (/println!|\.iter\(\)|\bDrop\b/.test(code)) return;
+  vi.stubEnv("RUST_SRC_PATH", project({ "core/src/lib.rs": "", "std/src/lib.rs": "" }));
+}
+
 describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust", () => {
   // `@` stands for the name. `«a|b»` is `a` before the rename and `b` after it.
   test.each([
@@ -52,6 +58,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
       Object.fromEntries(Object.entries(files).map(([path, text]) => [path, named(text, name)]));
     const dir = crate("", all("rate"), "[features]\nx = []\n");
     const before = snapshot(dir);
+    useLibraryFor(files["src/lib.rs"]);
     expect(await rename(dir, named(selector, "rate"), "levy")).toMatchObject({ code: 0, stderr: "" });
     expect(snapshot(dir)).toEqual({ ...before, ...all("levy") });
     expect(await rename(dir, named(selector, "levy"), "rate")).toMatchObject({ code: 0, stderr: "" });
@@ -75,6 +82,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     ["mod tax;", "tax", "levy", "rename a file"],
   ])("in %j, %s to %s is refused", async (lib, symbol, to, reason) => {
     const dir = crate(lib, { "src/tax.rs": "" });
+    useLibraryFor(lib);
     expect(await rename(dir, symbol, to)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
   });
 
@@ -94,6 +102,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
 
   test("a file that no target includes cannot be renamed in, or left behind", async () => {
     const dir = crate("pub fn a() {}\n", { "src/loose.rs": "fn b() { crate::a() }\n" });
+    useLibraryFor(read(dir, "src/lib.rs"));
     expect((await rename(dir, "a", "c")).stderr).toContain("src/loose.rs:1");
     expect((await op(dir, ["rename-symbol", "src/loose.rs", "b", "c"])).stderr).toContain("Cargo target");
   });
@@ -112,6 +121,7 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     const dir = crate(
       '#[cfg_attr(feature = "serde", derive(Serialize))]\npub struct A {\n    pub rate: u8,\n}\n',
     );
+    useLibraryFor(read(dir, "src/lib.rs"));
     expect((await op(dir, ["rename-symbol", "src/lib.rs", "A.rate", "levy"])).warnings).toEqual([
       'src/lib.rs:3: the serialised key changes; #[serde(rename = "rate")] keeps it',
     ]);

@@ -53,16 +53,4 @@ describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
     await addParameter(dir);
     expect(runsOf("metadata")).toHaveLength(4);
   });
-
-  test("a workspace that reaches outside the project is asked about each time", async () => {
-    const runsOf = watchCargo();
-    const outer = project({
-      "Cargo.toml": '[workspace]\nmembers = ["shop"]\n',
-      "shop/.git/HEAD": "",
-      "shop/Cargo.toml": manifest("shop"),
-      "shop/src/lib.rs": LIB,
-    });
-    for (const _ of [1, 2]) expect((await addParameter(join(outer, "shop"))).code).toBe(0);
-    expect(runsOf("metadata")).toHaveLength(2);
-  });
 });

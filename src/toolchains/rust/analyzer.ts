@@ -98,7 +98,7 @@ async function workspaceManifests(mirror: Mirror, folders: string[]): Promise<st
   const manifests: string[] = [];
   for (const folder of pending) {
     const members = await membersAround(mirror, folder);
-    if (typeof members === "string") continue;
+    if ("problem" in members) continue;
     manifests.push(join(members.workspace_root, "Cargo.toml"));
     for (const member of members.packages) pending.delete(folderOf(mirror, member));
   }

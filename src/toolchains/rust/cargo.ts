@@ -1,12 +1,14 @@
 // Runs cargo in a mirror, and reads what it says.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { attempt } from "../../base/errors";
 import { readJson } from "../../base/json";
 import { type Finished, requireTool, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
+import { flagsOf } from "./features";
 import { type CompilerError, type CompilerMessage, errorOf } from "./messages";
 import type { Mirror } from "./mirror";
+import { rustcFlagsOf, type Settings } from "./settings";
 import { INSTALL_RUST, OFFLINE, requireToolchain } from "./tools";
 
 interface Target {
@@ -42,8 +44,18 @@ export interface Build {
   failed: Set<string>;
   /** A crate failed that others need, so that those were not compiled. */
   isCutShort: boolean;
-  /** Why cargo itself, or a build script, failed. */
-  problem?: string;
+  /** By package: the features that were on, and what its build script set. */
+  features: Map<string, string[]>;
+  cfgs: Map<string, string[]>;
+  problem?: Problem;
+}
+
+/** Why cargo itself, or a build script, failed. */
+export interface Problem {
+  /** On one line. */
+  message: string;
+  /** All of it, with the mirror's paths. */
+  output: string;
 }
 
 interface Event {
@@ -53,45 +65,47 @@ interface Event {
   message: CompilerMessage;
   profile: { test: boolean };
   filenames: string[];
+  features: string[];
+  cfgs: string[];
 }
 
 export function folderOf(mirror: Mirror, { manifest_path }: Package): string {
   return mirror.pathOf(dirname(manifest_path)) ?? "";
 }
 
-async function cargo(args: string[], cwd: string, target: string): Promise<Finished> {
-  const env = { ...OFFLINE, CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target, RUST_BACKTRACE: "0" };
+async function cargo(args: string[], cwd: string, target: string, more: object = {}): Promise<Finished> {
+  // A git hook sets these, and a build script that runs git would work on the user's repository.
+  const git = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  const folders = { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
+  const env = { ...OFFLINE, ...git, ...folders, RUST_BACKTRACE: "0", ...more };
   const finished = await run(requireTool("cargo", INSTALL_RUST), [...args, "--color=never"], { cwd, env });
   requireToolchain(finished.stderr);
   return finished;
 }
 
-/** Cargo's first error that is not about rustc's, on one line. */
-function problemIn(stderr: string, mirror: Mirror): string | undefined {
+/** Cargo's first error that is not about rustc's. */
+function problemIn(stderr: string, mirror: Mirror): Problem | undefined {
   const errors = stderr.split(/^error: /m).slice(1);
   const problem = errors.find((error) => !/^could not compile .* due to /.test(error));
-  return problem && mirror.withRealPaths(problem).replace(/\s+/g, " ").trim().slice(0, 600);
+  if (!problem) return undefined;
+  // What a script printed for cargo is long, and may hold what it read from an ignored file.
+  const told = mirror.withRealPaths(problem).replace(/^ *cargo::?(?!error).*/gm, "");
+  return { message: told.replace(/\s+/g, " ").trim().slice(0, 600), output: problem };
 }
 
 /** The workspace that the manifest in `folder` belongs to, or why cargo cannot load it. It is kept in the mirror. */
-export async function membersAround(mirror: Mirror, folder: string): Promise<Members | string> {
+export async function membersAround(mirror: Mirror, folder: string): Promise<Members | { problem: Problem }> {
   const target = mirror.targetFolder(folder);
   const [file, shape] = [`${target}.json`, mirror.shape()];
   const known = readJson<{ shape: string; members: Members }>(file);
   if (known?.shape === shape) return known.members;
   const args = ["metadata", "--offline", "--no-deps", "--format-version=1"];
   const { code, stdout, stderr } = await cargo(args, join(mirror.root, folder), target);
-  if (code !== 0) return problemIn(stderr, mirror) ?? "cargo metadata failed";
+  if (code !== 0)
+    return { problem: problemIn(stderr, mirror) ?? { message: "cargo metadata failed", output: stderr } };
   const members: Members = JSON.parse(stdout);
-  const manifests = [
-    join(members.workspace_root, "Cargo.toml"),
-    ...members.packages.map(({ manifest_path }) => manifest_path),
-  ];
-  // A change to any other would go unseen.
-  if (manifests.every((path) => mirror.holds(path))) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, JSON.stringify({ shape, members }));
-  }
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify({ shape, members }));
   return members;
 }
 
@@ -111,7 +125,7 @@ function dependencyListsOf({ target, filenames: [file = ""] }: Event): string[] 
 function seenIn(lists: string[], targetFolder: string, pathOf: (file: string) => string | undefined): Seen {
   const seen: Seen = new Map();
   for (const list of lists) {
-    const triple = /^([^/]+)\/debug\//.exec(relative(targetFolder, list))?.[1];
+    const triple = /^([^/]+)\/(debug|release)\//.exec(relative(targetFolder, list))?.[1];
     // rustc lists each file that it read as a Makefile rule without prerequisites.
     const rules = (attempt(() => readFileSync(list, "utf8")) ?? "").match(/^[^#\n].*(?=:$)/gm) ?? [];
     for (const path of rules.flatMap((rule) => pathOf(rule.replaceAll("\\ ", " ")) ?? []))
@@ -136,22 +150,62 @@ function blocksOthers({ target, package_id }: Event, built: Event[], packages: P
 
 export interface Request {
   members: Members;
-  flags: string[];
+  settings: Settings;
   /** It gets a target folder of its own, since cargo lets only one build into each. */
   isApart?: boolean;
+}
+
+/** Tools set these for the user's own crates alone. Any other `--cfg` is meant for the dependencies too. */
+const OWN_ATOM =
+  /^(docsrs|doc|doctest|miri|clippy|coverage\w*|tarpaulin\w*|nightly|panic=.*|target_feature=.*)$/;
+
+function flagsFor(settings: Settings, current?: string): string[] {
+  const { isRelease, target } = settings;
+  return [
+    ...flagsOf(settings, current),
+    ...(isRelease ? ["--release"] : []),
+    ...(target ? [`--target=${target}`] : []),
+  ];
+}
+
+/** Empty for the default settings. */
+export function describeSettings(settings: Settings): string {
+  return [...flagsFor(settings), ...rustcFlagsOf(settings.atoms ?? [])].join(" ");
+}
+
+/** A script that adds to rustc's flags. RUSTFLAGS would replace those that the project configures. */
+function wrapperFor(mirror: Mirror, atoms: string[], isForAll: boolean): string {
+  const flags = rustcFlagsOf(atoms).map((flag) => `'${flag.replaceAll("'", "'\\''")}'`);
+  const nightly = `${isForAll ? '[ -z "$CARGO_PRIMARY_PACKAGE" ] || ' : ""}export RUSTC_BOOTSTRAP=1`;
+  const script = `#!/bin/sh\n${nightly}\nexec "$@" ${flags.join(" ")}\n`;
+  const path = `${mirror.targetFolder(script)}.sh`;
+  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, script, { mode: 0o700 });
+  return path;
 }
 
 /** `workspace` is what the mirror shows. */
 export async function cargoCheck(
   mirror: Mirror,
   workspace: Workspace,
-  { members: { workspace_root: cwd, packages }, flags, isApart }: Request,
+  { members: { workspace_root: cwd, packages }, settings, isApart }: Request,
 ): Promise<Build> {
-  const targetFolder = mirror.targetFolder(isApart ? `${cwd} ${packages[0]?.id} ${flags}` : cwd);
+  const { atoms = [], hasTests, isRelease, isNightly } = settings;
+  const current = packages.find(({ manifest_path }) => dirname(manifest_path) === cwd);
+  const flags = [...(hasTests ? ["--all-targets"] : []), ...flagsFor(settings, current?.name)];
+  const isForAll = atoms.some((atom) => !OWN_ATOM.test(atom));
+  const wrapper = isForAll ? "RUSTC_WRAPPER" : "RUSTC_WORKSPACE_WRAPPER";
+  const env = {
+    ...(isNightly && { [wrapper]: wrapperFor(mirror, atoms, isForAll) }),
+    ...(isRelease && { CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS: "false" }),
+  };
+  // Cargo does not take another RUSTC_WRAPPER for a reason to build again.
+  const folderKey = `${cwd}${isApart ? ` ${packages[0]?.id} ${flags}` : ""}${isForAll ? ` ${atoms}` : ""}`;
+  const targetFolder = mirror.targetFolder(folderKey);
   const startedAt = mirror.markUse();
   const args = ["check", "--offline", "--keep-going", "--message-format=json", ...flags];
   const selection = packages.map(({ id }) => `--package=${id}`);
-  const { code, stdout, stderr } = await cargo([...args, ...selection], cwd, targetFolder);
+  const { code, stdout, stderr } = await cargo([...args, ...selection], cwd, targetFolder, env);
   mirror.markUse();
   const events: Event[] = stdout
     .split("\n")
@@ -182,6 +236,8 @@ export async function cargoCheck(
     seen: seenIn([...lists, ...recent], targetFolder, pathOf),
     failed: new Set(failures.flatMap(({ target }) => pathOf(target.src_path) ?? [])),
     isCutShort: failures.some((failure) => blocksOthers(failure, built, packages)),
+    features: new Map(built.map(({ package_id, features }) => [package_id, features])),
+    cfgs: new Map(events.flatMap(({ package_id, cfgs }) => (cfgs ? [[package_id, cfgs] as const] : []))),
     problem,
   };
 }

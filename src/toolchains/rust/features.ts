@@ -1,5 +1,6 @@
 // The sets of features under which a change must be compiled, as few as cover the conditions in the source.
 import type { Package } from "./cargo";
+import { type Condition, canBe, conditionAt, featureOf } from "./conditions";
 
 export interface FeatureSet {
   hasDefaults: boolean;
@@ -12,58 +13,20 @@ export interface Source {
   isChanged: boolean;
 }
 
-/** A `cfg` predicate. An atom is any other test, such as `unix`. */
-type Condition = { feature: string } | { atom: string } | { operator: string; operands: Condition[] };
-/** Undefined where it can go either way. */
-type Judge = (test: { feature: string } | { atom: string }) => boolean | undefined;
-
 const MAX_SETS = 8;
-const CFG = /\bcfg(?:_attr|!)?\s*\(/g;
-const TOKEN = /\s*(?:feature\s*=\s*"([^"]*)"|(\w+)\s*\(|(\))|,|\w+(?:\s*=\s*"[^"]*")?)/y;
+const CFG = /\bcfg(?:_attr)?\s*\(/g;
 /** Such a feature needs a nightly compiler. */
 const UNSTABLE = /#!\[cfg_attr\(\s*feature\s*=\s*"([^"]*)",\s*feature\(/g;
 
-function conditionAt(text: string, offset: number): Condition | undefined {
-  const open: { operator: string; operands: Condition[] }[] = [];
-  TOKEN.lastIndex = offset;
-  for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
-    const [whole, feature, operator, close] = token;
-    if (operator) open.push({ operator, operands: [] });
-    if (operator || whole.trim() === ",") continue;
-    const condition = close ? open.pop() : feature ? { feature } : { atom: whole.replace(/\s/g, "") };
-    if (!condition || !open.length) return condition;
-    open.at(-1)?.operands.push(condition);
-  }
-  return undefined;
-}
-
-function canBe(wanted: boolean, condition: Condition, judge: Judge): boolean {
-  if (!("operator" in condition)) return (judge(condition) ?? wanted) === wanted;
-  const { operator, operands } = condition;
-  if (operator === "not") return operands.every((operand) => canBe(!wanted, operand, judge));
-  const fits = (operand: Condition): boolean => canBe(wanted, operand, judge);
-  return (operator === "all") === wanted ? operands.every(fits) : operands.some(fits);
-}
-
-/** Whether each `#[cfg]` in `text` can hold on a platform, given as the lines of `rustc --print=cfg`. */
-export function canHoldOn(platform: Set<string>, text: string): boolean {
-  const judge: Judge = (test) =>
-    "atom" in test && /^(windows$|unix$|target_)/.test(test.atom) ? platform.has(test.atom) : undefined;
-  return [...text.matchAll(/\[cfg\s*\(/g)].every(({ index, 0: opening }) => {
-    const condition = conditionAt(text, index + opening.length);
-    return !condition || canBe(true, condition, judge);
-  });
-}
-
 /** The features that must be on for the condition to hold. */
 function featuresFor(condition: Condition, isOn: boolean = true): string[] {
-  if (!("operator" in condition)) return isOn && "feature" in condition ? [condition.feature] : [];
+  if (typeof condition === "string") return isOn ? [featureOf(condition) ?? []].flat() : [];
   return condition.operands.flatMap((operand) =>
     featuresFor(operand, isOn !== (condition.operator === "not")),
   );
 }
 
-function enabledIn({ name, features }: Package, { hasDefaults, added }: FeatureSet): Set<string> {
+export function enabledIn({ name, features }: Package, { hasDefaults, added }: FeatureSet): Set<string> {
   const own = added
     .filter((entry) => entry.startsWith(`${name}/`))
     .map((entry) => entry.slice(name.length + 1));
@@ -92,11 +55,18 @@ interface Need {
   isChanged: boolean;
 }
 
+function unstableIn(files: Source[]): string[] {
+  return files.flatMap(({ text }) => [...text.matchAll(UNSTABLE)].map(([, feature = ""]) => feature));
+}
+
+/** Whether the set needs a nightly compiler. */
+export function isUnstable(owner: Package, set: FeatureSet, files: Source[]): boolean {
+  return unstableIn(files).some((feature) => enabledIn(owner, set).has(feature));
+}
+
 /** As `package/feature`, those that are off by default and that a stable compiler can build. */
 function optionalFeatures(owner: Package, files: Source[]): string[] {
-  const unstable = files.flatMap(({ text }) =>
-    [...text.matchAll(UNSTABLE)].map(([, feature = ""]) => feature),
-  );
+  const unstable = unstableIn(files);
   const byDefault = enabledIn(owner, DEFAULTS);
   return Object.keys(owner.features).flatMap((feature) => {
     const entry = `${owner.name}/${feature}`;
@@ -115,7 +85,10 @@ function needsOf(owner: Package, files: Source[]): Need[] {
       return condition ? { owner, condition, isChanged } : [];
     }),
   );
-  return [...required.map((feature) => ({ owner, condition: { feature }, isChanged: false })), ...written];
+  return [
+    ...required.map((feature) => ({ owner, condition: `feature="${feature}"`, isChanged: false })),
+    ...written,
+  ];
 }
 
 /** Those beside the default set. */
@@ -125,9 +98,10 @@ export function otherFeatureSets(sources: Map<Package, Source[]>): FeatureSet[] 
   const sets = [DEFAULTS];
   const cover = ({ owner, condition }: Need, wanted: boolean, candidates: FeatureSet[]): void => {
     const fits = (set: FeatureSet): boolean =>
-      canBe(wanted, condition, (test) =>
-        "feature" in test ? enabledIn(owner, set).has(test.feature) : undefined,
-      );
+      canBe(wanted, condition, (atom) => {
+        const feature = featureOf(atom);
+        return feature === undefined ? undefined : enabledIn(owner, set).has(feature);
+      });
     const found = sets.some(fits) ? undefined : candidates.find(fits);
     if (found) sets.push(found);
   };

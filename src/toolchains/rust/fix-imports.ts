@@ -10,11 +10,11 @@ import { startsLine } from "../../syntax/indentation";
 import { rangeOf } from "../../syntax/nodes";
 import { wordOffsets } from "../places";
 import type { Context } from "../toolchain";
-import { PLATFORM_CFG } from "./blind-spots";
 import { buildAround, type Outcome } from "./build";
 import type { Build } from "./cargo";
 import { withUse } from "./edit-imports";
 import type { CompilerMessage } from "./messages";
+import { PLATFORM_CFG } from "./platforms";
 import { nodesAt, withTree } from "./tree";
 import { isPlain, type Leaf, lastOf, leavesOf, placeOf, withoutLeaf } from "./use-tree";
 

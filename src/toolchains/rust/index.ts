@@ -5,6 +5,7 @@ export const rust: Toolchain = {
   name: "rust",
   sources: /\.rs$/,
   inputs: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?|rust-toolchain(\.toml)?)$/,
+  assets: async (workspace, paths) => (await import("./embedded")).assetsAmong(workspace, paths),
   programs: [
     { name: "cargo", neededFor: "the gate", howToInstall: INSTALL_RUST },
     {

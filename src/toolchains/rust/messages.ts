@@ -3,6 +3,7 @@ import type { Workspace } from "../../base/workspace";
 import { identityOf } from "../error-code";
 import type { Diagnostic } from "../toolchain";
 import type { Mirror } from "./mirror";
+import { gapInError } from "./obstacles";
 
 interface Span {
   file_name: string;
@@ -21,6 +22,7 @@ interface Span {
 export interface CompilerMessage {
   level: string;
   message: string;
+  rendered?: string;
   code: { code: string } | null;
   spans: Span[];
   children?: CompilerMessage[];
@@ -59,7 +61,7 @@ function located(span: Span, { workspace, pathOf }: Paths): CompilerError["culpr
 
 /** An error that has no place in the project stands at the top of `fallback`. */
 export function errorOf(
-  { level, message, code, spans }: CompilerMessage,
+  { level, message, rendered, code, spans }: CompilerMessage,
   fallback: string,
   paths: Paths,
 ): CompilerError[] {
@@ -85,6 +87,7 @@ export function errorOf(
         code?.code ?? (message.replace(/`[^`]*`/g, "").match(/[a-z]+/gi) ?? ["error"]).slice(0, 3).join("-"),
       message: (paths.mirror?.withRealPaths(text) ?? text).replace(/(\.rs):\d+:\d+(: \d+:\d+)?/g, "$1"),
       hidesErrors: !code || SILENCING_CODE.test(code.code) || isGlob,
+      gap: gapInError(rendered ?? ""),
       culprit: places[0],
     },
   ];

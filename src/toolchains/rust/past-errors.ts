@@ -1,10 +1,15 @@
-// Cargo does not compile what depends on a crate with errors. To look past them, the functions that hold
-// them are emptied in the mirror, and the build is run again.
+// Cargo does not compile what depends on a crate with errors. To look past them, the mirror is given the files
+// that it lacked, or the functions that hold them are emptied there, and the build is run again.
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { applyEdits, type TextEdit } from "../../base/edits";
+import { attempt } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { blank, field } from "../../languages/rules";
 import { type Build, cargoCheck, type Request } from "./cargo";
+import { pathsSpeltIn } from "./embedded";
 import type { CompilerError } from "./messages";
 import type { Mirror } from "./mirror";
 import { nodesAt, withTree } from "./tree";
@@ -48,6 +53,50 @@ async function withoutErrors(
       texts.push([path, { bytes: Buffer.from(after), mode: workspace.state(path)?.mode }]);
   }
   return texts.length ? workspace.withStates(texts) : undefined;
+}
+
+/** The originals that a failed build script or macro names, and that the mirror lacks. */
+function lackedBy({ problem, errors }: Build, mirror: Mirror, workspace: Workspace): string[] {
+  const { listing } = mirror;
+  const named = (text: string, folders: string[]): string[] =>
+    pathsSpeltIn(text).flatMap((name) => folders.map((folder) => resolve(folder, `./${name}`)));
+  const packageOf = (path: string): string =>
+    foldersAbove(path).find((folder) => listing.entries.has(join(folder, "Cargo.toml"))) ?? dirname(path);
+  const ofScripts = [...listing.scripts].flatMap(([script, { name }]) => {
+    if (!problem?.output.includes(`custom build command for \`${name} v`)) return [];
+    const folder = packageOf(script);
+    const text = attempt(() => readFileSync(mirror.copyOf(script), "utf8")) ?? "";
+    return named(text, [folder, ...foldersAbove(folder).slice(0, /\.parent\(\)|"\.\."/.test(text) ? 2 : 0)]);
+  });
+  // Errors of macros have no code. An attribute that names the file may stand on the next lines.
+  const ofMacros = errors.flatMap(({ path, line, hidesErrors, code }) => {
+    if (!hidesErrors || /^E\d/.test(code)) return [];
+    const lines = (attempt(() => workspace.read(path)) ?? "").split("\n").slice(line - 1, line + 2);
+    const absolute = workspace.absolute(path);
+    return named(lines.join("\n"), [dirname(absolute), packageOf(absolute)]);
+  });
+  const printed =
+    [problem?.output ?? "", ...errors.map(({ message }) => message)].join("\n").match(/\/[^\s`'":()]+/g) ??
+    [];
+  const inMirror = printed.flatMap((path) =>
+    mirror.originalOf(path) === path ? [] : resolve(mirror.originalOf(path)),
+  );
+  return [...new Set([...ofScripts, ...ofMacros, ...inMirror])].filter((path) => listing.lacks(path));
+}
+
+/** Goes on from the `first` build of this request, if that failed for want of a large folder or file. */
+export async function checkWithNeededFiles(
+  mirror: Mirror,
+  workspace: Workspace,
+  request: Request,
+  first: Build,
+): Promise<Build> {
+  const lacked = lackedBy(first, mirror, workspace);
+  if (!lacked.length) return first;
+  await mirror.show(workspace, lacked);
+  const build = await cargoCheck(mirror, workspace, request);
+  if ((first.problem && !build.problem) || build.errors.length < first.errors.length) mirror.remember(lacked);
+  return build;
 }
 
 /** Goes on from the `first` build of this request. Only errors that nothing could get past are marked `hidesErrors`. */

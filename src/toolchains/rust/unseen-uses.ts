@@ -10,10 +10,10 @@ import { rangeOf } from "../../syntax/nodes";
 import { withEdits } from "../capture";
 import { pathAndLine, wordOffsets } from "../places";
 import type { Analyzer } from "./analyzer";
-import { isForOtherPlatform, platformOf } from "./blind-spots";
 import type { Seen } from "./cargo";
 import type { Rename } from "./missed-uses";
 import { Packages } from "./packages";
+import { isForOtherPlatform, platformOf } from "./platforms";
 import { INSTALL_SOURCES } from "./tools";
 import { holderOf, isDeclared, nodesAt, withTree } from "./tree";
 
@@ -61,7 +61,7 @@ function doubtAbout(
   const isCode = nodes[0]?.type.endsWith("identifier");
   if (isCode && name === sight.from) {
     if (!sight.platform) return `no target that builds here includes it; ${BY_HAND}`;
-    if (isForOtherPlatform(nodes, sight.platform)) return `it is for another platform; ${BY_HAND}`;
+    if (isForOtherPlatform(text, offset, sight.platform)) return `it is for another platform; ${BY_HAND}`;
     if (sight.isAtCrateRoot && text.endsWith("$crate::", offset))
       return `it is in a macro that nothing here calls; ${BY_HAND}`;
   }
