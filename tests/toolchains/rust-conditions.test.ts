@@ -55,7 +55,7 @@ describe("which code a change may break", () => {
       "A::new()",
       "Vec::new()",
     ],
-    ["a removed import", "use std::{fs, io};", "use std::io;", "fs::read(a)", "io::stdin(); a.fs"],
+    ["a removed import", "use std::{fs, io};", "use std::io;", "fs::read(a)", "std::fs::read(a.fs)"],
     [
       "a new field",
       "struct A { a: u8 }",

@@ -22,6 +22,8 @@ export interface Altered {
   offset: number;
   /** The function that it is declared in. */
   within?: string;
+  /** It is a private import, which other files seldom go through. */
+  isImport?: boolean;
   /** It is still declared, but in another way. */
   remains?: boolean;
 }
@@ -73,8 +75,16 @@ function declarationsOf(node: Node): Declaration[] {
       ? [{ ...base, name, signature, pattern: spelt(`(?<![\\w$]|[^.]\\.)${escapeRegExp(name)}\\b`) }]
       : [];
 
-  if (node.type === "use_declaration")
-    return leavesOf(node).flatMap(({ local, path }) => (local === "*" ? [] : plain(local, path)));
+  if (node.type === "use_declaration") {
+    const imports = leavesOf(node).flatMap(({ local, path }) => (local === "*" ? [] : plain(local, path)));
+    if (reach !== "module") return imports;
+    const unqualified = "(?<!(?<!\\b(super|self|crate))::)";
+    return imports.map((each) => ({
+      ...each,
+      isImport: true,
+      pattern: spelt(unqualified + each.pattern.source),
+    }));
+  }
   // The trait decides what its implementations look like.
   if (holder && field(holder, "trait") && node.type !== "type_item") return [];
   if (node.type === "impl_item") {

@@ -46,6 +46,8 @@ export interface Recipe {
   folder: string;
   names: string[];
   settings: Settings;
+  /** Cargo itself did not fail. */
+  wasCompiled?: boolean;
 }
 
 export interface Done {
@@ -101,7 +103,7 @@ export class ProjectBuild {
 
   /** Finds the errors that these builds have in this workspace. */
   async repeat(recipes: Recipe[]): Promise<void> {
-    for (const { folder, names, settings } of recipes) {
+    for (const { folder, names, settings, wasCompiled } of recipes) {
       if (!existsSync(join(this.mirror.root, folder, "Cargo.toml"))) continue;
       const members = await membersAround(this.mirror, folder);
       if ("problem" in members) {
@@ -113,8 +115,14 @@ export class ProjectBuild {
         Object.keys(features).map((feature) => `${name}/${feature}`),
       );
       const added = settings.added.filter((entry) => features.includes(entry));
-      if (packages.length)
-        await this.check({ ...members, packages }, { ...settings, added }, settings === DEFAULT_SETTINGS);
+      if (!packages.length) continue;
+      const { failure } = await this.check(
+        { ...members, packages },
+        { ...settings, added },
+        settings === DEFAULT_SETTINGS,
+      );
+      // The errors of the changed code may be old ones.
+      if (wasCompiled && failure?.gap) throw new Inconclusive(failure.gap);
     }
   }
 
@@ -283,7 +291,12 @@ export class ProjectBuild {
       if (!settings.target && (isUsual || !this.seen.has(path))) this.seen.set(path, triple);
     const failure = build.problem && this.failed(folder, build.problem);
     if (failure || build.errors.length)
-      this.recipes.push({ folder, names: members.packages.map(({ name }) => name), settings });
+      this.recipes.push({
+        folder,
+        names: members.packages.map(({ name }) => name),
+        settings,
+        wasCompiled: !failure,
+      });
     const done = { members, settings, isUsual, build, failure };
     this.done.push(done);
     return done;

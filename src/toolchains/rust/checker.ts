@@ -87,6 +87,7 @@ export const checker: Checker = {
       const { errors, seen, packages, recipes } = project;
       const blocker = errors.find(({ hidesErrors }) => hidesErrors);
       if (blocker?.gap && !unproved && !earlier) throw new Inconclusive(blocker.gap);
+      if (blocker?.gap) unproved?.(blocker.gap);
       if (unproved && !blocker) await coverChange(project, readers, scope);
 
       // Only the gate's comparison needs to hear of what is missing for builds that the verdict may not depend on.

@@ -31,6 +31,14 @@ export interface Coverage {
   skipped: number;
 }
 
+/** Such as `any()`, or a feature that neither the manifest declares nor a build script sets among `atoms`. */
+function isNever(condition: Condition, owner: Package | undefined, atoms: string[] = []): boolean {
+  return !canBe(true, condition, (atom) => {
+    const feature = featureOf(atom);
+    return owner && feature !== undefined && !(feature in owner.features) ? atoms.includes(atom) : undefined;
+  });
+}
+
 export class CoverageCheck {
   private readonly workspace: Workspace;
   private readonly modules: Modules;
@@ -43,8 +51,10 @@ export class CoverageCheck {
     this.modules = project.modules();
   }
 
-  async run(changed: string[], readers: Reader[]): Promise<Coverage> {
+  async run(named: string[], readers: Reader[]): Promise<Coverage> {
     const { workspace, modules } = this;
+    // `check` names files that have not changed.
+    const changed = named.filter((path) => workspace.changed.includes(path));
     const sources = changed.filter((path) => path.endsWith(".rs"));
     const places = sources
       .filter((path) => workspace.exists(path))
@@ -75,12 +85,11 @@ export class CoverageCheck {
   private async hasSkippedCode(path: string): Promise<boolean> {
     if (!this.project.seen.has(path)) return this.modules.inclusionOf(path) !== undefined;
     const regions = this.modules.regionsOf(path);
-    for (const { start: offset, isGuard } of regions)
-      if (
-        !isGuard &&
-        !(await this.buildsOf({ path, offset, conditions: conditionsAt(regions, offset) })).length
-      )
-        return true;
+    for (const { start: offset, isGuard } of regions) {
+      const conditions = conditionsAt(regions, offset);
+      if (isGuard || isNever(all(...conditions), this.modules.sources.get(path))) continue;
+      if (!(await this.buildsOf({ path, offset, conditions })).length) return true;
+    }
     return false;
   }
 
@@ -180,9 +189,7 @@ export class CoverageCheck {
 
     const facts = this.factsOf(usual, owner, path);
     const atoms = [...(usual.build.cfgs.get(owner.id) ?? []), ...project.flagAtoms(path)];
-    const isAbsent = (atom: string): boolean =>
-      !atoms.includes(atom) && !((featureOf(atom) ?? "default") in { default: [], ...owner.features });
-    if (!canBe(true, condition, (atom) => (isAbsent(atom) ? false : undefined))) return "unused";
+    if (isNever(condition, owner, atoms)) return "unused";
     const triple = facts.triple ?? [...usual.build.seen.values()].find(Boolean);
     const settings = await settingsFor(workspace, all(condition, modules.supportedBy(owner)), owner, {
       atoms,

@@ -157,15 +157,18 @@ export class Listing {
       if (this.whole.has(folder) || this.reach(folder) !== folder) continue;
       this.whole.set(folder, true);
       this.entries.set(folder, "folder");
+      const ignored: string[] = [];
       for (const entry of entriesOf(folder)) {
-        const path = join(folder, entry.name);
+        const path = `${folder}/${entry.name}`;
         if (entry.name === ".git" || pending.has(path) || this.changed.has(path)) continue;
-        if (entry.isSymbolicLink()) this.others.add(this.reach(path));
+        if (entry.isSymbolicLink()) ignored.push(this.reach(path));
         else if (entry.isFile() && own.has(path)) this.add(path, { source: path, isLent: false });
-        else this.others.add(path);
+        else ignored.push(path);
         if (/^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?)$/.test(entry.name)) await this.need(path);
         if (entry.name === ".cargo") for (const file of expand(`${path}/config*`)) await this.need(file);
       }
+      // One tracked file does not make a large ignored folder worth going through.
+      if (ignored.length <= SMALL.files) for (const path of ignored) this.others.add(path);
     }
     for (const [, path = ""] of this.textOf(join(root, ".gitmodules")).matchAll(/^\s*path\s*=\s*(.*\S)/gm))
       await this.need(join(root, path));
@@ -276,7 +279,7 @@ export class Listing {
       const entry = this.entries.get(real);
       const isIgnored = stats?.isFile() ? isFile(entry) && entry.isLent : stats && !this.whole.get(real);
       const inside = relativeWithin(this.workspace.root, real);
-      if (isIgnored && inside && !NO_SECRET.test(inside)) reads.push(real);
+      if (isIgnored && (inside ? !NO_SECRET.test(inside) : real.endsWith("/.env"))) reads.push(real);
     }
     this.scripts.set(this.reach(script), { name: String(tableOf(manifest.package).name), reads });
   }

@@ -232,7 +232,7 @@ export class Mirror {
   private noteOutputs(): void {
     for (const [path, entry] of this.listing?.scripts.size ? this.listing.entries : []) {
       const [copy, file] = [this.state.placed[path], join(this.tree, path)];
-      if (!copy || !isFile(entry) || basename(path) === "Cargo.lock" || mtimeOf(file) === copy.mtime)
+      if (!copy?.mtime || !isFile(entry) || basename(path) === "Cargo.lock" || mtimeOf(file) === copy.mtime)
         continue;
       if (!this.state.outputs.includes(path)) this.state.outputs.push(path);
       const isSame = attempt(() => hashOf(fs.readFileSync(file))) === copy.hash;

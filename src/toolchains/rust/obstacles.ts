@@ -59,5 +59,10 @@ export function gapIn(problem: string, manifest: string): Gap | undefined {
 export function gapInError(rendered: string): Gap | undefined {
   const triple = /the `([^`]+)` target may not be installed/.exec(rendered)?.[1];
   if (triple) return missingTarget(triple);
+  if (/^error\[E0554\].*\n *--> (.*\/)?benches\//.test(rendered))
+    return {
+      cause: "a benchmark needs the nightly compiler",
+      remedy: "run again with RUSTUP_TOOLCHAIN=nightly",
+    };
   return /^error: linker `/.test(rendered) ? gapIn(rendered, "") : undefined;
 }

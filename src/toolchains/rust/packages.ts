@@ -74,7 +74,10 @@ export class Packages {
           if (path.endsWith(".rs")) return this.ownerOf(path) ?? [];
           const scope = dirname(path.replace(/\.cargo\/(?=[^/]+$)/, ""));
           const root = this.rootOf(scope)?.folder;
-          const configured = folders.filter((folder) => [folder, ...foldersAbove(folder)].includes(scope));
+          // A workspace further down takes nothing from this manifest or lock file.
+          const isApart = (folder: string): boolean =>
+            /Cargo\.\w+$/.test(path) && ![root, undefined].includes(this.rootOf(folder)?.folder);
+          const configured = folders.filter((folder) => isUnder(scope, folder) && !isApart(folder));
           return root ? [...configured, root] : configured;
         }),
     );

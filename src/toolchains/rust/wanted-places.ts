@@ -58,9 +58,16 @@ export function readerPlaces(workspace: Workspace, modules: Modules, readers: Re
   });
 }
 
-function isInReach({ reach, within }: Altered, home: string, path: string, modules: Modules): boolean {
+function isInReach(
+  { name, reach, within, isImport }: Altered,
+  home: string,
+  path: string,
+  modules: Modules,
+): boolean {
   if (path === home || (reach === "all" && !within)) return true;
   if (within || (modules.sources.has(home) && modules.sources.get(home) !== modules.sources.get(path)))
+    return false;
+  if (isImport && !new RegExp(`\\b(super|crate)::(\\{[^;]*)?(\\*|${name}\\b)`).test(modules.textOf(path)))
     return false;
   const folder = /^(lib|main|mod)\.rs$/.test(basename(home)) ? dirname(home) : home.slice(0, -3);
   return reach === "package" || isUnder(folder, path);
