@@ -1,7 +1,7 @@
 // Checks what a change can break, in each configuration that it has files for.
 
 import { posix } from "node:path";
-import { Inconclusive } from "../../base/errors";
+import { type Gap, Inconclusive } from "../../base/errors";
 import { append, remembered } from "../../base/maps";
 import type { Session } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
@@ -14,6 +14,7 @@ import { Go } from "./command";
 import { compile } from "./compile";
 import { type Result, reportCoverage } from "./coverage";
 import { editsOf } from "./edits";
+import { isFixture, noteFixtures } from "./fixtures";
 import { syntaxErrors } from "./gofmt";
 import { isVendored, Layout } from "./layout";
 import { aliasesOf, realPath } from "./links";
@@ -64,23 +65,23 @@ async function plan(
   affected: Affected,
   changed: string[],
   final: Workspace,
-  { unproved }: CheckScope,
-): Promise<{ go: Go; build: Build }[]> {
+): Promise<{ planned: { go: Go; build: Build }[]; leftOut: Map<Module, Gap> }> {
   const others = new Set(affected.others.values());
   const files = [...affected.files, ...others];
   const moduleOf = (path: string): Module => layout.modules.holding(dirname(path));
   // A manifest is read even where it has no packages.
   const manifests = changed.filter((path) => basename(path) === "go.mod" && layout.workspace.exists(path));
   const modules = new Map<Go, Module[]>();
+  const leftOut = new Map<Module, Gap>();
   for (const module of new Set([...files.map(({ path }) => path), ...manifests].map(moduleOf)))
     try {
       append(modules, await Go.for(session, module), module);
     } catch (error) {
-      if (!(error instanceof Inconclusive && unproved)) throw error;
-      unproved(error.gap);
+      if (!(error instanceof Inconclusive)) throw error;
+      leftOut.set(module, error.gap);
     }
   const required = new Set(final.changed.filter((path) => final.exists(path)));
-  return [...modules].flatMap(([go, own]) => {
+  const planned = [...modules].flatMap(([go, own]) => {
     const builds = plannedBuilds(
       go,
       layout,
@@ -93,6 +94,7 @@ async function plan(
         builds.push({ module, configuration: go.targets.host, files: [], isProgram: false });
     return builds.map((build) => ({ go, build }));
   });
+  return { planned, leftOut };
 }
 
 /** Keeps the errors that count in this build, and says what each proves. */
@@ -152,18 +154,9 @@ function isRelinked({ workspace }: Layout, { folder, work, sources }: Module): b
   );
 }
 
-/** Test data is the tests' own business unless a package imports it. Some of it is broken on purpose. */
-function isFixture(layout: Layout, path: string): boolean {
-  const home = dirname(path);
-  if (!/(^|\/)testdata\//.test(path) || layout.folders.includes(home)) return false;
-  return !(
-    isManifest(path) && layout.folders.some((folder) => layout.modules.holding(folder).folder === home)
-  );
-}
-
 export async function check(context: Context, scope: CheckScope): Promise<Diagnostic[]> {
   const { session } = context;
-  const { only, warn } = scope;
+  const { only } = scope;
   const aliases = await aliasesOf(context.workspace, [
     ...new Set([...scope.changed, ...context.workspace.changed]),
   ]);
@@ -213,15 +206,8 @@ export async function check(context: Context, scope: CheckScope): Promise<Diagno
     if (!only && !result.errors.length) last.cleanBuilds.add(key);
     return [result];
   };
-  // The code as it was may ask for a Go that is not here. It then has no old errors to show.
-  const planned = await plan(
-    session,
-    layout,
-    affected,
-    changed,
-    final,
-    only && last.workspace ? { ...scope, unproved() {} } : scope,
-  );
+  const { planned, leftOut } = await plan(session, layout, affected, changed, final);
+  for (const gap of leftOut.values()) scope.unproved?.(gap);
   const results = (await inParallel(planned, compileOne, MAX_PARALLEL_BUILDS)).flat();
   for (const error of results.flatMap(({ errors }) => errors)) {
     const path = realPath(workspace, error.path);
@@ -230,23 +216,12 @@ export async function check(context: Context, scope: CheckScope): Promise<Diagno
   }
 
   const built = new Set(planned.flatMap(({ build }) => build.files.map((file) => file.path)));
+  // An older parser may not know the syntax of a module that asks for a newer Go.
+  const readable = changed.filter((path) => !leftOut.has(layout.modules.holding(dirname(path))));
   const unbuilt = only
-    ? changed.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path))
-    : await reportCoverage(layout, affected, results, changed, scope);
-  const sources = fixtures.filter((path) => !only && workspace.exists(path) && !affected.includers.has(path));
-  const broken = await syntaxErrors(
-    session,
-    workspace,
-    sources.filter((path) => path.endsWith(".go")),
-  );
-  for (const path of sources) {
-    const error = broken.find((each) => each.path === path);
-    if (!path.endsWith(".go") && affected.embedders.length) continue;
-    warn?.(
-      `${path} is test data that no build compiles${error ? `, and line ${error.line} does not parse` : ""}`,
-      "syntax",
-    );
-  }
+    ? readable.filter((path) => path.endsWith(".go") && workspace.exists(path) && !built.has(path))
+    : await reportCoverage(layout, affected, results, readable, scope);
+  if (!only) await noteFixtures(session, workspace, fixtures, scope);
   return [
     ...merged(results, Boolean(only && last.workspace)),
     ...(await syntaxErrors(session, workspace, unbuilt)),

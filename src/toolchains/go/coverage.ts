@@ -135,11 +135,16 @@ export async function reportCoverage(
   );
   const skipped = reportBlind(layout, results, pending, scope);
   const unbuilt: string[] = [];
+  for (const path of changed.filter((each) => each.endsWith(".s") && !isOwnNative(workspace, each)))
+    scope.unproved?.({
+      cause: `${path}: assembly is checked only in a Go package`,
+      remedy: "leave it out of the change",
+    });
   for (const path of changed.filter((each) => workspace.exists(each))) {
     const file = path.endsWith(".go") ? layout.file(path) : undefined;
     const hasNewC =
       file && usesCgo(file) && preambleOf(workspace.read(path)) !== preambleOf(workspace.original.read(path));
-    const isUnit = NATIVE_UNIT.test(path) && (path.endsWith(".s") || isOwnNative(workspace, path));
+    const isUnit = NATIVE_UNIT.test(path) && isOwnNative(workspace, path);
     const isLoneHeader = !isUnit && !affected.includers.has(path) && isOwnNative(workspace, path);
     if (isLoneHeader && !workspace.original.exists(path))
       scope.warn?.(`${path} was not checked, since nothing includes it yet`, "syntax");

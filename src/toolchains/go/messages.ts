@@ -1,6 +1,6 @@
 // Go's error text as diagnostics.
 
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import { relativeWithin } from "../../base/project";
@@ -64,7 +64,8 @@ export class Messages {
     // A `//line` comment can name any file.
     return parts.length
       ? parts.map(
-          (match) => this.placed(match) ?? this.atStart(fallback, match[0], `${match[1]}:${match[2]}`),
+          (match) =>
+            this.placed(match, fallback) ?? this.atStart(fallback, match[0], `${match[1]}:${match[2]}`),
         )
       : [this.atStart(fallback, entries.join("\n"))];
   }
@@ -73,8 +74,13 @@ export class Messages {
     return { path, line: 1, column: 1, origin, ...this.described(text) };
   }
 
-  private placed([, file = "", lineText, byteColumn, message = ""]: string[]): Diagnostic | undefined {
-    const absolute = resolve(this.cwd, file);
+  private placed(
+    [, file = "", lineText, byteColumn, message = ""]: string[],
+    home: string,
+  ): Diagnostic | undefined {
+    // The C compiler runs in the package's folder.
+    const isC = /^(fatal )?error: /.test(message) && !file.endsWith(".go");
+    const absolute = resolve(isC ? dirname(this.workspace.absolute(home)) : this.cwd, file);
     const path = relativeWithin(this.workspace.root, this.originals.get(absolute) ?? absolute);
     if (!path || !this.workspace.exists(path)) return undefined;
     const line = Number(lineText);
@@ -94,6 +100,7 @@ export class Messages {
 
   private described(text: string): Pick<Diagnostic, "code" | "message"> {
     const message = text
+      .replace(/^(fatal )?error: |\n +\d* +\|.*/g, "")
       .replace(/\n\t.*:\d+:\d+: .*| at [^\n]*\.go:\d+(:\d+)?/g, "")
       .replace(/\S*\.(go|mod|work):\d+(:\d+)?: /g, "")
       .replaceAll(`${this.workspace.root}/`, "")
