@@ -145,10 +145,25 @@ with_loom! { mod model; }
     expect(await addParameter(dir)).toMatchObject(cannotTell("src/lib.rs:6, which uses scale,"));
   });
 
-  test("removing another platform's version of a function needs that target", async () => {
+  test("removing another platform's version of a function, or altering only this one's, needs that target", async () => {
     const twin = `#[cfg(${HAIKU})]\nfn open() {}\n`;
     const dir = crate(`${twin}#[cfg(not(${HAIKU}))]\nfn open() {}\npub fn run() { open() }\n`);
     expect(await edit(dir, twin, "")).toMatchObject(ADD_TARGET);
+    const withParameter = ["open() {}\npub fn run() { open() }", "open(_: u8) {}\npub fn run() { open(1) }"];
+    expect(await edit(dir, ...withParameter)).toMatchObject(ADD_TARGET);
+  });
+
+  test("narrowing an import's condition needs no target, if its users are narrowed alike", async () => {
+    const lib = (condition) => `#[cfg(${condition})]
+use std::mem::drop as end;
+#[cfg(${condition})]
+pub fn run() {
+    #[cfg(${HAIKU})]
+    end(1);
+}
+`;
+    const dir = crate(lib("unix"));
+    expect(await edit(dir, lib("unix"), lib("all(unix, not(miri))"))).toMatchObject(accepted);
   });
 
   test("an installed target that satisfies the condition is used, beside the one that is configured", async () => {

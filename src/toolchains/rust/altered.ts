@@ -1,10 +1,11 @@
 // What a change does to the names that other code can use.
 import { applyEdits, type TextEdit } from "../../base/edits";
+import { groupBy } from "../../base/maps";
 import { escapeRegExp } from "../../base/text";
 import type { Node } from "../../languages/language";
 import { childOfType, field } from "../../languages/rules";
 import { ancestorsOf } from "../../syntax/nodes";
-import { conditionsAt, describeCondition, type Region } from "./conditions";
+import { all, any, type Condition, conditionsAt, implies, type Region } from "./conditions";
 import { lex } from "./lexical";
 import { dependenciesIn, parseManifest, tableOf } from "./manifest";
 import { attributesOf, withTree } from "./tree";
@@ -26,6 +27,8 @@ export interface Altered {
   isImport?: boolean;
   /** It is still declared, but in another way. */
   remains?: boolean;
+  /** Where this holds, it is declared as it was. */
+  sameIf?: Condition;
 }
 
 interface Declaration extends Altered {
@@ -142,27 +145,24 @@ export interface Side {
   regions: Region[];
 }
 
-function declarationsIn({ code, regions }: Side): Promise<Declaration[]> {
-  return withTree(code, (root) =>
-    root
-      .descendantsOfType(KINDS)
-      .flatMap(declarationsOf)
-      .map((each) => ({
-        ...each,
-        signature: `${conditionsAt(regions, each.offset).map(describeCondition)} ${each.signature}`,
-      })),
-  );
-}
+const declarationsIn = ({ code }: Side): Promise<Declaration[]> =>
+  withTree(code, (root) => root.descendantsOfType(KINDS).flatMap(declarationsOf));
 
 /** The declarations that a change to one file removes or alters. */
 export async function alteredNames(before: Side, after: Side): Promise<Altered[]> {
   const [old, current] = [await declarationsIn(before), await declarationsIn(after)];
   const keyOf = ({ within, owner, name }: Declaration): string => `${within} ${owner} ${name}`;
-  const [oldKeys, currentKeys] = [new Set(old.map(keyOf)), new Set(current.map(keyOf))];
-  const reaches = new Map(current.map((each) => [keyOf(each) + each.signature, REACHES.indexOf(each.reach)]));
-  const altered = old
-    .filter((each) => (reaches.get(keyOf(each) + each.signature) ?? -1) < REACHES.indexOf(each.reach))
-    .map((each) => ({ ...each, remains: currentKeys.has(keyOf(each)) }));
+  const [oldKeys, currentKeys] = [new Set(old.map(keyOf)), groupBy(current, keyOf)];
+  const alike = groupBy(current, (each) => `${keyOf(each)} ${each.signature}`);
+  const altered = old.flatMap((each) => {
+    const same = (alike.get(`${keyOf(each)} ${each.signature}`) ?? []).filter(
+      ({ reach }) => REACHES.indexOf(reach) >= REACHES.indexOf(each.reach),
+    );
+    const sameIf = any(...same.map(({ offset }) => all(...conditionsAt(after.regions, offset))));
+    if (implies(all(...conditionsAt(before.regions, each.offset)), sameIf)) return [];
+    const remains = currentKeys.get(keyOf(each))?.some(({ signature }) => signature !== each.signature);
+    return { ...each, sameIf, remains };
+  });
   const grown = current.flatMap((each) => {
     const owner = each.obliges && !oldKeys.has(keyOf(each)) && old.find(({ name }) => name === each.owner);
     return owner ? { ...owner, pattern: each.obliges as RegExp } : [];

@@ -14,6 +14,7 @@ export interface Region extends Range {
 }
 
 export const PLATFORM_ATOM: RegExp = /^(windows$|unix$|target_)/;
+const MAX_ATOMS = 12;
 const TOKEN = /\s*(?:(\w+)\s*\(|(\))|,|\w+(?:\s*=\s*"[^"]*")?)/y;
 const ATTRIBUTE = /#\s*(!?)\s*\[(?:\s*cfg(_attr)?\s*\()?/g;
 /** Attributes that cannot keep code from compiling. */
@@ -52,14 +53,31 @@ export function canBe(wanted: boolean, condition: Condition, judge: Judge): bool
   return (operator === "all") === wanted ? operands.every(fits) : operands.some(fits);
 }
 
+/** Whether `conclusion` holds wherever `premise` does, whatever their atoms mean. False if there are too many to try. */
+export function implies(premise: Condition, conclusion: Condition): boolean {
+  const exception = all(premise, not(conclusion));
+  const atoms = atomsOf(exception);
+  if (atoms.length > MAX_ATOMS) return false;
+  for (let bits = 0; bits < 2 ** atoms.length; bits++)
+    if (canBe(true, exception, (atom) => ((bits >> atoms.indexOf(atom)) & 1) === 1)) return false;
+  return true;
+}
+
+/** What must all hold. Atoms of our own are left out. */
+function conjunctsOf(condition: Condition): Condition[] {
+  if (typeof condition === "string") return condition.startsWith("$") ? [] : [condition];
+  const { operator, operands } = condition;
+  return operator === "all" || (operator === "any" && operands.length === 1)
+    ? operands.flatMap(conjunctsOf)
+    : [condition];
+}
+
 export function describeCondition(condition: Condition): string {
-  if (typeof condition === "string") return condition;
-  const parts = [...new Set(condition.operands.map(describeCondition))].filter(
-    (part) => condition.operator !== "all" || (part !== "all()" && !part.startsWith("$")),
+  const parts = conjunctsOf(condition).map((part) =>
+    typeof part === "string" ? part : `${part.operator}(${part.operands.map(describeCondition).join(", ")})`,
   );
-  return parts.length === 1 && condition.operator !== "not"
-    ? (parts[0] as string)
-    : `${condition.operator}(${parts.join(", ")})`;
+  const distinct = [...new Set(parts)];
+  return distinct.length === 1 ? `${distinct}` : `all(${distinct.join(", ")})`;
 }
 
 /** Of several branches, the first whose condition holds is taken. */

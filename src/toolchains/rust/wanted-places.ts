@@ -7,7 +7,7 @@ import { isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Place } from "../toolchain";
 import { type Altered, alteredCrates, alteredNames } from "./altered";
-import { all, atomsOf, type Condition, conditionsAt, featureOf } from "./conditions";
+import { all, atomsOf, type Condition, conditionsAt, featureOf, implies } from "./conditions";
 import type { Reader } from "./embedded";
 import { endOfElement, lex } from "./lexical";
 import type { Modules } from "./modules";
@@ -118,6 +118,8 @@ export async function usingPlaces(
           altered.remains &&
           /\bfn\s+\w*$/.test(modules.lexedOf(path).bare.slice(Math.max(0, offset - 8), offset + 4));
         const conditions = conditionsAt(modules.regionsOf(path), offset);
+        const { sameIf } = altered;
+        if (!isTwin && !isForeign && sameIf && implies(all(...own, ...conditions), sameIf)) continue;
         places.push({
           path,
           offset,
