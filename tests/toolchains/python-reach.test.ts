@@ -60,6 +60,11 @@ sys.path.insert(0, str(EXTRA))
     expect(await verdictOf(session, dir, { [path]: needsArgument })).toBe(expected);
   });
 
+  it("rejects a change of pytest's settings that loses a module", async () => {
+    const verdict = await verdictOf(session, dir, { "pytest.ini": ["tools/lib", "tools"] });
+    expect(verdict).toBe("tests/unit/test_a.py:1 reportMissingImports");
+  });
+
   it("keeps no message that quotes an ignored file", async () => {
     expect(await verdictOf(session, dir, { "pkg/client.py": ["login()\n", "login()\nx = 1\n"] })).toBe(
       "accepted",

@@ -236,6 +236,7 @@ def test():
     ["an argument of the wrong type", typed("shape.area(1)"), /^app\/use.py:5 reportArgumentType$/],
     ["a value that may be None", typed("maybe.area('m')"), /^app\/use.py:5 reportOptionalMemberAccess$/],
     ["a line that mypy is told to ignore", typed("shape.side  # type: ignore[attr-defined]"), WARNED],
+    ["a module's attribute after a test for it", typed("import os; hasattr(os, 'rare') and os.rare"), WARNED],
     ["a library that mypy is told has no types", typed("plots.draw()"), ACCEPTED],
     ["a function that mypy skips", { "app/use.py": ["pass  # untyped", "Shape().area(1)"] }, WARNED],
     [

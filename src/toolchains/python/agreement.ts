@@ -17,6 +17,8 @@ const MISSING_MEMBER =
 const INFERRED = /\b(Any|Unknown|object)\b|@|<subclass|\btype\[/;
 /** mypy lets an override rename its parameters, and has its own rules for decorated ones. */
 const LAX_OVERRIDE = /name mismatch|base parameter is not position-only|property|overload/i;
+/** mypy judges these in its own way, as it does the attributes of a module. */
+const OWN_RULES = /^report(CallIssue|UnboundVariable|UnsupportedDunderAll)$/;
 const PLAIN_BASES =
   /^(object|ABC|Generic|Protocol|NamedTuple|(Int|Str)?(Enum|Flag)|\w*(Error|Exception)|dict|list|set|tuple|str|int)$/;
 const STANDARD_STUBS = ["builtins.pyi", "typing.pyi", "pathlib/__init__.pyi"];
@@ -48,7 +50,7 @@ export class Agreement {
     const [, member, owner = ""] = MISSING_MEMBER.exec(message) ?? [];
     if (member) return owner !== "object" && this.isKnownType(owner) && !this.isProbed(path, member);
     if (rule === "reportIncompatibleMethodOverride") return !LAX_OVERRIDE.test(message);
-    if (rule === "reportCallIssue" || rule === "reportUnboundVariable") return false;
+    if (OWN_RULES.test(rule ?? "") || message.includes("known attribute of module")) return false;
     const [summary = ""] = message.split("; ");
     const types = Array.from(summary.matchAll(/(?:[Tt]ypes?|class|and) "(.*?)"(?= |$)/g), ([, type = ""]) =>
       type.replace(/Literal\[.*?\]/g, ""),

@@ -3,7 +3,7 @@ import type { Toolchain } from "../toolchain";
 export const python: Toolchain = {
   name: "python",
   sources: /\.pyi?$/,
-  inputs: /(^|\/)(pyproject\.toml|pyrightconfig\.json)$/,
+  inputs: /(^|\/)(pyproject\.toml|pyrightconfig\.json|\.?pytest\.(ini|toml))$/,
   checker: async () => ({ level: "types", check: (await import("./check")).check }),
   refactorer: async () => ({
     rename: (await import("./rename")).rename,
