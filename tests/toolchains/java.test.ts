@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { join } from "node:path";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { edit, errorLines, execute, lacks, op, repository } from "../support/ops";
 
 const untold = (cause) => ({ code: 4, stderr: expect.stringMatching(cause) });
@@ -6,6 +7,9 @@ const proved = { code: 0, verdict: { level: "types" }, warnings: [] };
 const pom = (release) => `<project><maven.compiler.release>${release}</maven.compiler.release></project>\n`;
 
 describe.skipIf(lacks("javac"))("Java", () => {
+  // With one cache, the program that drives javac is compiled once.
+  beforeEach(() => void vi.stubEnv("AST_LENS_CACHE_DIR", join(process.env.TEST_SCRATCH, "java-cache")));
+
   const maven = {
     "pom.xml": "<project/>\n",
     "p/Shop.java": `package p;
@@ -50,6 +54,15 @@ class ShopTest {
       "p/Shop.java:10",
       "p/ShopTest.java:6",
     ]);
+  });
+
+  test("a new abstract method is checked in classes that inherit it from afar", async () => {
+    const dir = repository({
+      "A.java": "abstract class A {\n  void f() {}\n}\n",
+      "B.java": "abstract class B extends A {}\n",
+      "C.java": "class C extends B {}\n",
+    });
+    expect(errorLines(await edit(dir, "A.java", "void f() {}", "abstract void f();"))).toEqual(["C.java:1"]);
   });
 
   test("a syntax error is certain", async () => {

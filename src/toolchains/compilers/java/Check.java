@@ -1,5 +1,5 @@
 // Type-checks Java sources with javac, and says which code javac could not check because a type is missing.
-// It runs as a source file, on Java 11 or later. javac.ts writes its input and reads its output.
+// It needs Java 11 or later. javac.ts writes its input and reads its output.
 
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
@@ -16,7 +16,7 @@ public class Check {
   static final StringBuilder OUTPUT = new StringBuilder();
 
   /** The arguments are pairs of requests. The second is for the unchanged code, and runs if the first has errors. */
-  public static void main(String[] requests) throws IOException {
+  public static void main(String[] requests) throws Exception {
     for (int i = 0; i < requests.length; i += 2)
       if (new Check(i).compile(requests[i])) new Check(i + 1).compile(requests[i + 1]);
     System.out.write(OUTPUT.toString().getBytes(StandardCharsets.UTF_8));
@@ -26,12 +26,16 @@ public class Check {
   static class Source extends SimpleJavaFileObject {
     final String path;
     final String text;
+    final boolean usesLombok;
     final List<Diagnostic<?>> errors = new ArrayList<>();
+    /** Its code is checked, and not only its declarations. */
+    boolean isReached;
 
     Source(String path, Path file) throws IOException {
       super(file.toUri(), Kind.SOURCE);
       this.path = path;
       text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+      usesLombok = text.contains("lombok.");
     }
 
     @Override
@@ -43,6 +47,7 @@ public class Check {
   final int request;
   final Map<java.net.URI, Source> sources = new LinkedHashMap<>();
   final Map<Element, Boolean> lacksSupertype = new HashMap<>();
+  final Map<Element, Optional<Source>> declaredIn = new HashMap<>();
   JavacTask task;
   Trees trees;
 
@@ -57,11 +62,12 @@ public class Check {
   }
 
   /** A request has javac's options on its first line, and then a line for each source. Tabs part the fields. */
-  boolean compile(String requestFile) throws IOException {
+  boolean compile(String requestFile) throws Exception {
     List<String> lines = Files.readAllLines(Paths.get(requestFile));
     for (String line : lines.subList(1, lines.size())) {
       String[] fields = line.split("\t");
       Source source = new Source(fields[0], Paths.get(fields[1]));
+      source.isReached = Boolean.parseBoolean(fields[2]);
       sources.put(source.toUri(), source);
     }
     if (sources.isEmpty()) return false;
@@ -81,13 +87,31 @@ public class Check {
         unparsed.add(source);
         printError(source, error, "syntax", "");
       }
-    task.analyze();
+    analyzeReached();
     boolean hasErrors = sources.values().stream().anyMatch(source -> !source.errors.isEmpty());
     // Without errors nothing is unchecked, but the unchanged code's declarations are still needed.
     if (!hasErrors && request % 2 == 0) return false;
-    for (CompilationUnitTree unit : units)
-      if (!unparsed.contains(sourceOf(unit))) new Survey(unit).run();
+    for (CompilationUnitTree unit : units) {
+      Source source = sourceOf(unit);
+      if (!unparsed.contains(source) && (source.isReached || !source.errors.isEmpty())) new Survey(unit).run();
+    }
     return hasErrors;
+  }
+
+  /** Only javac's own task class can check a part of what it was given. */
+  void analyzeReached() throws ReflectiveOperationException {
+    List<Element> reached = new ArrayList<>();
+    for (Object entered : (Iterable<?>) task.getClass().getMethod("enter").invoke(task)) {
+      Source source = sourceOf((Element) entered);
+      if (source != null && source.isReached) reached.add((Element) entered);
+    }
+    task.getClass().getMethod("analyze", Iterable.class).invoke(task, reached);
+  }
+
+  /** Null for what is not the project's own. */
+  Source sourceOf(Element element) {
+    return declaredIn.computeIfAbsent(element, key -> Optional.ofNullable(trees.getPath(key))
+        .map(path -> sourceOf(path.getCompilationUnit()))).orElse(null);
   }
 
   Source sourceOf(CompilationUnitTree unit) {
@@ -136,9 +160,8 @@ public class Check {
     if (isIncomplete(type)) return true;
     if (type == null || type.getKind() != TypeKind.DECLARED) return false;
     TypeElement element = (TypeElement) ((DeclaredType) type).asElement();
-    TreePath declaration = trees.getPath(element);
-    Source source = declaration == null ? null : sourceOf(declaration.getCompilationUnit());
-    return source != null && (source.text.contains("lombok.") || isOpen(element.getSuperclass()));
+    Source source = sourceOf(element);
+    return source != null && (source.usesLombok || isOpen(element.getSuperclass()));
   }
 
   boolean isJdkClass(String name) {
@@ -284,7 +307,7 @@ public class Check {
         leaf = ((ImportTree) imported.getLeaf()).getQualifiedIdentifier();
         kind = "import";
       } else if (isNotFound && receiver != null && receiver.getKind() == TypeKind.DECLARED) {
-        boolean isOwn = trees.getPath(((DeclaredType) receiver).asElement()) != null;
+        boolean isOwn = sourceOf(((DeclaredType) receiver).asElement()) != null;
         kind = isOpen(receiver) ? "open" : isOwn ? "own-member" : "other";
       } else if (isNotFound && leaf instanceof IdentifierTree) {
         kind = isInOpenClass ? "open" : isJdkClass(leaf.toString()) ? "jdk-name" : "name";

@@ -20,6 +20,8 @@ import {
   sourceSetOf,
 } from "./project";
 
+import { reachedBy } from "./reach";
+
 /** Later JDKs take nothing older. */
 const OLDEST_LEVEL = 8;
 
@@ -90,7 +92,11 @@ export function javaChecker(): Checker {
           remedy: "check it with that",
         });
       const older = olderLevels(project, jdk, changed, sets);
-      const reports = await compile(jdk, [...whole, ...older], workspace, workspace.original);
+      const narrowed = whole.map((each) => ({
+        ...each,
+        reached: reachedBy(workspace, scope.changed, each.files),
+      }));
+      const reports = await compile(jdk, [...narrowed, ...older], workspace, workspace.original);
       const errors: Diagnostic[] = [];
       const gaps: (Gap | undefined)[] = [];
       for (const [index, { after, before }] of reports.entries()) {

@@ -1,7 +1,8 @@
 // Runs Check.java, which drives javac, and reads what it prints.
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
-import { MissingTool } from "../../../base/errors";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { remember } from "../../../base/cache";
+import { attempt, MissingTool } from "../../../base/errors";
 import { packageRoot } from "../../../base/folders";
 import type { Range } from "../../../base/lines";
 import { findTools, run } from "../../../base/processes";
@@ -16,9 +17,10 @@ const JVM_FLAGS = [
   "-XX:TieredStopAtLevel=1",
   "-XX:+UseSerialGC",
   "-XX:-UsePerfData",
-  "-Xshare:auto",
+
   "-Xss16m",
 ];
+const EXPORTS = "--add-opens=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED";
 const OPTIONS = [
   ...["-encoding", "UTF-8", "-proc:none", "-implicit:none", "-nowarn"],
   ...["-Xmaxerrs", "1000000", "-XDshould-stop.ifError=FLOW"],
@@ -62,6 +64,8 @@ export interface Report {
 
 export interface Request {
   files: string[];
+  /** Of the other files, only the declarations are checked. By default it is all. */
+  reached?: Set<string>;
   options: string[];
 }
 
@@ -69,11 +73,43 @@ export async function findJdk(cwd: string): Promise<Jdk> {
   for (const javac of findTools("javac")) {
     const beside = join(dirname(realpathSync(javac)), "java");
     const java = existsSync(beside) ? beside : join(dirname(javac), "java");
-    const { stdout } = await run(java, ["--version"], { cwd });
-    const version = Number(/^\w+ (\d+)/m.exec(stdout)?.[1]);
+    // A version manager's shim has no release file, and starting a JVM to ask is slow.
+    const release = attempt(() => readFileSync(join(dirname(java), "..", "release"), "utf8"));
+    const said = release ?? (await run(java, ["--version"], { cwd })).stdout;
+    const version = Number(/^(?:JAVA_VERSION="|[a-z]+ )(\d+)/m.exec(said)?.[1]);
     if (version >= 11) return { java, version };
   }
   throw new MissingTool("javac", JAVAC.howToInstall);
+}
+
+/** Compiling Check.java takes longer than checking a small project, so its classes are remembered. */
+async function writeClasses({ java, version }: Jdk, folder: string): Promise<void> {
+  mkdirSync(folder);
+  const classes = await remember(readFileSync(CHECK), ["java classes", version], async () => {
+    const args = [
+      ...JVM_FLAGS,
+      "-m",
+      "jdk.compiler/com.sun.tools.javac.Main",
+      "-proc:none",
+      "-d",
+      folder,
+      CHECK,
+    ];
+    const { code, stderr } = await run(java, args, { cwd: folder, env: { CLASSPATH: undefined } });
+    if (code !== 0) throw new Error(`javac exited with ${code}: ${stderr.trim().slice(0, 300)}`);
+    return readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "base64")] as const);
+  });
+  for (const [name, bytes] of classes) writeFileSync(join(folder, name), bytes, "base64");
+}
+
+/** With `lib/*` spelt out, which javac's API leaves to its caller. */
+function classPath(root: string): string[] {
+  return (process.env.CLASSPATH?.split(delimiter) ?? []).flatMap((entry) => {
+    const path = resolve(root, entry);
+    if (basename(path) !== "*") return path;
+    const names = attempt(() => readdirSync(dirname(path))) ?? [];
+    return names.filter((name) => /\.jar$/i.test(name)).map((name) => join(dirname(path), name));
+  });
 }
 
 function readReports(output: string, count: number): Report[] {
@@ -108,7 +144,7 @@ export function compile(
   baseline?: Workspace,
 ): Promise<{ after: Report; before: Report }[]> {
   return withScratchFolder("gate", async (scratch) => {
-    const libraries = process.env.CLASSPATH?.split(delimiter).map((entry) => resolve(workspace.root, entry));
+    const libraries = [scratch, ...classPath(workspace.root)];
     const placeOf = (version: Workspace, path: string, side: number): string => {
       if (!version.changed.includes(path)) return version.absolute(path);
       const copy = join(scratch, `copy-${side}`, path);
@@ -119,17 +155,28 @@ export function compile(
     const files = requests.flatMap((request, index) =>
       [workspace, baseline].map((version, side) => {
         const sources = request.files.flatMap((path) =>
-          version?.exists(path) ? `${path}\t${placeOf(version, path, side)}` : [],
+          version?.exists(path)
+            ? `${path}\t${placeOf(version, path, side)}\t${request.reached?.has(path) ?? true}`
+            : [],
         );
         // Without a source path, javac would look for sources on the class path too.
-        const options = [...OPTIONS, "-sourcepath", scratch, ...request.options];
+        const options = [
+          ...OPTIONS,
+          "-sourcepath",
+          scratch,
+          "-classpath",
+          libraries.join(delimiter),
+          ...request.options,
+        ];
         const file = join(scratch, `request-${index}-${side}`);
         writeFileSync(file, [options.join("\t"), ...sources].join("\n"));
         return file;
       }),
     );
-    const env = { ...ENV, CLASSPATH: libraries?.join(delimiter) ?? scratch };
-    const { code, stdout, stderr } = await run(jdk.java, [...JVM_FLAGS, CHECK, ...files], {
+    const classes = join(scratch, "classes");
+    await writeClasses(jdk, classes);
+    const env = { ...ENV, CLASSPATH: classes };
+    const { code, stdout, stderr } = await run(jdk.java, [...JVM_FLAGS, EXPORTS, "Check", ...files], {
       cwd: scratch,
       env,
     });
