@@ -110,4 +110,9 @@ describe.skipIf(lacks("bash") || !findTools("dash").length)("a script is judged 
     const dir = repository({ "a.sh": `${head}\necho here\n` });
     expect((await edit(dir, "a.sh", "echo here", line)).code).toBe(code);
   });
+
+  test("a change of shell must suit the script", async () => {
+    const dir = repository({ "a.sh": `#!/bin/bash\n${array}\n` });
+    expect(errorLines(await edit(dir, "a.sh", "bash", "dash"))).toEqual(["a.sh:2"]);
+  });
 });

@@ -111,21 +111,27 @@ export function checkerOf(row: Row): Checker {
   /** What each group of files had before the change, in the dialect that judged it. */
   const before = new Map<string, Diagnostic[]>();
 
+  async function dialectOf(overrides: Partial<Row>, { root }: Workspace): Promise<Dialect> {
+    const tool = { ...row, ...overrides };
+    return { ...tool, program: await remembered(programs, tool.programs[0], () => programOf(tool, root)) };
+  }
+
   async function checkTogether(workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
     const isChanged = workspace.changed.length > 0;
     const known = before.get(paths.join());
     if (known && !isChanged) return known;
     const [path = ""] = paths;
     if (!row.isWholeProgram && !workspace.exists(path)) return [];
-    const dialects = row.dialects?.(workspace.read(path) ?? "") ?? [{}];
+    const dialectsIn = (version: Workspace): Partial<Row>[] =>
+      row.dialects?.(version.read(path) ?? "") ?? [{}];
     let result: Diagnostic[] = [];
-    for (const overrides of dialects) {
-      const tool = { ...row, ...overrides };
-      const program = await remembered(programs, tool.programs[0], () => programOf(tool, workspace.root));
-      const dialect = { ...tool, program };
+    for (const [index, overrides] of dialectsIn(workspace).entries()) {
+      const dialect = await dialectOf(overrides, workspace);
       const errors = await compile(dialect, workspace, paths);
       if (!errors.length || !isChanged) return errors;
-      const earlier = await compile(dialect, workspace.original, paths);
+      // The change may be to the line that names the dialect.
+      const former = await dialectOf(dialectsIn(workspace.original)[index] ?? overrides, workspace);
+      const earlier = await compile(former, workspace.original, paths);
       before.set(paths.join(), earlier);
       result = await judged(dialect, workspace, paths, errors, earlier);
       if (!earlier.length) break;
