@@ -118,8 +118,12 @@ class ShopTest {
   });
 
   test("an API that is newer than the project's level is not accepted", async () => {
-    const dir = repository({ "pom.xml": pom(8), "A.java": 'class A { boolean a = "".isEmpty(); }\n' });
-    expect(await edit(dir, "A.java", "isEmpty", "isBlank")).toMatchObject(untold(/Java 8/));
+    const dir = repository({
+      "pom.xml": pom(9),
+      "module-info.java": "module a {}\n",
+      "A.java": 'class A { boolean a = "".isEmpty(); }\n',
+    });
+    expect(await edit(dir, "A.java", "isEmpty", "isBlank")).toMatchObject(untold(/Java 9/));
   });
 
   test("main code that starts to import from the tests is not accepted", async () => {

@@ -39,6 +39,12 @@ function merged(errors: Diagnostic[]): Diagnostic[] {
   });
 }
 
+function remedyFor(unit: string, project: Project): string {
+  if (namesAnotherPlatform(unit)) return "make the change on the platform that the file is for";
+  const isUnlisted = project.database?.has(unit) === false;
+  return `${isUnlisted ? `add ${unit} to the build and ` : ""}${howToRecord(project)}`;
+}
+
 /** What could be missing here, so that the errors of this run say nothing of the change. */
 async function gapOf(
   job: Job,
@@ -46,10 +52,7 @@ async function gapOf(
   { project, doubts, compile }: { project: Project; doubts: Doubts; compile: Compile },
 ): Promise<Gap | undefined> {
   const cite = (error: Diagnostic): string => cited(error, project.workspace, project.ownFiles);
-  const remedy =
-    project.database?.has(job.unit) === false
-      ? `add ${job.unit} to the build and ${howToRecord(project)}`
-      : howToRecord(project);
+  const remedy = remedyFor(job.unit, project);
   const header = errors.find((error) => doubts.lacksHeader(error));
   if (header)
     return {

@@ -156,7 +156,8 @@ export async function coverageOf(
     const why = branch.startLine
       ? `no compiler run here takes in the branch that starts at line ${branch.startLine}`
       : "no file that includes it can be preprocessed here";
-    const remedy = database ? "make the change where a build compiles that line" : howToRecord(project);
+    const isOfPlatform = database || (branch.startLine && !branch.flags.size);
+    const remedy = isOfPlatform ? "make the change where a build compiles that line" : howToRecord(project);
     gaps.push({ cause: `${path}:${line} was not compiled: ${why}`, remedy });
     break;
   }

@@ -17,8 +17,15 @@ public class Check {
 
   /** The arguments are pairs of requests. The second is for the unchanged code, and runs if the first has errors. */
   public static void main(String[] requests) throws Exception {
-    for (int i = 0; i < requests.length; i += 2)
-      if (new Check(i).compile(requests[i])) new Check(i + 1).compile(requests[i + 1]);
+    try {
+      for (int i = 0; i < requests.length; i += 2)
+        if (new Check(i).compile(requests[i])) new Check(i + 1).compile(requests[i + 1]);
+    } catch (Exception failure) {
+      Throwable cause = failure;
+      while (cause.getCause() != null) cause = cause.getCause();
+      cause.printStackTrace();
+      System.exit(1);
+    }
     System.out.write(OUTPUT.toString().getBytes(StandardCharsets.UTF_8));
     System.out.flush();
   }

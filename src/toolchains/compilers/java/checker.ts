@@ -1,5 +1,4 @@
 // Checks Java with javac, without the build's own class path. What depends on that is left unproved.
-import { delimiter } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
@@ -50,7 +49,7 @@ function sourceSetsFor(project: Project, changed: JavaFile[]): SourceSet[] {
   return sets;
 }
 
-/** Runs of the changed files alone at the project's own level, where that is older than the JDK's. */
+/** Runs that check the changed files at the project's own level, where that is older than the JDK's. */
 function olderLevels(
   project: Project,
   jdk: Jdk,
@@ -61,11 +60,17 @@ function olderLevels(
     const [first] = files as [JavaFile];
     const level = levelOf(project, first.path);
     if (!level || level.version >= jdk.version) return [];
-    const roots = new Set(sets.find((set) => set.files.includes(first))?.files.map(({ root }) => root));
-    const sourcePath = [...roots].map((root) => project.workspace.absolute(root)).join(delimiter);
-    const version = String(Math.max(level.version, OLDEST_LEVEL));
-    const options = [level.isRelease ? "--release" : "-source", version, "-sourcepath", sourcePath];
-    return { files: files.map(({ path }) => path), options, level };
+    const all = sets.find((set) => set.files.includes(first))?.files ?? [];
+    const options = [
+      level.isRelease ? "--release" : "-source",
+      String(Math.max(level.version, OLDEST_LEVEL)),
+    ];
+    return {
+      files: all.map(({ path }) => path),
+      reached: new Set(files.map(({ path }) => path)),
+      options,
+      level,
+    };
   });
 }
 
@@ -104,6 +109,8 @@ export function javaChecker(): Checker {
         const doubts = set && new Doubts(project, jdk, set, after, before);
 
         for (const error of after.errors) {
+          // Other roots may have other levels.
+          if (level && !older[index - sets.length]?.reached?.has(error.path)) continue;
           const diagnostic = diagnosticOf(error);
           const gap = doubts?.gapOf(error, diagnostic);
           const olderGap = level && {
