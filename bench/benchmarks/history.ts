@@ -87,11 +87,12 @@ export async function history(args: string[]): Promise<void> {
   if (!folder || !build) throw new Error(`usage: ${USAGE}`);
   const { install, test, runs = "installed,parts,bare", only = "" } = values;
   const scratch = createScratch();
-  const clone = new Clone(realpathSync(folder), scratch.env);
+  const clone = new Clone(realpathSync(folder), { ...scratch.env });
   if (clone.git(["status", "--porcelain"]))
     throw new Error(`${folder} has uncommitted changes, which checking out its commits would lose`);
   const head = clone.git(["branch", "--show-current"]).trim();
   if (!head) throw new Error(`${folder} is not on a branch; check one out`);
+  clone.keepIgnoring(join(scratch.dir, "ignored"));
   const commits = clone.codeCommits(Number(values.commits ?? 50));
   const parts = runs.includes("parts") ? drawParts(commits, Number(values.parts ?? 30)) : [];
   const isChosen = ({ id }: Change): boolean => new RegExp(only).test(id);

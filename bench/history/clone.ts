@@ -29,7 +29,23 @@ export class Clone {
   ) {}
 
   git(args: string[], input?: string): string {
-    return run({ argv: ["git", "--literal-pathspecs", ...args], cwd: this.dir, input }).stdout;
+    return run({ argv: ["git", "--literal-pathspecs", ...args], cwd: this.dir, env: this.env, input }).stdout;
+  }
+
+  /** An older commit may lack the rule for what is installed here, which a checkout would then clean away. */
+  keepIgnoring(rulesFile: string): void {
+    const ignored = this.git([
+      "ls-files",
+      "-z",
+      "--others",
+      "--ignored",
+      "--exclude-standard",
+      "--directory",
+    ]);
+    const rules = ignored.split("\0").flatMap((path) => (path ? `/${path.replace(/[[*?\\]/g, "\\$&")}` : []));
+    writeFileSync(rulesFile, rules.join("\n"));
+    const setting = { GIT_CONFIG_KEY_0: "core.excludesFile", GIT_CONFIG_VALUE_0: rulesFile };
+    Object.assign(this.env, { GIT_CONFIG_COUNT: "1", ...setting });
   }
 
   /** The last `count` commits on the main line that change code, oldest first. */
