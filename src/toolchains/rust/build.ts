@@ -21,7 +21,7 @@ import {
   type Seen,
 } from "./cargo";
 import { atomsOf } from "./conditions";
-import { otherFeatureSets, type Source, singly } from "./features";
+import { halvesOf, otherFeatureSets, type Source } from "./features";
 import { parseManifest, tableOf } from "./manifest";
 import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
@@ -253,8 +253,8 @@ export class ProjectBuild {
     const { build, failure } = await this.check(members, settings);
     const obstacle = failure ?? build.errors.find(({ hidesErrors }) => hidesErrors);
     if (!obstacle) return;
-    for (const set of singly(settings)) await this.checkFeatures(members, { ...settings, ...set });
-    if (!singly(settings).length)
+    for (const set of halvesOf(settings)) await this.checkFeatures(members, { ...settings, ...set });
+    if (!halvesOf(settings).length)
       this.warnings.push(`not fully checked with ${describeSettings(settings)}: ${obstacle.message}`);
   }
 

@@ -125,6 +125,7 @@ export function otherFeatureSets(sources: Map<Package, Source[]>): FeatureSet[] 
 }
 
 /** What to try when features do not build together. */
-export function singly({ hasDefaults, added }: FeatureSet): FeatureSet[] {
-  return added.length > 1 ? added.map((entry) => ({ hasDefaults, added: [entry] })) : [];
+export function halvesOf({ hasDefaults, added }: FeatureSet): FeatureSet[] {
+  const halves = [0, 1].map((parity) => added.filter((_, index) => index % 2 === parity));
+  return added.length > 1 ? halves.map((half) => ({ hasDefaults, added: half })) : [];
 }
