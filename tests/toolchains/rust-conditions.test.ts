@@ -63,6 +63,7 @@ describe("which code a change may break", () => {
       "A { a: 1 }",
       "fn f() -> A { A::new() }",
     ],
+    ["a lost implementation", "impl Bits for usize {}", "", "use crate::Bits;", "let n: usize;"],
     ["a new variant", "enum A { X }", "enum A { X, Y }", "match a { A::X => 1 }", "f(A::X);"],
     ["a new required method", "trait T {}", "trait T { fn m(); }", "impl T for A {}", "fn f(t: impl T) {}"],
     ["a lost derive", "#[derive(Clone, Debug)] struct A;", "#[derive(Debug)] struct A;", "A.clone()", "B"],

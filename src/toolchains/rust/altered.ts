@@ -54,6 +54,8 @@ const KINDS = [
 ]
   .map((kind) => `${kind}_item`)
   .concat("macro_definition", "field_declaration", "enum_variant", "associated_type", "use_declaration");
+/** All code spells these, so the trait's name tells better what relies on an implementation for one. */
+const COMMON_TYPE = /^([a-z].*|[A-Z]?|Vec|Option|Result|Box|String|Arc|Rc)$/;
 const squeezed = (text: string): string => text.replace(/\s+/g, "").replace(/,(?=[)>}]|$)/g, "");
 const typeNameOf = (node: Node | null | undefined): string =>
   /(\w+)\W*$/.exec(node?.text.replace(/<.*/s, "") ?? "")?.[1] ?? "";
@@ -92,7 +94,12 @@ function declarationsOf(node: Node): Declaration[] {
   if (holder && field(holder, "trait") && node.type !== "type_item") return [];
   if (node.type === "impl_item") {
     const trait = field(node, "trait");
-    return trait ? plain(typeNameOf(field(node, "type")), `impl ${squeezed(trait.text)}`) : [];
+    const type = typeNameOf(field(node, "type"));
+    if (!trait) return [];
+    return plain(
+      COMMON_TYPE.test(type) ? typeNameOf(trait) : type,
+      `impl ${squeezed(trait.text)} for ${type}`,
+    );
   }
   const name = field(node, "name");
   const body = field(node, "body") ?? field(node, "value");
