@@ -12,12 +12,23 @@ const asProgram = (tool: Tool): Program => ({
 });
 
 export const compilers: Toolchain[] = [
-  // C and C++ share their headers, so one checker takes both.
+  // C and C++ share their headers, so a change to both goes to the C toolchain, which compiles either.
   {
     name: "c",
-    sources: C_SOURCES,
-    programs: [C_COMPILER, CPP_COMPILER].map(asProgram),
+    language: "c",
+    inputs: C_SOURCES,
+    programs: [asProgram(C_COMPILER)],
     checker: async () => (await import("./c/checker")).cChecker(),
+  },
+  {
+    name: "cpp",
+    language: "cpp",
+    programs: [asProgram(CPP_COMPILER)],
+    async checker() {
+      const { level, check } = (await import("./c/checker")).cChecker();
+      // Only `ast-lens check`, which has no change to judge, is left to this one.
+      return { level, check: async (context, scope) => (scope.unproved ? [] : check(context, scope)) };
+    },
   },
   {
     name: "java",
