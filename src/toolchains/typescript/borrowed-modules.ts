@@ -53,13 +53,16 @@ async function findLinks(workspace: Workspace): Promise<BorrowedModules> {
     const [decisive = manifest] = locks;
     if (packagesIn(join(root, dirname(decisive), "node_modules")).length) continue;
     const isSame = [decisive, ...locks].every(agrees);
-    for (const name of packagesIn(join(main, modules)).filter(
-      (each) => !existsSync(join(root, modules, each)),
-    )) {
+    // Each link slows the compiler, so a folder is linked whole where it can be.
+    const isWhole = isSame && !existsSync(join(root, modules));
+    if (isWhole) links.set(join(root, modules), join(main, modules));
+    for (const name of packagesIn(join(main, modules))) {
       const { real, own } = follow(join(main, modules, name));
+      if (own) links.set(join(main, modules, name), own);
       // A worktree inside the main one would find that one's packages above itself, whatever the lock files say.
-      if (own) links.set(join(root, modules, name), own).set(join(main, modules, name), own);
-      else if (real && isSame) links.set(join(root, modules, name), real);
+      const target = own ?? (isSame ? real : undefined);
+      if (target && !isWhole && !existsSync(join(root, modules, name)))
+        links.set(join(root, modules, name), target);
     }
     // A dependency may import the project's own packages, as a plugin does its host.
     for (const store of STORES.map((name) => join(main, modules, name)))

@@ -97,7 +97,8 @@ export class Packages {
   /** The real folder of the package that `path` would load by this name. */
   installed(name: string, path: string): string | undefined {
     for (const folder of foldersAbove(this.workspace.absolute(path))) {
-      const link = join(folder, "node_modules", name);
+      const modules = join(folder, "node_modules");
+      const link = join(this.borrowed.get(modules) ?? modules, name);
       const real = remembered(
         this.links,
         link,
