@@ -30,6 +30,7 @@ public class Shop {
 import static lib.Assert.assertEquals;
 import lib.Test;
 class ShopTest {
+  Object task = new Object() { void run() { assertEquals(0, 0); } };
   @Test void prices() {
     assertEquals(1, Shop.price(1));
   }
@@ -52,7 +53,7 @@ class ShopTest {
       "p/Shop.java:8",
       "p/Shop.java:9",
       "p/Shop.java:10",
-      "p/ShopTest.java:6",
+      "p/ShopTest.java:7",
     ]);
   });
 
@@ -80,9 +81,17 @@ class ShopTest {
     expect(await change('"open"', "1")).toMatchObject(untold(/Shop\.java:11 depends on a type/));
   });
 
+  test("so is a call on a library's type that another file declares", async () => {
+    const user = "package p;\nclass User {\n  void f(Shop shop) {\n    shop.open();\n  }\n}\n";
+    const dir = repository({ ...maven, "p/User.java": user });
+    expect(await edit(dir, "p/User.java", "open()", "log.anything()")).toMatchObject(
+      untold(/User\.java:4 depends on a type/),
+    );
+  });
+
   test("a new signature is untold where its result goes to a library", async () => {
     expect(await change("static int price", "static long price")).toMatchObject(
-      untold(/ShopTest\.java:6 uses price/),
+      untold(/ShopTest\.java:7 uses price/),
     );
   });
 

@@ -13,9 +13,10 @@ import javax.tools.*;
 
 public class Check {
   static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+  static final java.util.regex.Pattern BREAK = java.util.regex.Pattern.compile("[\t\n\r]\\s*");
   static final StringBuilder OUTPUT = new StringBuilder();
 
-  /** The arguments are pairs of requests. The second is for the unchanged code, and runs if the first has errors. */
+  /** The arguments are pairs of requests. The second is for the unchanged code, and runs if the first leaves doubt. */
   public static void main(String[] requests) throws Exception {
     try {
       for (int i = 0; i < requests.length; i += 2)
@@ -37,6 +38,7 @@ public class Check {
     final List<Diagnostic<?>> errors = new ArrayList<>();
     /** Its code is checked, and not only its declarations. */
     boolean isReached;
+    boolean hasUncheckedCode;
 
     Source(String path, Path file) throws IOException {
       super(file.toUri(), Kind.SOURCE);
@@ -64,7 +66,7 @@ public class Check {
 
   void print(Object... fields) {
     OUTPUT.append(request);
-    for (Object field : fields) OUTPUT.append('\t').append(field.toString().replaceAll("\\s*[\t\n\r]\\s*", " "));
+    for (Object field : fields) OUTPUT.append('\t').append(BREAK.matcher(field.toString()).replaceAll(" "));
     OUTPUT.append('\n');
   }
 
@@ -96,13 +98,14 @@ public class Check {
       }
     analyzeReached();
     boolean hasErrors = sources.values().stream().anyMatch(source -> !source.errors.isEmpty());
-    // Without errors nothing is unchecked, but the unchanged code's declarations are still needed.
+    // The unchanged code's declarations are needed even if it has no errors.
     if (!hasErrors && request % 2 == 0) return false;
     for (CompilationUnitTree unit : units) {
       Source source = sourceOf(unit);
       if (!unparsed.contains(source) && (source.isReached || !source.errors.isEmpty())) new Survey(unit).run();
     }
-    return hasErrors;
+    return sources.values().stream()
+        .anyMatch(source -> source.isReached && (source.hasUncheckedCode || !source.errors.isEmpty()));
   }
 
   /** Only javac's own task class can check a part of what it was given. */
@@ -180,8 +183,8 @@ public class Check {
   class Survey extends TreePathScanner<Void, Void> {
     final CompilationUnitTree unit;
     final Source source;
-    /** For each error, the innermost node that holds it. */
-    final Map<Diagnostic<?>, TreePath> places = new HashMap<>();
+    /** For each error's offset, the innermost node that holds it. */
+    final TreeMap<Long, TreePath> places = new TreeMap<>();
     /** The names whose types are open. */
     final List<Tree> openNames = new ArrayList<>();
 
@@ -191,8 +194,10 @@ public class Check {
     }
 
     void run() {
+      List<Diagnostic<?>> errors = List.copyOf(source.errors);
+      for (Diagnostic<?> error : errors) places.put(error.getPosition(), new TreePath(unit));
       scan(new TreePath(unit), null);
-      for (Diagnostic<?> error : source.errors) classify(error, places.getOrDefault(error, new TreePath(unit)));
+      for (Diagnostic<?> error : errors) classify(error, places.get(error.getPosition()));
     }
 
     long start(Tree tree) {
@@ -220,16 +225,20 @@ public class Check {
     }
 
     void unchecked(TreePath path, long start, long end) {
-      if (start >= 0 && end > start) print("unchecked", source.path, start, end, methodAround(path));
+      if (start < 0 || end <= start) return;
+      source.hasUncheckedCode = true;
+      print("unchecked", source.path, start, end, methodAround(path));
     }
 
     @Override
     public Void scan(Tree tree, Void nothing) {
       if (tree == null) return null;
       TreePath path = new TreePath(getCurrentPath(), tree);
-      for (Diagnostic<?> error : source.errors) if (holds(tree, error.getPosition())) places.put(error, path);
+      long start = start(tree), end = end(tree);
+      if (start < end) places.subMap(start, end).replaceAll((offset, outer) -> path);
       if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) visitName(path);
-      return super.scan(tree, nothing);
+      // Code that was not checked has no types, and asking about a class in it would have javac check it.
+      return !source.isReached && (tree instanceof BlockTree || tree instanceof NewClassTree) ? null : super.scan(tree, nothing);
     }
 
     void visitName(TreePath path) {
@@ -332,7 +341,7 @@ public class Check {
 
     /** A method that does not fit its arguments has no type for that very reason. */
     boolean isCallee(Tree name, Diagnostic<?> error) {
-      return name == places.get(error).getLeaf();
+      return name == places.get(error.getPosition()).getLeaf();
     }
   }
 }

@@ -101,16 +101,15 @@ export function javaChecker(): Checker {
         ...each,
         reached: reachedBy(workspace, scope.changed, each.files),
       }));
-      const reports = await compile(jdk, [...narrowed, ...older], workspace, workspace.original);
+      const requests = [...narrowed, ...older];
+      const reports = await compile(jdk, requests, workspace, workspace.original);
       const errors: Diagnostic[] = [];
       const gaps: (Gap | undefined)[] = [];
       for (const [index, { after, before }] of reports.entries()) {
         const [set, level] = [sets[index], older[index - sets.length]?.level];
         const doubts = set && new Doubts(project, jdk, set, after, before);
 
-        for (const error of after.errors) {
-          // Other roots may have other levels.
-          if (level && !older[index - sets.length]?.reached?.has(error.path)) continue;
+        for (const error of after.errors.filter(({ path }) => requests[index]?.reached?.has(path))) {
           const diagnostic = diagnosticOf(error);
           const gap = doubts?.gapOf(error, diagnostic);
           const olderGap = level && {

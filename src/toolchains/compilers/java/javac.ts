@@ -136,7 +136,7 @@ function readReports(output: string, count: number): Report[] {
   return reports;
 }
 
-/** Each request on `workspace`, and then on `baseline` if it has errors. One JVM does all, since its start is dear. */
+/** Each request on `workspace`, and then on `baseline` if that leaves doubt. One JVM does all, since its start is dear. */
 export function compile(
   jdk: Jdk,
   requests: Request[],
