@@ -5,7 +5,7 @@ import { run, tryRun } from "../lib/process";
 
 const CODE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|c|h|cc|cpp|hpp|cs|vue)$/;
 const MANIFEST =
-  /(^|\/)(package\.json|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock|pyproject\.toml|go\.(mod|sum|work)|Cargo\.(toml|lock)|pom\.xml)$/;
+  /(^|\/)(package\.json|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock|pyproject\.toml|(uv|poetry)\.lock|go\.(mod|sum|work)|Cargo\.(toml|lock)|pom\.xml)$/;
 
 /** A commit, or some of its files. */
 export interface Change {

@@ -4,6 +4,8 @@ import { errorCode, Failure } from "./errors";
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+let sandbox: Record<string, unknown> | undefined;
+
 export function timeLimitMs(): number {
   const seconds = Number(process.env.AST_LENS_TIMEOUT);
   return Math.min(Math.ceil(1000 * (seconds > 0 ? seconds : 600)), LONGEST_TIMER_MS);
@@ -18,13 +20,17 @@ export class TimedOut extends Failure {
 }
 
 /** A glob is matched by a regex that backtracks, which no timer can interrupt but a script's timeout can. */
-export function filterByGlob<T>(items: readonly T[], matches: (item: T) => boolean): T[] {
-  const work = (): T[] => items.filter((item) => matches(item));
+export function matchInTime<T>(match: () => T): T {
+  const vm = process.getBuiltinModule("node:vm");
+  sandbox ??= vm.createContext({});
+  sandbox.match = match;
   try {
-    const run = process.getBuiltinModule("node:vm").runInNewContext;
-    return run("work()", { work }, { timeout: timeLimitMs() });
+    return vm.runInContext("match()", sandbox, { timeout: timeLimitMs() });
   } catch (error) {
     if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     throw new TimedOut("matching a glob", "write it with fewer wildcards");
   }
 }
+
+export const filterByGlob = <T>(items: readonly T[], matches: (item: T) => boolean): T[] =>
+  matchInTime(() => items.filter((item) => matches(item)));

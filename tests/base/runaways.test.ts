@@ -26,6 +26,19 @@ test.each([
   });
 });
 
+test("the time limit ends a glob that runs away in a Python project's settings", async () => {
+  vi.stubEnv("AST_LENS_TIMEOUT", "5");
+  const file = `${"a".repeat(80)}.py`;
+  const dir = project({
+    [file]: "x = 1\n",
+    "pyproject.toml": `[tool.mypy]\nfiles = ["${"*a".repeat(16)}*b"]\n`,
+  });
+  expect(await astLens(dir, "op", "edit", file, "--old", "1", "--new", "1 + ''")).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining("timed out after 5 s"),
+  });
+});
+
 test("the time limit ends the pattern engine", async () => {
   vi.stubEnv("AST_LENS_TIMEOUT", "1");
   const dir = project({

@@ -69,6 +69,12 @@ describe.each([
     ]);
   });
 
+  it("the package holds every source that is not bundled", () => {
+    const sources = git(checkout, "ls-files", "src", ":!*.ts").trim().split("\n");
+    expect(sources).toContain("src/toolchains/go/blind.go");
+    expect(sources.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
+  });
+
   it("the package holds the plugin", () => {
     const parts = [
       ".claude-plugin/plugin.json",

@@ -1,6 +1,5 @@
 // Sends a real Read, and a long shell result if that is switched on, through each installed hook.
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { competingHook } from "../../agents/claude-hooks";
 import { messageOf } from "../../base/errors";
@@ -8,6 +7,7 @@ import { decode } from "../../base/files";
 import { packageRoot } from "../../base/folders";
 import { run } from "../../base/processes";
 import { projectRoot } from "../../base/project";
+import { withScratchFolder } from "../../base/scratch";
 import { settingsFor } from "../../base/settings";
 import { agentInstallers, type HookProbe } from "../agents";
 import { clientTooOld } from "../claude";
@@ -55,9 +55,8 @@ function trialsOf(command: string, probe: HookProbe): Trial[] {
   return probe.commandsIn ? [READ, SHELL] : [SHELL];
 }
 
-async function passes(trial: Trial, command: string, probe: HookProbe, site: Site): Promise<boolean> {
-  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-doctor-")));
-  try {
+function passes(trial: Trial, command: string, probe: HookProbe, site: Site): Promise<boolean> {
+  return withScratchFolder("doctor", async (cwd) => {
     const env = {
       AST_LENS_CACHE_DIR: cwd,
       AST_LENS_STATE_DIR: cwd,
@@ -74,9 +73,7 @@ async function passes(trial: Trial, command: string, probe: HookProbe, site: Sit
       answers += (await run("/bin/sh", ["-c", command], { cwd: site.project, env, input })).stdout;
     }
     return answers.includes(trial.sign);
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  });
 }
 
 async function findingsAt(site: Site): Promise<Finding[]> {

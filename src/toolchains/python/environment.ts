@@ -1,6 +1,7 @@
 // How basedpyright is set up for a file: the project's own configuration, widened to see every break.
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { matchInTime } from "../../base/time-limit";
 import type { Workspace } from "../../base/workspace";
 import type { Context } from "../toolchain";
 import { type Installation, installationFor } from "./installation";
@@ -87,7 +88,9 @@ function minorIn(version: unknown): number | undefined {
 
 function covers(specs: unknown): (path: string) => boolean {
   const globs = stringsIn(specs).flatMap((spec) => (spec === "." ? ["**"] : [spec, `${spec}/**`]));
-  return globs.length ? picomatch(globs, { dot: true }) : () => false;
+  if (!globs.length) return () => false;
+  const isMatch = picomatch(globs, { dot: true });
+  return (path) => matchInTime(() => isMatch(path));
 }
 
 function executionEnvironments(

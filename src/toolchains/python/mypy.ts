@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { attempt } from "../../base/errors";
+import { matchInTime } from "../../base/time-limit";
 import type { Workspace } from "../../base/workspace";
 import { isTestFile, modulePath } from "./layout";
 import { listIn, nearest, pyprojectIn, readIni, stringsIn, type Table, tableAt } from "./settings-files";
@@ -48,7 +49,7 @@ function settingsIn(workspace: Workspace, folder: string): Settings | undefined 
 /** `a.*` takes in `a` itself. */
 function matches(patterns: string[], module: string): boolean {
   const globs = patterns.map((pattern) => pattern.replaceAll(".", "/").replaceAll("*", "**"));
-  return globs.length > 0 && picomatch.isMatch(module.replaceAll(".", "/"), globs);
+  return globs.length > 0 && matchInTime(() => picomatch.isMatch(module.replaceAll(".", "/"), globs));
 }
 
 export function mypyFor(workspace: Workspace, path: string, roots: string[]): Mypy | undefined {
@@ -72,7 +73,7 @@ export function mypyFor(workspace: Workspace, path: string, roots: string[]): My
         .map((root) => posix.relative(root, modulePath(file)))
         .filter((name) => name && name[0] !== ".");
       const isNamed = (glob: string): boolean =>
-        glob === "." || picomatch.isMatch(relative, [glob, `${glob}/**`]);
+        glob === "." || matchInTime(() => picomatch.isMatch(relative, [glob, `${glob}/**`]));
       const isTaken =
         files.length || packages.length
           ? files.some(isNamed) || modules.some((module) => matches(packages, module))
@@ -82,7 +83,8 @@ export function mypyFor(workspace: Workspace, path: string, roots: string[]): My
         isOn(options.ignore_errors) ||
         TYPE_ERRORS.test(String(options.disable_error_code ?? "")) ||
         /^# (mypy: .*(ignore.errors|disable.error.code)|type: ignore\s*$)/m.test(workspace.read(file) ?? "");
-      if (!isTaken || isSilent || excluded.some((pattern) => pattern.test(relative))) return undefined;
+      if (!isTaken || isSilent || excluded.some((pattern) => matchInTime(() => pattern.test(relative))))
+        return undefined;
       return isOn(options.check_untyped_defs ?? options.strict) ? "all" : "annotated";
     },
   };

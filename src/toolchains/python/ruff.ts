@@ -4,6 +4,7 @@ import type * as Wasm from "@astral-sh/ruff-wasm-nodejs";
 import picomatch from "picomatch";
 import { Failure, messageOf } from "../../base/errors";
 import { tuneForShortRun } from "../../base/optimisers";
+import { matchInTime } from "../../base/time-limit";
 import type { Workspace } from "../../base/workspace";
 import { nearest, oldestMinor, readTable, stringsIn, type Table, tableAt } from "./settings-files";
 
@@ -87,9 +88,7 @@ export function matches({ folder }: RuffConfig, patterns: unknown, path: string)
     const isNegated = pattern.startsWith("!");
     const glob = posix.join(pattern.replace(/^!/, ""), ".");
     const anywhere = glob.includes("/") ? glob : `**/${glob}`;
-    const options = { dot: true, bash: true };
-    return (
-      picomatch.isMatch(posix.relative(folder, path), [anywhere, `${anywhere}/**`], options) !== isNegated
-    );
+    const isMatch = picomatch([anywhere, `${anywhere}/**`], { dot: true, bash: true });
+    return matchInTime(() => isMatch(posix.relative(folder, path))) !== isNegated;
   });
 }
