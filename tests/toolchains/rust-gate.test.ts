@@ -220,6 +220,18 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     expect(await addParameter(dir)).toMatchObject(cannotTell("the system library gtk4 is not installed"));
   });
 
+  test("a dependent workspace that cargo refuses on every machine is skipped", async () => {
+    const dir = crate(LIB, {
+      "ci/Cargo.toml": manifest("ci", '[workspace]\n[dependencies]\nshop = { path = "..", version = "2" }\n'),
+      "ci/src/lib.rs": LIB,
+    });
+    expect(await addParameter(dir)).toMatchObject({
+      ...accepted,
+      warnings: [expect.stringContaining("cargo refuses ci/Cargo.toml")],
+    });
+    expect((await safeEdit(dir, "ci/src/lib.rs")).code).toBe(4);
+  });
+
   test("a Rust that is too old is named", async () => {
     const dir = crate(LIB, {}, 'rust-version = "1.999"\n');
     expect(await safeEdit(dir)).toMatchObject(cannotTell("needs Rust 1.999; run `rustup update`"));

@@ -27,7 +27,7 @@ import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "./mirror";
 import { isFile } from "./mirror-entries";
 import { Modules } from "./modules";
-import { gapIn } from "./obstacles";
+import { gapIn, isRefusal } from "./obstacles";
 import { Packages } from "./packages";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
@@ -68,6 +68,9 @@ export class ProjectBuild {
   readonly warnings: string[] = [];
   readonly done: Done[] = [];
   readonly recipes: Recipe[] = [];
+  /** Manifests of dependent packages that cargo refuses. */
+  readonly unbuildable: string[] = [];
+  private readonly refusals = new Set<CompilerError>();
   /** The errors that an earlier build had. */
   private readonly known = new Set<string>();
   private readonly firstBuilds = new Map<string, Promise<Build>>();
@@ -190,6 +193,11 @@ export class ProjectBuild {
   /** These errors kept code from being compiled. That matters unless the change cannot reach that code. */
   private async blockedBy(errors: CompilerError[], holdsChange: boolean): Promise<boolean> {
     if (!errors.length) return false;
+    // Cargo refuses such a manifest on every machine, so there is no build of it for the change to break.
+    if (!holdsChange && errors.every((error) => this.refusals.has(error))) {
+      this.unbuildable.push(...errors.map(({ path }) => path));
+      return false;
+    }
     if (!holdsChange) this.contained ??= this.isContained();
     const matters = holdsChange || !(await this.contained);
     for (const error of errors) error.hidesErrors = matters;
@@ -203,6 +211,7 @@ export class ProjectBuild {
     if (gap?.remedy.includes("cargo fetch") && this.changed.some((file) => /Cargo\.(toml|lock)$/.test(file)))
       gap.remedy += ", or `cargo add` for a crate or version that this change adds";
     const error = { path, line: 1, column: 1, code: gap ? "not-installed" : "cargo", message, gap };
+    if (isRefusal(output)) this.refusals.add(error);
     this.errors.push(error);
     return error;
   }

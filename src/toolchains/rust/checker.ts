@@ -56,6 +56,8 @@ async function coverChange(
     const what = project.seen.has(place.path) ? pathAndLine(workspace, place) : place.path;
     warn?.(`${what} is in no target under any settings, so only its syntax was checked`, "syntax");
   }
+  if (project.unbuildable.length)
+    warn?.(`cargo refuses ${project.unbuildable.join(", ")}, so the code under that was not compiled`);
   if (skipped)
     warn?.(
       `unchanged code for other platforms or settings was not compiled, in ${skipped} file${skipped > 1 ? "s" : ""}`,

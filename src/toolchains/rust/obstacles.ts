@@ -25,6 +25,13 @@ export const missingTarget = (
   remedy: `run \`rustup target add ${triple}\``,
 });
 
+const isScriptFailure = (problem: string): boolean =>
+  problem.startsWith("failed to run custom build command");
+
+/** Whether cargo would fail so on every machine. An absent manifest may be that of a submodule. */
+export const isRefusal = (problem: string): boolean =>
+  !gapIn(problem, "") && !isScriptFailure(problem) && !problem.includes("No such file");
+
 /** For a failure of cargo or of a build script, with all that it printed. `manifest` is root-relative. */
 export function gapIn(problem: string, manifest: string): Gap | undefined {
   const program = firstGroup(NO_PROGRAM, problem);
@@ -36,7 +43,7 @@ export function gapIn(problem: string, manifest: string): Gap | undefined {
       cause: `the system library ${library} is not installed`,
       remedy: `install the development package of ${library}`,
     };
-  if (problem.startsWith("failed to run custom build command")) {
+  if (isScriptFailure(problem)) {
     const name = FOREIGN_SCRIPT.exec(problem)?.[1];
     const cause = `the build script of ${name} fails here: ${problem.replace(/\s+/g, " ").trim().slice(-200)}`;
     return name ? { cause, remedy: "install what it needs" } : undefined;
