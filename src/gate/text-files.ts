@@ -5,6 +5,7 @@ import { FIXTURE } from "../toolchains/data";
 const EXTENSIONS = [
   ...["md", "mdx", "markdown", "rst", "adoc", "txt", "text", "org", "tex", "log", "patch", "diff", "help"],
   ...["html", "htm", "xml", "svg", "css", "scss", "sass", "less", "styl", "webmanifest"],
+  ...["hbs", "handlebars", "mustache", "template"],
   ...["csv", "tsv", "json5", "jsonl", "ndjson", "po", "pot", "snap", "golden", "map", "cff"],
   ...["ini", "cfg", "conf", "properties", "env", "lock", "sum", "example", "typed"],
   ...["pem", "crt", "csr", "key", "pub", "asc"],

@@ -49,8 +49,8 @@ function syntaxOnly(name: string, sources: RegExp, parse: Parse): Toolchain {
   };
 }
 
-export const template: Toolchain = syntaxOnly("template", TEMPLATE_FILE, async (text) =>
-  templateProblems(text),
+export const template: Toolchain = syntaxOnly("template", TEMPLATE_FILE, async (text, path) =>
+  templateProblems(text, path),
 );
 
 export const json: Toolchain = syntaxOnly("json", /\.jsonc?$/, async (text, path, { original }) => {

@@ -1,9 +1,9 @@
-// Templates of Go (Helm's too) and Jinja. What they render is unknown, so only their tags and blocks are checked.
+// Templates of Go (Helm's too), Jinja and ERB. What they render is unknown, so only their tags and blocks are checked.
 import { foldersAbove } from "../base/project";
 import type { Workspace } from "../base/workspace";
 import type { Problem } from "./data";
 
-export const TEMPLATE_FILE: RegExp = /\.(gotmpl|tmpl|tpl|j2|jinja2?)$/;
+export const TEMPLATE_FILE: RegExp = /\.(gotmpl|tmpl|tpl|j2|jinja2?|njk|liquid|tera|erb|ejs)$/;
 
 const TEMPLATE_TAG = /\{%.{0,500}%\}|<%.{0,500}%>|(?<!\$)\{\{-? *[\w.$/].{0,500}\}\}/;
 /** What is passed over comes first: comments, and text that is printed as it is, which may hold tags of its own. */
@@ -32,7 +32,18 @@ export function isInHelmChart(path: string, workspace: Workspace): boolean {
   );
 }
 
-export function templateProblems(text: string): Problem[] {
+/** Between its tags stands a program, whose blocks only its own language can match. */
+function embeddedCodeProblems(text: string): Problem[] {
+  let open: number | undefined;
+  for (const { 0: mark, index } of text.matchAll(/<%%|%%>|<%|%>/g)) {
+    if (mark === "<%") open ??= index;
+    else if (mark === "%>") open = undefined;
+  }
+  return open === undefined ? [] : [{ offset: open, code: "unclosed-tag", message: "this <% has no %>" }];
+}
+
+export function templateProblems(text: string, path: string = ""): Problem[] {
+  if (/\.(erb|ejs)$/.test(path)) return embeddedCodeProblems(text);
   const problems: Problem[] = [];
   const open: { offset: number; closer: string }[] = [];
   const close = (closer: string, offset: number): void => {

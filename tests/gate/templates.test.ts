@@ -50,3 +50,10 @@ test("a template by its extension has a checker", async () => {
   const plan = await op(repository(), ["write", "_helpers.tpl"], '{{- define "name" -}}\nx\n');
   expect(errorCodes(plan)).toEqual(["_helpers.tpl:1 unclosed-block"]);
 });
+
+test.each([
+  ["<% [2, 4].each do |n| %>\nvar a<%= n %> = [][]int{{1}, {{2}}\n<% end %>\n", []],
+  ["// 100%\n<%= size\n", ["int.go.erb:2 unclosed-tag"]],
+])("a generator's template in ERB has its tags checked: %j", async (text, errors) => {
+  expect(errorCodes(await op(repository(), ["write", "int.go.erb"], text))).toEqual(errors);
+});
