@@ -1,2 +1,2 @@
 #!/bin/sh
-exec "$GC_PACK_DIR/bin/outline" "$@"
+exec "$GC_CITY_PATH/packs/ast-lens/bin/outline" "$@"

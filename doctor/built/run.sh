@@ -1,9 +1,12 @@
 #!/bin/sh
-# A pack that was imported by git URL is a bare clone in gc's cache, where agents cannot find it.
 problem() { echo "$1"; exit 2; }
+link=$GC_CITY_PATH/packs/ast-lens
 
 command -v node >/dev/null || problem "node is not on PATH; install Node 20.19 or later"
-[ -f "$GC_PACK_DIR/dist/js/hook.js" ] || problem "ast-lens is not built; run gc doctor --fix"
-[ -f "$GC_CITY_PATH/packs/ast-lens/dist/js/hook.js" ] ||
-  problem "packs/ast-lens does not lead to a built ast-lens; run gc doctor --fix"
+[ -f "$link/dist/js/hook.js" ] || problem "ast-lens is not built, or not at packs/ast-lens; run gc doctor --fix"
+# Each version of a git import has its own folder in gc's cache, and its build is named after that.
+case $(readlink "$link") in
+  */"$(basename "$GC_PACK_DIR")"/.) ;;
+  */cache/repos/* | */ast-lens/builds/*) problem "this version of ast-lens is not built; run gc doctor --fix" ;;
+esac
 echo "ast-lens is built"

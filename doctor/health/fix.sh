@@ -1,2 +1,2 @@
 #!/bin/sh
-cd "$GC_CITY_PATH" && exec "$GC_PACK_DIR/bin/ast-lens" doctor --fix
+cd "$GC_CITY_PATH" && exec "$GC_PACK_DIR/assets/in-time.sh" doctor packs/ast-lens/bin/ast-lens doctor --fix

@@ -2,6 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { attempt, Exit, messageOf } from "../base/errors";
 import { cacheFolder, makePrivateFolder, stateFolder } from "../base/folders";
 import { bullets } from "../base/markdown";
+import { cityFindings } from "../install/doctor/city";
 import type { Finding } from "../install/doctor/finding";
 import { hookFindings } from "../install/doctor/hooks";
 import { gateFindings, grammarFinding } from "../install/doctor/languages";
@@ -25,6 +26,7 @@ async function examine(cwd: string): Promise<Finding[]> {
     folderFinding("cache", cacheFolder(), "AST_LENS_CACHE_DIR"),
     folderFinding("state", stateFolder(), "AST_LENS_STATE_DIR"),
     ...(await gateFindings(cwd)),
+    ...(await cityFindings(cwd)),
     ...(await hookFindings(cwd)),
   ];
 }

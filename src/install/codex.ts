@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { attempt } from "../base/errors";
 import { projectRoot } from "../base/project";
 import { literal } from "../base/shell-words";
-import type { AgentInstaller } from "./agents";
-import { installerOf } from "./hook-client";
+import { type HookInstaller, installerOf } from "./hook-client";
 
 const TRUST = "start Codex, open /hooks and trust the ast-lens hooks";
+export const TRUST_NOTE = `Codex skips a new or changed hook until you trust it: ${TRUST}`;
 const TOOLS = "^(Bash|apply_patch)$";
 
 const userFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
@@ -18,7 +18,7 @@ const wasReviewed = (path: string): boolean =>
   attempt(() => readFileSync(join(userFolder(), "config.toml"), "utf8").includes(`${path}:post_tool_use:`)) ??
   false;
 
-export const codex: AgentInstaller = installerOf({
+export const codex: HookInstaller = installerOf({
   name: "codex",
   hooksFile: ({ cwd, isForUser }) =>
     join(isForUser ? userFolder() : join(projectRoot(cwd), ".codex"), "hooks.json"),
@@ -28,7 +28,7 @@ export const codex: AgentInstaller = installerOf({
   afterTool: "PostToolUse",
   shellTool: "Bash",
   timeout: 5,
-  notes: [`Codex skips a new or changed hook until you trust it: ${TRUST}`],
+  notes: [TRUST_NOTE],
   obstacle: (path) =>
     wasReviewed(path) ? undefined : { detail: "but Codex skips it until you trust it", fix: TRUST },
   eventsOfRead: ({ cwd, path, content }) => [

@@ -2,10 +2,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { projectRoot } from "../base/project";
-import type { AgentInstaller } from "./agents";
-import { installerOf } from "./hook-client";
+import { type HookInstaller, installerOf } from "./hook-client";
 
-export const gemini: AgentInstaller = installerOf({
+export const gemini: HookInstaller = installerOf({
   name: "gemini",
   hooksFile: ({ cwd, isForUser }) =>
     join(isForUser ? process.env.GEMINI_CLI_HOME || homedir() : projectRoot(cwd), ".gemini", "settings.json"),

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import type { AgentInstaller, HookProbe, Scope } from "./agents";
 import { hookCommand, shellEntries, skillLinks, skillUnlinks } from "./client-parts";
-import { withOurHooks, withoutOurHooks } from "./hook-entries";
+import { type Hooks, withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
 
 interface HookClient extends Omit<HookProbe, "paths"> {
@@ -20,24 +20,34 @@ interface HookClient extends Omit<HookProbe, "paths"> {
   notes: string[];
 }
 
-export function installerOf(client: HookClient): AgentInstaller {
+export interface HookInstaller extends AgentInstaller {
+  hooksFile(scope: Scope): string;
+  entriesFor(command: string): Hooks;
+}
+
+export function installerOf(client: HookClient): HookInstaller {
   const { name, hooksFile, timeout } = client;
   const skillsFolder = (scope: Scope): string => join(dirname(hooksFile(scope)), "skills");
+  const entriesFor = (command: string): Hooks => {
+    const hooks = [{ type: "command", command, timeout }];
+    return Object.fromEntries(
+      Object.entries(client.matchers).map(([event, matcher]) => [
+        event,
+        [matcher ? { matcher, hooks } : { hooks }],
+      ]),
+    );
+  };
   return {
+    hooksFile,
+    entriesFor,
     probe: { ...client, paths: (scope) => [hooksFile(scope)] },
 
     async install(request) {
       const path = hooksFile(request);
-      const hooks = [{ type: "command", command: hookCommand(request, client.projectWord, name), timeout }];
-      const entries = Object.entries(client.matchers).map(([event, matcher]) => [
-        event,
-        [
-          matcher ? { matcher, hooks } : { hooks },
-          ...(event === client.afterTool ? shellEntries(request, client) : []),
-        ],
-      ]);
+      const entries = entriesFor(hookCommand(request, client.projectWord, name));
+      entries[client.afterTool]?.push(...shellEntries(request, client));
       return {
-        edits: [installEdit(path, name, (text) => withOurHooks(text, path, Object.fromEntries(entries)))],
+        edits: [installEdit(path, name, (text) => withOurHooks(text, path, entries))],
         links: skillLinks(skillsFolder(request), request),
         notes: client.notes,
       };

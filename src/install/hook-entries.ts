@@ -25,12 +25,18 @@ interface Entry {
 }
 export type Hooks = Record<string, Entry[]>;
 
+/** Tells one install's commands from all others. */
+export type Owns = (command: string) => boolean;
+
+const isAgentHook: Owns = (command) => command.includes(HOOK_MARKER) && !command.includes("$GC_CITY");
+
 const isObject = (value: unknown): boolean =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-const isOurs = (handler: { command?: unknown } | null): boolean =>
-  String(handler?.command).includes(HOOK_MARKER);
 const handlersOf = (entry: Entry | null): NonNullable<Entry["hooks"]> =>
   Array.isArray(entry?.hooks) ? entry.hooks : [];
+
+const commandsOf = (entry: Entry | null): string[] =>
+  handlersOf(entry).map((handler) => String(handler?.command));
 
 function hooksIn(text: string, path: string): Hooks {
   const errors: ParseError[] = [];
@@ -54,9 +60,8 @@ export function hooksRunning(command: string): Hooks {
   return JSON.parse(text, (key, value) => (key === "command" ? command : value)).hooks;
 }
 
-export function ourCommands(text: string, path: string): string[] {
-  const handlers = Object.values(hooksIn(text, path)).flat().flatMap(handlersOf);
-  return [...new Set(handlers.filter(isOurs).map(({ command }) => String(command)))];
+export function ourCommands(text: string, path: string, owns: Owns = isAgentHook): string[] {
+  return [...new Set(Object.values(hooksIn(text, path)).flat().flatMap(commandsOf).filter(owns))];
 }
 
 /** Only the inserted value is laid out: the library's own formatting would reflow its neighbours. */
@@ -107,10 +112,10 @@ function removed(text: string, at: JSONPath): string {
 }
 
 /** The outermost thing around one of our handlers that holds nothing else. */
-function firstOfOurs(hooks: Hooks, marker: string): JSONPath | undefined {
+function firstOfOurs(hooks: Hooks, owns: Owns): JSONPath | undefined {
   for (const [event, entries] of Object.entries(hooks))
     for (const [index, entry] of entries.entries()) {
-      const handler = handlersOf(entry).findIndex((one) => String(one?.command).includes(marker));
+      const handler = commandsOf(entry).findIndex(owns);
       if (handler < 0) continue;
       const path = ["hooks", event, index, "hooks", handler];
       if (handlersOf(entry).length > 1) return path;
@@ -119,18 +124,18 @@ function firstOfOurs(hooks: Hooks, marker: string): JSONPath | undefined {
   return undefined;
 }
 
-export function withoutOurHooks(text: string, path: string, marker: string = HOOK_MARKER): string {
-  const at = firstOfOurs(hooksIn(text, path), marker);
-  return at ? withoutOurHooks(removed(text, at), path, marker) : text;
+export function withoutOurHooks(text: string, path: string, owns: Owns = isAgentHook): string {
+  const at = firstOfOurs(hooksIn(text, path), owns);
+  return at ? withoutOurHooks(removed(text, at), path, owns) : text;
 }
 
-export function withOurHooks(text: string, path: string, wanted: Hooks): string {
+export function withOurHooks(text: string, path: string, wanted: Hooks, owns: Owns = isAgentHook): string {
   const present = Object.entries(hooksIn(text, path))
-    .map(([event, entries]) => [event, entries.filter((entry) => handlersOf(entry).some(isOurs))] as const)
+    .map(([event, entries]) => [event, entries.filter((entry) => commandsOf(entry).some(owns))] as const)
     .filter(([, entries]) => entries.length);
   if (isDeepStrictEqual(JSON.parse(JSON.stringify(Object.fromEntries(present))), wanted)) return text;
 
-  let result = text.trim() ? withoutOurHooks(text, path) : "{}\n";
+  let result = text.trim() ? withoutOurHooks(text, path, owns) : "{}\n";
   if (!parse(result).hooks) return inserted(result, ["hooks"], wanted);
   for (const [event, entries] of Object.entries(wanted))
     if (hooksIn(result, path)[event])

@@ -15,11 +15,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { attempt, Failure, messageOf } from "../base/errors";
 import { readUserFile } from "../base/files";
 import { bullets, codeBlock } from "../base/markdown";
 import { backUp, textBeforeInstall } from "./backups";
+import { type FolderEdit, folderAsItIs, writeFolder } from "./folder-edit";
 
 /** Undefined stands for no file. */
 export interface ConfigEdit {
@@ -40,6 +42,7 @@ export interface LinkEdit {
 export interface Setup {
   edits: ConfigEdit[];
   links: LinkEdit[];
+  folders?: FolderEdit[];
   /** For the user, one line each. */
   notes: string[];
   /** Runs once all is written, and gives more notes. If it throws, all is put back. */
@@ -83,7 +86,7 @@ export function uninstallEdit(path: string, name: string, remove: Rewrite): Conf
 const linkTarget = (path: string): string | undefined => attempt(() => readlinkSync(path));
 
 function removeWithEmptyFolders(path: string): void {
-  rmSync(path, { force: true });
+  rmSync(path, { force: true, recursive: true });
   let folder = dirname(path);
   while (
     /\/(\.[\w-]+|skills|packs|plugins|extensions|opencode|agent)$/.test(folder) &&
@@ -131,10 +134,13 @@ interface SetupReport {
 export async function applySetup(setup: Setup, isDryRun: boolean): Promise<SetupReport> {
   const edits = setup.edits.filter(({ before, after }) => before !== after);
   const links = setup.links.filter(({ path, target }) => linkTarget(path) !== target);
+  const folders = (setup.folders ?? []).filter(
+    ({ path, files }) => !isDeepStrictEqual(folderAsItIs(path).files, files),
+  );
   const taken = links.find(({ path }) => attempt(() => !lstatSync(path).isSymbolicLink()));
   if (taken) throw new Failure(`${taken.path} exists and is not a symlink; move it away first`);
   const report = {
-    changed: [...edits, ...links].map(({ path }) => path),
+    changed: [...edits, ...links, ...folders].map(({ path }) => path),
     diff: [
       ...edits.map(({ path, before = "", after = "" }) =>
         createTwoFilesPatch(path, path, before, after, undefined, undefined, {
@@ -142,6 +148,7 @@ export async function applySetup(setup: Setup, isDryRun: boolean): Promise<Setup
         }),
       ),
       ...links.map(({ path, target }) => (target ? `+link ${path} -> ${target}\n` : `-link ${path}\n`)),
+      ...folders.map(({ path, files }) => `${files ? "+" : "-"}folder ${path}\n`),
     ].join(""),
     notes: [...setup.notes],
   };
@@ -153,9 +160,17 @@ export async function applySetup(setup: Setup, isDryRun: boolean): Promise<Setup
     writeLink(link);
     putBack.unshift(() => writeLink(previous));
   };
+  const setFolder = ({ path, files }: FolderEdit): void =>
+    files ? writeFolder(path, files) : removeWithEmptyFolders(path);
+  const replaceFolder = (folder: FolderEdit): void => {
+    const previous = folderAsItIs(folder.path);
+    putBack.unshift(() => setFolder(previous));
+    setFolder(folder);
+  };
   try {
-    // A link is there for as long as a config names it.
+    // A link or a folder is there for as long as a config names it.
     links.filter(({ target }) => target).forEach(relink);
+    folders.filter(({ files }) => files).forEach(replaceFolder);
     for (const edit of edits) {
       const backup = backUp(edit);
       writeConfig(edit.path, edit.after);
@@ -163,6 +178,7 @@ export async function applySetup(setup: Setup, isDryRun: boolean): Promise<Setup
       if (backup) report.notes.push(`${edit.path} is backed up as ${backup}`);
     }
     links.filter(({ target }) => !target).forEach(relink);
+    folders.filter(({ files }) => !files).forEach(replaceFolder);
     report.notes.push(...((await setup.finish?.()) ?? []));
   } catch (error) {
     for (const step of putBack) step();

@@ -6,9 +6,9 @@ import { Workspace } from "../../src/base/workspace";
 import { tokenOf } from "../../src/plan/token";
 import { op, read, snapshot } from "../support/ops";
 import { astLens, project, writeFiles } from "../support/project";
-import { alterBead, beads, cloneOf, committed, enterCity, useFakeBd } from "./store";
+import { alterBead, beads, cloneOf, committed, enterCity, useBeadStore } from "./store";
 
-useFakeBd();
+useBeadStore();
 
 const FILES = { "docs/my notes.txt": "one\r\ntwo\r\n" };
 const EDIT = ["edit", "docs/my notes.txt", "--old", "two", "--new", "три"];
@@ -95,7 +95,7 @@ describe("filing", () => {
     const { stdout } = await astLens(dir, "op", ...EDIT, "--bead", "--check", "exit 7");
     expect(stdout).toContain("ast-lens op apply! --bead al-1 --check 'exit 7'\n");
     expect(JSON.stringify(beads())).not.toContain("exit 7");
-    alterBead({ check: "exit 7", metadata: { check: "exit 7", "ast_lens.check": "exit 7" } });
+    alterBead({ metadata: { check: "exit 7", "ast_lens.check": "exit 7" } });
     expect((await op(dir, APPLY)).code).toBe(0);
   });
 });
@@ -137,7 +137,7 @@ describe("applying", () => {
 
   test("keeps its exit code when the outcome cannot be recorded", async () => {
     const dir = await filed();
-    vi.stubEnv("FAKE_BD_FAIL", "update");
+    vi.stubEnv("BD_FAIL", "update");
     const complaint = (outcome) => expect.stringMatching(`"${outcome}" was not recorded.*locked Hint`);
     expect(await op(dir, APPLY)).toMatchObject({ code: 0, written: true, stderr: complaint("applied") });
     expect(await op(dir, APPLY)).toMatchObject({ code: 3, stderr: complaint("stale") });
@@ -165,7 +165,7 @@ describe("applying", () => {
     [[], "either a plan's file or --bead"],
     [["plan.json", "--bead", "al-1"], "either a plan's file or --bead"],
     [["--bead=--help"], "not a bead's id"],
-    [["--bead", "al-9"], "bd show failed: Issue al-9 not found"],
+    [["--bead", "al-9"], "bd show failed: Error fetching al-9: no issue found"],
   ])("apply! %j is bad usage", async (argv, message) => {
     const result = await op(project(), ["apply!", ...argv]);
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
@@ -173,13 +173,18 @@ describe("applying", () => {
 });
 
 describe("the store", () => {
-  test.each(["envelope", "issues", "both"])("may answer in the shape %s", async (shape) => {
+  test.each([
+    ["an envelope", "1", ""],
+    ["a list of issues", "", "issues"],
+    ["both", "1", "issues"],
+  ])("may answer with %s", async (_name, envelope, shape) => {
+    vi.stubEnv("BD_JSON_ENVELOPE", envelope);
     vi.stubEnv("FAKE_BD_SHAPE", shape);
     expect(await op(await filed(), APPLY)).toMatchObject({ code: 0, written: true, stderr: "" });
   });
 
   test.each([
-    ["FAKE_BD_FAIL", "create", 2, "bd create failed: Error: database is locked Hint: try again"],
+    ["BD_FAIL", "create", 2, "bd create failed: Error: database is locked Hint: try again"],
     ["FAKE_BD_SHAPE", "silent", 2, "it printed no bead"],
     ["PATH", "", 4, "bd is not installed"],
   ])("fails in one line with %s=%s", async (name, value, code, message) => {

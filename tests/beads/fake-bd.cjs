@@ -1,61 +1,70 @@
-// Stands in for bd, which needs a Dolt server. It takes only flags that the real one has, and keeps its
-// beads in $FAKE_BD_STORE. Called as `gc bd`, it has one store for each rig.
+// Stands in for bd 1.0.3 where AST_LENS_TEST_BD names no real one. It keeps its beads in $BEADS_DIR.
 const { existsSync, readFileSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { parseArgs } = require("node:util");
 
-const { FAKE_BD_STORE, FAKE_BD_SHAPE, FAKE_BD_FAIL } = process.env;
+const { BEADS_DIR, BD_JSON_ENVELOPE, FAKE_BD_SHAPE } = process.env;
 const text = { type: "string" };
+const texts = { ...text, multiple: true };
 const FLAGS = {
   create: { title: text, type: text, labels: text, "body-file": text, metadata: text },
   show: {},
-  update: { "set-metadata": { ...text, multiple: true }, status: text, assignee: text },
+  list: { all: { type: "boolean" }, assignee: text, status: text },
+  update: { "set-metadata": texts, "unset-metadata": texts, status: text, assignee: text },
+  close: { reason: text },
 };
 
-const argv = process.argv.slice(2);
-let scope = "local";
-if (argv[0] === "bd") {
-  argv.shift();
-  scope = argv[0].startsWith("--rig=") ? argv.shift().slice("--rig=".length) : "city";
-}
-const verb = argv.shift();
+const [verb, ...args] = process.argv.slice(2);
 const options = { ...FLAGS[verb], json: { type: "boolean" } };
-const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
-const file = join(FAKE_BD_STORE, `${scope}.json`);
+const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+const file = join(BEADS_DIR, "fake.json");
 const beads = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+const FIELDS = ["status", "assignee"].filter((field) => field in values);
 
-function fail(message) {
+function stop(message, code = 1) {
   console.error(message);
-  process.exit(1);
+  process.exit(code);
 }
 
-if (FAKE_BD_FAIL === verb) fail("Error: database is locked\nHint: try again");
-const id = verb === "create" ? `al-${Object.keys(beads).length + 1}` : positionals[0];
-if (verb === "create") {
-  if (Buffer.byteLength(values.title) > 500) fail("title must be 500 characters or less");
-  beads[id] = {
-    id,
+function create() {
+  if (Buffer.byteLength(values.title) > 500) stop("title must be 500 characters or less");
+  const bead = {
+    id: `al-${Object.keys(beads).length + 1}`,
     title: values.title,
     description: readFileSync(values["body-file"] === "-" ? 0 : values["body-file"], "utf8"),
     status: "open",
     issue_type: values.type,
-    labels: values.labels.split(","),
     metadata: JSON.parse(values.metadata),
   };
+  beads[bead.id] = { ...bead, labels: values.labels.split(",") };
+  return { ...bead, schema_version: 1 };
 }
-const bead = beads[id] ?? fail(`Issue ${id} not found`);
-for (const pair of values["set-metadata"] ?? []) {
-  const [, key, value] = /^([a-zA-Z_][\w.]*)=(.*)$/s.exec(pair);
-  bead.metadata[key] = /^(true|false|null|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value;
-}
-for (const field of ["status", "assignee"]) if (field in values) bead[field] = values[field];
-writeFileSync(file, JSON.stringify(beads));
 
-const data = verb === "create" ? bead : [bead];
-const shapes = {
-  envelope: { schema_version: 1, data },
-  issues: { issues: [bead] },
-  both: { schema_version: 1, data: { issues: [bead] } },
-  silent: null,
-};
-console.log(values.json ? JSON.stringify(FAKE_BD_SHAPE ? shapes[FAKE_BD_SHAPE] : data) : id);
+function show() {
+  const [id] = positionals;
+  if (beads[id]) return [beads[id]];
+  console.log(JSON.stringify({ error: "no issues found matching the provided IDs", schema_version: 1 }));
+  stop(`Error fetching ${id}: no issue found matching "${id}"`);
+}
+
+function update() {
+  const [id] = positionals;
+  const bead = beads[id] ?? stop(`Error resolving ${id}: no issue found matching "${id}"`, 0);
+  for (const pair of values["set-metadata"] ?? []) {
+    const [, key, value] = /^([a-zA-Z_][\w.]*)=(.*)$/s.exec(pair);
+    bead.metadata[key] = /^(true|false|null|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value;
+  }
+  for (const key of values["unset-metadata"] ?? []) delete bead.metadata[key];
+  for (const field of FIELDS) bead[field] = values[field];
+  if (verb === "close") bead.status = "closed";
+  return [bead];
+}
+
+const list = () =>
+  Object.values(beads).filter((bead) => FIELDS.every((field) => bead[field] === values[field]));
+
+const data = { create, show, list, update, close: update }[verb]();
+writeFileSync(file, JSON.stringify(beads));
+const shapes = { issues: { issues: [data].flat() }, silent: null };
+const shaped = FAKE_BD_SHAPE ? shapes[FAKE_BD_SHAPE] : data;
+console.log(JSON.stringify(BD_JSON_ENVELOPE ? { schema_version: 1, data: shaped } : shaped));

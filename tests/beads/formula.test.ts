@@ -1,23 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { git } from "../support/git";
 import { op, read } from "../support/ops";
-import { checkout, writeFiles } from "../support/project";
-import { beads, cloneOf, committed, enterCity, useFakeBd } from "./store";
+import { writeFiles } from "../support/project";
+import { formulaBlocks } from "./formula";
+import { beads, cloneOf, committed, enterCity, useBeadStore } from "./store";
 
-useFakeBd();
+useBeadStore();
 
-const formula = parse(read(checkout, "formulas/ast-lens-apply.toml"));
 const shell = (cwd, script) => spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" });
-
-function blocks(vars) {
-  const text = formula.steps[0].description.replace(
-    /{{(\w+)}}/g,
-    (_, name) => vars[name] ?? formula.vars[name].default,
-  );
-  return [...text.matchAll(/```sh\n(.*?)\n```/gs)].map((match) => match[1]);
-}
 
 test.each([
   [{}, "trunk"],
@@ -26,13 +17,18 @@ test.each([
   const origin = committed({ "a.txt": "one\n" });
   git(origin, "branch", "release/1");
   const polecat = cloneOf(origin);
-  enterCity("");
+  const city = enterCity("");
   await op(origin, ["write", "b.txt", "--bead"], "two\n");
-  const [start, apply, handOver] = blocks({ plan: "al-1", ...vars });
+  const [start, apply, handOver, end] = formulaBlocks({ plan: "al-1", ...vars });
 
   expect(shell(polecat, start).status).toBe(0);
   expect((await op(polecat, apply.replaceAll("'", "").split(" ").slice(2))).written).toBe(true);
   expect(shell(polecat, `GC_RIG=shop\n${handOver}`).status).toBe(0);
+
+  expect(shell(polecat, end).status).toBe(0);
+  expect(read(city, "gc.log")).toMatch(
+    /^session wake shop\/gastown.refinery\nsession nudge shop\/gastown.refinery .*al-1.*\nruntime drain-ack\n$/,
+  );
 
   expect(git(origin, "show", "polecat/al-1:b.txt")).toBe("two\n");
   expect(beads("city")["al-1"]).toMatchObject({
@@ -45,6 +41,6 @@ test.each([
 test("it does not start in a worktree with other work in it", () => {
   const polecat = cloneOf(committed({ "a.txt": "one\n" }));
   writeFiles(polecat, { "mine.txt": "draft" });
-  expect(shell(polecat, blocks({ plan: "al-1" })[0]).status).toBe(1);
+  expect(shell(polecat, formulaBlocks({ plan: "al-1" })[0]).status).toBe(1);
   expect(git(polecat, "branch", "--show-current")).toBe("trunk\n");
 });

@@ -25,3 +25,14 @@ it("the skill is offered to the model, and loads", () =>
     expect(loaded.isError, loaded.text).toBe(false);
     expect(loaded.notices).toContain("just its source");
   }));
+
+it("the pack's help pages are not slash commands", async () => {
+  const output = await withClient({}, (box) =>
+    box.say("hello", "--output-format", "stream-json", "--verbose"),
+  );
+  const { slash_commands } = JSON.parse(output.split("\n").find((line) => line.includes('"slash_commands"')));
+  expect(slash_commands.filter((name) => name.startsWith("ast-lens:")).sort()).toEqual([
+    SKILL,
+    "ast-lens:symbolic-edits",
+  ]);
+});

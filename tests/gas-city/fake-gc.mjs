@@ -4,12 +4,14 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
   appendFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -52,27 +54,86 @@ const skillsOf = (agent) =>
 const packEnv = (folder) => ({ ...process.env, GC_PACK_DIR: folder, GC_CITY: city, GC_CITY_PATH: city });
 
 function lint(folder) {
-  const { pack, ...tables } = parse(read(folder, "pack.toml"));
+  const { pack, global: _global, ...tables } = parse(read(folder, "pack.toml"));
   const { name, schema, version: _, description: __, requires_gc: ___, ...keys } = pack;
   if (!name || ![1, 2].includes(schema)) fail("pack.toml needs a name and schema 2");
   for (const key of Object.keys({ ...tables, ...keys })) fail(`unknown field ${key}`);
   for (const file of namesIn(folder, "template-fragments"))
     if (/\{\{/.test(read(folder, "template-fragments", file).replace(DEFINE, "$2")))
       fail(`${file}: bad template`);
-  const { hooks } = JSON.parse(read(folder, "overlay/per-provider/claude/.claude/settings.json"));
-  if (!Object.values(hooks).every((entries) => entries.every((entry) => Array.isArray(entry.hooks))))
-    fail("a Claude hook entry lacks its hooks array");
 }
 
-function prime(agent) {
+function promptOf(agent) {
   const defined = packsOf(agent).flatMap(({ folder }) =>
     namesIn(folder, "template-fragments")
       .filter((file) => file.endsWith(".template.md"))
       .flatMap((file) => [...read(folder, "template-fragments", file).matchAll(DEFINE)]),
   );
-  console.log(read(city, "agents", basename(agent), "prompt.template.md"));
-  for (const name of config().agent_defaults?.append_fragments ?? [])
-    console.log(defined.find((match) => match[1] === name)?.[2] ?? "");
+  const fragments = (config().agent_defaults?.append_fragments ?? []).map(
+    (name) => defined.find((match) => match[1] === name)?.[2] ?? "",
+  );
+  return [read(city, "agents", basename(agent), "prompt.template.md"), ...fragments].join("\n");
+}
+
+/** Within an event, an entry replaces the one with its matcher. One without a matcher is appended. */
+function mergeSettings(from, to) {
+  const { hooks: added, ...others } = JSON.parse(read(from));
+  const settings = { hooks: {}, ...(existsSync(to) && JSON.parse(read(to))), ...others };
+  for (const [event, entries] of Object.entries(added ?? {})) {
+    const all = [...(settings.hooks[event] ?? []), ...entries];
+    settings.hooks[event] = [...new Map(all.map((entry) => [entry.matcher ?? entry, entry])).values()];
+  }
+  writeFileSync(to, `${JSON.stringify(settings, null, 2)}\n`);
+}
+
+function copyOverlay(overlay, folder) {
+  const isMerged = (to) => /(settings|hooks)\.json$/.test(to) && existsSync(to);
+  const filter = (from, to) => !isMerged(to) || void mergeSettings(from, to);
+  if (existsSync(overlay)) cpSync(overlay, folder, { recursive: true, filter });
+}
+
+const rigRoot = (rig) => parse(read(city, ".gc/site.toml")).rig.find(({ name }) => name === rig).path;
+
+/** In gc's order: overlays, pre_start, skills, the client, session_live. */
+function startSession({ template, dir }) {
+  const agent = `${dir}/${template}`;
+  const { provider, work_dir, pre_start } = parse(read(city, "agents", template, "agent.toml"));
+  const cwd = join(city, work_dir);
+  const env = {
+    ...process.env,
+    GC_BIN: process.argv[1],
+    GC_DIR: cwd,
+    GC_AGENT: agent,
+    GC_SESSION_NAME: `${dir}--${template}`,
+    GC_RIG: dir,
+    GC_RIG_ROOT: rigRoot(dir),
+  };
+  const shell = (command) => execFileSync("sh", ["-c", command], { cwd, env });
+  mkdirSync(cwd, { recursive: true });
+  for (const { folder } of packsOf(agent)) copyOverlay(join(folder, "overlay/per-provider", provider), cwd);
+  pre_start.forEach(shell);
+  for (const [name, target] of provider === "pi" ? [] : skillsOf(agent))
+    for (const root of [cwd, rigRoot(dir)]) {
+      const link = join(root, provider === "codex" ? ".agents" : `.${provider}`, "skills", name);
+      mkdirSync(dirname(link), { recursive: true });
+      rmSync(link, { force: true });
+      symlinkSync(target, link);
+    }
+  const settings = join(city, ".gc/settings.json");
+  const source = [".claude/settings.json", "hooks/claude.json"]
+    .map((name) => join(city, name))
+    .find(existsSync);
+  if (source) mergeSettings(source, settings);
+  spawnSync(provider, ["--settings", settings, promptOf(agent)], { cwd, env });
+  for (const { folder } of packsOf(agent))
+    parse(read(folder, "pack.toml")).global?.session_live.forEach(shell);
+  console.log(`Woke session '${agent}'`);
+}
+
+function bd([_bd, ...rest]) {
+  const rig = rest[0].startsWith("--rig=") ? rest.shift().slice("--rig=".length) : process.env.GC_RIG;
+  const env = { ...process.env, BEADS_DIR: join(rigRoot(rig), ".beads") };
+  process.exitCode = spawnSync("bd", rest, { cwd: rigRoot(rig), env, stdio: "inherit" }).status;
 }
 
 function doctor() {
@@ -99,7 +160,7 @@ function packCommand([binding, word, ...rest]) {
 }
 
 const commands = {
-  "--help": () => console.log("Gas City CLI (a fake)"),
+  "--help": () => console.log(`Gas City CLI (a fake): ${Object.keys(commands).join(", ")}`),
   "config show --validate"() {
     for (const { folder } of allPacks())
       if (!existsSync(join(folder, "pack.toml"))) fail(`no pack at ${folder}`);
@@ -112,16 +173,11 @@ const commands = {
   "skill list"() {
     for (const skill of skillsOf(option("agent"))) console.log(skill.join("  "));
   },
-  "internal materialize-skills"() {
-    for (const [name, target] of skillsOf(option("agent"))) {
-      const link = join(option("workdir"), ".claude/skills", name);
-      mkdirSync(dirname(link), { recursive: true });
-      rmSync(link, { force: true });
-      symlinkSync(target, link);
-    }
-  },
   lint: () => lint(args[1]),
-  prime: () => prime(args[1]),
+  "start --foreground": () => parse(read(city, "pack.toml")).named_session.forEach(startSession),
+  stop() {},
+  session: () => fail("the city is not running"),
+  bd: () => bd(args),
   reload: () => fail("the city is not running"),
   doctor,
 };

@@ -1,16 +1,16 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { expect, it, vi } from "vitest";
-import { projectedSettings } from "../../src/install/gas-city";
 import { commit, git } from "../support/git";
 import { read } from "../support/ops";
 import { astLens, checkout, programs, writeFiles } from "../support/project";
-import { contents, projectOverlay, SETTINGS, scratchCity } from "./scratch-city";
+import { commitRig, contents, SETTINGS, scratchCity } from "./scratch-city";
 
 const [TOWN, ONE, TWO] = [["--town"], ["--rig", "one"], ["--rig", "two"]];
 const RIGS = '[[rigs]]\nname = "one"\n\n[[rigs]]\nname = "two"\n';
-const IMPORT = { "ast-lens": { source: "packs/ast-lens" } };
+const IMPORT = { "ast-lens": { source: "packs/ast-lens-pack" } };
+const MARKER = ".claude/ast-lens-pack";
 const SKILL = ".claude/skills/ast-lens.symbolic-edits";
 
 function quickCity(files) {
@@ -25,7 +25,7 @@ function quickCity(files) {
 const loseBackups = () => rmSync(process.env.AST_LENS_STATE_DIR, { recursive: true, force: true });
 
 function startSession(folder) {
-  projectOverlay(folder);
+  cpSync(join(checkout, "overlay/per-provider/claude"), folder, { recursive: true });
   mkdirSync(join(folder, ".claude/skills"), { recursive: true });
   symlinkSync(join(checkout, "skills/symbolic-edits"), join(folder, SKILL));
 }
@@ -110,6 +110,8 @@ it.each([
   ["install", TOWN, { "city.toml": "a = 1\n[b" }, "city.toml:2: not valid TOML"],
   ["uninstall", ONE, { "pack.toml": "a = 1\na = 2" }, "pack.toml:2: not valid TOML"],
   ["install", TOWN, { "packs/ast-lens/notes": "" }, "is not the ast-lens pack"],
+  ["install", TOWN, { "packs/ast-lens-pack/notes": "" }, "was not written by ast-lens"],
+  ["install", TOWN, { ".claude/settings.json": "{" }, "settings.json:1: not valid JSON"],
   ["install", [...TOWN, "--city", "agents"], {}, "has no city.toml"],
 ])("%s %j with %j exits 2 and changes nothing", async (command, flags, files, message) => {
   const city = quickCity(files);
@@ -124,7 +126,6 @@ it.each([
 it("the city is found by --city, or in a session by GC_CITY", async () => {
   const { root, one } = quickCity();
   expect((await astLens(one, "install", ...ONE)).stderr).toContain("name the city with --city");
-  expect(await projectedSettings(one)).toEqual([]);
   expect((await astLens(one, "install", ...ONE, "--city", "../my city")).stdout).toContain("Changed");
   vi.stubEnv("GC_CITY", root);
   expect((await astLens(one, "uninstall", ...ONE)).stdout).toContain("Changed");
@@ -142,7 +143,7 @@ it.each([
   expect(contents(city.top)).toEqual(before);
 });
 
-it("hooks and skill links leave each work folder with the last import that serves it", async () => {
+it("markers and skill links leave each work folder with the last import that serves it", async () => {
   const city = quickCity({
     "city.toml": `${RIGS}[rigs.imports.crew]\nsource = "crew"\n[[patches.agent]]\ndir = "one"\nwork_dir = "../fixed"\n`,
     "crew/agents/a/agent.toml": 'work_dir = "../crew/at-{{ .AgentBase }}"\n',
@@ -160,14 +161,9 @@ it("hooks and skill links leave each work folder with the last import that serve
   await city.install(TOWN, ONE, TWO);
   for (const folder of all) startSession(join(city.top, folder));
   writeFiles(city.root, { ".gc/settings.json": read(city.root, SETTINGS) });
-  const projected = await projectedSettings(city.root);
-  expect(projected.map(({ path }) => path).sort()).toEqual(
-    [...all.map((folder) => join(city.top, folder, SETTINGS)), join(city.root, ".gc/settings.json")].sort(),
-  );
-  expect(projected.find(({ workFolder }) => workFolder.endsWith("a tree")).env.GC_RIG_ROOT).toBe(city.one);
 
   await city.uninstall(ONE);
-  expect(holding(SETTINGS)).toEqual(all);
+  expect(holding(MARKER)).toEqual(all);
   await city.install(ONE);
   for (const [scope, left] of [
     [TOWN, [...served.one, ...served.two]],
@@ -175,23 +171,46 @@ it("hooks and skill links leave each work folder with the last import that serve
     [ONE, []],
   ]) {
     await city.uninstall(scope);
-    expect([holding(SETTINGS), holding(SKILL)]).toEqual([left, left]);
+    expect([holding(MARKER), holding(SKILL)]).toEqual([left, left]);
   }
-  expect(await projectedSettings(city.root)).toEqual([]);
+  expect(existsSync(join(city.root, ".gc/settings.json"))).toBe(false);
 });
 
-it("a user's own hooks survive, and so does an install for Claude Code alone", async () => {
-  const city = quickCity();
+it.each([SETTINGS, "hooks/claude.json"])("the hook joins the city's own in %s", async (file) => {
   const entry = (matcher, command) => ({ matcher, hooks: [{ type: "command", command }] });
   const own = [entry("Read", "mine"), entry("^(Read|Write)$", "/opt/ast-lens/hooks/outline-on-read.sh")];
-  const settings = { permissions: { allow: [] }, hooks: { PreToolUse: own } };
-  writeFiles(city.one, { [SETTINGS]: `${JSON.stringify(settings, null, 2)}\n` });
-  const before = contents(city.one);
+  const city = quickCity({ [file]: `${JSON.stringify({ hooks: { PreToolUse: own } }, null, 2)}\n` });
+  const before = contents(city.top);
   await city.install(ONE);
-  startSession(city.one);
-  expect(JSON.parse(read(city.one, SETTINGS)).hooks.PreToolUse).toHaveLength(3);
+  const matchers = JSON.parse(read(city.root, file)).hooks.PreToolUse.map(({ matcher }) => matcher);
+  expect(matchers).toEqual(["Read", "^(Read|Write)$", "^(Read|Write|ast-lens)$"]);
+  expect(existsSync(join(city.root, SETTINGS))).toBe(file === SETTINGS);
+  loseBackups();
   await city.uninstall(ONE);
-  expect(contents(city.one)).toEqual(before);
+  expect(contents(city.top)).toEqual(before);
+});
+
+it("the user's Codex settings keep each city's entries apart from another's and from the user's own install", async () => {
+  const usingCodex = { "city.toml": `[workspace]\nprovider = "codex"\n${RIGS}` };
+  const [other, city] = [quickCity(usingCodex), quickCity(usingCodex)];
+  const count = () => JSON.parse(read(city.home, ".codex/hooks.json")).hooks.PostToolUse.length;
+  expect((await city.astLens("install", ...ONE)).stdout).toContain("trust the ast-lens hooks");
+  await other.install(TOWN);
+  await city.install(["--agent", "codex", "--user"], TWO);
+  expect([count(), existsSync(join(city.home, ".gemini"))]).toEqual([3, false]);
+  await city.uninstall(["--agent", "codex", "--user"]);
+  expect(count()).toBe(2);
+  await city.uninstall(ONE, TWO);
+  expect(read(city.home, ".codex/hooks.json")).toContain(other.root);
+  await other.uninstall(TOWN);
+  expect(contents(city.home)).toEqual({});
+});
+
+it("an old entry that a rig has committed is named, and left", async () => {
+  const city = quickCity();
+  commitRig(city.one, { [SETTINGS]: read(__dirname, "release-0.1.0/claude-overlay.json") });
+  expect((await city.astLens("install", ...ONE)).stdout).toMatch(/settings.json is committed/);
+  expect(git(city.one, "status", "--porcelain")).toBe("");
 });
 
 it("Graphviz's gc is passed over, and only a change reloads the city", async () => {

@@ -1,80 +1,31 @@
 // These hold for the real gc and for the fake alike.
 
-import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "smol-toml";
 import { expect, it } from "vitest";
 import { commit, git } from "../support/git";
 import { read } from "../support/ops";
-import { checkout, project, writeFiles } from "../support/project";
-import { OVERLAY, projectOverlay, SETTINGS, scratchCity, unbuiltClone } from "./scratch-city";
+import { checkout, writeFiles } from "../support/project";
+import { isAprilGc, scratchCity, unbuiltClone } from "./scratch-city";
+import { OUTLINE, SOURCE } from "./session";
 
-const SOURCE = `export function greet(name: string) {\n${"  console.log(name, 'is greeted once more');\n".repeat(400)}}\n`;
-const OUTLINE = /greet\(name: string\).*L1–402/;
 const configsOf = ({ root }) => [read(root, "city.toml"), read(root, "pack.toml")];
-
-/** A session of an agent of rig one, in a folder outside the city and the rig. */
-function session(city, { linksSkillsIn } = {}) {
-  const folder = project({ "long.ts": SOURCE, env: "" });
-  const args = [
-    "internal",
-    "materialize-skills",
-    "--agent",
-    "one/claude",
-    "--workdir",
-    linksSkillsIn ?? folder,
-  ];
-  expect(city.gc(args).code).toBe(0);
-  projectOverlay(folder);
-  const env = {
-    GC_CITY: city.root,
-    GC_DIR: folder,
-    GC_RIG_ROOT: city.one,
-    CLAUDE_PROJECT_DIR: folder,
-    CLAUDE_ENV_FILE: join(folder, "env"),
-  };
-  const shell = (command, input) => city.spawn("/bin/sh", ["-c", command], { cwd: folder, env, input });
-  const fire = (name, event) => {
-    const [{ command }] = JSON.parse(read(folder, SETTINGS)).hooks[name][0].hooks;
-    return shell(
-      command,
-      JSON.stringify({ hook_event_name: name, session_id: folder, cwd: folder, ...event }),
-    );
-  };
-  function readFile() {
-    const filePath = join(folder, "long.ts");
-    const call = { tool_name: "Read", tool_use_id: "call", tool_input: { file_path: filePath } };
-    const file = { filePath, content: SOURCE, numLines: 403, startLine: 1, totalLines: 403 };
-    fire("PreToolUse", call);
-    return fire("PostToolUse", { ...call, tool_response: { type: "text", file } });
-  }
-  return { shell, fire, readFile };
-}
-
-it("the overlay mirrors the plugin's hooks, under matchers that nobody else has", () => {
-  const hooksOf = (file, matcherOf) =>
-    JSON.parse(read(checkout, file), (key, value) =>
-      key === "command" ? undefined : key === "matcher" ? matcherOf(value) : value,
-    );
-  expect(hooksOf(OVERLAY, String)).toEqual(
-    hooksOf("hooks/hooks.json", (matcher) => `${matcher.slice(0, -2)}|ast-lens)$`),
-  );
-  expect(new Set(read(checkout, OVERLAY).match(/"command": .*/g)).size).toBe(1);
-});
 
 it("the npm package is the same pack", () => {
   const { version, files } = JSON.parse(read(checkout, "package.json"));
   expect(parse(read(checkout, "pack.toml")).pack.version).toBe(version);
-  const parts = "pack.toml overlay template-fragments skills commands doctor install.sh uninstall.sh";
+  const parts =
+    "pack.toml assets formulas overlay template-fragments skills commands doctor install.sh uninstall.sh";
   expect(files).toEqual(expect.arrayContaining(parts.split(" ")));
 });
 
-it("gc lint passes", () => {
+it.skipIf(isAprilGc)("gc lint passes", () => {
   expect(scratchCity().gc(["lint", checkout]).code).toBe(0);
 });
 
-it.each([["--town"], ["--rig", "one"]])("%s: both skills are listed", async (...scope) => {
+it.skipIf(isAprilGc).each([["--town"], ["--rig", "one"]])("%s: both skills are listed", async (...scope) => {
   const city = scratchCity();
   await city.astLens("install", ...scope);
   const listed = (agent) => city.gc(["skill", "list", "--agent", agent]).stdout.match(/^ast-lens\.[\w-]+/gm);
@@ -82,13 +33,21 @@ it.each([["--town"], ["--rig", "one"]])("%s: both skills are listed", async (...
   expect([listed("one/claude"), listed("two/claude")]).toEqual([both, scope[1] ? null : both]);
 });
 
-it("--town: the fragment renders, and its way to find ast-lens works", async () => {
+it("the imported folder holds only the pack's own files, and doctor renews it", async () => {
   const city = scratchCity();
-  await city.astLens("install", "--town");
-  const prompt = city.gc(["prime", "worker"]).stdout;
-  expect(prompt).toContain("Read long source files by their outline");
-  const [, prefix] = /`(export PATH.*?)`/.exec(prompt);
-  expect(session(city).shell(`${prefix} ast-lens outline long.ts`).stdout).toMatch(OUTLINE);
+  await city.astLens("install", "--rig", "one");
+  const pack = join(city.root, parse(read(city.root, "city.toml")).rigs[0].imports["ast-lens"].source);
+  const entries = city.spawn("find", ["-L", pack]).stdout.trim().split("\n");
+  expect(entries.length).toBeLessThan(80);
+  expect(city.gc(["doctor"]).stdout).toMatch(/ast-lens:built.*is built/);
+
+  const skill = "skills/symbolic-edits/SKILL.md";
+  writeFiles(pack, { [skill]: "An older version" });
+  expect((await city.astLens("doctor")).stdout).toMatch(/problem: city.*out of date.*ast-lens-pack/);
+  expect((await city.astLens("doctor", "--fix")).stdout).toMatch(
+    /ok: city.*ok: hook in .*my city.*a Read gives an outline/s,
+  );
+  expect(read(pack, skill)).toBe(read(checkout, skill));
 });
 
 it("--town: pack commands get the folder, the arguments and the exit code", async () => {
@@ -99,39 +58,19 @@ it("--town: pack commands get the folder, the arguments and the exit code", asyn
   expect(city.gc(["ast-lens", "op", "list"]).stdout).toContain("rename-symbol");
 });
 
-it.each([["--town"], ["--rig", "one"]])("%s: an agent outside the city gets outlines", async (...scope) => {
-  const city = scratchCity();
-  await city.astLens("install", ...scope);
-  const agent = session(city);
-  expect(agent.readFile().stdout).toMatch(OUTLINE);
-  agent.fire("SessionStart", { source: "startup" });
-  expect(agent.shell('. "$CLAUDE_ENV_FILE"; ast-lens outline long.ts').stdout).toMatch(OUTLINE);
-});
-
-it("the hook is found by the work folder's skill link, the rig's, or packs/ast-lens alone", async () => {
-  const city = scratchCity();
-  await city.astLens("install", "--rig", "one");
-  const unlinked = session(city, { linksSkillsIn: project() });
-  expect(unlinked.readFile().stdout).toMatch(OUTLINE);
-
-  const direct = read(city.root, "city.toml").replace("packs/ast-lens", checkout);
-  writeFiles(city.root, { "city.toml": direct });
-  rmSync(join(city.root, "packs/ast-lens"));
-  expect(unlinked.readFile()).toEqual({ code: 0, stdout: "", stderr: "" });
-  expect(session(city).readFile().stdout).toMatch(OUTLINE);
-  expect(session(city, { linksSkillsIn: city.one }).readFile().stdout).toMatch(OUTLINE);
-});
-
 it.each([
   ["inline", '[[rigs]]\nname = "one"\nimports = {}\n', "agent_defaults = {}\n"],
   ["dotted", '[[rigs]]\nname = "one"\nimports.crew.source = "crew"\n', 'agent_defaults.model = "m"\n'],
   ["inline rigs", "", '\ufeffrigs = [{ name = "one" }]\r\n'],
 ])("gc loads the edited config: %s", async (_, rigs, top) => {
   const city = scratchCity({ "crew/pack.toml": '[pack]\nname = "crew"\nschema = 2\n' });
-  writeFiles(city.root, { "city.toml": top + read(city.root, "city.toml").split("[[rigs]]")[0] + rigs });
+  const config = top + read(city.root, "city.toml").split("[[rigs]]")[0] + rigs;
+  const path = `path = "${city.one}"`;
+  const withPath = config.replace('"one"\n', `"one"\n${path}\n`).replace('"one" }', `"one", ${path} }`);
+  writeFiles(city.root, { "city.toml": isAprilGc ? withPath : config });
   for (const scope of [["--rig", "one"], ["--town"]])
     expect(await city.astLens("install", ...scope)).toMatchObject({ stderr: "", code: 0 });
-  expect(city.gc(["prime", "worker"]).stdout).toContain("by their outline");
+  expect(city.gc(["ast-lens", "op", "list"]).stdout).toContain("rename-symbol");
 });
 
 it("a config that gc rejects undoes an install, and does not stop an uninstall", async () => {
@@ -160,7 +99,7 @@ it.each([
   const before = configsOf(city);
   const flags = ["--rig", "one", ...(pack.startsWith(city.root) ? [] : ["--city", city.root])];
   expect(city.spawn("./install.sh", flags, { cwd: pack })).toMatchObject({ code: 0 });
-  expect(session(city).readFile().stdout).toMatch(OUTLINE);
+  expect(city.gc(["doctor"]).stdout).toMatch(/ast-lens:built.*is built/);
 
   // As after `cd packs/ast-lens`.
   const cwd = join(city.root, "packs/ast-lens");
@@ -170,19 +109,45 @@ it.each([
   expect([existsSync(join(pack, "pack.toml")), existsSync(cwd)]).toEqual([true, pack === cwd]);
 });
 
-it("a pack imported by git URL is silent until gc doctor --fix has set it up", () => {
-  const city = scratchCity();
-  const remote = unbuiltClone(join(process.env.TEST_SCRATCH, "ast-lens"));
+function cityWithGitImport(setupStart) {
+  const city = scratchCity({ "long.ts": SOURCE });
+  const remote = unbuiltClone(join(city.top, "ast-lens"), setupStart);
   git(remote, "init");
   commit(remote);
   const pin = ["--version", `sha:${git(remote, "rev-parse", "HEAD").trim()}`];
   expect(city.gc(["import", "add", pathToFileURL(remote).href, "--name", "ast-lens", ...pin]).code).toBe(0);
-
-  expect(session(city).readFile()).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(city.gc(["doctor"]).stdout).toMatch(/ast-lens:built.*not built/);
+  const cache = join(city.home, ".gc/cache/repos");
+  const clone = readdirSync(cache)
+    .map((name) => join(cache, name))
+    .find((folder) => existsSync(join(folder, "setup.sh")));
+  const script = (name, more = {}) =>
+    city.spawn(join(clone, "doctor", name), [], {
+      env: { GC_PACK_DIR: clone, GC_CITY_PATH: city.root, ...more },
+    });
+  return { ...city, clone, script };
+}
+
+it.skipIf(isAprilGc)("gc doctor --fix sets up a pack that was imported by git URL", () => {
+  const city = cityWithGitImport();
   const fixed = city.gc(["doctor", "--fix"]).stdout;
   expect(fixed).toMatch(/ast-lens:built.*is built/);
-  expect(fixed).toMatch(/ast-lens:health.*ast-lens doctor found/);
-  expect(session(city).readFile().stdout).toMatch(OUTLINE);
-  expect(existsSync(join(city.root, "packs/ast-lens/bin/ast-lens"))).toBe(true);
+  expect(read(city.root, ".claude/settings.json")).toContain("outline-on-read");
+});
+
+it("a fix ends in time, builds outside gc's clone, and the next fix takes up its result", async () => {
+  const city = cityWithGitImport('until [ -e "$GC_CITY_PATH/go-on" ]; do sleep 0.1; done');
+  for (const _attempt of [1, 2])
+    expect(city.script("built/fix.sh", { AST_LENS_FIX_SECONDS: "1" })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("goes on in the background"),
+    });
+  writeFiles(city.root, { "go-on": "" });
+  expect(city.script("built/fix.sh").code).toBe(0);
+  expect(city.gc(["doctor"]).stdout).toMatch(/ast-lens:built.*is built/);
+  expect(city.gc(["ast-lens", "outline", "long.ts"]).stdout).toMatch(OUTLINE);
+  expect(git(city.clone, "status", "--porcelain", "--ignored")).toBe("");
+
+  await city.astLens("uninstall", "--town");
+  expect(existsSync(join(city.root, ".gc/runtime/packs/ast-lens"))).toBe(false);
 });

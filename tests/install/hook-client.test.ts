@@ -1,10 +1,9 @@
 // Gemini CLI and Codex.
 
-import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { hookFindings } from "../../src/install/doctor/hooks";
-import { hookRemoval, settingsWithHook } from "../../src/install/gas-city/projections";
 import { enterEmptyHome, gitProject } from "../support/home";
 import { read, snapshot } from "../support/ops";
 import { astLens, checkout, writeFiles } from "../support/project";
@@ -56,19 +55,6 @@ describe.each([
     expect(broken).toMatchObject({ status: "problem", fix: `run ast-lens install --agent ${name}` });
     await broken.apply();
     expect((await findingFor(dir, file)).status).toBe(name === "codex" ? "note" : "ok");
-  });
-
-  test("the overlay has the installer's events, and a city's uninstall takes it out", async () => {
-    const [installed, projected] = [gitProject(), gitProject()];
-    await astLens(installed, "install", ...agent);
-    cpSync(join(checkout, "overlay/per-provider", name), projected, { recursive: true });
-    const entries = (dir) =>
-      JSON.parse(read(dir, file).replaceAll("|ast-lens", ""), (key, value) =>
-        key === "command" ? undefined : key === "matcher" ? value.replace(/[()]/g, "") : value,
-      );
-    expect(entries(projected)).toEqual(entries(installed));
-    expect(settingsWithHook(installed)).toEqual([]);
-    expect(settingsWithHook(projected).map(hookRemoval)).toMatchObject([{ after: undefined }]);
   });
 });
 

@@ -6,7 +6,7 @@ import { beforeEach, expect, test } from "vitest";
 import { longModule } from "../support/outlines";
 import { checkout } from "../support/project";
 import { openCodex, shell, trustHooks } from "./driver/codex";
-import { addOverlay, linkSkill } from "./places";
+import { enterCity } from "./places";
 
 const SOURCE = longModule(30);
 const OUTLINE = /The command succeeded\. This is an outline.*sed -n.*\n# a\.ts \(360 LoC, 30 decls\)/;
@@ -84,9 +84,8 @@ test("a model that calls its tools from a script gets the outline, and the scrip
   expect(box.traffic[0]).toContain("read-with-outline");
 });
 
-test("the Gas City overlay finds the pack through its skill link", async () => {
-  addOverlay(box, "codex");
-  linkSkill(box, ".agents/skills");
+test("a session in a Gas City gets the hook from the user's settings", async () => {
+  await enterCity(box, "codex");
   await trustHooks(box);
   expect((await play([shell("cat a.ts")]))[0]).toMatch(OUTLINE);
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { longModule } from "../support/outlines";
 import { openGemini } from "./driver/gemini";
-import { addOverlay, addPackage, linkSkill } from "./places";
+import { addPackage, enterCity } from "./places";
 
 const SOURCE = longModule(30);
 const OUTLINE = /^The read succeeded\. This is an outline.*start_line.*\n# a\.ts \(360 LoC, 30 decls\)/;
@@ -66,8 +66,7 @@ test("a copy in the project's node_modules is found through the client's variabl
   expect((await play(read("a.ts")))[0]).toMatch(OUTLINE);
 });
 
-test("the Gas City overlay finds the pack through its skill link", async () => {
-  addOverlay(box, "gemini");
-  linkSkill(box, ".gemini/skills");
+test("a session in a Gas City gets the hook from the user's settings", async () => {
+  await enterCity(box, "gemini");
   expect((await play(read("a.ts")))[0]).toMatch(OUTLINE);
 });

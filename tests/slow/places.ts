@@ -1,7 +1,7 @@
 // Other places than the checkout where a client has to find ast-lens.
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { checkout } from "../support/project";
+import { checkout, writeFile } from "../support/project";
 
 /** Gives the command of a copy in the project's node_modules. */
 export function addPackage({ project }) {
@@ -16,8 +16,12 @@ export function addOverlay({ project }, client) {
   cpSync(join(checkout, "overlay/per-provider", client), project, { recursive: true });
 }
 
-/** As Gas City does for a pack that is imported as `lens`. */
-export function linkSkill({ project }, folder) {
-  mkdirSync(join(project, folder), { recursive: true });
-  symlinkSync(join(checkout, "skills/read-with-outline"), join(project, folder, "lens.read-with-outline"));
+/** Installs the pack in a city that uses this client, and gives the sandbox the variables of a session there. */
+export async function enterCity(box, client) {
+  const city = join(box.home, "my city");
+  writeFile(join(city, "city.toml"), `[workspace]\nprovider = "${client}"\n`);
+  await box.astLens("install", "--town", "--city", city);
+  addOverlay(box, client);
+  Object.assign(box.env, { GC_CITY: city, GC_DIR: box.project });
+  return city;
 }

@@ -1,11 +1,15 @@
-// Every file that may name our hook: a plugin's, a client's settings, and a city's copies.
+// Every file that may name our hook: a plugin's, a client's settings, and a city's.
 import { join } from "node:path";
 import { installedPlugins } from "../../agents/claude-hooks";
 import { packageRoot } from "../../base/folders";
 import { projectRoot } from "../../base/project";
 import { agentInstallers } from "../agents";
 import { SHELL_FLAG } from "../client-parts";
-import { projectedSettings } from "../gas-city";
+import { cityAround, readCity } from "../gas-city/city";
+import { PLUGINS } from "../gas-city/projections";
+import { sessionHooks } from "../gas-city/session-hooks";
+import { workFolders } from "../gas-city/work-folders";
+import type { Owns } from "../hook-entries";
 import { applySetup } from "../setup";
 import { type Fix, rebuild } from "./finding";
 
@@ -16,6 +20,8 @@ export interface Site {
   /** Where the client would run the hook. */
   project: string;
   env?: Record<string, string>;
+  /** Unset for the entries of `install --agent`. */
+  owns?: Owns;
   /** `text` is the file's. */
   fixFor(command: string, text: string): Fix;
 }
@@ -55,18 +61,30 @@ function pluginSites(cwd: string): Site[] {
 }
 
 async function citySites(cwd: string): Promise<Site[]> {
-  return (await projectedSettings(cwd)).map(({ path, workFolder, env }) => ({
-    // A client's folder bears its name. Gas City's own holds Claude Code's settings.
-    client:
-      Object.keys(agentInstallers).find((name) => path.startsWith(join(workFolder, `.${name}/`))) ?? "claude",
-    path,
-    project: workFolder,
-    env,
-    fixFor: () => ({ fix: "run gc doctor --fix, and restart that agent's session" }),
-  }));
+  const root = cityAround(cwd);
+  if (!root) return [];
+  const city = readCity(root);
+  const fixFor = (): Fix => ({ fix: "run gc doctor --fix, and restart the agents' sessions" });
+  const entries = sessionHooks(city).map(({ client, path, owns }): Site => {
+    // The overlay's own folder has the marker that a work folder gets.
+    const env = { GC_CITY: city.root, GC_DIR: join(packageRoot, "overlay/per-provider", client) };
+    return { client, path, project: city.root, env, owns, fixFor };
+  });
+  const plugins = [...(await workFolders(city)).keys()].flatMap((project) =>
+    Object.entries(PLUGINS).map(
+      ([client, name]): Site => ({
+        client,
+        path: join(project, name),
+        project,
+        env: { GC_CITY: city.root },
+        fixFor,
+      }),
+    ),
+  );
+  return [...entries, ...plugins];
 }
 
 export async function hookSites(cwd: string): Promise<Site[]> {
-  const sites = [...pluginSites(cwd), ...settingsSites(cwd), ...(await citySites(cwd))];
-  return [...new Map(sites.map((site) => [site.path, site])).values()];
+  const own = new Map([...pluginSites(cwd), ...settingsSites(cwd)].map((site) => [site.path, site]));
+  return [...own.values(), ...(await citySites(cwd))];
 }

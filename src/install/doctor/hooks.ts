@@ -85,7 +85,7 @@ async function findingsAt(site: Site): Promise<Finding[]> {
   try {
     const obstacle = probe.obstacle?.(path);
     const text = decode(readFileSync(path));
-    for (const command of (probe.commandsIn ?? ourCommands)(text, path))
+    for (const command of probe.commandsIn?.(text, path) ?? ourCommands(text, path, site.owns))
       for (const trial of trialsOf(command, probe))
         findings.push(
           (await passes(trial, command, probe, site))

@@ -80,9 +80,13 @@ export function importsOfPack({ file, data }: Config, scope: KeyPath): Place[] {
   return Object.entries(valueAt(data, [...scope, "imports"]) ?? {})
     .filter(
       ([binding, entry]) =>
-        binding === BINDING || /(^|\/)ast-lens(\.git)?\/?$/.test(stringAt(entry, "source") ?? ""),
+        binding === BINDING || /(^|\/)ast-lens(\.git|-pack)?\/?$/.test(stringAt(entry, "source") ?? ""),
     )
     .map(([binding]) => ({ file, path: [...scope, "imports", binding] }));
+}
+
+export function sourceOf({ configs }: City, { file, path }: Place): string {
+  return stringAt(valueAt(configs.find((config) => config.file === file)?.data, path), "source") ?? "";
 }
 
 export function readCity(folder: string): City {

@@ -1,22 +1,15 @@
 // Imports this pack into a rig or a town, and takes it out again with all that sessions have spread.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { packageRoot } from "../../base/folders";
+import { TRUST_NOTE } from "../codex";
 import { type ConfigEdit, installEdit, type Setup, uninstallEdit } from "../setup";
-import {
-  BINDING,
-  type City,
-  cityAround,
-  findCity,
-  importsOfPack,
-  listAt,
-  readCity,
-  rigNamed,
-  stringAt,
-} from "./city";
+import { BINDING, type City, findCity, listAt, readCity, rigNamed, sourceOf } from "./city";
 import { checkAndReload } from "./gc";
-import { linkRemoval, linkToPack, PACK_PATH } from "./pack-link";
-import { hookRemoval, settingsWithHook, skillLinks } from "./projections";
+import { linkToPackage, PACK_PATH, PACKAGE_PATH, removeRuntimeFolder } from "./pack-folders";
 import { valueAt } from "./toml-document";
 import { withElement, without, withoutElement, withTable } from "./toml-edits";
-import { workFolders } from "./work-folders";
+import { importsIn, wiringOf, withSmallPack } from "./wiring";
 
 export interface CityRequest {
   /** Unset for the whole town. */
@@ -25,13 +18,6 @@ export interface CityRequest {
   city?: string;
   cwd: string;
   reload: boolean;
-}
-
-export interface ProjectedSettings {
-  path: string;
-  workFolder: string;
-  /** What a session there is given, and the hook's command needs. */
-  env: Record<string, string>;
 }
 
 const FRAGMENT = "read-with-outline";
@@ -55,7 +41,8 @@ export async function installInCity(request: CityRequest): Promise<Setup> {
   const comment = !rig && listAt(city.main.data, ...list).includes(FRAGMENT) ? KEEP_FRAGMENT : "";
   const importPath = [...scope.path, "imports", BINDING];
   const edits = city.configs.map(({ file }) =>
-    installEdit(file, scopeName(request), (text) => {
+    installEdit(file, scopeName(request), (before) => {
+      const text = withSmallPack(before, file, city);
       const imported =
         file === scope.file && !scope.imports.length
           ? withTable(text, file, importPath, `source = "${PACK_PATH}"`, comment)
@@ -63,10 +50,41 @@ export async function installInCity(request: CityRequest): Promise<Setup> {
       return !rig && file === city.main.file ? withElement(imported, file, list, FRAGMENT) : imported;
     }),
   );
-  const { links, notes } = linkToPack(city.root);
-  if (changesAny(edits)) notes.push("running sessions get the hook and the skills when they restart");
+  const link = linkToPackage(city.root);
+  const { town, rigs, kept } = importsIn(city);
+  const imports = {
+    town: town || !rig,
+    rigs: rig ? [...rigs, rig] : rigs,
+    kept,
+    isAdding: !scope.imports.length,
+  };
+  const wiring = await wiringOf(city, imports, link);
+  const hooks = wiring.edits.filter(({ before, after }) => before !== after);
   const reload = request.reload && changesAny(edits);
-  return { edits, links, notes, finish: () => checkAndReload(city.root, { mustLoad: true, reload }) };
+  return {
+    ...wiring,
+    edits: [...edits, ...wiring.edits],
+    links: [...link.links, ...wiring.links],
+    notes: [
+      ...link.notes,
+      ...wiring.notes,
+      ...(changesAny(edits) ? ["running sessions get the hook and the skills when they restart"] : []),
+      ...(hooks.some(({ path, installs }) => installs && path.endsWith("/hooks.json")) ? [TRUST_NOTE] : []),
+    ],
+    finish: () => checkAndReload(city.root, { mustLoad: true, reload }),
+  };
+}
+
+/** Brings a city up to date with its imports, its providers and the package. Undefined if it has no use for that. */
+export async function refreshCity(root: string): Promise<Setup | undefined> {
+  const city = readCity(root);
+  const imports = importsIn(city);
+  if (!imports.kept.length || !existsSync(join(city.root, PACKAGE_PATH))) return undefined;
+  const wiring = await wiringOf(city, imports);
+  const edits = city.configs.map(({ file }) =>
+    installEdit(file, "upgrade", (text) => withSmallPack(text, file, city)),
+  );
+  return { ...wiring, edits: [...edits, ...wiring.edits] };
 }
 
 export async function uninstallFromCity(request: CityRequest): Promise<Setup> {
@@ -74,12 +92,11 @@ export async function uninstallFromCity(request: CityRequest): Promise<Setup> {
   const rig = request.rig === undefined ? undefined : rigNamed(city, request.rig);
   const leaving = (rig ?? city).imports;
   const dropsFragment = !rig && leaving.length > 0 && !city.pack.text.includes(KEEP_FRAGMENT);
-  const townStays = rig !== undefined && city.imports.length > 0;
-  const rigsStaying = city.rigs.filter((other) => other !== rig && other.imports.length);
+  const imports = importsIn(city, leaving);
   const staying = [
-    ...(townStays ? ["the town"] : []),
-    ...rigsStaying.map(({ name }) => `rig ${name}`),
-    ...(city.configs.some((config) => importsOfPack(config, ["defaults", "rig"]).length) ? ["new rigs"] : []),
+    ...(imports.town ? ["the town"] : []),
+    ...imports.rigs.map(({ name }) => `rig ${name}`),
+    ...(imports.kept.some(({ path }) => path[0] === "defaults") ? ["new rigs"] : []),
   ];
 
   const configEdits = city.configs.map(({ file }) =>
@@ -92,36 +109,22 @@ export async function uninstallFromCity(request: CityRequest): Promise<Setup> {
         : rest;
     }),
   );
-  const unserved = [...(townStays ? [] : await workFolders(city))]
-    .filter(([, rigs]) => !rigs.some((user) => rigsStaying.includes(user)))
-    .map(([folder]) => folder);
   const bindings = [...new Set([BINDING, ...leaving.map(({ path }) => String(path.at(-1)))])];
-  const wasByUrl = leaving.some(({ file, path }) => {
-    const entry = valueAt(city.configs.find((config) => config.file === file)?.data, path);
-    return /^(\w+:\/\/|git@|github\.com\/)/.test(stringAt(entry, "source") ?? "");
-  });
+  const wiring = await wiringOf(city, imports, { bindings, root: packageRoot });
+  const wasByUrl = leaving.some((place) => /^(\w+:\/\/|git@|github\.com\/)/.test(sourceOf(city, place)));
   const reload = request.reload && changesAny(configEdits);
   return {
-    edits: [...configEdits, ...unserved.flatMap(settingsWithHook).map(hookRemoval)],
-    links: [
-      ...unserved.flatMap((folder) => skillLinks(folder, bindings)),
-      ...(staying.length ? [] : linkRemoval(city.root)),
-    ],
+    ...wiring,
+    edits: [...configEdits, ...wiring.edits],
     notes: [
+      ...wiring.notes,
       ...(staying.length ? [`ast-lens is still imported for ${staying.join(", ")}`] : []),
       ...(wasByUrl ? ["run gc import install to bring packs.lock up to date"] : []),
     ],
-    finish: () => checkAndReload(city.root, { mustLoad: false, reload }),
+    async finish() {
+      const notes = await checkAndReload(city.root, { mustLoad: false, reload });
+      if (!staying.length) removeRuntimeFolder(city.root);
+      return notes;
+    },
   };
-}
-
-/** The settings files that a city's sessions have had the hook projected into. None outside a city. */
-export async function projectedSettings(cwd: string): Promise<ProjectedSettings[]> {
-  const root = cityAround(cwd);
-  if (!root) return [];
-  const city = readCity(root);
-  return [...(await workFolders(city))].flatMap(([workFolder, [rig]]) => {
-    const env = { GC_CITY: city.root, GC_DIR: workFolder, GC_RIG_ROOT: rig?.root ?? "" };
-    return settingsWithHook(workFolder).map((path) => ({ path, workFolder, env }));
-  });
 }

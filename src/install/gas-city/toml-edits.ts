@@ -83,6 +83,14 @@ export function without(text: string, file: string, path: KeyPath): string {
   return item ? without(edited(document, file, path, cutItem(document, item)), file, path) : text;
 }
 
+export function withString(text: string, file: string, path: KeyPath, value: string): string {
+  const document = parseToml(text, file);
+  const item = itemAt(document, path);
+  if (!item) return text;
+  const [start, end] = contentOf(item).range;
+  return edited(document, file, path, [{ start, end, text: JSON.stringify(value) }]);
+}
+
 function insertList(document: TomlDocument, [table, key]: [string, string], list: string): TextEdit[] {
   const { text, items } = document;
   // Braces hold no comment, so there the quotes are the mark.

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { attempt } from "../../base/errors";
 import { run } from "../../base/processes";
-import { type City, type Rig, readConfig, stringAt } from "./city";
-import { valueAt } from "./toml-document";
+import { type City, type Rig, stringAt } from "./city";
+import { configTables, namesIn } from "./config-tables";
 
 /** As in .gc/worktrees/RIG/polecats/NAME, with a level to spare. */
 const MAX_DEPTH = 4;
@@ -12,8 +12,6 @@ const VARIABLE = /\{\{-?\s*\.(\w+)\s*-?\}\}/g;
 
 /** A folder, and the rig whose agents work there. */
 type Use = [folder: string, rig?: Rig];
-
-export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
 /** It does not look inside a checkout. */
 function foldersUnder(folder: string, depth: number): string[] {
@@ -68,42 +66,15 @@ function expand(template: string, city: City, rig: Rig | undefined): string[] {
   );
 }
 
-/** Each `work_dir` in a config, in its agents' files, and in the packs that it imports by path. */
 function customFolders(city: City): Use[] {
-  const uses: Use[] = [];
-  const seen = new Set<string>();
-
-  function visitPack(folder: string, rig: Rig | undefined): void {
-    const real = attempt(() => realpathSync(folder));
-    if (!real || seen.has(`${rig?.name}\0${real}`)) return;
-    seen.add(`${rig?.name}\0${real}`);
-    const agents = namesIn(join(folder, "agents")).map((name) => join("agents", name, "agent.toml"));
-    for (const name of ["pack.toml", ...agents])
-      visit(
-        attempt(() => readConfig(join(folder, name)).data),
-        folder,
-        rig,
-      );
-  }
-
-  function visit(table: unknown, base: string, around: Rig | undefined): void {
-    if (typeof table !== "object" || !table) return;
-    const named = stringAt(table, "rig") ?? stringAt(table, "dir");
-    const rig = city.rigs.find(({ name, settings }) => settings === table || name === named) ?? around;
+  return configTables(city).flatMap(({ table, rig }) => {
     const template = stringAt(table, "work_dir") ?? (rig ? undefined : stringAt(table, "dir"));
-    if (template) {
-      const isPerRig = !rig && /\.(Rig|RigRoot|Agent)\b/.test(template);
-      for (const user of isPerRig ? [undefined, ...city.rigs] : [rig])
-        for (const folder of expand(template, city, user)) uses.push([folder, user]);
-    }
-    for (const entry of Object.values(valueAt(table, ["imports"]) ?? {}))
-      visitPack(resolve(base, stringAt(entry, "source") ?? "."), rig);
-    for (const value of Object.values(table)) visit(value, base, rig);
-  }
-
-  visitPack(city.root, undefined);
-  for (const { data } of city.configs) visit(data, city.root, undefined);
-  return uses;
+    if (!template) return [];
+    const isPerRig = !rig && /\.(Rig|RigRoot|Agent)\b/.test(template);
+    return (isPerRig ? [undefined, ...city.rigs] : [rig]).flatMap((user) =>
+      expand(template, city, user).map((folder): Use => [folder, user]),
+    );
+  });
 }
 
 /** By real path, each with the rigs whose agents work there. */
