@@ -62,7 +62,9 @@ export class BeadStore {
     const { code, stdout, stderr } = await run(this.program, argv, { cwd: this.root, input });
     const record = firstRecord(stdout);
     if (code === 0 && typeof record.id === "string") return record as unknown as Bead;
-    const complaint = stderr.trim() || String(record.error ?? "it printed no bead; see bd doctor");
+    // Advice on its own set-up comes before the error, whatever the command.
+    const said = stderr.replace(/^warning: .*(\n +.*)*/gim, "").trim();
+    const complaint = said || String(record.error ?? "it printed no bead; see bd doctor");
     throw new Failure(`bd ${verb} failed: ${printable(complaint).slice(0, MAX_COMPLAINT_LENGTH)}`);
   }
 }

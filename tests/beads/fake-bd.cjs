@@ -22,7 +22,7 @@ const beads = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
 const FIELDS = ["status", "assignee"].filter((field) => field in values);
 
 function stop(message, code = 1) {
-  console.error(message);
+  console.error(`warning: beads.role not configured.\n  Fix: git config beads.role maintainer\n${message}`);
   process.exit(code);
 }
 

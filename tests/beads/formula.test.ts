@@ -17,13 +17,13 @@ test.each([
   const origin = committed({ "a.txt": "one\n" });
   git(origin, "branch", "release/1");
   const polecat = cloneOf(origin);
-  const city = enterCity("");
+  const city = enterCity("shop");
   await op(origin, ["write", "b.txt", "--bead"], "two\n");
   const [start, apply, handOver, end] = formulaBlocks({ plan: "al-1", ...vars });
 
   expect(shell(polecat, start).status).toBe(0);
   expect((await op(polecat, apply.replaceAll("'", "").split(" ").slice(2))).written).toBe(true);
-  expect(shell(polecat, `GC_RIG=shop\n${handOver}`).status).toBe(0);
+  expect(shell(polecat, handOver).status).toBe(0);
 
   expect(shell(polecat, end).status).toBe(0);
   expect(read(city, "gc.log")).toMatch(
@@ -31,7 +31,7 @@ test.each([
   );
 
   expect(git(origin, "show", "polecat/al-1:b.txt")).toBe("two\n");
-  expect(beads("city")["al-1"]).toMatchObject({
+  expect(beads("shop")["al-1"]).toMatchObject({
     status: "open",
     assignee: "shop/gastown.refinery",
     metadata: { branch: "polecat/al-1", target, "ast_lens.outcome": "applied" },

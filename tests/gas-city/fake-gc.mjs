@@ -21,6 +21,14 @@ const args = process.argv.slice(2);
 const city = process.env.GC_CITY ?? process.cwd();
 const DEFINE = /\{\{ define "([^"]+)" \}\}([\s\S]*?)\{\{ end \}\}/g;
 
+/** Its core pack writes to these in each work folder. */
+const OWN_HOOKS = {
+  codex: ".codex/hooks.json",
+  gemini: ".gemini/settings.json",
+  opencode: ".opencode/plugins/gascity.js",
+  pi: ".pi/extensions/gc-hooks.js",
+};
+
 const read = (...path) => readFileSync(join(...path), "utf8").replace(/^\ufeff/, "");
 const namesIn = (...path) => (existsSync(join(...path)) ? readdirSync(join(...path)).sort() : []);
 const option = (name) =>
@@ -110,6 +118,13 @@ function startSession({ template, dir }) {
   };
   const shell = (command) => execFileSync("sh", ["-c", command], { cwd, env });
   mkdirSync(cwd, { recursive: true });
+  if (OWN_HOOKS[provider]) {
+    mkdirSync(dirname(join(cwd, OWN_HOOKS[provider])), { recursive: true });
+    appendFileSync(
+      join(cwd, OWN_HOOKS[provider]),
+      existsSync(join(cwd, OWN_HOOKS[provider])) ? "\n" : "{}\n",
+    );
+  }
   for (const { folder } of packsOf(agent)) copyOverlay(join(folder, "overlay/per-provider", provider), cwd);
   pre_start.forEach(shell);
   for (const [name, target] of provider === "pi" ? [] : skillsOf(agent))
@@ -124,16 +139,17 @@ function startSession({ template, dir }) {
     .map((name) => join(city, name))
     .find(existsSync);
   if (source) mergeSettings(source, settings);
-  spawnSync(provider, ["--settings", settings, promptOf(agent)], { cwd, env });
+  spawnSync(provider, ["--settings", settings], { cwd, env });
   for (const { folder } of packsOf(agent))
     parse(read(folder, "pack.toml")).global?.session_live.forEach(shell);
   console.log(`Woke session '${agent}'`);
 }
 
 function bd([_bd, ...rest]) {
-  const rig = rest[0].startsWith("--rig=") ? rest.shift().slice("--rig=".length) : process.env.GC_RIG;
-  const env = { ...process.env, BEADS_DIR: join(rigRoot(rig), ".beads") };
-  process.exitCode = spawnSync("bd", rest, { cwd: rigRoot(rig), env, stdio: "inherit" }).status;
+  // GC_RIG alone does not choose the store.
+  const cwd = rest[0].startsWith("--rig=") ? rigRoot(rest.shift().slice("--rig=".length)) : city;
+  const env = { ...process.env, BEADS_DIR: join(cwd, ".beads") };
+  process.exitCode = spawnSync("bd", rest, { cwd, env, stdio: "inherit" }).status;
 }
 
 function doctor() {
@@ -175,6 +191,7 @@ const commands = {
   },
   lint: () => lint(args[1]),
   "start --foreground": () => parse(read(city, "pack.toml")).named_session.forEach(startSession),
+  prime: () => console.log(promptOf(args[1])),
   stop() {},
   session: () => fail("the city is not running"),
   bd: () => bd(args),

@@ -50,6 +50,16 @@ it("the imported folder holds only the pack's own files, and doctor renews it", 
   expect(read(pack, skill)).toBe(read(checkout, skill));
 });
 
+it.skipIf(isAprilGc)("--town: the fragment renders, and its way to find ast-lens works", async () => {
+  const city = scratchCity({ "long.ts": SOURCE });
+  await city.astLens("install", "--town");
+  const [, prefix] = /by their outline.*`(export PATH.*?)`/s.exec(city.gc(["prime", "worker"]).stdout);
+  const env = { GC_CITY: city.root };
+  expect(city.spawn("/bin/sh", ["-c", `${prefix} ast-lens outline long.ts`], { env }).stdout).toMatch(
+    OUTLINE,
+  );
+});
+
 it("--town: pack commands get the folder, the arguments and the exit code", async () => {
   const city = scratchCity({ "my file.ts": SOURCE });
   await city.astLens("install", "--town");

@@ -1,4 +1,5 @@
 // A plan's whole way through a city, with the real gc and the real bd where they are named.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { formulaBlocks } from "../beads/formula";
@@ -16,7 +17,7 @@ git push --quiet origin "temp:$TARGET"
 git checkout --quiet --detach
 git branch --quiet -D temp
 git push --quiet origin --delete "$BRANCH"
-"$GC_BIN" bd close al-1 --reason Merged`;
+"$GC_BIN" bd --rig="$GC_RIG" close al-1 --reason Merged`;
 
 it("a plan is filed, applied by the formula and merged by the refinery, and every worktree stays clean", async () => {
   const city = scratchCity();
@@ -39,13 +40,15 @@ it("a plan is filed, applied by the formula and merged by the refinery, and ever
   const { planner, polecat, refinery } = await city.startAgents();
   expectClean();
 
+  // These report to a running city.
+  rmSync(join(city.one, ".beads/hooks"), { recursive: true, force: true });
   const bd = programs({ bd: BD_SCRIPT });
   function step({ env }, script, more = {}) {
     // The controller ran on a store of files, which needs no Dolt server.
     const PATH = `${bd}:${env.PATH}:${city.root}/packs/ast-lens/bin`;
     const result = city.spawn("sh", ["-c", script], {
       cwd: env.GC_DIR,
-      env: { ...env, PATH, GC_BEADS: "bd", ...more },
+      env: { ...env, PATH, GC_BEADS: "bd", GC_DOLT: "skip", ...more },
     });
     expect(result, `${script}\n${result.stderr}`).toMatchObject({ code: 0 });
     expectClean();
@@ -61,7 +64,9 @@ it("a plan is filed, applied by the formula and merged by the refinery, and ever
     "echo more >notes.txt && git add notes.txt && git commit -qm Notes && git push -q origin HEAD:main",
   );
 
-  const [work] = JSON.parse(step(refinery, '"$GC_BIN" bd list --assignee="$GC_AGENT" --status=open --json'));
+  const [work] = JSON.parse(
+    step(refinery, '"$GC_BIN" bd --rig="$GC_RIG" list --assignee="$GC_AGENT" --status=open --json'),
+  );
   expect(work.metadata).toMatchObject({
     branch: "polecat/al-1",
     target: "main",

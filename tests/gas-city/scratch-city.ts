@@ -14,7 +14,7 @@ const GC = process.env.AST_LENS_TEST_GC || (existsSync(pinned) ? pinned : join(_
 export const SETTINGS = ".claude/settings.json";
 export const PROVIDERS = ["claude", "codex", "gemini", "opencode", "pi"];
 
-/** The gc of April 2026 has no `lint`, no imported skills and no pack fixes, and keeps rigs' paths in city.toml. */
+/** The gc of April 2026 has no `lint`, imported skills, pack fixes or appended fragments in `prime`, and keeps rigs' paths in city.toml. */
 export const isAprilGc = !/\blint\b/.test(
   spawnSync(GC, ["--help"], { encoding: "utf8", env: { PATH: process.env.PATH, DO_NOT_TRACK: "1" } }).stdout,
 );
@@ -27,8 +27,13 @@ mv "$GC_CITY/../started/$GC_SESSION_NAME.tmp" "$GC_CITY/../started/$GC_SESSION_N
 [ -t 0 ] && echo "❯ " && exec sleep 300`;
 
 /** Like Gas Town's own, it makes a worktree of a folder that already holds the overlays. It excludes nothing. */
-const MAKE_WORKTREE =
-  'test -e .git || { git -C "$GC_RIG_ROOT" worktree add --quiet --detach --no-checkout "$GC_DIR.new" && mv "$GC_DIR.new/.git" . && rmdir "$GC_DIR.new" && git worktree repair && git reset --quiet --hard; }';
+const MAKE_WORKTREE = [
+  "test -e .git && exit",
+  'until mkdir "$GC_CITY/.gc/busy"; do sleep 0.1; done',
+  'git -C "$GC_RIG_ROOT" worktree add --quiet --detach --no-checkout "$GC_DIR.new"',
+  'mv "$GC_DIR.new/.git" . && rmdir "$GC_DIR.new" && git worktree repair',
+  'rmdir "$GC_CITY/.gc/busy" && git reset --quiet --hard',
+].join("; ");
 
 /** Every file's text and link's target. */
 export function contents(folder) {
@@ -49,7 +54,7 @@ export function unbuiltClone(folder, setupStart = "") {
   for (const part of parts.split(" ")) cpSync(join(checkout, part), join(folder, part), { recursive: true });
   writeFiles(folder, {
     ".gitignore": "/dist\n/node_modules\n",
-    "setup.sh": `#!/bin/sh\n${setupStart}\ncd "$(dirname "$0")" && ln -s "$BUILT/node_modules" . && cp -R "$BUILT/dist" .\n`,
+    "setup.sh": `#!/bin/sh\n${setupStart}\ncd "$(dirname "$0")" && ln -s "$BUILT/node_modules" . && mkdir dist && ln -s "$BUILT/dist/engines" "$BUILT/dist/grammars" dist && cp -R "$BUILT/dist/js" dist\n`,
   });
   return folder;
 }
@@ -70,7 +75,7 @@ export function scratchCity(files = {}, { withGc = true } = {}) {
   const bases = isAprilGc ? "" : '[providers.claude]\nbase = "builtin:claude"\n\n';
   writeFiles(root, {
     "pack.toml": '[pack]\nname = "my-city"\nschema = 2\n',
-    "city.toml": `# My city\n[workspace]\nname = "my-city"\nprovider = "claude"\n\n${bases}[beads]\nprovider = "file"\n
+    "city.toml": `# My city\n[workspace]\nname = "my-city"\nprovider = "claude"\n\n${bases}[daemon]\npatrol_interval = "1s"\n\n[beads]\nprovider = "file"\n
 [[rigs]]\nname = "one"\n${pathOf(one)}\n[[rigs]]\nname = "two" # the second\n${pathOf(two)}`,
     ".gc/site.toml": `[[rig]]\nname = "one"\npath = "${one}"\n\n[[rig]]\nname = "two"\npath = "${two}"\n`,
     "agents/worker/prompt.template.md": "You are a worker.\n",
@@ -116,7 +121,7 @@ export function scratchCity(files = {}, { withGc = true } = {}) {
       isAprilGc || provider === "claude" ? "" : `\n[providers.${provider}]\nbase = "builtin:${provider}"\n`;
     writeFiles(root, {
       [`agents/${name}/prompt.template.md`]: "You are a worker.\n",
-      [`agents/${name}/agent.toml`]: `dir = "${rig}"\nprovider = "${provider}"\nwork_dir = "${folder}"\npre_start = ['${MAKE_WORKTREE}']\n`,
+      [`agents/${name}/agent.toml`]: `dir = "${rig}"\nprovider = "${provider}"\nwork_dir = "${folder}"\nready_prompt_prefix = "❯ "\nready_delay_ms = 0\npre_start = ['${MAKE_WORKTREE}']\n`,
       "pack.toml": `${read(root, "pack.toml")}\n[[named_session]]\ntemplate = "${name}"\ndir = "${rig}"\nmode = "always"\n`,
       "city.toml": read(root, "city.toml") + base,
     });
@@ -148,6 +153,7 @@ export function scratchCity(files = {}, { withGc = true } = {}) {
     } finally {
       gc(["stop"]);
       controller.kill();
+      spawn("tmux", ["-L", "my-city", "kill-server"]);
       await closed;
     }
     return Object.fromEntries(

@@ -16,7 +16,18 @@ const CLIENT_SETTINGS = {
   ".opencode/plugins/theirs.js": "",
   ".pi/settings.json": "{}\n",
 };
-const statusOf = (folders) => folders.map((folder) => git(folder, "status", "--porcelain")).join("");
+/** Gas City writes its own hooks into these, with or without any pack. */
+const GCS_OWN = /^.. (\.codex\/hooks\.json|\.gemini\/settings\.json|.*\/(gascity|gc-hooks)\.js)$/;
+
+function statusOf(folders) {
+  const linesOf = (folder) =>
+    git(folder, "status", "--porcelain", "--untracked-files=all")
+      .split(/(?<=\n)/)
+      .filter(
+        (line) => !GCS_OWN.test(line.trimEnd()) || read(folder, line.slice(3, -1)).includes("ast-lens"),
+      );
+  return folders.flatMap(linesOf).join("");
+}
 
 it.each([
   ["tracks", CLIENT_SETTINGS],
@@ -60,23 +71,16 @@ it.each([
   },
 );
 
-it("--town: agents get the fragment, and a rig that is added later stays clean", async () => {
+it("--town: a rig that is added later stays clean", async () => {
   const city = scratchCity();
   await city.astLens("install", "--town");
   commitRig(city.two, { "long.ts": SOURCE });
   const folder = city.addAgent("two", "late", "pi");
-  city.addAgent("two", "reader");
-  const { reader } = await city.startAgents();
-  expect(statusOf([folder])).toBe("");
-
-  const [, prefix] = /Read long source files by their outline.*`(export PATH.*?)`/s.exec(
-    reader.args.join(" "),
-  );
-  const found = city.spawn("/bin/sh", ["-c", `${prefix} ast-lens outline long.ts`], {
-    cwd: folder,
-    env: reader.env,
-  });
-  expect(found.stdout).toMatch(OUTLINE);
+  await city.startAgents();
+  expect([statusOf([folder]), existsSync(join(folder, ".pi/extensions/ast-lens-pack.ts"))]).toEqual([
+    "",
+    true,
+  ]);
 });
 
 it.each(["install", "uninstall"])("%s takes out what release 0.1.0 left in a rig", async (command) => {
