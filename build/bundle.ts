@@ -1,8 +1,9 @@
-// Builds dist/: one bundle for each executable, and the grammars.
+// Builds dist/: one bundle for each executable, the grammars and the engines.
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { rolldown } from "rolldown";
+import { copyEngines } from "./engines";
 import { grammarFiles } from "./grammars";
 import { licenceNotices } from "./licences";
 
@@ -47,9 +48,11 @@ async function main(): Promise<void> {
       cwd: root,
       input: { [name]: input },
       platform: "node",
-      external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+      external: (id) =>
+        id === "typescript6" || installed.some((name) => id === name || id.startsWith(`${name}/`)),
       resolve: { mainFields: ["module", "main"] },
-      checks: { eval: false },
+      // TypeScript's API uses import.meta only to find its own server, which ast-lens starts itself.
+      checks: { eval: false, emptyImportMeta: false },
       preserveEntrySignatures: "allow-extension",
       transform: { define, target: "node20" },
     });
@@ -57,6 +60,7 @@ async function main(): Promise<void> {
       format: "cjs",
       dynamicImportInCjs: false,
       minify: true,
+      paths: { typescript6: "../engines/typescript6/lib/typescript.js" },
       chunkFileNames: `${name}.[name].js`,
     });
     for (const chunk of output) {
@@ -72,13 +76,15 @@ async function main(): Promise<void> {
   }
   outputs.set(join(dist, "LICENSES.txt"), licenceNotices(sources));
 
+  copyEngines(join(root, "node_modules"), join(dist, "engines"));
   // A hook may be running from dist/ right now, so each file is swapped in whole.
   for (const [path, content] of outputs) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.${process.pid}.tmp`, content);
     renameSync(`${path}.${process.pid}.tmp`, path);
   }
-  for (const path of filesUnder(dist)) if (!outputs.has(path) && !path.endsWith(".tmp")) rmSync(path);
+  for (const path of ["js", "grammars"].flatMap((folder) => filesUnder(join(dist, folder))))
+    if (!outputs.has(path) && !path.endsWith(".tmp")) rmSync(path);
 }
 
 void main();

@@ -8,25 +8,24 @@ export function packageVersion(): string {
   return JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version;
 }
 
-function userFolder(xdgVariable: string, onLinux: string, onMac: string, name: string): string {
+function userFolder(xdgVariable: string, onLinux: string, onMac: string): string {
   const { env, platform } = process;
   const xdg = env[xdgVariable];
   if (xdg) return join(xdg, "ast-lens");
-  if (platform === "win32" && env.LOCALAPPDATA) return join(env.LOCALAPPDATA, "ast-lens", name);
   const home = env.HOME || process.getBuiltinModule("node:os").userInfo().homedir;
   return join(home, platform === "darwin" ? onMac : onLinux, "ast-lens");
 }
 
 export function cacheFolder(): string {
   const chosen = process.env.AST_LENS_CACHE_DIR;
-  return chosen ? resolve(chosen) : userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches", "cache");
+  return chosen ? resolve(chosen) : userFolder("XDG_CACHE_HOME", ".cache", "Library/Caches");
 }
 
 export function stateFolder(): string {
   const chosen = process.env.AST_LENS_STATE_DIR;
   return chosen
     ? resolve(chosen)
-    : userFolder("XDG_STATE_HOME", ".local/state", "Library/Application Support", "state");
+    : userFolder("XDG_STATE_HOME", ".local/state", "Library/Application Support");
 }
 
 export function makePrivateFolder(path: string): string {

@@ -11,10 +11,10 @@ export function packageFolder(name: string): string {
   return realpathSync.native(found);
 }
 
-/** A file in the package that holds `owner`'s binaries for this platform, whose name starts with `prefix`. */
-export function platformFile(owner: string, path: string, prefix: string = owner): string {
+/** A file in the package of binaries for this platform. It is a dependency of `owner`, or else of ast-lens. */
+export function platformFile(prefix: string, path: string, owner?: string): string {
   const binaries = `${prefix}-${process.platform}-${process.arch}`;
-  const fromOwner = createRequire(`${packageFolder(owner)}/`);
+  const fromOwner = createRequire(owner ? `${packageFolder(owner)}/` : __filename);
   const found = attempt(() => fromOwner.resolve(`${binaries}/${path}`));
   if (!found) throw new MissingTool(binaries, "install ast-lens again, with its optional dependencies");
   return found;

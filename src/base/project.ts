@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { attempt, Failure } from "./errors";
+import { differInCaseOnly } from "./letter-case";
 
 const MANIFESTS = [
   "package.json",
@@ -58,7 +59,11 @@ export function isUnder(folder: string, path: string): boolean {
 /** The root-relative path of the file that `path` leads to. It refuses what no op may change. */
 export function projectPath(root: string, path: string, base: string = root): string {
   if (path.includes("\0")) throw new Failure("a path holds a NUL character");
-  const inside = relativeWithin(root, resolveLinks(resolve(base, path)));
+  const real = resolveLinks(resolve(base, path));
+  // macOS gives the case that the file has now, which a move may be about to change.
+  const isRespelled = differInCaseOnly(basename(real), basename(path));
+  const isLink = isRespelled && lstatSync(resolve(base, path), { throwIfNoEntry: false })?.isSymbolicLink();
+  const inside = relativeWithin(root, isRespelled && !isLink ? join(dirname(real), basename(path)) : real);
   if (inside === undefined)
     throw new Failure(`${path} lies outside the project (${root}); run from its own project`);
   if (/(^|\/)\.git(\/|$)/i.test(inside)) throw new Failure(`${path} lies in .git, which no op changes`);

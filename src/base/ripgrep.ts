@@ -18,7 +18,7 @@ export async function ripgrep(
   args: string[],
   options: { encoding?: "latin1"; watch?: (chunk: Buffer) => void } = {},
 ): Promise<string> {
-  binary ??= platformFile("@vscode/ripgrep", "bin/rg");
+  binary ??= platformFile("@vscode/ripgrep", "bin/rg", "@vscode/ripgrep");
   const { code, stdout, stderr } = await run(binary, ["--no-config", "--no-messages", ...args], {
     cwd: folder,
     ...options,

@@ -1,11 +1,12 @@
 // The project as ops, toolchains and the gate see it: the disk, plus changes that are not written yet.
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildFiles, listBuildFiles } from "./build-files";
 import type { ChangeSet, FileChange, FileState } from "./change-set";
 import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
 import { attempt, Failure } from "./errors";
 import { decode, isText, readUserFile } from "./files";
+import { Spellings } from "./letter-case";
 import type { Range } from "./lines";
 import { isInRoots, projectPath, refuseIfOutside } from "./project";
 import { listFiles } from "./project-files";
@@ -26,6 +27,7 @@ interface Pending {
 
 /** Each file is read once, so that all who share it see the same bytes. */
 class Disk {
+  readonly spellings: Spellings;
   private readonly states = new Map<string, FileState | undefined>();
   private listing: Promise<string[]> | undefined;
   private others: Promise<BuildFiles> | undefined;
@@ -34,12 +36,19 @@ class Disk {
     readonly root: string,
     readonly roots?: readonly string[],
     private readonly maxBytes?: number,
-  ) {}
+  ) {
+    this.spellings = new Spellings(root);
+  }
+
+  /** A file is there only under its own spelling, so that a change of case is a move like any other. */
+  stats(path: string): Stats | undefined {
+    return this.spellings.of(path) === path ? attempt(() => statSync(join(this.root, path))) : undefined;
+  }
 
   state(path: string): FileState | undefined {
     if (!this.states.has(path)) {
       const absolute = join(this.root, path);
-      const stats = attempt(() => statSync(absolute));
+      const stats = this.stats(path);
       const bytes = stats && !stats.isDirectory() && readUserFile(absolute, path, this.maxBytes);
       this.states.set(path, bytes ? { bytes, mode: stats.mode & 0o7777 } : undefined);
     }
@@ -47,7 +56,8 @@ class Disk {
   }
 
   files(): Promise<string[]> {
-    this.listing ??= listFiles(this.root);
+    // Git goes on listing a file in its old case until the user stages the new one.
+    this.listing ??= listFiles(this.root).then((paths) => paths.map((path) => this.spellings.of(path)));
     return this.listing;
   }
 
@@ -72,6 +82,10 @@ export class Workspace {
 
   get root(): string {
     return this.disk.root;
+  }
+
+  get spellings(): Spellings {
+    return this.disk.spellings;
   }
 
   /** The same project without the pending changes. */
@@ -104,7 +118,7 @@ export class Workspace {
 
   exists(path: string): boolean {
     if (this.pending.has(path)) return this.state(path) !== undefined;
-    return attempt(() => statSync(this.absolute(path)).isFile()) ?? false;
+    return this.disk.stats(path)?.isFile() ?? false;
   }
 
   /** Undefined if there is no such file. */
@@ -163,6 +177,8 @@ export class Workspace {
   }
 
   private noSuchFile(path: string): Failure {
+    const spelled = this.spellings.of(path);
+    if (spelled !== path) return new Failure(`${path}: no such file; it is spelled ${spelled}`);
     const isFolder = attempt(() => statSync(this.absolute(path)).isDirectory());
     return new Failure(
       `${path}: ${isFolder ? "is a directory; name a file" : "no such file; check the path"}`,

@@ -19,6 +19,9 @@ export function refuseIfBlocked(workspace: Workspace): void {
   const removed = new Set(workspace.changed.filter((path) => !workspace.exists(path)));
   for (const path of workspace.changed) {
     if (removed.has(path) || workspace.original.exists(path)) continue;
+    const spelled = workspace.spellings.of(path);
+    if (spelled !== path && !removed.has(spelled))
+      throw new Failure(`${path} would replace ${spelled}, because this disk ignores case; name that file`);
     const file = foldersAbove(path).find((folder) => workspace.exists(folder));
     if (file) throw new Failure(`${path} cannot be made, because ${file} is a file; move that away first`);
     const isFolder = attempt(() => lstatSync(workspace.absolute(path)).isDirectory());

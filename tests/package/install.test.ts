@@ -61,12 +61,17 @@ describe.each([
     expect(await run(scratch, join(bin, "ast-lens"), "outline", path)).toBe(outline);
   });
 
-  it("ast-lens and outline are linked, and op is not", () => {
-    // A project also gets the commands of our dependencies.
-    expect(readdirSync(bin).filter((name) => /^(ast-lens|outline|op)$/.test(name))).toEqual([
-      "ast-lens",
-      "outline",
-    ]);
+  it("links only ast-lens and outline, so a project keeps its own tsc and pyright", () => {
+    expect(readdirSync(bin)).toEqual(["ast-lens", "outline"]);
+  });
+
+  it("the engines work where they were installed", async () => {
+    const dir = join(scratch, "project");
+    writeFile(join(dir, "a.ts"), "export function f(a: number) {\n  const b = a + 1;\n  return b;\n}\n");
+    writeFile(join(dir, "a.py"), "import os\n\nx = os.sep\n");
+    const op = (...args) => run(dir, join(bin, "ast-lens"), "op", ...args);
+    expect(await op("extract-function", "a.ts", "2-2", "next")).toContain("next(a: number)");
+    expect(await op("edit", "a.py", "--old", "sep", "--new", "linesep")).toContain("Accepted at level types");
   });
 
   it("the package holds every source that is not bundled", () => {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Failure } from "../../base/errors";
+import { quote } from "../../base/shell-words";
 import { toolchainOf } from "../../toolchains/registry";
 import { byToolchain } from "../by-toolchain";
 import { FILE, type Op, SYMBOL } from "../op";
@@ -54,7 +55,12 @@ export const moveFile: Op<{ from: string; to: string }> = {
     if (workspace.exists(to))
       throw new Failure(`${to} already exists; choose another path, or use move-symbol`);
     const mover = await moverBetween(from, to, "move-file");
-    return { target, isMechanical: true, ...(await mover.moveFile(context, from, to)) };
+    const { warnings = [], ...moved } = await mover.moveFile(context, from, to);
+    if (workspace.spellings.of(to) === from)
+      warnings.push(
+        `git does not notice a change of case on this disk; afterwards run git rm --cached ${quote(from)} and git add ${quote(to)}`,
+      );
+    return { target, isMechanical: true, ...moved, warnings };
   },
 };
 

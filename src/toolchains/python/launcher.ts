@@ -16,8 +16,10 @@ const files = new Map(entries);
 const real = { ...fs };
 
 const children = new Map();
+// A disk that ignores case has a file under a spelling that its folder does not list.
+const isListed = (path) => real.existsSync(path) && (!files.has(path) || real.readdirSync(dirname(path)).includes(basename(path)));
 for (const [file, text] of files)
-  for (let path = file; text !== null && !real.existsSync(path); path = dirname(path))
+  for (let path = file; text !== null && !isListed(path); path = dirname(path))
     children.set(dirname(path), (children.get(dirname(path)) ?? new Set()).add(basename(path)));
 const isAdded = (path) => children.get(dirname(path))?.has(basename(path));
 const INSTALLED = /\/(?:(?:site|dist)-packages|typeshed-fallback\/stubs\/[^/]+)\/(.+?)(?:\.pyi?)?$/;

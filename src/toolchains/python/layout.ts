@@ -2,14 +2,14 @@
 
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { packageFolder } from "../../base/platform-file";
+import { packageRoot } from "../../base/folders";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { python } from ".";
 import { addedPaths, configuredPaths } from "./search-paths";
 import { pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
 
-export const basedpyrightFolder: string = packageFolder("basedpyright");
+export const basedpyrightFolder: string = join(packageRoot, "dist/engines/basedpyright");
 export const typeshedFolder: string = join(basedpyrightFolder, "dist", "typeshed-fallback");
 export const standardModules: ReadonlySet<string> = new Set(
   readdirSync(join(typeshedFolder, "stdlib")).map((name) => posix.basename(name, ".pyi")),

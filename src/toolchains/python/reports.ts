@@ -39,7 +39,7 @@ const hashOf = (text: string): string => createHash("sha256").update(text).diges
 async function fileFor(context: Context, layout: Layout, environment: Environment): Promise<string> {
   const key = [
     BUILD_ID,
-    readFileSync(join(basedpyrightFolder, "package.json"), "utf8"),
+    readFileSync(join(basedpyrightFolder, "version.json"), "utf8"),
     environment.installation,
     await entriesOf(context.workspace, layout, environment),
   ];

@@ -1,5 +1,4 @@
 // TypeScript's API server, shown a workspace through a file-system layer so that nothing is written to disk.
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SourceFile } from "typescript/ast";
 import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
@@ -11,14 +10,13 @@ import type { Context } from "../toolchain";
 import { borrowedModulesOf } from "./borrowed-modules";
 
 function executable(): string {
-  const manifest = platformFile("typescript", "package.json", "@typescript/typescript");
+  const manifest = platformFile("@typescript/typescript", "package.json");
   return join(dirname(manifest), "lib", "tsc");
 }
 
 /** The API's own way to spawn has no time limit, and never answers after a crash. */
-async function connect(root: string): Promise<Resource & { api: API }> {
+async function connect(root: string, isCaseSensitive: boolean): Promise<Resource & { api: API }> {
   const command = executable();
-  const isCaseSensitive = !existsSync(join(dirname(command), "TSC"));
   const server = await LanguageServer.start({
     name: "TypeScript",
     command,
@@ -47,7 +45,11 @@ async function connect(root: string): Promise<Resource & { api: API }> {
 }
 
 export async function compilerOf({ workspace, session }: Context): Promise<API> {
-  return (await session.resource(`typescript ${workspace.root}`, () => connect(workspace.root))).api;
+  const { root, spellings, changed } = workspace;
+  // To see a file change its case, the compiler has to tell the two names apart.
+  const isCaseSensitive = !spellings.ignoresCase || changed.some((path) => spellings.of(path) !== path);
+  const key = `typescript ${isCaseSensitive} ${root}`;
+  return (await session.resource(key, () => connect(root, isCaseSensitive))).api;
 }
 
 export async function snapshotOf(context: Context, params: CreateSnapshotParams): Promise<Snapshot> {
