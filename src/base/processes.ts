@@ -3,10 +3,13 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { MissingTool } from "./errors";
+import { deniesSockets } from "./sandbox";
 import { TimedOut, timeLimitMs } from "./time-limit";
 
 /** Waits for descriptor 3 to close, as it does when the parent ends in any way, then kills the group. */
 const WITH_WATCHDOG = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
+/** Gives the program real pipes in place of Node's sockets, and keeps its exit code. */
+const WITH_PIPES = 'set -o pipefail; { "$@" < <(exec cat 2>&- 4>&-) 2>&1 >&4 4>&- | cat >&2; } 4>&1 | cat';
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 export interface ProcessOptions {
@@ -28,14 +31,39 @@ export interface Finished {
   stderr: string;
 }
 
+/** How to end each child that is running. */
+const running = new Set<() => void>();
+let cancellation: AbortSignal | undefined;
+
+/** If `signal` is aborted while `work` runs, every child ends, and `work` can start or hear from no other. */
+export async function cancelledBy<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  const stopAll = (): void => {
+    for (const stop of running) stop();
+  };
+  cancellation = signal;
+  signal.addEventListener("abort", stopAll);
+  try {
+    return await work();
+  } finally {
+    signal.removeEventListener("abort", stopAll);
+    cancellation = undefined;
+  }
+}
+
 export function start(command: string, args: readonly string[], { cwd, env }: ProcessOptions): Child {
-  const child = spawn("/bin/sh", ["-c", WITH_WATCHDOG, "sh", command, ...args], {
+  cancellation?.throwIfAborted();
+  const relay = deniesSockets() ? ["bash", "-c", WITH_PIPES, "bash"] : [];
+  const child = spawn("/bin/sh", ["-c", WITH_WATCHDOG, "sh", ...relay, command, ...args], {
     cwd,
     env: { ...process.env, PWD: cwd, ...env },
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
-  const stop = (): void => void child.stdio[3]?.destroy();
+  const stop = (): void => {
+    running.delete(stop);
+    child.stdio[3]?.destroy();
+  };
+  running.add(stop);
   child.on("exit", stop);
   child.stdin.on("error", () => {});
   return { process: child, stop };
@@ -49,6 +77,7 @@ export async function run(
   options: ProcessOptions & { input?: string; encoding?: "latin1"; watch?: (chunk: Buffer) => void },
 ): Promise<Finished> {
   const { process: child, stop } = start(command, args, options);
+  const signal = cancellation;
   let problem: unknown;
   const fail = (error: unknown): void => {
     problem ??= error;
@@ -75,6 +104,7 @@ export async function run(
   child.stdin.end(options.input);
   const [code] = await once(child, "close").finally(() => clearTimeout(timer));
   if (problem) throw problem;
+  signal?.throwIfAborted();
   return {
     code,
     stdout: Buffer.concat(stdout).toString(options.encoding),

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Exit, Failure, messageOf } from "../base/errors";
 import { headOf } from "../base/git";
 import { withLock } from "../base/lock";
+import { howToGetAccess } from "../base/sandbox";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
 import { gate, type Verdict } from "../gate/gate";
@@ -37,16 +38,7 @@ export interface Plan extends Proposal {
   id?: string | null;
 }
 
-const MAKE_ROOM = "make room on the disk";
-// Codex's sandbox, for one, makes .git and the state folder read-only.
-const GET_ACCESS = "make that folder writable, or in a sandbox, ask to run this command outside it";
-const REMEDIES: Record<string, string> = {
-  ENOSPC: MAKE_ROOM,
-  EDQUOT: MAKE_ROOM,
-  EROFS: GET_ACCESS,
-  EACCES: GET_ACCESS,
-  EPERM: GET_ACCESS,
-};
+const NO_ACCESS = /^(EROFS|EACCES|EPERM)$/;
 
 const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
 
@@ -56,8 +48,12 @@ function withRemedy(error: unknown): unknown {
   if (!/^E[A-Z]+$/.test(code)) return error;
   // Node's recursive mkdir reports a read-only file system so.
   if (code === "ENOENT" && syscall === "mkdir")
-    return new Failure(`nothing was written: cannot create ${path}; ${GET_ACCESS}`);
-  const remedy = REMEDIES[code] ?? "correct that and run the command again";
+    return new Failure(`nothing was written: cannot create ${path}; ${howToGetAccess()}`);
+  const remedy = /^(ENOSPC|EDQUOT)$/.test(code)
+    ? "make room on the disk"
+    : NO_ACCESS.test(code)
+      ? howToGetAccess()
+      : "correct that and run the command again";
   return new Failure(`nothing was written: ${messageOf(error)}; ${remedy}`);
 }
 

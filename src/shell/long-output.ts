@@ -1,8 +1,9 @@
 // A long output on its way out: all of it to a log, and the shortened form to the reader.
 import { attempt } from "../base/errors";
+import { howToGetAccess, isInCodexSandbox } from "../base/sandbox";
 import { asksForData, loadFilters } from "./filters";
 import { LineSplitter } from "./line-splitter";
-import { Log } from "./logs";
+import { Log, logPath } from "./logs";
 import { Shortener } from "./shortener";
 
 export type Stream = 1 | 2;
@@ -30,7 +31,10 @@ export async function shortening(
   write: Write,
 ): Promise<Sink | undefined> {
   const { all, faults } = await loadFilters(cwd);
-  const log = start.includes(0) || asksForData(all, command) ? undefined : attempt(() => new Log());
+  if (start.includes(0) || asksForData(all, command)) return undefined;
+  const log = attempt(() => new Log());
+  if (!log && isInCodexSandbox())
+    write(2, Buffer.from(`ast-lens: not shortened, as ${logPath("")} is read-only; ${howToGetAccess()}\n`));
   if (!log) return undefined;
   let printed = faults.map((fault) => `[ast-lens left out a filter: ${fault}]\n`).join("");
   const shortener = new Shortener(all, command, (line) => {

@@ -1,6 +1,7 @@
 // Each task has a tmux server of its own, so it gets its starter's environment, and no user's config or session.
-import { Failure } from "../base/errors";
+import { Exit, Failure } from "../base/errors";
 import { requireTool, run } from "../base/processes";
+import { deniesSockets } from "../base/sandbox";
 
 const COLUMNS = "200";
 const ROWS = "50";
@@ -21,7 +22,14 @@ while [ $((tries += 1)) -le 100 ] && [ "$("$ast_lens_tmux" -S socket display -p 
 const tmuxPath = (): string =>
   requireTool("tmux", "install it with your package manager, such as apt or brew");
 
-export const requireTmux = (): void => void tmuxPath();
+export function requireTmux(): void {
+  if (deniesSockets())
+    throw new Failure(
+      "Codex's sandbox denies tmux its socket; ask to run this command outside it",
+      Exit.missingTool,
+    );
+  tmuxPath();
+}
 
 /** Undefined if the server has gone. The socket's path is relative, as an absolute one may be too long. */
 export async function tmux(folder: string, args: string[], input?: string): Promise<string | undefined> {

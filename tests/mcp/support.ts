@@ -4,10 +4,13 @@ import { onTestFinished } from "vitest";
 import { serve } from "../../src/mcp/server";
 
 /** Connects the SDK's client. `roots` are folders, and may change. */
-export async function clientOn(transport, roots) {
+export async function clientOn(transport, roots, version) {
   const client = new Client(
     { name: "test", version: "1" },
-    { capabilities: roots ? { roots: { listChanged: true } } : {} },
+    {
+      capabilities: roots ? { roots: { listChanged: true } } : {},
+      versionNegotiation: { mode: version ? { pin: version } : "legacy" },
+    },
   );
   if (roots)
     client.setRequestHandler("roots/list", () => ({
@@ -27,10 +30,10 @@ export async function clientOn(transport, roots) {
 }
 
 /** A server in this process, which ends with the test. */
-export async function connect(cwd, roots) {
+export async function connect(cwd, roots, version) {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const served = serve(cwd, theirs);
-  const mcp = await clientOn(ours, roots);
+  const mcp = await clientOn(ours, roots, version);
   onTestFinished(async () => {
     await mcp.client.close();
     await served;

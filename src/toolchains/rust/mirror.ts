@@ -12,7 +12,7 @@ import { cacheFolder, makePrivateFolder } from "../../base/folders";
 import { readJson } from "../../base/json";
 import { withLock } from "../../base/lock";
 import { relativeWithin, resolveLinks } from "../../base/project";
-import { makeScratchFolder, type ScratchFolder } from "../../base/scratch";
+import { makeScratchFolder, type ScratchFolder, withScratchFolder } from "../../base/scratch";
 import type { Workspace } from "../../base/workspace";
 import { CARGO_SETTINGS, type FileEntry, isFile, Listing } from "./mirror-entries";
 
@@ -270,8 +270,21 @@ async function evict(mirrors: string, home: string): Promise<void> {
 
 /** Runs `work` alone with the project's mirror, which shows `workspace`. */
 export async function withMirror<T>(workspace: Workspace, work: (mirror: Mirror) => Promise<T>): Promise<T> {
-  const mirrors = fs.realpathSync.native(makePrivateFolder(join(cacheFolder(), "rust", "mirrors")));
-  fs.writeFileSync(join(mirrors, "..", "CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
+  const mirrors = attempt(() => {
+    const folder = fs.realpathSync.native(makePrivateFolder(join(cacheFolder(), "rust", "mirrors")));
+    fs.writeFileSync(join(folder, "..", "CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
+    return folder;
+  });
+  // Without a writable cache, as in a sandbox, each build is a cold one.
+  if (!mirrors) return withScratchFolder("rust", (folder) => withMirrorIn(folder, workspace, work));
+  return withMirrorIn(mirrors, workspace, work);
+}
+
+async function withMirrorIn<T>(
+  mirrors: string,
+  workspace: Workspace,
+  work: (mirror: Mirror) => Promise<T>,
+): Promise<T> {
   const home = join(mirrors, fingerprint(workspace.root));
   await evict(mirrors, home);
   return withLock(lockOf(home), async () => {
