@@ -2,9 +2,9 @@ description: "Docker: build steps, the error report and failed containers, witho
 commands: ['^(docker|podman|docker-compose)\b']
 data:
   - '^(docker|podman) (\w+ )?(inspect|config|save|export)\b'
-  - '^(docker|podman)[ -]compose (-\S+ (\S+ )?)*config\b'
+  - '^(docker|podman)-compose config\b'
   - '^(docker|podman) .*--format\b'
-keep: ['^#\d+ (ERROR|WARN): ', '   ((Exited|Restarting) \((?!0\))-?\d+\) |Up [^(]+\(unhealthy\)|Dead   )']
+keep: ['^#\d+ (ERROR|WARN): ', '   ((Exited|Restarting) \((?!0\))-?\d+\) |Up [^(]+\((unhealthy|health: starting|Paused)\)|(Dead|Created)   )']
 sections:
   - { from: '^(------$|\S*(Docker|Container)file\S*:\d+$|ERROR: failed to )', until: '^#\d+ ' }
 drop:

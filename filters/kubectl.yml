@@ -5,7 +5,9 @@ keep:
   - '^(Error from server|error: )'
   # A pod's status can be any reason, so it goes by READY: columns are three spaces apart or more.
   - '   (\d+)/(?!\1 )\d+ {3,}(?! |Completed )'
-  - '   (Pending|NotReady|Terminating|Unknown|Failed|Lost|Warning)(,SchedulingDisabled)?   '
+  # A daemon set's or replica set's DESIRED, CURRENT and READY.
+  - '^(\S+ {3,}){1,2}(\d+) {3,}\d+ {3,}(?!\2 )\d+ {3,}'
+  - '   (Pending|NotReady|Terminating|Unknown|Failed|Lost|Warning|False|Degraded)(,SchedulingDisabled)?   '
 plain: ['\s(Running|Completed)\s{2}', ' (unchanged|configured|created)$']
 head: 60
 tail: 40

@@ -16,6 +16,10 @@ export const GENERAL = "general";
 const LAUNCHER =
   /^(\w+=\S*|env|time|nice|sudo|timeout \S+|(npx|bunx|uvx)( -\S+)*|(npm|pnpm|yarn|bundle) exec( --)?|(uv|poetry|pipenv) run|python[\d.]* -m|(ba|z)?sh -l?c) /;
 
+/** As in `docker compose config`. */
+const SUBCOMMAND_WORDS = 2;
+const MAX_READINGS = 256;
+
 interface Filters {
   all: Filter[];
   /** One line for each file that could not be read. */
@@ -59,7 +63,7 @@ export async function loadFilters(cwd: string): Promise<Filters> {
 
 /** Each command of a line such as `cd web && npx vitest`, from its program's bare name on. */
 function commandsIn(line: string): string[] {
-  return line.split(/&&|\|\|?|[;\n]/).map((part) => {
+  return line.split(/&&|\|\|?|[;\n]/).flatMap((part) => {
     let command = part
       .replace(/["'()]/g, "")
       .trim()
@@ -68,8 +72,30 @@ function commandsIn(line: string): string[] {
       before = command;
       command = command.replace(/^[^\s=]*\/(?=[^\s/])/, "").replace(LAUNCHER, "");
     }
-    return command;
+    return [command, ...withoutGlobalFlags(command)];
   });
+}
+
+/**
+ * The command without the flags that stand before and between its first words, as `gh -R o/r pr diff` gives
+ * `gh pr diff`. Only the tool knows which flags take a value, so there is one result for each way to read them.
+ */
+function withoutGlobalFlags(command: string): string[] {
+  const [program = "", ...words] = command.split(" ");
+  const found: string[] = [];
+  const read = (taken: string[], at: number): void => {
+    const word = words[at];
+    if (found.length >= MAX_READINGS) return;
+    if (taken.length && at > taken.length) found.push([program, ...taken, ...words.slice(at)].join(" "));
+    if (word === undefined || word === "--" || taken.length === SUBCOMMAND_WORDS) return;
+    if (!word.startsWith("-")) read([...taken, word], at + 1);
+    else {
+      if (!word.includes("=") && !words[at + 1]?.startsWith("-")) read(taken, at + 2);
+      read(taken, at + 1);
+    }
+  };
+  read([], 0);
+  return found;
 }
 
 /** Whether some part of the line asks for its output as data, which must stay whole. */

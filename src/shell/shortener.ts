@@ -14,6 +14,10 @@ const [MAX_GUESSED_ERRORS, MAX_KEPT_LINES] = [200, 5000];
 /** So few lines cost no more than the note that they were cut. */
 const MAX_UNCUT_LINES = 2;
 
+/** What Compose (`web-1  | `), `kubectl logs --prefix` (`[pod/web/app] `) and `--timestamps` put before each line. */
+const LABEL = /^([A-Za-z][\w.-]* +\| |\[[^\]\s]+\] )?(?:\d{4}-\d\d-\d\dT\S+ )?/;
+const MAX_LABELS = 100;
+
 interface Line {
   number: number;
   text: string;
@@ -34,6 +38,7 @@ export class Shortener {
   private readonly verdicts = new Verdicts((line) => this.take(line));
   /** By stream: the summary on one may overtake the failures on the other. */
   private readonly sectionEnds: (RegExp | undefined)[] = [];
+  private readonly labelledEnds = new Map<string, RegExp | undefined>();
   private readonly counts = { kept: 0, guessed: 0, ordinary: 0, following: 0 };
   /** The tail so far. A line's fate is settled when it leaves. */
   private readonly recent = new Queue<Line>();
@@ -109,9 +114,21 @@ export class Shortener {
     if (!sectionEnds[stream] && rules.opens.test(text)) sectionEnds[stream] = rules.endOfSection(text);
     if (rules.keep.test(text)) return "kept";
     if (rules.mute.test(text)) return "muted";
-    if (sectionEnds[stream]) return "kept";
+    if (sectionEnds[stream] || this.isInLabelledSection(text)) return "kept";
     if (rules.drop.test(text)) return "noise";
     return rules.guess.test(text) && !rules.plain.test(text) ? "error" : "ordinary";
+  }
+
+  /** The lines of several services are mixed, so each has its own section. */
+  private isInLabelledSection(text: string): boolean {
+    const { labelledEnds, rules } = this;
+    const [prefix, label = ""] = LABEL.exec(text) ?? [];
+    if (!prefix) return false;
+    const rest = text.slice(prefix.length);
+    if (labelledEnds.get(label)?.test(rest)) labelledEnds.delete(label);
+    if (!labelledEnds.has(label) && labelledEnds.size < MAX_LABELS && rules.opens.test(rest))
+      labelledEnds.set(label, rules.endOfSection(rest));
+    return labelledEnds.has(label);
   }
 
   private settle(line: Line): void {

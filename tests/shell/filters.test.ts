@@ -180,7 +180,59 @@ test.each([
   ["docker compose -f a.yml config", true],
   ["kubectl get --raw /metrics", true],
   ["gh pr diff 1", true],
+  ["gh -R o/r pr diff", true],
+  ["gh pr --repo o/r view 1", true],
+  ["docker --context c inspect a", true],
+  ["docker -D --host=h compose -p shop -f a.yml --dry-run config", true],
+  ["docker-compose -f a.yml config", true],
+  ["git --git-dir a/.git diff", true],
+  ["cargo --locked metadata", true],
+  ["go -C tools list ./...", true],
+  ["pnpm --filter web ls", true],
+  ["gh -R o/r pr checks", false],
+  ["docker --context c build .", false],
   ["git log", false],
   ["git commit -m 'show a diff'", false],
   ["npm audit fix", false],
 ])("%s is data: %s", (command, isData) => expect(asksForData(all, command)).toBe(isData));
+
+const upTo = (count) => [...Array(count).keys()];
+const shortened = (command, lines) => outputFor(all, { command, input: lines.join("\n"), output: "" });
+const around = (row, middle) => [...upTo(150).map(row), ...middle, ...upTo(150).map((n) => row(n + 150))];
+
+test.each([
+  [
+    "a deployment",
+    (n) => `app-${n}   3/3     3            3           5d`,
+    "cart   1/3     3            1           5d",
+  ],
+  [
+    "a daemon set",
+    (n) => `ns   app-${n}   4   4   4   4   4   <none>   5d`,
+    "ns   cart   4   4   2   4   2   <none>   5d",
+  ],
+  ["a certificate", (n) => `app-${n}   True    tls   5d`, "cart   False   tls   5d"],
+])("kubectl keeps %s that is not ready, and only that", (_, row, notReady) => {
+  const short = shortened("kubectl --context c get all", around(row, [notReady]));
+  expect(short).toContain(notReady);
+  expect(short).not.toContain("app-140");
+});
+
+test.each([
+  ["docker compose logs", "web-1  | ", "db-1   | "],
+  ["docker compose logs -t", "web-1  | 2026-01-02T10:00:00.1Z ", "db-1   | 2026-01-02T10:00:00.1Z "],
+  ["kubectl logs -l app=shop --prefix", "[pod/web/app] ", "[pod/db/app] "],
+])("%s keeps a traceback that another service's lines interrupt", (command, web, db) => {
+  const frames = upTo(8).flatMap((n) => [
+    `${web}  File "step${n}.py", line 3, in run`,
+    `${web}    go_${n}()`,
+  ]);
+  const traceback = [`${web}Traceback (most recent call last):`, ...frames, `${web}KeyError: 'sku'`];
+  const mixed = traceback.toSpliced(4, 0, `${db}checkpoint complete`);
+  const short = shortened(
+    command,
+    around((n) => `${web}GET /item/${n} 200`, mixed),
+  );
+  for (const line of traceback) expect(short).toContain(line);
+  expect(short).not.toContain("/item/200 ");
+});
