@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
-import { type AgentRequest, agentInstallers, uninstallAgent } from "../install/agents";
+import { type AgentInstaller, type AgentRequest, agentInstallers, uninstallAgent } from "../install/agents";
 import { chooseClients } from "../install/choose-clients";
 import { type CityRequest, installInCity, uninstallFromCity } from "../install/gas-city";
 import { applySetup, type Setup, setupText } from "../install/setup";
@@ -16,6 +16,7 @@ interface Where {
   user?: boolean;
   mode?: "replace" | "prepend";
   compressOutput?: boolean;
+  sandboxWrites?: boolean;
   dryRun?: boolean;
   noReload?: boolean;
   purge?: boolean;
@@ -35,23 +36,34 @@ const WHERE: Parameter[] = [
   { name: "dryRun", type: "flag", help: "show the changes as a diff, and make none" },
 ];
 
-const agentRequest = ({ user, mode, compressOutput }: Where, cwd: string): AgentRequest => ({
+const agentRequest = ({ user, mode, compressOutput, sandboxWrites }: Where, cwd: string): AgentRequest => ({
   cwd,
   isForUser: user === true,
   mode: mode ?? "replace",
   compressOutput,
+  sandboxWrites,
 });
+
+const SANDBOX_QUESTION =
+  "Let ops and run write their lock, undo history and logs from within Codex's sandbox? (y/N) ";
+
+async function agentSetup(name: string, request: AgentRequest, ask: Context["ask"]): Promise<Setup> {
+  const sandboxWrites =
+    name === "codex" && (request.sandboxWrites ?? /^y/i.test((await ask?.(SANDBOX_QUESTION)) ?? ""));
+  return (agentInstallers[name] as AgentInstaller).install({ ...request, sandboxWrites });
+}
 
 /** One setup for them all, so that one bad config changes nothing. */
 async function chosenSetup(args: Where, { cwd, ask }: Context): Promise<Setup> {
   const request = agentRequest(args, cwd);
   const setups: Setup[] = [];
   for (const name of await chooseClients(request.isForUser, ask))
-    setups.push((await agentInstallers[name]?.install(request)) as Setup);
+    setups.push(await agentSetup(name, request, ask));
   return {
     edits: setups.flatMap(({ edits }) => edits),
     links: setups.flatMap(({ links }) => links),
     notes: setups.flatMap(({ notes }) => notes),
+    finish: async () => (await Promise.all(setups.map(({ finish }) => finish?.() ?? []))).flat(),
   };
 }
 
@@ -62,6 +74,7 @@ function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: strin
   if (agent ? city !== undefined : user || mode)
     throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
   if (!agent && args.compressOutput) throw new Failure("--compress-output goes with --agent");
+  if (agent !== "codex" && args.sandboxWrites) throw new Failure("--sandbox-writes goes with --agent codex");
   if (agent) return { name: agent, agent: agentRequest(args, cwd) };
   return {
     city: { rig, city: city === undefined ? undefined : resolve(cwd, city), cwd, reload: !noReload },
@@ -100,14 +113,19 @@ export const install: Command<Where> = {
       type: "flag",
       help: "with --agent: also shorten the results of its shell commands, as run does",
     },
+    {
+      name: "sandboxWrites",
+      type: "flag",
+      help: "with --agent codex: let ops and run write their few folders from within its sandbox",
+    },
   ],
   async run(args, context) {
     if ((args.agent ?? args.rig ?? args.town ?? args.city) === undefined)
       return carryOut(await chosenSetup(args, context), args, context);
     const request = requestOf(args, context.cwd);
     const setup =
-      "city" in request ? installInCity(request.city) : agentInstallers[request.name]?.install(request.agent);
-    return carryOut((await setup) as Setup, args, context);
+      "city" in request ? installInCity(request.city) : agentSetup(request.name, request.agent, context.ask);
+    return carryOut(await setup, args, context);
   },
 };
 

@@ -4,6 +4,7 @@ import { attempt } from "../base/errors";
 import { claude } from "./claude";
 import { codex } from "./codex";
 import { gemini } from "./gemini";
+import { copilot, cursor } from "./mcp-client";
 import { opencode } from "./opencode";
 import { pi } from "./pi";
 import type { LinkEdit, Setup } from "./setup";
@@ -15,6 +16,8 @@ export interface AgentRequest {
   mode: "replace" | "prepend";
   /** The hook also shortens the results of shell commands. */
   compressOutput?: boolean;
+  /** Lets ops and `run` write their few folders from within the client's sandbox. */
+  sandboxWrites?: boolean;
 }
 
 export type Scope = Pick<AgentRequest, "cwd" | "isForUser">;
@@ -36,12 +39,23 @@ export interface HookProbe {
 }
 
 export interface AgentInstaller {
-  probe: HookProbe;
+  /** Unset for a client without a hook. */
+  probe?: HookProbe;
+  /** The client's command, if that is not its name. */
+  program?: string;
   install(request: AgentRequest): Promise<Setup>;
   uninstall(request: AgentRequest): Promise<Setup>;
 }
 
-export const agentInstallers: Record<string, AgentInstaller> = { claude, codex, gemini, opencode, pi };
+export const agentInstallers: Record<string, AgentInstaller> = {
+  claude,
+  codex,
+  gemini,
+  opencode,
+  pi,
+  cursor,
+  copilot,
+};
 
 const realFolderOf = ({ path }: LinkEdit): string | undefined => attempt(() => realpathSync(dirname(path)));
 

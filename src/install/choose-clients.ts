@@ -8,7 +8,7 @@ type Ask = (question: string) => Promise<string | undefined>;
 
 export async function chooseClients(isForUser: boolean, ask: Ask | undefined): Promise<string[]> {
   const known = Object.keys(agentInstallers).sort();
-  const found = known.filter((name) => findTools(name).length);
+  const found = known.filter((name) => findTools(agentInstallers[name]?.program ?? name).length);
   if (!found.length)
     throw new Failure(
       `found none of ${known.join(", ")} on PATH; say where, with one of --agent NAME, --rig NAME and --town`,

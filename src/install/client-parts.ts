@@ -16,7 +16,7 @@ export const HOOK = "hooks/outline-on-read.sh";
 export const SHELL_FLAG = "--compress-output";
 
 /** Where the package lies in the project, as in node_modules, the settings work in every clone. */
-const packageInProject = ({ cwd, isForUser }: AgentRequest): string | undefined =>
+export const packageInProject = ({ cwd, isForUser }: AgentRequest): string | undefined =>
   isForUser ? undefined : relativeWithin(projectRoot(cwd), packageRoot);
 
 /** How something in `folder` names a file of the package. */

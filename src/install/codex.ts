@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { attempt } from "../base/errors";
 import { projectRoot } from "../base/project";
 import { literal } from "../base/shell-words";
+import { allowWrites, withdrawWrites } from "./codex-sandbox";
 import { type HookInstaller, installerOf } from "./hook-client";
 
 const TRUST = "start Codex, open /hooks and trust the ast-lens hooks";
@@ -13,12 +14,13 @@ const TOOLS = "^(Bash|apply_patch)$";
 
 const userFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
 
+const userConfig = (): string => join(userFolder(), "config.toml");
+
 /** Codex keys its record by file and event. Whether the recorded hash is still the hook's, only Codex knows. */
 const wasReviewed = (path: string): boolean =>
-  attempt(() => readFileSync(join(userFolder(), "config.toml"), "utf8").includes(`${path}:post_tool_use:`)) ??
-  false;
+  attempt(() => readFileSync(userConfig(), "utf8").includes(`${path}:post_tool_use:`)) ?? false;
 
-export const codex: HookInstaller = installerOf({
+const hooks: HookInstaller = installerOf({
   name: "codex",
   hooksFile: ({ cwd, isForUser }) =>
     join(isForUser ? userFolder() : join(projectRoot(cwd), ".codex"), "hooks.json"),
@@ -58,3 +60,22 @@ export const codex: HookInstaller = installerOf({
     };
   },
 });
+
+export const codex: HookInstaller = {
+  ...hooks,
+  async install(request) {
+    const setup = await hooks.install(request);
+    if (!request.sandboxWrites) {
+      const offer =
+        "in Codex's default sandbox, ops and run need a few more writable folders; --sandbox-writes adds them";
+      return { ...setup, notes: [...setup.notes, offer] };
+    }
+    const { edits, finish } = allowWrites(userConfig(), request.cwd);
+    return { ...setup, edits: [...setup.edits, ...edits], finish };
+  },
+  async uninstall(request) {
+    const setup = await hooks.uninstall(request);
+    const edits = withdrawWrites(userConfig(), request.isForUser ? undefined : request.cwd);
+    return { ...setup, edits: [...setup.edits, ...edits] };
+  },
+};

@@ -77,3 +77,19 @@ test("links in a skills folder that clients share go with the last of them", asy
   await astLens(dir, "uninstall", "--agent", "codex");
   expect(existsSync(join(dir, ".codex/skills/symbolic-edits"))).toBe(false);
 });
+
+test("Codex's writable roots are offered, and the shared ones go with the last project", async () => {
+  const config = '# Mine\n[sandbox_workspace_write]\nwritable_roots = ["/mine"]\n';
+  writeFiles(home, { ".codex/config.toml": config });
+  const [first, second] = [gitProject(), gitProject()];
+  expect((await astLens(first, "install", "--agent", "codex")).stdout).toContain("--sandbox-writes");
+  expect(read(home, ".codex/config.toml")).toBe(config);
+
+  for (const dir of [first, second]) await astLens(dir, "install", "--agent", "codex", "--sandbox-writes");
+  expect(existsSync(join(first, ".git/ast-lens"))).toBe(true);
+  await astLens(first, "uninstall", "--agent", "codex");
+  const left = read(home, ".codex/config.toml");
+  expect([first, second, "/history"].map((part) => left.includes(part))).toEqual([false, true, true]);
+  await astLens(second, "uninstall", "--agent", "codex");
+  expect(read(home, ".codex/config.toml")).toBe(config);
+});

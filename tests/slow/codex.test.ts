@@ -53,20 +53,21 @@ test("two installs give one outline, in the command's own folder, and a cut outp
   await install();
   await trustHooks(box);
   box.file("sub/a.ts", longModule(31));
-  const [nested, first, cut, denied, shown, locked] = await play([
+  const [nested, first, cut, denied, shown, locked, unshortened] = await play([
     shell("nl -ba a.ts", { workdir: join(box.project, "sub") }),
     shell("cat a.ts", { max_output_tokens: 200 }),
     shell("cat a.ts", { max_output_tokens: 200 }),
     overwrite,
     shell(`'${AST_LENS}' outline a.ts`),
     shell(`'${AST_LENS}' op delete-symbol! a.ts step0 --now`),
+    shell(`'${AST_LENS}' run -- seq 1000`),
   ]);
   expect(nested.match(/\d+ decls/g)).toEqual(["31 decls"]);
   expect(first).toMatch(OUTLINE);
   expect(cut).toContain("tokens truncated");
   expect(denied).toMatch(/not L\d\d?–360/);
   expect(shown).toContain("30 decls");
-  expect(locked).toContain("in a sandbox, ask to run this command outside it");
+  for (const text of [locked, unshortened]) expect(text).toContain("install --agent codex --sandbox-writes");
   expect(readFileSync(join(box.project, "a.ts"), "utf8")).toBe(SOURCE);
 });
 
@@ -88,4 +89,32 @@ test("a session in a Gas City gets the hook from the user's settings", async () 
   await enterCity(box, "codex");
   await trustHooks(box);
   expect((await play([shell("cat a.ts")]))[0]).toMatch(OUTLINE);
+});
+
+test("in the default sandbox, once it may write, ops rename in Python and TypeScript, and run shortens", async () => {
+  await install("--sandbox-writes");
+  box.file("ledger.py", "def post():\n    pass\n");
+  box.file("shop.py", "from ledger import post\n\npost()\n");
+  box.file("b.ts", 'import { step0 } from "./a";\nexport const first = step0;\n');
+  const wait = { yield_time_ms: 30_000 };
+  const [python, script, rejected, matched, shortened, background] = await play(
+    [
+      "op rename-symbol! ledger.py post record --now",
+      "op rename-symbol! a.ts step0 begin --now",
+      "op edit! shop.py --old 'record()' --new 'record(1)' --now",
+      "op rewrite! b.ts --pattern 'const first = $A;' --to 'const second = $A;' --now",
+      "run -- seq 5000",
+      "run --background -- sleep 1",
+    ].map((command) => shell(`'${AST_LENS}' ${command}`, wait)),
+    // As by default. The driver takes the temporary folders out.
+    "--config=sandbox_workspace_write.exclude_tmpdir_env_var=false",
+  );
+  for (const text of [python, script, matched]) expect(text).toMatch(/exited with code 0/);
+  expect(rejected).toContain("Rejected");
+  expect(["shop.py", "b.ts"].map((name) => readFileSync(join(box.project, name), "utf8"))).toEqual([
+    "from ledger import record\n\nrecord()\n",
+    'import { begin } from "./a";\nexport const second = begin;\n',
+  ]);
+  expect(shortened).toContain("ast-lens log ");
+  expect(background).toContain("denies tmux its socket");
 });

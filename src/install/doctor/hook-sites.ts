@@ -29,7 +29,7 @@ export interface Site {
 function settingsSites(cwd: string): Site[] {
   return Object.entries(agentInstallers).flatMap(([client, { probe, install }]) =>
     [false, true].flatMap((isForUser) =>
-      probe.paths({ cwd, isForUser }).map((path) => ({
+      (probe?.paths({ cwd, isForUser }) ?? []).map((path) => ({
         client,
         path,
         project: projectRoot(cwd),

@@ -5,7 +5,7 @@ import { attempt, Failure } from "../../base/errors";
 import { decode, readUserFile } from "../../base/files";
 import { packageRoot } from "../../base/folders";
 import { folderHolding } from "../../base/project";
-import { type KeyPath, parseToml, valueAt } from "./toml-document";
+import { type KeyPath, parseToml, valueAt } from "../toml/document";
 
 export const BINDING = "ast-lens";
 

@@ -2,8 +2,8 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { attempt } from "../../base/errors";
+import { valueAt } from "../toml/document";
 import { type City, type Rig, readConfig, stringAt } from "./city";
-import { valueAt } from "./toml-document";
 
 export interface ConfigTable {
   table: object;

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { packageRoot } from "../../base/folders";
 import { TRUST_NOTE } from "../codex";
 import { type ConfigEdit, installEdit, type Setup, uninstallEdit } from "../setup";
+import { valueAt } from "../toml/document";
+import { withElement, without, withoutElement, withTable } from "../toml/edits";
 import { BINDING, type City, findCity, listAt, readCity, rigNamed, sourceOf } from "./city";
 import { checkAndReload } from "./gc";
 import { linkToPackage, PACK_PATH, PACKAGE_PATH, removeRuntimeFolder } from "./pack-folders";
-import { valueAt } from "./toml-document";
-import { withElement, without, withoutElement, withTable } from "./toml-edits";
 import { importsIn, wiringOf, withSmallPack } from "./wiring";
 
 export interface CityRequest {

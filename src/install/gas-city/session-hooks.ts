@@ -9,10 +9,10 @@ import { codex } from "../codex";
 import { gemini } from "../gemini";
 import { type Hooks, hooksRunning, type Owns, withOurHooks, withoutOurHooks } from "../hook-entries";
 import { type ConfigEdit, installEdit, uninstallEdit } from "../setup";
+import { valueAt } from "../toml/document";
 import { type City, stringAt } from "./city";
 import { configTables } from "./config-tables";
 import { PACKAGE_PATH } from "./pack-folders";
-import { valueAt } from "./toml-document";
 
 export const MARKER_FILE = "ast-lens-pack";
 

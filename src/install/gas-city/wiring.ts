@@ -1,12 +1,12 @@
 // All that follows from a city's imports of the pack: its folders, the hook's entries, and clean work folders.
 import { join } from "node:path";
 import type { Setup } from "../setup";
+import { withString } from "../toml/edits";
 import { type City, importsOfPack, type Place, type Rig, sourceOf } from "./city";
 import { excludeEdits } from "./git-excludes";
 import { linkRemoval, PACK_PATH, PACKAGE_PATH, packCopy, packCopyRemoval } from "./pack-folders";
 import { cleaningOf, skillLinks } from "./projections";
 import { sessionHookEdit, sessionHookRemoval, sessionHooks } from "./session-hooks";
-import { withString } from "./toml-edits";
 import { workFolders } from "./work-folders";
 
 /** Where the pack is imported once the command is done. */

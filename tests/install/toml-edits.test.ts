@@ -1,6 +1,6 @@
 import { parse } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { withElement, without, withoutElement, withTable } from "../../src/install/gas-city/toml-edits";
+import { withElement, without, withoutElement, withTable } from "../../src/install/toml/edits";
 
 const RIG = ["rigs", 0, "imports", "ast-lens"];
 const TOWN = ["imports", "ast-lens"];

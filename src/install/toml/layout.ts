@@ -2,7 +2,7 @@
 import type { AST } from "toml-eslint-parser";
 import { lineEndingOf, type TextEdit } from "../../base/edits";
 import { indentAt, lineStart } from "../../syntax/indentation";
-import type { Item, TomlDocument } from "./toml-document";
+import type { Item, TomlDocument } from "./document";
 
 type List = AST.TOMLArray | AST.TOMLInlineTable;
 

@@ -11,8 +11,8 @@ import {
   startsWith,
   type TomlDocument,
   valueAt,
-} from "./toml-document";
-import { cutItem, insertBlock, insertLines, insertMember, lineEnd } from "./toml-layout";
+} from "./document";
+import { cutItem, insertBlock, insertLines, insertMember, lineEnd } from "./layout";
 
 /** Tells a table or list that we made, and so remove, from an empty one of the user's. */
 const MARK = " # added by ast-lens";
