@@ -4,22 +4,13 @@ import { basename, delimiter, join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Change, Clone } from "../history/clone";
 import { drawParts } from "../history/parts";
+import { type Result, Results } from "../history/results";
 import { opCommand } from "../lib/op";
 import { run, tryRun } from "../lib/process";
 import { createScratch, type Scratch } from "../lib/scratch";
-import { median } from "../lib/stats";
-import { printTable } from "../lib/table";
 
 const USAGE =
-  "history CLONE 'BUILD' [--install CMD] [--test CMD] [--commits N] [--parts N] [--runs installed,parts,bare] [--only REGEX]";
-const OUTCOMES = ["written", "rejected", "exit 4", "failed"] as const;
-
-interface Result {
-  outcome: (typeof OUTCOMES)[number];
-  level?: string;
-  notes: string[];
-  seconds: number;
-}
+  "history CLONE 'BUILD' [--install CMD] [--test CMD] [--commits N] [--parts N] [--runs installed,parts,bare] [--only REGEX] [--results FILE]";
 
 interface Judges {
   build: string;
@@ -81,7 +72,7 @@ export async function history(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { install: text, test: text, commits: text, parts: text, runs: text, only: text },
+    options: { install: text, test: text, commits: text, parts: text, runs: text, only: text, results: text },
   });
   const [folder, build] = positionals;
   if (!folder || !build) throw new Error(`usage: ${USAGE}`);
@@ -96,9 +87,7 @@ export async function history(args: string[]): Promise<void> {
   const commits = clone.codeCommits(Number(values.commits ?? 50));
   const parts = runs.includes("parts") ? drawParts(commits, Number(values.parts ?? 30)) : [];
   const isChosen = ({ id }: Change): boolean => new RegExp(only).test(id);
-  const rows = new Map<string, Result[]>();
-  const record = (row: string, result: Result): void =>
-    void rows.set(row, [...(rows.get(row) ?? []), result]);
+  const results = new Results(values.results);
 
   try {
     for (const commit of commits) {
@@ -106,6 +95,7 @@ export async function history(args: string[]): Promise<void> {
       for (const change of [...whole, ...parts.filter((part) => part.commit === commit.commit)].filter(
         isChosen,
       )) {
+        if (results.has(change.id)) continue;
         if (install) clone.install(change, install);
         const result = askGate(clone, change);
         const isWhole = change === commit;
@@ -114,7 +104,7 @@ export async function history(args: string[]): Promise<void> {
             ? { truth: "safe", failure: "" }
             : truthOf(clone, change, result, { build, test });
         const row = !isWhole ? `Parts: ${truth}` : truth === "safe" ? "Commits" : `Commits: ${truth}`;
-        record(row, result);
+        results.add(change.id, row, result);
         if (result.outcome !== (truth === "safe" ? "written" : "rejected"))
           printCase(`${row}, ${result.outcome}`, change, [...result.notes, failure && `judge: ${failure}`]);
       }
@@ -124,24 +114,13 @@ export async function history(args: string[]): Promise<void> {
   }
   const bare = runs.includes("bare") ? bareCloneOf(clone, scratch) : undefined;
   for (const commit of bare ? commits.filter(isChosen) : []) {
+    if (results.has(`${commit.id} bare`)) continue;
     const result = askGate(bare as Clone, commit);
-    record("Commits, nothing installed", result);
+    results.add(`${commit.id} bare`, "Commits, nothing installed", result);
     if (result.outcome === "rejected" || result.outcome === "failed")
       printCase(`Nothing installed, ${result.outcome}`, commit, result.notes);
   }
 
   console.log(`\n${basename(clone.dir)} at ${clone.git(["rev-parse", "--short", "HEAD"]).trim()}`);
-  printTable(
-    ["Changes", "All", ...OUTCOMES, "written at level types", "Median s"],
-    [...rows.keys()].sort().map((row) => {
-      const results = rows.get(row) ?? [];
-      return [
-        row,
-        results.length,
-        ...OUTCOMES.map((wanted) => results.filter(({ outcome }) => outcome === wanted).length),
-        results.filter(({ outcome, level }) => outcome === "written" && level === "types").length,
-        median(results.map(({ seconds }) => seconds)).toFixed(1),
-      ];
-    }),
-  );
+  results.print();
 }
