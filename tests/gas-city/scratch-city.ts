@@ -1,4 +1,4 @@
-// A city with two rigs outside it, a scratch HOME, and the real gc where there is one.
+// A city with two rigs outside it, a scratch HOME, and the real gc if AST_LENS_TEST_GC names it.
 
 import { spawn as spawnAsync, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -9,8 +9,7 @@ import { commit, git } from "../support/git";
 import { read } from "../support/ops";
 import { astLens, checkout, programs, project, writeFiles } from "../support/project";
 
-const pinned = join(checkout, ".tools/bin/gc");
-const GC = process.env.AST_LENS_TEST_GC || (existsSync(pinned) ? pinned : join(__dirname, "fake-gc.mjs"));
+const GC = process.env.AST_LENS_TEST_GC || join(__dirname, "fake-gc.mjs");
 export const SETTINGS = ".claude/settings.json";
 export const PROVIDERS = ["claude", "codex", "gemini", "opencode", "pi"];
 

@@ -1,7 +1,6 @@
 // Imports this pack into a rig or a town, and takes it out again with all that sessions have spread.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { packageRoot } from "../../base/folders";
 import { TRUST_NOTE } from "../codex";
 import { type ConfigEdit, installEdit, type Setup, uninstallEdit } from "../setup";
 import { valueAt } from "../toml/document";
@@ -110,7 +109,7 @@ export async function uninstallFromCity(request: CityRequest): Promise<Setup> {
     }),
   );
   const bindings = [...new Set([BINDING, ...leaving.map(({ path }) => String(path.at(-1)))])];
-  const wiring = await wiringOf(city, imports, { bindings, root: packageRoot });
+  const wiring = await wiringOf(city, imports, { bindings });
   const wasByUrl = leaving.some((place) => /^(\w+:\/\/|git@|github\.com\/)/.test(sourceOf(city, place)));
   const reload = request.reload && changesAny(configEdits);
   return {

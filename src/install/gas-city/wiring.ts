@@ -1,5 +1,7 @@
 // All that follows from a city's imports of the pack: its folders, the hook's entries, and clean work folders.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { packageRoot } from "../../base/folders";
 import type { Setup } from "../setup";
 import { withString } from "../toml/edits";
 import { type City, importsOfPack, type Place, type Rig, sourceOf } from "./city";
@@ -35,11 +37,16 @@ export function withSmallPack(text: string, file: string, city: City): string {
     .reduce((result, { path }) => withString(result, file, [...path, "source"], PACK_PATH), text);
 }
 
+function packageIn(city: City): string {
+  const linked = join(city.root, PACKAGE_PATH);
+  return existsSync(linked) ? linked : packageRoot;
+}
+
 /** `root` is the package that the city uses. `bindings` are the names that the pack has been imported under. */
 export async function wiringOf(
   city: City,
   { town, rigs, kept, isAdding }: Imports,
-  { root = join(city.root, PACKAGE_PATH), bindings = [] }: { root?: string; bindings?: string[] } = {},
+  { root = packageIn(city), bindings = [] }: { root?: string; bindings?: string[] } = {},
 ): Promise<Required<Omit<Setup, "finish">>> {
   const isLast = !isAdding && !kept.length;
   const isCopied =
