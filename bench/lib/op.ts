@@ -17,7 +17,6 @@ export interface OpResult {
 }
 
 const TIMEOUT_MS = 300_000;
-const MISSING_TOOL = 4;
 
 export function opCommand({ dir, env }: Scratch, args: string[], input?: string): Command {
   return { argv: [AST_LENS, "op", ...args, "--format", "json"], cwd: dir, env, input };
@@ -27,7 +26,6 @@ export function opCommand({ dir, env }: Scratch, args: string[], input?: string)
 export function execute(place: Scratch, op: string, args: string[], input?: string): OpResult {
   const command = opCommand(place, [`${op}!`, ...args, "--now", "--no-format"], input);
   const { status, stdout, stderr } = tryRun(command, TIMEOUT_MS);
-  if (status === MISSING_TOOL) throw new Error(stderr.trim());
   const { verdict, warnings = [] }: Plan = stdout.startsWith("{") ? JSON.parse(stdout) : {};
   const notes = [
     ...(verdict?.errors ?? []).map(({ path, line, message }) => `${path}:${line}: ${message}`),
