@@ -126,7 +126,11 @@ describe("file count", () => {
     expect(run(dir, "search f")).toEqual(refusal("has more than 100,000 files; .* raise AST_LENS_MAX_FILES"));
   });
 
-  const dir = repository({ "a.rb": "def f\nend\n", "b.ts": F, "c.txt": "c\n" });
+  const dir = repository({
+    "a.rb": "def f\nend\n",
+    "b.ts": `${F}declare function g(n: number): void;\n`,
+    "c.txt": "c\n",
+  });
   const limit = (files) => ({ env: { AST_LENS_MAX_FILES: `${files}` } });
   git(dir, "commit", "--allow-empty", "--message", "a");
 
@@ -169,12 +173,12 @@ describe("time", () => {
     expect([await once(child, "exit"), child.stdout.read()]).toEqual([[0, null], null]);
   });
 
-  test("a check that never ends rejects the change", () => {
+  test("a check that never ends lets nothing be written", () => {
     const dir = project({ "a.txt": "a\n" });
     const env = { AST_LENS_TIMEOUT: "1", AST_LENS_CHECK: "sleep 1000" };
-    const { code, stdout } = run(dir, "op edit! a.txt --old a --new b --now", { env });
-    expect([code, stdout, read(dir, "a.txt")]).toEqual([
-      1,
+    const { code, stderr } = run(dir, "op edit! a.txt --old a --new b --now", { env });
+    expect([code, stderr, read(dir, "a.txt")]).toEqual([
+      4,
       expect.stringContaining("timed out after 1 s"),
       "a\n",
     ]);

@@ -65,6 +65,6 @@ const list = () =>
 
 const data = { create, show, list, update, close: update }[verb]();
 writeFileSync(file, JSON.stringify(beads));
-const shapes = { issues: { issues: [data].flat() }, silent: null };
+const shapes = { plain: data, issues: { issues: [data].flat() }, silent: null };
 const shaped = FAKE_BD_SHAPE ? shapes[FAKE_BD_SHAPE] : data;
 console.log(JSON.stringify(BD_JSON_ENVELOPE ? { schema_version: 1, data: shaped } : shaped));

@@ -62,6 +62,12 @@ export function enterCity(rig) {
   return stores;
 }
 
+/** Beads by id, as bd printed them. Only the fake can be given them back. */
+export function loadBeads(json) {
+  vi.stubEnv("FAKE_BD_SHAPE", "plain");
+  writeFileSync(join(stores, "local/.beads/fake.json"), json);
+}
+
 function bd(scope, ...args) {
   const env = { ...process.env, BEADS_DIR: join(stores, scope, ".beads"), BD_JSON_ENVELOPE: "" };
   return JSON.parse(

@@ -62,7 +62,7 @@ test.each([
   [`op delete-symbol ${LEDGER} round --now`, "use ast-lens op delete-symbol!"],
   ["op undo! c1 --now", "needs no token, so leave it out"],
   ["uninstall claude", "put --agent before it"],
-  ["uninstall --agent x", "must be claude, codex, gemini, opencode or pi, not"],
+  ["uninstall --agent x", "must be claude, codex, gemini, opencode, pi, cursor or copilot, not"],
   ["op undo!", "missing ID (the change, from op history)"],
   ["op delete-symbol! twice --now", "twice is declared in 2 files"],
   ["op delete-symbol! odd --now", "odd is declared in 2 files"],

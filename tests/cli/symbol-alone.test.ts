@@ -14,7 +14,9 @@ const files = {
   "lib/p.rs": "pub struct Point;\n",
   "lib/q.rs": "impl Point {}\n",
   "vendor/v.js": "export function scale() {}\nexport function theirs() {}\n",
-  "other/.git": "gitdir: elsewhere\n",
+  "other/.git/HEAD": "ref: refs/heads/main\n",
+  "other/.git/objects/keep": "",
+  "other/.git/refs/keep": "",
   "other/a.ts": "export function scale() {}\nexport function nested() {}\n",
 };
 const run = (line, dir = repository(files)) => astLens(dir, ...line.split(" "));

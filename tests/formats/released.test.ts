@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { logEvent } from "../../src/agents/event-log";
 import { sharedFolder, worktreeKey } from "../../src/plan/worktree";
-import { beads, useFakeBd } from "../beads/store";
+import { beads, loadBeads, useBeadStore } from "../beads/store";
 import { execute, op, read, snapshot } from "../support/ops";
 import { astLens, project, writeFiles } from "../support/project";
 import released from "./0.1.0.json";
 
-useFakeBd();
+useBeadStore();
 
 const BEFORE = { "a.txt": "\ufeffone\r\ntwo\r\n", "b.txt": "gone\n" };
 const AFTER = { "a.txt": "\ufeffone\r\nthree\r\n", "d/c.txt": "new\n" };
@@ -21,7 +21,7 @@ function stored(files, alter = (text) => text) {
   chmodSync(join(dir, "a.txt"), 0o755);
   for (const [name, text] of Object.entries(released.state))
     writeFiles(process.env.AST_LENS_STATE_DIR, { [name.replace("WORKTREE", worktreeKey(dir))]: alter(text) });
-  writeFiles(process.env.FAKE_BD_STORE, { "local.json": alter(JSON.stringify(released.beads)) });
+  loadBeads(alter(JSON.stringify(released.beads)));
   return { dir, run: (line) => op(dir, line.split(" "), alter(released.plan)) };
 }
 
