@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { bash, read } from "../clients/driver/claude-tools";
+import { typescriptSource } from "../clients/sources";
+import { expectOutline, expectWholeText, withClient } from "../clients/support";
 import { copyCheckout } from "../package/checkout-copy";
 import { scratchUser } from "../package/scratch-user";
 import { project } from "../support/project";
-import { bash, read } from "./driver/claude-tools";
-import { typescriptSource } from "./sources";
-import { expectOutline, expectWholeText, withClient } from "./support";
 
 const source = typescriptSource("ledger");
 const install = (box, ...flags) => box.astLens("install", "--agent", "claude", ...flags);

@@ -2,10 +2,10 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, it } from "vitest";
+import { copyCheckout } from "../package/checkout-copy";
+import { type Run, scratchUser } from "../package/scratch-user";
 import { commit, git } from "../support/git";
 import { checkout, writeFile } from "../support/project";
-import { copyCheckout } from "./checkout-copy";
-import { type Run, scratchUser } from "./scratch-user";
 
 // One for each grammar that has to be in the package.
 const SAMPLES = {
