@@ -16,6 +16,7 @@ export default defineConfig({
       include: ["src/**/*.ts"],
       reporter: ["text"],
       skipFull: true,
+      reportOnFailure: true,
       // Where tests are skipped for want of a toolchain, its adapter goes uncovered.
       thresholds: process.env.REQUIRE_ALL_TESTS ? { branches: 90 } : undefined,
     },

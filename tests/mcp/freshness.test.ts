@@ -6,6 +6,7 @@ import { LanguageServer } from "../../src/toolchains/lsp";
 import { lacks } from "../support/ops";
 import { project, writeFiles } from "../support/project";
 import { connect } from "./support";
+import "../toolchains/python-program";
 
 // In each, `use` has a spare line, which the probe turns into a call of a function of `lib`, or of `dependency`.
 const PROJECTS = [

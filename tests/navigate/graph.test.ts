@@ -7,6 +7,7 @@ import { toolchainOf } from "../../src/toolchains/registry";
 import { lacks, read, repository } from "../support/ops";
 import { astLens, checkout } from "../support/project";
 import { asking, projects } from "./graph-projects";
+import "../toolchains/python-program";
 
 // biome-ignore format: a table
 const LANGUAGES = [

@@ -5,6 +5,7 @@ import { fixImports } from "../../src/ops/fix-imports";
 import { removeImport } from "../../src/ops/remove-import";
 import { lacks, op, read, repository } from "../support/ops";
 import { failure, planned, workspaceOf } from "./planning";
+import "../toolchains/python-program";
 
 /** The file after the op, which must change nothing when it runs again. */
 async function after(which, file, text, words, options = {}) {

@@ -4,6 +4,7 @@ import { inlineSymbol } from "../../src/ops/inline";
 import { execute, lacks, read, repository } from "../support/ops";
 import { project } from "../support/project";
 import { changed, failure, planned } from "./planning";
+import "../toolchains/python-program";
 
 const indented = (body) => body.replace(/^/gm, "    ");
 const run = (dir, program, ...args) => execFileSync(program, args, { cwd: dir, encoding: "utf8" });

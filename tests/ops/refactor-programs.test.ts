@@ -8,6 +8,7 @@ import { lacks } from "../support/ops";
 import { project } from "../support/project";
 import { failure, workspaceOf } from "./planning";
 import { PROGRAMS } from "./tricky-programs";
+import "../toolchains/python-program";
 
 const [hasNoGo, hasNoPython] = [lacks("go", "gopls"), lacks("python3")];
 /** A version manager's shim takes longer to start than these programs take to run. */

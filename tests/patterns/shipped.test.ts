@@ -5,6 +5,7 @@ import { findOp } from "../../src/ops/invoke";
 import { planned, workspaceOf } from "../ops/planning";
 import { lacks, repository } from "../support/ops";
 import { astLens, project } from "../support/project";
+import "../toolchains/python-program";
 
 async function applied(name, file, text) {
   const op = await findOp(name, workspaceOf({}).root);

@@ -1,26 +1,17 @@
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { afterAll, beforeEach } from "vitest";
+import { afterAll } from "vitest";
 import { Inconclusive } from "../../src/base/errors";
-import { cacheFolder } from "../../src/base/folders";
 import { Session } from "../../src/base/session";
 import { gate } from "../../src/gate/gate";
 import { workspaceAfter } from "../ops/planning";
-import { project } from "../support/project";
 import "./python-program";
 
 export const SITE = ".venv/lib/python3.11/site-packages";
 /** With a venv, no test depends on this machine's Python. */
 export const VENV = { ".venv/pyvenv.cfg": "version = 3.11.4\n", [`${SITE}/.keep`]: "" };
 
-/** One session for a file's tests, and one copy of V8's code for the server, though each test has its own cache. */
+/** One session for a file's tests. */
 export function sharedSession() {
   const session = new Session();
-  const code = project();
-  beforeEach(() => {
-    mkdirSync(join(cacheFolder(), "python"), { recursive: true });
-    symlinkSync(code, join(cacheFolder(), "python", "code"));
-  });
   afterAll(() => session.close());
   return session;
 }

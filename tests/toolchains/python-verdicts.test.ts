@@ -202,6 +202,15 @@ class Row(orm.Model): ...
 def find() -> Shape:
     return Shape()
 `,
+    "app/pen.py": `from typing import Literal
+
+def draw(tip: Literal["thin", "wide"]) -> None: ...
+
+class Pen:
+    def __init__(self, tip: Literal["thin", "wide"], name: str) -> None:
+        self.tip = tip
+        pass  # pen
+`,
     "app/use.py": `import plots
 from .shapes import Shape
 
@@ -237,6 +246,16 @@ def test():
     ["a value that may be None", typed("maybe.area('m')"), /^app\/use.py:5 reportOptionalMemberAccess$/],
     ["a line that mypy is told to ignore", typed("shape.side  # type: ignore[attr-defined]"), WARNED],
     ["a module's attribute after a test for it", typed("import os; hasattr(os, 'rare') and os.rare"), WARNED],
+    [
+      "an attribute whose literal type mypy keeps",
+      { "app/pen.py": ["pass  # pen", "draw(self.tip)"] },
+      WARNED,
+    ],
+    [
+      "a string for a literal type",
+      { "app/pen.py": ["pass  # pen", "draw(name)"] },
+      /^app\/pen.py:8 reportArgumentType$/,
+    ],
     ["a library that mypy is told has no types", typed("plots.draw()"), ACCEPTED],
     ["a function that mypy skips", { "app/use.py": ["pass  # untyped", "Shape().area(1)"] }, WARNED],
     [

@@ -52,6 +52,7 @@ export function sum(shape: Shape, base: ‹Base›Base) {
 }`,
   "src/more.ts": `import * as all from "./barrel";
 import { ‹twin^›twin } from "../js/twin";
+import "./python-program";
 interface Job { ‹job=›run: () => void }
 export const first: Job = { ‹first=›‹job~›run: () => {} };
 export const second: Job = { ‹job~›run: () => {} };

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { LanguageServer } from "../../src/toolchains/lsp";
 import { edit, errorCodes, op, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 import { layout, layouts, scale, tsconfig } from "./typescript-projects";
@@ -59,7 +60,12 @@ describe("the gate", () => {
   });
 
   it("cannot tell when the compiler runs out of time", async () => {
-    vi.stubEnv("AST_LENS_TIMEOUT", "0.001");
+    // Set any earlier, the limit could end git first.
+    const { request } = LanguageServer.prototype;
+    vi.spyOn(LanguageServer.prototype, "request").mockImplementation(function (...args) {
+      vi.stubEnv("AST_LENS_TIMEOUT", "0.001");
+      return request.apply(this, args);
+    });
     expect(await edit(layout(project), "a.ts", "// END", "")).toMatchObject({ code: 4 });
   });
 

@@ -36,6 +36,14 @@ export function unannotatedIn(text: string): Promise<Range[]> {
   );
 }
 
+/** For `self.mode = mode`, basedpyright infers `str` where mypy keeps the parameter's literal type. */
+export function isWidenedAttribute({ message }: Finding, code: string): boolean {
+  return (
+    /\.\w+$/.test(code) &&
+    /"(str|int|bytes|bool)" is not assignable to (return )?type "Literal\[/.test(message)
+  );
+}
+
 export class Agreement {
   private readonly memo = new Map<string, boolean>();
   private standard: string[] | undefined;

@@ -6,7 +6,7 @@ import { codeFrom } from "../error-code";
 import { offsetAt } from "../lsp";
 import { keyOf, linesOf } from "../places";
 import type { Diagnostic } from "../toolchain";
-import { Agreement, unannotatedIn } from "./agreement";
+import { Agreement, isWidenedAttribute, unannotatedIn } from "./agreement";
 import {
   certainException,
   type Finding,
@@ -104,6 +104,7 @@ export class Grader {
           (misspeltAt.has(keyOf({ path, offset: start })) || agreement.isMissingEverywhere(finding));
         const exception = isMissing ? /AttributeError/ : certainException(finding, lines.text, own);
         if (exception && !(await isExpected(finding, exception))) return true;
+        if (isWidenedAttribute(finding, lines.text.slice(start, end))) return false;
         return isUnderMypy && rule !== undefined && !module && agreement.isSharedByMypy(finding);
       };
       const isUncertain =
