@@ -207,8 +207,9 @@ def find() -> Shape:
 def draw(tip: Literal["thin", "wide"]) -> None: ...
 
 class Pen:
-    def __init__(self, tip: Literal["thin", "wide"], name: str) -> None:
+    def __init__(self, tip: Literal["thin", "wide"]) -> None:
         self.tip = tip
+    def use(self, name: str) -> None:
         pass  # pen
 `,
     "app/use.py": `import plots
@@ -254,7 +255,7 @@ def test():
     [
       "a string for a literal type",
       { "app/pen.py": ["pass  # pen", "draw(name)"] },
-      /^app\/pen.py:8 reportArgumentType$/,
+      /^app\/pen.py:9 reportArgumentType$/,
     ],
     ["a library that mypy is told has no types", typed("plots.draw()"), ACCEPTED],
     ["a function that mypy skips", { "app/use.py": ["pass  # untyped", "Shape().area(1)"] }, WARNED],
