@@ -38,6 +38,10 @@ function joined(ranges: Range[]): Range[] {
 const regionAt = (regions: Range[], offset: number): number =>
   regions.findIndex(({ start, end }) => start <= offset && offset <= end);
 
+/** A line that is moved within its file, as by sorting imports, takes its error along. */
+const lineKey = ({ path, line }: Diagnostic, lines: Lines, kind: string): string =>
+  `line ${path} ${kind} ${lines.slice(line).trim()}`;
+
 export class Comparison {
   private readonly files = new Map<string, FileChange>();
 
@@ -79,6 +83,7 @@ export class Comparison {
     return [
       isReplaced ? `moved ${kind}` : this.keyAt(offset, error),
       ...(region < 0 ? [] : [`in ${path} ${region} ${kind}`]),
+      ...(isReplaced ? [lineKey(error, before, kind)] : []),
       ...(isRemoved ? [`removed ${kind}`] : []),
     ];
   }
@@ -91,7 +96,7 @@ export class Comparison {
     const keys = [this.keyAt(offset, error)];
     if (region < 0) return keys;
     const kind = this.kindOf(error);
-    keys.push(`in ${path} ${region} ${kind}`);
+    keys.push(`in ${path} ${region} ${kind}`, lineKey(error, after, kind));
     // Code that a tool moved, or a file that was renamed, takes its errors along.
     if (!this.isInWrittenText(error)) keys.push(`moved ${kind}`);
     else if (!this.before.exists(path)) keys.push(`removed ${kind}`);

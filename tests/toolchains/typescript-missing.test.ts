@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { commit, git } from "../support/git";
-import { execute, read } from "../support/ops";
+import { execute, op, read } from "../support/ops";
 import { project, writeFiles } from "../support/project";
 import { layout, outcomeOf, scale, tsconfig } from "./typescript-projects";
 
@@ -182,5 +182,47 @@ describe("in a fresh linked worktree", () => {
     expect(await outcomeOf(dir, { "app/nested.ts": ["2", "3"] })).toMatch(
       /^cannot tell: .*run pnpm install$/,
     );
+  });
+});
+
+describe("what real commits do", () => {
+  it("`this` in an object that a missing package types is not rejected", async () => {
+    const dir = layout({
+      "package.json": '{ "dependencies": { "web": "1" } }',
+      "tsconfig.json": tsconfig(),
+      "a.ts": `import type { Hooks } from "web";
+interface Plugin extends Hooks { name: string }
+export const make = (): Plugin => ({
+  name: "a",
+  ...{ load() {
+    // LOAD
+  } },
+});
+`,
+    });
+    const result = await execute(dir, [
+      "edit",
+      "a.ts",
+      "--old",
+      "// LOAD",
+      "--new",
+      "const { context } = this;",
+    ]);
+    expect(result).toMatchObject({ code: 4, stderr: expect.stringContaining("web is not installed") });
+  });
+
+  it("an import that was already broken may be sorted past another, but not doubled", async () => {
+    const [broken, rest] = ['import "./a";\nimport { x } from "./gone";\n', 'import { b } from "./b";\n'];
+    const moved = 'import { x } from "./gone";\n';
+    const dir = layout({
+      "tsconfig.json": tsconfig(),
+      "a.ts": "export {};\n",
+      "b.ts": "export const b = 1;\n",
+      "c.ts": `${broken}${rest}${rest.replace("b }", "b as c }")}export const d = b;\n`,
+    });
+    const patch = (...lines) => op(dir, ["apply-patch"], `--- a/c.ts\n+++ b/c.ts\n@@\n${lines.join("")}`);
+    const kept = [` ${rest}`, ` ${rest.replace("b }", "b as c }")}`];
+    expect(await patch(`-${moved}`, ...kept, `+${moved}`)).toMatchObject({ code: 0 });
+    expect(await patch(` ${moved}`, ...kept, `+${moved}`)).toMatchObject({ code: 1 });
   });
 });

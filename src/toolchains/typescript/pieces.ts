@@ -59,6 +59,7 @@ export function withContext(piece: ts.Node): ts.Node[] {
   const around = [
     isResult && ancestorOf(piece, ts.isFunctionLikeDeclaration),
     has(ts.SyntaxKind.ThisKeyword, ts.SyntaxKind.SuperKeyword) && ancestorOf(piece, ts.isClassDeclaration),
+    has(ts.SyntaxKind.ThisKeyword) && ancestorOf(piece, ts.isObjectLiteralExpression),
     !ts.isStatement(piece) && !importOf(piece) && piece.parent,
   ];
   const outer = around.flatMap((node) => (node && pieceOf(node)) || []);
