@@ -220,11 +220,13 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
     expect(await addParameter(dir)).toMatchObject(cannotTell("the system library gtk4 is not installed"));
   });
 
-  test("a dependent workspace that cargo refuses on every machine is skipped", async () => {
-    const dir = crate(LIB, {
-      "ci/Cargo.toml": manifest("ci", '[workspace]\n[dependencies]\nshop = { path = "..", version = "2" }\n'),
+  test("a dependent package that cargo refuses on every machine is skipped", async () => {
+    const files = {
+      "ci/Cargo.toml": manifest("ci", '[dependencies]\nshop = { path = "..", version = "2" }\n'),
       "ci/src/lib.rs": LIB,
-    });
+    };
+    const dir = crate(LIB, files, '[workspace]\nexclude = ["ci"]\n');
+    expect((await edit(dir, "0.1.0", "0.1.1", "Cargo.toml")).code).toBe(0);
     expect(await addParameter(dir)).toMatchObject({
       ...accepted,
       warnings: [expect.stringContaining("cargo refuses ci/Cargo.toml")],

@@ -76,7 +76,9 @@ export class Packages {
           const root = this.rootOf(scope)?.folder;
           // A workspace further down takes nothing from this manifest or lock file.
           const isApart = (folder: string): boolean =>
-            /Cargo\.\w+$/.test(path) && ![root, undefined].includes(this.rootOf(folder)?.folder);
+            /Cargo\.\w+$/.test(path) &&
+            (![root, undefined].includes(this.rootOf(folder)?.folder) ||
+              (folder !== scope && this.isExcluded(folder)));
           const configured = folders.filter((folder) => isUnder(scope, folder) && !isApart(folder));
           return root ? [...configured, root] : configured;
         }),
@@ -126,6 +128,15 @@ export class Packages {
   private rootOf(member: string): { folder: string; manifest: Table } | undefined {
     const folder = [member, ...foldersAbove(member)].find((above) => this.manifests.get(above)?.workspace);
     return folder ? { folder, manifest: this.manifests.get(folder) as Table } : undefined;
+  }
+
+  /** Whether the workspace above it leaves it out. */
+  private isExcluded(member: string): boolean {
+    const root = this.rootOf(member);
+    const { exclude = [], members = [] } = tableOf(root?.manifest.workspace);
+    const pathsIn = (list: unknown): string[] =>
+      [list].flat().map((path) => join(root?.folder ?? ".", String(path), "."));
+    return !pathsIn(members).includes(member) && pathsIn(exclude).some((folder) => isUnder(folder, member));
   }
 
   private dependenciesOf(folder: string, sections?: RegExp): string[] {
