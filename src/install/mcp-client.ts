@@ -1,7 +1,6 @@
 // Editors that have no hook for ast-lens, and get its MCP server instead.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { projectRoot } from "../base/project";
@@ -23,7 +22,7 @@ interface McpClient {
   userFile(): string;
 }
 
-function serverFor(request: AgentRequest): object {
+function serverFor(request: AgentRequest): { type: string; command: string; args: string[] } {
   const inProject = packageInProject(request);
   const command = inProject ? `\${workspaceFolder}/${inProject}/${BIN}` : join(packageRoot, BIN);
   return { type: "stdio", command, args: ["mcp"] };
@@ -55,9 +54,8 @@ function mcpInstaller({ title, program, key, projectFile, userFile }: McpClient)
         const present = servers[NAME];
         if (!present) return inserted(text, [key, NAME], wanted);
         // An entry that the user wrote stays as it is, and so does all but the command of ours.
-        const { command } = wanted as { command: string };
-        return isOurs(present) && !isDeepStrictEqual(present.command, command)
-          ? inserted(text, [key, NAME, "command"], command)
+        return isOurs(present) && present.command !== wanted.command
+          ? inserted(text, [key, NAME, "command"], wanted.command)
           : text;
       };
       return {

@@ -38,7 +38,11 @@ export interface Plan extends Proposal {
   id?: string | null;
 }
 
-const NO_ACCESS = /^(EROFS|EACCES|EPERM)$/;
+function remedyFor(code: string): string {
+  if (["ENOSPC", "EDQUOT"].includes(code)) return "make room on the disk";
+  if (["EROFS", "EACCES", "EPERM"].includes(code)) return howToGetAccess();
+  return "correct that and run the command again";
+}
 
 const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
 
@@ -49,12 +53,7 @@ function withRemedy(error: unknown): unknown {
   // Node's recursive mkdir reports a read-only file system so.
   if (code === "ENOENT" && syscall === "mkdir")
     return new Failure(`nothing was written: cannot create ${path}; ${howToGetAccess()}`);
-  const remedy = /^(ENOSPC|EDQUOT)$/.test(code)
-    ? "make room on the disk"
-    : NO_ACCESS.test(code)
-      ? howToGetAccess()
-      : "correct that and run the command again";
-  return new Failure(`nothing was written: ${messageOf(error)}; ${remedy}`);
+  return new Failure(`nothing was written: ${messageOf(error)}; ${remedyFor(code)}`);
 }
 
 /** Runs `work` while no other op writes, and after repairing any write that was cut short. */

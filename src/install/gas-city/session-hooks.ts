@@ -41,25 +41,26 @@ function claudeHook({ root }: City): SessionHook {
   return { client: "claude", path, entries, owns: isCityHook, isNeeded: true };
 }
 
-function namesProvider(city: City, client: string): boolean {
-  return configTables(city).some(({ table }) =>
+function providersOf(city: City): (string | undefined)[] {
+  return configTables(city).flatMap(({ table }) =>
     [
       ...["provider", "base", "command"].map((key) => stringAt(table, key)),
       ...Object.keys(valueAt(table, ["providers"]) ?? {}),
-    ].some((name) => name?.split(/[:/]/).at(-1) === client),
+    ].map((name) => name?.split(/[:/]/).at(-1)),
   );
 }
 
 /** Gas City gives Codex and Gemini CLI no settings of the city's, so each city has its entries in the user's. */
 export function sessionHooks(city: City): SessionHook[] {
   const inThisCity = `[ "$GC_CITY" -ef ${literal(city.root)} ] || exit 0; `;
+  const providers = providersOf(city);
   const inUserSettings = Object.entries({ codex, gemini }).map(
     ([client, { hooksFile, entriesFor }]): SessionHook => ({
       client,
       path: hooksFile({ cwd: city.root, isForUser: true }),
       entries: entriesFor(inThisCity + commandFor(client)),
       owns: (command) => command.startsWith(inThisCity) && isCityHook(command),
-      isNeeded: namesProvider(city, client),
+      isNeeded: providers.includes(client),
     }),
   );
   return [claudeHook(city), ...inUserSettings];
