@@ -55,7 +55,7 @@ export const moveFile: Op<{ from: string; to: string }> = {
     if (workspace.exists(to))
       throw new Failure(`${to} already exists; choose another path, or use move-symbol`);
     const mover = await moverBetween(from, to, "move-file");
-    const { warnings = [], ...moved } = await mover.moveFile(context, from, to);
+    const { warnings = [], ...moved } = await mover.moveFiles(context, new Map([[from, to]]));
     if (workspace.spellings.of(to) === from)
       warnings.push(
         `git does not notice a change of case on this disk; afterwards run git rm --cached ${quote(from)} and git add ${quote(to)}`,

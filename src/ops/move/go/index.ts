@@ -66,7 +66,8 @@ export const mover: Mover = {
     return { files: await transfer.files(), warnings: companionWarnings([named], moved) };
   },
 
-  async moveFile(context, from, to) {
+  async moveFiles(context, moves) {
+    const [[from, to]] = [...moves] as [[string, string]];
     requireSameFolder(from, to);
     const text = context.workspace.text(from);
     const layout = await Layout.of(context.workspace);

@@ -99,7 +99,8 @@ async function warningsAbout({ before, after, old }: Renaming, source: Module): 
 
 const twinOf = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
 
-export const moveFile: Mover["moveFile"] = async ({ workspace }, from, to) => {
+export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
+  const [[from, to]] = [...moves] as [[string, string]];
   const [old, key] = [modulePath(from), modulePath(to)];
   if (isPackageInit(from) || (isPackageInit(to) && old !== key))
     throw new Refusal("an __init__ file stands for its whole package; use move-symbol for what is in it");

@@ -1,5 +1,5 @@
 import type { Mover } from "../mover";
-import { moveFile } from "./move-file";
+import { moveFiles } from "./move-file";
 import { moveSymbol } from "./move-symbol";
 
-export const mover: Mover = { moveSymbol, moveFile };
+export const mover: Mover = { moveSymbol, moveFiles };

@@ -68,33 +68,40 @@ export function refuseIfUnspellable(from: string, to: string): void {
     );
 }
 
-/** Whether a call names `target` by a path that is no specifier, or by one that it computes. */
-function reaches(module: Module, call: ts.CallExpression | ts.NewExpression, target: string): boolean {
+/** The one of `targets` that a call names by a path that is no specifier, or by one that it computes. */
+function reachedBy(
+  module: Module,
+  call: ts.CallExpression | ts.NewExpression,
+  targets: string[],
+): string | undefined {
   const { workspace, options, path, links } = module;
   const loaded = loadedBy(call);
-  if (loaded && isLiteral(loaded)) return false;
+  if (loaded && isLiteral(loaded)) return undefined;
   const head = loaded && /^["'`](\.[^"'`$]*\/)[^"'`$/]*(\$\{|["']\s*\+)/.exec(loaded.getText())?.[1];
-  if (head) return posix.join(posix.dirname(path), head, ".") === posix.dirname(target) && target !== path;
+  if (head) {
+    const folder = posix.join(posix.dirname(path), head, ".");
+    return targets.find((target) => posix.dirname(target) === folder && target !== path);
+  }
   const given = [...(call.arguments ?? [])];
   const parts = given
     .filter((each) => isLiteral(each) && !links.some(({ node }) => node === each))
     .map((each) => each.getText().slice(1, -1));
+  if (!parts.length) return undefined;
   const isBeside = /^(__dirname|import\.meta\.dirname)$/.test(given[0]?.getText() ?? "");
   const isRequired = /\bcreateRequire\(/.test(
     [call.expression, ...(module.declarations.get(call.expression.getText()) ?? [])]
       .map((each) => each.getText())
       .join(),
   );
-  return (
-    (isBeside || isRequired) &&
-    parts.length > 0 &&
-    resolved(workspace, options, path, `./${parts.join("/")}`) === target
-  );
+  const found = (isBeside || isRequired) && resolved(workspace, options, path, `./${parts.join("/")}`);
+  return targets.find((target) => target === found);
 }
 
-export function refuseIfReachedByPath(module: Module, target: string): void {
+export function refuseIfReachedByPath(module: Module, targets: string[]): void {
   walk(module.file, (node) => {
-    if ((ts.isCallExpression(node) || ts.isNewExpression(node)) && reaches(module, node, target))
+    const target =
+      (ts.isCallExpression(node) || ts.isNewExpression(node)) && reachedBy(module, node, targets);
+    if (target)
       throw new Refusal(
         `${placeOf(module, node)} may load ${target} by a path that is not an import; change that first`,
       );

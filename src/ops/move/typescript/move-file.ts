@@ -1,4 +1,4 @@
-// Moves a file, with the declarations beside it, and rewrites each specifier that leads to it or from it.
+// Moves files, with the declaration files beside them, and rewrites each specifier that leads to or from one.
 import { posix } from "node:path";
 import { visit } from "jsonc-parser";
 import type { FileChange } from "../../../base/change-set";
@@ -8,16 +8,14 @@ import { append } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp, someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import { CONFIG, JAVASCRIPT, MANIFEST, stemOf } from "../../../toolchains/typescript/file-names";
+import { CONFIG, JAVASCRIPT, MANIFEST, SOURCE, stemOf } from "../../../toolchains/typescript/file-names";
 import { parsedFile } from "../../../toolchains/typescript/fix-imports";
 import type { Programs } from "../../../toolchains/typescript/programs";
-import type { Mover } from "../mover";
+import type { Mover, Moves } from "../mover";
 import { componentLinks } from "./components";
 import { refuseIfBoundToFolder, refuseIfReachedByPath, refuseIfUnspellable } from "./location";
 import { type Module, Modules, type Written } from "./modules";
 import { isRelative, rebased, relativePath, resolved, specifierFor } from "./specifiers";
-
-type Moves = Map<string, string>;
 
 const REFERENCE = /(?<=^\/\/\/\s*<reference\s+path=["'])[^"']+/gm;
 const MAX_MENTIONS = 8;
@@ -71,13 +69,13 @@ function referenceEdits({ path, file }: Module, moves: Moves): TextEdit[] {
   });
 }
 
-async function componentEdits(
+async function addComponentEdits(
+  edits: Map<string, TextEdit[]>,
   programs: Programs,
   after: Workspace,
   source: Module,
   moves: Moves,
-): Promise<Map<string, TextEdit[]>> {
-  const edits = new Map<string, TextEdit[]>();
+): Promise<void> {
   for (const link of await componentLinks(source)) {
     const { path, specifier, start, end } = link;
     if (!link.target)
@@ -90,7 +88,6 @@ async function componentEdits(
       text: respelled(programs, after, { ...source, path }, link, moves),
     });
   }
-  return edits;
 }
 
 async function mentionsOf(
@@ -124,17 +121,26 @@ function refuseIfFormatChanges({ workspace, packages }: Programs, from: string, 
     );
 }
 
-export const moveFile: Mover["moveFile"] = async (context, from, to) => {
+function addDeclarationFiles(workspace: Workspace, given: Moves): Moves {
+  const moves = new Map(given);
+  for (const [from, to] of given)
+    if (JAVASCRIPT.test(from) && JAVASCRIPT.test(to) && workspace.exists(declarationsFor(from)))
+      moves.set(declarationsFor(from), declarationsFor(to));
+  return moves;
+}
+
+export const moveFiles: Mover["moveFiles"] = async (context, given) => {
   const { workspace } = context;
-  const { programs } = await parsedFile(context, from);
-  refuseIfFormatChanges(programs, from, to);
-  refuseIfUnspellable(from, to);
-  const moves: Moves = new Map([[from, to]]);
-  if (JAVASCRIPT.test(from) && JAVASCRIPT.test(to) && workspace.exists(declarationsFor(from)))
-    moves.set(declarationsFor(from), declarationsFor(to));
+  const sources = new Map([...given].filter(([from]) => SOURCE.test(from)));
+  const { programs } = await parsedFile(context, [...sources.keys()][0] as string);
+  for (const [from, to] of sources) {
+    refuseIfFormatChanges(programs, from, to);
+    refuseIfUnspellable(from, to);
+  }
+  const moves = addDeclarationFiles(workspace, given);
   const modules = new Modules(programs);
   await modules.load([...moves.keys()]);
-  await modules.importersOf(from);
+  for (const from of given.keys()) await modules.importersOf(from);
   for (const computed of ["import(`.", "require(`.", '/" +', "/' +"])
     await modules.load(await workspace.filesContaining(computed));
 
@@ -145,13 +151,14 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
     if (moved || edits.length) files.set(path, moved ? { remove: true } : { edits });
   };
   for (const path of moves.keys()) rewrite(path, []);
-  const above = foldersAbove(from);
+  const above = new Set([...moves.keys()].flatMap(foldersAbove));
   for (const path of await workspace.files())
-    if ((MANIFEST.test(path) || CONFIG.test(path)) && above.includes(posix.dirname(path)))
+    if ((MANIFEST.test(path) || CONFIG.test(path)) && above.has(posix.dirname(path)) && !moves.has(path))
       rewrite(path, settingEdits(workspace.text(path), path, moves));
+
   const after = workspace.with({ files });
   for (const module of modules.loaded.values()) {
-    refuseIfReachedByPath(module, from);
+    refuseIfReachedByPath(module, [...sources.keys()]);
     const moved = moves.get(module.path);
     if (moved) refuseIfBoundToFolder(module, module.statements, moved);
     const edits = module.links
@@ -160,15 +167,22 @@ export const moveFile: Mover["moveFile"] = async (context, from, to) => {
       .map(({ start, end, text }) => ({ start, end, text }));
     rewrite(module.path, [...edits, ...referenceEdits(module, moves)]);
   }
-  const source = modules.loaded.get(from) as Module;
-  for (const [path, edits] of await componentEdits(programs, after, source, moves)) rewrite(path, edits);
+  const inComponents = new Map<string, TextEdit[]>();
+  for (const source of [...sources.keys()].flatMap((from) => modules.loaded.get(from) ?? []))
+    await addComponentEdits(inComponents, programs, after, source, moves);
+  for (const [path, edits] of inComponents) rewrite(path, edits);
 
   const warnings: string[] = [];
-  if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))
-    warnings.push(
-      `${from} is behind an entry point of its package; point package.json and the build at ${to}`,
-    );
-  const mentions = await mentionsOf(programs, workspace.with({ files }), from, to);
-  if (mentions.length) warnings.push(`the old path is still mentioned in ${someOf(mentions, MAX_MENTIONS)}`);
+  const moved = workspace.with({ files });
+  for (const [from, to] of sources) {
+    if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))
+      warnings.push(
+        `${from} is behind an entry point of its package; point package.json and the build at ${to}`,
+      );
+  }
+  const mentions: string[] = [];
+  for (const [from, to] of sources) mentions.push(...(await mentionsOf(programs, moved, from, to)));
+  if (mentions.length)
+    warnings.push(`the old path is still mentioned in ${someOf([...new Set(mentions)], MAX_MENTIONS)}`);
   return { files, warnings };
 };
