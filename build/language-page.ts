@@ -2,12 +2,12 @@
 import { dependencies } from "../package.json";
 import { hasNothingToCompile } from "../src/gate/text-files";
 import { type LanguageEntry, languages } from "../src/languages/registry";
-import { EXTRACTORS } from "../src/ops/extract";
-import { DIALECTS } from "../src/ops/inline";
+import { EXTRACTORS } from "../src/ops/extract-function";
+import { DIALECTS } from "../src/ops/inline-symbol";
 import { MOVERS } from "../src/ops/move";
 import { IN_ENGINE, languageOfFile, VUE } from "../src/ops/patterns/grammars";
 import { toolchainOf } from "../src/toolchains/registry";
-import type { Toolchain } from "../src/toolchains/toolchain";
+import type { Toolchain } from "../src/checking/checker";
 
 const INTRODUCTION = `# Languages
 

@@ -2,7 +2,7 @@ import { Exit, Failure, type Gap, Inconclusive, messageOf } from "../base/errors
 import { isUnder } from "../base/project";
 import { TimedOut } from "../base/time-limit";
 import { toolchainOf, toolchains } from "../toolchains/registry";
-import type { Context, Diagnostic } from "../toolchains/toolchain";
+import type { Context, Diagnostic } from "../checking/checker";
 import { byPlace, type GateError, quotable, toGateError } from "./errors";
 
 interface CurrentErrors {

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { foldersAbove } from "../base/project";
 import { compareText } from "../base/text";
 import type { Workspace } from "../base/workspace";
-import type { Diagnostic } from "../toolchains/toolchain";
+import type { Diagnostic } from "../checking/checker";
 
 export type GateError = Pick<Diagnostic, "path" | "line" | "column" | "code" | "message">;
 

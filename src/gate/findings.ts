@@ -4,7 +4,7 @@ import { requireTool } from "../base/processes";
 import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
 import { toolchainOf } from "../toolchains/registry";
-import type { Checker, Context, Diagnostic, Toolchain } from "../toolchains/toolchain";
+import type { Checker, Context, Diagnostic, Toolchain } from "../checking/checker";
 import { describeError, type GateError, quotable } from "./errors";
 import { Comparison } from "./new-errors";
 

@@ -3,7 +3,7 @@
 import { Inconclusive } from "../base/errors";
 import type { Workspace } from "../base/workspace";
 import { toolchainOf, toolchains } from "../toolchains/registry";
-import type { Context, Toolchain } from "../toolchains/toolchain";
+import type { Context, Toolchain } from "../checking/checker";
 import { type GateError, nearestFirst, toGateError } from "./errors";
 import { type Findings, findingsOf, type GateOptions } from "./findings";
 import { hasNothingToCompile } from "./text-files";

@@ -3,7 +3,7 @@ import { editsBetween, filledRanges, mapOffset, type TextEdit } from "../base/ed
 import { holds, Lines, type Range } from "../base/lines";
 import { append, remembered } from "../base/maps";
 import type { Workspace } from "../base/workspace";
-import type { Diagnostic } from "../toolchains/toolchain";
+import type { Diagnostic } from "../checking/checker";
 
 interface FileChange {
   before: Lines;

@@ -1,6 +1,6 @@
 import { attempt } from "../base/errors";
 import type { Workspace } from "../base/workspace";
-import { FIXTURE } from "../toolchains/data";
+import { FIXTURE } from "../checking/data-checker";
 
 const EXTENSIONS = [
   ...["md", "mdx", "markdown", "rst", "adoc", "txt", "text", "org", "tex", "log", "patch", "diff", "help"],

@@ -1,6 +1,6 @@
-import { chooseBranches } from "./c/conditionals";
-import { Draft, tokenise, tokenPattern } from "./c/tokens";
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "./language";
+import { chooseBranches } from "./c/outline/conditionals";
+import { Draft, tokenise, tokenPattern } from "./c/outline/tokens";
+import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -12,7 +12,7 @@ import {
   named,
   tokenOf,
   wrapped,
-} from "./rules";
+} from "../syntax/rules";
 
 const STRING = String.raw`(?<mark>"{3,})[^]*?\k<mark>|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'`;
 const TOKENS = tokenPattern(STRING, String.raw`//.*|/\*[^]*?\*/`, ".*");

@@ -1,8 +1,8 @@
 // The elements by which one finds one's way in a page.
 import { Parser } from "htmlparser2";
 import type { Lines } from "../base/lines";
-import type { Language } from "./language";
-import { MAX_PART_DEPTH, type Part, type Scanned, scannedBy } from "./parts";
+import type { Language } from "../syntax/outline-rules";
+import { MAX_PART_DEPTH, type Part, type Scanned, scannedBy } from "../syntax/parts";
 
 const HEADING = /^h[1-6]$/;
 const LISTED = /^(head|body|main|header|footer|nav|aside|section|article|dialog|form|template|script|style)$/;

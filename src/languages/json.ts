@@ -1,8 +1,15 @@
 // JSON, with comments, trailing commas and several documents. No value is ever part of a name or a signature.
 import { createScanner } from "jsonc-parser";
 import type { Lines, Range } from "../base/lines";
-import type { Language } from "./language";
-import { isNamingKey, MAX_PART_DEPTH, ofDocuments, type Part, type Scanned, scannedBy } from "./parts";
+import type { Language } from "../syntax/outline-rules";
+import {
+  isNamingKey,
+  MAX_PART_DEPTH,
+  ofDocuments,
+  type Part,
+  type Scanned,
+  scannedBy,
+} from "../syntax/parts";
 
 const SCALAR = /^("|-?\d|(true|false|null|NaN|Infinity)$)/;
 

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "./language";
+import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -9,7 +9,7 @@ import {
   largeBlocks,
   tokenOf,
   trailingClosure,
-} from "./rules";
+} from "../syntax/rules";
 
 const COMMENTS = ["line_comment", "block_comment"];
 

@@ -1,4 +1,4 @@
-import type { Declaration, FileFacts, Language, Node, Rule, Scope } from "./language";
+import type { Declaration, FileFacts, Language, Node, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -10,7 +10,7 @@ import {
   readChildren,
   unquote,
   wrapped,
-} from "./rules";
+} from "../syntax/rules";
 
 const FUNCTION_NAME = /^[ \t]*(?:function\s+([\w.:]+)|([\w.]+)\s*=\s*function\b)/gm;
 

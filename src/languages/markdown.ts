@@ -1,7 +1,7 @@
 // Markdown's headings, each with its section, by CommonMark's rules for blocks.
 import type { Lines } from "../base/lines";
-import type { Language } from "./language";
-import { type Part, type Scanned, scannedBy } from "./parts";
+import type { Language } from "../syntax/outline-rules";
+import { type Part, type Scanned, scannedBy } from "../syntax/parts";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\r?\n)(?:.*\r?\n)*?(?:\1|\.\.\.)(?=[ \t]*$)/my;
 const ATX = /^ {0,3}(#{1,6})(?:[ \t](.*))?$/s;

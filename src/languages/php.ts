@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule } from "./language";
+import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -12,7 +12,7 @@ import {
   sameRule,
   unquote,
   wrapped,
-} from "./rules";
+} from "../syntax/rules";
 
 const STRINGS = ["string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression"];
 const CLOSURES = ["anonymous_function", "arrow_function"];

@@ -1,4 +1,4 @@
-import type { Language } from "./language";
+import type { Language } from "../syntax/outline-rules";
 
 export interface LanguageEntry {
   name: string;
@@ -17,17 +17,17 @@ export interface LanguageEntry {
 
 // biome-ignore format: one line for each language
 export const languages: LanguageEntry[] = [
-  { name: "typescript", extensions: ["ts", "mts", "cts"], interpreters: ["tsx", "ts-node", "deno"], load: async () => (await import("./typescript")).typescript },
-  { name: "tsx", extensions: ["tsx"], load: async () => (await import("./typescript")).tsx },
-  { name: "javascript", extensions: ["js", "mjs", "cjs"], interpreters: ["node", "nodejs", "bun"], load: async () => (await import("./typescript")).javascript },
-  { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript")).javascript },
-  { name: "python", extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy", "uv"], load: async () => (await import("./python")).python },
-  { name: "go", extensions: ["go"], load: async () => (await import("./go")).go },
-  { name: "c", extensions: ["c", "h"], load: async () => (await import("./c")).c },
-  { name: "cpp", extensions: ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "tcc", "inl", "cppm", "ixx"], shares: { extension: "h", looksLike: /^[ \t]*((inline )?namespace( [\w:]+)?\s*\{|namespace \w+ [A-Z_]|template ?<|class( \w+)+\s*[:{;]|(public|protected|private):|using (namespace |\w+ =|\w*::)|enum class |virtual \w|(static |inline )*constexpr |#include <[a-z_]+>|(const )?std::)/m }, load: async () => (await import("./c")).cpp },
+  { name: "typescript", extensions: ["ts", "mts", "cts"], interpreters: ["tsx", "ts-node", "deno"], load: async () => (await import("./typescript/outline")).typescript },
+  { name: "tsx", extensions: ["tsx"], load: async () => (await import("./typescript/outline")).tsx },
+  { name: "javascript", extensions: ["js", "mjs", "cjs"], interpreters: ["node", "nodejs", "bun"], load: async () => (await import("./typescript/outline")).javascript },
+  { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript/outline")).javascript },
+  { name: "python", extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy", "uv"], load: async () => (await import("./python/outline")).python },
+  { name: "go", extensions: ["go"], load: async () => (await import("./go/outline")).go },
+  { name: "c", extensions: ["c", "h"], load: async () => (await import("./c/outline")).c },
+  { name: "cpp", extensions: ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "tcc", "inl", "cppm", "ixx"], shares: { extension: "h", looksLike: /^[ \t]*((inline )?namespace( [\w:]+)?\s*\{|namespace \w+ [A-Z_]|template ?<|class( \w+)+\s*[:{;]|(public|protected|private):|using (namespace |\w+ =|\w*::)|enum class |virtual \w|(static |inline )*constexpr |#include <[a-z_]+>|(const )?std::)/m }, load: async () => (await import("./c/outline")).cpp },
   { name: "csharp", extensions: ["cs", "csx"], load: async () => (await import("./csharp")).csharp },
   { name: "zig", extensions: ["zig"], load: async () => (await import("./zig")).zig },
-  { name: "rust", extensions: ["rs"], load: async () => (await import("./rust")).rust },
+  { name: "rust", extensions: ["rs"], load: async () => (await import("./rust/outline")).rust },
   { name: "ruby", extensions: ["rb", "rake", "gemspec", "ru", "podspec"], fileNames: ["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Capfile"], interpreters: ["ruby", "jruby"], load: async () => (await import("./ruby")).ruby },
   { name: "php", extensions: ["php", "phtml"], interpreters: ["php"], load: async () => (await import("./php")).php },
   { name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"], load: async () => (await import("./lua")).lua },
@@ -38,7 +38,7 @@ export const languages: LanguageEntry[] = [
   { name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true, load: async () => (await import("./markdown")).markdown },
   { name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, load: async () => (await import("./json")).json },
   { name: "yaml", extensions: ["yaml", "yml"], isData: true, load: async () => (await import("./yaml")).yaml },
-  { name: "java", extensions: ["java"], interpreters: ["java", "jbang"], load: async () => (await import("./java")).java },
+  { name: "java", extensions: ["java"], interpreters: ["java", "jbang"], load: async () => (await import("./java/outline")).java },
   { name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"], load: async () => (await import("./kotlin")).kotlin },
   { name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"], load: async () => (await import("./scala")).scala },
   { name: "swift", extensions: ["swift"], interpreters: ["swift"], load: async () => (await import("./swift")).swift },

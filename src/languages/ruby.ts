@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "./language";
+import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   field,
@@ -11,7 +11,7 @@ import {
   sameRule,
   unquote,
   wrapped,
-} from "./rules";
+} from "../syntax/rules";
 
 const HIDES = /^(private|protected|private_class_method|private_constant)$/;
 const SHOWS = /^(public|public_class_method|module_function)$/;

@@ -1,5 +1,5 @@
-import type { Declaration, Kind, Language, Node, Rule } from "./language";
-import { childOfType, childrenOfType, field, largeBlocks, named, tokenOf, unquote } from "./rules";
+import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
+import { childOfType, childrenOfType, field, largeBlocks, named, tokenOf, unquote } from "../syntax/rules";
 
 const visibilityOf = (node: Node): string | undefined => childOfType(node, "visibility")?.text;
 

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "./language";
+import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
 import {
   blank,
   childOfType,
@@ -9,7 +9,7 @@ import {
   largeBlocks,
   tokenOf,
   trailingClosure,
-} from "./rules";
+} from "../syntax/rules";
 
 const KINDS: Record<string, Kind> = { struct: "struct", enum: "enum", extension: "impl" };
 

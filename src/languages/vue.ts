@@ -1,10 +1,10 @@
 // A single-file component: TypeScript's rules read its scripts, with all else masked. Other blocks are spans.
 import type { Range } from "../base/lines";
-import type { Declaration, Language, Node, Rule, Scope } from "./language";
-import type { Part } from "./parts";
-import { blank, field } from "./rules";
-import { tsx, typescript } from "./typescript";
-import { unwrap } from "./typescript/values";
+import type { Declaration, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Part } from "../syntax/parts";
+import { blank, field } from "../syntax/rules";
+import { tsx, typescript } from "./typescript/outline";
+import { unwrap } from "./typescript/outline/values";
 
 const ATTRIBUTES = `(?:"[^"]*"|'[^']*'|[^"'<>])*`;
 const COMMENT = "<!--[^]*?(?:-->|$)";

@@ -1,8 +1,15 @@
 // YAML, from the library's concrete syntax: no alias is expanded, and no value is part of a name or a signature.
 import { CST, Parser } from "yaml";
 import type { Lines, Range } from "../base/lines";
-import type { Language } from "./language";
-import { isNamingKey, MAX_PART_DEPTH, ofDocuments, type Part, type Scanned, scannedBy } from "./parts";
+import type { Language } from "../syntax/outline-rules";
+import {
+  isNamingKey,
+  MAX_PART_DEPTH,
+  ofDocuments,
+  type Part,
+  type Scanned,
+  scannedBy,
+} from "../syntax/parts";
 
 type Token = CST.Token | null | undefined;
 type Collection = CST.BlockMap | CST.BlockSequence | CST.FlowCollection;

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule } from "./language";
+import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -9,7 +9,7 @@ import {
   named,
   tokenOf,
   unquote,
-} from "./rules";
+} from "../syntax/rules";
 
 const CONTAINERS: Record<string, Kind> = {
   struct_declaration: "struct",

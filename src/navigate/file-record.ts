@@ -3,7 +3,7 @@ import { Failure, ParserGaveUp } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import { Lines } from "../base/lines";
-import type { Language } from "../languages/language";
+import type { Language } from "../syntax/outline-rules";
 import { languageOf } from "../languages/registry";
 import { groupByOwner } from "../outline/markdown";
 import { reasonToSkip } from "../outline/skip";

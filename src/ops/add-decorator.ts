@@ -1,10 +1,10 @@
 import type { TextEdit } from "../base/edits";
 import { Failure } from "../base/errors";
-import type { Node } from "../languages/language";
-import { childrenOfType } from "../languages/rules";
+import type { Node } from "../syntax/outline-rules";
+import { childrenOfType } from "../syntax/rules";
 import { FILE, type Op, SYMBOL } from "./op";
-import { type Annotatable, above, annotate, leading, SCRIPTS } from "./symbols/annotations";
-import type { Site } from "./symbols/site";
+import { type Annotatable, above, annotate, leading, SCRIPTS } from "../refactor/annotations";
+import type { Site } from "../refactor/site";
 
 const DECORATABLE: Annotatable = {
   languages: ["python", ...SCRIPTS],

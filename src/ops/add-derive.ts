@@ -1,10 +1,10 @@
 import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
-import type { Node } from "../languages/language";
+import type { Node } from "../syntax/outline-rules";
 import { indentAt, startsLine } from "../syntax/indentation";
 import { FILE, type Op, SYMBOL } from "./op";
-import { type Annotatable, above, annotate, insertion, leading } from "./symbols/annotations";
-import type { Site } from "./symbols/site";
+import { type Annotatable, above, annotate, insertion, leading } from "../refactor/annotations";
+import type { Site } from "../refactor/site";
 
 const TYPES: Annotatable = {
   languages: ["rust"],

@@ -1,11 +1,11 @@
 import { editedRange, type TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
-import type { Node } from "../languages/language";
-import { childrenOfType } from "../languages/rules";
+import type { Node } from "../syntax/outline-rules";
+import { childrenOfType } from "../syntax/rules";
 import { indentAt, startsLine } from "../syntax/indentation";
 import { rangeOf } from "../syntax/nodes";
 import { FILE, type Op, SYMBOL } from "./op";
-import { type Annotatable, annotate } from "./symbols/annotations";
+import { type Annotatable, annotate } from "../refactor/annotations";
 
 interface Args {
   file: string;

@@ -11,8 +11,8 @@ import {
   refuseIfShared,
   type Site,
   wholeStatement,
-} from "./symbols/site";
-import { type Fitting, literally } from "./text/fit";
+} from "../refactor/site";
+import { type Fitting, literally } from "../refactor/fit";
 
 const SPACE = /[ \t]/;
 

@@ -11,7 +11,7 @@ import { usualUnit } from "../syntax/indentation";
 import { literalsOf } from "../syntax/literals";
 import { FILE, type Op } from "./op";
 import { selectSymbol } from "./select";
-import { fit, narrowed } from "./text/fit";
+import { fit, narrowed } from "../refactor/fit";
 import { refitted } from "./text/refit";
 import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed } from "./text/search";
 

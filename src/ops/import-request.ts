@@ -4,7 +4,7 @@ import { editsBetween } from "../base/edits";
 import { Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
 import { printable } from "../base/text";
-import type { ImportedName, ImportRequest } from "../toolchains/toolchain";
+import type { ImportedName, ImportRequest } from "../checking/checker";
 import { type Context, FILE } from "./op";
 import { abilityFor } from "./refactorer";
 

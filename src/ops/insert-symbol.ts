@@ -1,6 +1,6 @@
 import { Failure } from "../base/errors";
 import type { Range } from "../base/lines";
-import type { Node } from "../languages/language";
+import type { Node } from "../syntax/outline-rules";
 import { indentAt, startsLine } from "../syntax/indentation";
 import type { CodeSymbol } from "../syntax/symbols";
 import { BODY, FILE, type Op } from "./op";
@@ -15,8 +15,8 @@ import {
   separatorAround,
   siteOf,
   wholeStatement,
-} from "./symbols/site";
-import type { Fitting } from "./text/fit";
+} from "../refactor/site";
+import type { Fitting } from "../refactor/fit";
 
 const PLACES = ["before", "after", "into"] as const;
 

@@ -3,7 +3,7 @@ import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
 import { escapeRegExp, plural, someOf } from "../base/text";
 import type { Workspace } from "../base/workspace";
-import type { Node } from "../languages/language";
+import type { Node } from "../syntax/outline-rules";
 import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
 

@@ -1,6 +1,6 @@
 import type { ChangeSet } from "../base/change-set";
 import type { Arguments, Parameter } from "../base/parameters";
-import type { Context } from "../toolchains/toolchain";
+import type { Context } from "../checking/checker";
 
 export type { Context };
 

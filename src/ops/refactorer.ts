@@ -1,5 +1,5 @@
 import { toolchainOf } from "../toolchains/registry";
-import type { Refactorer } from "../toolchains/toolchain";
+import type { Refactorer } from "../checking/checker";
 import { unsupported } from "./by-toolchain";
 
 /** One ability of the refactorer for a file's language. `op` names it in the error for a language without. */

@@ -1,4 +1,4 @@
-import { withEdits } from "../toolchains/capture";
+import { withEdits } from "../refactor/capture";
 import { leftovers } from "./leftovers";
 import { FILE, type Op, SYMBOL } from "./op";
 import { abilityFor } from "./refactorer";

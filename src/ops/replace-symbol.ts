@@ -10,8 +10,8 @@ import {
   terminatedLike,
 } from "./symbols/new-text";
 import { type PartSite, replacePart } from "./symbols/parts";
-import { changeAt, refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "./symbols/site";
-import type { Fitting } from "./text/fit";
+import { changeAt, refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "../refactor/site";
+import type { Fitting } from "../refactor/fit";
 
 /** A new doc replaces the old one, but not the directives among it, which change what the code does. */
 function withDoc({ layout, editing, stretch }: Site, text: NewText): { start: number; text: NewText } {

@@ -2,7 +2,7 @@
 import { Failure, ParserGaveUp } from "../base/errors";
 import { formatSpan, Lines } from "../base/lines";
 import type { Workspace } from "../base/workspace";
-import type { Language } from "../languages/language";
+import type { Language } from "../syntax/outline-rules";
 import { languageOf } from "../languages/registry";
 import { findName, type SelectedName } from "../syntax/names";
 import { type ParsedFile, withParsedFile } from "../syntax/read-symbols";

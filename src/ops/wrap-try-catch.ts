@@ -1,7 +1,7 @@
 import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, parseSpan, type Range } from "../base/lines";
-import type { Node } from "../languages/language";
+import type { Node } from "../syntax/outline-rules";
 import { indentAt, isBlank, startsLine, usualUnit } from "../syntax/indentation";
 import { Layout } from "../syntax/layout";
 import { literalAt, literalsOf } from "../syntax/literals";
@@ -9,10 +9,10 @@ import { rangeOf } from "../syntax/nodes";
 import type { ParsedFile } from "../syntax/read-symbols";
 import { FILE, type Op, SYMBOL } from "./op";
 import { languageFor, selectIn, withFile } from "./select";
-import { insertion, languageAmong, SCRIPTS } from "./symbols/annotations";
-import { reindented, startsInString } from "./symbols/reindent";
-import { itemsOf } from "./symbols/site";
-import { afterPrologue, refuseIfUnnestable, statementsAt } from "./symbols/statements";
+import { insertion, languageAmong, SCRIPTS } from "../refactor/annotations";
+import { reindented, startsInString } from "../refactor/reindent";
+import { itemsOf } from "../refactor/site";
+import { afterPrologue, refuseIfUnnestable, statementsAt } from "../refactor/statements";
 
 const FUNCTIONS = [
   ...["function_definition", "method_definition", "arrow_function"],

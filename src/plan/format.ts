@@ -1,9 +1,9 @@
 import type { FileChange } from "../base/change-set";
 import { editsBetween } from "../base/edits";
 import type { Workspace } from "../base/workspace";
-import { inParallel } from "../toolchains/parallel";
+import { inParallel } from "../base/parallel";
 import { toolchainOf } from "../toolchains/registry";
-import type { Context } from "../toolchains/toolchain";
+import type { Context } from "../checking/checker";
 
 /** Only a file that is new or was formatted before, so that no other lines move. */
 async function formattingOf(context: Context, path: string): Promise<[string, FileChange][]> {

@@ -1,6 +1,6 @@
 // The lines that say what a file is for.
 import type { Lines } from "../base/lines";
-import type { Language, Node } from "../languages/language";
+import type { Language, Node } from "./outline-rules";
 
 const MAX_LINES = 3;
 export const LICENCE =

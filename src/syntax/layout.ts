@@ -1,6 +1,6 @@
 // What stands around a stretch of code: its doc, its separator, its comments and blank lines.
 import type { Range } from "../base/lines";
-import type { Language } from "../languages/language";
+import type { Language } from "./outline-rules";
 import { LICENCE } from "./file-doc";
 import { indentAt, startsLine, widthOf } from "./indentation";
 import { type Literal, literalAt } from "./literals";

@@ -1,6 +1,6 @@
 // The stretches of a text that are not code.
 import type { Range } from "../base/lines";
-import type { Language, Node } from "../languages/language";
+import type { Language, Node } from "./outline-rules";
 import { grammarOf, withParser } from "./parser";
 
 export interface Literal extends Range {

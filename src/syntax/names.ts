@@ -1,7 +1,7 @@
 // Finds the identifier that a selector means: a symbol's, a local's or a parameter's.
 import { Failure } from "../base/errors";
 import { printable } from "../base/text";
-import type { Locals, Node } from "../languages/language";
+import type { Locals, Node } from "./outline-rules";
 import type { ParsedFile } from "./read-symbols";
 import { type Entry, endsWithName, parseSelector, preferring, type Selector, SymbolIndex } from "./selector";
 import type { CodeSymbol } from "./symbols";

@@ -1,7 +1,7 @@
 // Ways around a parser's tree that hold for every language.
 
 import type { Range } from "../base/lines";
-import type { Node } from "../languages/language";
+import type { Node } from "./outline-rules";
 
 export const rangeOf = (node: Node): Range => ({ start: node.startIndex, end: node.endIndex });
 

@@ -6,7 +6,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { Failure, messageOf, ParserGaveUp } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { tuneForShortRun } from "../base/optimisers";
-import type { Language } from "../languages/language";
+import type { Language } from "./outline-rules";
 
 export type Parse = (
   input: string | TreeSitter.ParseCallback,

@@ -1,5 +1,5 @@
 import type { LineSpan, Lines } from "../base/lines";
-import type { Declaration, Language, Node } from "../languages/language";
+import type { Declaration, Language, Node } from "./outline-rules";
 import { fileDoc } from "./file-doc";
 import { grammarOf, withParser } from "./parser";
 import { SymbolReader } from "./reader";

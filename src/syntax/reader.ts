@@ -1,6 +1,6 @@
 // Turns syntax nodes into symbols by a language's rules.
 import type { Lines } from "../base/lines";
-import type { Declaration, FileFacts, Language, Node, Piece, Rule, Scope } from "../languages/language";
+import type { Declaration, FileFacts, Language, Node, Piece, Rule, Scope } from "./outline-rules";
 import { signatureOf } from "./signature";
 import type { CodeSymbol } from "./symbols";
 

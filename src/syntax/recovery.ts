@@ -1,7 +1,7 @@
 // Reads around syntax errors. The grammar's own recovery lets one open brace swallow the rest of a file,
 // so broken code is cut into statements by its indentation, and each is parsed without its neighbours.
 import { type LineSpan, type Lines, mergeSpans, type Range } from "../base/lines";
-import type { Language, Node } from "../languages/language";
+import type { Language, Node } from "./outline-rules";
 import type { Parse } from "./parser";
 
 const MAX_NESTING = 3;

@@ -1,7 +1,7 @@
 // Symbols for the parts that a language finds without a grammar.
 import { messageOf, ParserGaveUp } from "../base/errors";
 import { type LineSpan, type Lines, mergeSpans, type Range } from "../base/lines";
-import type { Part, Scanned } from "../languages/parts";
+import type { Part, Scanned } from "./parts";
 import type { CodeSymbol, FileSymbols } from "./symbols";
 
 function spanOf(lines: Lines, { start, end }: Range): LineSpan {

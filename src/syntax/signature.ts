@@ -1,5 +1,5 @@
 // A declaration's head on one line, without comments, bodies or strings that could be secrets.
-import type { Language, Node, Piece } from "../languages/language";
+import type { Language, Node, Piece } from "./outline-rules";
 
 const MAY_HIDE_SOMETHING = /["'`/#%]|<<|=>|--|=.*\{|\blambda\b/s;
 const ROUTE_PATH = /^\w?(["'`])[/:][\w\-./:{}<>*[\]]{0,100}\1$/;

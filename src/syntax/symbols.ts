@@ -1,6 +1,6 @@
 import type { LineSpan, Range } from "../base/lines";
-import type { Kind } from "../languages/language";
-import type { Part } from "../languages/parts";
+import type { Kind } from "./outline-rules";
+import type { Part } from "./parts";
 
 export interface CodeSymbol extends LineSpan, Range {
   name: string;

@@ -2,12 +2,12 @@ import { attempt } from "../base/errors";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { compilers } from "./compilers";
-import { json, template, toml, yaml } from "./data";
-import { go } from "./go";
-import { python } from "./python";
-import { rust } from "./rust";
-import type { Toolchain } from "./toolchain";
-import { typescript } from "./typescript";
+import { json, template, toml, yaml } from "../checking/data-checker";
+import { go } from "../languages/go";
+import { python } from "../languages/python";
+import { rust } from "../languages/rust";
+import type { Toolchain } from "../checking/checker";
+import { typescript } from "../languages/typescript";
 
 export const toolchains: Toolchain[] = [
   typescript,

@@ -2,7 +2,7 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { LanguageServer } from "../../src/toolchains/lsp";
+import { LanguageServer } from "../../src/lsp/client";
 import { lacks } from "../support/ops";
 import { project, writeFiles } from "../support/project";
 import { connect } from "./support";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { extract as go } from "../../src/ops/extract/go";
-import { extract as rust } from "../../src/ops/extract/rust";
+import { extract as go } from "../../src/languages/go/extract";
+import { extract as rust } from "../../src/languages/rust/extract";
 import { lacks } from "../support/ops";
 import { GO, program, RUST } from "./compiled";
 import { extracted } from "./extracting";

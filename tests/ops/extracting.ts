@@ -1,4 +1,4 @@
-import { extractFunction } from "../../src/ops/extract";
+import { extractFunction } from "../../src/ops/extract-function";
 import { planned } from "./planning";
 
 /** Extracts the lines of `marked` that start with `>`. */

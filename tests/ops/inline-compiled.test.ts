@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { inlineCalls as go } from "../../src/ops/inline/go-calls";
-import { inlineCalls as rust } from "../../src/ops/inline/rust-calls";
+import { inlineCalls as go } from "../../src/languages/go/inline/calls";
+import { inlineCalls as rust } from "../../src/languages/rust/inline/calls";
 import { lacks } from "../support/ops";
 import { GO, program, RUST } from "./compiled";
 

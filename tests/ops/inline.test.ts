@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { inlineSymbol } from "../../src/ops/inline";
+import { inlineSymbol } from "../../src/ops/inline-symbol";
 import { execute, lacks, read, repository } from "../support/ops";
 import { project } from "../support/project";
 import { changed, failure, planned } from "./planning";

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { Session } from "../../src/base/session";
-import { extractFunction } from "../../src/ops/extract";
-import { inlineSymbol } from "../../src/ops/inline";
+import { extractFunction } from "../../src/ops/extract-function";
+import { inlineSymbol } from "../../src/ops/inline-symbol";
 import { extractToPackage, moveFile, moveSymbol } from "../../src/ops/move";
 import { lacks } from "../support/ops";
 import { project } from "../support/project";

@@ -76,7 +76,7 @@ describe.each([
 
   it("the package holds every source that is not bundled", () => {
     const sources = git(checkout, "ls-files", "src", ":!*.ts").trim().split("\n");
-    expect(sources).toContain("src/toolchains/go/blind.go");
+    expect(sources).toContain("src/languages/go/check/blind.go");
     expect(sources.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
   });
 

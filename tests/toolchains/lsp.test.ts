@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { LanguageServer } from "../../src/toolchains/lsp";
+import { LanguageServer } from "../../src/lsp/client";
 import { checkout, project } from "../support/project";
 
 test("a server that lives on holds no answer, and one that has stopped fails every wait", async () => {

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { cacheFolder } from "../../src/base/folders";
 import { Session } from "../../src/base/session";
 import { gate } from "../../src/gate/gate";
-import { filesThatSee } from "../../src/toolchains/python/affected";
+import { filesThatSee } from "../../src/languages/python/check/affected";
 import { workspaceAfter } from "../ops/planning";
 import { execute, lacks, op, read, repository, snapshot } from "../support/ops";
 import { astLens, project } from "../support/project";

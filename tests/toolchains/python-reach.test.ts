@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { cacheFolder } from "../../src/base/folders";
-import { layoutOf } from "../../src/toolchains/python/layout";
+import { layoutOf } from "../../src/languages/python/project/layout";
 import { workspaceOf } from "../ops/planning";
 import { commit, git } from "../support/git";
 import { repository } from "../support/ops";

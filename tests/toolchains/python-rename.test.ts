@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { Workspace } from "../../src/base/workspace";
-import { withEdits } from "../../src/toolchains/capture";
-import { rename } from "../../src/toolchains/python/rename";
+import { withEdits } from "../../src/refactor/capture";
+import { rename } from "../../src/languages/python/rename/rename";
 import { execute, op, repository, snapshot } from "../support/ops";
 import { sharedSession } from "./python-support";
 

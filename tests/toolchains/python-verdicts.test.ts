@@ -4,7 +4,7 @@ import {
   requirementFor,
   requirementsIn,
   requirementsOf,
-} from "../../src/toolchains/python/requirements";
+} from "../../src/languages/python/project/requirements";
 import { workspaceOf } from "../ops/planning";
 import { repository } from "../support/ops";
 import { SITE, sharedSession, VENV, verdictOf } from "./python-support";

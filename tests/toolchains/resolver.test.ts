@@ -2,10 +2,10 @@ import { readdirSync, realpathSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
-import { go } from "../../src/toolchains/go";
-import { python } from "../../src/toolchains/python";
-import { rust } from "../../src/toolchains/rust";
-import { typescript } from "../../src/toolchains/typescript";
+import { go } from "../../src/languages/go";
+import { python } from "../../src/languages/python";
+import { rust } from "../../src/languages/rust";
+import { typescript } from "../../src/languages/typescript";
 import { lacks } from "../support/ops";
 import { astLens, project } from "../support/project";
 

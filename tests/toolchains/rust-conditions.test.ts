@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
-import { alteredCrates, alteredNames } from "../../src/toolchains/rust/altered";
-import { conditionsAt, describeCondition, regionsIn } from "../../src/toolchains/rust/conditions";
-import { lex } from "../../src/toolchains/rust/lexical";
+import { alteredCrates, alteredNames } from "../../src/languages/rust/check/altered";
+import { conditionsAt, describeCondition, regionsIn } from "../../src/languages/rust/check/conditions";
+import { lex } from "../../src/languages/rust/lexical";
 import { errorCodes, lacks } from "../support/ops";
 import { accepted, addParameter, cannotTell, crate, edit, LIB, safeEdit } from "./rust-projects";
 

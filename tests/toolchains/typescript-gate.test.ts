@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { LanguageServer } from "../../src/toolchains/lsp";
+import { LanguageServer } from "../../src/lsp/client";
 import { edit, errorCodes, op, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
 import { layout, layouts, scale, tsconfig } from "./typescript-projects";

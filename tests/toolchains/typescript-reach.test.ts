@@ -4,7 +4,7 @@ import { afterAll, expect, it } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
 import { gate } from "../../src/gate/gate";
-import { checker } from "../../src/toolchains/typescript/checker";
+import { checker } from "../../src/languages/typescript/check/checker";
 import { workspaceAfter } from "../ops/planning";
 import { repository } from "../support/ops";
 import { tsconfig } from "./typescript-projects";

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
-import { withEdits } from "../../src/toolchains/capture";
-import { typescript } from "../../src/toolchains/typescript";
+import { withEdits } from "../../src/refactor/capture";
+import { typescript } from "../../src/languages/typescript";
 import { execute, op, read, snapshot } from "../support/ops";
 import { layout, layouts, tsconfig } from "./typescript-projects";
 

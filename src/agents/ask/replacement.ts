@@ -3,7 +3,7 @@ import { applyEdits } from "../../base/edits";
 import { Failure } from "../../base/errors";
 import type { Arguments } from "../../base/parameters";
 import { languageOf } from "../../languages/registry";
-import { fit } from "../../ops/text/fit";
+import { fit } from "../../refactor/fit";
 import { indentOf } from "../../syntax/indentation";
 import type { Selection } from "./selection";
 

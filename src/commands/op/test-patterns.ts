@@ -5,7 +5,7 @@ import { projectRoot } from "../../base/project";
 import { plural, printable } from "../../base/text";
 import type { Report } from "../../ops/patterns/examples";
 import type { IntentFile } from "../../ops/patterns/intents";
-import { inParallel } from "../../toolchains/parallel";
+import { inParallel } from "../../base/parallel";
 import { type Command, jsonResult } from "../command";
 
 function markdownOf({ name, passed, failures, error }: Report): string {

@@ -8,7 +8,7 @@ import { hasNothingToCompile } from "../../gate/text-files";
 import { languages } from "../../languages/registry";
 import { withParser } from "../../syntax/parser";
 import { toolchainOf } from "../../toolchains/registry";
-import type { Program, Toolchain } from "../../toolchains/toolchain";
+import type { Program, Toolchain } from "../../checking/checker";
 import { type Finding, rebuild } from "./finding";
 
 const NO_GATE = "no gate without --check";

@@ -1,7 +1,7 @@
 // The parser sees only where statements lie (see skeleton.ts), so these rules read each one's own text.
 
-import type { Declaration, Language, Node, Rule, Scope } from "../language";
-import { block, isLarge, perScope, readChildren, sameRule } from "../rules";
+import type { Declaration, Language, Node, Rule, Scope } from "../../syntax/outline-rules";
+import { block, isLarge, perScope, readChildren, sameRule } from "../../syntax/rules";
 import { skeletonOf } from "./skeleton";
 import { withoutStrings } from "./tokens";
 import { words } from "./words";

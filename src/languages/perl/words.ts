@@ -1,5 +1,5 @@
 // The words that may name a sub or a package, for the call graph.
-import type { Language } from "../language";
+import type { Language } from "../../syntax/outline-rules";
 import { Tokens } from "./tokens";
 
 const LAST_NAME = /^&?(?:[\p{L}\d_]+::)*([\p{L}_][\p{L}\d_]*)$/u;

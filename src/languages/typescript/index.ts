@@ -1,40 +1,22 @@
-// TypeScript, TSX and JavaScript: their grammars name nodes alike, so they share one set of rules.
-import type { Language } from "../language";
-import { declarations } from "./declarations";
-import { editing, locals } from "./editing";
-import { landmarks } from "./landmarks";
-import { maskTypes, separateCallSignatures } from "./masks";
-import { moduleRules } from "./modules";
+import type { Toolchain } from "../../checking/checker";
+import { SOURCE } from "./file-names";
 
-export const javascript: Language = {
-  grammar: "javascript",
-  publicMeans: "exported or `declare`d; members unless `private` or `#`",
-  comments: ["comment", "hash_bang_line"],
-  attributes: ["decorator"],
-  transparent: ["if_statement", "else_clause", "statement_block", "try_statement"],
-  opaque: [
-    "string",
-    "template_string",
-    "regex",
-    "arrow_function",
-    "function_expression",
-    "statement_block",
-    "jsx_element",
-  ],
-  isTypeText: (node) =>
-    node.type === "string" &&
-    /^(literal_type|module|computed_property_name|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
-  strings: ["string", "template_string", "template_literal_type", "regex"],
-  locals,
-  editing,
-  declarations: { ...declarations, ...moduleRules },
-  landmarks,
-};
-
-export const tsx: Language = { ...javascript, grammar: "tsx", mask: maskTypes };
-
-export const typescript: Language = {
-  ...javascript,
-  grammar: "typescript",
-  mask: (text) => separateCallSignatures(maskTypes(text)),
+export const typescript: Toolchain = {
+  name: "typescript",
+  sources: SOURCE,
+  // Any JSON file can be imported, or be the base of a tsconfig.
+  inputs: /\.json$/,
+  assets: async (workspace, paths) =>
+    paths.every((path) => workspace.exists(path))
+      ? []
+      : (await import("./check/assets")).assets(workspace, paths),
+  checker: async () => (await import("./check/checker")).checker,
+  refactorer: async () => ({
+    ...(await import("./rename/rename")).renamer,
+    addImport: async (...args) => (await import("./imports/edit-imports")).addImport(...args),
+    removeImport: async (...args) => (await import("./imports/edit-imports")).removeImport(...args),
+    fixImports: async (context, path) => (await import("./imports/fix-imports")).fixImports(context, path),
+  }),
+  resolver: async () => (await import("./resolver/resolver")).resolver,
+  formatter: async () => (await import("./formatter")).format,
 };

@@ -2,7 +2,7 @@
 
 import { holds } from "../../base/lines";
 import { remembered } from "../../base/maps";
-import type { Locals } from "../../languages/language";
+import type { Locals } from "../../syntax/outline-rules";
 import { isImported, isLabel, isMember } from "./calls";
 import type { Source } from "./source";
 import { around, childIn, type Syntax, standsIn } from "./syntax";

@@ -4,7 +4,7 @@ import { formatSpan, holds } from "../../base/lines";
 import { languageOf } from "../../languages/registry";
 import { preferring } from "../../syntax/selector";
 import { flatten } from "../../syntax/symbols";
-import type { Context, Place, Resolver, Use } from "../../toolchains/toolchain";
+import type { Context, Place, Resolver, Use } from "../../checking/checker";
 import { Listing } from "../listing";
 import { indexTree } from "../tree-index";
 import { localOf } from "./bindings";

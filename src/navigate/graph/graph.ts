@@ -6,7 +6,7 @@ import { compareText } from "../../base/text";
 import { languageOf } from "../../languages/registry";
 import { inline } from "../../outline/sanitise";
 import { toolchainOf } from "../../toolchains/registry";
-import type { Context, Resolver } from "../../toolchains/toolchain";
+import type { Context, Resolver } from "../../checking/checker";
 import { isTestPath } from "../left-out";
 import { ByName } from "./by-name";
 import { callOf } from "./calls";

@@ -3,7 +3,7 @@ import { Failure, ParserGaveUp } from "../../base/errors";
 import { holds, type LineSpan, Lines, type Range } from "../../base/lines";
 import { append, remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
-import type { Language } from "../../languages/language";
+import type { Language } from "../../syntax/outline-rules";
 import { languageOf } from "../../languages/registry";
 import { findName } from "../../syntax/names";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";

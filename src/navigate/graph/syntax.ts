@@ -1,7 +1,7 @@
 // A copy of a syntax tree that outlives its parser, because a walk comes back to a file many times.
 import type { Range } from "../../base/lines";
 import { remembered } from "../../base/maps";
-import type { Node } from "../../languages/language";
+import type { Node } from "../../syntax/outline-rules";
 
 export interface Syntax {
   type: string;

@@ -1,6 +1,6 @@
 // What `inspect` needs to know of one file. It takes a full parse, so the index keeps it.
 import type { Lines, Range } from "../../base/lines";
-import type { Node } from "../../languages/language";
+import type { Node } from "../../syntax/outline-rules";
 import { type LanguageEntry, languageOf } from "../../languages/registry";
 import { rangeOf } from "../../syntax/nodes";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";

@@ -1,6 +1,6 @@
 // Comments and strings for languages whose syntax tree may lack bodies: macros hide C's, and Perl's is a sketch.
 import type { Range } from "../../base/lines";
-import { C_LITERALS } from "../../languages/c/tokens";
+import { C_LITERALS } from "../../languages/c/outline/tokens";
 import { Tokens } from "../../languages/perl/tokens";
 
 export type Literal = Range & { isComment: boolean };

@@ -1,7 +1,7 @@
 // How a file depends on others: what it loads as it is loaded, and what it takes whole.
 import { escapeRegExp } from "../../base/text";
-import type { Node } from "../../languages/language";
-import { field, unquote } from "../../languages/rules";
+import type { Node } from "../../syntax/outline-rules";
+import { field, unquote } from "../../syntax/rules";
 import { familyOf } from "../uses";
 import type { Source } from "./facts";
 

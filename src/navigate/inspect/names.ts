@@ -1,8 +1,8 @@
 // The names that a file mentions, and those of its declarations that only a mention could keep alive.
 
 import { append } from "../../base/maps";
-import type { Node } from "../../languages/language";
-import { field } from "../../languages/rules";
+import type { Node } from "../../syntax/outline-rules";
+import { field } from "../../syntax/rules";
 import { type CodeSymbol, flatten, isDeclaration } from "../../syntax/symbols";
 import { familyOf } from "../uses";
 import type { Source } from "./facts";

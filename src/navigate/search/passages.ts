@@ -1,6 +1,6 @@
 // What the index keeps of each symbol for searching: the words of its parts, and what a result shows.
 import type { Lines } from "../../base/lines";
-import type { Kind } from "../../languages/language";
+import type { Kind } from "../../syntax/outline-rules";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
 import { wordsOf } from "./words";
 

@@ -4,7 +4,7 @@ import { Failure } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import { languageOf } from "../../languages/registry";
 import { usualUnit } from "../../syntax/indentation";
-import { type Fitting, fit, literally } from "../text/fit";
+import { type Fitting, fit, literally } from "../../refactor/fit";
 import { indentLike } from "../text/refit";
 import type { Hunk } from "./file-patch";
 import { type Located, Locator, oldLinesOf } from "./locate";

@@ -7,8 +7,8 @@ import { indentOf, isBlank, shifted, usualUnit, widthOf } from "../../syntax/ind
 import { Layout } from "../../syntax/layout";
 import { literalAt, literalsOf } from "../../syntax/literals";
 import { languageFor } from "../select";
-import type { Fitting } from "../text/fit";
-import type { Site } from "./site";
+import type { Fitting } from "../../refactor/fit";
+import type { Site } from "../../refactor/site";
 
 const CLOSES = /^\s*[)\]}]/;
 

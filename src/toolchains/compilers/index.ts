@@ -1,5 +1,5 @@
-import type { Program, Toolchain } from "../toolchain";
-import type { Tool } from "./row";
+import type { Program, Toolchain } from "../../checking/checker";
+import type { Tool } from "../../checking/compiler";
 import { rows } from "./rows";
 import { C_COMPILER, C_SOURCES, CPP_COMPILER, JAVAC } from "./tools";
 
@@ -8,7 +8,7 @@ const asProgram = (tool: Tool): Program => ({
   neededFor: "the gate",
   howToInstall: tool.howToInstall,
   versionArguments: tool.versionArguments,
-  find: async (cwd) => (await import("./program")).programOf(tool, cwd),
+  find: async (cwd) => (await import("../../checking/run-compiler")).programOf(tool, cwd),
 });
 
 export const compilers: Toolchain[] = [
@@ -18,14 +18,14 @@ export const compilers: Toolchain[] = [
     language: "c",
     inputs: C_SOURCES,
     programs: [asProgram(C_COMPILER)],
-    checker: async () => (await import("./c/checker")).cChecker(),
+    checker: async () => (await import("../../languages/c/check/checker")).cChecker(),
   },
   {
     name: "cpp",
     language: "cpp",
     programs: [asProgram(CPP_COMPILER)],
     async checker() {
-      const { level, check } = (await import("./c/checker")).cChecker();
+      const { level, check } = (await import("../../languages/c/check/checker")).cChecker();
       // Only `ast-lens check`, which has no change to judge, is left to this one.
       return { level, check: async (context, scope) => (scope.unproved ? [] : check(context, scope)) };
     },
@@ -34,12 +34,12 @@ export const compilers: Toolchain[] = [
     name: "java",
     language: "java",
     programs: [asProgram(JAVAC)],
-    checker: async () => (await import("./java/checker")).javaChecker(),
+    checker: async () => (await import("../../languages/java/check/checker")).javaChecker(),
   },
   ...rows.map((row) => ({
     name: row.language,
     language: row.language,
     programs: [asProgram(row)],
-    checker: async () => (await import("./checker")).checkerOf(row),
+    checker: async () => (await import("../../checking/compiler-checker")).checkerOf(row),
   })),
 ];

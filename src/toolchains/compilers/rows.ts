@@ -1,5 +1,5 @@
-import type { Row } from "./row";
-import { shellDialects } from "./shells";
+import type { Row } from "../../checking/compiler";
+import { shellDialects } from "../../languages/bash/shells";
 import { JVM_BUILD, USUAL_ERRORS } from "./tools";
 
 export const rows: Row[] = [

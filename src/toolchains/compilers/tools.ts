@@ -1,5 +1,5 @@
 // What the registry needs to know of C, C++ and Java before it loads their checkers.
-import type { Tool } from "./row";
+import type { Tool } from "../../checking/compiler";
 
 export const C_COMPILER: Tool = { programs: ["cc", "gcc", "clang"], howToInstall: "install GCC or Clang" };
 export const CPP_COMPILER: Tool = { ...C_COMPILER, programs: ["c++", "g++", "clang++"] };

@@ -1,0 +1,98 @@
+// What a C or C++ project holds, and which of its files a change can reach.
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { attempt } from "../../../base/errors";
+import { mainWorktreeOf } from "../../../base/git";
+import { append } from "../../../base/maps";
+import type { Workspace } from "../../../base/workspace";
+import { C_SOURCES } from "../../../toolchains/compilers/tools";
+import { type Database, readDatabase } from "./database";
+
+export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|[it]pp|tcc)$/i;
+const FRAGMENT = /\.(inc|def)$|(^|\/)include\/([^.]+)$/i;
+const BUILD_FILE =
+  /(^|\/)(CMakeLists\.txt|(GNU)?[Mm]akefile(\.\w+)?|Kbuild|meson\.build|configure(\.ac)?|BUILD(\.bazel|\.gn)?|SCons\w+|wscript|build\.(rs|zig|ninja)|setup\.py|extconf\.rb|Makevars|Package\.swift|platformio\.ini|(xmake|premake\d)\.lua|Android\.bp)$|\.(cmake|mk|gypi?|pro|vcxproj|pbxproj)$/;
+/** The group is empty where a macro names the file. */
+const INCLUDE = /^[ \t]*#[ \t]*(?:include(?:_next)?|import)\b[ \t]*(?:["<]([^">\n]+))?/gm;
+
+export interface Project {
+  workspace: Workspace;
+  ownFiles: Set<string>;
+  /** All that can be included or compiled, also what is generated or lies in a submodule. */
+  sources: string[];
+  /** The headers behind a symlink. */
+  linked: string[];
+  buildFiles: string[];
+  database?: Database;
+  /** The build files differ from those that the database was made from. */
+  isDatabaseStale: boolean;
+  /** Go checks the C files of its packages, with cgo's flags. */
+  belongsToGo(path: string): boolean;
+}
+
+export async function projectOf(workspace: Workspace): Promise<Project> {
+  const own = await workspace.files();
+  const { ignored, submodules, linked } = await workspace.buildFiles();
+  const buildFiles = own.filter((path) => BUILD_FILE.test(path));
+  const local = readDatabase(workspace, workspace.root);
+  const owner = (local ? undefined : await mainWorktreeOf(workspace.root)) ?? workspace.root;
+  const goFolders = new Set(own.filter((path) => path.endsWith(".go")).map(dirname));
+  return {
+    workspace,
+    ownFiles: new Set(own),
+    sources: [...own, ...submodules, ...ignored].filter(
+      (path) => C_SOURCES.test(path) || FRAGMENT.test(path),
+    ),
+    linked: linked.filter((path) => HEADER.test(path)),
+    buildFiles,
+    database: local ?? (owner === workspace.root ? undefined : readDatabase(workspace, owner)),
+    isDatabaseStale: buildFiles.some(
+      (path) => !attempt(() => workspace.state(path)?.bytes.equals(readFileSync(join(owner, path)))),
+    ),
+    belongsToGo: (path) => goFolders.has(dirname(path)),
+  };
+}
+
+/**
+ * For each changed file, the translation units that may include it at any distance, itself among them. This goes
+ * by file names alone, and the preprocessor drops those that do not.
+ */
+export function unitsReaching(project: Project, changed: string[]): Map<string, string[]> {
+  const { workspace, sources, linked, database, ownFiles } = project;
+  const includers = new Map<string, string[]>();
+  for (const path of [...sources, ...linked]) {
+    for (const [, included = ""] of attempt(() => workspace.read(path))?.matchAll(INCLUDE) ?? [])
+      append(includers, basename(included), path);
+    for (const flag of database?.get(path)?.().flags ?? [])
+      if (/^-(include|imacros)/.test(flag)) append(includers, basename(flag), path);
+  }
+  const isUnit = (path: string): boolean =>
+    C_SOURCES.test(path) &&
+    !HEADER.test(path) &&
+    workspace.exists(path) &&
+    !project.belongsToGo(path) &&
+    (ownFiles.has(path) || changed.includes(path) || database?.has(path) === true);
+  return new Map(
+    changed.map((start) => {
+      const reached = new Set([start, ...((HEADER.test(start) && includers.get("")) || [])]);
+      for (const path of reached)
+        for (const includer of includers.get(basename(path)) ?? []) reached.add(includer);
+      return [start, [...reached].filter(isUnit)];
+    }),
+  );
+}
+
+const PLATFORMS: Record<string, RegExp> = {
+  linux: /^linux$/,
+  darwin: /^(darwin|apple|mac|macos|macosx|osx|kqueue|bsd)$/,
+  other:
+    /^(win|win32|win64|windows|msvc|mingw|cygwin|aix|ibmi|os390|zos|sunos|solaris|haiku|hurd|qnx|\w+bsd|android|ios)$/,
+};
+
+/** Without a database, only its name tells that a file is for another system. */
+export function namesAnotherPlatform(path: string): boolean {
+  const words = path.toLowerCase().split(/[^a-z\d]+/);
+  return Object.entries(PLATFORMS).some(
+    ([platform, names]) => platform !== process.platform && words.some((word) => names.test(word)),
+  );
+}

@@ -1,0 +1,108 @@
+// Renames every use, with the doc comments and the examples that are named after the symbol.
+import { dirname } from "node:path";
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { TextEdit } from "../../../base/edits";
+import { Refusal } from "../../../base/errors";
+import { append } from "../../../base/maps";
+import { refuseCapture } from "../../../refactor/capture";
+import { reasonIn } from "../../../lsp/client";
+import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
+import type { Context, Place, Renamed } from "../../../checking/checker";
+import { serverForFile } from "../gopls";
+import type { Layout } from "../project/layout";
+import type { Occurrence } from "./occurrences";
+import { type Found, findSymbol, isExported, references } from "./references";
+
+const KEYWORD =
+  /^(break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|interface|map|package|range|return|select|struct|switch|type|var)$/;
+/** Methods that the standard library looks for at run time. */
+const DYNAMIC_METHOD =
+  /^(String|GoString|Format|Error|Unwrap|Is|As|Scan|Value|LogValue|IsZero|Gob(En|De)code|(Marshal|Unmarshal|Append)[A-Z]\w*)$/;
+/** gopls gives up on these, but here implementations are renamed too and old errors do not matter. */
+const NO_CONFLICT =
+  /no longer assignable|has errors|internal error|no package|must be renamed at its declaration/;
+
+/** Refuses what gopls finds to be a conflict, and gives the doc links, such as `[Name]`, that it would update. */
+async function consultGopls(context: Context, place: Place, from: string, to: string): Promise<Place[]> {
+  const { workspace } = context;
+  const server = await serverForFile(context, place.path);
+  const edit = await server
+    .request<Lsp.WorkspaceEdit | null>("textDocument/rename", { ...server.at(workspace, place), newName: to })
+    .catch((error) => {
+      const reason = reasonIn(error, workspace);
+      if (NO_CONFLICT.test(reason)) return null;
+      throw new Refusal(`${reason}; choose another name`);
+    });
+  return [...server.editsOf(workspace, edit)].flatMap(([path, edits]) => {
+    const lines = linesOf(workspace, path);
+    const isLink = ({ start, end }: TextEdit): boolean =>
+      lines.text.slice(start, end) === from &&
+      /\/\/.*\[\*?(\w+\.)*$/.test(lines.text.slice(lines.startOf(lines.lineAt(start)), start)) &&
+      /^(\.\w+)*\]/.test(lines.text.slice(end, lines.startOf(lines.lineAt(end) + 1)));
+    return edits.filter(isLink).map(({ start }) => ({ path, offset: start }));
+  });
+}
+
+/** A comment is rewritten only if it opens with the name and lacks the new one: else there is no way back. */
+function docMentions({ path, doc }: Occurrence, from: string, to: string): Place[] {
+  if (!doc || wordOffsets(doc.text, to).length) return [];
+  if (!/^\s*\/[/*]\s*((An?|The) )?$/.test(doc.text.slice(0, wordOffsets(doc.text, from)[0] ?? 0))) return [];
+  const prose = doc.text.replace(/\/\/(\w+:\w|export |line ).*/g, (directive) =>
+    " ".repeat(directive.length),
+  );
+  return wordOffsets(prose, from).map((index) => ({ path, offset: doc.start + index }));
+}
+
+/** `go test` fails on an `ExampleName` or `ExampleType_Name` whose name is gone. */
+function examples(layout: Layout, { path, qualified }: Occurrence, from: string, to: string): Place[] {
+  if (!qualified || !isExported(from) || !isExported(to)) return [];
+  const pattern = new RegExp(`^func Example${qualified.replace(".", "_")}(?=[_(])`, "gm");
+  const tests = layout.filesIn(dirname(path)).filter((file) => file.isTest);
+  return tests.flatMap((file) =>
+    [...(layout.workspace.read(file.path) as string).matchAll(pattern)].map((match) => ({
+      path: file.path,
+      offset: match.index + match[0].length - from.length,
+    })),
+  );
+}
+
+function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to: string): string[] {
+  return uses.flatMap((use) => {
+    if (!use.declares) return [];
+    const where = pathAndLine(layout.workspace, use);
+    if (use.isUntagged && (isExported(from) || isExported(to)))
+      return `${where}: no tag names the field ${from}, so its key changes wherever the struct is marshalled`;
+    if (use.declares === "field" && isExported(from) && !isExported(to))
+      return `${where}: the field ${to} is not exported, so it is no longer marshalled`;
+    if (use.declares !== "method") return [];
+    if (implementers.has(use) || DYNAMIC_METHOD.test(from))
+      return `${where}: code outside the project may look for the method ${from} at run time, and will not find it`;
+    return DYNAMIC_METHOD.test(to)
+      ? `${where}: the standard library calls a method named ${to} at run time`
+      : [];
+  });
+}
+
+export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+  if (KEYWORD.test(to)) throw new Refusal(`"${to}" is a Go keyword; choose another name`);
+  if (to === "_" || !/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(to))
+    throw new Refusal(`"${to}" is not a valid Go name; choose another`);
+  const found = await findSymbol(context, place, from);
+  const { layout, uses } = found;
+  if (found.isForeign) throw new Refusal(`"${from}" is declared outside the project, or names a package`);
+  if (/^(init|main)$/.test(from) && uses.some((use) => use.qualified === from))
+    throw new Refusal(`Go runs "${from}" by its name, so it cannot have another`);
+
+  const mentions = [
+    ...(await consultGopls(context, place, from, to)),
+    ...uses.flatMap((use) => [...docMentions(use, from, to), ...examples(layout, use, from, to)]),
+  ];
+  const edits = new Map<string, TextEdit[]>();
+  const unique = new Map([...uses, ...mentions].map((each) => [keyOf(each), each]));
+  for (const { path, offset } of unique.values())
+    append(edits, path, { start: offset, end: offset + from.length, text: to });
+  await refuseCapture(context.workspace, { place, to, edits, before: uses }, (workspace, moved) =>
+    references({ ...context, workspace }, moved, to),
+  );
+  return { edits, warnings: runTimeWarnings(found, from, to) };
+}

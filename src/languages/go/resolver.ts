@@ -1,0 +1,45 @@
+// Uses and declarations for questions: a name counts if gopls resolves it to the symbol.
+import { keyOf } from "../../base/places";
+import type { Resolver, Use } from "../../checking/checker";
+import { locate, serverForFile } from "./gopls";
+import { isVendored } from "./project/layout";
+import { findSymbol } from "./rename/references";
+
+const ERROR_METHOD = /^Error\(\s*\)\s*(string|\(\s*(\w+\s+)?string\s*\))\s*\{/;
+const BUILT_IN = /^file:.*\/builtin\/builtin\.go#/;
+
+export const resolver: Resolver = {
+  async usesOf(context, place, name) {
+    const { meanings } = await findSymbol(context, place, name);
+    const own = new Set([keyOf(place), ...(meanings.get(keyOf(place))?.definitions ?? [])]);
+    for (const key of own) for (const twin of meanings.get(key)?.twins ?? []) own.add(twin);
+    // For a method of an interface, gopls lists those that implement it, whose calls are not its own.
+    const served = [...own].flatMap((key) => {
+      const meaning = meanings.get(key);
+      return meaning?.occurrence.isAbstract ? [] : (meaning?.implementations ?? []);
+    });
+    const reaching = new Set([...own, ...served]);
+    // gopls does not list the built-in `error` among the interfaces that a method serves.
+    const isError =
+      ERROR_METHOD.test(context.workspace.read(place.path)?.substr(place.offset, 80) ?? "") &&
+      meanings.get(keyOf(place))?.occurrence.declares === "method";
+    const reaches = (key: string): boolean => reaching.has(key) || (isError && BUILT_IN.test(key));
+    return [...meanings].flatMap(([key, { occurrence, definitions }]): Use | [] => {
+      const { path, offset } = occurrence;
+      if (own.has(key)) return { path, offset, name, role: "declaration" };
+      const isUse = !reaching.has(key) && definitions.some(reaches);
+      return isUse ? { path, offset, name, role: "use" } : [];
+    });
+  },
+
+  async declarationsOf(context, path, offsets) {
+    const { workspace } = context;
+    const server = await serverForFile(context, path);
+    return Promise.all(
+      offsets.map(async (offset) => {
+        const locations = await locate(server, workspace, "definition", { path, offset });
+        return server.placesOf(workspace, locations).find((place) => !isVendored(place.path));
+      }),
+    );
+  },
+};

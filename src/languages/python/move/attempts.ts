@@ -1,0 +1,125 @@
+// Tries the ways of writing a move until the modules load in every order.
+import { Refusal } from "../../../base/errors";
+import { nextLine } from "../../../refactor/import-edits";
+import { isPackageInit, modulePath } from "../project/layout";
+import type { Context } from "../../../ops/op";
+import { type Arrangement, writeDestination, writeSource } from "./arrange";
+import { type Cargo, refuseIfTied, withHelpers } from "./moved-code";
+import { firstEffect } from "./effects";
+import { removeItems } from "./import-text";
+import { loadFault } from "./load-order";
+import { dottedPattern, mentionsOf } from "./mentions";
+import { isImport, type Module } from "./module";
+import type { Ends } from "./needs";
+import type { Project } from "./project";
+import { follow, type User, usersOf } from "./users";
+
+/** From the plainest to the least plain. */
+const WAYS_OUT: Arrangement[] = [
+  { defers: ["source"], back: "top" },
+  { defers: [], back: "functions" },
+  { defers: [], back: "in place" },
+  { defers: ["source", "project"], back: "top" },
+  { defers: ["source"], back: "in place" },
+  { defers: ["source", "project"], back: "in place" },
+  { defers: ["source", "project"], back: "functions" },
+];
+const PLAIN: Arrangement = { defers: [], back: "top" };
+
+export interface Move extends Omit<Ends, "after"> {
+  context: Context;
+  name: string;
+  /** The files that may import the source. */
+  modules: Module[];
+  followers: User[];
+  isExported: boolean;
+}
+
+/** Removes the imports that only the moved code used, unless others get them from the source. */
+async function prune({ before, source, modules }: Move, after: Project, cargo: Cargo): Promise<void> {
+  const unused = new Set<string>();
+  for (const name of new Set([...cargo.needs.map((use) => use.name), "TYPE_CHECKING"]))
+    if (
+      source.uses.some((use) => use.name === name) &&
+      !source.all?.includes(name) &&
+      !(await usersOf(before, modules, source, name)).length
+    )
+      unused.add(name);
+  await removeItems(after, source.path, (item, { uses, text }) => {
+    const { statement, local, name, alias } = item;
+    const isPublic =
+      isPackageInit(source.path) &&
+      (before.origin(source.path, item) !== undefined || (!source.all && statement.from !== undefined));
+    const isMarked =
+      alias === name || /#\s*noqa(?!: E402)/.test(text.slice(statement.start, nextLine(text, statement.end)));
+    const isPlain = statement.isGlobal && (isImport(statement.top) || statement.when === "type");
+    return (
+      unused.has(local) &&
+      isPlain &&
+      !isPublic &&
+      !isMarked &&
+      !uses.some((use) => use.name === local && use.isGlobal)
+    );
+  });
+}
+
+async function attempt(
+  move: Move,
+  cargo: Cargo,
+  arrangement: Arrangement,
+): Promise<{ after: Project; notes: string[]; fault?: string } | undefined> {
+  const { context, before, source, dest, name } = move;
+  const after = before.draft(dest.path);
+  after.addPackages(before, source.path, dest.path);
+  after.write(dest.path, dest.text);
+  const ends = { ...move, after };
+  if (!(await writeSource(context, ends, cargo, name, move.isExported, arrangement))) return undefined;
+  for (const user of move.followers) await follow(ends, user, name);
+  const deferred = await writeDestination(context, ends, cargo, arrangement);
+  await prune(move, after, cargo);
+  const helpers = [...cargo.names].filter((each) => each !== name);
+  const notes = [
+    helpers.length > 0 &&
+      `${helpers.join(", ")} moved too, as only ${name} uses ${helpers.length > 1 ? "them" : "it"}`,
+    deferred.length > 0 && `${dest.path} imports ${deferred.join(", ")} inside functions`,
+    arrangement.back === "functions" && `${source.path} imports ${name} inside functions`,
+    arrangement.back === "in place" &&
+      `${source.path} imports ${name} where it was defined, and that line must stay there`,
+  ].flatMap((note) => (note ? `to avoid an import cycle, ${note}` : []));
+  return {
+    after,
+    notes,
+    fault: await loadFault(before, after, modulePath(source.path), modulePath(dest.path)),
+  };
+}
+
+export async function arranged(move: Move, cargo: Cargo): Promise<{ after: Project; notes: string[] }> {
+  const { before, source, dest, modules, name } = move;
+  const dotted = dottedPattern(before, source.path);
+  let result = await attempt(move, cargo, PLAIN);
+  const fault = result?.fault;
+  if (fault) {
+    const larger = await withHelpers(
+      source,
+      cargo,
+      async (each) =>
+        (await usersOf(before, modules, source, each)).length > 0 ||
+        (await mentionsOf(before, each, `${dotted}[.:]${each}`)).length > 0,
+    );
+    const withThem = async (): ReturnType<typeof attempt> => {
+      refuseIfTied(source, larger);
+      return (await firstEffect(before, source, larger.tops)) ? undefined : attempt(move, larger, PLAIN);
+    };
+    // Helpers that cannot move are no reason to refuse.
+    if (larger !== cargo)
+      result = await withThem().catch((error) =>
+        error instanceof Refusal ? undefined : Promise.reject(error),
+      );
+    for (const way of WAYS_OUT) if (!result || result.fault) result = await attempt(move, cargo, way);
+  }
+  if (!result || result.fault)
+    throw new Refusal(
+      `the move makes an import cycle: ${fault}; first move what ${name} needs from ${source.path} to ${dest.path} or to a third module`,
+    );
+  return result;
+}

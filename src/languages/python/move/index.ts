@@ -1,0 +1,5 @@
+import type { Mover } from "../../../refactor/refactorings";
+import { moveFiles } from "./move-file";
+import { moveSymbol } from "./move-symbol";
+
+export const mover: Mover = { moveSymbol, moveFiles };

@@ -1,0 +1,148 @@
+// Decides whether a module can move, and moves it with its stub.
+import { posix } from "node:path";
+import type { TextEdit } from "../../../base/edits";
+import { Refusal } from "../../../base/errors";
+import { groupBy } from "../../../base/maps";
+import { escapeRegExp } from "../../../base/text";
+import { isPackageInit, isSource, modulePath, standardModules } from "../project/layout";
+import type { Mover } from "../../../refactor/refactorings";
+import { loadFault } from "./load-order";
+import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
+import { type Item, itemsOf, type Module } from "./module";
+import { following, hidesModule, type Renaming } from "./module-users";
+import { Project, placeOf } from "./project";
+import { type Naming, stringsNaming } from "./strings";
+
+const { basename, dirname } = posix;
+
+/** A new module must not take a name that already means something else. `own` is a name that it may take. */
+export async function refuseIfNameIsTaken(
+  project: Project,
+  to: string,
+  isOwn: (item?: Item) => boolean,
+): Promise<void> {
+  const key = modulePath(to);
+  const name = basename(key);
+  if (await project.module(key)) throw new Refusal(`the module ${key} already exists; choose another name`);
+  const parent = await project.module(dirname(key));
+  if (!parent && standardModules.has(name) && project.has(dirname(key)))
+    throw new Refusal(`${to} would hide the standard module ${name}; choose another name`);
+  const star = parent && (await project.starGiving(parent, name));
+  if (
+    parent &&
+    (star || parent.bindings.has(name)) &&
+    !isOwn(itemsOf(parent).find(({ local }) => local === name) ?? star)
+  )
+    throw new Refusal(`importing ${to} would replace ${name} in ${parent.path}; choose another name`);
+}
+
+/** An import hook may serve `alias.sub.m` from `pkg.sub.m`, by a name that it computes. */
+function refuseIfMirrored(project: Project, modules: Module[], old: string): void {
+  for (const module of modules)
+    for (const item of itemsOf(module)) {
+      const specifier = item.statement.from?.text ?? item.name;
+      const origin = project.origin(module.path, item);
+      const tail = /^[^.]+(\..+)/.exec(specifier)?.[1]?.replaceAll(".", "/");
+      if (origin && tail && !project.has(origin) && old.endsWith(tail))
+        throw new Refusal(
+          `${placeOf(module, item)} imports ${specifier}, which has no file and may be made from ${old} by name; import that directly first`,
+        );
+    }
+}
+
+/** Code that finds things from where its file is. */
+function refuseIfBoundToFolder(source: Module): void {
+  const located = source.uses.find(({ name }) => /^__(file|package|spec)__$/.test(name));
+  if (located)
+    throw new Refusal(
+      `${placeOf(source, located)} uses ${located.name}, which changes with the folder; make it independent of that first`,
+    );
+  const relative = /\bimport_module\(\s*f?(["'])\.[^"']*\1(?!,\s*(package=)?["'])/.exec(source.text);
+  if (relative)
+    throw new Refusal(
+      `${placeOf(source, { start: relative.index })} imports by a relative name in a string; make it absolute first`,
+    );
+}
+
+/** The strings that must follow the module to its new name. It refuses if that name cannot change. */
+async function stringsToRename(
+  project: Project,
+  modules: Module[],
+  from: string,
+  to: string,
+): Promise<Naming[]> {
+  const init = posix.join(dirname(modulePath(to)), "__init__.py");
+  await refuseIfModuleIsCompared(project, from);
+  await refuseIfNameIsTaken(project, to, (item) =>
+    Boolean(item && project.origin(init, item) === modulePath(from)),
+  );
+  const strings = (await stringsNaming(project, from, modules)).filter(({ isOnObject }) => !isOnObject);
+  const unsure = strings.find(({ kind }) => kind === "unknown");
+  if (unsure)
+    throw new Refusal(`${unsure.place} may find ${from} by its name as a string; change that first`);
+  return strings;
+}
+
+async function warningsAbout({ before, after, old }: Renaming, source: Module): Promise<string[]> {
+  const dotted = dottedPattern(before, source.path);
+  // A lone word names the module only in some places.
+  const named = dotted.includes(".") ? dotted : `(?<=["'=] ?|import |from |-m )${dotted}`;
+  const mentions = await mentionsOf(after, basename(old), `${named}|${escapeRegExp(source.path)}`);
+  const logged = source.uses.find(
+    ({ name, end }) => name === "__name__" && !/^\s*[=!]=/.test(source.text.slice(end, end + 9)),
+  );
+  return [
+    ...mentionWarning(source.path, mentions),
+    ...(logged ? [`${placeOf(source, logged)} uses __name__, which changes with the move`] : []),
+  ];
+}
+
+const twinOf = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
+
+export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
+  const [[from, to]] = [...moves] as [[string, string]];
+  const [old, key] = [modulePath(from), modulePath(to)];
+  if (isPackageInit(from) || (isPackageInit(to) && old !== key))
+    throw new Refusal("an __init__ file stands for its whole package; use move-symbol for what is in it");
+  if (posix.extname(from) !== posix.extname(to))
+    throw new Refusal(`${to} must keep the extension of ${from}`);
+  const before = await Project.open(workspace);
+  const source = await before.read(from);
+  const modules = [...new Set([source, ...(await before.mentioning(basename(old)))])];
+  before.learnRoot(modules, old);
+  refuseIfMirrored(before, modules, old);
+  if (dirname(from) !== dirname(to)) refuseIfBoundToFolder(source);
+  const strings = groupBy(
+    old === key ? [] : await stringsToRename(before, modules, from, to),
+    ({ path }) => path,
+  );
+
+  const paths = new Map([[from, to]]);
+  if (workspace.exists(twinOf(from))) paths.set(twinOf(from), twinOf(to));
+  const after = before.draft(to);
+  after.addPackages(before, from, to);
+  for (const [each, target] of paths) {
+    after.change(target, { create: workspace.text(each) });
+    after.change(each, { remove: true });
+  }
+  const renaming = { before, after, old, key, modules, isHidden: hidesModule(before, modules, old) };
+  const stringEdits = (path: string): TextEdit[] =>
+    (strings.get(path) ?? []).map(({ start, end }) => ({
+      start,
+      end,
+      text: after.spell(paths.get(path) ?? path, key, false),
+    }));
+  for (const each of new Set([...modules.map(({ path }) => path), ...paths.keys(), ...strings.keys()])) {
+    const path = paths.get(each) ?? each;
+    const edits = isSource(each) ? following(renaming, await before.read(each), path) : [];
+    edits.push(...stringEdits(each));
+    if (edits.length) after.change(path, { edits });
+  }
+  const fault = await loadFault(before, after, old, key);
+  if (fault) throw new Refusal(`the move makes an import cycle: ${fault}; choose another package`);
+
+  const files = after.changesSince(before);
+  for (const [movedFrom, target] of paths)
+    files.set(target, { create: after.workspace.text(target), movedFrom });
+  return { files, warnings: old === key ? [] : await warningsAbout(renaming, source) };
+};

@@ -1,0 +1,106 @@
+// Classes and their relatives. basedpyright takes a member and its override for unrelated symbols.
+
+import { remembered } from "../../../base/maps";
+import { keyOf } from "../../../base/places";
+import type { Place } from "../../../checking/checker";
+import type { Navigator, Occurrence } from "../server/navigator";
+
+export interface PythonClass {
+  name: Occurrence;
+  members: Occurrence[];
+  bases: PythonClass[];
+  /** A base that could not be resolved, as when its library is not installed. */
+  unknownBase?: Place;
+  isProtocol: boolean;
+}
+
+/** The class and all that it inherits from. */
+export function lineageOf(start: PythonClass): PythonClass[] {
+  const lineage = new Set([start]);
+  for (const { bases } of lineage) for (const base of bases) lineage.add(base);
+  return [...lineage];
+}
+
+export function membersNamed(classes: Iterable<PythonClass>, word: string): Occurrence[] {
+  return [...classes].flatMap(({ members }) => members.filter(({ text }) => text === word));
+}
+
+function satisfies(candidate: PythonClass, protocol: PythonClass): boolean {
+  const lineage = lineageOf(candidate);
+  const required = lineageOf(protocol).flatMap(({ isProtocol, members }) => (isProtocol ? members : []));
+  return required.every(({ text }) => membersNamed(lineage, text).length > 0);
+}
+
+export class Hierarchy {
+  private readonly classes = new Map<string, PythonClass>();
+  private readonly mentions = new Map<string, Promise<PythonClass[]>>();
+
+  constructor(private readonly navigator: Navigator) {}
+
+  async classAt(place: Place): Promise<PythonClass | undefined> {
+    const { navigator } = this;
+    const known = this.classes.get(keyOf(place));
+    const name = await navigator.definitionAt(place);
+    if (known || !name?.bases) return known;
+    const members = (await navigator.namesIn(place.path)).filter(({ memberOf }) => memberOf === place.offset);
+    const found: PythonClass = { name, members, bases: [], isProtocol: false };
+    this.classes.set(keyOf(place), found);
+    for (const offset of name.bases) {
+      const base = { path: place.path, offset };
+      if (navigator.spells(base, "Protocol")) found.isProtocol = true;
+      if (["Protocol", "Generic"].some((word) => navigator.spells(base, word))) continue;
+      // The second question sees through `Base = Other`.
+      const resolved = await this.classesAt(await navigator.ask("definition", base));
+      if (!resolved.length)
+        resolved.push(...(await this.classesAt(await navigator.ask("typeDefinition", base))));
+      if (!resolved.length) found.unknownBase = base;
+      found.bases.push(...resolved);
+    }
+    return found;
+  }
+
+  private async classesAt(places: Place[]): Promise<PythonClass[]> {
+    const found: (PythonClass | undefined)[] = [];
+    for (const place of places) found.push(await this.classAt(place));
+    return found.filter((item) => item !== undefined);
+  }
+
+  /** The classes of the files that name `word`. */
+  private near(word: string): Promise<PythonClass[]> {
+    return remembered(this.mentions, word, async () => {
+      const paths = new Set([...(await this.navigator.everywhere(word)).values()].map(({ path }) => path));
+      const names = await Promise.all([...paths].map((path) => this.navigator.namesIn(path)));
+      return this.classesAt(names.flat().filter(({ bases }) => bases));
+    });
+  }
+
+  /** The project's protocols that have the member `word`, and that `start` satisfies. */
+  async protocolsOf(start: PythonClass, word: string): Promise<PythonClass[]> {
+    return (await this.near(word)).filter(
+      (other) =>
+        other !== start && other.isProtocol && membersNamed([other], word).length && satisfies(start, other),
+    );
+  }
+
+  /**
+   * The classes that share the member `word` with `start`: by inheritance, as bases of one class, or by
+   * satisfying a protocol. All that they inherit from is included.
+   */
+  async familyOf(start: PythonClass, word: string): Promise<PythonClass[]> {
+    const candidates = await this.near(word);
+    const hasMember = (item: PythonClass): boolean => membersNamed(lineageOf(item), word).length > 0;
+    const sharing = new Set([start]);
+    for (const current of sharing) {
+      // Two classes that only share a library's base have nothing to do with each other.
+      if (!this.navigator.isOwn(current.name)) continue;
+      const neighbours = [...candidates, ...(await this.near(current.name.text))];
+      const isLinked = (other: PythonClass): boolean =>
+        other.bases.includes(current) ||
+        (current.isProtocol && !other.isProtocol && satisfies(other, current)) ||
+        (other.isProtocol && !current.isProtocol && hasMember(other) && satisfies(current, other));
+      for (const other of [...current.bases.filter(hasMember), ...neighbours.filter(isLinked)])
+        sharing.add(other);
+    }
+    return [...new Set([...sharing].flatMap(lineageOf))];
+  }
+}

@@ -1,0 +1,211 @@
+// A basedpyright server that sees a workspace.
+
+import { writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import type * as Lsp from "vscode-languageserver-protocol";
+import { cacheFolder } from "../../../base/folders";
+import { foldersAbove } from "../../../base/project";
+import { withScratchFolder } from "../../../base/scratch";
+import { isFit } from "../../../base/session";
+import { type Sighting, Sightings } from "../../../base/read-set";
+import type { Workspace } from "../../../base/workspace";
+import { LanguageServer } from "../../../lsp/client";
+import type { Context } from "../../../checking/checker";
+import { type Environment, environmentOf } from "../project/environment";
+import { LAUNCHER, LOADER, REPORTER, SIGHTINGS } from "./launcher";
+import {
+  basedpyrightFolder,
+  isPackageInit,
+  isSource,
+  type Layout,
+  layoutOf,
+  modulePath,
+} from "../project/layout";
+
+/** It exists only for the server. */
+const CONFIG_NAME = ".ast-lens-pyright.json";
+/** Enough for the code before and after a change. */
+const MAX_SERVERS = 2;
+/** What can change the meaning of an import. A name without a dot may be a link to a package. */
+export const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
+
+/** Without it, the server does not report unreachable code. */
+const UNNECESSARY_TAG = 1;
+
+type Entry = [path: string, text: string | null];
+
+/** The entries for the launcher. The text of an added source comes through its open document. */
+async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]> {
+  const sources = workspace.changed.filter(isSource);
+  const added = sources.filter((path) => !workspace.original.exists(path));
+  const removed = sources.filter((path) => !workspace.exists(path));
+  // A folder without sources would still be taken for a namespace package.
+  const inUse = new Set(removed.length ? [".", ...layout.sources.flatMap(foldersAbove)] : []);
+  const gone = [
+    ...new Set([...removed, ...removed.flatMap(foldersAbove).filter((path) => !inUse.has(path))]),
+  ];
+  const roots = removed.length ? (await layoutOf(workspace.original)).roots : [];
+  const installed = roots
+    .flatMap((root) => gone.map((path) => posix.relative(root, path.replace(/\.pyi?$/, ""))))
+    .filter((path) => path && !path.startsWith(".."));
+  return [
+    ...added.map((path): Entry => [workspace.absolute(path), ""]),
+    ...[...gone.map((path) => workspace.absolute(path)), ...installed].map((path): Entry => [path, null]),
+  ];
+}
+
+const sightings = new WeakMap<LanguageServer, Map<string, Sighting>>();
+
+/** All that a server has read from the disk so far. */
+export function sightingsOf(server: LanguageServer): Sighting[] {
+  return [...(sightings.get(server)?.values() ?? [])];
+}
+
+async function start(root: string, setupFile: string, isKept: boolean): Promise<LanguageServer> {
+  const seen = new Sightings(IMPORTABLE);
+  const all = new Map<string, Sighting>();
+  let onListed: () => void;
+  const listed = new Promise<void>((resolve) => {
+    onListed = resolve;
+  });
+  const analysis = { configFilePath: join(root, CONFIG_NAME), baselineMode: "discard" };
+  const server = await LanguageServer.start({
+    name: "basedpyright",
+    command: process.execPath,
+    // A larger young generation saves much of the time that it spends collecting garbage.
+    args: [
+      "--max-semi-space-size=64",
+      "--min-semi-space-size=32",
+      // Its optimiser would spend a quarter of a short run on code that is soon done with. Later Nodes lack the flag.
+      ...(!isKept && process.versions.node.startsWith("20.") ? ["--interrupt-budget=500000"] : []),
+      "-e",
+      LOADER + REPORTER + LAUNCHER,
+      join(basedpyrightFolder, "dist", "pyright-langserver.js"),
+      setupFile,
+      join(cacheFolder(), "python", "code"),
+    ],
+    cwd: root,
+    root,
+    // Errors are told apart by their English messages.
+    env: { LC_ALL: "en_US.UTF-8", PYTHONDONTWRITEBYTECODE: "1" },
+    languageId: () => "python",
+    // With this it checks only what it is asked to.
+    capabilities: {
+      textDocument: {
+        diagnostic: { dynamicRegistration: true },
+        publishDiagnostics: { tagSupport: { valueSet: [UNNECESSARY_TAG] } },
+      },
+    },
+    configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
+    disk: { seen, sources: /^(?!.*site-packages\/).*\.pyi?$/s, isForOneChange: true },
+    onNotification(method, params) {
+      if (method === SIGHTINGS)
+        for (const one of (params as { all: Sighting[] }).all) {
+          seen.add(one);
+          all.set(JSON.stringify(one), one);
+        }
+      const { message } = method === "window/logMessage" ? (params as Lsp.LogMessageParams) : { message: "" };
+      if (/^(Found \d+|No) source file/.test(message)) onListed();
+    },
+  });
+  sightings.set(server, all);
+  // Until then its answers leave out most files.
+  await server.wait(listed).catch(async (error) => {
+    await server.close();
+    throw error;
+  });
+  return server;
+}
+
+/** The configuration of a large monorepo is too long for a command line. */
+function startWith(root: string, setup: string, isKept: boolean): Promise<LanguageServer> {
+  return withScratchFolder("python", (folder) => {
+    writeFileSync(join(folder, "setup.json"), setup);
+    return start(root, join(folder, "setup.json"), isKept);
+  });
+}
+
+class Pool {
+  private readonly servers = new Map<string, Promise<LanguageServer>>();
+
+  constructor(private readonly isKept: boolean) {}
+
+  async get(root: string, entries: Entry[], searchPaths: string[]): Promise<LanguageServer> {
+    const key = JSON.stringify({ entries, searchPaths });
+    const server = this.servers.get(key) ?? startWith(root, key, this.isKept);
+    this.servers.delete(key);
+    this.servers.set(key, server);
+    await this.close(MAX_SERVERS);
+    return server;
+  }
+
+  async catchUp(): Promise<boolean> {
+    for (const [key, server] of this.servers)
+      if (!(await server.then(isFit, () => false))) this.servers.delete(key);
+    return true;
+  }
+
+  /** Closes all but the `kept` that were used last. */
+  async close(kept: number = 0): Promise<void> {
+    const oldest = [...this.servers].slice(0, Math.max(0, this.servers.size - kept));
+    for (const [key] of oldest) this.servers.delete(key);
+    await Promise.allSettled(oldest.map(async ([, server]) => (await server).close()));
+  }
+}
+
+/** All that a server is started with. */
+export async function entriesOf(
+  workspace: Workspace,
+  layout: Layout,
+  { config, installation }: Environment,
+): Promise<Entry[]> {
+  // What the main worktree has installed of the project must not stand in for a module that this one lacks.
+  const packages = installation.isBorrowed ? layout.sources.filter(isPackageInit).map(modulePath) : [];
+  const hidden = [
+    ...installation.redirected.map(([main]) => main),
+    ...packages
+      .filter((path) => layout.roots.includes(posix.dirname(path)))
+      .map((path) => posix.basename(path)),
+  ];
+  return [
+    [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
+    ...hidden.map((path): Entry => [path, null]),
+    ...(await overlayOf(workspace, layout)),
+  ];
+}
+
+export async function serverIn(
+  context: Context,
+  layout: Layout,
+  environment: Environment,
+): Promise<LanguageServer> {
+  const { workspace, session } = context;
+  const pool = await session.resource("basedpyright", async () => new Pool(session.isLasting));
+  const server = await pool.get(
+    workspace.root,
+    await entriesOf(workspace, layout, environment),
+    environment.installation.searchPaths,
+  );
+  const pending = workspace.changed.filter((path) => isSource(path) && workspace.exists(path));
+  // Importers are checked again when a document changes, but not when it is opened with a new text.
+  if (!pending.every((path) => server.isOpen(path))) server.show(workspace.original, pending);
+  server.show(workspace, pending);
+  return server;
+}
+
+/** The server for the file at `path`, with that file open. */
+export async function serverFor(context: Context, path: string): Promise<LanguageServer> {
+  const layout = await layoutOf(context.workspace);
+  const server = await serverIn(context, layout, await environmentOf(context, layout, path));
+  server.show(context.workspace, [path]);
+  return server;
+}
+
+/** The file must be open. */
+export async function diagnosticsOf(server: LanguageServer, path: string): Promise<Lsp.Diagnostic[]> {
+  const report = await server.request<Partial<Lsp.FullDocumentDiagnosticReport>>("textDocument/diagnostic", {
+    textDocument: { uri: server.uriOf(path) },
+  });
+  if (!report.items || report.resultId === undefined) throw new Error(`basedpyright did not check ${path}`);
+  return report.items;
+}

@@ -1,0 +1,134 @@
+// The places that the compiler must have seen for a change to count as checked.
+import { basename, dirname } from "node:path";
+import { editsBetween, filledRanges } from "../../../base/edits";
+import { attempt } from "../../../base/errors";
+import { holds, type Range } from "../../../base/lines";
+import { isUnder } from "../../../base/project";
+import type { Workspace } from "../../../base/workspace";
+import type { Place } from "../../../checking/checker";
+import { type Altered, alteredCrates, alteredNames } from "./altered";
+import { all, atomsOf, type Condition, conditionsAt, featureOf, implies } from "./conditions";
+import type { Reader } from "./embedded";
+import { endOfElement, lex } from "../lexical";
+import type { Modules } from "./modules";
+
+export interface Wanted extends Place {
+  /** Those within its file. */
+  conditions: Condition[];
+  /** Set where the place itself is unchanged: what it uses that is changed. */
+  uses?: string;
+  /** It only matters where this holds too: the condition of the declaration that it uses. */
+  given?: Condition;
+}
+
+const oldText = (workspace: Workspace, path: string): string =>
+  attempt(() => workspace.original.read(path)) ?? "";
+
+/** One place for each changed line of code, and for each conditional part of it. Comments and layout do not count. */
+export function changedPlaces(workspace: Workspace, modules: Modules, path: string): Wanted[] {
+  const [before, { code }] = [lex(oldText(workspace, path)).code, modules.lexedOf(path)];
+  const regions = modules.regionsOf(path);
+  const edits = editsBetween(before, code);
+  const squeezed = (text: string): string => text.replace(/\s/g, "");
+  const places = filledRanges(edits).flatMap((range, index) => {
+    const [written, edit] = [code.slice(range.start, range.end), edits[index] as Range];
+    if (squeezed(written) === squeezed(before.slice(edit.start, edit.end))) return [];
+    if (!written.trim())
+      return {
+        offset: range.start,
+        around: regions.filter(({ start, end }) => start < range.start && range.start < end),
+      };
+    const lines = [...written.matchAll(/\S.*/g)].map((line) => range.start + line.index);
+    const parts = regions.filter(({ start }) => holds(range, start)).map(({ start }) => start);
+    return [...lines, ...parts].map((offset) => ({
+      offset,
+      around: regions.filter((region) => holds(region, offset)),
+    }));
+  });
+  return places
+    .filter(({ around }) => !around.some(({ isGuard }) => isGuard))
+    .map(({ offset, around }) => ({ path, offset, conditions: around.map(({ condition }) => condition) }));
+}
+
+export function readerPlaces(workspace: Workspace, modules: Modules, readers: Reader[]): Wanted[] {
+  return readers.flatMap(({ path, asset, embedding }) => {
+    if (!embedding || (embedding.kind !== "code" && workspace.exists(asset))) return [];
+    const { offset } = embedding;
+    return { path, offset, conditions: conditionsAt(modules.regionsOf(path), offset), uses: asset };
+  });
+}
+
+function isInReach(
+  { name, reach, within, isImport }: Altered,
+  home: string,
+  path: string,
+  modules: Modules,
+): boolean {
+  if (path === home || (reach === "all" && !within)) return true;
+  if (within || (modules.sources.has(home) && modules.sources.get(home) !== modules.sources.get(path)))
+    return false;
+  if (isImport && !new RegExp(`\\b(super|crate)::(\\{[^;]*)?(\\*|${name}\\b)`).test(modules.textOf(path)))
+    return false;
+  const folder = /^(lib|main|mod)\.rs$/.test(basename(home)) ? dirname(home) : home.slice(0, -3);
+  return reach === "package" || isUnder(folder, path);
+}
+
+/** Where it is spelt in one file. */
+function offsetsOf({ name, pattern, within }: Altered, path: string, modules: Modules): number[] {
+  if (!modules.textOf(path).includes(name)) return [];
+  const { bare } = modules.lexedOf(path);
+  const starts = within ? [...bare.matchAll(new RegExp(`\\bfn\\s+${within}\\b`, "g"))] : [];
+  const bodies = starts.map(({ index }) => ({ start: index, end: endOfElement(bare, index) }));
+  return [...bare.matchAll(pattern)]
+    .map(({ index }) => index)
+    .filter((offset) => !within || bodies.some((body) => holds(body, offset)));
+}
+
+/**
+ * The places that spell a name which the change to `home` removes or alters. `isUsual` says whether the default
+ * build takes in a place of that file under these conditions.
+ */
+export async function usingPlaces(
+  workspace: Workspace,
+  modules: Modules,
+  home: string,
+  isUsual: (conditions: Condition[]) => Promise<boolean>,
+): Promise<Wanted[]> {
+  const text = oldText(workspace, home);
+  const isSource = home.endsWith(".rs");
+  const old = lex(isSource ? text : "");
+  const regions = modules.regionsIn(old);
+  const names = isSource
+    ? await alteredNames({ ...old, regions }, { ...modules.lexedOf(home), regions: modules.regionsOf(home) })
+    : alteredCrates(text, modules.textOf(home));
+  const places: Wanted[] = [];
+  for (const altered of names) {
+    const own = conditionsAt(regions, altered.offset);
+    const given =
+      !isSource || (await isUsual(own))
+        ? undefined
+        : all(modules.inclusionOf(home)?.condition ?? all(), ...own);
+    for (const [path, owner] of modules.sources) {
+      if (isSource ? !isInReach(altered, home, path, modules) : !isUnder(dirname(home), path)) continue;
+      // Another package's features are not those that the condition names.
+      const isForeign = given && owner !== modules.sources.get(home) && atomsOf(given).some(featureOf);
+      for (const offset of offsetsOf(altered, path, modules)) {
+        // Its version for other settings must go on fitting the same callers.
+        const isTwin =
+          altered.remains &&
+          /\bfn\s+\w*$/.test(modules.lexedOf(path).bare.slice(Math.max(0, offset - 8), offset + 4));
+        const conditions = conditionsAt(modules.regionsOf(path), offset);
+        const { sameIf } = altered;
+        if (!isTwin && !isForeign && sameIf && implies(all(...own, ...conditions), sameIf)) continue;
+        places.push({
+          path,
+          offset,
+          conditions,
+          uses: altered.name,
+          given: isTwin || isForeign ? undefined : given,
+        });
+      }
+    }
+  }
+  return places;
+}

@@ -1,0 +1,140 @@
+// Loads the modules on paper, before and after a move, to find what an import cycle leaves undefined.
+import * as ts from "typescript/ast";
+import { Refusal } from "../../../base/errors";
+import { remembered } from "../../../base/maps";
+import { bindingsIn } from "../imports/edit-imports";
+import { JAVASCRIPT } from "../file-names";
+import { wholeExportOf } from "./exports";
+import { holds, loadingOf, type Module, type Modules, type Origin } from "./modules";
+import { isCalled, isTypeDeclaration, referencesIn } from "./references";
+
+interface Read extends Origin {
+  statement: ts.Node;
+}
+
+function perModule<T>(compute: (module: Module) => T): (module: Module) => T {
+  const known = new Map<Module, T>();
+  return (module) => remembered(known, module, () => compute(module));
+}
+
+class Loader {
+  constructor(private readonly modules: Modules) {}
+
+  /** What it loads before its own code runs. The compiler drops an import that only types use. */
+  readonly needs = perModule((module): Module[] => {
+    const values = new Set(
+      module.statements.flatMap(referencesIn).flatMap(({ name, isType }) => (isType ? [] : name)),
+    );
+    const dropsUnused = !JAVASCRIPT.test(module.path) && !module.options.verbatimModuleSyntax;
+    return module.links.flatMap((link) => {
+      const { parent } = link.node;
+      const loading = loadingOf(module, link);
+      const bindings = loading ? bindingsIn(loading) : [];
+      const isDropped = dropsUnused && bindings.length && !bindings.some(({ local }) => values.has(local));
+      const isStatic = loading
+        ? !loading.isType && !isDropped
+        : parent && ts.isExportDeclaration(parent) && !parent.isTypeOnly;
+      const isRequired = () =>
+        module.statements
+          .filter((each) => holds(each, link))
+          .flatMap(referencesIn)
+          .some(({ node, name, isEager }) => isEager && name === "require" && node.parent === parent);
+      return ((isStatic || isRequired()) && this.modules.loaded.get(link.target ?? "")) || [];
+    });
+  });
+
+  /** The declarations that must have run by the time each of its statements does. */
+  private readonly reads = perModule((module): Read[] => {
+    const entered = new Set<ts.Node>();
+    return module.statements.flatMap((statement) => {
+      const reads: Read[] = [];
+      const queue = referencesIn(statement).flatMap((each) =>
+        each.isEager ? { home: module, ...each } : [],
+      );
+      for (const { home, name, node, isType } of queue) {
+        const origin = isType ? undefined : this.modules.originOf(home, name);
+        if (!origin) continue;
+        const declarations = origin.module.declarations.get(origin.name) ?? [];
+        const isHoisted =
+          declarations.length &&
+          declarations.every((each) => ts.isFunctionDeclaration(each) || isTypeDeclaration(each));
+        if (!isHoisted) reads.push({ ...origin, statement });
+        for (const each of isCalled(node) ? declarations : [])
+          if (!entered.has(each) && entered.add(each))
+            queue.push(...referencesIn(each).map((reference) => ({ home: origin.module, ...reference })));
+      }
+      return reads;
+    });
+  });
+
+  isInCycle(path: string): boolean {
+    const start = this.modules.loaded.get(path);
+    const reached = new Set(start && this.needs(start));
+    for (const module of reached) for (const next of this.needs(module)) reached.add(next);
+    return Boolean(start && reached.has(start));
+  }
+
+  roots(): string[] {
+    const all = [...this.modules.loaded.values()];
+    const needed = new Set(all.flatMap(this.needs));
+    const { packages } = this.modules.programs;
+    return all
+      .filter((each) => !needed.has(each) || packages.isEntryPoint(each.path))
+      .map(({ path }) => path);
+  }
+
+  /** By name, what is used too early if the program starts at `root`. */
+  faults(root: string): Map<string, string> {
+    const faults = new Map<string, string>();
+    const [started, done] = [new Set<Module>(), new Set<Module>()];
+    const run = (module: Module): void => {
+      started.add(module);
+      for (const next of this.needs(module)) if (!started.has(next)) run(next);
+      for (const [local, { binding, loading }] of module.imports) {
+        const target = this.modules.behind(module, loading.module);
+        if (!loading.isRequire || !target || done.has(target)) continue;
+        if (binding.imported !== "*" || target.statements.some(wholeExportOf))
+          faults.set(
+            local,
+            `${module.path} would require ${local} from ${target.path} before that has exported it`,
+          );
+      }
+      for (const { module: home, name, statement } of this.reads(module)) {
+        const isLater = (home.declarations.get(name)?.[0]?.pos ?? 0) > statement.pos;
+        if (home === module ? isLater : !done.has(home))
+          faults.set(
+            name,
+            `${module.path} would use ${name === "*" ? "an export" : name} while loading, before ${home.path} has defined it`,
+          );
+      }
+      done.add(module);
+    };
+    const first = this.modules.loaded.get(root);
+    if (first) run(first);
+    return faults;
+  }
+}
+
+export async function refuseIfLoadBreaks(
+  before: Modules,
+  after: Modules,
+  from: string,
+  to: string,
+): Promise<void> {
+  await after.load([from, to]);
+  const [old, next] = [new Loader(before), new Loader(after)];
+  const roots = old.isInCycle(from) ? [] : [from];
+  if ([from, to].some((path) => old.isInCycle(path) || next.isInCycle(path))) {
+    await Promise.all([before.loadAll(), after.loadAll()]);
+    roots.push(...next.roots());
+  } else roots.push(to);
+  for (const root of roots.length ? roots : [from]) {
+    const faults = [...next.faults(root)];
+    const known = faults.length ? old.faults(root) : undefined;
+    const fault = faults.find(([name]) => !known?.has(name));
+    if (fault)
+      throw new Refusal(
+        `the order of loading would break: ${fault[1]}; first move what both files need to a file of its own`,
+      );
+  }
+}

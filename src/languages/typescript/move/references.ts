@@ -1,0 +1,159 @@
+// The names that a piece of code takes from its file's top level or from the globals, and when it reads them.
+import * as ts from "typescript/ast";
+import { remembered } from "../../../base/maps";
+import { isNameOfParent } from "../nodes";
+
+export interface Reference {
+  name: string;
+  node: ts.Node;
+  isType: boolean;
+  /** It is read as soon as its statement runs. */
+  isEager: boolean;
+}
+
+type Fields = Partial<Record<"name" | "propertyName" | "label" | "qualifier" | "body", ts.Node>> &
+  Partial<Record<"statements" | "parameters" | "typeParameters" | "members", Iterable<ts.Node>>>;
+const fieldsOf = (node: ts.Node): Fields => node as Fields;
+
+/** It does not go below a node for which `visit` gives false. */
+export function walk(node: ts.Node, visit: (node: ts.Node) => unknown): void {
+  if (visit(node) !== false) node.forEachChild((child) => void walk(child, visit));
+}
+
+export function nodesIn(roots: ts.Node[]): ts.Node[] {
+  const found: ts.Node[] = [];
+  for (const root of roots) walk(root, (node) => found.push(node));
+  return found;
+}
+
+export const hasModifier = (node: ts.Node, kind: ts.SyntaxKind): boolean =>
+  Boolean(node.getModifiers()?.some((each) => each.kind === kind));
+
+export const isTypeDeclaration = (node: ts.Node): boolean =>
+  ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isTypeParameterDeclaration(node);
+
+export function namesOf(node: ts.Node): string[] {
+  if (ts.isIdentifier(node)) return [node.text];
+  if (ts.isVariableStatement(node)) return namesOf(node.declarationList);
+  if (ts.isVariableDeclarationList(node)) return [...node.declarations].flatMap(namesOf);
+  if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node))
+    return [...node.elements].flatMap(namesOf);
+  const { name } = fieldsOf(node);
+  return name ? namesOf(name) : [];
+}
+
+function declarationsIn(scope: ts.Node): ts.Node[] {
+  const { statements = [], parameters = [], typeParameters = [], members = [], body } = fieldsOf(scope);
+  const found = [...(ts.isCaseBlock(scope) ? [...scope.clauses].flatMap(declarationsIn) : statements)];
+  found.push(...parameters, ...typeParameters, ...(ts.isEnumDeclaration(scope) ? members : []));
+  if (ts.isFunctionExpression(scope) || ts.isClassExpression(scope)) found.push(scope);
+  if (ts.isCatchClause(scope) && scope.variableDeclaration) found.push(scope.variableDeclaration);
+  if (ts.isMappedTypeNode(scope)) found.push(scope.typeParameter);
+  if (ts.isConditionalTypeNode(scope))
+    walk(scope.extendsType, (node) => void (ts.isInferTypeNode(node) && found.push(node.typeParameter)));
+  scope.forEachChild((child) => void (ts.isVariableDeclarationList(child) && found.push(child)));
+  if (body && ts.isFunctionLike(scope))
+    walk(body, (node) => {
+      if (ts.isVariableDeclarationList(node) && !(node.flags & ts.NodeFlags.BlockScoped)) found.push(node);
+      return !ts.isFunctionLike(node);
+    });
+  return found;
+}
+
+const scopes = new WeakMap<ts.Node, Set<string>>();
+
+/** Its values by name, and its types as `type NAME`. */
+function localsOf(scope: ts.Node): Set<string> {
+  const keysOf = (node: ts.Node): string[] => {
+    const [values, types] = [namesOf(node), namesOf(node).map((name) => `type ${name}`)];
+    if (ts.isClassLikeDeclaration(node) || ts.isEnumDeclaration(node)) return [...values, ...types];
+    return isTypeDeclaration(node) ? types : values;
+  };
+  return remembered(scopes, scope, () => new Set(declarationsIn(scope).flatMap(keysOf)));
+}
+
+function isUse(node: ts.Identifier): boolean {
+  const { parent } = node;
+  if (ts.isShorthandPropertyAssignment(parent)) return true;
+  if (ts.isExportSpecifier(parent))
+    return (
+      !(parent.parent.parent as ts.ExportDeclaration).moduleSpecifier &&
+      (parent.propertyName ?? parent.name) === node
+    );
+  const { propertyName, label, qualifier } = fieldsOf(parent);
+  const isTag = "tagName" in parent && parent.tagName === node && /^[a-z]/.test(node.text);
+  const isMember = ts.isQualifiedName(parent) && parent.right === node;
+  return !isNameOfParent(node) && ![propertyName, label, qualifier].includes(node) && !isTag && !isMember;
+}
+
+/** Whether `node`, or a member of it, is called or is handed to a call. */
+export function isCalled(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isPropertyAccessExpression(parent))
+    return parent.name.text !== "bind" && parent.expression === node && isCalled(parent);
+  if (ts.isParenthesizedExpression(parent) || ts.isNonNullExpression(parent)) return isCalled(parent);
+  return [ts.isCallExpression, ts.isNewExpression, ts.isTaggedTemplateExpression, ts.isDecorator].some((is) =>
+    is(parent),
+  );
+}
+
+/** Whether `node` runs later than the code around its parent. */
+export function isDeferred(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isDecorator(node) || isNameOfParent(node)) return false;
+  if (ts.isPropertyDeclaration(parent)) return !hasModifier(parent, ts.SyntaxKind.StaticKeyword);
+  return ts.isFunctionLike(parent) && !isCalled(parent);
+}
+
+function isTypeContext(node: ts.Node): boolean {
+  if (!ts.isExpressionWithTypeArguments(node)) return ts.isTypeNode(node) || isTypeDeclaration(node);
+  return ts.isHeritageClause(node.parent) && node.parent.token === ts.SyntaxKind.ImplementsKeyword;
+}
+
+function referenceAt(node: ts.Node, name: string): Reference | undefined {
+  const ancestors: ts.Node[] = [];
+  for (let each = node; !ts.isSourceFile(each); each = each.parent) ancestors.push(each);
+  const isType = ancestors.some(isTypeContext);
+  const namesValue = [ts.isTypeQueryNode, ts.isComputedPropertyName, ts.isTypePredicateNode].some((is) =>
+    is(ancestors.find((each) => each !== node && !ts.isQualifiedName(each)) as ts.Node),
+  );
+  const key = isType && !namesValue ? `type ${name}` : name;
+  if (ancestors.some((scope) => scope !== node && localsOf(scope).has(key))) return undefined;
+  const isEager = !isType && !ts.isExportSpecifier(node.parent) && !ancestors.some(isDeferred);
+  return { name, node, isType, isEager };
+}
+
+function referenceOf(node: ts.Node): Reference | undefined {
+  if (ts.isIdentifier(node)) return isUse(node) ? referenceAt(node, node.text) : undefined;
+  // The classic JSX transform calls React.createElement.
+  const isJsx =
+    ts.isJsxOpeningElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxOpeningFragment(node);
+  return isJsx ? referenceAt(node, "React") : undefined;
+}
+
+const known = new WeakMap<ts.Node, Reference[]>();
+
+export function referencesIn(statement: ts.Node): Reference[] {
+  return remembered(known, statement, () => nodesIn([statement]).flatMap((node) => referenceOf(node) ?? []));
+}
+
+export function isAssigned(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isBinaryExpression(parent))
+    return parent.left === node && ts.isAssignmentOperator(parent.operatorToken.kind);
+  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent))
+    return [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes(parent.operator);
+  if (ts.isForOfStatement(parent) || ts.isForInStatement(parent)) return parent.initializer === node;
+  const isPattern = [
+    ts.isArrayLiteralExpression,
+    ts.isObjectLiteralExpression,
+    ts.isShorthandPropertyAssignment,
+    ts.isPropertyAssignment,
+    ts.isSpreadElement,
+    ts.isSpreadAssignment,
+    ts.isParenthesizedExpression,
+    ts.isNonNullExpression,
+    ts.isAsExpression,
+  ].some((is) => is(parent));
+  return ts.isDeleteExpression(parent) || (isPattern && isAssigned(parent));
+}

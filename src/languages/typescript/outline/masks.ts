@@ -1,0 +1,40 @@
+// Valid TypeScript that the grammar cannot parse, rewritten in place to something that it can.
+import { blank } from "../../../syntax/rules";
+
+const VARIANCE = /\b(?:in out|in|out)(?= [A-Z_])(?<=(?:[<,]|\*\/|\/\/.{0,120}\n)\s{0,80}(?:in out|in|out))/g;
+const TYPE_STAR_EXPORT = /\btype(?= \*)(?<=export type)/g;
+const IMPORT_TYPE = /\bimport\((?:"[^"\n]*"|'[^'\n]*')\)(?=\.)/g;
+/** The grammar allows no escapes in a template literal type. */
+const ESCAPE = /\\[\\`]/g;
+
+export function maskTypes(text: string): string {
+  return text
+    .replace(VARIANCE, blank)
+    .replace(TYPE_STAR_EXPORT, blank)
+    .replace(ESCAPE, (match) => match.replace("\\`", " '"))
+    .replace(IMPORT_TYPE, (match) => "_".repeat(match.length));
+}
+
+/** The offset of the last character of code before `offset`, skipping comments on lines of their own. */
+function previousCode(text: string, offset: number): number {
+  let at = offset - 1;
+  for (;;) {
+    while (at > 0 && text.charCodeAt(at) <= 32) at--;
+    const lineStart = text.lastIndexOf("\n", at) + 1;
+    const comment = text.startsWith("*/", at - 1)
+      ? text.lastIndexOf("/*", at)
+      : /^\s*\/\//.test(text.slice(lineStart, at + 1))
+        ? lineStart
+        : -1;
+    if (comment <= 0) return at;
+    at = comment - 1;
+  }
+}
+
+/** Without a semicolon before it, a generic call signature is taken for the last line's type arguments. */
+export function separateCallSignatures(text: string): string {
+  return text.replace(/[ \t]<(?=[\w\r\n])(?<=\n[ \t]{1,80}<)/g, (match, offset: number) => {
+    const at = previousCode(text, offset);
+    return /[\w\])}"']$|[^=]>$/.test(text.slice(at - 1, at + 1)) ? ";<" : match;
+  });
+}

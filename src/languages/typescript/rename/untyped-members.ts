@@ -1,0 +1,104 @@
+// Members that the compiler cannot follow, because they belong to a constructor function or an untyped value.
+import * as ts from "typescript/ast";
+import { isLibraryName } from "./library-names";
+import { ancestorOf, isCommonJsExport, isMemberDeclaration, isNameOfParent } from "../nodes";
+import type { Programs } from "../project/programs";
+import type { Found, Use } from "./uses";
+
+const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+|\[[^\]]+\])?$/u;
+
+/** The `value.name` or `value["name"]` whose name `node` is. */
+export function accessAt(
+  node: ts.Node,
+): ts.PropertyAccessExpression | ts.ElementAccessExpression | undefined {
+  const { parent } = node;
+  if (ts.isPropertyAccessExpression(parent)) return parent.name === node ? parent : undefined;
+  const isKey = ts.isElementAccessExpression(parent) && parent.argumentExpression === node;
+  return isKey && !ts.isIdentifier(node) ? parent : undefined;
+}
+
+export function isCalled(node: ts.Node): boolean {
+  const access = accessAt(node);
+  return Boolean(access && ts.isCallExpression(access.parent) && access.parent.expression === access);
+}
+
+function assignmentTo(target: ts.Node | undefined): ts.BinaryExpression | undefined {
+  const parent = target?.parent;
+  if (!parent || !ts.isBinaryExpression(parent) || parent.left !== target) return undefined;
+  return /^(\|\||\?\?)?=$/.test(parent.operatorToken.getText()) ? parent : undefined;
+}
+
+/** Whether this spelling gives some object, or a module, a member. */
+export function declaresMember(node: ts.Node): boolean {
+  const { parent } = node;
+  if (accessAt(node)) return Boolean(assignmentTo(parent));
+  if (ts.isCallExpression(parent))
+    return parent.arguments[1] === node && /\.defineProperty$/.test(parent.expression.getText());
+  if (!isNameOfParent(node)) return false;
+  const statement = ts.isVariableDeclaration(parent) ? parent.parent.parent : parent;
+  const isExported = ts.isExportSpecifier(parent) || /^export\s/.test(statement.getText());
+  return isExported || isMemberDeclaration(parent) || isCommonJsExport(parent);
+}
+
+/** The name of the class or constructor function that a function, or a member's declaration, is part of. */
+function ownerOfPart(part: ts.Node): string | undefined {
+  const { parent } = part;
+  if (ts.isFunctionDeclaration(part)) return part.name?.text;
+  if (ts.isClassDeclaration(parent) || ts.isClassExpression(parent)) return parent.name?.text;
+  if (ts.isVariableDeclaration(parent))
+    return ts.isFunctionExpression(part) ? parent.name.getText() : undefined;
+  if (ts.isPropertyAssignment(parent)) return ownerOfPart(parent);
+  const assignment = ts.isObjectLiteralExpression(parent) ? parent.parent : parent;
+  return ts.isBinaryExpression(assignment) ? PROTOTYPE.exec(assignment.left.getText())?.[1] : undefined;
+}
+
+/** The class or constructor function whose member this is, where the syntax alone shows it. */
+export function ownerOf(node: ts.Node): string | undefined {
+  const receiver = accessAt(node)?.expression;
+  if (!receiver) return isMemberDeclaration(node.parent) ? ownerOfPart(node.parent) : undefined;
+  if (receiver.kind !== ts.SyntaxKind.ThisKeyword) {
+    const [, owner, member] = PROTOTYPE.exec(receiver.getText()) ?? [];
+    return member ? undefined : owner;
+  }
+  const bindsThis = (each: ts.Node): each is ts.Node =>
+    ts.isFunctionDeclaration(each) || ts.isFunctionExpression(each) || ts.isClassElement(each);
+  const part = ancestorOf(node, bindsThis);
+  return part && ownerOfPart(part);
+}
+
+export function declaresMethod(node: ts.Node): boolean {
+  const { parent } = node;
+  const value = assignmentTo(parent)?.right ?? (parent as Partial<ts.PropertyAssignment>).initializer;
+  const isFunction = value && (ts.isFunctionExpression(value) || ts.isArrowFunction(value));
+  return Boolean(isFunction) || ts.isMethodDeclaration(parent);
+}
+
+export function isMemberUse({ node, side }: Use): boolean {
+  const isPatternKey = ts.isBindingElement(node.parent) && node.parent.propertyName === node;
+  return (
+    side !== "value" && (side === "key" || isPatternKey || Boolean(accessAt(node)) || declaresMember(node))
+  );
+}
+
+/** The untyped uses of a member whose name nothing else has, or else why they may be something else's. */
+export async function usesByName(
+  programs: Programs,
+  { uses, others }: Found,
+  name: string,
+): Promise<{ untyped: Use[] } | { doubt: string; at?: Use }> {
+  const rest = others.filter(isMemberUse);
+  const declares = ({ node, side }: Use): boolean => side !== "value" && declaresMember(node);
+  const own = uses.filter(declares);
+  const declarations = [...own, ...rest.filter(declares)];
+  const owner = own.map(({ node }) => ownerOf(node)).find(Boolean);
+  if (!owner) return { doubt: "it belongs to no class or constructor function" };
+  const home = new Set(own.map(({ path }) => path));
+  const isOurs = ({ node, path }: Use): boolean => home.has(path) && ownerOf(node) === owner;
+  const rival = rest.find((use) => use.links.length || (declaresMember(use.node) && !isOurs(use)));
+  if (rival) return { doubt: "another member has that name", at: rival };
+  if (await isLibraryName(programs, name)) return { doubt: "a library has that name too" };
+  // Options and parsed data have keys that no code declares, as in `this.port = options.port`.
+  const isData = !name.startsWith("_") && !declarations.every(({ node }) => declaresMethod(node));
+  const read = rest.find((use) => isData && !isOurs(use));
+  return read ? { doubt: "it may be a key of outside data", at: read } : { untyped: rest };
+}

@@ -1,5 +1,0 @@
-import type { Mover } from "../mover";
-import { moveFiles } from "./move-file";
-import { moveSymbol } from "./move-symbol";
-
-export const mover: Mover = { moveSymbol, moveFiles };

@@ -1,0 +1,191 @@
+// Replaces a call with the expression that the function returns.
+import { editedRange } from "../../base/edits";
+import { ATOM, type Parameter, type Piece, type SimpleFunction } from "./rules";
+import { cast } from "../../languages/typescript/inline";
+import { refuseIfUnmovable } from "./motion";
+import { pieceOf, placed, reindented } from "./placement";
+import type { Rewrite } from "./rewrite";
+import { routeTo } from "./route";
+import { changes, declarationOf, freeNames, mentionsOf } from "../../semantics/scopes";
+import { evaluated, isTimeless, type Traits, traitsOf } from "../../semantics/effects";
+import { refuse, type Syntax } from "../../syntax/tree";
+
+/** A value that a call hands over, and the places in the body that take it. */
+interface Argument {
+  subject: string;
+  /** Undefined if JavaScript's `undefined` is meant. */
+  value?: Syntax;
+  uses: Syntax[];
+  parameter?: Parameter;
+}
+
+const DEFINED =
+  "number string template_string true false null object array arrow_function regex new_expression";
+
+/** In the order of their evaluation. */
+function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Syntax): Argument[] {
+  const list = call.get("arguments") as Syntax;
+  if (list.is("template_string")) refuse(`${call.where} uses the function as a tag`);
+  const isStrict = !call.isIn("typescript");
+  const taking = (parameter: Parameter | undefined, value?: Syntax): Argument => ({
+    subject: parameter ? `the parameter ${parameter.name.text}` : "a spare argument",
+    value,
+    uses: parameter ? mentionsOf(parameter.name).filter((use) => result.contains(use)) : [],
+    parameter,
+  });
+  const given = (list.is("generator_expression") ? [list] : list.children).map((node, index) => {
+    if (/splat|spread/.test(node.type))
+      refuse(`${node.brief} at ${node.where} hides which parameter gets what`);
+    const keyword = node.is("keyword_argument") ? node.get("name")?.text : undefined;
+    const parameter = keyword ? parameters.find(({ name }) => name.text === keyword) : parameters[index];
+    if (!parameter && isStrict) refuse(`the call at ${call.where} does not fit the parameters`);
+    return taking(parameter, keyword ? node.get("value") : node);
+  });
+  const omitted = parameters.filter((parameter) => !given.some((each) => each.parameter === parameter));
+  if (isStrict && omitted.some(({ fallback }) => !fallback))
+    refuse(`the call at ${call.where} does not fit the parameters`);
+  const object = call.get("function")?.get(call.dialect.member[1]);
+  if (
+    receivers &&
+    (!object || /^super\b/.test(object.text) || declarationOf(object)?.standsIn("class_definition"))
+  )
+    refuse(`the call at ${call.where} is not made on an instance`);
+  const receiver = receivers ? [{ subject: "the receiver", value: object, uses: receivers }] : [];
+  return [...receiver, ...given, ...omitted.map((parameter) => taking(parameter, parameter.fallback))];
+}
+
+/** Arguments are evaluated once each, in order, and before the body. */
+function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
+  const moving: (Argument & { traits: Traits })[] = [];
+  for (const argument of all) {
+    const traits = argument.value && traitsOf(argument.value);
+    if (!traits || isTimeless(traits)) continue;
+    if (
+      argument.value === argument.parameter?.fallback &&
+      argument.uses.length &&
+      (call.isIn("python") || traits.effect)
+    )
+      refuse(`the default ${traits.value.brief} is no constant, and the call at ${call.where} relies on it`);
+    moving.push({ ...argument, traits });
+  }
+  for (const [index, { traits, uses, subject }] of moving.entries()) {
+    const routes = uses.map((use) => {
+      const route = routeTo(use, result);
+      const before = new Set(route.passed);
+      // Later arguments that the body now evaluates first.
+      const overtaking = moving
+        .slice(index + 1)
+        .filter((later) => later.uses.some((each) => before.has(each)));
+      return {
+        ...route,
+        passed: [...route.passed, ...overtaking.flatMap((later) => evaluated(later.traits.value))],
+      };
+    });
+    refuseIfUnmovable(traits, routes, `${subject} of the call at ${call.where}`);
+  }
+}
+
+export class CallInliner {
+  /** What the calls that are done have become. */
+  private readonly done = new Map<Syntax, Piece>();
+
+  constructor(
+    private readonly callee: SimpleFunction,
+    private readonly rewrite: Rewrite,
+  ) {
+    for (const receiver of callee.receivers ?? []) rewrite.receivers.add(receiver);
+    const write = callee.parameters.flatMap(({ name }) => mentionsOf(name)).find(changes);
+    if (write) refuse(`the parameter ${write.text} is changed at ${write.where}`);
+  }
+
+  /** Calls that are arguments of others come first. */
+  inline(call: Syntax): void {
+    const { result, node } = this.callee;
+    if (
+      call
+        .get("function")
+        ?.all()
+        .some((part) => part.is("optional_chain") || part.tokens.includes("?."))
+    )
+      refuse(`the call at ${call.where} is optional`);
+    const object = call.get("function")?.get(call.dialect.member[1]);
+    if (object && !this.callee.receivers && traitsOf(object).effect)
+      refuse(`${object.brief} at ${call.where} would be lost`);
+    if (call.standsIn("go_statement defer_statement"))
+      refuse(`the call at ${call.where} runs later than its arguments`);
+    const all = argumentsOf(this.callee, call);
+    refuseReordering(all, result, call);
+    const taken = new Set(all.flatMap(({ uses }) => uses));
+    this.rewrite.carry(
+      freeNames(result).filter((name) => !taken.has(name)),
+      result,
+      call,
+    );
+
+    const body = pieceOf(result);
+    const pieces = new Map(
+      all.flatMap((argument) =>
+        argument.uses.map((use) => [use, this.pieceFor(argument, use, call)] as const),
+      ),
+    );
+    const edits = [...pieces].map(([use, piece]) => placed(piece, use));
+    const whole = pieces.get(body.node) ?? {
+      ...body,
+      text: editedRange(result.source.text, body.node, edits),
+    };
+    const typed = this.converted(whole, this.callee.resultType, call, call);
+    const piece = reindented(typed, result.text.includes("\n") ? result : call, call);
+    if (node.contains(call)) refuse(`the function calls itself at ${call.where}`);
+    this.done.set(call, piece);
+    this.rewrite.add(call.source, placed(piece, call));
+  }
+
+  private converted(piece: Piece, type: Syntax | undefined, at: Syntax, call: Syntax): Piece {
+    const typed = (type && call.dialect.converted?.(piece, type, at)) ?? piece;
+    if (type && typed !== piece) this.rewrite.carry(freeNames(type), type, call);
+    return typed;
+  }
+
+  private pieceFor({ value, parameter }: Argument, use: Syntax, call: Syntax): Piece {
+    if (!value) return { node: use, text: "undefined" };
+    const { fallback, type } = parameter ?? {};
+    const isScript = call.isIn("typescript");
+    const mayDefault = fallback && (value === fallback || (isScript && !value.is(DEFINED)));
+    if (mayDefault) this.rewrite.carry(freeNames(fallback), fallback, call);
+    for (const name of freeNames(value)) {
+      const inner = declarationOf(name, use);
+      if (inner && this.callee.result.contains(inner))
+        refuse(
+          `${name.text} from the call at ${call.where} would be captured at ${inner.where}; rename one of them first`,
+        );
+    }
+    const rebinds = use
+      .path()
+      .some((node) => this.callee.result.contains(node) && node.is("function_expression method_definition"));
+    if (rebinds && /\b(this|arguments)\b/.test(value.text))
+      refuse(`${value.brief} means something else at ${use.where}`);
+    if (value === fallback) return pieceOf(value);
+    const piece =
+      this.done.get(value.bare) ??
+      pieceOf(value, (node) =>
+        editedRange(call.source.text, node, this.rewrite.edits.get(call.source.path) ?? []),
+      );
+    if (mayDefault) {
+      if (value.text === "undefined") return pieceOf(fallback);
+      const traits = traitsOf(value);
+      if (traits.effect || !value.is("identifier member_expression") || !isTimeless(traitsOf(fallback)))
+        refuse(`${value.brief} at ${value.where} may be undefined, and then the default applies`);
+      return {
+        node: use,
+        text: `(${piece.text} === undefined ? ${fallback.text} : ${piece.text})`,
+        rank: ATOM,
+      };
+    }
+    if (call.dialect.converted) return this.converted(piece, type, use, call);
+    const needsAny =
+      type?.text === "any" && use.standsIn(use.dialect.atoms) && /\.[cm]?tsx?$/.test(call.source.path);
+    return needsAny
+      ? cast(piece, "any", !piece.node.is("identifier member_expression call_expression this"))
+      : piece;
+  }
+}

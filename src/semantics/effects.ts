@@ -1,0 +1,155 @@
+// What evaluating an expression involves, and what may change the things that it reads.
+import { remembered } from "../base/maps";
+import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
+import type { Source, Syntax } from "../syntax/tree";
+
+/** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
+export interface Traits {
+  value: Syntax;
+  effect?: Syntax;
+  identity?: Syntax;
+  read?: Syntax;
+  failure?: Syntax;
+  /** The variables that it reads, and those whose contents it looks at. */
+  operands: Syntax[];
+  inspected: Syntax[];
+}
+
+const CONSTRUCTOR = /^(constructor|__init__)$/;
+
+/** The node, and the parts of it that run when it does. */
+export function evaluated(node: Syntax, found: Syntax[] = []): Syntax[] {
+  const { dialect } = node;
+  found.push(node);
+  for (const part of node.is(dialect.functions) ? (dialect.eagerParts?.(node) ?? []) : node.children)
+    evaluated(part, found);
+  return found;
+}
+
+export const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(node.dialect.functions);
+export const isMember = (node: Syntax): boolean => node.is(node.dialect.member[0]);
+export const isCallee = (node: Syntax): boolean => node.standsIn(`${node.dialect.call}.function`);
+const rootOf = (node: Syntax): Syntax =>
+  node.children[0]?.standsIn(node.dialect.objects) ? rootOf(node.children[0]) : node;
+
+const assigned = new WeakMap<Syntax[], Syntax[]>();
+/** The variables and members of one name that a file assigns to. */
+function targetsNamed({ names }: Source, text: string): Syntax[] {
+  const all = names.get(text) ?? [];
+  const targetOf = (name: Syntax): Syntax =>
+    name.parent && isMember(name.parent) && !isName(name) ? name.parent : name;
+  return remembered(assigned, all, () => all.map(targetOf).filter(isAssigned));
+}
+
+/** The assignments in this file to any member of the same name. */
+const assignmentsTo = (member: Syntax): Syntax[] =>
+  targetsNamed(member.source, member.get(member.dialect.member[2])?.text ?? "").filter(isMember);
+
+function isOfModule(member: Syntax): boolean {
+  const root = rootOf(member);
+  const declaration = declarationOf(root);
+  return (
+    isName(root) && (!declaration || isImported(declaration) || declaration.standsIn("enum_declaration"))
+  );
+}
+
+/** Such as `Math.PI`, `time.Second` or a member of an enum. */
+function isConstantMember(member: Syntax): boolean {
+  const isConstant = /^[\w$]+\.\p{Lu}\w*$/u.test(member.text) && !/^os\.(Args|Std)/.test(member.text);
+  return isConstant && isOfModule(member) && !assignmentsTo(member).length;
+}
+
+/** A method, or a field of the receiver that only its constructor sets. */
+export function isSettled(member: Syntax): boolean {
+  const isSet = assignmentsTo(member).some(
+    (each) => !CONSTRUCTOR.test(functionOf(each)?.get("name")?.text ?? ""),
+  );
+  const isOwn = /^(this|self)\.[#\w$]+$/.test(member.text) && member.standsIn(member.dialect.objects);
+  return (
+    !isSet &&
+    (isCallee(member) || isOwn || (isOfModule(member) && isCallee(member.through(member.dialect.objects))))
+  );
+}
+
+export const readsMemory = (node: Syntax): boolean =>
+  isMember(node) ? !isConstantMember(node) : node.dialect.reads(node);
+
+const writes = new WeakMap<Syntax, Syntax[]>();
+export function writesTo(name: Syntax): Syntax[] {
+  const declaration = declarationOf(name);
+  if (!declaration)
+    return targetsNamed(name.source, name.text).filter((each) => isName(each) && !declarationOf(each));
+  // In Python, the first assignment may be one in a function, after `global`.
+  const isRemote =
+    isAssigned(declaration) &&
+    functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
+  const later = remembered(writes, declaration, () => mentionsOf(declaration).filter(changes));
+  return isRemote ? [declaration, ...later] : later;
+}
+
+/** Whether a call could change the variable. */
+export function isExposed(name: Syntax): boolean {
+  const declaration = declarationOf(name);
+  const home = declaration && scopeOf(declaration).closest(name.dialect.functions);
+  return writesTo(name).some(
+    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.isIn("rust")),
+  );
+}
+
+/** Whether the next round of a loop around the name gives the same variable another value. */
+export function isSharedByRounds(name: Syntax): boolean {
+  const declaration = declarationOf(name);
+  const isShared = declaration && name.dialect.isSharedByRounds?.(declaration);
+  return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
+}
+
+const ALIASING = "variable_declarator assignment assignment_expression";
+
+/** The variable, and those that are set to it or that it is set to. */
+export function aliasesOf(name: Syntax): Syntax[] {
+  const found = new Set([declarationOf(name) ?? name]);
+  for (const variable of found)
+    for (const mention of [variable, ...mentionsOf(variable)].filter((each) => each.standsIn(ALIASING)))
+      for (const other of (mention.parent as Syntax).children.filter(isName))
+        found.add(declarationOf(other) ?? other);
+  return [...found];
+}
+
+/** In JavaScript, `"" + list` looks at the list's contents. */
+function isCoerced(name: Syntax): boolean {
+  const value = declarationOf(name)?.parent?.get("value");
+  return (
+    name.standsIn("binary_expression") &&
+    value?.is("array object new_expression") === true &&
+    !/^[=!]==$/.test(name.parent?.tokens[0] ?? "")
+  );
+}
+
+export function traitsOf(value: Syntax): Traits {
+  const { dialect } = value;
+  const parts = evaluated(value);
+  // A Rust closure takes what it captures when it is made.
+  const names = (value.isIn("rust") ? value.all() : parts).filter(isName);
+  const operands = names.filter((name) => !value.contains(declarationOf(name) ?? value.source.root));
+  return {
+    value,
+    effect: parts.find((part) => dialect.hasEffect(part) || part.is(dialect.exits) || isAssigned(part)),
+    identity: parts.find((part) => dialect.allocates(part)),
+    read: parts.find(readsMemory),
+    failure: parts.find((part) => dialect.canFail?.(part)),
+    operands,
+    inspected: operands.filter(
+      (name) =>
+        isCoerced(name) || name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
+    ),
+  };
+}
+
+/** Whether it is the same wherever and however often it is evaluated. */
+export const isTimeless = ({ effect, identity, read, failure, operands, inspected }: Traits): boolean =>
+  !effect &&
+  !identity &&
+  !read &&
+  !failure &&
+  !inspected.length &&
+  operands.every((name) => !writesTo(name).length && !isSharedByRounds(name));
