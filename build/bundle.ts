@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { rolldown } from "rolldown";
+import { type Plugin, rolldown } from "rolldown";
 import { copyEngines } from "./engines";
 import { grammarFiles } from "./grammars";
 import { licenceNotices } from "./licences";
@@ -21,6 +21,21 @@ const entries: Record<string, string> = {
 };
 /** These hold binaries or data of their own, so they are installed beside the bundles. */
 const installed = Object.keys(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).dependencies);
+
+/**
+ * Only `ast-lens` itself checks and changes code. Leaving that out of the other bundles keeps their start-up path in
+ * few files, because a module that both sides use would get a chunk of its own.
+ */
+const withoutWriteSide: Plugin = {
+  name: "without-write-side",
+  resolveDynamicImport(id, importer = "") {
+    const isDescriptor = /src\/(languages\/(\w+\/index|registry)|checking\/compiler)\.ts$/.test(importer);
+    const isReadSide = importer.endsWith("registry.ts")
+      ? !/checker|toml/.test(id)
+      : /^\.\/(outline|indexing|modules|inspection)$/.test(id);
+    return isDescriptor && !isReadSide ? { id, external: true } : null;
+  },
+};
 
 function filesUnder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -48,6 +63,7 @@ async function main(): Promise<void> {
       cwd: root,
       input: { [name]: input },
       platform: "node",
+      plugins: name === "ast-lens" ? [] : [withoutWriteSide],
       external: (id) =>
         id === "typescript6" || installed.some((name) => id === name || id.startsWith(`${name}/`)),
       resolve: { mainFields: ["module", "main"] },

@@ -1,17 +1,14 @@
-// Prints docs/languages.md from the registries. A test keeps the committed page in step.
+// Prints docs/languages.md from the registry. A test keeps the committed page in step.
+
 import { dependencies } from "../package.json";
 import { hasNothingToCompile } from "../src/gate/text-files";
-import { type LanguageEntry, languages } from "../src/languages/registry";
-import { EXTRACTORS } from "../src/ops/extract-function";
-import { DIALECTS } from "../src/ops/inline-symbol";
-import { MOVERS } from "../src/ops/move";
+import { fileTypes, languageWith, toolchainOf } from "../src/languages/registry";
+import type { FileType, LanguageSupport } from "../src/languages/support";
 import { IN_ENGINE, languageOfFile, VUE } from "../src/ops/patterns/grammars";
-import { toolchainOf } from "../src/toolchains/registry";
-import type { Toolchain } from "../src/checking/checker";
 
 const INTRODUCTION = `# Languages
 
-\`npm run docs\` generates this page from the registries.
+\`npm run docs\` generates this page from the registry.
 
 [Outlines](outline.md), \`show\` and [the symbol edits](ops.md) work in every language here. A script without an
 extension goes by its \`#!\` line, and a \`.h\` file is C++ if its text looks like C++. The hook never replaces
@@ -33,41 +30,36 @@ function patternsIn(path: string): string {
     : "add-on";
 }
 
-async function refactoringsOf(toolchain: Toolchain | undefined): Promise<string[]> {
-  if (!toolchain) return [];
-  const refactorer = await toolchain.refactorer?.();
-  const abilities = {
-    rename: refactorer,
-    imports: refactorer?.fixImports,
-    move: MOVERS[toolchain.name],
-    extract: EXTRACTORS[toolchain.name],
-    inline: DIALECTS[toolchain.name],
-  };
-  return Object.entries(abilities).flatMap(([name, ability]) => (ability ? name : []));
+function refactoringsOf({ refactorings = {} }: LanguageSupport): string[] {
+  const { rename, fixImports: imports, move, extract, inline } = refactorings;
+  return Object.entries({ rename, imports, move, extract, inline }).flatMap(([name, load]) =>
+    load ? name : [],
+  );
 }
 
-async function rowOf({ name, extensions, fileNames = [], isData, load }: LanguageEntry): Promise<string[]> {
+async function rowOf({ name, extensions, fileNames = [], isData, outline }: FileType): Promise<string[]> {
   const sample = `a.${extensions[0]}`;
   const toolchain = toolchainOf(sample);
-  const programs =
-    toolchain?.programs?.filter(({ neededFor }) => neededFor === "the gate").map((program) => program.name) ??
-    [];
+  const programs = ((await toolchain?.programs?.()) ?? [])
+    .filter(({ neededFor }) => neededFor === "the gate")
+    .map((program) => program.name);
+  const language = languageWith(name) as LanguageSupport;
   const level =
     (await toolchain?.checker())?.level ?? (hasNothingToCompile(sample) ? "text" : "only `--check`");
   return [
     name,
     code([...extensions.map((extension) => `.${extension}`), ...fileNames]),
-    isData ? "(prose or data)" : ((await load()).publicMeans ?? "everything"),
+    isData ? "(prose or data)" : ((await outline()).publicMeans ?? "everything"),
     level + (programs.length ? `, with ${code(programs)}` : ""),
-    isData ? "" : toolchain?.resolver ? "exact" : "by name",
+    isData ? "" : language.resolver ? "exact" : "by name",
     patternsIn(sample),
-    (await refactoringsOf(toolchain)).join(", "),
+    refactoringsOf(language).join(", "),
   ];
 }
 
 export async function languagePage(): Promise<string> {
   const header = ["Language", "Files", "Public means", "Gate", "Calls", "Patterns", "Refactorings"];
-  const rows = await Promise.all(languages.toSorted((a, b) => a.name.localeCompare(b.name)).map(rowOf));
+  const rows = await Promise.all(fileTypes.toSorted((a, b) => a.name.localeCompare(b.name)).map(rowOf));
   const table = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
   return `${INTRODUCTION}\n${table.join("\n")}\n`;
 }

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { parse } from "yaml";
 import { Failure, messageOf } from "./errors";
-import { HOOK_MODES, type Settings } from "./settings";
+import { HOOK_MODES } from "./hook-modes";
+import type { Settings } from "./settings";
 
 const WHOLE = "must be a whole number, 0 or more";
 const PHRASES = "must be a list of phrases";

@@ -99,3 +99,14 @@ export function lineEndingOf(text: string): "\n" | "\r\n" {
   const count = (ending: string): number => text.split(ending).length - 1;
   return 2 * count("\r\n") > count("\n") ? "\r\n" : "\n";
 }
+
+/** How many of the sorted ranges start before `offset`. */
+export function countBefore(ranges: readonly Range[], offset: number): number {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle] as Range).start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -58,3 +58,7 @@ export function attempt<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+export function refuse(reason: string): never {
+  throw new Refusal(reason);
+}

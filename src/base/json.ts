@@ -19,3 +19,8 @@ export function parseJson(text: string, source: string): unknown {
 export function refuseIfNewer(version: unknown, known: number, source: string): void {
   if (Number(version) > known) throw new Failure(`${source} has format version ${version}; upgrade ast-lens`);
 }
+
+/** Every string in a JSON value, at any depth. */
+export function stringsIn(value: unknown): string[] {
+  return typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(stringsIn);
+}

@@ -3,7 +3,6 @@ import { Lines } from "./lines";
 import { remembered } from "./maps";
 import { escapeRegExp } from "./text";
 import type { Workspace } from "./workspace";
-import type { Place } from "../checking/checker";
 
 const linesByWorkspace = new WeakMap<Workspace, Map<string, Lines>>();
 
@@ -23,4 +22,10 @@ export function pathAndLine(workspace: Workspace, { path, offset }: Place): stri
 export function wordOffsets(text: string, word: string): number[] {
   const pattern = new RegExp(`(?<!\\p{ID_Continue})${escapeRegExp(word)}(?!\\p{ID_Continue})`, "gu");
   return Array.from(text.matchAll(pattern), ({ index }) => index);
+}
+
+/** A root-relative path and a string offset. */
+export interface Place {
+  path: string;
+  offset: number;
 }

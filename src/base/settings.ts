@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { remember } from "./cache";
 import { Failure } from "./errors";
 import { decode, readUserFile } from "./files";
+import { HOOK_MODES } from "./hook-modes";
 
-export const HOOK_MODES = ["replace", "prepend", "off"] as const;
 type HookMode = (typeof HOOK_MODES)[number];
 
 export interface Settings {

@@ -1,13 +1,8 @@
-// What an adapter gives to the ops and the gate. None of them writes to the project.
-import type { TextEdit } from "../base/edits";
+// What a language gives to the gate. A checker never writes to the project.
+import type { Context } from "../base/context";
 import type { Gap } from "../base/errors";
 import type { Session } from "../base/session";
 import type { Workspace } from "../base/workspace";
-
-export interface Context {
-  workspace: Workspace;
-  session: Session;
-}
 
 export interface Diagnostic {
   /** Root-relative. */
@@ -56,72 +51,7 @@ export interface Checker {
   check(context: Context, scope: CheckScope): Promise<Diagnostic[]>;
 }
 
-/** A root-relative path and a string offset. */
-export interface Place {
-  path: string;
-  offset: number;
-}
-
-export interface Renamed {
-  edits: Map<string, TextEdit[]>;
-  warnings: string[];
-}
-
-export interface ImportedName {
-  name: string;
-  alias?: string;
-}
-
-export interface ImportRequest {
-  module: string;
-  /** A name for the whole module. */
-  alias?: string;
-  names: ImportedName[];
-  defaultName?: string;
-  isType?: boolean;
-}
-
-/** Gives the file's new text, which is the old one if there is nothing to do. */
-export type ImportEditor = (context: Context, path: string, request: ImportRequest) => Promise<string>;
-
-export interface Refactorer {
-  /**
-   * Renames the symbol whose name, `from`, starts at `place`. It throws a `Refusal` for a keyword, a
-   * collision or a capture.
-   */
-  rename(context: Context, place: Place, from: string, to: string): Promise<Renamed>;
-  /** Where each use of the symbol starts, its declarations included. */
-  references(context: Context, place: Place, name: string): Promise<Place[]>;
-  /** It throws a `Refusal` for a name that already means something else. */
-  addImport?: ImportEditor;
-  /** Without names, it removes every import of the module. */
-  removeImport?: ImportEditor;
-  /** Removes unused imports, sorts them, and adds those that are missing where the answer is unambiguous. */
-  fixImports?(context: Context, path: string): Promise<{ edits: TextEdit[]; warnings: string[] }>;
-}
-
-/** One name in the code that means the symbol asked about. */
-export interface Use extends Place {
-  /** As it is spelt there, which an alias changes. */
-  name: string;
-  /** `import` covers re-exports too. */
-  role: "declaration" | "import" | "use";
-  /** The compiler cannot tell what it means, as with a member of an untyped value. */
-  isUnknown?: boolean;
-}
-
-/** What names mean, for questions. It sees through aliases, default exports and barrels, where a rename stops. */
-export interface Resolver {
-  /** Every name in the project that means the symbol whose own name starts at `place`. */
-  usesOf(context: Context, place: Place, name: string): Promise<Use[]>;
-  /** For the name at each offset, where the name of its declaration starts. Undefined outside the project. */
-  declarationsOf(context: Context, path: string, offsets: number[]): Promise<(Place | undefined)[]>;
-}
-
-/** Gives undefined where the project has no formatter configured for the file, or the text does not parse. */
-export type Formatter = (context: Context, path: string, text: string) => Promise<string | undefined>;
-
-/** One of the user's programs. */
+/** One of the user's programs, as `doctor` looks for it. */
 export interface Program {
   name: string;
   neededFor: "the gate" | "renames";
@@ -132,12 +62,13 @@ export interface Program {
   find?(cwd: string, session: Session): Promise<string>;
 }
 
+/** A checker, and the files that it is responsible for. */
 export interface Toolchain {
   name: string;
   /** The paths of its source files. */
   sources?: RegExp;
-  /** It takes the files of this language that no toolchain has among its `sources`. */
-  language?: string;
+  /** It takes the files of this type that no toolchain has among its `sources`. */
+  fileType?: string;
   /** Other paths whose change can break its sources, such as manifests. */
   inputs?: RegExp;
   /**
@@ -147,10 +78,6 @@ export interface Toolchain {
   assets?(workspace: Workspace, paths: string[]): Promise<string[]>;
   /** Its files hold data and not code, so they do not lower the level of code that changes with them. */
   isData?: boolean;
-  programs?: Program[];
-  // Loaded on demand, each by itself.
+  programs?(): Promise<Program[]>;
   checker(): Promise<Checker>;
-  refactorer?(): Promise<Refactorer>;
-  resolver?(): Promise<Resolver>;
-  formatter?(): Promise<Formatter>;
 }

@@ -1,16 +1,16 @@
-// Runs a row's program on a temporary copy, and tells which of its errors are certain.
+// Runs a compiler's program on a temporary copy, and tells which of its errors are certain.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt, type Gap } from "../base/errors";
 import { remembered } from "../base/maps";
+import { inParallel } from "../base/parallel";
 import { run } from "../base/processes";
 import { isUnder } from "../base/project";
 import { withScratchFolder } from "../base/scratch";
 import type { Workspace } from "../base/workspace";
-import { inParallel } from "../base/parallel";
 import type { Checker, Diagnostic } from "./checker";
+import type { Compiler } from "./compiler";
 import { cited, errorsOf, programOf } from "./run-compiler";
-import type { Row } from "./compiler";
 
 /** Without a BOM, which some of these programs cannot read. */
 function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
@@ -21,13 +21,15 @@ function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
   }
 }
 
-/** A row, and the program that was found for it. */
-type Dialect = Row & { program: string };
+/** A compiler, and the program that was found for it. */
+type Dialect = Compiler & { program: string };
 
-async function compile(row: Dialect, workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
-  const readable = row.reads ? (await workspace.files()).filter((path) => row.reads?.test(path)) : [];
+async function compile(compiler: Dialect, workspace: Workspace, paths: string[]): Promise<Diagnostic[]> {
+  const readable = compiler.reads
+    ? (await workspace.files()).filter((path) => compiler.reads?.test(path))
+    : [];
   const copied = [...new Set([...paths.filter((path) => workspace.exists(path)), ...readable])];
-  const targets = row.isWholeProgram ? copied : copied.filter((path) => paths.includes(path));
+  const targets = compiler.isWholeProgram ? copied : copied.filter((path) => paths.includes(path));
   const [target] = targets;
   if (!target) return [];
   return withScratchFolder("gate", (scratch) => {
@@ -35,16 +37,20 @@ async function compile(row: Dialect, workspace: Workspace, paths: string[]): Pro
     mkdirSync(output);
     copyFiles(workspace, copied, copy);
     const dotted = (path: string): string => `./${path}`;
-    const args = row.args({ files: targets.map(dotted), copied: copied.map(dotted), output });
-    return errorsOf({ ...row, args, copy, workspace, target });
+    const args = compiler.args({ files: targets.map(dotted), copied: copied.map(dotted), output });
+    return errorsOf({ ...compiler, args, copy, workspace, target });
   });
 }
 
 /** Set if the project names a later version of the language than the program has. */
-async function versionGap(row: Dialect, workspace: Workspace, paths: string[]): Promise<Gap | undefined> {
-  if (!row.version) return undefined;
-  const { files, pattern } = row.version;
-  const { stdout, stderr } = await run(row.program, row.versionArguments ?? ["--version"], {
+async function versionGap(
+  compiler: Dialect,
+  workspace: Workspace,
+  paths: string[],
+): Promise<Gap | undefined> {
+  if (!compiler.version) return undefined;
+  const { files, pattern } = compiler.version;
+  const { stdout, stderr } = await run(compiler.program, compiler.versionArguments ?? ["--version"], {
     cwd: workspace.root,
   });
   const installed = /\d+\.\d+/.exec(stdout + stderr)?.[0] ?? "";
@@ -53,7 +59,7 @@ async function versionGap(row: Dialect, workspace: Workspace, paths: string[]): 
     const [named, wanted] = pattern.exec(workspace.read(file) ?? "") ?? [];
     if (named && (!wanted || wanted.localeCompare(installed, "en", { numeric: true }) > 0))
       return {
-        cause: `${file} asks for a later version of the language than ${row.programs[0]} ${installed} knows`,
+        cause: `${file} asks for a later version of the language than ${compiler.programs[0]} ${installed} knows`,
         remedy: wanted ? `install version ${wanted}` : "pass the project's own build as the check",
       };
   }
@@ -62,7 +68,7 @@ async function versionGap(row: Dialect, workspace: Workspace, paths: string[]): 
 
 /** The error that shows a library to be missing. A file that the change removed is no library. */
 function missingLibrary(
-  { libraries }: Row,
+  { libraries }: Compiler,
   errors: Diagnostic[],
   workspace: Workspace,
   ownFiles: string[],
@@ -77,42 +83,42 @@ function missingLibrary(
 }
 
 async function judged(
-  row: Dialect,
+  compiler: Dialect,
   workspace: Workspace,
   paths: string[],
   errors: Diagnostic[],
   earlier: Diagnostic[],
 ): Promise<Diagnostic[]> {
-  const stops = ({ message }: Diagnostic): boolean => row.stopsAfter?.test(message) ?? true;
+  const stops = ({ message }: Diagnostic): boolean => compiler.stopsAfter?.test(message) ?? true;
   const ownFiles = await workspace.files();
   const cite = (error: Diagnostic): string => cited(error, workspace, new Set(ownFiles));
-  const [name] = row.programs;
-  const missing = missingLibrary(row, errors, workspace, ownFiles);
+  const [name] = compiler.programs;
+  const missing = missingLibrary(compiler, errors, workspace, ownFiles);
   const library = missing && {
     cause: `${name} may lack a library or a setting of the build, at ${cite(missing)}`,
-    remedy: row.libraries?.remedy ?? "",
+    remedy: compiler.libraries?.remedy ?? "",
   };
   const stopped = earlier.find(stops);
   const refused = stopped && {
     cause: `${name} already stops at ${cite(stopped)}, so it cannot judge the change`,
     remedy: `fix that in the same change, or install a ${name} that knows this syntax`,
   };
-  const gap = (await versionGap(row, workspace, paths)) ?? (refused && (library ?? refused));
+  const gap = (await versionGap(compiler, workspace, paths)) ?? (refused && (library ?? refused));
   return errors.map((error) => ({
     ...error,
     // A whole program is parsed before any library is read.
-    gap: gap ?? (row.isWholeProgram && stops(error) ? undefined : library),
+    gap: gap ?? (compiler.isWholeProgram && stops(error) ? undefined : library),
     hidesErrors: stops(error) || library !== undefined,
   }));
 }
 
-export function checkerOf(row: Row): Checker {
+export function checkerOf(compiler: Compiler): Checker {
   const programs = new Map<string, Promise<string>>();
   /** What each group of files had before the change, in the dialect that judged it. */
   const before = new Map<string, Diagnostic[]>();
 
-  async function dialectOf(overrides: Partial<Row>, { root }: Workspace): Promise<Dialect> {
-    const tool = { ...row, ...overrides };
+  async function dialectOf(overrides: Partial<Compiler>, { root }: Workspace): Promise<Dialect> {
+    const tool = { ...compiler, ...overrides };
     return { ...tool, program: await remembered(programs, tool.programs[0], () => programOf(tool, root)) };
   }
 
@@ -121,9 +127,9 @@ export function checkerOf(row: Row): Checker {
     const known = before.get(paths.join());
     if (known && !isChanged) return known;
     const [path = ""] = paths;
-    if (!row.isWholeProgram && !workspace.exists(path)) return [];
-    const dialectsIn = (version: Workspace): Partial<Row>[] =>
-      row.dialects?.(version.read(path) ?? "") ?? [{}];
+    if (!compiler.isWholeProgram && !workspace.exists(path)) return [];
+    const dialectsIn = (version: Workspace): Partial<Compiler>[] =>
+      compiler.dialects?.(version.read(path) ?? "") ?? [{}];
     let result: Diagnostic[] = [];
     for (const [index, overrides] of dialectsIn(workspace).entries()) {
       const dialect = await dialectOf(overrides, workspace);
@@ -140,10 +146,10 @@ export function checkerOf(row: Row): Checker {
   }
 
   return {
-    level: row.level,
-    runsCode: row.runsCode,
+    level: compiler.level,
+    runsCode: compiler.runsCode,
     async check({ workspace }, { changed }) {
-      const groups = row.isWholeProgram ? [changed] : changed.map((path) => [path]);
+      const groups = compiler.isWholeProgram ? [changed] : changed.map((path) => [path]);
       const found = await inParallel(groups, (paths) => checkTogether(workspace, paths));
       // Each file that uses a module repeats the module's errors.
       return [...new Map(found.flat().map((error) => [JSON.stringify(error), error])).values()];

@@ -1,3 +1,5 @@
+import type { Program, Toolchain } from "./checker";
+
 /** One of the user's programs. */
 export interface Tool {
   /** The first that works is used. */
@@ -15,10 +17,8 @@ export interface Run {
   output: string;
 }
 
-/** A language that is checked by running one of the user's programs on a temporary copy. */
-export interface Row extends Tool {
-  /** Its name in the registry of languages. */
-  language: string;
+/** A program of the user's that checks files, which ast-lens runs on a temporary copy. */
+export interface Compiler extends Tool {
   level: "types" | "syntax";
   args(run: Run): string[];
   /** Finds each error in the output, with the groups `line` and `message`, and `path` and `column` if it has them. */
@@ -34,7 +34,7 @@ export interface Row extends Tool {
   /** It runs the code that it checks. */
   runsCode?: boolean;
   /** The ways to check a file with this text. The first that takes the file before the change is its judge. */
-  dialects?(text: string): Partial<Row>[];
+  dialects?(text: string): Partial<Compiler>[];
   /**
    * The files in which a project names its version of the language, and how: the first group is the version.
    * A match without one means a version that the program is known to lack.
@@ -45,4 +45,28 @@ export interface Row extends Tool {
    * `file` is the file that was looked for. With a `manifest`, this holds only in a project that has one.
    */
   libraries?: { missing: RegExp; remedy: string; manifest?: RegExp };
+}
+
+export const JVM_BUILD: RegExp = /(^|\/)(pom\.xml|build\.(gradle(\.kts)?|xml|sbt)|BUILD(\.bazel)?)$/;
+
+/** `path:line:column: error: message`, as most compilers write it. */
+export const USUAL_ERRORS: RegExp =
+  /^(?<path>\S.*?):(?<line>\d+):(?:(?<column>\d+):)? (?:fatal )?error: (?<message>.+)/gm;
+
+export const programFor = (tool: Tool): Program => ({
+  name: tool.programs[0],
+  neededFor: "the gate",
+  howToInstall: tool.howToInstall,
+  versionArguments: tool.versionArguments,
+  find: async (cwd) => (await import("./run-compiler")).programOf(tool, cwd),
+});
+
+/** The toolchain for the files of one type, which `load` gives the compiler for. */
+export function compilerToolchain(fileType: string, load: () => Promise<{ compiler: Compiler }>): Toolchain {
+  return {
+    name: fileType,
+    fileType,
+    programs: async () => [programFor((await load()).compiler)],
+    checker: async () => (await import("./compiler-checker")).checkerOf((await load()).compiler),
+  };
 }

@@ -4,9 +4,9 @@ import { Inconclusive, MissingTool } from "../base/errors";
 import { run, workingTool } from "../base/processes";
 import { relativeWithin } from "../base/project";
 import type { Workspace } from "../base/workspace";
-import { codeFrom } from "./error-code";
 import type { Diagnostic } from "./checker";
 import type { Tool } from "./compiler";
+import { codeFrom } from "./error-code";
 
 /** English messages, and no start-up file that the user's environment names. */
 export const ENV: Record<string, string | undefined> = {
@@ -31,7 +31,7 @@ export interface Invocation {
   workspace: Workspace;
   /** The file that an error belongs to if it names no file of the project. */
   target: string;
-  /** As in a `Row`. */
+  /** As in a `Compiler`. */
   errors: RegExp;
   isWholeProgram?: boolean;
   exitsZero?: boolean;

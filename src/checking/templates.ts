@@ -3,8 +3,6 @@ import { foldersAbove } from "../base/project";
 import type { Workspace } from "../base/workspace";
 import type { Problem } from "./data-checker";
 
-export const TEMPLATE_FILE: RegExp = /\.(gotmpl|tmpl|tpl|j2|jinja2?|njk|liquid|tera|erb|ejs)$/;
-
 const TEMPLATE_TAG = /\{%.{0,500}%\}|<%.{0,500}%>|(?<!\$)\{\{-? *[\w.$/].{0,500}\}\}/;
 /** What is passed over comes first: comments, and text that is printed as it is, which may hold tags of its own. */
 const TAGS = new RegExp(

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { isRequired } from "../base/parameters";
 import type { Command } from "../commands/command";
-import { languageOf } from "../languages/registry";
+import { fileTypeOf } from "../languages/registry";
 
 const MAX_CHOICES = 8;
 const LINES = /^L?(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
@@ -12,7 +12,7 @@ const LINES = /^L?(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
 type Subject = [file: string, symbol: string];
 
 const load = (): Promise<typeof import("../commands/find-symbol")> => import("../commands/find-symbol");
-const isFileName = (word: string): boolean => word.includes("/") || !!languageOf(word, () => "");
+const isFileName = (word: string): boolean => word.includes("/") || !!fileTypeOf(word, () => "");
 const isFile = (word: string, cwd: string): boolean => !!attempt(() => statSync(resolve(cwd, word)).isFile());
 
 function splitAtColon(word: string, cwd: string): Subject | undefined {

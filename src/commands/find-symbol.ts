@@ -5,7 +5,7 @@ import { decode, readUserFile } from "../base/files";
 import { formatSpan, Lines } from "../base/lines";
 import { listFiles } from "../base/project-files";
 import { filesWithWord } from "../base/ripgrep";
-import { languageOf } from "../languages/registry";
+import { fileTypeOf } from "../languages/registry";
 import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
 import { MARKED, reasonToSkip } from "../outline/skip";
@@ -29,7 +29,7 @@ interface Sighting {
   unread?: string;
 }
 
-const isCode = (path: string): boolean => !languageOf(path, () => "")?.isData;
+const isCode = (path: string): boolean => !fileTypeOf(path, () => "")?.isData;
 
 function entriesOf(symbols: CodeSymbol[]): Entry<CodeSymbol>[] {
   return new SymbolIndex(symbols, new Lines(""), "").entries;
@@ -39,13 +39,13 @@ const named = (symbols: CodeSymbol[], name: string): CodeSymbol[] =>
   entriesOf(symbols).flatMap(({ names, symbol }) => (endsWithName(names, name) ? symbol : []));
 
 async function parseWhole(path: string, lines: Lines): Promise<Pick<FileSymbols, "symbols" | "unparsed">> {
-  const language = languageOf(path, () => lines.text);
+  const language = fileTypeOf(path, () => lines.text);
   return language ? readWholeFile(lines, language) : { symbols: [], unparsed: [] };
 }
 
 async function sightingIn(root: string, path: string, name: string, word: string): Promise<Sighting[]> {
   const lines = new Lines(attempt(() => decode(readUserFile(join(root, path)))) ?? "");
-  if (!languageOf(path, () => lines.text)) return [];
+  if (!fileTypeOf(path, () => lines.text)) return [];
   const origin = reasonByPath(path) ?? (isGeneratedText(lines.text) ? GENERATED : undefined);
   const skipped = reasonToSkip(lines, 0);
   if (skipped && skipped !== MARKED)

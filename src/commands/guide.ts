@@ -21,7 +21,7 @@ export const guide: Command<{ check?: boolean; dryRun?: boolean }> = {
     const root = projectRoot(cwd);
     // A symlink is followed, but a cloned one must not lead the write out of the project.
     const path = join(root, projectPath(root, "AGENTS.md"));
-    const text = renderGuide(await indexTree(new Listing(root)), (await settingsFor(root)).sanitise);
+    const text = await renderGuide(await indexTree(new Listing(root)), (await settingsFor(root)).sanitise);
     const edit = installEdit(path, "guide", (before) => withGuide(before, text));
     const report = await applySetup({ edits: [edit], links: [], notes: [] }, check || dryRun);
     const result = format === "json" ? jsonResult(report) : { output: setupText(report, check || dryRun) };

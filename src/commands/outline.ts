@@ -3,7 +3,8 @@ import { basename, dirname, resolve } from "node:path";
 import { attempt, Exit, type ExitCode, Failure, ParserGaveUp } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { type Settings, settingsFor } from "../base/settings";
-import { type LanguageEntry, languageNamed, languageOf, languages } from "../languages/registry";
+import { fileTypeNamed, fileTypeOf, fileTypes } from "../languages/registry";
+import type { FileType } from "../languages/support";
 import { type Answer, jsonOf, markdownOf, outlineOf } from "../outline/outline";
 import type { Command, Context, Result } from "./command";
 
@@ -11,7 +12,7 @@ const STDIN = "-";
 
 interface Call extends Context {
   flags: Partial<Settings>;
-  language?: LanguageEntry;
+  language?: FileType;
   /** How many files the call outlines, unless it names a directory. */
   files?: number;
 }
@@ -39,7 +40,7 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
   ],
   async run({ paths, lang, ...flags }, context) {
     const language =
-      lang === undefined ? undefined : (languageNamed(lang) ?? needLanguage(`unknown language "${lang}"`));
+      lang === undefined ? undefined : (fileTypeNamed(lang) ?? needLanguage(`unknown language "${lang}"`));
     if (paths.indexOf(STDIN) !== paths.lastIndexOf(STDIN))
       throw new Failure("stdin can be read only once; give one -");
     const directories = new Set(
@@ -72,7 +73,7 @@ async function ofFile(path: string, call: Call): Promise<Result> {
   const bytes = isStdin ? await call.stdin() : readUserFile(absolute, path);
   let { language } = call;
   if (isStdin)
-    language ??= languageOf(path, () => decode(bytes)) ?? needLanguage("the language of stdin is not known");
+    language ??= fileTypeOf(path, () => decode(bytes)) ?? needLanguage("the language of stdin is not known");
   const settings = await settingsFor(dirname(absolute), call.flags);
   const form = call.format === "json" ? "json" : "markdown";
   const answer = await outlineOf(path, bytes, { form, settings, language, filesInProcess: call.files }).catch(
@@ -98,7 +99,7 @@ async function ofDirectory(path: string, { cwd, flags, format }: Call): Promise<
 }
 
 function needLanguage(cause: string): never {
-  throw new Failure(`${cause}; pass --lang with one of ${languages.map(({ name }) => name).join(", ")}`);
+  throw new Failure(`${cause}; pass --lang with one of ${fileTypes.map(({ name }) => name).join(", ")}`);
 }
 
 function skipIfParserGaveUp(error: unknown): Answer {

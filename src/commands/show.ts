@@ -5,7 +5,7 @@ import { formatSpan, Lines } from "../base/lines";
 import { codeBlock } from "../base/markdown";
 import { settingsFor } from "../base/settings";
 import { looksBinary } from "../base/text";
-import { languageOf } from "../languages/registry";
+import { fileTypeOf } from "../languages/registry";
 import { type Excerpt, excerptsOf } from "../outline/excerpt";
 import { inline } from "../outline/sanitise";
 import { skipWasmOptimiser } from "../syntax/parser";
@@ -42,7 +42,7 @@ export const show: Command<{ file: string; symbols: string[]; full?: boolean; ca
     const { cwd, format, session } = context;
     const absolute = resolve(cwd, file);
     const lines = new Lines(decode(readUserFile(absolute, file)));
-    const language = languageOf(file, () => lines.text);
+    const language = fileTypeOf(file, () => lines.text);
     if (!language || looksBinary(lines.text))
       throw new Failure(`${file}: symbols cannot be read from this kind of file; read it as it is`);
     if (!session && lines.text.length < SMALL_FILE_BYTES) skipWasmOptimiser();

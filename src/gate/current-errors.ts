@@ -1,8 +1,9 @@
+import type { Context } from "../base/context";
 import { Exit, Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
 import { isUnder } from "../base/project";
 import { TimedOut } from "../base/time-limit";
-import { toolchainOf, toolchains } from "../toolchains/registry";
-import type { Context, Diagnostic } from "../checking/checker";
+import type { Diagnostic } from "../checking/checker";
+import { toolchainOf, toolchains } from "../languages/registry";
 import { byPlace, type GateError, quotable, toGateError } from "./errors";
 
 interface CurrentErrors {

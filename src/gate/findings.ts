@@ -1,10 +1,12 @@
 // What one toolchain's checker says of a change.
+
+import type { Context } from "../base/context";
 import { Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
 import { requireTool } from "../base/processes";
 import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
-import { toolchainOf } from "../toolchains/registry";
-import type { Checker, Context, Diagnostic, Toolchain } from "../checking/checker";
+import type { Checker, Diagnostic, Toolchain } from "../checking/checker";
+import { toolchainOf } from "../languages/registry";
 import { describeError, type GateError, quotable } from "./errors";
 import { Comparison } from "./new-errors";
 
@@ -113,7 +115,8 @@ export async function findingsOf(
   try {
     const checker = await toolchain.checker();
     if (!checker.runsCode || options.isExecuting) return await judge(checker, context, paths, options);
-    for (const { name, howToInstall } of toolchain.programs ?? []) requireTool(name, howToInstall);
+    for (const { name, howToInstall } of (await toolchain.programs?.()) ?? [])
+      requireTool(name, howToInstall);
     const warning = `not checked yet: the ${toolchain.name} checker runs the code, so it runs when this is executed`;
     return { ...nothing, level: checker.level, warnings: [warning] };
   } catch (error) {

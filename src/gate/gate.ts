@@ -1,9 +1,10 @@
 // Decides whether a pending change may be written.
 
+import type { Context } from "../base/context";
 import { Inconclusive } from "../base/errors";
 import type { Workspace } from "../base/workspace";
-import { toolchainOf, toolchains } from "../toolchains/registry";
-import type { Context, Toolchain } from "../checking/checker";
+import type { Toolchain } from "../checking/checker";
+import { toolchainOf, toolchains } from "../languages/registry";
 import { type GateError, nearestFirst, toGateError } from "./errors";
 import { type Findings, findingsOf, type GateOptions } from "./findings";
 import { hasNothingToCompile } from "./text-files";

@@ -1,6 +1,5 @@
-import { chooseBranches } from "./c/outline/conditionals";
-import { Draft, tokenise, tokenPattern } from "./c/outline/tokens";
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -13,6 +12,8 @@ import {
   tokenOf,
   wrapped,
 } from "../syntax/rules";
+import { chooseBranches } from "./c/outline/conditionals";
+import { Draft, tokenise, tokenPattern } from "./c/outline/tokens";
 
 const STRING = String.raw`(?<mark>"{3,})[^]*?\k<mark>|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'`;
 const TOKENS = tokenPattern(STRING, String.raw`//.*|/\*[^]*?\*/`, ".*");
@@ -111,7 +112,7 @@ const lambda: Rule = (node) => {
   return isLarge(node) ? block(node, "lambda") : undefined;
 };
 
-export const csharp: Language = {
+export const outline: OutlineRules = {
   grammar: "csharp",
   publicMeans: "`public`, `protected` or `internal`, stated or by default",
   hasOverloads: true,
@@ -174,4 +175,14 @@ export const csharp: Language = {
     lambda_expression: lambda,
     anonymous_method_expression: lambda,
   },
+};
+
+export const compiler: Compiler = {
+  programs: ["mcs"],
+  howToInstall: "install Mono",
+  level: "syntax",
+  args: ({ files }) => ["--parse", "-unsafe", "-langversion:latest", ...files],
+  errors: /^(?<path>.+?)\((?<line>\d+),(?<column>\d+)\): error (?<message>.+)/gm,
+  // Mono's compiler stopped at C# 7, and these projects may use any later version.
+  version: { files: /\.csproj$/, pattern: /<Project\s+Sdk=|<LangVersion>/ },
 };

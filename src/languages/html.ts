@@ -1,7 +1,7 @@
 // The elements by which one finds one's way in a page.
 import { Parser } from "htmlparser2";
 import type { Lines } from "../base/lines";
-import type { Language } from "../syntax/outline-rules";
+import type { OutlineRules } from "../syntax/outline-rules";
 import { MAX_PART_DEPTH, type Part, type Scanned, scannedBy } from "../syntax/parts";
 
 const HEADING = /^h[1-6]$/;
@@ -75,4 +75,4 @@ function scan({ text }: Lines): Scanned {
   return { parts, doc, imports: [...imports] };
 }
 
-export const html: Language = scannedBy(scan);
+export const outline: OutlineRules = scannedBy(scan);

@@ -1,4 +1,8 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import { JVM_BUILD, USUAL_ERRORS } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import { privateIsFinal } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -91,7 +95,7 @@ const WRAPPED_CONSTRUCTOR = /(\bclass \w+(?:<.{1,200}>)?)(\r?\n)((?=[ \t@])[ \t]
 
 const SUSPEND_AS_NAME = /\bsuspend(?= =|:|\((?!.*->))/g;
 
-export const kotlin: Language = {
+export const outline: OutlineRules = {
   grammar: "kotlin",
   publicMeans: "not `private`",
   hasOverloads: true,
@@ -144,3 +148,23 @@ export const kotlin: Language = {
     class_declaration: inner,
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["kotlinc"],
+  versionArguments: ["-version"],
+  howToInstall: "install the Kotlin compiler",
+  level: "types",
+  args: ({ files, output }) => ["-nowarn", "-d", output, ...files],
+  errors: USUAL_ERRORS,
+  stopsAfter: /^(syntax error|expecting)/i,
+  reads: /(?<!module-info)\.(kt|java)$/,
+  isWholeProgram: true,
+  libraries: {
+    manifest: JVM_BUILD,
+    missing: /^unresolved reference|^redeclaration|language version|api version|opt-in|multiplatform/i,
+    remedy: "pass the project's own build as the check",
+  },
+  version: { files: JVM_BUILD, pattern: /kotlin(?:\.version>|.{0,20} version ["'])(\d+\.\d+)/ },
+};
+
+export const inspection: InspectionRules = privateIsFinal;

@@ -1,4 +1,6 @@
-import type { Declaration, FileFacts, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import type { Declaration, FileFacts, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -169,7 +171,7 @@ const closure: Rule = (node, scope) => {
   return isLarge(node) && !isTest ? block(node, "function") : undefined;
 };
 
-export const lua: Language = {
+export const outline: OutlineRules = {
   grammar: "lua",
   publicMeans: "a global or a table's member with no leading underscore, or a `local` that the file returns",
   closer: "end",
@@ -216,4 +218,19 @@ export const lua: Language = {
     function_definition: closure,
     function_call: titledCall,
   },
+};
+
+export const compiler: Compiler = {
+  programs: ["luac", "luac5.4", "luac5.3", "luac5.1"],
+  versionArguments: ["-v"],
+  howToInstall: "install Lua",
+  level: "syntax",
+  args: ({ files }) => ["-p", ...files],
+  errors: /:(?<line>\d+): (?<message>.+)/g,
+  version: { files: /\.rockspec$/, pattern: /["']lua *[>~=]+ *(\d+\.\d+)/ },
+};
+
+export const inspection: InspectionRules = {
+  // A table may be a metatable, or be handed out.
+  isPlainMember: () => false,
 };

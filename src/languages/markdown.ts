@@ -1,6 +1,6 @@
 // Markdown's headings, each with its section, by CommonMark's rules for blocks.
 import type { Lines } from "../base/lines";
-import type { Language } from "../syntax/outline-rules";
+import type { OutlineRules } from "../syntax/outline-rules";
 import { type Part, type Scanned, scannedBy } from "../syntax/parts";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?!\r?\n)(?:.*\r?\n)*?(?:\1|\.\.\.)(?=[ \t]*$)/my;
@@ -115,4 +115,4 @@ function scan(lines: Lines): Scanned {
   return { parts };
 }
 
-export const markdown: Language = scannedBy(scan);
+export const outline: OutlineRules = scannedBy(scan);

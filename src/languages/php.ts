@@ -1,4 +1,7 @@
-import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import { privateIsFinal } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -109,7 +112,7 @@ const include: Rule = (node, { file }) => {
   return undefined;
 };
 
-export const php: Language = {
+export const outline: OutlineRules = {
   grammar: "php",
   publicMeans: "not `private` or `protected`",
   opening: "<?php",
@@ -181,3 +184,14 @@ export const php: Language = {
     },
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["php"],
+  howToInstall: "install PHP",
+  level: "syntax",
+  args: ({ files }) => ["-n", "-l", ...files],
+  errors: /error: +(?<message>.+) in .+ on line (?<line>\d+)/g,
+  version: { files: /(^|\/)composer\.json$/, pattern: /"php"\s*:\s*"[^\d"]*(\d+\.\d+)/ },
+};
+
+export const inspection: InspectionRules = privateIsFinal;

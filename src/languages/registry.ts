@@ -1,49 +1,81 @@
-import type { Language } from "../syntax/outline-rules";
+// Every language, and which of them a file is in. Features reach a language only through here.
 
-export interface LanguageEntry {
-  name: string;
-  extensions: string[];
-  /** Whole file names, such as `Gemfile`. */
-  fileNames?: string[];
-  /** What a script's `#!` line names, without any version. */
-  interpreters?: string[];
-  /** It takes a file with another language's extension where the text looks like this. */
-  shares?: { extension: string; looksLike: RegExp };
-  /** Prose or data: the hook never replaces its text, and a directory's map only names it. */
-  isData?: boolean;
-  /** Loaded on demand: a cached outline needs no rules. */
-  load(): Promise<Language>;
+import { attempt } from "../base/errors";
+import type { Workspace } from "../base/workspace";
+import type { Checker, Toolchain } from "../checking/checker";
+import type { Compiler } from "../checking/compiler";
+import { compilerToolchain } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import type { OutlineRules } from "../syntax/outline-rules";
+import { c } from "./c";
+import { go } from "./go";
+import { java } from "./java";
+import { python } from "./python";
+import { rust } from "./rust";
+import type { FileType, LanguageSupport } from "./support";
+import { typescript } from "./typescript";
+
+type Names = Omit<FileType, "outline">;
+
+/** What the one file of a small language exports. */
+interface SmallLanguage {
+  outline: OutlineRules;
+  inspection?: InspectionRules;
 }
 
+/** A language with only an outline. */
+function outlined(names: Names, load: () => Promise<SmallLanguage>): LanguageSupport {
+  return {
+    name: names.name,
+    fileTypes: [{ ...names, outline: async () => (await load()).outline }],
+    inspection: async () => (await load()).inspection ?? {},
+  };
+}
+
+/** A language with an outline, and a compiler for the gate. */
+function compiled(
+  names: Names,
+  load: () => Promise<SmallLanguage & { compiler: Compiler }>,
+): LanguageSupport {
+  return { ...outlined(names, load), toolchains: [compilerToolchain(names.name, load)] };
+}
+
+function dataToolchain(name: string, sources: RegExp, checker: () => Promise<Checker>): Toolchain[] {
+  return [{ name, sources, isData: true, checker }];
+}
+
+const TEMPLATE_FILE: RegExp = /\.(gotmpl|tmpl|tpl|j2|jinja2?|njk|liquid|tera|erb|ejs)$/;
+
 // biome-ignore format: one line for each language
-export const languages: LanguageEntry[] = [
-  { name: "typescript", extensions: ["ts", "mts", "cts"], interpreters: ["tsx", "ts-node", "deno"], load: async () => (await import("./typescript/outline")).typescript },
-  { name: "tsx", extensions: ["tsx"], load: async () => (await import("./typescript/outline")).tsx },
-  { name: "javascript", extensions: ["js", "mjs", "cjs"], interpreters: ["node", "nodejs", "bun"], load: async () => (await import("./typescript/outline")).javascript },
-  { name: "jsx", extensions: ["jsx"], load: async () => (await import("./typescript/outline")).javascript },
-  { name: "python", extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy", "uv"], load: async () => (await import("./python/outline")).python },
-  { name: "go", extensions: ["go"], load: async () => (await import("./go/outline")).go },
-  { name: "c", extensions: ["c", "h"], load: async () => (await import("./c/outline")).c },
-  { name: "cpp", extensions: ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "tcc", "inl", "cppm", "ixx"], shares: { extension: "h", looksLike: /^[ \t]*((inline )?namespace( [\w:]+)?\s*\{|namespace \w+ [A-Z_]|template ?<|class( \w+)+\s*[:{;]|(public|protected|private):|using (namespace |\w+ =|\w*::)|enum class |virtual \w|(static |inline )*constexpr |#include <[a-z_]+>|(const )?std::)/m }, load: async () => (await import("./c/outline")).cpp },
-  { name: "csharp", extensions: ["cs", "csx"], load: async () => (await import("./csharp")).csharp },
-  { name: "zig", extensions: ["zig"], load: async () => (await import("./zig")).zig },
-  { name: "rust", extensions: ["rs"], load: async () => (await import("./rust/outline")).rust },
-  { name: "ruby", extensions: ["rb", "rake", "gemspec", "ru", "podspec"], fileNames: ["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Capfile"], interpreters: ["ruby", "jruby"], load: async () => (await import("./ruby")).ruby },
-  { name: "php", extensions: ["php", "phtml"], interpreters: ["php"], load: async () => (await import("./php")).php },
-  { name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"], load: async () => (await import("./lua")).lua },
-  { name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"], load: async () => (await import("./perl")).perl },
-  { name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash", "shell-script"], load: async () => (await import("./bash")).bash },
-  { name: "vue", extensions: ["vue"], load: async () => (await import("./vue")).vue },
-  { name: "html", extensions: ["html", "htm", "xhtml"], isData: true, load: async () => (await import("./html")).html },
-  { name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true, load: async () => (await import("./markdown")).markdown },
-  { name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, load: async () => (await import("./json")).json },
-  { name: "yaml", extensions: ["yaml", "yml"], isData: true, load: async () => (await import("./yaml")).yaml },
-  { name: "java", extensions: ["java"], interpreters: ["java", "jbang"], load: async () => (await import("./java/outline")).java },
-  { name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"], load: async () => (await import("./kotlin")).kotlin },
-  { name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"], load: async () => (await import("./scala")).scala },
-  { name: "swift", extensions: ["swift"], interpreters: ["swift"], load: async () => (await import("./swift")).swift },
-  { name: "solidity", extensions: ["sol"], load: async () => (await import("./solidity")).solidity },
+export const languages: LanguageSupport[] = [
+  typescript,
+  python,
+  go,
+  c,
+  compiled({ name: "csharp", extensions: ["cs", "csx"] }, () => import("./csharp")),
+  compiled({ name: "zig", extensions: ["zig"] }, () => import("./zig")),
+  rust,
+  compiled({ name: "ruby", extensions: ["rb", "rake", "gemspec", "ru", "podspec"], fileNames: ["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Capfile"], interpreters: ["ruby", "jruby"] }, () => import("./ruby")),
+  compiled({ name: "php", extensions: ["php", "phtml"], interpreters: ["php"] }, () => import("./php")),
+  compiled({ name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"] }, () => import("./lua")),
+  compiled({ name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"] }, () => import("./perl")),
+  compiled({ name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash", "shell-script"] }, () => import("./bash")),
+  { ...outlined({ name: "vue", extensions: ["vue"] }, () => import("./vue")), family: "typescript", model: typescript.model, modules: typescript.modules, indexing: typescript.indexing, inspection: typescript.inspection },
+  outlined({ name: "html", extensions: ["html", "htm", "xhtml"], isData: true }, () => import("./html")),
+  outlined({ name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true }, () => import("./markdown")),
+  { ...outlined({ name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, ignoresLayout: true }, () => import("./json/outline")), toolchains: dataToolchain("json", /\.jsonc?$/, async () => (await import("./json/checker")).checker) },
+  { ...outlined({ name: "yaml", extensions: ["yaml", "yml"], isData: true }, () => import("./yaml/outline")), toolchains: dataToolchain("yaml", /\.ya?ml$/, async () => (await import("./yaml/checker")).checker) },
+  { name: "toml", fileTypes: [], toolchains: dataToolchain("toml", /\.toml$/, async () => (await import("./toml")).checker) },
+  { name: "template", fileTypes: [], toolchains: dataToolchain("template", TEMPLATE_FILE, async () => (await import("../checking/data-checker")).templateChecker) },
+  java,
+  { ...compiled({ name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"] }, () => import("./kotlin")), family: "java" },
+  { ...compiled({ name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"] }, () => import("./scala")), family: "java" },
+  compiled({ name: "swift", extensions: ["swift"], interpreters: ["swift"] }, () => import("./swift")),
+  compiled({ name: "solidity", extensions: ["sol"] }, () => import("./solidity")),
 ];
+
+export const fileTypes: FileType[] = languages.flatMap((language) => language.fileTypes);
+export const toolchains: Toolchain[] = languages.flatMap((language) => language.toolchains ?? []);
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([a-z-]+)/;
 /** A file that is sourced, and never run, often names its language only for Emacs. */
@@ -57,31 +89,48 @@ export function mayBeScript(path: string): boolean {
 }
 
 /** `text` is asked for only where the name does not decide. */
-export function languageOf(
-  path: string,
-  text: () => string | undefined = () => "",
-): LanguageEntry | undefined {
+export function fileTypeOf(path: string, text: () => string | undefined = () => ""): FileType | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const extension = extensionOf(path);
-  const named = languages.find(({ fileNames }) => fileNames?.includes(name));
+  const named = fileTypes.find(({ fileNames }) => fileNames?.includes(name));
   if (named) return named;
   if (extension === undefined) {
     const interpreter = (SHEBANG.exec(text() ?? "") ?? MODE_LINE.exec(text() ?? ""))?.[1] ?? "";
-    return languages.find(({ interpreters }) => interpreters?.includes(interpreter));
+    return fileTypes.find(({ interpreters }) => interpreters?.includes(interpreter));
   }
   return (
-    languages.find(({ shares }) => shares?.extension === extension && shares.looksLike.test(text() ?? "")) ??
-    languages.find(({ extensions }) => extensions.includes(extension))
+    fileTypes.find(({ shares }) => shares?.extension === extension && shares.looksLike.test(text() ?? "")) ??
+    fileTypes.find(({ extensions }) => extensions.includes(extension))
   );
 }
 
-/** For `--lang`: a language's name or one of its extensions. */
-export function languageNamed(given: string): LanguageEntry | undefined {
+/** For `--lang`: a file type's name or one of its extensions. */
+export function fileTypeNamed(given: string): FileType | undefined {
   const word = given.toLowerCase();
-  return languages.find(({ name, extensions }) => name === word || extensions.includes(word));
+  return fileTypes.find(({ name, extensions }) => name === word || extensions.includes(word));
 }
 
 export function mayBeCode(path: string): boolean {
-  const language = languageOf(path);
+  const language = fileTypeOf(path);
   return language ? !language.isData : mayBeScript(path);
+}
+
+/** The language that has a file type of this name. */
+export function languageWith(fileType: string | undefined): LanguageSupport | undefined {
+  return languages.find((language) => language.fileTypes.some(({ name }) => name === fileType));
+}
+
+export function languageOf(path: string, text?: () => string | undefined): LanguageSupport | undefined {
+  return languageWith(fileTypeOf(path, text)?.name);
+}
+
+export const familyOf = (language: LanguageSupport | undefined): string | undefined =>
+  language?.family ?? language?.name;
+
+export function toolchainOf(path: string, workspace?: Workspace): Toolchain | undefined {
+  const byPath = toolchains.find(({ sources }) => sources?.test(path));
+  const text = (): string | undefined =>
+    attempt(() => workspace?.read(path) ?? workspace?.original.read(path));
+  const type = byPath ? undefined : fileTypeOf(path, text);
+  return type ? toolchains.find(({ fileType }) => fileType === type.name) : byPath;
 }

@@ -1,4 +1,6 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import {
   block,
   field,
@@ -196,10 +198,11 @@ const call: Rule = (node, scope) => {
 /** `def x … end unless y` is one statement. */
 const modified: Rule = (node, scope) => wrapped(scope.read(field(node, "body")), field(node, "body"), node);
 
-export const ruby: Language = {
+export const outline: OutlineRules = {
   grammar: "ruby",
   publicMeans: "not `private` or `protected`, by section or by name",
   closer: "end",
+  returnsLastValue: true,
   comments: ["comment"],
   opaque: [
     "string",
@@ -255,4 +258,31 @@ export const ruby: Language = {
     method: inner,
     singleton_method: inner,
   },
+};
+
+export const compiler: Compiler = {
+  programs: ["ruby"],
+  howToInstall: "install Ruby",
+  level: "syntax",
+  args: ({ files }) => ["--disable-gems", "-W0", "-c", ...files],
+  errors: /^.+?:(?<line>\d+): (?<message>.+)/gm,
+  version: {
+    files: /(^|\/)(\.ruby-version|\.tool-versions|Gemfile|[^/]+\.gemspec)$/,
+    pattern: /(?:^(?:ruby\W+)?|required_ruby_version[^\d\n]+)(\d+\.\d+)/m,
+  },
+};
+
+export const inspection: InspectionRules = {
+  branches: ["when"],
+  // A statement is named after its keyword, so only the keyword counts.
+  isNoBranch: ({ type, isNamed }) => type === "case" || (isNamed && type !== "conditional"),
+  // `require "digest/md5"` starts at a folder on the load path.
+  loadedBy: (_, [specifier], resolve) =>
+    resolve(specifier).filter((path) =>
+      specifier.startsWith(".")
+        ? `/${path}`.endsWith(`/${specifier.replace(/^.*\/|\.rb$/g, "")}.rb`)
+        : [`/${specifier}.rb`, `/lib/${specifier}.rb`].includes(`/${path}`.replace(/^.*(?=\/lib\/)/, "")),
+    ),
+  // A module's methods may override those of any class that includes it.
+  skipsNamespaces: true,
 };

@@ -1,4 +1,7 @@
-import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import { privateIsFinal } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule } from "../syntax/outline-rules";
 import { childOfType, childrenOfType, field, largeBlocks, named, tokenOf, unquote } from "../syntax/rules";
 
 const visibilityOf = (node: Node): string | undefined => childOfType(node, "visibility")?.text;
@@ -34,7 +37,7 @@ function value(kind: Kind): Rule {
     });
 }
 
-export const solidity: Language = {
+export const outline: OutlineRules = {
   grammar: "solidity",
   publicMeans: "not `private`",
   hasOverloads: true,
@@ -80,3 +83,14 @@ export const solidity: Language = {
     }),
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["solc"],
+  howToInstall: "install solc",
+  level: "syntax",
+  args: ({ files }) => ["--stop-after", "parsing", "--no-color", ...files],
+  errors: /Error: (?<message>.+)\n\s*--> (?<path>.+?):(?<line>\d+):(?<column>\d+)/g,
+  libraries: { missing: /requires different compiler version/, remedy: "install that version of solc" },
+};
+
+export const inspection: InspectionRules = privateIsFinal;

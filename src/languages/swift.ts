@@ -1,4 +1,8 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import { USUAL_ERRORS } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import { privateIsFinal } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import {
   blank,
   childOfType,
@@ -70,7 +74,7 @@ const OWNERSHIP =
 const DEFAULTED_CAST = /(\bas\? [\w.<>[\]:, ]{1,80} )\?\?/g;
 const EMPTY_TUPLE = /(?<=(?:return |= |[(,:] ?))\(\)(?! *(?:->|async|throws))/g;
 
-export const swift: Language = {
+export const outline: OutlineRules = {
   grammar: "swift",
   publicMeans: "not `private` or `fileprivate`, nor in such an extension",
   hasOverloads: true,
@@ -138,3 +142,14 @@ export const swift: Language = {
     class_declaration: inner,
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["swiftc"],
+  howToInstall: "install Swift",
+  level: "syntax",
+  args: ({ files }) => ["-frontend", "-parse", ...files],
+  version: { files: /(^|\/)Package\.swift$/, pattern: /swift-tools-version: ?(\d+\.\d+)/ },
+  errors: USUAL_ERRORS,
+};
+
+export const inspection: InspectionRules = { ...privateIsFinal, branches: ["catch_keyword"] };

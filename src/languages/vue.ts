@@ -1,6 +1,6 @@
 // A single-file component: TypeScript's rules read its scripts, with all else masked. Other blocks are spans.
 import type { Range } from "../base/lines";
-import type { Declaration, Language, Node, Rule, Scope } from "../syntax/outline-rules";
+import type { Declaration, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
 import type { Part } from "../syntax/parts";
 import { blank, field } from "../syntax/rules";
 import { tsx, typescript } from "./typescript/outline";
@@ -62,7 +62,7 @@ function blocksOf(text: string): Block[] {
 export const scriptsOf = (text: string): Block[] => blocksOf(text).filter(({ tag }) => tag === "script");
 
 /** Only plain `ts` rules out JSX, and has `<T>` casts in its place. */
-const dialectOf = (text: string): Language =>
+const dialectOf = (text: string): OutlineRules =>
   scriptsOf(text).some(({ attributes }) => /\blang=["']?ts\b/.test(attributes)) ? typescript : tsx;
 
 function mask(text: string): string {
@@ -141,7 +141,7 @@ const method: Rule = (node, scope) =>
     field(scope.parent?.node, "key")?.text === "computed" ? { ...found, kind: "getter" } : found,
   );
 
-export const vue: Language = {
+export const outline: OutlineRules = {
   ...typescript,
   publicMeans: "exported, a compiler macro, or named in `defineExpose`",
   grammarFor: (text) => dialectOf(text).grammar,

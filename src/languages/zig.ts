@@ -1,4 +1,8 @@
-import type { Declaration, Kind, Language, Node, Rule } from "../syntax/outline-rules";
+import type { Compiler } from "../checking/compiler";
+import { USUAL_ERRORS } from "../checking/compiler";
+import type { InspectionRules } from "../semantics/inspection";
+import { valuesAreInert } from "../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule } from "../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -104,7 +108,7 @@ const deferred =
   (node) =>
     childOfType(node, "block") ? block(node, label) : undefined;
 
-export const zig: Language = {
+export const outline: OutlineRules = {
   grammar: "zig",
   publicMeans: "`pub` or `export`",
   mask,
@@ -141,3 +145,16 @@ export const zig: Language = {
       childOfType(node, ...Object.keys(CONTAINERS)) ? scope.read(node) : undefined,
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["zig"],
+  versionArguments: ["version"],
+  howToInstall: "install Zig",
+  level: "syntax",
+  args: ({ files }) => ["ast-check", ...files],
+  errors: USUAL_ERRORS,
+  stopsAfter: /^expected|^invalid/,
+  version: { files: /(^|\/)build\.zig\.zon$/, pattern: /minimum_zig_version = "(\d+\.\d+)/ },
+};
+
+export const inspection: InspectionRules = { ...valuesAreInert, branches: ["switch_case", "orelse"] };

@@ -6,13 +6,13 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import type { TextEdit } from "../base/edits";
 import { Refusal } from "../base/errors";
 import type { Lines } from "../base/lines";
+import type { Place } from "../base/places";
+import { linesOf } from "../base/places";
 import { type Child, type ProcessOptions, start } from "../base/processes";
 import { relativeWithin } from "../base/project";
 import type { Sightings } from "../base/read-set";
 import { timeLimitMs } from "../base/time-limit";
 import { Workspace } from "../base/workspace";
-import { linesOf } from "../base/places";
-import type { Place } from "../checking/checker";
 
 interface ServerOptions extends ProcessOptions {
   name: string;

@@ -43,6 +43,6 @@ export async function outlineDirectory(
   }
   const budget = settings.budget ?? DEFAULT_MAP_BUDGET;
   const tests = settings.budget === undefined ? testsBesideCode(tree, shownAs) : new Set<IndexedFile>();
-  const output = renderMap(tree, shownAs, budget, settings.sanitise, tests);
+  const output = await renderMap(tree, shownAs, budget, settings.sanitise, tests);
   return output ? { output, messages } : nothing(`no map fits in ${budget} tokens; raise --budget`);
 }

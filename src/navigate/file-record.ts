@@ -1,18 +1,19 @@
 // What the index keeps of one file, and how that is read from its bytes.
+
 import { Failure, ParserGaveUp } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import { Lines } from "../base/lines";
-import type { Language } from "../syntax/outline-rules";
-import { languageOf } from "../languages/registry";
+import { fileTypeOf, languageWith } from "../languages/registry";
 import { groupByOwner } from "../outline/markdown";
 import { reasonToSkip } from "../outline/skip";
+import type { IndexRules } from "../semantics/indexing";
+import type { OutlineRules } from "../syntax/outline-rules";
 import { readSymbols } from "../syntax/read-symbols";
 import { type CodeSymbol, type FileSymbols, isDeclaration } from "../syntax/symbols";
 import { Detail } from "./detail";
 import { GENERATED, isGeneratedText } from "./left-out";
 import { passagesOf } from "./search/passages";
-import { skeletonOf } from "./skeleton";
 import type { FileSummary, PublicName } from "./tree-index";
 import { importsWithUses } from "./uses";
 
@@ -74,8 +75,13 @@ function publicNames(symbols: CodeSymbol[]): PublicName[] {
   return [...found].sort((a, b) => b[1].size - a[1].size).map(([name, { members }]) => [name, ...members]);
 }
 
-async function declarationsOf(lines: Lines, language: Language, isForNames: boolean): Promise<FileSymbols> {
-  const skeleton = language.regions ? undefined : skeletonOf(lines.text, language.grammar, isForNames);
+async function declarationsOf(
+  lines: Lines,
+  language: OutlineRules,
+  rules: IndexRules | undefined,
+  isForNames: boolean,
+): Promise<FileSymbols> {
+  const skeleton = language.regions ? undefined : rules?.skeleton(lines.text, isForNames);
   const quick = skeleton === undefined ? undefined : await readSymbols(new Lines(skeleton), language);
   return quick && (!quick.unparsed.length || skeleton === lines.text) ? quick : readSymbols(lines, language);
 }
@@ -87,14 +93,15 @@ function withoutOffsets({ start: _start, end: _end, children, ...symbol }: CodeS
 
 async function read({ path, detail }: Job, lines: Lines): Promise<[FileSummary, FileSymbols?]> {
   const { text } = lines;
-  const entry = languageOf(path, () => text);
+  const entry = fileTypeOf(path, () => text);
   if (!entry) return [{ lines: 0, names: [], imports: [] }];
   const summary: FileSummary = { language: entry.name, lines: lines.count, names: [], imports: [] };
   const skipped = isGeneratedText(text) ? GENERATED : reasonToSkip(lines, 0);
   if (skipped) return [{ ...summary, skipped: skipped === "minified" ? GENERATED : skipped }];
-  const file = await declarationsOf(lines, await entry.load(), detail === Detail.summary);
+  const rules = await languageWith(entry.name)?.indexing?.();
+  const file = await declarationsOf(lines, await entry.outline(), rules, detail === Detail.summary);
   if (entry.isData) return [summary, file];
-  const imports = importsWithUses(text, entry.name, file.imports);
+  const imports = importsWithUses(text, rules, file.imports);
   return [{ ...summary, names: publicNames(file.symbols), imports }, file];
 }
 

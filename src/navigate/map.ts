@@ -138,14 +138,14 @@ class MapWriter {
 }
 
 /** A budget of 0 is no limit. `tests` are only counted. Undefined where not even the title and footer fit. */
-export function renderMap(
+export async function renderMap(
   tree: Tree,
   shownAs: string,
   budget: number,
   phrases: readonly string[],
   tests: Set<IndexedFile>,
-): string | undefined {
-  const ranking = new Ranking(tree);
+): Promise<string | undefined> {
+  const ranking = await Ranking.of(tree);
   const writer = new MapWriter(tree, shownAs, phrases, ranking, tests);
   if (!budget) return writer.write(tree.files.map((file) => ({ file, names: nameCount(file), worth: 0 })));
   const steps = stepsOf(ranking).filter((step) => !("file" in step && tests.has(step.file)));

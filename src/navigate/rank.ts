@@ -24,9 +24,15 @@ export class Ranking {
   private readonly uses = new Map<Group, Map<string, number>>();
   private readonly votes: Map<IndexedFile, number>;
 
-  constructor(private readonly tree: Tree) {
+  static async of(tree: Tree): Promise<Ranking> {
+    return new Ranking(tree, await ImportResolver.of(tree));
+  }
+
+  private constructor(
+    private readonly tree: Tree,
+    resolver: ImportResolver,
+  ) {
     this.votes = new Map(tree.files.map((file) => [file, isTestPath(file.path) ? TEST_IMPORT : 1]));
-    const resolver = new ImportResolver(tree);
     for (const file of tree.files)
       for (const [specifier, names] of file.imports) {
         const group = resolver.resolve(file, specifier);

@@ -1,4 +1,5 @@
 // Reads many files on several threads. Each takes the next job from a shared counter, the main one too.
+
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
@@ -7,7 +8,6 @@ import { tuneForShortRun } from "../base/optimisers";
 import { languageOf } from "../languages/registry";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { type Job, type Reading, readRecord } from "./file-record";
-import { familyOf } from "./uses";
 
 interface SharedWork {
   jobs: Job[];
@@ -37,7 +37,7 @@ function startWorker(workerData: SharedWork): Worker {
 }
 
 function bytesToParse(jobs: Job[]): number {
-  const share = (path: string): number => (familyOf(languageOf(path)?.name) === "other" ? 1 : SKELETON_SHARE);
+  const share = (path: string): number => (languageOf(path)?.indexing ? SKELETON_SHARE : 1);
   return jobs.reduce((sum, { path, size }) => sum + size * share(path), 0);
 }
 

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { attempt } from "../base/errors";
 import { append } from "../base/maps";
-import { languageOf, mayBeScript } from "../languages/registry";
+import { fileTypeOf, mayBeScript } from "../languages/registry";
 import type { FileSymbols } from "../syntax/symbols";
 import { Detail } from "./detail";
 import { GENERATED, reasonByPath } from "./left-out";
@@ -57,8 +57,8 @@ function firstLine(path: string): string {
   }
 }
 
-function languageAt(root: string, path: string): ReturnType<typeof languageOf> {
-  return languageOf(path, () => (mayBeScript(path) ? attempt(() => firstLine(`${root}/${path}`)) : ""));
+function languageAt(root: string, path: string): ReturnType<typeof fileTypeOf> {
+  return fileTypeOf(path, () => (mayBeScript(path) ? attempt(() => firstLine(`${root}/${path}`)) : ""));
 }
 
 /** Updates the index of the tree, and lets `work` query it. Prose and data have only symbols. */

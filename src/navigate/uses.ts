@@ -1,41 +1,27 @@
 // Which names a file takes from each of its imports. It goes by the text, which is good enough for ranking.
+
 import { remembered } from "../base/maps";
+import type { IndexRules } from "../semantics/indexing";
 
 /** A specifier as written, and the names, with spaces between them. */
 export type Import = [specifier: string, names: string];
 
-/** Matches a statement that imports names `from` a module. With a `separator`, a name may itself be a module. */
-const STATEMENTS: Record<string, { pattern: RegExp; separator?: string }> = {
-  ecma: {
-    pattern:
-      /^(?:import|const)\b(?<names>[\w$\s,{}*:]{1,2000}?)(?:from|= require\()\s*["'](?<from>[^"'\n]+)/gm,
-  },
-  python: { pattern: /^[ \t]*from (?<from>[\w.]+) import (?<names>\([^()]*\)|.*)/gm, separator: "." },
-  rust: { pattern: /\buse (?<from>[\w:]+)::\{(?<names>[^;]{0,2000})\};/g, separator: "::" },
-};
-const ECMA = /^(typescript|tsx|javascript|jsx|vue)$/;
 /** It starts at the dot, which is quicker to look for. */
 const QUALIFIED = /[.:](?<=\b(\w{1,40})[.:]):?(\w+)/g;
 const ITEM = /^[\s({]*(?:type\s+)?([\w$*]+(?:::\w+)*)(?:\s+as\s+([\w$]+))?/;
 
-/** Languages that import one another's files. */
-export function familyOf(language: string = ""): string {
-  return ECMA.test(language) ? "ecma" : /^(go|python|rust)$/.test(language) ? language : "other";
-}
-
-export function importsWithUses(text: string, language: string, specifiers: string[]): Import[] {
-  const family = familyOf(language);
+export function importsWithUses(text: string, rules: IndexRules | undefined, specifiers: string[]): Import[] {
   const uses = new Map<string, Set<string>>();
   const byQualifier = new Map<string, Set<string>>();
   const namesOf = (specifier: string): Set<string> => remembered(uses, specifier, () => new Set());
   for (const specifier of specifiers) {
     const names = namesOf(specifier);
     const last = /\w+$/.exec(specifier.slice(-100))?.[0];
-    if (!last || family === "ecma") continue;
+    if (!last || rules?.pathBinds === "nothing") continue;
     byQualifier.set(last, names);
-    if (family === "rust" || family === "other") names.add(last);
+    if (!rules?.pathBinds) names.add(last);
   }
-  const { pattern, separator } = STATEMENTS[family] ?? {};
+  const { pattern, separator } = rules?.namedImports ?? {};
   for (const match of pattern ? text.matchAll(pattern) : []) {
     const { from, names } = match.groups as { from: string; names: string };
     for (const item of names.split(",")) {

@@ -6,12 +6,12 @@ import { formatSpan, Lines, type Range } from "../base/lines";
 import { plural, printable, someOf, withLf } from "../base/text";
 import { filterByGlob } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
-import { languageOf } from "../languages/registry";
+import { fileTypeOf } from "../languages/registry";
+import { fit, narrowed } from "../refactor/fit";
 import { usualUnit } from "../syntax/indentation";
 import { literalsOf } from "../syntax/literals";
 import { FILE, type Op } from "./op";
 import { selectSymbol } from "./select";
-import { fit, narrowed } from "../refactor/fit";
 import { refitted } from "./text/refit";
 import { exactMatches, looseMatches, nearestLines, nestsAlike, squeezed } from "./text/search";
 
@@ -76,7 +76,7 @@ function findExactly(source: Source, old: string, text: string): Found {
 
 async function findLoosely(source: Source, old: string, replacement: string): Promise<Found> {
   const { path, text } = source;
-  const language = await languageOf(path, () => text)?.load();
+  const language = await fileTypeOf(path, () => text)?.outline();
   const nestingCounts = !language || language.offside;
   const matches = looseMatches(old, text, await literalsOf(text, language)).filter(
     (match) => isWithin(source, match) && (!nestingCounts || nestsAlike(match)),

@@ -1,16 +1,8 @@
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, Lines, parseSpan } from "../base/lines";
-import { byToolchain } from "./by-toolchain";
 import { FILE, type Op } from "./op";
+import { refactoringFor } from "./refactoring";
 import { withFile } from "./select";
-import type { Extractor } from "./extract/extractor";
-
-export const EXTRACTORS: Record<string, () => Promise<Extractor>> = {
-  typescript: async () => (await import("../languages/typescript/extract")).extract,
-  python: async () => (await import("../languages/python/extract")).extract,
-  go: async () => (await import("../languages/go/extract")).extract,
-  rust: async () => (await import("../languages/rust/extract")).extract,
-};
 
 const NAMES = [
   "identifier",
@@ -39,7 +31,7 @@ export const extractFunction: Op<{ file: string; lines: string; name: string }> 
       throw new Failure(`${path} has lines 1-${count}; give START-END within them`);
     if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name))
       throw new Failure(`${JSON.stringify(name)} is not an identifier; choose another name`);
-    const extract = await byToolchain(EXTRACTORS, path, "extract-function");
+    const extract = await refactoringFor(path, "extract", "extract-function");
 
     await withFile(context.workspace, path, ({ nodes, unparsed: [broken] }) => {
       if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);

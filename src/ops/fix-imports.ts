@@ -1,6 +1,6 @@
 import type { FileChange } from "../base/change-set";
 import type { Op } from "./op";
-import { abilityFor } from "./refactorer";
+import { refactoringFor } from "./refactoring";
 
 export const fixImports: Op<{ files: string[] }> = {
   name: "fix-imports",
@@ -14,7 +14,7 @@ export const fixImports: Op<{ files: string[] }> = {
     const warnings: string[] = [];
     for (const path of new Set(args.files)) {
       context.workspace.text(path);
-      const fixed = await (await abilityFor(path, "fixImports", "fix-imports"))(context, path);
+      const fixed = await (await refactoringFor(path, "fixImports", "fix-imports"))(context, path);
       files.set(path, { edits: fixed.edits });
       warnings.push(...fixed.warnings);
     }

@@ -1,12 +1,14 @@
 // The arguments that add-import and remove-import share.
+
 import type { ChangeSet } from "../base/change-set";
+import type { Context } from "../base/context";
 import { editsBetween } from "../base/edits";
 import { Failure } from "../base/errors";
 import type { Parameter } from "../base/parameters";
 import { printable } from "../base/text";
-import type { ImportedName, ImportRequest } from "../checking/checker";
-import { type Context, FILE } from "./op";
-import { abilityFor } from "./refactorer";
+import type { ImportedName, ImportRequest } from "../semantics/imports";
+import { FILE } from "./op";
+import { refactoringFor } from "./refactoring";
 
 export interface ImportArguments {
   file: string;
@@ -73,7 +75,7 @@ export async function importChange(
   const text = context.workspace.text(args.file);
   const edits = editsBetween(
     text,
-    await (await abilityFor(args.file, ability, op))(context, args.file, request),
+    await (await refactoringFor(args.file, "editImports", op))[ability](context, args.file, request),
   );
   const isMissing = ability === "removeImport" && !edits.length;
   return {

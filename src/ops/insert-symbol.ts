@@ -1,14 +1,7 @@
 import { Failure } from "../base/errors";
 import type { Range } from "../base/lines";
-import type { Node } from "../syntax/outline-rules";
-import { indentAt, startsLine } from "../syntax/indentation";
-import type { CodeSymbol } from "../syntax/symbols";
-import { BODY, FILE, type Op } from "./op";
-import { beside, insideBraces, type Side } from "./symbols/beside";
-import { asPartOfGroup, endingWith, type NewText, placed, readNewText, unitAt } from "./symbols/new-text";
-import { besidePart, intoPart, type PartSite } from "./symbols/parts";
+import type { Fitting } from "../refactor/fit";
 import {
-  changeAt,
   itemsOf,
   refuseIfInDoubt,
   type Site,
@@ -16,7 +9,14 @@ import {
   siteOf,
   wholeStatement,
 } from "../refactor/site";
-import type { Fitting } from "../refactor/fit";
+import { indentAt, startsLine } from "../syntax/indentation";
+import type { Node } from "../syntax/outline-rules";
+import type { CodeSymbol } from "../syntax/symbols";
+import { BODY, FILE, type Op } from "./op";
+import { beside, insideBraces, type Side } from "./symbols/beside";
+import { changeAt } from "./symbols/change-at";
+import { asPartOfGroup, endingWith, type NewText, placed, readNewText, unitAt } from "./symbols/new-text";
+import { besidePart, intoPart, type PartSite } from "./symbols/parts";
 
 const PLACES = ["before", "after", "into"] as const;
 

@@ -1,11 +1,13 @@
 // Runs an op by name, from arguments that may have come as JSON.
+
+import type { Context } from "../base/context";
 import { Failure } from "../base/errors";
 import { parseJson } from "../base/json";
 import { nearestName } from "../base/nearest";
 import { type Arguments, checkArguments, pathsIn } from "../base/parameters";
 import { projectPath, refuseIfOutside } from "../base/project";
 import type { Workspace } from "../base/workspace";
-import { BODY, type Context, type Op } from "./op";
+import { BODY, type Op } from "./op";
 import { ops } from "./registry";
 
 export type OpDefinition = Omit<Op<never>, "plan"> & Partial<Pick<Op<never>, "plan">>;

@@ -3,8 +3,8 @@ import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
 import { escapeRegExp, plural, someOf } from "../base/text";
 import type { Workspace } from "../base/workspace";
+import { fileTypeOf } from "../languages/registry";
 import type { Node } from "../syntax/outline-rules";
-import { languageOf } from "../languages/registry";
 import { grammarOf, withParser } from "../syntax/parser";
 
 const MAX_FILES = 40;
@@ -21,7 +21,7 @@ function isText(node: Node | null): boolean {
 
 /** Those of `offsets` that lie in a string or a comment. In prose and data, all do. */
 async function outsideCode(path: string, text: string, offsets: number[]): Promise<number[]> {
-  const language = await languageOf(path, () => text)?.load();
+  const language = await fileTypeOf(path, () => text)?.outline();
   if (!language || language.scan || !offsets.length) return offsets;
   return withParser(grammarOf(language, text), (parse) => {
     const masked = language.mask?.(text) ?? text;

@@ -1,21 +1,15 @@
 import { posix } from "node:path";
 import { Failure } from "../base/errors";
 import { quote } from "../base/shell-words";
-import { toolchainOf } from "../toolchains/registry";
-import { byToolchain } from "./by-toolchain";
-import { FILE, type Op, SYMBOL } from "./op";
-import { selectSymbol } from "./select";
+import { languageOf } from "../languages/registry";
 import type { Mover } from "../refactor/refactorings";
+import { FILE, type Op, SYMBOL } from "./op";
+import { refactoringFor } from "./refactoring";
+import { selectSymbol } from "./select";
 
-export const MOVERS: Record<string, () => Promise<Mover>> = {
-  typescript: async () => (await import("../languages/typescript/move")).mover,
-  python: async () => (await import("../languages/python/move")).mover,
-  go: async () => (await import("../languages/go/move")).mover,
-};
-
-function moverBetween(from: string, to: string, op: string): Promise<Mover> {
-  const mover = byToolchain(MOVERS, from, op);
-  if (toolchainOf(to) !== toolchainOf(from))
+async function moverBetween(from: string, to: string, op: string): Promise<Mover> {
+  const mover = await refactoringFor(from, "move", op);
+  if (languageOf(to) !== languageOf(from))
     throw new Failure(`${to} is not a file of the same language as ${from}; give its whole name`);
   return mover;
 }
@@ -74,8 +68,7 @@ export const extractToPackage: Op<{ file: string; symbols: string[]; to: string 
     { name: "to", isPath: true, required: true, placeholder: "DIR", help: "the package's folder" },
   ],
   async plan({ file, symbols, to }, context) {
-    const extractors = { go: async () => (await import("../languages/go/move/extract")).extractToPackage };
-    const extract = await byToolchain(extractors, file, "extract-to-package");
+    const extract = await refactoringFor(file, "extractPackage", "extract-to-package");
     const target = `${symbols.join(", ")} (${file}) to the package in ${to}`;
     return { target, isMechanical: true, ...(await extract(context, file, symbols, to)) };
   },

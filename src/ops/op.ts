@@ -1,8 +1,6 @@
 import type { ChangeSet } from "../base/change-set";
+import type { Context } from "../base/context";
 import type { Arguments, Parameter } from "../base/parameters";
-import type { Context } from "../checking/checker";
-
-export type { Context };
 
 /** An op decides what to change. Plans, tokens, the gate, the write and undo come with that. */
 export interface Op<A = Arguments> {

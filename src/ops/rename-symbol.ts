@@ -1,7 +1,7 @@
 import { withEdits } from "../refactor/capture";
 import { leftovers } from "./leftovers";
 import { FILE, type Op, SYMBOL } from "./op";
-import { abilityFor } from "./refactorer";
+import { refactoringFor } from "./refactoring";
 import { selectName } from "./select";
 
 export const renameSymbol: Op<{ file: string; symbol: string; new: string }> = {
@@ -12,11 +12,11 @@ export const renameSymbol: Op<{ file: string; symbol: string; new: string }> = {
   async plan({ file, symbol, new: to }, context) {
     const { workspace } = context;
     workspace.text(file);
-    const rename = await abilityFor(file, "rename", "rename-symbol");
+    const renamer = await refactoringFor(file, "rename", "rename-symbol");
     const { offset, name: from, description: target } = await selectName(workspace, file, symbol);
     if (from === to) return { target, files: new Map() };
 
-    const { edits, warnings } = await rename(context, { path: file, offset }, from, to);
+    const { edits, warnings } = await renamer.rename(context, { path: file, offset }, from, to);
     const isLocal = /^(local|parameter)/.test(target);
     const remaining = await leftovers(withEdits(workspace, edits), from, [...edits.keys()], isLocal);
     return {

@@ -1,6 +1,9 @@
 import { Failure, Refusal } from "../base/errors";
+import type { Fitting } from "../refactor/fit";
+import { refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "../refactor/site";
 import { indentAt } from "../syntax/indentation";
 import { BODY, FILE, type Op, SYMBOL } from "./op";
+import { changeAt } from "./symbols/change-at";
 import {
   asPartOfGroup,
   endingWith,
@@ -10,8 +13,6 @@ import {
   terminatedLike,
 } from "./symbols/new-text";
 import { type PartSite, replacePart } from "./symbols/parts";
-import { changeAt, refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "../refactor/site";
-import type { Fitting } from "../refactor/fit";
 
 /** A new doc replaces the old one, but not the directives among it, which change what the code does. */
 function withDoc({ layout, editing, stretch }: Site, text: NewText): { start: number; text: NewText } {

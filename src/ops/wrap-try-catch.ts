@@ -1,25 +1,24 @@
 import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, parseSpan, type Range } from "../base/lines";
-import type { Node } from "../syntax/outline-rules";
+import { insertion } from "../refactor/annotations";
+import { reindented, startsInString } from "../refactor/reindent";
+import { selectIn } from "../refactor/select";
+import { itemsOf } from "../refactor/site";
+import type { TryBlockRules } from "../refactor/statements";
+import { afterPrologue, statementsAt } from "../refactor/statements";
 import { indentAt, isBlank, startsLine, usualUnit } from "../syntax/indentation";
 import { Layout } from "../syntax/layout";
 import { literalAt, literalsOf } from "../syntax/literals";
 import { rangeOf } from "../syntax/nodes";
+import type { Node } from "../syntax/outline-rules";
 import type { ParsedFile } from "../syntax/read-symbols";
 import { FILE, type Op, SYMBOL } from "./op";
-import { languageFor, selectIn, withFile } from "./select";
-import { insertion, languageAmong, SCRIPTS } from "../refactor/annotations";
-import { reindented, startsInString } from "../refactor/reindent";
-import { itemsOf } from "../refactor/site";
-import { afterPrologue, refuseIfUnnestable, statementsAt } from "../refactor/statements";
-
-const FUNCTIONS = [
-  ...["function_definition", "method_definition", "arrow_function"],
-  ...["function_declaration", "function_expression", "generator_function_declaration", "generator_function"],
-];
+import { refactoringFor } from "./refactoring";
+import { languageFor, withFile } from "./select";
 
 interface Wrapping {
+  rules: TryBlockRules;
   file: ParsedFile;
   layout: Layout;
   unit: string;
@@ -39,23 +38,10 @@ function indenting({ text, literals }: Layout, { start, end }: Range, by: string
 const indented = (handler: Layout, indent: string): string =>
   reindented(handler, { start: 0, end: handler.text.length }, indent);
 
-/** Python unbinds the name of a caught error, and makes it local to the whole function. */
-function refuseIfErrorIsTaken(statement: Node, { lines }: ParsedFile): void {
-  let scope = statement;
-  while (scope.parent && (scope === statement || scope.type !== "function_definition")) scope = scope.parent;
-  const handlers = scope.descendantsOfType("except_clause").filter(({ text }) => /^.* as error:/.test(text));
-  const use = scope
-    .descendantsOfType("identifier")
-    .filter(({ text, previousSibling }) => text === "error" && previousSibling?.type !== ".")
-    .filter(({ parent, id }) => parent?.type !== "keyword_argument" || parent.firstChild?.id !== id)
-    .find(({ startIndex: at }) => !handlers.some((one) => one.startIndex <= at && at < one.endIndex));
-  if (use)
-    throw new Refusal(
-      `the handler's "error" would replace the one at L${lines.lineAt(use.startIndex)}; rename that first`,
-    );
-}
-
-function wrapStatements(given: Node[], { file, layout, unit, catchAt, bindsError }: Wrapping): TextEdit[] {
+function wrapStatements(
+  given: Node[],
+  { rules, file, layout, unit, catchAt, bindsError }: Wrapping,
+): TextEdit[] {
   const statements = afterPrologue(given, file);
   const [first, last] = [statements[0], statements.at(-1)];
   if (!first || !last) return [];
@@ -63,9 +49,8 @@ function wrapStatements(given: Node[], { file, layout, unit, catchAt, bindsError
   const isWrapped = (node?: Node | null): boolean =>
     node?.type === "try_statement" && bare(node.text).endsWith(bare(catchAt("")));
   if (statements.length === 1 && isWrapped(first)) return [];
-  refuseIfUnnestable(statements, file);
+  rules.refuse(statements, file, bindsError);
   const { text, language } = layout;
-  if (language.offside && bindsError) refuseIfErrorIsTaken(first, file);
 
   const block = first.parent as Node;
   const start = layout.docOf(first.startIndex)[0]?.start ?? first.startIndex;
@@ -75,7 +60,7 @@ function wrapStatements(given: Node[], { file, layout, unit, catchAt, bindsError
     throw new Refusal(`L${file.lines.lineAt(start)} holds several statements; put them on their own lines`);
   const outer = indentAt(text, (block.parent ?? block).startIndex);
   const indent = hasOwnLine ? indentAt(text, start) : outer + unit;
-  const opening = `${language.offside ? "try:" : "try {"}\n${indent}${unit}`;
+  const opening = `${rules.opening}\n${indent}${unit}`;
   const closesBlock = text[layout.skip(end, /[ \t]/)] === "}";
   return [
     hasOwnLine
@@ -106,7 +91,7 @@ function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [string
   // The one that ends last is the outermost, and the implementation of an overload set.
   const body = file.nodes
     .filter(({ startIndex, endIndex }) => startIndex < symbol.end && endIndex > symbol.start)
-    .flatMap((node) => node.descendantsOfType(FUNCTIONS))
+    .flatMap((node) => node.descendantsOfType(wrapping.rules.functions))
     .filter(({ startIndex }) => startIndex >= symbol.start && startIndex < symbol.end)
     .toSorted((a, b) => b.endIndex - a.endIndex)[0]
     ?.childForFieldName("body");
@@ -129,28 +114,27 @@ export const wrapTryCatch: Op<{ file: string; symbol: string; handler?: string }
     { name: "handler", placeholder: "TEXT", help: "the code that handles `error` (default: rethrow it)" },
   ],
   async plan({ file: path, symbol, handler: given }, { workspace }) {
-    const isPython = languageAmong(workspace, path, ["python", ...SCRIPTS]) === "python";
+    workspace.text(path);
+    const rules = await refactoringFor(path, "tryBlock", "wrap-try-catch");
     if (given !== undefined && isBlank(given))
       throw new Failure("--handler is empty; leave it out to rethrow");
     const language = await languageFor(workspace, path);
     const layoutOf = async (text: string): Promise<Layout> =>
       new Layout(text, await literalsOf(text, language), language);
     const layout = await layoutOf(workspace.text(path));
-    const code = given?.replace(/^\s*\n/, "").trimEnd() ?? (isPython ? "raise" : "throw error;");
+    const code = given?.replace(/^\s*\n/, "").trimEnd() ?? rules.rethrow;
     const handler = await layoutOf(code);
     const unit = usualUnit(layout.text) ?? language.editing?.indent ?? "  ";
     const bindsError = [...code.matchAll(/(?<![.\w])error\b/g)].some(
       ({ index }) => !literalAt(handler.literals, index) || code[index - 1] === "{",
     );
     const catchAt = (indent: string): string =>
-      isPython
-        ? `\n${indent}except Exception${bindsError ? " as error" : ""}:\n${indented(handler, indent + unit)}`
-        : `\n${indent}} catch ${bindsError ? "(error) " : ""}{\n${indented(handler, indent + unit)}\n${indent}}`;
+      rules.closing(indented(handler, indent + unit), indent, bindsError);
 
     const [target, edits] = await withFile(workspace, path, (file): [string, TextEdit[]] => {
       const [broken] = file.unparsed;
       if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
-      const wrapping = { file, layout, unit, catchAt, bindsError };
+      const wrapping = { rules, file, layout, unit, catchAt, bindsError };
       const span = parseSpan(symbol);
       if (!span) return wrapSymbol(path, symbol, wrapping);
       return [

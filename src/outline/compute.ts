@@ -1,7 +1,7 @@
 // The uncached way from a file's bytes to its outline.
 import { decode } from "../base/files";
 import { Lines } from "../base/lines";
-import type { LanguageEntry } from "../languages/registry";
+import type { FileType } from "../languages/support";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { readSymbols } from "../syntax/read-symbols";
 import { flatten, isDeclaration } from "../syntax/symbols";
@@ -15,7 +15,7 @@ const SMALL_JOB_BYTES = 1_000_000;
 
 export async function computeOutline(
   bytes: Uint8Array,
-  entry: LanguageEntry,
+  entry: FileType,
   request: OutlineRequest,
 ): Promise<Answer> {
   const { settings, form, deadline } = request;
@@ -26,7 +26,7 @@ export async function computeOutline(
   if (bytes.length * (request.filesInProcess ?? Infinity) < SMALL_JOB_BYTES) skipWasmOptimiser();
   const fileTokens = estimateFileTokens(lines.text);
   const budget = budgetFor(settings.budget, fileTokens);
-  const language = await entry.load();
+  const language = await entry.outline();
   const file = await readSymbols(lines, language, {
     wantsLandmarks: (read) => form === "json" || hasRoomForLandmarks(read, budget),
     deadline,

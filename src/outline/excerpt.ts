@@ -1,7 +1,7 @@
 // One symbol's source, for `show`.
 import { Failure } from "../base/errors";
 import type { LineSpan, Lines } from "../base/lines";
-import type { LanguageEntry } from "../languages/registry";
+import type { FileType } from "../languages/support";
 import { Layout } from "../syntax/layout";
 import { SymbolIndex } from "../syntax/selector";
 import type { CodeSymbol } from "../syntax/symbols";
@@ -51,10 +51,10 @@ function sourceOf(lines: Lines, start: number, { end, endLine }: CodeSymbol): st
 /** A selector that fits no symbol, or several, gives a `Failure` in its place. */
 export async function excerptsOf(
   lines: Lines,
-  entry: LanguageEntry,
+  entry: FileType,
   request: ExcerptRequest,
 ): Promise<(Excerpt | Failure)[]> {
-  const language = await entry.load();
+  const language = await entry.outline();
   const { symbols, comments } = await readWholeFile(lines, entry);
   const layout = new Layout(lines.text, comments, language);
   const index = new SymbolIndex(symbols, lines, request.path);

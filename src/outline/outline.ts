@@ -3,7 +3,8 @@ import { remember } from "../base/cache";
 import { decode } from "../base/files";
 import type { Settings } from "../base/settings";
 import { plural } from "../base/text";
-import { type LanguageEntry, languageOf } from "../languages/registry";
+import { fileTypeOf } from "../languages/registry";
+import type { FileType } from "../languages/support";
 import { flag, inline } from "./sanitise";
 
 export interface OutlineRequest {
@@ -11,7 +12,7 @@ export interface OutlineRequest {
   form: "markdown" | "signatures" | "json";
   settings: Settings;
   /** By default, the one that the name or the shebang shows. */
-  language?: LanguageEntry;
+  language?: FileType;
   /** How many files the process will outline before it exits, if that is known. */
   filesInProcess?: number;
   /** As `Date.now()` counts. */
@@ -32,7 +33,7 @@ export interface Outline {
 export type Answer = Outline | { skipped: string };
 
 export async function outlineOf(path: string, bytes: Uint8Array, request: OutlineRequest): Promise<Answer> {
-  const language = request.language ?? languageOf(path, () => decode(bytes));
+  const language = request.language ?? fileTypeOf(path, () => decode(bytes));
   if (!language) return { skipped: "unsupported language" };
   const { budget, threshold, sanitise } = request.settings;
   return remember(bytes, [language.name, request.form, budget, threshold, sanitise], async () =>

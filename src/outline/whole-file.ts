@@ -1,7 +1,7 @@
 // All that can be selected in a file. Unlike the index, it has fields, and what is declared inside functions.
 import { remember } from "../base/cache";
 import type { LineSpan, Lines } from "../base/lines";
-import type { LanguageEntry } from "../languages/registry";
+import type { FileType } from "../languages/support";
 import type { Literal } from "../syntax/literals";
 import type { CodeSymbol } from "../syntax/symbols";
 
@@ -18,8 +18,8 @@ function withoutParts({ part: _part, children, ...symbol }: CodeSymbol): CodeSym
   return { ...symbol, children: children.map(withoutParts) };
 }
 
-async function parse(lines: Lines, entry: LanguageEntry): Promise<WholeFile> {
-  const language = await entry.load();
+async function parse(lines: Lines, entry: FileType): Promise<WholeFile> {
+  const language = await entry.outline();
   const { withParsedFile } = await import("../syntax/read-symbols");
   const { literalsOf, literalsUnder } = await import("../syntax/literals");
   const { symbols, unparsed, literals } = await withParsedFile(lines, language, ({ nodes, ...file }) => {
@@ -35,7 +35,7 @@ async function parse(lines: Lines, entry: LanguageEntry): Promise<WholeFile> {
   return { symbols: symbols.map(withoutParts), unparsed, comments };
 }
 
-export function readWholeFile(lines: Lines, entry: LanguageEntry): Promise<WholeFile> {
+export function readWholeFile(lines: Lines, entry: FileType): Promise<WholeFile> {
   const isKept = (): boolean => lines.text.length < MAX_KEPT_CHARACTERS;
   return remember(Buffer.from(lines.text), [entry.name, "whole"], () => parse(lines, entry), isKept);
 }

@@ -1,15 +1,16 @@
 import type { FileChange } from "../base/change-set";
+import type { Context } from "../base/context";
 import { editsBetween } from "../base/edits";
-import type { Workspace } from "../base/workspace";
 import { inParallel } from "../base/parallel";
-import { toolchainOf } from "../toolchains/registry";
-import type { Context } from "../checking/checker";
+import type { Workspace } from "../base/workspace";
+import { languageOf } from "../languages/registry";
 
 /** Only a file that is new or was formatted before, so that no other lines move. */
 async function formattingOf(context: Context, path: string): Promise<[string, FileChange][]> {
   const { workspace } = context;
   const text = workspace.read(path);
-  const formatter = text === undefined ? undefined : await toolchainOf(path)?.formatter?.();
+  const language = languageOf(path);
+  const formatter = text !== undefined && language?.sources?.test(path) && (await language.formatter?.());
   if (text === undefined || !formatter) return [];
   // The gate follows, so a formatter that is missing or fails costs only the formatting.
   const format = (source: string): Promise<string | undefined> =>

@@ -1,7 +1,7 @@
+import type { Context } from "../base/context";
 import type { Arguments } from "../base/parameters";
 import type { Return } from "../gate/findings";
 import { type Invocation, invoke, type Outcome } from "../ops/invoke";
-import type { Context } from "../checking/checker";
 
 /** A change that is not gated yet, with the op and the arguments that gave it. */
 export interface Proposal extends Outcome {

@@ -3,9 +3,9 @@
 import { mapOffset, sortedEdits, type TextEdit } from "../base/edits";
 import { Refusal } from "../base/errors";
 import { holds } from "../base/lines";
-import type { Workspace } from "../base/workspace";
+import type { Place } from "../base/places";
 import { keyOf, linesOf, pathAndLine } from "../base/places";
-import type { Place } from "../checking/checker";
+import type { Workspace } from "../base/workspace";
 
 export function withEdits(workspace: Workspace, edits: Map<string, TextEdit[]>): Workspace {
   const files = new Map([...edits].map(([path, list]) => [path, { edits: list }]));

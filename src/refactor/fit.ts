@@ -1,9 +1,9 @@
 // Puts new text into a file in the file's own indentation, and leaves the values of its strings alone.
 import { applyEdits, editsBetween, filledRanges, type TextEdit } from "../base/edits";
 import type { Range } from "../base/lines";
-import type { Language } from "../syntax/outline-rules";
 import { commonUnitWidth, indentOf, isBlank, shifted, widthOf } from "../syntax/indentation";
 import { type Literal, literalAt, literalsOf } from "../syntax/literals";
+import type { OutlineRules } from "../syntax/outline-rules";
 
 /** New text for a range: `before`, the re-indented `lines`, then `after`. */
 export interface Fitting extends Range {
@@ -67,7 +67,7 @@ function heredocEnds({ lines }: Fitting): Inside[] {
 /** `fittings` are in order. Only their place in the file tells which of their lines lie in strings. */
 export async function fit(
   text: string,
-  language: Language | undefined,
+  language: OutlineRules | undefined,
   fittings: Fitting[],
 ): Promise<TextEdit[]> {
   const drafts = fittings.map((fitting) => render(fitting, heredocEnds(fitting)));

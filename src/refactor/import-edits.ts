@@ -3,9 +3,9 @@ import { applyEdits, type TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { Lines, type Range } from "../base/lines";
 import { compareText } from "../base/text";
-import type { Node } from "../syntax/outline-rules";
+import type { ImportedName, ImportRequest } from "../semantics/imports";
 import { indentAt, lineStart, startsLine } from "../syntax/indentation";
-import type { ImportedName, ImportRequest } from "../checking/checker";
+import type { Node } from "../syntax/outline-rules";
 
 export const spelled = ({ name, alias }: ImportedName): string => (alias ? `${name} as ${alias}` : name);
 

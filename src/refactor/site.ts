@@ -1,19 +1,13 @@
-// A selected symbol in its surroundings, as the ops on whole symbols see it.
-import type { ChangeSet } from "../base/change-set";
 import { Refusal } from "../base/errors";
 import { formatSpan } from "../base/lines";
-import type { Workspace } from "../base/workspace";
-import type { Editing, Node } from "../syntax/outline-rules";
-import { childrenOfType } from "../syntax/rules";
 import { indentOf, widthOf } from "../syntax/indentation";
-import { Layout, type Stretch } from "../syntax/layout";
-import { literalsOf } from "../syntax/literals";
+import type { Layout, Stretch } from "../syntax/layout";
 import { rangeOf } from "../syntax/nodes";
+import type { Editing, Node } from "../syntax/outline-rules";
 import type { ParsedFile } from "../syntax/read-symbols";
+import { childrenOfType } from "../syntax/rules";
 import type { CodeSymbol } from "../syntax/symbols";
-import { languageFor, type SelectedSymbol, selectIn, withFile } from "../ops/select";
-import { type Fitting, fit, narrowed } from "./fit";
-import { type PartSite, partSiteOf } from "../ops/symbols/parts";
+import type { SelectedSymbol } from "./select";
 
 /** A statement that declares several symbols under one keyword. */
 export interface Group {
@@ -111,27 +105,4 @@ export function refuseIfInDoubt({ symbol, file, layout, description }: Site): vo
   );
   if (broken && isInDoubt(symbol, file, layout))
     throw new Refusal(`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
-}
-
-/** `change` gives its fittings in order, as `changePart` does for a symbol that has no node. */
-export async function changeAt(
-  workspace: Workspace,
-  path: string,
-  selector: string,
-  changePart: (site: PartSite) => Fitting[],
-  change: (site: Site) => Fitting[],
-): Promise<ChangeSet> {
-  const text = workspace.text(path);
-  const language = await languageFor(workspace, path);
-  const layout = new Layout(text, await literalsOf(text, language), language);
-  const warnings: string[] = [];
-  const { target, fittings } = await withFile(workspace, path, (file) => {
-    const selected = selectIn(file, path, selector);
-    if (selected.symbol.part)
-      return { target: selected.description, fittings: changePart(partSiteOf(selected, file, layout)) };
-    const site = siteOf(selected, file, layout, warnings);
-    return { target: site.description, fittings: change(site) };
-  });
-  const edits = narrowed(text, await fit(text, language, fittings));
-  return { target, files: new Map([[path, { edits }]]), warnings };
 }

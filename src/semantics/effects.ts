@@ -1,10 +1,12 @@
 // What evaluating an expression involves, and what may change the things that it reads.
+
 import { remembered } from "../base/maps";
+import type { SourceFile, Syntax } from "../syntax/tree";
+import { modelOf } from "./model";
 import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
-import type { Source, Syntax } from "../syntax/tree";
 
 /** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
-export interface Traits {
+export interface Effects {
   value: Syntax;
   effect?: Syntax;
   identity?: Syntax;
@@ -19,22 +21,22 @@ const CONSTRUCTOR = /^(constructor|__init__)$/;
 
 /** The node, and the parts of it that run when it does. */
 export function evaluated(node: Syntax, found: Syntax[] = []): Syntax[] {
-  const { dialect } = node;
+  const model = modelOf(node);
   found.push(node);
-  for (const part of node.is(dialect.functions) ? (dialect.eagerParts?.(node) ?? []) : node.children)
+  for (const part of node.is(model.functions) ? (model.eagerParts?.(node) ?? []) : node.children)
     evaluated(part, found);
   return found;
 }
 
-export const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(node.dialect.functions);
-export const isMember = (node: Syntax): boolean => node.is(node.dialect.member[0]);
-export const isCallee = (node: Syntax): boolean => node.standsIn(`${node.dialect.call}.function`);
+export const functionOf = (node: Syntax): Syntax | undefined => node.parent?.closest(modelOf(node).functions);
+export const isMember = (node: Syntax): boolean => node.is(modelOf(node).member[0]);
+export const isCallee = (node: Syntax): boolean => node.standsIn(`${modelOf(node).call}.function`);
 const rootOf = (node: Syntax): Syntax =>
-  node.children[0]?.standsIn(node.dialect.objects) ? rootOf(node.children[0]) : node;
+  node.children[0]?.standsIn(modelOf(node).objects) ? rootOf(node.children[0]) : node;
 
 const assigned = new WeakMap<Syntax[], Syntax[]>();
 /** The variables and members of one name that a file assigns to. */
-function targetsNamed({ names }: Source, text: string): Syntax[] {
+function targetsNamed({ names }: SourceFile, text: string): Syntax[] {
   const all = names.get(text) ?? [];
   const targetOf = (name: Syntax): Syntax =>
     name.parent && isMember(name.parent) && !isName(name) ? name.parent : name;
@@ -43,7 +45,7 @@ function targetsNamed({ names }: Source, text: string): Syntax[] {
 
 /** The assignments in this file to any member of the same name. */
 const assignmentsTo = (member: Syntax): Syntax[] =>
-  targetsNamed(member.source, member.get(member.dialect.member[2])?.text ?? "").filter(isMember);
+  targetsNamed(member.source, member.get(modelOf(member).member[2])?.text ?? "").filter(isMember);
 
 function isOfModule(member: Syntax): boolean {
   const root = rootOf(member);
@@ -55,7 +57,8 @@ function isOfModule(member: Syntax): boolean {
 
 /** Such as `Math.PI`, `time.Second` or a member of an enum. */
 function isConstantMember(member: Syntax): boolean {
-  const isConstant = /^[\w$]+\.\p{Lu}\w*$/u.test(member.text) && !/^os\.(Args|Std)/.test(member.text);
+  const isConstant =
+    /^[\w$]+\.\p{Lu}\w*$/u.test(member.text) && !modelOf(member).variableMembers?.test(member.text);
   return isConstant && isOfModule(member) && !assignmentsTo(member).length;
 }
 
@@ -64,25 +67,25 @@ export function isSettled(member: Syntax): boolean {
   const isSet = assignmentsTo(member).some(
     (each) => !CONSTRUCTOR.test(functionOf(each)?.get("name")?.text ?? ""),
   );
-  const isOwn = /^(this|self)\.[#\w$]+$/.test(member.text) && member.standsIn(member.dialect.objects);
+  const isOwn = /^(this|self)\.[#\w$]+$/.test(member.text) && member.standsIn(modelOf(member).objects);
   return (
     !isSet &&
-    (isCallee(member) || isOwn || (isOfModule(member) && isCallee(member.through(member.dialect.objects))))
+    (isCallee(member) || isOwn || (isOfModule(member) && isCallee(member.through(modelOf(member).objects))))
   );
 }
 
 export const readsMemory = (node: Syntax): boolean =>
-  isMember(node) ? !isConstantMember(node) : node.dialect.reads(node);
+  isMember(node) ? !isConstantMember(node) : modelOf(node).reads(node);
 
 const writes = new WeakMap<Syntax, Syntax[]>();
 export function writesTo(name: Syntax): Syntax[] {
   const declaration = declarationOf(name);
   if (!declaration)
     return targetsNamed(name.source, name.text).filter((each) => isName(each) && !declarationOf(each));
-  // In Python, the first assignment may be one in a function, after `global`.
+  // The first assignment may be one in a function, as after `global x`.
   const isRemote =
     isAssigned(declaration) &&
-    functionOf(declaration) !== scopeOf(declaration).closest(name.dialect.functions);
+    functionOf(declaration) !== scopeOf(declaration).closest(modelOf(name).functions);
   const later = remembered(writes, declaration, () => mentionsOf(declaration).filter(changes));
   return isRemote ? [declaration, ...later] : later;
 }
@@ -90,17 +93,19 @@ export function writesTo(name: Syntax): Syntax[] {
 /** Whether a call could change the variable. */
 export function isExposed(name: Syntax): boolean {
   const declaration = declarationOf(name);
-  const home = declaration && scopeOf(declaration).closest(name.dialect.functions);
+  const home = declaration && scopeOf(declaration).closest(modelOf(name).functions);
   return writesTo(name).some(
-    (write) => functionOf(write) !== home || (name.dialect.lends?.(write) === true && !name.isIn("rust")),
+    (write) =>
+      functionOf(write) !== home ||
+      (modelOf(name).addressesEscape && modelOf(name).exposes?.(write) === true),
   );
 }
 
 /** Whether the next round of a loop around the name gives the same variable another value. */
 export function isSharedByRounds(name: Syntax): boolean {
   const declaration = declarationOf(name);
-  const isShared = declaration && name.dialect.isSharedByRounds?.(declaration);
-  return isShared === true && name.path().some((node) => node.standsIn(node.dialect.repeated));
+  const isShared = declaration && modelOf(name).isSharedByRounds?.(declaration);
+  return isShared === true && name.path().some((node) => node.standsIn(modelOf(node).repeated));
 }
 
 const ALIASING = "variable_declarator assignment assignment_expression";
@@ -115,41 +120,38 @@ export function aliasesOf(name: Syntax): Syntax[] {
   return [...found];
 }
 
-/** In JavaScript, `"" + list` looks at the list's contents. */
-function isCoerced(name: Syntax): boolean {
-  const value = declarationOf(name)?.parent?.get("value");
-  return (
-    name.standsIn("binary_expression") &&
-    value?.is("array object new_expression") === true &&
-    !/^[=!]==$/.test(name.parent?.tokens[0] ?? "")
-  );
-}
-
-export function traitsOf(value: Syntax): Traits {
-  const { dialect } = value;
+export function effectsOf(value: Syntax): Effects {
+  const model = modelOf(value);
   const parts = evaluated(value);
-  // A Rust closure takes what it captures when it is made.
-  const names = (value.isIn("rust") ? value.all() : parts).filter(isName);
+  const names = (model.capturesEagerly ? value.all() : parts).filter(isName);
   const operands = names.filter((name) => !value.contains(declarationOf(name) ?? value.source.root));
   return {
     value,
-    effect: parts.find((part) => dialect.hasEffect(part) || part.is(dialect.exits) || isAssigned(part)),
-    identity: parts.find((part) => dialect.allocates(part)),
+    effect: parts.find((part) => model.hasEffect(part) || part.is(model.exits) || isAssigned(part)),
+    identity: parts.find((part) => model.allocates(part)),
     read: parts.find(readsMemory),
-    failure: parts.find((part) => dialect.canFail?.(part)),
+    failure: parts.find((part) => model.canFail?.(part)),
     operands,
-    inspected: operands.filter(
-      (name) =>
-        isCoerced(name) || name.path().some((part) => value.contains(part) && dialect.inspects?.(part)),
+    inspected: operands.filter((name) =>
+      name.path().some((part) => value.contains(part) && model.inspects?.(part, name)),
     ),
   };
 }
 
 /** Whether it is the same wherever and however often it is evaluated. */
-export const isTimeless = ({ effect, identity, read, failure, operands, inspected }: Traits): boolean =>
+export const isTimeless = ({ effect, identity, read, failure, operands, inspected }: Effects): boolean =>
   !effect &&
   !identity &&
   !read &&
   !failure &&
   !inspected.length &&
   operands.every((name) => !writesTo(name).length && !isSharedByRounds(name));
+
+export const operatorOf = (node: Syntax): string => node.tokens[0] ?? "";
+
+export const isNumber = (node: Syntax | undefined): boolean =>
+  node?.is("number integer float int_literal float_literal integer_literal") === true;
+
+/** A division that fails for some divisor. */
+export const divides = (node: Syntax): boolean =>
+  /^(\/\/?|%)$/.test(operatorOf(node)) && !isNumber(node.get("right")) && !node.get("left")?.is("string");

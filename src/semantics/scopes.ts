@@ -1,99 +1,131 @@
 // Which declaration a name means, and where a variable is used and changed.
 
 import { groupBy, remembered } from "../base/maps";
-import type { Source, Syntax } from "../syntax/tree";
+import type { SourceFile, Syntax } from "../syntax/tree";
+import { fileOf, modelOf } from "./model";
 
-const TYPE_ONLY = "type_parameter type_alias_declaration interface_declaration";
-const known = new WeakMap<Source, Map<string, Map<Syntax, Syntax[]>>>();
+const known = new WeakMap<SourceFile, Map<string, Map<Syntax, Syntax[]>>>();
 
 /** Whether a node names a variable, where it is declared or used. */
-export const isName = (node: Syntax): boolean => node.is(node.dialect.names) && !node.dialect.isLabel?.(node);
+export const isName = (node: Syntax): boolean =>
+  node.is(modelOf(node).names) && !modelOf(node).isLabel?.(node);
 
+const isOtherName = (node: Syntax): boolean => node.is(modelOf(node).otherNames ?? "");
+
+/** Whether a name is declared here. */
 export function isBinder(name: Syntax): boolean {
-  const { dialect } = name;
-  const isOtherName = name.is("type_identifier shorthand_field_identifier");
-  if (!isOtherName && !name.is(dialect.names)) return false;
-  const pattern = name.through(dialect.patterns);
+  const model = modelOf(name);
+  if (!isOtherName(name) && !name.is(model.names)) return false;
+  const pattern = name.through(model.patterns);
   // A label is told last, as that may itself need the binders.
   return (
-    (dialect.binds?.(name, pattern) ?? pattern.standsIn(dialect.binders)) && (isOtherName || isName(name))
+    (model.binds?.(name, pattern) ?? pattern.standsIn(model.binders)) && (isOtherName(name) || isName(name))
   );
 }
 
+/** The scope of a declaration. */
 export function scopeOf(name: Syntax): Syntax {
-  const nearest = name.closest(name.dialect.scopes) ?? name.source.root;
-  return name.dialect.scopeOf?.(name, nearest) ?? nearest;
+  const model = modelOf(name);
+  const nearest = name.closest(model.scopes) ?? name.source.root;
+  return model.scopeOf?.(name, nearest) ?? nearest;
 }
 
 /** The declarations of a name in a file, by their scope. */
-function bindersOf(source: Source, text: string): Map<Syntax, Syntax[]> {
+export function bindersOf(source: SourceFile, text: string): Map<Syntax, Syntax[]> {
   const byName = remembered(known, source, () => new Map());
   return remembered(byName, text, () => groupBy((source.names.get(text) ?? []).filter(isBinder), scopeOf));
 }
 
-const topLevelBinders = (sources: Source[], text: string): Syntax[] =>
+export const topLevelBinders = (sources: SourceFile[], text: string): Syntax[] =>
   sources.flatMap((source) => bindersOf(source, text).get(source.root) ?? []);
 
-/** The declaration that `name` would mean if it stood at `at`. Undefined for a global. */
-export function declarationOf(name: Syntax, at: Syntax = name, removed?: Syntax): Syntax | undefined {
-  const { dialect, source, text } = at;
-  const binders = bindersOf(source, name.text);
-  const fits = (each: Syntax): boolean =>
-    each !== removed && (name.is("type_identifier") || !each.standsIn(TYPE_ONLY));
-  if (text === name.text && fits(at) && isBinder(at))
-    return dialect.shadows ? at : binders.get(scopeOf(at))?.find(fits);
-  for (const scope of at.path()) {
-    const isSeen = (each: Syntax): boolean => fits(each) && (dialect.isVisible?.(each, scope, at) ?? true);
-    const found = dialect.shadows ? binders.get(scope)?.findLast(isSeen) : binders.get(scope)?.find(isSeen);
+/** The declaration that `text` means at `at`, among those that `fits` accepts. Undefined if the file has none. */
+export function lookUp(
+  text: string,
+  at: Syntax,
+  fits: (binder: Syntax) => boolean = () => true,
+): Syntax | undefined {
+  const model = modelOf(at);
+  const binders = bindersOf(at.source, text);
+  for (let scope = binders.size ? at : undefined; scope; scope = scope.parent) {
+    const around = scope;
+    const isSeen = (each: Syntax): boolean => fits(each) && (model.isVisible?.(each, around, at) ?? true);
+    const here = binders.get(scope);
+    const found = model.redeclaring === "shadows" ? here?.findLast(isSeen) : here?.find(isSeen);
     if (found) return found;
   }
-  return topLevelBinders(source.siblings, name.text).find((each) => !isImported(each));
+  return topLevelBinders(fileOf(at).siblings, text).find((each) => !isImported(each));
 }
 
-/** Another declaration of the same item, which a different build takes. */
-export function twinOf(name: Syntax): Syntax | undefined {
-  const { source, dialect, text } = name;
-  const scope = scopeOf(name);
-  if (!dialect.copies || !isBinder(name) || scope.closest(dialect.functions)) return undefined;
-  const all = scope.parent
-    ? bindersOf(source, text).get(scope)
-    : topLevelBinders([source, ...source.siblings], text);
-  return all?.find((each) => each !== name && each.parent?.type === name.parent?.type);
+/**
+ * The first declaration of the variable that `name` means, or would mean if it stood at `at` and `removed` were
+ * gone. Undefined for a name that the file does not declare.
+ */
+export function declarationOf(name: Syntax, at: Syntax = name, removed?: Syntax): Syntax | undefined {
+  const { redeclaring, typeBinders = "" } = modelOf(at);
+  const fits = (each: Syntax): boolean =>
+    each !== removed && (isOtherName(name) || !each.standsIn(typeBinders));
+  if (at.text !== name.text || !fits(at) || !isBinder(at)) return lookUp(name.text, at, fits);
+  return redeclaring === "shadows" ? at : bindersOf(at.source, name.text).get(scopeOf(at))?.find(fits);
 }
 
-export const isImported = (name: Syntax): boolean => name.closest(name.dialect.imports) !== undefined;
+export const isImported = (name: Syntax): boolean => name.closest(modelOf(name).imports) !== undefined;
+
+/** Whether only the code of one function or block can name this declaration. */
+export function isLocal(declaration: Syntax): boolean {
+  const scope = scopeOf(declaration);
+  return scope.parent !== undefined && !modelOf(scope).holdsMembers?.(scope) && !isImported(declaration);
+}
+
+/** The declaration of the local variable or the parameter that `name` means. */
+export function localOf(name: Syntax): Syntax | undefined {
+  const declaration = isName(name) || isOtherName(name) ? declarationOf(name) : undefined;
+  return declaration && isLocal(declaration) ? declaration : undefined;
+}
+
+export function isParameter(declaration: Syntax): boolean {
+  const pattern = declaration.through(modelOf(declaration).patterns);
+  return /parameter|arrow/.test(pattern.parent?.type ?? "");
+}
+
+/** The name that starts at `offset`. */
+export function nameAt({ root }: SourceFile, offset: number): Syntax | undefined {
+  const node = root.at(offset);
+  return node.start === offset && !node.children.length ? node : undefined;
+}
 
 const mentions = new WeakMap<Syntax, Syntax[]>();
+
 /** All other places that name the same variable. */
 export function mentionsOf(declaration: Syntax): Syntax[] {
-  const { source, text } = declaration;
+  const file = fileOf(declaration);
   const canMeanIt = (name: Syntax): boolean =>
-    isName(name) || name.is("package_identifier") || (name.is("type_identifier") && isImported(declaration));
+    isName(name) || (isOtherName(name) && (isImported(declaration) || isOtherName(declaration)));
   return remembered(mentions, declaration, () =>
-    [source, ...source.siblings]
-      .flatMap(({ names }) => names.get(text) ?? [])
+    [file, ...file.siblings]
+      .flatMap(({ names }) => names.get(declaration.text) ?? [])
       .filter((name) => name !== declaration && canMeanIt(name) && declarationOf(name) === declaration),
   );
 }
 
 /** Whether a name, a member or an element is assigned to. */
 export function isAssigned(node: Syntax): boolean {
-  const { patterns, writes } = node.dialect;
-  return node.through(patterns).standsIn(writes) && !node.dialect.isLabel?.(node);
+  const model = modelOf(node);
+  return node.through(model.patterns).standsIn(model.writes) && !model.isLabel?.(node);
 }
 
 /** Whether this mention gives the variable another value, or lets other code do so. */
 export function changes(use: Syntax): boolean | "maybe" {
-  const { copies, objects } = use.dialect;
+  const model = modelOf(use);
   if (isAssigned(use) || isBinder(use)) return true;
-  return (copies && isAssigned(use.through(objects))) || (use.dialect.lends?.(use) ?? false);
+  return (model.copies && isAssigned(use.through(model.objects))) || (model.exposes?.(use) ?? false);
 }
 
-/** The names in an expression that it does not declare itself. */
-export function freeNames(value: Syntax): Syntax[] {
-  return value.all().filter((node) => {
-    if (!isName(node) && !node.is("type_identifier package_identifier")) return false;
+/** The names in a piece of code that it does not declare itself. */
+export function freeNames(code: Syntax): Syntax[] {
+  return code.all().filter((node) => {
+    if (!isName(node) && !isOtherName(node)) return false;
     const declaration = declarationOf(node);
-    return !declaration || !value.contains(declaration);
+    return !declaration || !code.contains(declaration);
   });
 }

@@ -1,6 +1,6 @@
 // The lines that say what a file is for.
 import type { Lines } from "../base/lines";
-import type { Language, Node } from "./outline-rules";
+import type { Node, OutlineRules } from "./outline-rules";
 
 const MAX_LINES = 3;
 export const LICENCE =
@@ -34,7 +34,7 @@ export function fileDoc(
   nodes: Node[],
   firstDeclared: number | undefined,
   lines: Lines,
-  language: Language,
+  language: OutlineRules,
 ): string[] {
   const groups: { text: string[]; endLine: number }[] = [];
   for (const node of nodes) {

@@ -1,9 +1,9 @@
 // What stands around a stretch of code: its doc, its separator, its comments and blank lines.
 import type { Range } from "../base/lines";
-import type { Language } from "./outline-rules";
 import { LICENCE } from "./file-doc";
 import { indentAt, startsLine, widthOf } from "./indentation";
 import { type Literal, literalAt } from "./literals";
+import type { OutlineRules } from "./outline-rules";
 
 /** Code with all that belongs to it. */
 export interface Stretch extends Range {
@@ -19,7 +19,7 @@ export class Layout {
   constructor(
     readonly text: string,
     readonly literals: Literal[],
-    readonly language: Language,
+    readonly language: OutlineRules,
   ) {}
 
   slice({ start, end }: Range): string {

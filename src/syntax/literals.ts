@@ -1,6 +1,6 @@
 // The stretches of a text that are not code.
 import type { Range } from "../base/lines";
-import type { Language, Node } from "./outline-rules";
+import type { Node, OutlineRules } from "./outline-rules";
 import { grammarOf, withParser } from "./parser";
 
 export interface Literal extends Range {
@@ -12,7 +12,7 @@ export interface Literal extends Range {
 const QUOTED = /(?<!\\)"(?:[^"\\\n]|\\.)*"/g;
 
 /** The outermost strings and comments under `root`, in order. */
-export function literalsUnder(root: Node, text: string, language: Language): Literal[] {
+export function literalsUnder(root: Node, text: string, language: OutlineRules): Literal[] {
   const { comments, opaque, strings = opaque.filter((type) => /string|heredoc|char/.test(type)) } = language;
   const isDocstring = (node: Node | null): boolean => node !== null && language.isDocstring?.(node) === true;
   if (root.hasError && language.stringsAndComments)
@@ -34,7 +34,7 @@ export function literalsUnder(root: Node, text: string, language: Language): Lit
   return found;
 }
 
-export async function literalsOf(text: string, language: Language | undefined): Promise<Literal[]> {
+export async function literalsOf(text: string, language: OutlineRules | undefined): Promise<Literal[]> {
   if (!language || language.scan)
     return [...text.matchAll(language?.stringsAndComments ?? QUOTED)].map(({ 0: found, index }) => ({
       start: index,
@@ -65,4 +65,22 @@ export function literalAt(literals: readonly Literal[], offset: number): Literal
   }
   const found = literals[low];
   return found && found.start <= offset ? found : undefined;
+}
+
+/** `ranges` are sorted, and may nest. */
+export function blanked(text: string, ranges: Range[]): string {
+  let result = "";
+  for (const { start, end } of ranges)
+    if (start >= result.length)
+      result += text.slice(result.length, start) + text.slice(start, end).replace(/[^\n]/g, " ");
+  return result + text.slice(result.length);
+}
+
+/** The comments and strings that `pattern` matches, in a language whose comments start with a slash. */
+export function literalsMatching(pattern: RegExp, text: string): Literal[] {
+  return Array.from(text.matchAll(pattern), ({ 0: found, index: start }) => ({
+    start,
+    end: start + found.length,
+    kind: found[0] === "/" ? "comment" : "string",
+  }));
 }

@@ -60,18 +60,6 @@ export interface Scope {
 
 export type Rule = (node: Node, scope: Scope) => Declaration | Declaration[] | undefined;
 
-/** Where names other than symbols are declared. A place is `node_type`, or `node_type.field`. */
-export interface Locals {
-  /** An identifier in one of these places is declared there. */
-  binders: string[];
-  /** Places that may lie between an identifier and its binder. */
-  patterns: string[];
-  /** A function's bindings of one name are all one variable. */
-  isFunctionScoped?: boolean;
-  /** Whether the identifier declares a member of the class around it, as in `self.x = 1`. */
-  isAttribute?(name: Node): boolean;
-}
-
 /** What the ops that rewrite whole symbols need to know. */
 export interface Editing {
   /** One level of indentation, for a file that has none yet. */
@@ -106,7 +94,7 @@ export interface Editing {
   notDoc?: RegExp;
 }
 
-export interface Language {
+export interface OutlineRules {
   /** A file in dist/grammars. Empty for a language with `scan`. */
   grammar: string;
   /** For a file that names its own dialect. */
@@ -148,7 +136,14 @@ export interface Language {
   strings?: string[];
   /** Whether a string is prose, and so may be re-indented. */
   isDocstring?(string: Node): boolean;
-  locals?: Locals;
+  /** The name that a method's signature gives its receiver, where that is not a parameter or a keyword. */
+  receiverIn?(signature: string): string | undefined;
+  /** Whether a type is private, where its name alone tells. */
+  isPrivateName?(name: string): boolean;
+  /** A function returns the value of its last expression. */
+  returnsLastValue?: boolean;
+  /** A named argument is parsed as an assignment. */
+  assignsArguments?: boolean;
   /** The bare words of the code, where `mask` leaves the parser no identifiers. */
   words?(text: string): { start: number; end: number; isCalled: boolean }[];
   editing?: Editing;

@@ -6,7 +6,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { Failure, messageOf, ParserGaveUp } from "../base/errors";
 import { packageRoot } from "../base/folders";
 import { tuneForShortRun } from "../base/optimisers";
-import type { Language } from "./outline-rules";
+import type { OutlineRules } from "./outline-rules";
 
 export type Parse = (
   input: string | TreeSitter.ParseCallback,
@@ -46,7 +46,7 @@ async function startRuntime(): Promise<Runtime> {
   return { library, parsers: new Map() };
 }
 
-export function grammarOf(language: Language, text: string): string {
+export function grammarOf(language: OutlineRules, text: string): string {
   return language.grammarFor?.(text) ?? language.grammar;
 }
 

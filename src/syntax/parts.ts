@@ -1,6 +1,6 @@
 // Prose and data are read by a scanner, without a grammar: a library or a line scan is faster, and more exact.
 import type { Lines, Range } from "../base/lines";
-import type { Language, PartKind } from "./outline-rules";
+import type { OutlineRules, PartKind } from "./outline-rules";
 
 /** A symbol that has no syntax node. */
 export interface Part extends Range {
@@ -31,7 +31,7 @@ export interface Scanned {
 /** Parts nested deeper are covered by the span of the one around them. */
 export const MAX_PART_DEPTH = 200;
 
-export function scannedBy(scan: (lines: Lines) => Scanned, stringsAndComments?: RegExp): Language {
+export function scannedBy(scan: (lines: Lines) => Scanned, stringsAndComments?: RegExp): OutlineRules {
   return { grammar: "", scan, stringsAndComments, comments: [], opaque: [], declarations: {}, landmarks: {} };
 }
 

@@ -1,6 +1,7 @@
 import type { LineSpan, Lines } from "../base/lines";
-import type { Declaration, Language, Node } from "./outline-rules";
 import { fileDoc } from "./file-doc";
+import type { Declaration, Node, OutlineRules } from "./outline-rules";
+import type { Parse } from "./parser";
 import { grammarOf, withParser } from "./parser";
 import { SymbolReader } from "./reader";
 import { parseAroundErrors } from "./recovery";
@@ -16,7 +17,7 @@ interface ReadOptions {
 function withRegions(
   symbols: CodeSymbol[],
   lines: Lines,
-  language: Language,
+  language: OutlineRules,
   isDetailed: boolean,
 ): CodeSymbol[] {
   if (!language.regions) return symbols;
@@ -27,7 +28,7 @@ function withRegions(
 /** The symbols of a text. Syntax errors show in `unparsed`; only `ParserGaveUp` is thrown. */
 export async function readSymbols(
   lines: Lines,
-  language: Language,
+  language: OutlineRules,
   options: ReadOptions = {},
 ): Promise<FileSymbols> {
   if (language.scan) return scanFile(lines, language.scan, false);
@@ -49,10 +50,12 @@ export async function readSymbols(
 /** A text with all of its symbols, fields and inner functions among them, and its syntax nodes. */
 export interface ParsedFile {
   lines: Lines;
-  language: Language;
+  language: OutlineRules;
   nodes: Node[];
   symbols: CodeSymbol[];
   unparsed: LineSpan[];
+  /** Parses another text with the same grammar. A language without a grammar has none. */
+  parse?: Parse;
   /** A symbol that has a `part` has none. */
   declarationOf(symbol: CodeSymbol): Declaration;
 }
@@ -60,7 +63,7 @@ export interface ParsedFile {
 /** The nodes are freed when `work` returns. It may throw a `Failure`. */
 export async function withParsedFile<T>(
   lines: Lines,
-  language: Language,
+  language: OutlineRules,
   work: (file: ParsedFile) => T,
 ): Promise<T> {
   const reader = new SymbolReader(lines, language, true);
@@ -71,6 +74,6 @@ export async function withParsedFile<T>(
     const { nodes, unparsed } = parseAroundErrors(parse, lines, language);
     const symbols = withRegions(reader.readFile(nodes), lines, language, true);
     reader.addLandmarks();
-    return work({ lines, language, nodes, symbols, unparsed, declarationOf });
+    return work({ lines, language, nodes, symbols, unparsed, parse, declarationOf });
   });
 }

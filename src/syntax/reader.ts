@@ -1,6 +1,6 @@
 // Turns syntax nodes into symbols by a language's rules.
 import type { Lines } from "../base/lines";
-import type { Declaration, FileFacts, Language, Node, Piece, Rule, Scope } from "./outline-rules";
+import type { Declaration, FileFacts, Node, OutlineRules, Piece, Rule, Scope } from "./outline-rules";
 import { signatureOf } from "./signature";
 import type { CodeSymbol } from "./symbols";
 
@@ -16,7 +16,7 @@ export class SymbolReader {
   /** A detailed reading keeps fields, and where each symbol came from. */
   constructor(
     private readonly lines: Lines,
-    private readonly language: Language,
+    private readonly language: OutlineRules,
     private readonly isDetailed: boolean = false,
   ) {
     this.facts = { text: lines.text, imports: [], exports: new Set(), exportsAreComplete: false };

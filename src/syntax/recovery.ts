@@ -1,7 +1,7 @@
 // Reads around syntax errors. The grammar's own recovery lets one open brace swallow the rest of a file,
 // so broken code is cut into statements by its indentation, and each is parsed without its neighbours.
 import { type LineSpan, type Lines, mergeSpans, type Range } from "../base/lines";
-import type { Language, Node } from "./outline-rules";
+import type { Node, OutlineRules } from "./outline-rules";
 import type { Parse } from "./parser";
 
 const MAX_NESTING = 3;
@@ -26,7 +26,7 @@ interface Recovered {
   unparsed: LineSpan[];
 }
 
-export function parseAroundErrors(parse: Parse, lines: Lines, language: Language): Recovered {
+export function parseAroundErrors(parse: Parse, lines: Lines, language: OutlineRules): Recovered {
   let text = language.mask?.(lines.text) ?? lines.text;
   let root = parse(text);
   if (root.hasError && language.maskBodies) {
@@ -73,7 +73,7 @@ class Recovery {
     private readonly parse: Parse,
     private readonly text: string,
     private readonly lines: Lines,
-    private readonly language: Language,
+    private readonly language: OutlineRules,
     private readonly root: Node,
   ) {
     for (const match of language.stringsAndComments ? text.matchAll(language.stringsAndComments) : []) {

@@ -1,10 +1,10 @@
 // A declaration's head on one line, without comments, bodies or strings that could be secrets.
-import type { Language, Node, Piece } from "./outline-rules";
+import type { Node, OutlineRules, Piece } from "./outline-rules";
 
 const MAY_HIDE_SOMETHING = /["'`/#%]|<<|=>|--|=.*\{|\blambda\b/s;
 const ROUTE_PATH = /^\w?(["'`])[/:][\w\-./:{}<>*[\]]{0,100}\1$/;
 
-function excerpt(node: Node, until: Node | null | undefined, text: string, language: Language): string {
+function excerpt(node: Node, until: Node | null | undefined, text: string, language: OutlineRules): string {
   const end = until?.startIndex ?? node.endIndex;
   const whole = text.slice(node.startIndex, end);
   if (!MAY_HIDE_SOMETHING.test(whole)) return whole;
@@ -22,7 +22,7 @@ function excerpt(node: Node, until: Node | null | undefined, text: string, langu
   return shown + text.slice(at, end);
 }
 
-export function signatureOf(pieces: readonly Piece[], text: string, language: Language): string {
+export function signatureOf(pieces: readonly Piece[], text: string, language: OutlineRules): string {
   return pieces
     .map((piece) => {
       if (typeof piece === "string") return piece;

@@ -1,64 +1,71 @@
-// A syntax tree of plain objects. Unlike the parser's, it lasts while a language server is asked.
-import type { TreeCursor } from "web-tree-sitter";
-import { Refusal } from "../base/errors";
-import { Lines } from "../base/lines";
-import { append, remembered } from "../base/maps";
-import type { Workspace } from "../base/workspace";
-import type { Language } from "./outline-rules";
-import { grammarOf, withParser } from "./parser";
-import { languageFor } from "../ops/select";
-import type { Dialect } from "../refactor/inline/rules";
+// A syntax tree of plain objects. The parser frees its own nodes after each use; these last, so a command can
+// come back to them after it has asked a language server.
 
-export interface Source {
+import type { TreeCursor } from "web-tree-sitter";
+import { countBefore } from "../base/edits";
+import type { Lines } from "../base/lines";
+import { append, remembered } from "../base/maps";
+import type { Node, OutlineRules } from "./outline-rules";
+
+export interface SourceFile {
   path: string;
   text: string;
   lines: Lines;
-  language: Language;
-  dialect: Dialect;
+  language: OutlineRules;
   root: Syntax;
+  hasError: boolean;
   /** Every identifier, by its text. */
   names: Map<string, Syntax[]>;
-  /** Other files that share its top-level scope. */
-  siblings: Source[];
-  /** The members that run code when they are read, anywhere in the project. */
-  getters: ReadonlySet<string>;
 }
 
+const NAME = /identifier|^(name|label_name|constant|word|super|this|self)$/;
+const NOT_CODE = /comment$|^line_continuation$/;
+const NO_CHILDREN: Syntax[] = [];
 const sets = new Map<string, Set<string>>();
+
 /** Whether a list of words, which are separated by white space, has this one. */
 export function has(list: string, word: string): boolean {
   return remembered(sets, list, () => new Set(list.match(/\S+/g))).has(word);
 }
 
 export class Syntax {
-  /** Without comments and punctuation. */
-  readonly children: Syntax[] = [];
-  /** Its own keywords and punctuation. */
-  readonly tokens: string[] = [];
+  /** Its children with its keywords and punctuation. Comments are left out. */
+  parts: Syntax[] = NO_CHILDREN;
+  /** Those of `parts` that the grammar has a name for. */
+  children: Syntax[] = NO_CHILDREN;
   /** For a name that the grammar does not see, such as one in a format string. */
   impliedName?: string;
 
   constructor(
-    readonly source: Source,
+    readonly source: SourceFile,
     readonly type: string,
     readonly start: number,
     readonly end: number,
     readonly parent?: Syntax,
     readonly field: string = "",
+    readonly isNamed: boolean = true,
   ) {
-    parent?.children.push(this);
+    if (!parent) return;
+    if (parent.parts === NO_CHILDREN) [parent.parts, parent.children] = [[], []];
+    parent.parts.push(this);
+    if (isNamed) parent.children.push(this);
   }
 
   get text(): string {
     return this.impliedName ?? this.source.text.slice(this.start, this.end);
   }
 
-  get dialect(): Dialect {
-    return this.source.dialect;
+  /** Its own keywords and punctuation. */
+  get tokens(): string[] {
+    return this.parts.filter(({ isNamed }) => !isNamed).map(({ type }) => type);
+  }
+
+  get line(): number {
+    return this.source.lines.lineAt(this.start);
   }
 
   get where(): string {
-    return `${this.source.path}:${this.source.lines.lineAt(this.start)}`;
+    return `${this.source.path}:${this.line}`;
   }
 
   /** The start of its text, for a message. */
@@ -66,26 +73,39 @@ export class Syntax {
     return `\`${this.text.replace(/(?<=^.{40}).+|\s*\n.*/s, "…")}\``;
   }
 
+  /** Without the parentheses around it. */
+  get bare(): Syntax {
+    return this.is("parenthesized_expression") ? (this.children[0] as Syntax).bare : this;
+  }
+
   is(types: string): boolean {
     return has(types, this.type);
   }
 
-  isIn(language: Dialect["name"]): boolean {
-    return this.dialect.name === language;
-  }
-
-  /** A place is the parent's type, or that with `.field`. */
+  /** A place is the parent's type, as in `arguments`, or that with a field, as in `assignment.left`. */
   standsIn(places: string): boolean {
     const type = this.parent?.type ?? "";
     return has(places, type) || has(places, `${type}.${this.field}`);
   }
 
-  get(field: string): Syntax | undefined {
-    return this.children.find((child) => child.field === field);
+  /** The first child in one of these fields. */
+  get(fields: string): Syntax | undefined {
+    return this.children.find((child) => has(fields, child.field));
+  }
+
+  getAll(field: string): Syntax[] {
+    return this.children.filter((child) => child.field === field);
+  }
+
+  /** The part of its parent that is `step` places after it. */
+  sibling(step: number): Syntax | undefined {
+    return this.parent?.parts[this.parent.parts.indexOf(this) + step];
   }
 
   contains(other: Syntax): boolean {
-    return other === this || (other.parent !== undefined && this.contains(other.parent));
+    let node: Syntax | undefined = other;
+    while (node && node !== this) node = node.parent;
+    return node !== undefined;
   }
 
   /** Itself and its ancestors. */
@@ -95,69 +115,92 @@ export class Syntax {
     return found;
   }
 
-  closest(types: string): Syntax | undefined {
-    return this.is(types) ? this : this.parent?.closest(types);
+  /** The nearest of itself and its ancestors that has one of these types. */
+  closest(types: string | RegExp): Syntax | undefined {
+    let node: Syntax | undefined = this;
+    while (node && !(typeof types === "string" ? node.is(types) : types.test(node.type))) node = node.parent;
+    return node;
   }
 
   /** The outermost node that it is part of through these places. */
   through(places: string): Syntax {
-    return this.standsIn(places) ? (this.parent as Syntax).through(places) : this;
+    let node: Syntax = this;
+    while (node.standsIn(places)) node = node.parent as Syntax;
+    return node;
   }
 
-  /** Itself and all below it, but nothing below a node of the `closed` types. */
-  all(closed: string = "", found: Syntax[] = []): Syntax[] {
-    found.push(this);
-    if (!this.is(closed)) for (const child of this.children) child.all(closed, found);
+  /** Itself and all below it, in order, but nothing below a node of the `closed` types. */
+  all(closed: string = ""): Syntax[] {
+    const found: Syntax[] = [];
+    const pending: Syntax[] = [this];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      found.push(node);
+      if (!node.is(closed))
+        for (let i = node.children.length; i--; ) pending.push(node.children[i] as Syntax);
+    }
     return found;
   }
 
-  get bare(): Syntax {
-    return this.is("parenthesized_expression") ? (this.children[0] as Syntax).bare : this;
+  /** Those of `all` that have one of these types. */
+  find(types: string, closed?: string): Syntax[] {
+    return this.all(closed).filter((node) => node.is(types));
+  }
+
+  /** The innermost node that holds the character at `offset`. */
+  at(offset: number): Syntax {
+    let node: Syntax = this;
+    for (;;) {
+      const inner = node.children[countBefore(node.children, offset + 1) - 1];
+      if (!inner || inner.end <= offset) return node;
+      node = inner;
+    }
   }
 }
 
-export function refuse(reason: string): never {
-  throw new Refusal(reason);
-}
-
-function copy(cursor: TreeCursor, source: Source, parent?: Syntax): Syntax {
-  const { nodeType, startIndex, endIndex, currentFieldName } = cursor;
-  const node = new Syntax(source, nodeType, startIndex, endIndex, parent, currentFieldName ?? "");
-  if (!cursor.gotoFirstChild()) return node;
+/** Copies the node at the cursor, and all below it, into `parent`. */
+function copyInto(parent: Syntax, cursor: TreeCursor, kinds: Map<number, NodeKind>): void {
+  const { source } = parent;
+  let outer = parent;
   do {
-    if (!cursor.nodeIsNamed) node.tokens.push(cursor.nodeType);
-    else if (!/comment$|^line_continuation$/.test(cursor.nodeType)) copy(cursor, source, node);
-  } while (cursor.gotoNextSibling());
-  cursor.gotoParent();
-  return node;
+    // Reading a type's name from the parser is slow, so each is read once.
+    const { type, isNamed, isName, isCode } = remembered(kinds, cursor.nodeTypeId, () =>
+      kindAt(cursor, source),
+    );
+    if (isCode) {
+      const { startIndex, endIndex, currentFieldName } = cursor;
+      const node = new Syntax(source, type, startIndex, endIndex, outer, currentFieldName ?? "", isNamed);
+      if (isNamed && cursor.gotoFirstChild()) {
+        outer = node;
+        continue;
+      }
+      if (isName) append(source.names, node.text, node);
+    }
+    while (outer !== parent && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      outer = outer.parent as Syntax;
+    }
+  } while (outer !== parent);
+  cursor.delete();
 }
 
-export async function readSource(workspace: Workspace, path: string, dialect: Dialect): Promise<Source> {
-  const text = workspace.text(path);
-  const language = await languageFor(workspace, path);
-  const lines = new Lines(text);
-  const source = {
-    path,
-    text,
-    lines,
-    language,
-    dialect,
-    names: new Map(),
-    siblings: [],
-  } as unknown as Source;
-  const masked = language.mask?.(text) ?? text;
-  source.root = await withParser(grammarOf(language, text), (parse) => {
-    const cursor = parse(dialect.mask?.(masked) ?? masked).walk();
-    const root = copy(cursor, source);
-    cursor.delete();
-    return root;
-  });
-  for (const node of source.root.all())
-    for (const name of dialect.impliedNames?.(node) ?? [])
-      new Syntax(source, "identifier", node.end - 1, node.end - 1, node).impliedName = name;
-  for (const node of source.root.all()) {
-    if (!/identifier|^self$/.test(node.type) || node.children.length) continue;
-    append(source.names, node.text, node);
-  }
+interface NodeKind {
+  type: string;
+  isNamed: boolean;
+  isName: boolean;
+  isCode: boolean;
+}
+
+function kindAt({ nodeType: type, nodeIsNamed: isNamed }: TreeCursor, { language }: SourceFile): NodeKind {
+  const isCode = !NOT_CODE.test(type) && !language.comments.includes(type);
+  return { type, isNamed, isName: isNamed && NAME.test(type), isCode };
+}
+
+/** `nodes` are the parser's top-level nodes. */
+export function copyTree(path: string, lines: Lines, language: OutlineRules, nodes: Node[]): SourceFile {
+  const hasError = nodes.some((node) => node.hasError);
+  const source = { path, text: lines.text, lines, language, hasError, names: new Map() } as SourceFile;
+  source.root = new Syntax(source, nodes[0]?.parent?.type ?? "", 0, lines.text.length);
+  const kinds = new Map<number, NodeKind>();
+  for (const node of nodes) copyInto(source.root, node.walk(), kinds);
   return source;
 }

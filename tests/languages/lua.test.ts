@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { languageOf } from "../../src/languages/registry";
+import { fileTypeOf } from "../../src/languages/registry";
 import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
@@ -128,7 +128,7 @@ test.each([
   [".luacheckrc", ""],
   ["tool", "#!/usr/bin/lua5.1"],
 ])("%s is known by its name or first line", (path, text) => {
-  expect(languageOf(path, () => text)?.name).toBe("lua");
+  expect(fileTypeOf(path, () => text)?.name).toBe("lua");
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { languagePage } from "../../build/language-page";
-import { languageOf } from "../../src/languages/registry";
+import { fileTypeOf } from "../../src/languages/registry";
 import { read } from "../support/ops";
 import { checkout } from "../support/project";
 
@@ -18,5 +18,5 @@ test.each([
   ["a.h", "int f(void);", "c"],
   ["a.h", "namespace n { class A {}; }", "cpp"],
 ])("%s holding %j is %s", (path, text, name) => {
-  expect(languageOf(path, () => text)?.name).toBe(name);
+  expect(fileTypeOf(path, () => text)?.name).toBe(name);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { languageOf } from "../../src/languages/registry";
+import { fileTypeOf } from "../../src/languages/registry";
 import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { insertSymbol } from "../../src/ops/insert-symbol";
 import { replaceSymbol } from "../../src/ops/replace-symbol";
@@ -175,7 +175,7 @@ test.each([
   ["Gemfile", ""],
   ["tool", "#!/usr/bin/env ruby"],
 ])("%s is known by its name or first line", (path, text) => {
-  expect(languageOf(path, () => text)?.name).toBe("ruby");
+  expect(fileTypeOf(path, () => text)?.name).toBe("ruby");
 });
 
 test.each([

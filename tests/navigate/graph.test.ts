@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { attempt, MissingTool } from "../../src/base/errors";
-import { toolchainOf } from "../../src/toolchains/registry";
+import { languageOf } from "../../src/languages/registry";
 import { lacks, read, repository } from "../support/ops";
 import { astLens, checkout } from "../support/project";
 import { asking, projects } from "./graph-projects";
@@ -25,7 +25,7 @@ for (const { language, tools = [], lib, app, load = "load", keep = "keep", store
         const { cwd, json, text, names, flows } = asking(projects[language]);
         beforeEach(() => {
           if (!exact)
-            vi.spyOn(toolchainOf(lib), "resolver").mockRejectedValue(new MissingTool("server", "install it"));
+            vi.spyOn(languageOf(lib), "resolver").mockRejectedValue(new MissingTool("server", "install it"));
         });
 
         test("callers come through an alias and a barrel, and not through a shadow or a value", async () => {
@@ -162,7 +162,7 @@ describe("flow", () => {
   const { flows } = asking(Object.fromEntries(rows.map(([file, text]) => [file, text])));
 
   test.each(rows)("%s", async (file, _, expected) => {
-    vi.spyOn(toolchainOf(file), "resolver").mockRejectedValue(new MissingTool("server", "install it"));
+    vi.spyOn(languageOf(file), "resolver").mockRejectedValue(new MissingTool("server", "install it"));
     expect(await flows(file, "f", "a")).toEqual(expected);
   });
 });
@@ -192,7 +192,7 @@ describe("a method that is named in brackets", () => {
   });
 
   test.each([true, false])("is called, and exactly: %s", async (exact) => {
-    if (!exact) vi.spyOn(toolchainOf("a.ts"), "resolver").mockRejectedValue(new MissingTool("it", "get it"));
+    if (!exact) vi.spyOn(languageOf("a.ts"), "resolver").mockRejectedValue(new MissingTool("it", "get it"));
     expect((await json("refs", "a.ts", "A.m")).references.map(({ role }) => role)).toEqual([
       "call",
       "call",

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fileTypeOf } from "../../src/languages/registry";
 import { ImportResolver } from "../../src/navigate/imports";
 import { Listing } from "../../src/navigate/listing";
 import { Ranking } from "../../src/navigate/rank";
@@ -8,9 +9,15 @@ import { project } from "../support/project";
 const MANIFESTS = {
   "go.mod": "module example.com/m\n",
   "ui/package.json": '{"name": "@my/ui"}',
+  "web/base.json": '{"compilerOptions": {"paths": {"state": ["./src/store"], "parts/*": ["./src/ui/*"]}}}',
+  "web/tsconfig.json": '{"extends": "./base.json"}',
+  "kit/package.json": JSON.stringify({
+    name: "kit",
+    exports: { "./forms": { import: "./dist/input.js" } },
+    imports: { "#log": "./src/console.ts" },
+  }),
   "core/Cargo.toml": '[package]\nname = "my-core"\n',
 };
-const LANGUAGES = { ts: "typescript", py: "python", go: "go", rs: "rust" };
 
 test.each([
   ["a/b.ts", "../c.js", "c.ts", "a/c.ts"],
@@ -19,8 +26,12 @@ test.each([
   ["a.ts", "@my/ui", "ui/src/index.ts", "index.ts"],
   ["a.ts", "@my/ui/button", "ui/button.ts", "button.ts"],
   ["a.ts", "fs", "", "fs.ts"],
+  ["web/a.ts", "state", "web/src/store/index.ts", "web/state.ts"],
+  ["web/a.ts", "parts/menu", "web/src/ui/menu.tsx", "web/parts/menu.tsx"],
+  ["a.ts", "kit/forms", "kit/src/input.ts", "kit/forms.ts"],
+  ["kit/a.ts", "#log", "kit/src/console.ts", "kit/log.ts"],
   ["p/q/a.py", "..b", "p/b.py", "p/q/b.py"],
-  ["p/a.py", ".name", "p/__init__.py", "name.py"],
+  ["p/a.py", ".", "p/__init__.py", "a.py"],
   ["t/a.py", "p.b", "src/p/b.py", "b.py"],
   ["p/__init__.py", "json", "", "p/json.py"],
   ["a.go", "example.com/m/db", "db/x.go db/y.go", "db/x_test.go"],
@@ -37,12 +48,13 @@ test.each([
   ["A.java", "com.x.*", "com/x/B.java com/x/C.java", "com/D.java"],
   ["a.php", "App\\Models\\User", "app/Models/User.php", "app/User.php"],
   ["x/a.rb", "util", "x/lib/util.rb", "a/util.rb"],
-])("in %s, %s is %j and not %s", (from, specifier, expected, decoy) => {
+])("in %s, %s is %j and not %s", async (from, specifier, expected, decoy) => {
   const files = [from, decoy, ...expected.split(" ").filter(Boolean)].map((path) => ({
     path,
-    language: LANGUAGES[path.split(".").at(-1)] ?? "other",
+    language: fileTypeOf(path).name,
   }));
-  const resolver = new ImportResolver({ root: project(MANIFESTS), files, others: Object.keys(MANIFESTS) });
+  const root = project({ ...MANIFESTS, ...Object.fromEntries(files.map(({ path }) => [path, ""])) });
+  const resolver = await ImportResolver.of({ root, files, others: Object.keys(MANIFESTS) });
   expect(
     resolver
       .resolve(files[0], specifier)
@@ -97,7 +109,7 @@ test.each([
     },
   ],
 ])("the most used file and name are found through %s", async (_, files) => {
-  const ranking = new Ranking(await indexTree(new Listing(project(files))));
+  const ranking = await Ranking.of(await indexTree(new Listing(project(files))));
   const [[top]] = [...ranking.weights()].filter(([file]) => file.names.length).sort((a, b) => b[1] - a[1]);
   expect(top.path).toMatch(/z\.\w+$/);
   expect(ranking.mostUsedFirst(top)[0][0]).toMatch(/used/i);

@@ -2,10 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Lines } from "../../src/base/lines";
-import { languageNamed } from "../../src/languages/registry";
-import { skeletonOf } from "../../src/navigate/skeleton";
+import { fileTypeNamed, languageWith } from "../../src/languages/registry";
 import { readSymbols } from "../../src/syntax/read-symbols";
 import { checkout } from "../support/project";
+
+async function skeletonOf(text, type, isForNames = false) {
+  return (await languageWith(fileTypeNamed(type).name).indexing?.())?.skeleton(text, isForNames);
+}
 
 async function read(text, language) {
   const file = await readSymbols(new Lines(text), language);
@@ -63,17 +66,17 @@ test.each(
     [name, text.replaceAll("\n", "\r\n")],
   ]),
 )("a skeleton has the same symbols: %s %#", async (name, text) => {
-  const language = await languageNamed(name).load();
-  const skeleton = skeletonOf(text, language.grammar);
+  const language = await fileTypeNamed(name).outline();
+  const skeleton = await skeletonOf(text, name);
   expect(skeleton).not.toContain("GONE");
   expect(await read(skeleton, language)).toBe(await read(text, language));
 });
 
-test("a skeleton for names loses the bodies of tests, and of no other statement", () => {
+test("a skeleton for names loses the bodies of tests, and of no other statement", async () => {
   const kept = "wrap('w', () => {\n  function kept() {}\n});\nif (x) {\n  exports.a = 1;\n}\n";
   const text = `\ndescribe("s", () => {\n  it("t", () => GONE);\n});\n${kept}`;
-  expect(skeletonOf(text, "typescript", true)).toBe(`\ndescribe("s", () => {\n\n});\n${kept}`);
-  expect(skeletonOf(text, "typescript")).toBe(text);
+  expect(await skeletonOf(text, "typescript", true)).toBe(`\ndescribe("s", () => {\n\n});\n${kept}`);
+  expect(await skeletonOf(text, "typescript")).toBe(text);
 });
 
 test.each([
@@ -88,13 +91,15 @@ test.each([
   ["python", "a = (\n"],
   ["python", ")"],
   ["java", "class A {}"],
-])("there is no skeleton of %s %j", (grammar, text) => expect(skeletonOf(text, grammar)).toBeUndefined());
+])("there is no skeleton of %s %j", async (grammar, text) =>
+  expect(await skeletonOf(text, grammar)).toBeUndefined(),
+);
 
 test("the skeletons of real source have the same symbols", async () => {
-  const language = await languageNamed("ts").load();
+  const language = await fileTypeNamed("ts").outline();
   for (const name of readdirSync(join(checkout, "src/base"))) {
     const text = readFileSync(join(checkout, "src/base", name), "utf8");
-    expect(await read(skeletonOf(text, "typescript") ?? text, language), name).toBe(
+    expect(await read((await skeletonOf(text, "typescript")) ?? text, language), name).toBe(
       await read(text, language),
     );
   }

@@ -25,7 +25,7 @@ describe("add-derive", () => {
     ["a.rs", "#[cfg_attr(test, derive(Debug))]\nstruct P;\n", "Debug", failure("under cfg_attr", 1)],
     ["a.rs", "fn P() {}\n", "Debug", failure("is not a struct")],
     ["a.rs", "struct P;\n", "De)bug", failure("is not a trait")],
-    ["a.py", "class P: pass\n", "Debug", failure("works on rust")],
+    ["a.py", "class P: pass\n", "Debug", failure("only in rust")],
   ])("rejects %s %j", (file, text, trait, error) =>
     expect(changed(addDerive, file, text, { symbol: "P", traits: [trait] })).rejects.toMatchObject(error),
   );

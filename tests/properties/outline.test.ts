@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { languageNamed, languages } from "../../src/languages/registry";
+import { fileTypeNamed, fileTypes } from "../../src/languages/registry";
 import { computeOutline } from "../../src/outline/compute";
 import { markdownOf } from "../../src/outline/outline";
 import { allSymbols, longModule } from "../support/outlines";
@@ -22,10 +22,10 @@ const SAVED_AS = {
 
 /** Below the command, which would turn an error in our rules into "the parser gave up". */
 const outline = (bytes, language, form, budget) =>
-  computeOutline(bytes, languageNamed(language), { form, settings: { threshold: 0, sanitise: [], budget } });
+  computeOutline(bytes, fileTypeNamed(language), { form, settings: { threshold: 0, sanitise: [], budget } });
 
 test("there is a sample of every language", () => {
-  expect(Object.keys(SAMPLES).sort()).toEqual(languages.map(({ name }) => name).sort());
+  expect(Object.keys(SAMPLES).sort()).toEqual(fileTypes.map(({ name }) => name).sort());
 });
 
 property(

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { parseConfig } from "../../src/base/config";
 import { Lines } from "../../src/base/lines";
-import { languageNamed } from "../../src/languages/registry";
+import { fileTypeNamed } from "../../src/languages/registry";
 import { applyPatch } from "../../src/ops/apply-patch";
 import { withParsedFile } from "../../src/syntax/read-symbols";
 import { SymbolIndex } from "../../src/syntax/selector";
@@ -61,7 +61,7 @@ property(
 const indexes = await Promise.all(
   ["typescript", "go", "cpp", "rust", "ruby", "markdown", "json", "yaml", "html"].map(async (name) => {
     const text = new Lines(SAMPLES[name].replaceAll("§", "a.b@1").repeat(2));
-    const language = await languageNamed(name).load();
+    const language = await fileTypeNamed(name).outline();
     return withParsedFile(text, language, ({ symbols }) => new SymbolIndex(symbols, text, "a"));
   }),
 );

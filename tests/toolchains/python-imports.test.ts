@@ -1,8 +1,8 @@
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { applyEdits } from "../../src/base/edits";
 import { Workspace } from "../../src/base/workspace";
-import { fixImports } from "../../src/languages/python/imports/fix-imports";
 import { format } from "../../src/languages/python/formatter";
+import { fixImports } from "../../src/languages/python/imports/fix-imports";
 import { execute, lacks, read, repository } from "../support/ops";
 import { programs, project } from "../support/project";
 import { sharedSession } from "./python-support";

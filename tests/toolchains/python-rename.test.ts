@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { Workspace } from "../../src/base/workspace";
+import { renamer } from "../../src/languages/python/rename/rename";
 import { withEdits } from "../../src/refactor/capture";
-import { rename } from "../../src/languages/python/rename/rename";
 import { execute, op, repository, snapshot } from "../support/ops";
 import { sharedSession } from "./python-support";
 
@@ -100,7 +100,7 @@ const texts = (workspace) =>
 function renameIn(workspace, file, from, to) {
   const path = file.includes("/") ? file : `src/pkg/${file}.py`;
   const offset = workspace.text(path).search(new RegExp(`\\b${from}\\b`));
-  return rename({ workspace, session }, { path, offset }, from, to);
+  return renamer.rename({ workspace, session }, { path, offset }, from, to);
 }
 
 it.each([

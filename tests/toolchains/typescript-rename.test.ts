@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { Session } from "../../src/base/session";
 import { Workspace } from "../../src/base/workspace";
-import { withEdits } from "../../src/refactor/capture";
 import { typescript } from "../../src/languages/typescript";
+import { withEdits } from "../../src/refactor/capture";
 import { execute, op, read, snapshot } from "../support/ops";
 import { layout, layouts, tsconfig } from "./typescript-projects";
 
@@ -16,7 +16,7 @@ async function rename(marked, to, from = "old") {
   const offset = text.search(/\|#?old/);
   const files = { ...marked, [path]: text.slice(0, offset) + text.slice(offset + 1) };
   const session = new Session();
-  const refactorer = await typescript.refactorer();
+  const refactorer = await typescript.refactorings.rename();
   const texts = (workspace) =>
     Object.fromEntries(Object.keys(files).map((name) => [name, workspace.read(name)]));
   try {
@@ -172,7 +172,7 @@ describe("rename", () => {
   it("lists each reference once", async () => {
     const session = new Session();
     const workspace = Workspace.open(layout({ ...config, "a.js": "let f;\nmodule.exports = { f };" }));
-    const { references } = await typescript.refactorer();
+    const { references } = await typescript.refactorings.rename();
     const places = await references({ workspace, session }, { path: "a.js", offset: 4 }, "f").finally(() =>
       session.close(),
     );

@@ -2,7 +2,7 @@
 import { applyEdits } from "../../base/edits";
 import { Failure } from "../../base/errors";
 import type { Arguments } from "../../base/parameters";
-import { languageOf } from "../../languages/registry";
+import { fileTypeOf } from "../../languages/registry";
 import { fit } from "../../refactor/fit";
 import { indentOf } from "../../syntax/indentation";
 import type { Selection } from "./selection";
@@ -52,7 +52,7 @@ export async function replacementOf(
   const lost = firstIndent(code) ? "" : firstIndent(old);
   const indented = { ...edit, lines: text.split("\n"), indentFor: (line: string) => lost + indentOf(line) };
   const edits = lost
-    ? await fit(lines.text, await languageOf(path, () => lines.text)?.load(), [indented])
+    ? await fit(lines.text, await fileTypeOf(path, () => lines.text)?.outline(), [indented])
     : [edit];
   const body = applyEdits(lines.text, edits);
   return { op: "write", args: { body, overwrite: true } };

@@ -7,7 +7,7 @@ import { formatSpan, type LineSpan, Lines, parseSpan } from "../../base/lines";
 import { fenceFor } from "../../base/markdown";
 import { settingsFor } from "../../base/settings";
 import { looksBinary, plural, printable, withLf } from "../../base/text";
-import { languageOf } from "../../languages/registry";
+import { fileTypeOf } from "../../languages/registry";
 import { type Excerpt, excerptsOf } from "../../outline/excerpt";
 import { outlineOf } from "../../outline/outline";
 
@@ -32,7 +32,7 @@ function fenced(text: string): string {
 }
 
 async function symbolIn(lines: Lines, path: string, selector: string): Promise<Excerpt> {
-  const language = languageOf(path, () => lines.text);
+  const language = fileTypeOf(path, () => lines.text);
   if (!language) throw new Failure(`${path}: symbols cannot be read from this kind of file; give START-END`);
   const request = { path, selectors: [selector], isFull: true, phrases: [] };
   const [found] = await excerptsOf(lines, language, request).catch((error) => {

@@ -1,11 +1,11 @@
 import { basename, extname, resolve } from "node:path";
 import { Exit, Failure } from "../../base/errors";
 import { bullet, codeBlock } from "../../base/markdown";
+import { inParallel } from "../../base/parallel";
 import { projectRoot } from "../../base/project";
 import { plural, printable } from "../../base/text";
 import type { Report } from "../../ops/patterns/examples";
 import type { IntentFile } from "../../ops/patterns/intents";
-import { inParallel } from "../../base/parallel";
 import { type Command, jsonResult } from "../command";
 
 function markdownOf({ name, passed, failures, error }: Report): string {

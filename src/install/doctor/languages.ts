@@ -4,19 +4,18 @@ import { packageRoot } from "../../base/folders";
 import { remembered } from "../../base/maps";
 import { findTools, workingTool } from "../../base/processes";
 import { Session } from "../../base/session";
-import { hasNothingToCompile } from "../../gate/text-files";
-import { languages } from "../../languages/registry";
-import { withParser } from "../../syntax/parser";
-import { toolchainOf } from "../../toolchains/registry";
 import type { Program, Toolchain } from "../../checking/checker";
+import { hasNothingToCompile } from "../../gate/text-files";
+import { fileTypes, toolchainOf } from "../../languages/registry";
+import { withParser } from "../../syntax/parser";
 import { type Finding, rebuild } from "./finding";
 
 const NO_GATE = "no gate without --check";
 
 export async function grammarFinding(): Promise<Finding> {
   const broken: string[] = [];
-  for (const { name, load } of languages) {
-    const { grammar } = await load();
+  for (const { name, outline } of fileTypes) {
+    const { grammar } = await outline();
     if (!grammar) continue;
     await withParser(grammar, (parse) => parse("")).catch((error) =>
       broken.push(`${name} (${messageOf(error)})`),
@@ -29,7 +28,7 @@ export async function grammarFinding(): Promise<Finding> {
         detail: `cannot load ${broken.join(", ")}`,
         ...rebuild(packageRoot),
       }
-    : { name: "grammars", status: "ok", detail: languages.map(({ name }) => name).join(", ") };
+    : { name: "grammars", status: "ok", detail: fileTypes.map(({ name }) => name).join(", ") };
 }
 
 async function lacking(programs: Program[], cwd: string): Promise<Program[]> {
@@ -42,8 +41,8 @@ async function lacking(programs: Program[], cwd: string): Promise<Program[]> {
   return programs.filter((_, index) => !found[index]);
 }
 
-async function gateFinding({ name, checker, programs = [] }: Toolchain, cwd: string): Promise<Finding> {
-  const missing = await lacking(programs, cwd);
+async function gateFinding({ name, checker, programs }: Toolchain, cwd: string): Promise<Finding> {
+  const missing = await lacking((await programs?.()) ?? [], cwd);
   const gate = missing.some(({ neededFor }) => neededFor === "the gate")
     ? NO_GATE
     : `gate level ${(await checker()).level}`;
@@ -58,7 +57,7 @@ async function gateFinding({ name, checker, programs = [] }: Toolchain, cwd: str
 export async function gateFindings(cwd: string): Promise<Finding[]> {
   const examined = new Map<Toolchain, Promise<Finding>>();
   return Promise.all(
-    languages.map(async ({ name, extensions }): Promise<Finding> => {
+    fileTypes.map(async ({ name, extensions }): Promise<Finding> => {
       const sample = `a.${extensions[0]}`;
       const toolchain = toolchainOf(sample);
       if (!toolchain)

@@ -1,4 +1,6 @@
-import type { Declaration, Language, Node, Rule, Scope } from "../../syntax/outline-rules";
+import type { Compiler } from "../../checking/compiler";
+import type { InspectionRules } from "../../semantics/inspection";
+import type { Declaration, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import {
   childrenOfType,
   field,
@@ -9,6 +11,7 @@ import {
   sameRule,
   wrapped,
 } from "../../syntax/rules";
+import { shellDialects } from "./shells";
 
 /** What the grammar often fails on. None of it can hold a declaration. */
 const HARD_PARTS = [
@@ -58,7 +61,7 @@ function variables(node: Node, parts: Node[], keyword: string, scope: Scope): De
 const conditional: Rule = (node, scope) =>
   node.namedChildren.filter(({ type }) => !/^(variable_|declaration_)/.test(type)).flatMap(scope.read);
 
-export const bash: Language = {
+export const outline: OutlineRules = {
   grammar: "bash",
   publicMeans: "a function with no leading underscore; a variable that is exported or has a capital initial",
   mask: withoutHardParts,
@@ -105,3 +108,16 @@ export const bash: Language = {
     function_definition: inner,
   },
 };
+
+export const compiler: Compiler = {
+  programs: ["bash"],
+  howToInstall: "install Bash",
+  level: "syntax",
+  args: ({ files }) => ["--norc", "-O", "extglob", "-n", ...files],
+  errors: /:(?: line)? ?(?<line>\d+): (?<message>(?!warning:)[^`\n].*)/g,
+  // As after a broken `[[ ]]`.
+  exitsZero: true,
+  dialects: shellDialects,
+};
+
+export const inspection: InspectionRules = { isNoBranch: ({ type }) => type === "case" };

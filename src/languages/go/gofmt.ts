@@ -4,10 +4,11 @@ import { dirname, join } from "node:path";
 import { requireTool, run } from "../../base/processes";
 import type { Session } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
-import type { Diagnostic, Formatter } from "../../checking/checker";
-import { Go, outputOf } from "./project/command";
+import type { Diagnostic } from "../../checking/checker";
+import type { Formatter } from "../support";
 import { Messages } from "./check/messages";
-import { Modules } from "./project/modules";
+import { Go, outputOf } from "./project/command";
+import { GoModules } from "./project/modules";
 
 function gofmt(go: Go): string {
   const bundled = join(go.settings.GOROOT, "bin", "gofmt");
@@ -15,7 +16,7 @@ function gofmt(go: Go): string {
 }
 
 export const format: Formatter = async ({ workspace, session }, path, text) => {
-  if (!new Modules(workspace).holding(dirname(path)).manifest) return undefined;
+  if (!new GoModules(workspace).holding(dirname(path)).manifest) return undefined;
   const { code, stdout } = await run(gofmt(await Go.of(session)), [], { cwd: workspace.root, input: text });
   return code === 0 ? stdout : undefined;
 };

@@ -3,13 +3,14 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../base/context";
 import { MissingTool, Refusal } from "../../base/errors";
+import type { Place } from "../../base/places";
 import { findTools } from "../../base/processes";
-import { isFit, type Session } from "../../base/session";
 import { Sightings } from "../../base/read-set";
+import { isFit, type Session } from "../../base/session";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer, reasonIn } from "../../lsp/client";
-import type { Context, Place } from "../../checking/checker";
 import { type Build, buildsOf } from "./project/builds";
 import { Go } from "./project/command";
 import { Layout } from "./project/layout";

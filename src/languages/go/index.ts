@@ -1,29 +1,45 @@
-import type { Toolchain } from "../../checking/checker";
+import type { LanguageSupport } from "../support";
 import { INSTALL_GO, INSTALL_GOPLS } from "./tools";
 
-export const go: Toolchain = {
+const SOURCE = /\.go$/;
+
+export const go: LanguageSupport = {
   name: "go",
-  sources: /\.go$/,
-  inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$|\.s$/,
-  assets: async (workspace, paths) => (await import("./check/assets")).assets(workspace, paths),
-  programs: [
-    { name: "go", neededFor: "the gate", howToInstall: INSTALL_GO, versionArguments: ["version"] },
+  fileTypes: [{ name: "go", extensions: ["go"], outline: async () => (await import("./outline")).outline }],
+  sources: SOURCE,
+  toolchains: [
     {
-      name: "gopls",
-      neededFor: "renames",
-      howToInstall: INSTALL_GOPLS,
-      versionArguments: ["version"],
-      find: async (_, session) => (await import("./gopls")).findGopls(session),
+      name: "go",
+      sources: SOURCE,
+      inputs: /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$|\.s$/,
+      assets: async (workspace, paths) => (await import("./check/assets")).assets(workspace, paths),
+      programs: async () => [
+        { name: "go", neededFor: "the gate", howToInstall: INSTALL_GO, versionArguments: ["version"] },
+        {
+          name: "gopls",
+          neededFor: "renames",
+          howToInstall: INSTALL_GOPLS,
+          versionArguments: ["version"],
+          find: async (_, session) => (await import("./gopls")).findGopls(session),
+        },
+      ],
+      checker: async () => ({ level: "types", check: (await import("./check/checker")).check }),
     },
   ],
-  checker: async () => ({ level: "types", check: (await import("./check/checker")).check }),
-  refactorer: async () => ({
-    rename: (await import("./rename/rename")).rename,
-    references: (await import("./rename/references")).references,
-    addImport: async (...args) => (await import("./imports/edit-imports")).addImport(...args),
-    removeImport: async (...args) => (await import("./imports/edit-imports")).removeImport(...args),
-    fixImports: (await import("./imports/fix-imports")).fixImports,
-  }),
+  model: async () => (await import("./model")).model,
+  modules: async () => (await import("./modules")).modulesOf,
+  indexing: async () => (await import("./indexing")).indexing,
+  inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./gofmt")).format,
+  refactorings: {
+    rename: async () => (await import("./rename/rename")).renamer,
+    editImports: () => import("./imports/edit-imports"),
+    fixImports: async () => (await import("./imports/fix-imports")).fixImports,
+    move: async () => (await import("./move")).mover,
+    extractPackage: async () => (await import("./move/extract")).extractToPackage,
+    extract: async () => (await import("./extract")).extract,
+    inline: async () => (await import("./inline")).inlining,
+    tagFields: async () => (await import("./struct-tags")).structTags,
+  },
 };

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule } from "../../syntax/outline-rules";
+import type { Declaration, Kind, Node, OutlineRules, Rule } from "../../syntax/outline-rules";
 import {
   block,
   childrenOfType,
@@ -83,23 +83,13 @@ function branching(label: string): Rule {
       : undefined;
 }
 
-export const go: Language = {
+export const outline: OutlineRules = {
   grammar: "go",
   publicMeans: "a capital initial",
   comments: ["comment"],
   opaque: ["interpreted_string_literal", "raw_string_literal"],
-  locals: {
-    binders: [
-      ...[
-        "parameter_declaration.name",
-        "variadic_parameter_declaration.name",
-        "type_parameter_declaration.name",
-      ],
-      ...["short_var_declaration.left", "range_clause.left", "receive_statement.left", "var_spec.name"],
-      ...["const_spec.name", "type_switch_statement.alias", "labeled_statement.label", "import_spec.name"],
-    ],
-    patterns: ["expression_list"],
-  },
+  receiverIn: (signature) => /^func \((\S*?)[ )]/.exec(signature)?.[1],
+  isPrivateName: (name) => !/^\p{Lu}/u.test(name),
   editing: {
     indent: "\t",
     groups: ["const_declaration", "var_declaration", "var_spec_list", "type_declaration"],

@@ -1,6 +1,6 @@
 // Uses and declarations for questions: a name counts if gopls resolves it to the symbol.
 import { keyOf } from "../../base/places";
-import type { Resolver, Use } from "../../checking/checker";
+import type { Resolver, Usage } from "../../semantics/resolver";
 import { locate, serverForFile } from "./gopls";
 import { isVendored } from "./project/layout";
 import { findSymbol } from "./rename/references";
@@ -24,7 +24,7 @@ export const resolver: Resolver = {
       ERROR_METHOD.test(context.workspace.read(place.path)?.substr(place.offset, 80) ?? "") &&
       meanings.get(keyOf(place))?.occurrence.declares === "method";
     const reaches = (key: string): boolean => reaching.has(key) || (isError && BUILT_IN.test(key));
-    return [...meanings].flatMap(([key, { occurrence, definitions }]): Use | [] => {
+    return [...meanings].flatMap(([key, { occurrence, definitions }]): Usage | [] => {
       const { path, offset } = occurrence;
       if (own.has(key)) return { path, offset, name, role: "declaration" };
       const isUse = !reaching.has(key) && definitions.some(reaches);

@@ -1,4 +1,6 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../../syntax/outline-rules";
+import type { InspectionRules } from "../../semantics/inspection";
+import { privateIsFinal } from "../../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -62,7 +64,7 @@ function importPath(node: Node, { file }: Scope): undefined {
   if (path) file.imports.push(path.text + (childOfType(node, "asterisk") ? ".*" : ""));
 }
 
-export const java: Language = {
+export const outline: OutlineRules = {
   grammar: "java",
   publicMeans: "`public` or `protected`, or a member of an interface that is not `private`",
   hasOverloads: true,
@@ -116,3 +118,5 @@ export const java: Language = {
     method_declaration: inner,
   },
 };
+
+export const inspection: InspectionRules = privateIsFinal;

@@ -1,9 +1,12 @@
 // The parser sees only where statements lie (see skeleton.ts), so these rules read each one's own text.
 
-import type { Declaration, Language, Node, Rule, Scope } from "../../syntax/outline-rules";
+import type { Compiler } from "../../checking/compiler";
+import type { InspectionRules } from "../../semantics/inspection";
+import type { Literal } from "../../syntax/literals";
+import type { Declaration, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import { block, isLarge, perScope, readChildren, sameRule } from "../../syntax/rules";
 import { skeletonOf } from "./skeleton";
-import { withoutStrings } from "./tokens";
+import { Tokens, withoutStrings } from "./tokens";
 import { words } from "./words";
 
 const STATEMENTS = "parenthesized_statements string";
@@ -158,7 +161,7 @@ const landmark: Rule = (node, scope) => {
   return label && isLarge(node) ? block(node, label) : undefined;
 };
 
-export const perl: Language = {
+export const outline: OutlineRules = {
   grammar: "ruby",
   words,
   publicMeans: "no leading underscore, and not `my`",
@@ -169,4 +172,41 @@ export const perl: Language = {
   editing: { indent: "    ", notDoc: /^#!/, directive: /^## no critic/ },
   declarations: { ...sameRule(STATEMENTS, statement), chained_string: readChildren },
   landmarks: sameRule(STATEMENTS, landmark),
+};
+
+export const compiler: Compiler = {
+  programs: ["perl"],
+  howToInstall: "install Perl",
+  level: "syntax",
+  args: ({ files, copied }) => [
+    ...new Set([
+      "-I.",
+      ...copied.flatMap((path) => /^(.*\/)?lib\//.exec(path)?.[0].replace(/^/, "-I") ?? []),
+    ]),
+    ...["-c", ...files],
+  ],
+  errors: /^(?<message>.+?) at (?<path>.+?) line (?<line>\d+)/gm,
+  stopsAfter: /^(syntax error|BEGIN failed|Missing right curly|Can't find string)/,
+  reads: /\.p[lm]$/,
+  runsCode: true,
+  libraries: {
+    missing: /^Can't locate (?<file>\S+) in @INC|^Can't (load|locate loadable)|required--this is only/,
+    remedy: "install what it needs, as with cpanm --installdeps .",
+  },
+};
+
+function literals(text: string): Literal[] {
+  const tokens = new Tokens(text);
+  const found: Literal[] = [];
+  for (let token = tokens.next(); token; token = tokens.next())
+    if (token.type !== "code")
+      found.push({ ...token, kind: /comment|text/.test(token.type) ? "comment" : "string" });
+  return found;
+}
+
+export const inspection: InspectionRules = {
+  inText: {
+    literals,
+    branches: /(?<![$@%>{])\b(if|elsif|unless|for|foreach|while|until|and|or)\b|&&|\|\||\s\?\s/g,
+  },
 };

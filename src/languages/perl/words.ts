@@ -1,12 +1,12 @@
 // The words that may name a sub or a package, for the call graph.
-import type { Language } from "../../syntax/outline-rules";
+import type { OutlineRules } from "../../syntax/outline-rules";
 import { Tokens } from "./tokens";
 
 const LAST_NAME = /^&?(?:[\p{L}\d_]+::)*([\p{L}_][\p{L}\d_]*)$/u;
 /** The word after one of these is declared, loaded or referred to. */
 const NOT_CALLED_AFTER = /^(sub|package|use|no|require|\\)$/;
 
-export const words: NonNullable<Language["words"]> = (text) => {
+export const words: NonNullable<OutlineRules["words"]> = (text) => {
   const tokens = new Tokens(text);
   const code: { end: number; text: string }[] = [];
   for (let token = tokens.next(); token; token = tokens.next())

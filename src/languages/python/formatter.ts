@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { attempt } from "../../base/errors";
 import { findTools, run } from "../../base/processes";
 import type { Workspace } from "../../base/workspace";
-import type { Formatter } from "../../checking/checker";
-import { layoutSettings, matches, ruffConfigFor, withRuff } from "./ruff";
+import type { Formatter } from "../support";
 import { nearest, pyprojectIn, tableAt, valueAt } from "./project/settings-files";
+import { layoutSettings, matches, ruffConfigFor, withRuff } from "./ruff";
 
 /** Ruff's settings alone may be for its linter, so they choose no formatter. */
 function chosenFormatter(workspace: Workspace, path: string): "ruff" | "black" | undefined {

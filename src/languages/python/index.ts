@@ -1,17 +1,41 @@
-import type { Toolchain } from "../../checking/checker";
+import { compilerToolchain } from "../../checking/compiler";
+import type { LanguageSupport } from "../support";
+import { SOURCE } from "./file-names";
 
-export const python: Toolchain = {
+export const python: LanguageSupport = {
   name: "python",
-  sources: /\.pyi?$/,
-  inputs: /(^|\/)(pyproject\.toml|pyrightconfig\.json|\.?pytest\.(ini|toml))$/,
-  checker: async () => ({ level: "types", check: (await import("./check/checker")).check }),
-  refactorer: async () => ({
-    rename: (await import("./rename/rename")).rename,
-    references: (await import("./rename/uses")).references,
-    addImport: async (...args) => (await import("./imports/edit-imports")).addImport(...args),
-    removeImport: async (...args) => (await import("./imports/edit-imports")).removeImport(...args),
-    fixImports: (await import("./imports/fix-imports")).fixImports,
-  }),
+  fileTypes: [
+    {
+      name: "python",
+      extensions: ["py", "pyi", "pyw"],
+      interpreters: ["python", "pypy", "uv"],
+      outline: async () => (await import("./outline")).outline,
+    },
+  ],
+  sources: SOURCE,
+  toolchains: [
+    {
+      name: "python",
+      sources: SOURCE,
+      inputs: /(^|\/)(pyproject\.toml|pyrightconfig\.json|\.?pytest\.(ini|toml))$/,
+      checker: async () => ({ level: "types", check: (await import("./check/checker")).check }),
+    },
+    compilerToolchain("python", () => import("./check/script")),
+  ],
+  model: async () => (await import("./model")).model,
+  modules: async () => (await import("./modules")).modulesOf,
+  indexing: async () => (await import("./indexing")).indexing,
+  inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver/resolver")).resolver,
   formatter: async () => (await import("./formatter")).format,
+  refactorings: {
+    rename: async () => (await import("./rename/rename")).renamer,
+    editImports: () => import("./imports/edit-imports"),
+    fixImports: async () => (await import("./imports/fix-imports")).fixImports,
+    move: async () => (await import("./move")).mover,
+    extract: async () => (await import("./extract")).extract,
+    inline: async () => (await import("./inline")).inlining,
+    tryBlock: async () => (await import("./try-block")).tryBlock,
+    decorate: async () => (await import("./decorator")).decorator,
+  },
 };

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Piece, Rule, Scope } from "../../syntax/outline-rules";
+import type { Declaration, Kind, Node, OutlineRules, Piece, Rule, Scope } from "../../syntax/outline-rules";
 import { block, childrenOfType, field, largeBlocks, named, unquote } from "../../syntax/rules";
 
 const isPublic = (name: Node | null): boolean => !/^_(?!_.*__$)/.test(name?.text ?? "");
@@ -67,7 +67,7 @@ const innerDefinition: Rule = (node, scope) =>
 
 const TYPE_PARTS = /^(subscript|tuple|list|binary_operator|parenthesized_expression)$/;
 
-export const python: Language = {
+export const outline: OutlineRules = {
   grammar: "python",
   publicMeans: "in `__all__` where that is a plain list, else no leading underscore",
   offside: true,
@@ -95,29 +95,6 @@ export const python: Language = {
       ? unquote(firstNamedChild).replace(/^\\\r?\n/, "")
       : undefined,
   isDocstring: ({ parent }) => parent?.type === "expression_statement" && parent.namedChildCount === 1,
-  locals: {
-    binders: [
-      ...["parameters", "lambda_parameters", "assignment.left", "for_statement.left", "for_in_clause.left"],
-      ...["as_pattern_target", "named_expression.name", "aliased_import.alias"],
-    ],
-    patterns: [
-      ...TARGET_LISTS,
-      ...[
-        "dictionary_splat_pattern",
-        "typed_parameter",
-        "default_parameter.name",
-        "typed_default_parameter.name",
-      ],
-    ],
-    isFunctionScoped: true,
-    isAttribute({ parent, id }) {
-      if (!/^(self|cls)$/.test(field(parent, "object")?.text ?? "") || field(parent, "attribute")?.id !== id)
-        return false;
-      let target = parent;
-      while (TARGET_LISTS.includes(target?.parent?.type ?? "")) target = target?.parent ?? null;
-      return target?.parent?.type === "assignment" && field(target.parent, "left")?.id === target.id;
-    },
-  },
   editing: {
     indent: "    ",
     blankLines: 2,

@@ -1,14 +1,15 @@
 // rust-analyzer, started on the mirror so that the cargo that it runs writes no lock file into the project.
 import { join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../base/context";
 import { MissingTool } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
+import type { Place } from "../../base/places";
 import { requireTool, workingTool } from "../../base/processes";
 import { Sightings } from "../../base/read-set";
 import type { Workspace } from "../../base/workspace";
-import { textAfterAction, type WantedAction } from "../../lsp/code-actions";
 import { LanguageServer } from "../../lsp/client";
-import type { Context, Place } from "../../checking/checker";
+import { textAfterAction, type WantedAction } from "../../lsp/code-actions";
 import { folderOf, membersAround } from "./project/cargo";
 import { type Mirror, withMirror } from "./project/mirror";
 import { Packages } from "./project/packages";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { findTools, run } from "../../base/processes";
 import { foldersAbove } from "../../base/project";
-import type { Formatter } from "../../checking/checker";
+import type { Formatter } from "../support";
 import { Packages } from "./project/packages";
 import { OFFLINE } from "./tools";
 

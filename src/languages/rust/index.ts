@@ -1,27 +1,42 @@
-import type { Toolchain } from "../../checking/checker";
-import { INSTALL_ANALYZER, INSTALL_RUST } from "./tools";
+import type { LanguageSupport } from "../support";
+import { BUILD_SETTINGS, INSTALL_ANALYZER, INSTALL_RUST } from "./tools";
 
-export const rust: Toolchain = {
+const SOURCE = /\.rs$/;
+
+export const rust: LanguageSupport = {
   name: "rust",
-  sources: /\.rs$/,
-  inputs: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?|rust-toolchain(\.toml)?)$/,
-  assets: async (workspace, paths) => (await import("./check/embedded")).assetsAmong(workspace, paths),
-  programs: [
-    { name: "cargo", neededFor: "the gate", howToInstall: INSTALL_RUST },
+  fileTypes: [{ name: "rust", extensions: ["rs"], outline: async () => (await import("./outline")).outline }],
+  sources: SOURCE,
+  toolchains: [
     {
-      name: "rust-analyzer",
-      neededFor: "renames",
-      howToInstall: INSTALL_ANALYZER,
-      find: async (cwd) => (await import("./analyzer")).findAnalyzer(cwd),
+      name: "rust",
+      sources: SOURCE,
+      inputs: BUILD_SETTINGS,
+      assets: async (workspace, paths) => (await import("./check/embedded")).assetsAmong(workspace, paths),
+      programs: async () => [
+        { name: "cargo", neededFor: "the gate", howToInstall: INSTALL_RUST },
+        {
+          name: "rust-analyzer",
+          neededFor: "renames",
+          howToInstall: INSTALL_ANALYZER,
+          find: async (cwd) => (await import("./analyzer")).findAnalyzer(cwd),
+        },
+      ],
+      checker: async () => (await import("./check/checker")).checker,
     },
   ],
-  checker: async () => (await import("./check/checker")).checker,
-  refactorer: async () => ({
-    ...(await import("./rename/rename")).refactorer,
-    fixImports: async (...args) => (await import("./imports/fix-imports")).fixImports(...args),
-    addImport: async (...args) => (await import("./imports/edit-imports")).addImport(...args),
-    removeImport: async (...args) => (await import("./imports/edit-imports")).removeImport(...args),
-  }),
+  model: async () => (await import("./model")).model,
+  modules: async () => (await import("./modules")).modulesOf,
+  indexing: async () => (await import("./indexing")).indexing,
+  inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver/resolver")).resolver,
   formatter: async () => (await import("./formatter")).formatter,
+  refactorings: {
+    rename: async () => (await import("./rename/rename")).renamer,
+    editImports: () => import("./imports/edit-imports"),
+    fixImports: async () => (await import("./imports/fix-imports")).fixImports,
+    extract: async () => (await import("./extract")).extract,
+    inline: async () => (await import("./inline")).inlining,
+    derive: async () => (await import("./derive")).derive,
+  },
 };

@@ -1,8 +1,8 @@
-// Local variables in Rust: where each is bound, and where it is used, in macros too.
+// The places that may name a local variable, in macros and format strings too.
 
 import type { Range } from "../../base/lines";
+import { localAt } from "../../semantics/parser-nodes";
 import type { Node } from "../../syntax/outline-rules";
-import { codeIn } from "../../syntax/nodes";
 
 export interface Mention extends Range {
   name: string;
@@ -11,61 +11,10 @@ export interface Mention extends Range {
   isInFormat: boolean;
 }
 
-/** By convention, a capitalised name in a pattern is a constant or a variant. */
-export function boundBy(pattern: Node | null | undefined): Node[] {
-  if (!pattern || pattern.type === "scoped_identifier") return [];
-  if (/^(identifier|shorthand_field_identifier|self)$/.test(pattern.type))
-    return /^\p{Lu}/u.test(pattern.text) ? [] : [pattern];
-  const skipped = ["type", "condition", "value", "alternative"].map(
-    (field) => pattern.childForFieldName(field)?.id,
-  );
-  return pattern.namedChildren.filter(({ id }) => !skipped.includes(id)).flatMap(boundBy);
-}
-
-const conditionBindings = (node: Node | null): Node[] =>
-  node?.type === "let_chain"
-    ? codeIn(node).flatMap(conditionBindings)
-    : node?.type === "let_condition"
-      ? boundBy(node)
-      : [];
-
-/** What `scope` binds for its child `inner`, in order. */
-function bindingsFor(scope: Node, inner: Node): Node[] {
-  const is = (field: string): boolean => scope.childForFieldName(field)?.id === inner.id;
-  switch (scope.type) {
-    case "block":
-      return codeIn(scope)
-        .filter((each) => each.type === "let_declaration" && each.endIndex <= inner.startIndex)
-        .flatMap(boundBy);
-    case "function_item":
-    case "closure_expression":
-      return boundBy(scope.childForFieldName("parameters"));
-    case "for_expression":
-      return is("value") ? [] : boundBy(scope.childForFieldName("pattern"));
-    case "match_arm": {
-      const pattern = scope.childForFieldName("pattern") as Node;
-      return [...boundBy(pattern), ...conditionBindings(pattern.childForFieldName("condition"))];
-    }
-    case "if_expression":
-    case "while_expression":
-      return is("consequence") || is("body") ? conditionBindings(scope.childForFieldName("condition")) : [];
-    case "let_chain":
-      return conditionBindings(scope).filter((each) => each.endIndex <= inner.startIndex);
-    case "let_declaration":
-    case "let_condition":
-      return is("pattern") ? boundBy(scope) : [];
-    default:
-      return [];
-  }
-}
-
-/** The local that `name` means at `node`. */
+/** The variable or parameter that `name` means at `node`. An item that a block declares is none. */
 export function bindingOf(node: Node, name: string = node.text): Node | undefined {
-  for (let inner = node, scope = node.parent; scope; inner = scope, scope = scope.parent) {
-    const found = bindingsFor(scope, inner).findLast(({ text }) => text === name);
-    if (found || scope.type === "function_item") return found;
-  }
-  return undefined;
+  const found = localAt(node, name);
+  return found && !/_item$|^(type|const)_parameter$/.test(found.parent?.type ?? "") ? found : undefined;
 }
 
 /** The names in `node` that could be local variables. */

@@ -1,4 +1,4 @@
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../../syntax/outline-rules";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -102,10 +102,11 @@ function closure(node: Node): Declaration | undefined {
   return isLarge(node) ? block(node, "closure") : undefined;
 }
 
-export const rust: Language = {
+export const outline: OutlineRules = {
   grammar: "rust",
   publicMeans: "`pub`; the methods of a trait and of its impls",
   mask: (text) => text.replace(/\bsafe(?= +(fn|static) )/g, "    "),
+  returnsLastValue: true,
   comments: COMMENTS,
   attributes: ["attribute_item"],
   opaque: ["string_literal", "raw_string_literal"],
@@ -120,23 +121,6 @@ export const rust: Language = {
       .map((comment) => field(comment, "doc")?.text.trimEnd() ?? "")
       .join("\n")
       .replace(/^\s*(\*|#+) /gm, ""),
-  locals: {
-    binders: [
-      ...["parameter.pattern", "closure_parameters", "type_parameter.name", "let_declaration.pattern"],
-      ...["let_condition.pattern", "for_expression.pattern", "match_arm.pattern", "use_as_clause.alias"],
-    ],
-    patterns: [
-      ...[
-        "tuple_pattern",
-        "slice_pattern",
-        "mut_pattern",
-        "ref_pattern",
-        "reference_pattern",
-        "match_pattern",
-      ],
-      ...["tuple_struct_pattern", "struct_pattern", "field_pattern.pattern", "captured_pattern"],
-    ],
-  },
   editing: {
     indent: "    ",
     separators: { enum_variant_list: ",", field_declaration_list: "," },

@@ -12,3 +12,7 @@ export function requireToolchain(stderr: string): void {
   if (/^error: (.*toolchain '.*' is not installed|rustup could not choose)/m.test(stderr))
     throw new MissingTool("the project's Rust toolchain", "run `rustup toolchain install` in the project");
 }
+
+/** The files that say what Cargo builds, and how. */
+export const BUILD_SETTINGS: RegExp =
+  /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?|rust-toolchain(\.toml)?)$/;

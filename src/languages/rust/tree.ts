@@ -1,13 +1,14 @@
 // Questions about Rust source that its syntax tree answers.
 
+import { withModelledTree } from "../../semantics/parser-nodes";
+import { ancestorsOf } from "../../syntax/nodes";
 import type { Node } from "../../syntax/outline-rules";
 import { field } from "../../syntax/rules";
-import { rust } from "./outline";
-import { ancestorsOf } from "../../syntax/nodes";
-import { withParser } from "../../syntax/parser";
+import { model } from "./model";
+import { outline } from "./outline";
 
 export function withTree<T>(text: string, work: (root: Node) => T): Promise<T> {
-  return withParser(rust.grammar, (parse) => work(parse(rust.mask?.(text) ?? text)));
+  return withModelledTree(text, outline, model, work);
 }
 
 /** The nodes that hold `offset`, innermost first. */
@@ -21,7 +22,7 @@ export function attributesOf(node: Node): string {
   let text = "";
   for (let before = node.previousNamedSibling; before; before = before.previousNamedSibling) {
     if (before.type === "attribute_item") text += before.text;
-    else if (!rust.comments.includes(before.type)) break;
+    else if (!outline.comments.includes(before.type)) break;
   }
   return text;
 }

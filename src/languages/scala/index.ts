@@ -1,4 +1,8 @@
-import type { Declaration, Kind, Language, Node, Piece, Rule } from "../../syntax/outline-rules";
+import type { Compiler } from "../../checking/compiler";
+import type { InspectionRules } from "../../semantics/inspection";
+import { privateIsFinal } from "../../semantics/inspection";
+import { literalsMatching } from "../../syntax/literals";
+import type { Declaration, Kind, Node, OutlineRules, Piece, Rule } from "../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -135,13 +139,15 @@ function withEndMarkers(rules: Record<string, Rule>): Record<string, Rule> {
   );
 }
 
-export const scala: Language = {
+export const outline: OutlineRules = {
   grammar: "scala",
   publicMeans: "not `private` or `private[this]`",
   hasOverloads: true,
   mask,
   maskBodies,
   optionalBraces: true,
+  returnsLastValue: true,
+  assignsArguments: true,
   comments: COMMENTS,
   opaque: ["string", "interpolated_string_expression", "block", "case_block"],
   editing: { indent: "  ", notDoc: /^\/\/>/ },
@@ -187,5 +193,27 @@ export const scala: Language = {
     function_definition: inner,
     class_definition: inner,
     object_definition: inner,
+  },
+};
+
+export const compiler: Compiler = {
+  programs: ["scalac"],
+  versionArguments: ["-version"],
+  howToInstall: "install the Scala compiler",
+  level: "syntax",
+  args: ({ files, output }) => ["-Ystop-after:parser", "-d", output, ...files],
+  errors:
+    /^(?:-- .*Error: )?(?<path>\S.*?):(?<line>\d+):(?:\d+ -*\n(?:.*\n){2}\s*\|| error:)\s*(?<message>.+)/gm,
+  version: { files: /(^|\/)build\.sbt$/, pattern: /scalaVersion\s*:=\s*"(\d+\.\d+)/ },
+};
+
+const LITERALS =
+  /"""[\s\S]*?"""|\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/g;
+
+export const inspection: InspectionRules = {
+  ...privateIsFinal,
+  inText: {
+    literals: (text) => literalsMatching(LITERALS, text),
+    branches: /(?<!\bend )\b(if|for|while|case(?! class| object))\b|&&|\|\|/g,
   },
 };

@@ -1,5 +1,5 @@
 // Scala that the grammar lacks, rewritten in place.
-import type { Language } from "../../syntax/outline-rules";
+import type { OutlineRules } from "../../syntax/outline-rules";
 import { blank } from "../../syntax/rules";
 
 /** Scala 3 lets a line start with an operator. The grammar does not, so it moves to the line above. */
@@ -40,7 +40,7 @@ function endOfBody(text: string, from: number, indent: number): number {
 const isBalanced = (code: string): boolean => code.split("{").length === code.split("}").length;
 
 /** The grammar often loses track of indentation in a body. One with an open brace is left to be reported. */
-export const maskBodies: Language["maskBodies"] = (source, hides) => {
+export const maskBodies: OutlineRules["maskBodies"] = (source, hides) => {
   const text = mask(source);
   let [masked, done] = ["", 0];
   for (const { 0: head, 1: indent = "", index } of text.matchAll(DEFINITION)) {

@@ -6,7 +6,7 @@ import { attempt } from "../../base/errors";
 import { run } from "../../base/processes";
 import { folderHolding, foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import type { Formatter } from "../../checking/checker";
+import type { Formatter } from "../support";
 
 interface Tool {
   /** The package, and its command. */

@@ -1,36 +1,24 @@
+import { posix } from "node:path";
+import { refuse } from "../../base/errors";
+import { routeTo } from "../../refactor/inline/route";
+import type { InlineProject, InlineRules, Parameter, Piece } from "../../refactor/inline/rules";
+import { folderOf } from "../../refactor/inline/rules";
+import { effectsOf, isNumber, operatorOf } from "../../semantics/effects";
+import { changes, declarationOf, isImported, isName, mentionsOf } from "../../semantics/scopes";
+import { has, type Syntax } from "../../syntax/tree";
+import { COMPONENT } from "./file-names";
+import { CASTS, FUNCTIONS, LOGICAL, model, ownerOfThis } from "./model";
+import { isRelative, relativePath } from "./modules";
 import { CONTINUES_LINE } from "./outline/editing";
-import { type Dialect, isNumber, operatorOf, type Parameter, type Piece } from "../../refactor/inline/rules";
-import { has, refuse, type Syntax } from "../../syntax/tree";
 
-const OWN_THIS = `function_declaration function_expression generator_function generator_function_declaration
-  method_definition class_static_block public_field_definition field_definition`;
-const FUNCTIONS = `${OWN_THIS} arrow_function`;
-const LOGICAL = "&& || ??";
-const CASTS = "as_expression satisfies_expression";
-
-/** What gives `this` its meaning at a node. */
-export const ownerOfThis = (node: Syntax): Syntax | undefined => node.parent?.closest(OWN_THIS);
-
-export const cast = (piece: Piece, type: string, isLoose: boolean): Piece => ({
+const cast = (piece: Piece, type: string, isLoose: boolean): Piece => ({
   ...piece,
   text: `${isLoose ? `(${piece.text})` : piece.text} as ${type}`,
-  rank: typescript.precedence.findIndex((level) => has(level, "as_expression")),
+  rank: inlining.precedence.findIndex((level) => has(level, "as_expression")),
 });
 
-const isVar = (holder: Syntax): boolean =>
-  holder.standsIn("variable_declaration") || holder.tokens.includes("var");
 const withExport = (node: Syntax): Syntax => node.through("export_statement");
 const leftmost = (node: Syntax): Syntax[] => node.path().filter(({ start }) => start === node.start);
-
-/** `o.x`, `o["x"]` or `{ x } = o`. */
-function runsGetter(node: Syntax): boolean {
-  const name = node.is("shorthand_property_identifier_pattern")
-    ? node
-    : node.is("member_expression subscript_expression pair_pattern")
-      ? (node.get("property") ?? node.get("key") ?? node.get("index")?.children[0])
-      : undefined;
-  return name !== undefined && node.source.getters.has(name.text);
-}
 
 function parameterOf(node: Syntax): Parameter {
   const name = node.get("pattern") ?? node.get("left") ?? node;
@@ -61,101 +49,31 @@ function joinsLineAbove(text: string, at: Syntax): boolean {
   );
 }
 
-export const typescript: Dialect = {
-  name: "typescript",
-  names: "identifier shorthand_property_identifier shorthand_property_identifier_pattern",
-  isLabel: (name) =>
-    (name.standsIn("import_specifier.name") && name.parent?.get("alias") !== undefined) ||
-    name.standsIn("export_specifier.alias") ||
-    (name.standsIn("export_specifier") && name.closest("export_statement")?.get("source") !== undefined) ||
-    (name.field === "name" && /^jsx_/.test(name.parent?.type ?? "") && /^[a-z]/.test(name.text)),
-  binders: `variable_declarator.name formal_parameters arrow_function.parameter catch_clause.parameter
-    import_specifier import_clause namespace_import import_require_clause function_declaration.name
-    generator_function_declaration.name function_expression.name generator_function.name class.name
-    class_declaration.name abstract_class_declaration.name enum_declaration.name function_signature.name
-    internal_module.name type_parameter.name type_alias_declaration.name interface_declaration.name`,
-  patterns: `required_parameter.pattern optional_parameter.pattern object_pattern array_pattern rest_pattern
-    pair_pattern.value assignment_pattern.left object_assignment_pattern.left parenthesized_expression
-    non_null_expression type_assertion ${CASTS}`,
-  binds: (_, pattern) =>
-    pattern.standsIn("for_in_statement.left")
-      ? pattern.parent?.tokens.some((token) => has("const let var", token))
-      : undefined,
-  scopes: `${FUNCTIONS} program statement_block for_statement for_in_statement catch_clause switch_body class
-    class_declaration function_signature method_signature abstract_method_signature function_type
-    constructor_type call_signature construct_signature type_alias_declaration interface_declaration`,
-  scopeOf(name, nearest) {
-    if (isVar(name.through(this.patterns).parent as Syntax))
-      return nearest.closest(`${FUNCTIONS} program`) as Syntax;
-    const isOwn =
-      nearest === name.parent && name.field === "name" && /_(declaration|signature)$/.test(nearest.type);
-    return isOwn ? (nearest.parent?.closest(this.scopes) as Syntax) : nearest;
-  },
-  // The defaults of parameters do not see the body's variables.
-  isVisible: (name, scope, at) =>
-    !(scope.is(FUNCTIONS) && scope.get("parameters")?.contains(at) && scope.get("body")?.contains(name)),
-  writes:
-    "assignment_expression.left augmented_assignment_expression.left update_expression for_in_statement.left",
-  imports: "import_statement",
-  importOf(name) {
-    const module = name.closest("import_statement")?.get("source")?.text.slice(1, -1) ?? "";
-    if (name.standsIn("namespace_import")) return { module, names: [], alias: name.text };
-    if (!name.standsIn("import_specifier")) return { module, names: [], defaultName: name.text };
-    return {
-      module,
-      names: [{ name: name.parent?.get("name")?.text ?? "", alias: name.parent?.get("alias")?.text }],
-    };
-  },
-  exports: "export_specifier export_statement.value",
-  isPublic(name) {
-    const holder = name.parent as Syntax;
-    if (holder.is("method_definition")) return !/^(private\s|(static\s+)?#)/.test(holder.text);
-    return (holder.is("variable_declarator") ? (holder.parent as Syntax) : holder).standsIn(
-      "export_statement",
-    );
-  },
+/** An imported `let` follows the assignments in its own module. */
+async function remoteWriteTo(project: InlineProject, name: Syntax): Promise<Syntax | undefined> {
+  const declaration = declarationOf(name);
+  if (!declaration || !isImported(declaration)) return undefined;
+  const original = model.importOf(declaration).names[0]?.name;
+  if (!original) return undefined;
+  for (const keyword of ["let", "var"])
+    for (const path of await project.filesWith(`export ${keyword} ${original}`, name.source)) {
+      const exported = (await project.source(path)).names.get(original)?.find(model.isPublic);
+      const write = exported && mentionsOf(exported).find(changes);
+      if (write) return write;
+    }
+  return undefined;
+}
 
-  functions: FUNCTIONS,
-  eagerParts(node) {
-    const isStatic = /field_definition$|_block$/.test(node.type) && node.tokens.includes("static");
-    return node.children.filter((part) => isStatic || part.is("computed_property_name decorator"));
-  },
-  repeated: `for_statement.condition for_statement.increment for_statement.body for_in_statement.body
-    while_statement do_statement`,
-  isSharedByRounds(name) {
-    return isVar(name.through(this.patterns).parent as Syntax);
-  },
-  isConditional(node) {
-    const parent = node.parent as Syntax;
-    if (node.field === "right")
-      return has(`${LOGICAL} &&= ||= ??=`, operatorOf(parent)) || /pattern$/.test(parent.type);
-    if (has("arguments index", node.field))
-      return parent.all("arguments").some((part) => part.is("optional_chain") || part.tokens.includes("?."));
-    return has("consequence alternative", node.field) || node.is("switch_body catch_clause");
-  },
-  guarded: "try_statement",
-  call: "call_expression",
-  member: ["member_expression", "object", "property"],
-  objects: "member_expression.object subscript_expression.object",
-  getters: {
-    word: "get",
-    names:
-      /(?<=\bget\s+["']?)[#$\p{ID_Continue}]+(?=["']?\s*\()|(?<=\bdefineProperty\([^,]+,\s*["'])[^"']+(?=["'],\s*\{[^}]*\bget\b)/gu,
-  },
-  hasEffect: (node) =>
-    node.is(`call_expression new_expression await_expression yield_expression assignment_expression class
-      augmented_assignment_expression update_expression for_in_statement`) ||
-    operatorOf(node) === "delete" ||
-    runsGetter(node),
-  allocates: (node) =>
-    node.is(
-      "object array regex arrow_function function_expression generator_function jsx_element jsx_self_closing_element",
-    ),
-  reads: (node) =>
-    node.is("subscript_expression spread_element object_pattern array_pattern") || operatorOf(node) === "in",
-  inspects: (node) => node.is("template_substitution"),
-  exits: "return_statement throw_statement break_statement continue_statement",
+const TAKES_ONE_STATEMENT = `if_statement else_clause for_statement.body for_in_statement while_statement
+  do_statement labeled_statement with_statement`;
 
+const LOADS_RELATIVE = /^(import|require(\.resolve)?)\(["'`]\./;
+
+const DEFINED =
+  "number string template_string true false null object array arrow_function regex new_expression";
+
+export const inlining: InlineRules = {
+  ...model,
   precedence: [
     "sequence_expression",
     "assignment_expression augmented_assignment_expression arrow_function yield_expression",
@@ -276,4 +194,55 @@ export const typescript: Dialect = {
       receivers: isMethod ? own.filter((each) => each.is("this")) : undefined,
     };
   },
+
+  isMethod: (name) => name.standsIn("method_definition"),
+  overriding:
+    "public_field_definition.name field_definition.property method_signature abstract_method_signature",
+  reflection: ["eval"],
+  isClosed: ({ source, text }) =>
+    /^\s*(import|export)\b|\brequire\(|\bexports\b/m.test(source.text) &&
+    !source.names.get(text)?.some((each) => each.standsIn(model.exports ?? "")),
+  isRequired: (node) =>
+    isName(node) && declarationOf(node)?.closest("variable_declarator")?.text.includes("require(") === true,
+  async unseenUse({ context }, name) {
+    const paths = model.isPublic(name) ? await context.workspace.filesContaining(name.text) : [];
+    const component = paths.find((path) => COMPONENT.test(path));
+    return component ? { where: component } : undefined;
+  },
+  async refuseVariable(project, { name, value, statement }, uses) {
+    const isDelayed = (use: Syntax): boolean => {
+      const { closure, passed } = routeTo(use, statement);
+      return closure !== undefined || passed.some(model.hasEffect);
+    };
+    for (const operand of effectsOf(value).operands) {
+      const write = await remoteWriteTo(project, operand);
+      if (write && uses.some(isDelayed))
+        refuse(`${operand.text} may change at ${write.where}, before ${name.text} is used`);
+    }
+  },
+  missingArgument: { text: "undefined", isGiven: (value) => value.is(DEFINED) },
+  argument(piece, { type }, use, call) {
+    const needsAny =
+      type?.text === "any" && use.standsIn(this.atoms) && /\.[cm]?tsx?$/.test(call.source.path);
+    return needsAny
+      ? cast(piece, "any", !piece.node.is("identifier member_expression call_expression this"))
+      : piece;
+  },
+  isUniversal: (name) => !/^(__(file|dir)name|module|exports)$/.test(name),
+  refuseIfBoundToPlace(node, code, at) {
+    if (node.is("this super meta_property") || node.text === "arguments") {
+      const owner = ownerOfThis(node);
+      if (!(owner && code.contains(owner)) && (owner !== ownerOfThis(at) || node.source !== at.source))
+        refuse(`${node.brief} means something else at ${at.where}`);
+    }
+    if (node.is("call_expression") && LOADS_RELATIVE.test(node.text) && folderOf(node) !== folderOf(at))
+      refuse(`${node.brief} means something else at ${at.where}`);
+    if (node.is("private_property_identifier") && node.closest("class_body") !== at.closest("class_body"))
+      refuse(`${node.text} is private to its class, and ${at.where} is outside it`);
+  },
+  emptyStatement: (statement) => (statement.standsIn(TAKES_ONE_STATEMENT) ? "{}" : undefined),
+  rebased: (module, from, to) =>
+    isRelative(module) && from !== to ? relativePath(`${to}/file`, posix.join(from, module)) : module,
+  bareImport: (statement) =>
+    `import ${statement.get("source")?.text}${statement.text.endsWith(";") ? ";" : ""}`,
 };

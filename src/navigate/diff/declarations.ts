@@ -5,7 +5,7 @@ import { decode } from "../../base/files";
 import { fingerprint } from "../../base/fingerprint";
 import { Lines } from "../../base/lines";
 import { looksBinary } from "../../base/text";
-import { languageOf } from "../../languages/registry";
+import { fileTypeOf } from "../../languages/registry";
 import { reasonToSkip } from "../../outline/skip";
 import { type Literal, literalAt, literalsOf, literalsUnder } from "../../syntax/literals";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
@@ -44,9 +44,8 @@ function outsideOf(tokens: Token[], lines: Lines, levels?: Map<Token, number>): 
   }));
 }
 
-/** For methods that stand outside their type. In Go that may be in another file, but its name tells. */
-function privateTypeTest(symbols: CodeSymbol[], grammar: string): (name: string) => boolean {
-  if (grammar === "go") return (name) => !/^\p{Lu}/u.test(name);
+/** For methods that stand outside their type. */
+function privateTypeTest(symbols: CodeSymbol[]): (name: string) => boolean {
   const types = flatten(symbols).filter(({ kind }) => TYPE.test(kind));
   const isPublic = new Map(
     types.sort((a, b) => +a.public - +b.public).map((type) => [type.name, type.public]),
@@ -62,7 +61,7 @@ function contentsOfCode(
   const literals = nodes.flatMap((node) => literalsUnder(node, text, language));
   const tokens = tokensOf(text, literals);
   const levels = language.offside || language.optionalBraces ? levelsOf(text, tokens, true) : undefined;
-  const isPrivateType = privateTypeTest(symbols, language.grammar);
+  const isPrivateType = language.isPrivateName ?? privateTypeTest(symbols);
   let next = 0;
   const takeUntil = (end: number, into: Token[]): void => {
     while ((tokens[next]?.start ?? Infinity) < end) into.push(tokens[next++] as Token);
@@ -148,14 +147,14 @@ export async function contentsOf(version: Version): Promise<Contents | undefined
   if (raw === undefined || looksBinary(raw)) return undefined;
   const lines = new Lines(raw.replace(/\r\n?/g, "\n"));
   const { text } = lines;
-  const entry = isRegular(version) ? languageOf(path, () => text) : undefined;
+  const entry = isRegular(version) ? fileTypeOf(path, () => text) : undefined;
   if (entry && !entry.isData && !reasonByPath(path) && !isGeneratedText(text) && !reasonToSkip(lines, 0))
     try {
-      return await withParsedFile(lines, await entry.load(), (file) => contentsOfCode(path, file));
+      return await withParsedFile(lines, await entry.outline(), (file) => contentsOfCode(path, file));
     } catch (error) {
       if (!(error instanceof ParserGaveUp)) throw error;
     }
   const tokens = tokensOf(text, await literalsOf(text, undefined));
-  const levels = entry?.name === "json" ? undefined : levelsOf(text, tokens, false);
+  const levels = entry?.ignoresLayout ? undefined : levelsOf(text, tokens, false);
   return { outside: outsideOf(tokens, lines, levels) };
 }

@@ -1,39 +1,31 @@
 // A resolver that knows no types: a name means whatever is declared with that spelling.
+
 import { posix } from "node:path";
+import type { Context } from "../../base/context";
 import { formatSpan, holds } from "../../base/lines";
-import { languageOf } from "../../languages/registry";
+import type { Place } from "../../base/places";
+import { familyOf, languageOf } from "../../languages/registry";
+import type { Resolver, Usage } from "../../semantics/resolver";
 import { preferring } from "../../syntax/selector";
 import { flatten } from "../../syntax/symbols";
-import type { Context, Place, Resolver, Use } from "../../checking/checker";
+import type { Syntax } from "../../syntax/tree";
 import { Listing } from "../listing";
 import { indexTree } from "../tree-index";
-import { localOf } from "./bindings";
-import { callOf, isImported, isLabel, isMember, qualifierOf } from "./calls";
+import { callOf, isInImport, isLabel, isMember, qualifierOf } from "./calls";
 import { type Definition, isConstructor, type Source, type Sources } from "./source";
-import { type Syntax, sibling, standsIn } from "./syntax";
 
-/** Languages that call each other by name. */
-const FAMILIES = [
-  ["typescript", "tsx", "javascript", "jsx", "vue"],
-  ["c", "cpp"],
-  ["java", "kotlin", "scala"],
-];
 const SELF = /^(this|self|Self|cls|static)$/;
-
-function familyOf(language: string | undefined): string | undefined {
-  return FAMILIES.find((family) => family.includes(language ?? ""))?.[0] ?? language;
-}
 
 /** A shell's words are text, unless they name a command or a function. */
 function isCode(name: Syntax): boolean {
-  return name.type !== "word" || standsIn(name, ["command_name", "function_definition.name"]);
+  return name.type !== "word" || name.standsIn("command_name function_definition.name");
 }
 
 /** The `get` of `import { load as get }`, given `load`. */
 function aliasOf(name: Syntax): Syntax | undefined {
-  const path = sibling(name, 1) ? name : name.parent;
-  return path && isImported(name) && /^(as|=>)$/.test(sibling(path, 1)?.type ?? "")
-    ? sibling(path, 2)
+  const path = name.sibling(1) ? name : name.parent;
+  return path && isInImport(name) && /^(as|=>)$/.test(path.sibling(1)?.type ?? "")
+    ? path.sibling(2)
     : undefined;
 }
 
@@ -46,15 +38,12 @@ const isMethod = ({ kind }: Definition): boolean => /^(method|[gs]etter)$/.test(
 
 /** Whether the way that `name` is written allows it to mean `declared`. */
 function mayMean(name: Syntax, source: Source, declared: Definition): boolean {
-  // The languages with these rules also write out a method's object.
-  if (!source.language.locals) return true;
+  // The languages with a model also write out a method's object.
+  if (!source.model) return true;
   if (!isMember(name)) return !isMethod(declared) || !callOf(name, source.text);
-  // In scripts, a variable may hold a module.
-  if (declared.kind !== "function" || !/^(go|rust)$/.test(source.language.grammar)) return true;
-  const object = sibling(name, -2);
-  return (
-    !object || (!object.children.length ? !localOf(object, source) : source.text[name.start - 1] !== ".")
-  );
+  if (declared.kind !== "function" || source.model.modulesAreValues) return true;
+  const object = name.sibling(-2);
+  return !object || (!object.parts.length ? !source.localOf(object) : source.text[name.start - 1] !== ".");
 }
 
 export class ByName implements Resolver {
@@ -66,15 +55,15 @@ export class ByName implements Resolver {
 
   constructor(private readonly sources: Sources) {}
 
-  async usesOf(context: Context, place: Place, word: string): Promise<Use[]> {
+  async usesOf(context: Context, place: Place, word: string): Promise<Usage[]> {
     const home = await this.sources.get(place.path);
     const declared = home.nameAt(place.offset);
-    const local = declared && localOf(declared, home);
-    if (local) return this.usesIn(home, word, (name) => localOf(name, home) === local, local);
+    const local = declared && home.localOf(declared);
+    if (local) return this.usesIn(home, word, (name) => home.localOf(name) === local, local);
 
     const subject = home.declaredAt(place.offset);
     const family = this.family(context, place.path);
-    const uses: Use[] = [];
+    const uses: Usage[] = [];
     for (const path of await context.workspace.filesContaining(word)) {
       if (this.family(context, path) !== family) continue;
       const source = await this.sources.get(path);
@@ -88,9 +77,9 @@ export class ByName implements Resolver {
         );
       const aliases = source.named(word).flatMap((name) => aliasOf(name) ?? []);
       const isMeant = (name: Syntax): boolean =>
-        !localOf(name, source) &&
+        !source.localOf(name) &&
         mayMean(name, source, subject) &&
-        !standsIn(name, ["keyword_argument.name"]) &&
+        !name.standsIn("keyword_argument.name") &&
         (!hasItsOwn || isMember(name));
       for (const spelling of new Set([word, ...aliases.map((alias) => source.textOf(alias))]))
         uses.push(...this.usesIn(source, spelling, isMeant));
@@ -103,7 +92,7 @@ export class ByName implements Resolver {
     const places: (Place | undefined)[] = [];
     for (const offset of offsets) {
       const name = source.nameAt(offset);
-      const local = name && localOf(name, source);
+      const local = name && source.localOf(name);
       places.push(
         local ? { path, offset: local.start } : name && (await this.declarationOf(context, source, name)),
       );
@@ -111,7 +100,7 @@ export class ByName implements Resolver {
     return places;
   }
 
-  private usesIn(source: Source, word: string, isMeant: (name: Syntax) => boolean, local?: Syntax): Use[] {
+  private usesIn(source: Source, word: string, isMeant: (name: Syntax) => boolean, local?: Syntax): Usage[] {
     const declared = new Set([
       local?.start,
       ...source.definitions.map(({ identifier }) => identifier?.offset),
@@ -123,13 +112,13 @@ export class ByName implements Resolver {
         path: source.path,
         offset: name.start,
         name: word,
-        role: isImported(name) ? "import" : declared.has(name.start) ? "declaration" : "use",
+        role: isInImport(name) ? "import" : declared.has(name.start) ? "declaration" : "use",
       }));
   }
 
   private async declarationOf(context: Context, source: Source, name: Syntax): Promise<Place | undefined> {
     const spelt = source.textOf(name);
-    const alias = source.named(spelt).find((other) => isImported(other) && sibling(other, -1)?.type === "as");
+    const alias = source.named(spelt).find((other) => isInImport(other) && other.sibling(-1)?.type === "as");
     const word =
       alias && !isMember(name)
         ? source.textOf(source.names[source.names.indexOf(alias) - 1] as Syntax)
@@ -151,8 +140,10 @@ export class ByName implements Resolver {
     const qualifier = isMember(name) || isLabel(name) ? (qualifierOf(name, source.text) ?? "") : undefined;
     const isNear = qualifier === undefined || SELF.test(qualifier);
     const caller = source.enclosing(name.start).symbol;
-    // Go names its receiver.
-    const ownType = caller?.signature.startsWith(`func (${qualifier} `) ? caller.owner : undefined;
+    const ownType =
+      caller && qualifier && qualifier === source.language.receiverIn?.(caller.signature)
+        ? caller.owner
+        : undefined;
     const preferences: ((found: Definition) => boolean)[] = [
       ({ path, parent }) => isNear && path === source.path && !!parent && holds(parent, name.start),
       (found) => !isNear && ownerOf(found).toLowerCase() === qualifier.toLowerCase(),
@@ -184,6 +175,6 @@ export class ByName implements Resolver {
   }
 
   private family({ workspace }: Context, path: string): string | undefined {
-    return familyOf(languageOf(path, () => workspace.read(path))?.name);
+    return familyOf(languageOf(path, () => workspace.read(path)));
   }
 }

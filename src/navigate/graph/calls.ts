@@ -1,5 +1,5 @@
 // Tells a call from any other use of a name, by the syntax. The grammars share most of their node types.
-import { around, isQuotedKey, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
+import type { Syntax } from "../../syntax/tree";
 
 /** The last name in one of these is what it means. */
 const MEMBER =
@@ -9,14 +9,11 @@ const WRAPPER =
   /^(generic_(function|name|type)|template_(function|method|type)|(parenthesized|non_null|instantiation)_expression|expression|command_name|type_name|user_(defined_)?type)$/;
 /** `await f<T>(x)` is parsed as a call of `await f`. */
 const AWAITED = "await_expression";
-// biome-ignore format: a table
-const CALLEES = [
-  "call_expression.function", "call.function", "call.method", "invocation_expression.function", "function_call.name",
-  "function_call_expression.function", "member_call_expression.name", "nullsafe_member_call_expression.name",
-  "scoped_call_expression.name", "method_invocation.name", "command.name", "macro_invocation.macro", "emit_statement.name",
-  "new_expression.constructor", "new_expression.type", "new_expression.name", "object_creation_expression.type",
-  "jsx_opening_element.name", "jsx_self_closing_element.name", "type_conversion_expression.type",
-];
+const CALLEES = `call_expression.function call.function call.method invocation_expression.function function_call.name
+  function_call_expression.function member_call_expression.name nullsafe_member_call_expression.name
+  scoped_call_expression.name method_invocation.name command.name macro_invocation.macro emit_statement.name
+  new_expression.constructor new_expression.type new_expression.name object_creation_expression.type
+  jsx_opening_element.name jsx_self_closing_element.name type_conversion_expression.type`;
 /** The callee is their first named child, in no field. */
 const CALLS_FIRST =
   /^(call_expression|decorator|modifier_invocation|object_creation_expression|instance_expression|constructor_(invocation|expression))$/;
@@ -32,18 +29,22 @@ export interface Call {
   isIndexed?: boolean;
 }
 
+/** The `m` of `x["m"]`. */
+export function isQuotedKey({ type, start, end, parent }: Syntax): boolean {
+  const isWhole = type === "string_fragment" && parent?.start === start - 1 && parent.end === end + 1;
+  return isWhole && parent.standsIn("subscript_expression.index");
+}
+
 function isLastOfMember(node: Syntax): boolean {
   const { parent } = node;
-  return (
-    !!parent && MEMBER.test(parent.type) && parent.children.length > 1 && parent.children.at(-1) === node
-  );
+  return !!parent && MEMBER.test(parent.type) && parent.parts.length > 1 && parent.parts.at(-1) === node;
 }
 
 /** A macro's arguments are bare tokens: `name(…)`, `name::<T>(…)` or `name!(…)`. */
 function callInTokens(name: Syntax, text: string): Call | undefined {
-  const tokens = (name.parent as Syntax).children;
+  const tokens = (name.parent as Syntax).parts;
   let at = tokens.indexOf(name) + 1;
-  if (tokens[at - 2]?.type === "fn" || around(name, /^(inner_)?attribute_item$/)) return undefined;
+  if (tokens[at - 2]?.type === "fn" || name.parent?.closest(/^(inner_)?attribute_item$/)) return undefined;
   const isMacro = tokens[at]?.type === "!";
   if (isMacro) at++;
   else if (text.startsWith("::<", name.end))
@@ -63,8 +64,7 @@ export function callOf(name: Syntax, text: string): Call | undefined {
   let isIndexed = false;
   for (let { parent } = callee; parent; { parent } = callee) {
     const isGeneric = parent.type === "index_expression" && callee.field === "operand";
-    const isWrapped =
-      (WRAPPER.test(parent.type) || parent.type === AWAITED) && namedChildren(parent)[0] === callee;
+    const isWrapped = (WRAPPER.test(parent.type) || parent.type === AWAITED) && parent.children[0] === callee;
     if (!isLastOfMember(callee) && !isWrapped && !isGeneric) break;
     isIndexed ||= isGeneric;
     callee = parent;
@@ -72,16 +72,16 @@ export function callOf(name: Syntax, text: string): Call | undefined {
   const node = callee.parent;
   if (!node) return undefined;
   const isCall =
-    standsIn(callee, CALLEES) ||
-    (CALLS_FIRST.test(node.type) && namedChildren(node)[0] === callee) ||
+    callee.standsIn(CALLEES) ||
+    (CALLS_FIRST.test(node.type) && node.children[0] === callee) ||
     // Ruby's `Ledger.new`.
-    (standsIn(callee, ["call.receiver"]) && /^\.new\b/.test(text.slice(callee.end, callee.end + 5)));
+    (callee.standsIn("call.receiver") && /^\.new\b/.test(text.slice(callee.end, callee.end + 5)));
   return isCall ? { node, callee, isIndexed } : undefined;
 }
 
 /** Whether the name follows `.`, `->` or `::`, or is quoted in brackets. */
 export function isMember(name: Syntax): boolean {
-  return isLastOfMember(name) || isQuotedKey(name) || ACCESS.test(sibling(name, -1)?.type ?? "");
+  return isLastOfMember(name) || isQuotedKey(name) || ACCESS.test(name.sibling(-1)?.type ?? "");
 }
 
 /** The word before the `.`, `->`, `::` or `["` of a member. */
@@ -95,12 +95,12 @@ export function qualifierOf(name: Syntax, text: string): string | undefined {
 export function isLabel(name: Syntax): boolean {
   return (
     /^(property|field)_identifier$/.test(name.type) ||
-    standsIn(name, ["keyword_argument.name", "argument.name", "value_argument_label"]) ||
-    standsIn(name.parent ?? name, ["keyed_element.key"]) ||
-    (name.parent?.type === "value_argument" && sibling(name, 1)?.type === "=")
+    name.standsIn("keyword_argument.name argument.name value_argument_label") ||
+    (name.parent ?? name).standsIn("keyed_element.key") ||
+    (name.parent?.type === "value_argument" && name.sibling(1)?.type === "=")
   );
 }
 
-export function isImported(name: Syntax): boolean {
-  return name.parent?.type === "export_specifier" || around(name, IMPORT) !== undefined;
+export function isInImport(name: Syntax): boolean {
+  return name.parent?.type === "export_specifier" || name.parent?.closest(IMPORT) !== undefined;
 }

@@ -1,10 +1,9 @@
 // What the code around one read of a variable does with its value.
 
 import { holds } from "../../base/lines";
-import { localOf } from "./bindings";
+import type { Syntax } from "../../syntax/tree";
 import { callOf } from "./calls";
 import type { Source } from "./source";
-import { childIn, namedChildren, type Syntax, sibling, standsIn } from "./syntax";
 
 export interface Argument {
   kind: "passed";
@@ -37,11 +36,11 @@ const AROUND_PARTS =
   /^(dictionary|keyed_element|literal_value|composite_literal|field_initializer_list|struct_expression)$/;
 
 function keepsValue(node: Syntax, parent: Syntax): boolean {
-  const operator = childIn(parent, "operator")?.type ?? "";
+  const operator = parent.parts.find(({ field }) => field === "operator")?.type ?? "";
   if (/^(ternary|conditional)_expression$/.test(parent.type))
-    return node.field !== "condition" && sibling(node, -1)?.type !== "if";
+    return node.field !== "condition" && node.sibling(-1)?.type !== "if";
   if (parent.type === "binary_expression") return operator === "??" || operator === "||";
-  if (/^(unary|pointer)_expression$/.test(parent.type)) return /^[&*]$/.test(parent.children[0]?.type ?? "");
+  if (/^(unary|pointer)_expression$/.test(parent.type)) return /^[&*]$/.test(parent.parts[0]?.type ?? "");
   return SAME_VALUE.test(parent.type) || SPREAD.test(parent.type);
 }
 
@@ -61,10 +60,10 @@ function calleeOf(
 
 /** A macro's argument counts if it is the name alone, or a reference to it. */
 function inTokens(name: Syntax, list: Syntax, source: Source): Argument | undefined {
-  const before = list.children.slice(0, list.children.indexOf(name));
+  const before = list.parts.slice(0, list.parts.indexOf(name));
   const isAlone =
     /^[,([{]$/.test(before.findLast(({ type }) => !/^(&|mutable_specifier)$/.test(type))?.type ?? "") &&
-    /^[,)\]}]$/.test(sibling(name, 1)?.type ?? "");
+    /^[,)\]}]$/.test(name.sibling(1)?.type ?? "");
   const call = list.parent?.type === "macro_invocation" ? list.parent : list;
   const called = isAlone ? calleeOf(call, list.start, source) : undefined;
   return called && { kind: "passed", ...called, position: before.filter(({ type }) => type === ",").length };
@@ -73,14 +72,14 @@ function inTokens(name: Syntax, list: Syntax, source: Source): Argument | undefi
 function asArgument(value: Syntax, source: Source): Argument | undefined {
   const parent = value.parent as Syntax;
   // Go's grammar takes `f[T](x)` for a conversion.
-  if (standsIn(value, ["type_conversion_expression.operand"])) {
+  if (value.standsIn("type_conversion_expression.operand")) {
     const called = calleeOf(parent, value.start, source);
     return called && { kind: "passed", ...called, position: 0 };
   }
   const isLabelled =
     /^(pair|assignment_expression)$/.test(parent.type) &&
     /^(value|right)$/.test(value.field ?? "") &&
-    (parent.type === "pair" || source.language.grammar === "scala");
+    (parent.type === "pair" || source.language.assignsArguments);
   const item = ARGUMENT.test(parent.type) || isLabelled ? parent : value;
   const list = item.parent;
   const isBare = /^(call_argument|jsx_attribute)$/.test(item.type);
@@ -88,9 +87,9 @@ function asArgument(value: Syntax, source: Source): Argument | undefined {
   const call = isBare ? list : list.parent?.type === "call_suffix" ? list.parent.parent : list.parent;
   const called = call && calleeOf(call, item.start, source);
   if (!called) return undefined;
-  const [label] = item === value ? [] : namedChildren(item);
+  const [label] = item === value ? [] : item.children;
   if (label && label !== value) return { kind: "passed", ...called, keyword: source.textOf(label) };
-  const items = namedChildren(list).filter(({ type }) => !isBare || type === item.type);
+  const items = list.children.filter(({ type }) => !isBare || type === item.type);
   const position = items.indexOf(item);
   const isKnown = !items
     .slice(0, position + 1)
@@ -101,26 +100,25 @@ function asArgument(value: Syntax, source: Source): Argument | undefined {
 function asAssigned(value: Syntax, source: Source): Destination | undefined {
   const side = LIST.test(value.parent?.type ?? "") ? (value.parent as Syntax) : value;
   const statement = side.parent;
-  if (!statement || !ASSIGNMENT.test(statement.type) || !/^:?=$/.test(sibling(side, -1)?.type ?? ""))
+  if (!statement || !ASSIGNMENT.test(statement.type) || !/^:?=$/.test(side.sibling(-1)?.type ?? ""))
     return undefined;
-  const left =
-    childIn(statement, "left", "name", "pattern", "declarator") ?? (namedChildren(statement)[0] as Syntax);
+  const left = statement.get("left name pattern declarator") ?? (statement.children[0] as Syntax);
   const targets = LIST.test(left.type)
-    ? namedChildren(left)
+    ? left.children
     : statement.type === "var_spec"
-      ? statement.children.filter(({ field }) => field === "name")
+      ? statement.parts.filter(({ field }) => field === "name")
       : [left];
-  const position = side === value ? 0 : namedChildren(side).indexOf(value);
+  const position = side === value ? 0 : side.children.indexOf(value);
   const target = targets[position];
   if (!target || source.textOf(target) === "_") return undefined;
   const names = source.names.filter(({ start }) => holds(target, start));
   const isDeclared = /^(variable_declaration|pointer_declarator)$/.test(target.type);
   const alias = isDeclared
-    ? (childIn(target, "name") ?? names[0])
+    ? (target.get("name") ?? names[0])
     : source.textOf(target).replace(/^\$/, "") === source.textOf(names[0] ?? statement)
       ? names[0]
       : undefined;
-  const isLocal = alias && (!source.language.locals || localOf(alias, source));
+  const isLocal = alias && (!source.model || source.localOf(alias));
   if (isLocal) return { kind: "aliased", alias, target: alias };
   // Taking a value apart does not pass it on.
   return /pattern$/.test(target.type) ? undefined : { kind: "stored", target };
@@ -130,23 +128,19 @@ function isReturned(value: Syntax, source: Source): boolean {
   const node = value.parent?.type === "expression_list" ? value.parent : value;
   const { parent } = node;
   if (!parent) return false;
-  if (/^(return|yield)(_statement|_expression)?$/.test(parent.type) || sibling(node, -1)?.type === "return")
+  if (/^(return|yield)(_statement|_expression)?$/.test(parent.type) || node.sibling(-1)?.type === "return")
     return true;
-  if (standsIn(node, ["arrow_function.body", "function_body", "function_definition.body"])) return true;
+  if (node.standsIn("arrow_function.body function_body function_definition.body")) return true;
   // The last expression of a body, also through the branches of an `if` or a `match`.
-  if (!/^(rust|ruby|scala)$/.test(source.language.grammar)) return false;
-  if (standsIn(node, ["function_item.body", "method.body"])) return true;
+  if (!source.language.returnsLastValue) return false;
+  if (node.standsIn("function_item.body method.body")) return true;
   const isTail =
     (/^(block|indented_block|body_statement|else_clause|expression_statement)$/.test(parent.type) &&
-      namedChildren(parent).at(-1) === node &&
-      sibling(node, 1)?.type !== ";") ||
-    standsIn(node, [
-      "if_expression.consequence",
-      "if_expression.alternative",
-      "match_arm.value",
-      "match_block",
-      "match_expression.body",
-    ]);
+      parent.children.at(-1) === node &&
+      node.sibling(1)?.type !== ";") ||
+    node.standsIn(
+      "if_expression.consequence if_expression.alternative match_arm.value match_block match_expression.body",
+    );
   return isTail && isReturned(parent, source);
 }
 
@@ -169,8 +163,7 @@ export function destinationOf(name: Syntax, source: Source): Destination | undef
   while (value.parent && keepsValue(value, value.parent)) value = value.parent;
   if (!value.parent) return undefined;
   if (isReturned(value, source)) return { kind: "returned" };
-  if (standsIn(value, ["send_statement.value"]))
-    return { kind: "stored", target: childIn(value.parent, "channel") };
+  if (value.standsIn("send_statement.value")) return { kind: "stored", target: value.parent.get("channel") };
   const isInLiteral = LITERAL.test(value.parent.type) && value.field !== "key";
   return (
     asArgument(value, source) ??

@@ -1,13 +1,13 @@
 // Where the value of a parameter goes: through local aliases, and into the functions that it is passed to.
+
 import { Failure } from "../../base/errors";
 import { holds } from "../../base/lines";
 import { printable } from "../../base/text";
-import { localOf } from "./bindings";
+import type { Syntax } from "../../syntax/tree";
 import { isLabel, isMember, qualifierOf } from "./calls";
 import { type Argument, destinationOf } from "./destination";
 import type { Graph } from "./graph";
 import type { Definition, Source } from "./source";
-import { around, type Syntax } from "./syntax";
 
 export interface Move {
   path: string;
@@ -33,7 +33,8 @@ const namesIn = (parameter: string): string[] => bare(parameter).match(/[\p{ID_C
 
 function parameterNamed(source: Source, owner: Definition, word: string): Syntax | undefined {
   const from = owner.identifier?.offset ?? owner.start;
-  const isParameter = (name: Syntax): boolean => !!around(name, /parameter/) || name.field === "parameter";
+  const isParameter = (name: Syntax): boolean =>
+    !!name.parent?.closest(/parameter/) || name.field === "parameter";
   return source
     .named(word)
     .find((name) => name.start > from && holds(owner, name.start) && isParameter(name) && !isMember(name));
@@ -52,7 +53,9 @@ function receiverOf(argument: Argument, callee: Definition, source: Source): str
   // `Type.method(object, x)` gives the object by position, and `object.method(x)` does not.
   const { name } = argument;
   const listsSelf = /\bself$/.test(declared[0] ?? "");
-  const hidesSelf = /\(\s*self\b|^func \(/.test(callee.symbol?.signature ?? "") && !listsSelf;
+  const signature = callee.symbol?.signature ?? "";
+  const hidesSelf =
+    (/\(\s*self\b/.test(signature) || source.language.receiverIn?.(signature) !== undefined) && !listsSelf;
   const owner = callee.symbol?.owner ?? callee.parent?.symbol?.name;
   const isUnbound = listsSelf
     ? source.text[name.start - 1] !== "."
@@ -69,12 +72,12 @@ async function movesIn(graph: Graph, owner: Definition, parameter: Syntax): Prom
   const holders = new Set([parameter]);
   const moves = new Map<number, LocalMove>();
   for (const holder of holders) {
-    const variable = localOf(holder, source);
+    const variable = source.localOf(holder);
     for (const name of source.named(source.textOf(holder))) {
       const isRead =
         name.start > holder.start && holds(owner, name.start) && !isMember(name) && !isLabel(name);
       const found =
-        isRead && !moves.has(name.start) && localOf(name, source) === variable && destinationOf(name, source);
+        isRead && !moves.has(name.start) && source.localOf(name) === variable && destinationOf(name, source);
       if (!found) continue;
       const move = {
         path: owner.path,

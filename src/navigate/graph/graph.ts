@@ -1,17 +1,18 @@
 // The edges of the call graph, from a toolchain's resolver or else by name.
+
+import type { Context } from "../../base/context";
 import { MissingTool } from "../../base/errors";
 import { holds } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import { compareText } from "../../base/text";
-import { languageOf } from "../../languages/registry";
+import { fileTypeOf, languageOf } from "../../languages/registry";
 import { inline } from "../../outline/sanitise";
-import { toolchainOf } from "../../toolchains/registry";
-import type { Context, Resolver } from "../../checking/checker";
+import type { Resolver } from "../../semantics/resolver";
+import type { Syntax } from "../../syntax/tree";
 import { isTestPath } from "../left-out";
 import { ByName } from "./by-name";
 import { callOf } from "./calls";
 import { type Definition, isConstructor, runsCode, type Source, Sources } from "./source";
-import type { Syntax } from "./syntax";
 import { listOf } from "./text";
 
 export interface Reference {
@@ -46,7 +47,7 @@ function outermost(definition: Definition): Definition {
 export class Graph {
   readonly sources: Sources;
   private readonly byName: ByName;
-  /** Why answers went by name, for each toolchain or language. */
+  /** Why answers went by name, for each language. */
   private readonly inexact = new Map<string | undefined, string>();
   /** Where a name that was asked about stands, with a meaning that the compiler cannot tell. */
   private readonly unknown = new Set<string>();
@@ -117,7 +118,7 @@ export class Graph {
     const targets: (Definition | undefined)[] = [];
     for (const [index, place] of places.entries()) {
       // A script may import JSON.
-      const home = place && !languageOf(place.path)?.isData ? await this.sources.get(place.path) : undefined;
+      const home = place && !fileTypeOf(place.path)?.isData ? await this.sources.get(place.path) : undefined;
       const found = place && home?.declaredAt(place.offset);
       const isConversion = /^(type|interface)$/.test(found?.kind ?? "");
       const isElement = found && !runsCode(found) && callOf(names[index] as Syntax, source.text)?.isIndexed;
@@ -173,15 +174,15 @@ export class Graph {
   }
 
   private async ask<T>(path: string, question: (resolver: Resolver) => Promise<T>): Promise<T> {
-    const toolchain = toolchainOf(path, this.context.workspace);
-    if (!toolchain?.resolver)
-      this.inexact.set(toolchain?.name, "By name, not exact: namesakes may be mixed in.");
-    else if (!this.inexact.has(toolchain.name))
+    const language = languageOf(path);
+    if (!language?.resolver || !language.sources?.test(path))
+      this.inexact.set(undefined, "By name, not exact: namesakes may be mixed in.");
+    else if (!this.inexact.has(language.name))
       try {
-        return await question(await toolchain.resolver());
+        return await question(await language.resolver());
       } catch (error) {
         if (!(error instanceof MissingTool)) throw error;
-        this.inexact.set(toolchain.name, `By name, not exact: ${error.message}.`);
+        this.inexact.set(language.name, `By name, not exact: ${error.message}.`);
       }
     return question(this.byName);
   }

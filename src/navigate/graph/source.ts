@@ -1,15 +1,21 @@
 // One file as the call graph sees it: its names, and the symbols around them.
+
 import { Failure, ParserGaveUp } from "../../base/errors";
 import { holds, type LineSpan, Lines, type Range } from "../../base/lines";
 import { append, remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
-import type { Language } from "../../syntax/outline-rules";
-import { languageOf } from "../../languages/registry";
-import { findName } from "../../syntax/names";
+import { fileTypeOf, languageWith } from "../../languages/registry";
+import type { Model, ModelledFile } from "../../semantics/model";
+import { modelledFrom } from "../../semantics/model";
+import { localOf, nameAt } from "../../semantics/scopes";
+import { findName } from "../../semantics/select-name";
+import type { OutlineRules } from "../../syntax/outline-rules";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type Entry, SymbolIndex } from "../../syntax/selector";
 import type { CodeSymbol } from "../../syntax/symbols";
-import { copyTree, nameOfWord, type Syntax } from "./syntax";
+import type { SourceFile } from "../../syntax/tree";
+import { copyTree, Syntax } from "../../syntax/tree";
+import { isQuotedKey } from "./calls";
 
 export const TOP_LEVEL = "(top level)";
 const RUNS_CODE = /^(function|method|constructor|[gs]etter|test|suite)$/;
@@ -37,13 +43,26 @@ export function isConstructor({ kind, symbol, parent }: Definition): boolean {
   return !!parent && (kind === "constructor" || CONSTRUCTOR.test(symbol?.name ?? ""));
 }
 
+function namesIn(tree: SourceFile): Syntax[] {
+  const words = tree.language.words?.(tree.text).map(({ start, end, isCalled }) => {
+    const call = isCalled ? new Syntax(tree, "call_expression", start, end) : undefined;
+    return new Syntax(tree, "identifier", start, end, call);
+  });
+  if (words) return words;
+  const keys = /\[["'`]/.test(tree.text) ? tree.root.all().filter(isQuotedKey) : [];
+  const names = [...tree.names.values()].flat().filter((name) => !name.is("self label_name"));
+  return [...names, ...keys].sort((a, b) => a.start - b.start);
+}
+
 export class Source {
   readonly lines: Lines;
-  readonly language: Language;
+  readonly language: OutlineRules;
   readonly unparsed: LineSpan[];
   /** Every identifier, in order. */
   readonly names: Syntax[];
   readonly definitions: Definition[];
+  /** Another tree than that of `names`, where the model has a mask. */
+  private readonly modelled: ModelledFile | undefined;
   private readonly topLevel: Definition;
   private readonly byText = new Map<string, Syntax[]>();
   private readonly byOffset = new Map<number, Syntax>();
@@ -52,10 +71,12 @@ export class Source {
   constructor(
     readonly path: string,
     file: ParsedFile,
+    readonly model: Model | undefined,
   ) {
     ({ lines: this.lines, language: this.language, unparsed: this.unparsed } = file);
-    this.names =
-      file.language.words?.(this.text).map(nameOfWord) ?? copyTree(file.nodes, file.language.comments);
+    const tree = copyTree(path, file.lines, file.language, file.language.words ? [] : file.nodes);
+    this.names = namesIn(tree);
+    this.modelled = model && modelledFrom(file, path, model, tree);
     for (const name of this.names) {
       const text = this.textOf(name);
       append(this.byText, text, name);
@@ -83,6 +104,13 @@ export class Source {
 
   nameAt(offset: number): Syntax | undefined {
     return this.byOffset.get(offset);
+  }
+
+  /** Where the local variable or the parameter that `name` means is first declared. */
+  localOf(name: Syntax): Syntax | undefined {
+    const same = this.modelled && nameAt(this.modelled, name.start);
+    const declaration = same && localOf(same);
+    return declaration && this.nameAt(declaration.start);
   }
 
   /** The innermost function or test, or else the innermost symbol. */
@@ -153,17 +181,19 @@ export class Sources {
   constructor(private readonly workspace: Workspace) {}
 
   get(path: string): Promise<Source> {
-    return remembered(this.known, path, () => this.parse(path, (file) => new Source(path, file)));
+    return remembered(this.known, path, () =>
+      this.parse(path, (file, model) => new Source(path, file, model)),
+    );
   }
 
   /** `shown` is the path for messages. */
   async select(path: string, selector: string, shown: string): Promise<Definition> {
-    const chosen = await this.parse(path, (file) => {
-      if (!this.known.has(path)) this.known.set(path, Promise.resolve(new Source(path, file)));
+    const chosen = await this.parse(path, (file, model) => {
+      if (!this.known.has(path)) this.known.set(path, Promise.resolve(new Source(path, file, model)));
       const index = new SymbolIndex(file.symbols, file.lines, shown);
       const [only, ...more] = index.fits(selector);
       const isUnnamed = only && !more.length && only.symbol.nameOffset === undefined;
-      return isUnnamed ? { entry: index.entries.indexOf(only) } : findName(file, shown, selector);
+      return isUnnamed ? { entry: index.entries.indexOf(only) } : findName(file, model, shown, selector);
     });
     const source = await this.get(path);
     return "entry" in chosen
@@ -171,13 +201,14 @@ export class Sources {
       : source.declaredAt(chosen.offset);
   }
 
-  private async parse<T>(path: string, work: (file: ParsedFile) => T): Promise<T> {
+  private async parse<T>(path: string, work: (file: ParsedFile, model: Model | undefined) => T): Promise<T> {
     const text = this.workspace.read(path) ?? "";
-    const entry = languageOf(path, () => text);
-    const language = entry?.isData ? undefined : await entry?.load();
+    const entry = fileTypeOf(path, () => text);
+    const language = entry?.isData ? undefined : await entry?.outline();
     if (!language || language.scan)
       throw new Failure(`${path}: names cannot be followed in this kind of file; search its text instead`);
-    return withParsedFile(new Lines(text), language, work).catch((error) => {
+    const model = await languageWith(entry?.name)?.model?.();
+    return withParsedFile(new Lines(text), language, (file) => work(file, model)).catch((error) => {
       throw error instanceof ParserGaveUp
         ? new Failure(`${path}: ${error.message}; search its text instead`)
         : error;

@@ -51,8 +51,7 @@ function atMost(folders: string[], describe: (folder: string) => string): string
   ];
 }
 
-function mostUsed(tree: Tree, code: IndexedFile[]): string[] {
-  const ranking = new Ranking(tree);
+function mostUsed(ranking: Ranking, code: IndexedFile[]): string[] {
   const used = code
     .filter(({ path }) => !isTestPath(path))
     .flatMap((file) => file.names.map(([name]) => ({ file, name, uses: ranking.usesOf(file, name) })))
@@ -75,7 +74,7 @@ function projectFolders(tree: Tree): string[] {
   return [".", ...shallowFirst(new Set(folders)).slice(0, MAX_SUBPROJECTS)];
 }
 
-export function renderGuide(tree: Tree, phrases: readonly string[]): string {
+export async function renderGuide(tree: Tree, phrases: readonly string[]): Promise<string> {
   const code = tree.files.filter(({ isData, language }) => language && !isData);
   const projects = projectFolders(tree).map((folder) => ({
     folder,
@@ -88,7 +87,7 @@ export function renderGuide(tree: Tree, phrases: readonly string[]): string {
   const sections: Record<string, string[]> = {
     Layout: layout(code),
     "Entry points": [...entryPoints].slice(0, MAX_ENTRY_POINTS).map(codeSpan),
-    "Most used symbols": mostUsed(tree, code),
+    "Most used symbols": mostUsed(await Ranking.of(tree), code),
     "Build and test": projects
       .filter(({ commands }) => commands.length)
       .map(

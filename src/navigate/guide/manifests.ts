@@ -1,10 +1,11 @@
 // The build and test commands, and the entry points, that a project's manifests declare.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { Failure, messageOf } from "../../base/errors";
 import { decode, readUserFile } from "../../base/files";
-import { parseJson } from "../../base/json";
+import { parseJson, stringsIn } from "../../base/json";
 
 export interface Declared {
   commands: string[];
@@ -23,8 +24,6 @@ const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
 const at = (value: unknown, ...keys: string[]): unknown =>
   keys.reduce((inner, key) => (isTable(inner) ? inner[key] : undefined), value);
-export const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : isTable(value) ? Object.values(value).flatMap(stringsIn) : [];
 const byLockFile = (runners: Record<string, string>, has: (name: string) => boolean): string | undefined =>
   Object.entries(runners).find(([lock]) => has(lock))?.[1];
 

@@ -1,11 +1,12 @@
-// Modules that load one another. A module is a file, or in Go a package.
+// Modules that load one another. A module is a file, unless its language loads whole packages.
+
 import { posix } from "node:path";
 import stronglyConnected from "strongly-connected-components";
 import { remembered } from "../../base/maps";
+import type { Load } from "../../semantics/inspection";
 import type { IndexedFile } from "../tree-index";
-import { familyOf } from "../uses";
-import { type Load, submodule } from "./links";
 import type { Project } from "./project";
+import { rulesFor } from "./project";
 
 /** The import that leads to the next step's module. */
 export interface Step {
@@ -24,36 +25,29 @@ type Graph = Map<number, Step>[];
 /** The searches in one component look at about this many imports, so that time stays linear. */
 const MAX_STEPS = 2_000_000;
 
+/** The default resolver guesses, which is good enough for ranking. A cycle needs the one file that is named. */
+function namedExactly(specifier: string, found: string[]): string[] {
+  const last = specifier.split(/[./\\:]/).at(-1);
+  const isNamed = (path: string): boolean =>
+    !last ||
+    last === posix.basename(path.replace(/(\/init)?\.\w+$/, "")) ||
+    posix.basename(specifier) === posix.basename(path);
+  return found.length === 1 ? found.filter(isNamed) : [];
+}
+
 function targetsOf(
-  { resolver, facts }: Project,
+  project: Project,
+  byPath: Map<string, IndexedFile>,
   file: IndexedFile,
-  [specifier, , names]: Load,
+  load: Load,
 ): IndexedFile[] {
-  const family = familyOf(file.language);
-  const found = resolver.resolve(file, specifier);
-  if (family === "go") return file.path.endsWith("_test.go") ? [] : found.slice(0, 1);
-  if (family === "ecma")
-    return found
-      .filter(({ path }) => !/\.d\.[cm]?ts$/.test(path))
-      .filter((target) => !names?.every((name) => facts.get(target)?.types.includes(name)))
-      .slice(0, 1);
-  // The resolver also guesses, which is good enough for ranking but not for this.
-  const exactly = (name: string): IndexedFile[] =>
-    resolver.resolve(file, name).filter(({ path }) => {
-      const stem = posix.basename(path.replace(/(\/(__init__|init))?\.\w+$/, ""));
-      const last = name.split(/[./\\:]/).at(-1);
-      return (
-        !path.endsWith(".pyi") && (!last || last === stem || posix.basename(name) === posix.basename(path))
-      );
-    });
-  // `require "digest/md5"` starts at a folder on the load path.
-  if (file.language === "ruby" && specifier[0] !== ".")
-    return found.filter(({ path }) =>
-      [`/${specifier}.rb`, `/lib/${specifier}.rb`].includes(`/${path}`.replace(/^.*(?=\/lib\/)/, "")),
-    );
-  if (family === "python" && names)
-    return names.flatMap((name) => exactly(submodule(specifier, name))[0] ?? exactly(specifier));
-  return family === "python" || found.length === 1 ? exactly(specifier) : [];
+  const resolve = (specifier: string): string[] =>
+    project.resolver.resolve(file, specifier).map(({ path }) => path);
+  const typesOf = (path: string): string[] => project.facts.get(byPath.get(path) as IndexedFile)?.types ?? [];
+  const paths =
+    rulesFor(project, file).loadedBy?.(file.path, load, resolve, typesOf) ??
+    namedExactly(load[0], resolve(load[0]));
+  return paths.map((path) => byPath.get(path) as IndexedFile);
 }
 
 /** Breadth first, among `members`. */
@@ -77,15 +71,16 @@ function shortestFrom(graph: Graph, start: number, members: Set<number>): Step[]
 export function findCycles(project: Project): Cycle[] {
   const ids = new Map<string, number>();
   const graph: Graph = [];
-  const idOf = ({ path, language }: IndexedFile): number => {
-    const module = language === "go" ? posix.dirname(path) : path;
+  const byPath = new Map(project.tree.files.map((file) => [file.path, file]));
+  const idOf = (file: IndexedFile): number => {
+    const module = rulesFor(project, file).moduleOf?.(file.path) ?? file.path;
     return remembered(ids, module, () => graph.push(new Map()) - 1);
   };
   const inside = new Set([...project.facts.keys()].filter(project.isInside).map(idOf));
   for (const [file, { loads }] of project.facts) {
     const edges = graph[idOf(file)] as Map<number, Step>;
-    for (const load of file.path.endsWith(".pyi") ? [] : loads)
-      for (const to of targetsOf(project, file, load).map(idOf))
+    for (const load of loads)
+      for (const to of targetsOf(project, byPath, file, load).map(idOf))
         if (to !== idOf(file) && !edges.has(to)) edges.set(to, { file, line: load[1] });
   }
   return stronglyConnected(graph.map((edges) => [...edges.keys()]))

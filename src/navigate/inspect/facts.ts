@@ -1,13 +1,17 @@
 // What `inspect` needs to know of one file. It takes a full parse, so the index keeps it.
+
 import type { Lines, Range } from "../../base/lines";
-import type { Node } from "../../syntax/outline-rules";
-import { type LanguageEntry, languageOf } from "../../languages/registry";
+import { escapeRegExp } from "../../base/text";
+import { fileTypeOf, languageWith } from "../../languages/registry";
+import type { FileType } from "../../languages/support";
+import type { InspectedFile, Links, Load } from "../../semantics/inspection";
+import { noLinks } from "../../semantics/inspection";
+import { blanked } from "../../syntax/literals";
 import { rangeOf } from "../../syntax/nodes";
+import type { Node } from "../../syntax/outline-rules";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
 import { branchesIn } from "./complexity";
-import { blanked, type Literal, literalsOf } from "./lexical";
-import { type Links, linksOf } from "./links";
 import { type Names, namesOf } from "./names";
 import { packTokens } from "./tokens";
 
@@ -18,19 +22,6 @@ export type Span = [name: string, startLine: number, endLine: number, complexity
 export interface Facts extends Names, Links {
   spans: Span[];
   todos: [line: number, text: string][];
-}
-
-/** A parsed file, with what several readers ask of it. */
-export interface Source extends ParsedFile {
-  /** As in the registry of languages. */
-  languageName: string;
-  /** The text, with blanks for its comments. */
-  code: string;
-  comments: Range[];
-  /** Only where the tree may lack some. */
-  literals?: Literal[];
-  nodesOfType(types: string[]): Node[];
-  isInFunction(line: number): boolean;
 }
 
 const FUNCTION = /^(function|method|constructor|getter|setter)$/;
@@ -79,19 +70,35 @@ function markupComments({ symbols, lines }: ParsedFile): Range[] {
     );
 }
 
+/** Those of the outline's imports that stand outside functions. */
+function loadsOf(
+  { code, lines }: InspectedFile,
+  specifiers: string[],
+  isInFunction: (line: number) => boolean,
+): Links {
+  const loads = specifiers.map((specifier): Load => {
+    const written = escapeRegExp(specifier.replace(/^\.\//, ""));
+    const patterns = [`["'</]${written}["'>]`, `(?<![\\w:.])${written}(?![\\w:.])`];
+    const offset = patterns.map((pattern) => code.search(pattern)).find((at) => at >= 0);
+    return [specifier, lines.lineAt(offset ?? 0)];
+  });
+  return { ...noLinks(), loads: loads.filter(([, line]) => !isInFunction(line)) };
+}
+
 /** The JSON of `Facts`, and the packed tokens. */
 export async function readFacts(
   path: string,
   lines: Lines,
   specifiers: string[],
 ): Promise<{ json: string; tokens: string }> {
-  const { name: languageName, load } = languageOf(path, () => lines.text) as LanguageEntry;
-  const language = await load();
+  const type = fileTypeOf(path, () => lines.text) as FileType;
+  const language = await type.outline();
+  const rules = (await languageWith(type.name)?.inspection?.()) ?? {};
   return withParsedFile(lines, language, (file) => {
     const nodesOfType = (types: string[]): Node[] =>
       file.nodes.flatMap((node) => node.descendantsOfType(types));
-    const literals = literalsOf(lines.text, languageName);
-    const comments = literals?.filter(({ isComment }) => isComment) ?? [
+    const literals = rules.inText?.literals(lines.text);
+    const comments: Range[] = literals?.filter(({ kind }) => kind === "comment") ?? [
       ...nodesOfType(language.comments).map(rangeOf),
       ...markupComments(file),
     ];
@@ -101,17 +108,17 @@ export async function readFacts(
     for (const span of spans) if (span[3]) functionAt.fill(span, span[1], span[2] + 1);
     const code = blanked(lines.text, comments);
     const isInFunction = (line: number): boolean => functionAt[line] !== undefined;
-    const source: Source = { ...file, languageName, code, comments, literals, nodesOfType, isInFunction };
-    for (const offset of branchesIn(source)) {
+    const source: InspectedFile = { ...file, path, code, comments, nodesOfType };
+    for (const offset of branchesIn(source, rules, literals ?? [])) {
       const span = functionAt[lines.lineAt(offset)];
       if (span) span[3] = (span[3] as number) + 1;
     }
-    // Rust keeps tests beside the code. Like test files, they are neither ranked nor compared.
-    const tests = file.symbols.filter(({ signature }) => /^#\[(cfg\(test\)|test)\]/.test(signature));
+    // Like test files, tests beside the code are neither ranked nor compared.
+    const tests = file.symbols.filter((symbol) => rules.isTest?.(symbol));
     for (const { startLine, endLine } of tests)
       for (const span of functionAt.slice(startLine, endLine + 1)) span?.splice(3);
-    const links = linksOf(source, specifiers);
-    const facts: Facts = { spans, todos: todosIn(lines, comments), ...namesOf(source), ...links };
+    const links = rules.links?.(source) ?? loadsOf(source, specifiers, isInFunction);
+    const facts: Facts = { spans, todos: todosIn(lines, comments), ...namesOf(source, rules), ...links };
     const body = blanked(blanked(code, tests), nodesOfType(IMPORT_LISTS).map(rangeOf));
     const tokens = packTokens(body.replace(LOADING_LINE, (text) => text.replace(/[^\n]/g, "")));
     return { json: JSON.stringify(facts), tokens };

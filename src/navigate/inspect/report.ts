@@ -1,15 +1,15 @@
 // Fills the sections of a report from the index. Paths are relative to the tree.
+
 import { isUnder } from "../../base/project";
 import { clean } from "../../outline/sanitise";
 import { Detail } from "../detail";
-import { ImportResolver } from "../imports";
 import type { Listing } from "../listing";
 import type { Store } from "../store";
 import { type IndexedFile, withIndex } from "../tree-index";
 import { findCycles } from "./cycles";
 import { findDuplicates } from "./duplicates";
 import type { Facts } from "./facts";
-import { isTest, type Project } from "./project";
+import { isTest, type Project, projectOf } from "./project";
 import type { Items, Place, Report, Section } from "./sections";
 import { unpackTokens } from "./tokens";
 import { findUnused, type Unused } from "./unused";
@@ -111,7 +111,7 @@ export function findingsIn(
   sections: Section[],
   limit: number,
 ): Promise<Findings> {
-  return withIndex(listing, Detail.facts, (tree, store) => {
+  return withIndex(listing, Detail.facts, async (tree, store) => {
     const code = tree.files.filter(({ isData }) => !isData);
     const stored = store.read(
       "facts",
@@ -127,7 +127,7 @@ export function findingsIn(
       .filter(isInside)
       .flatMap(({ path, skipped: reason }) => (reason ? { path, reason } : []));
     if (![...facts.keys()].some(isInside)) return { skipped };
-    const finders = findersFor({ tree, facts, isInside, resolver: new ImportResolver(tree) }, store, inside);
+    const finders = findersFor(await projectOf(tree, facts, isInside), store, inside);
     const filled = sections.map((section) => {
       const items = finders[section]();
       return [section, { total: items.length, items: items.slice(0, limit) }];

@@ -1,9 +1,10 @@
 // Declarations whose names stand nowhere else. A false finding gets live code deleted, so doubt means silence.
+
 import { looksBinary } from "../../base/text";
 import { GENERATED } from "../left-out";
 import type { IndexedFile } from "../tree-index";
-import { type Candidate, SOURCE_PATH, WORD } from "./names";
-import { isTest, type Project, textAt } from "./project";
+import { type Candidate, WORD } from "./names";
+import { isTest, type Project, rulesFor, textAt } from "./project";
 import { openFiles } from "./public-api";
 
 export interface Unused extends Candidate {
@@ -13,7 +14,6 @@ export interface Unused extends Candidate {
 /** Prose uses nothing, and a build's output only repeats the source. */
 const USES_NOTHING =
   /\.(md|markdown|rst|lock|map|log|csv|png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz|jar|wasm|mp[34])$|(^|\/)(dist|\.next|\.nuxt)\/|-lock\.\w+$/i;
-const DECLARES_FOR_OTHERS = /\.(d\.[cm]?ts|pyi|h|hh|hpp|hxx)$/;
 /** As in `"visit_" + kind`. */
 const PREFIX = /^_*[^_]+(_[^_]+)*_$/;
 
@@ -29,7 +29,10 @@ function otherPaths({ tree, facts }: Project): string[] {
 export function findUnused(project: Project): Unused[] {
   const { tree, facts, isInside } = project;
   const suspects = [...facts]
-    .filter(([file]) => isInside(file) && !isTest(file.path) && !DECLARES_FOR_OTHERS.test(file.path))
+    .filter(
+      ([file]) =>
+        isInside(file) && !isTest(file.path) && !rulesFor(project, file).declarationFiles?.test(file.path),
+    )
     .flatMap(([file, { candidates }]) => candidates.map((candidate) => ({ ...candidate, file })));
   if (!suspects.length) return [];
 
@@ -46,11 +49,13 @@ export function findUnused(project: Project): Unused[] {
     for (const word of words.split(" ")) note(path, word);
     for (const each of isTest(path) ? [] : paths) named.add(each);
   }
+  const pathPatterns = new Set([...project.rules.values()].flatMap(({ pathPattern }) => pathPattern ?? []));
   for (const path of otherPaths(project)) {
     const text = textAt(tree, path);
     if (looksBinary(text)) continue;
     for (const [word] of text.matchAll(WORD)) note(path, word);
-    for (const [each] of isTest(path) ? [] : text.matchAll(SOURCE_PATH)) named.add(each);
+    for (const pattern of isTest(path) ? [] : pathPatterns)
+      for (const [each] of text.matchAll(pattern)) named.add(each);
   }
 
   const open = openFiles(project, named);

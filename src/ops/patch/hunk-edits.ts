@@ -2,9 +2,9 @@
 import { splitLines, type TextEdit } from "../../base/edits";
 import { Failure } from "../../base/errors";
 import { Lines } from "../../base/lines";
-import { languageOf } from "../../languages/registry";
-import { usualUnit } from "../../syntax/indentation";
+import { fileTypeOf } from "../../languages/registry";
 import { type Fitting, fit, literally } from "../../refactor/fit";
+import { usualUnit } from "../../syntax/indentation";
 import { indentLike } from "../text/refit";
 import type { Hunk } from "./file-patch";
 import { type Located, Locator, oldLinesOf } from "./locate";
@@ -82,7 +82,7 @@ export async function hunkEdits(
       `${path}: hunks ${runs[clash - 1]?.number} and ${runs[clash]?.number} change the same lines; join them`,
     );
   const language = runs.some(({ isLoose }) => isLoose)
-    ? await languageOf(path, () => lines.text)?.load()
+    ? await fileTypeOf(path, () => lines.text)?.outline()
     : undefined;
   return withFinalNewline(text, await fit(lines.text, language, runs), wantsNewline, lines.text.length);
 }

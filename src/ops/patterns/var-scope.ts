@@ -1,6 +1,8 @@
 // Whether a `var` means the same as `let` would. It goes by names alone, so a namesake in an inner scope
 // counts as a use. Rules could say this too, but they would walk the file again for each name.
+
 import type { SgNode } from "@ast-grep/napi";
+import { countBefore } from "../../base/edits";
 import { holds, type Range } from "../../base/lines";
 import { groupBy, remembered } from "../../base/maps";
 
@@ -39,17 +41,6 @@ interface Located extends Range {
 function located(node: SgNode): Located {
   const { start, end } = node.range();
   return { node, start: start.index, end: end.index };
-}
-
-/** How many of the sorted ranges start before `offset`. */
-function countBefore(ranges: Range[], offset: number): number {
-  let [low, high] = [0, ranges.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((ranges[middle] as Range).start < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function namesIn(pattern: SgNode | null): SgNode[] {

@@ -1,10 +1,10 @@
 // Puts new text before or after a stretch of code, spaced and separated as its neighbours are.
 import type { Range } from "../../base/lines";
-import type { Node } from "../../syntax/outline-rules";
-import { indentAt, startsLine } from "../../syntax/indentation";
 import { type Fitting, literally } from "../../refactor/fit";
-import { endingWith, isOneLine, type NewText, placed, terminatedLike, unitAt } from "./new-text";
 import { endsList, type Site } from "../../refactor/site";
+import { indentAt, startsLine } from "../../syntax/indentation";
+import type { Node } from "../../syntax/outline-rules";
+import { endingWith, isOneLine, type NewText, placed, terminatedLike, unitAt } from "./new-text";
 
 export type Side = "before" | "after";
 

@@ -3,12 +3,12 @@
 import { Failure } from "../../base/errors";
 import { withLf } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
+import type { Fitting } from "../../refactor/fit";
+import type { Site } from "../../refactor/site";
 import { indentOf, isBlank, shifted, usualUnit, widthOf } from "../../syntax/indentation";
 import { Layout } from "../../syntax/layout";
 import { literalAt, literalsOf } from "../../syntax/literals";
 import { languageFor } from "../select";
-import type { Fitting } from "../../refactor/fit";
-import type { Site } from "../../refactor/site";
 
 const CLOSES = /^\s*[)\]}]/;
 

@@ -1,12 +1,12 @@
 // Edits of keys, sections and elements. Their text is only ever shifted as a whole: its indentation has meaning.
 import { Failure, Refusal } from "../../base/errors";
 import { formatSpan } from "../../base/lines";
-import type { Part } from "../../syntax/parts";
+import { type Fitting, literally } from "../../refactor/fit";
+import type { SelectedSymbol } from "../../refactor/select";
 import { indentAt, indentOf, isBlank, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
 import type { Layout, Stretch } from "../../syntax/layout";
+import type { Part } from "../../syntax/parts";
 import type { ParsedFile } from "../../syntax/read-symbols";
-import type { SelectedSymbol } from "../select";
-import { type Fitting, literally } from "../../refactor/fit";
 import type { Side } from "./beside";
 import { trimmedLines } from "./new-text";
 

@@ -1,7 +1,7 @@
 // Fits the replacement for a piece of text that matched only with its whitespace ignored.
 
-import { commonUnitWidth, indentOf, lineStart, shifted, startsLine, widthOf } from "../../syntax/indentation";
 import type { Fitting } from "../../refactor/fit";
+import { commonUnitWidth, indentOf, lineStart, shifted, startsLine, widthOf } from "../../syntax/indentation";
 import type { LooseMatch } from "./search";
 
 /** A new line is indented as the old line that is most like it was found to be. */

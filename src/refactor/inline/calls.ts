@@ -1,32 +1,30 @@
 // Replaces a call with the expression that the function returns.
+
 import { editedRange } from "../../base/edits";
-import { ATOM, type Parameter, type Piece, type SimpleFunction } from "./rules";
-import { cast } from "../../languages/typescript/inline";
+import { refuse } from "../../base/errors";
+import { type Effects, effectsOf, evaluated, isTimeless } from "../../semantics/effects";
+import { changes, declarationOf, freeNames, mentionsOf } from "../../semantics/scopes";
+import type { Syntax } from "../../syntax/tree";
 import { refuseIfUnmovable } from "./motion";
 import { pieceOf, placed, reindented } from "./placement";
 import type { Rewrite } from "./rewrite";
 import { routeTo } from "./route";
-import { changes, declarationOf, freeNames, mentionsOf } from "../../semantics/scopes";
-import { evaluated, isTimeless, type Traits, traitsOf } from "../../semantics/effects";
-import { refuse, type Syntax } from "../../syntax/tree";
+import { ATOM, type Parameter, type Piece, rulesOf, type SimpleFunction } from "./rules";
 
 /** A value that a call hands over, and the places in the body that take it. */
 interface Argument {
   subject: string;
-  /** Undefined if JavaScript's `undefined` is meant. */
+  /** Unset if the call leaves it out. */
   value?: Syntax;
   uses: Syntax[];
   parameter?: Parameter;
 }
 
-const DEFINED =
-  "number string template_string true false null object array arrow_function regex new_expression";
-
 /** In the order of their evaluation. */
 function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Syntax): Argument[] {
   const list = call.get("arguments") as Syntax;
   if (list.is("template_string")) refuse(`${call.where} uses the function as a tag`);
-  const isStrict = !call.isIn("typescript");
+  const isStrict = !rulesOf(call).missingArgument;
   const taking = (parameter: Parameter | undefined, value?: Syntax): Argument => ({
     subject: parameter ? `the parameter ${parameter.name.text}` : "a spare argument",
     value,
@@ -44,7 +42,7 @@ function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Sy
   const omitted = parameters.filter((parameter) => !given.some((each) => each.parameter === parameter));
   if (isStrict && omitted.some(({ fallback }) => !fallback))
     refuse(`the call at ${call.where} does not fit the parameters`);
-  const object = call.get("function")?.get(call.dialect.member[1]);
+  const object = call.get("function")?.get(rulesOf(call).member[1]);
   if (
     receivers &&
     (!object || /^super\b/.test(object.text) || declarationOf(object)?.standsIn("class_definition"))
@@ -56,19 +54,19 @@ function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Sy
 
 /** Arguments are evaluated once each, in order, and before the body. */
 function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
-  const moving: (Argument & { traits: Traits })[] = [];
+  const moving: (Argument & { effects: Effects })[] = [];
   for (const argument of all) {
-    const traits = argument.value && traitsOf(argument.value);
-    if (!traits || isTimeless(traits)) continue;
+    const effects = argument.value && effectsOf(argument.value);
+    if (!effects || isTimeless(effects)) continue;
     if (
       argument.value === argument.parameter?.fallback &&
       argument.uses.length &&
-      (call.isIn("python") || traits.effect)
+      (rulesOf(call).evaluatesDefaultsOnce || effects.effect)
     )
-      refuse(`the default ${traits.value.brief} is no constant, and the call at ${call.where} relies on it`);
-    moving.push({ ...argument, traits });
+      refuse(`the default ${effects.value.brief} is no constant, and the call at ${call.where} relies on it`);
+    moving.push({ ...argument, effects });
   }
-  for (const [index, { traits, uses, subject }] of moving.entries()) {
+  for (const [index, { effects, uses, subject }] of moving.entries()) {
     const routes = uses.map((use) => {
       const route = routeTo(use, result);
       const before = new Set(route.passed);
@@ -78,10 +76,10 @@ function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
         .filter((later) => later.uses.some((each) => before.has(each)));
       return {
         ...route,
-        passed: [...route.passed, ...overtaking.flatMap((later) => evaluated(later.traits.value))],
+        passed: [...route.passed, ...overtaking.flatMap((later) => evaluated(later.effects.value))],
       };
     });
-    refuseIfUnmovable(traits, routes, `${subject} of the call at ${call.where}`);
+    refuseIfUnmovable(effects, routes, `${subject} of the call at ${call.where}`);
   }
 }
 
@@ -108,8 +106,8 @@ export class CallInliner {
         .some((part) => part.is("optional_chain") || part.tokens.includes("?."))
     )
       refuse(`the call at ${call.where} is optional`);
-    const object = call.get("function")?.get(call.dialect.member[1]);
-    if (object && !this.callee.receivers && traitsOf(object).effect)
+    const object = call.get("function")?.get(rulesOf(call).member[1]);
+    if (object && !this.callee.receivers && effectsOf(object).effect)
       refuse(`${object.brief} at ${call.where} would be lost`);
     if (call.standsIn("go_statement defer_statement"))
       refuse(`the call at ${call.where} runs later than its arguments`);
@@ -141,16 +139,17 @@ export class CallInliner {
   }
 
   private converted(piece: Piece, type: Syntax | undefined, at: Syntax, call: Syntax): Piece {
-    const typed = (type && call.dialect.converted?.(piece, type, at)) ?? piece;
+    const typed = (type && rulesOf(call).converted?.(piece, type, at)) ?? piece;
     if (type && typed !== piece) this.rewrite.carry(freeNames(type), type, call);
     return typed;
   }
 
   private pieceFor({ value, parameter }: Argument, use: Syntax, call: Syntax): Piece {
-    if (!value) return { node: use, text: "undefined" };
+    const { missingArgument: missing } = rulesOf(call);
+    if (!value) return { node: use, text: missing?.text ?? "" };
     const { fallback, type } = parameter ?? {};
-    const isScript = call.isIn("typescript");
-    const mayDefault = fallback && (value === fallback || (isScript && !value.is(DEFINED)));
+
+    const mayDefault = fallback && (value === fallback || (missing && !missing.isGiven(value)));
     if (mayDefault) this.rewrite.carry(freeNames(fallback), fallback, call);
     for (const name of freeNames(value)) {
       const inner = declarationOf(name, use);
@@ -171,21 +170,17 @@ export class CallInliner {
         editedRange(call.source.text, node, this.rewrite.edits.get(call.source.path) ?? []),
       );
     if (mayDefault) {
-      if (value.text === "undefined") return pieceOf(fallback);
-      const traits = traitsOf(value);
-      if (traits.effect || !value.is("identifier member_expression") || !isTimeless(traitsOf(fallback)))
+      if (value.text === missing?.text) return pieceOf(fallback);
+      const effects = effectsOf(value);
+      if (effects.effect || !value.is("identifier member_expression") || !isTimeless(effectsOf(fallback)))
         refuse(`${value.brief} at ${value.where} may be undefined, and then the default applies`);
       return {
         node: use,
-        text: `(${piece.text} === undefined ? ${fallback.text} : ${piece.text})`,
+        text: `(${piece.text} === ${missing?.text} ? ${fallback.text} : ${piece.text})`,
         rank: ATOM,
       };
     }
-    if (call.dialect.converted) return this.converted(piece, type, use, call);
-    const needsAny =
-      type?.text === "any" && use.standsIn(use.dialect.atoms) && /\.[cm]?tsx?$/.test(call.source.path);
-    return needsAny
-      ? cast(piece, "any", !piece.node.is("identifier member_expression call_expression this"))
-      : piece;
+    if (rulesOf(call).converted) return this.converted(piece, type, use, call);
+    return (parameter && rulesOf(call).argument?.(piece, parameter, use, call)) ?? piece;
   }
 }

@@ -1,12 +1,14 @@
 // Inlines the calls of a function, and decides whether its declaration can go.
-import { attempt, Refusal } from "../../base/errors";
+
+import { attempt, refuse } from "../../base/errors";
+import { changes, isAssigned, isName } from "../../semantics/scopes";
+import type { Syntax } from "../../syntax/tree";
 import { CallInliner } from "./calls";
-import type { InlineCalls, SimpleFunction } from "./rules";
 import type { Project } from "./project";
 import type { Rewrite } from "./rewrite";
-import { changes, isAssigned, isName } from "../../semantics/scopes";
-import { refuse, type Syntax } from "../../syntax/tree";
-import { isMethod, type Uses } from "./uses";
+import type { InlineCalls, SimpleFunction } from "./rules";
+import { Declined, rulesOf } from "./rules";
+import type { FoundUses } from "./uses";
 import { inlineVariable } from "./variable";
 
 interface Outcome {
@@ -17,7 +19,7 @@ interface Outcome {
 
 const callOf = (use: Syntax): Syntax | undefined => {
   const callee = use.through("generic_function.function");
-  return callee.standsIn(`${use.dialect.call}.function`) ? callee.parent : undefined;
+  return callee.standsIn(`${rulesOf(use).call}.function`) ? callee.parent : undefined;
 };
 
 /** Every other member of a method's name in the project: any of them may override it, or be a use. */
@@ -32,15 +34,13 @@ async function namesakes(project: Project, name: Syntax): Promise<Syntax[]> {
 async function checkMethod(project: Project, name: Syntax, values: Syntax[]): Promise<Syntax | undefined> {
   const others = await namesakes(project, name);
   const isMember = (each: Syntax): boolean =>
-    each.standsIn(`${each.dialect.member[0]}.${each.dialect.member[2]}`);
+    each.standsIn(`${rulesOf(each).member[0]}.${rulesOf(each).member[2]}`);
   const override = others.find((each) =>
     isMember(each)
       ? isAssigned(each.parent as Syntax)
-      : isMethod(each)
+      : rulesOf(each).isMethod(each)
         ? each.field !== "function"
-        : each.standsIn(
-            "public_field_definition.name field_definition.property method_signature abstract_method_signature",
-          ),
+        : each.standsIn(rulesOf(each).overriding ?? ""),
   );
   if (override) refuse(`${name.text} is also defined at ${override.where}, so a call may run that instead`);
   return others.find((each) => isMember(each) && !values.includes(each.parent as Syntax));
@@ -67,25 +67,26 @@ async function inlineByServer(
 export async function inlineFunction(
   project: Project,
   name: Syntax,
-  uses: Uses,
+  uses: FoundUses,
   rewrite: Rewrite,
   only?: Syntax,
 ): Promise<Outcome> {
-  const { dialect, text } = name;
-  const node = dialect.functionAt(name) as Syntax;
+  const { text } = name;
+  const rules = rulesOf(name);
+  const node = rules.functionAt(name) as Syntax;
   const { values } = uses;
   const callees = values.filter((use) => callOf(use) && (!only || use.contains(only)));
-  const variable =
-    node.standsIn("variable_declarator") && !only && !callees.length && dialect.variableOf(name);
+  const variable = node.standsIn("variable_declarator") && !only && !callees.length && rules.variableOf(name);
   if (variable) {
     await inlineVariable(project, variable, uses, rewrite);
     return { statement: variable.statement };
   }
-  const server = await dialect.server?.();
-  const simple = server ? undefined : dialect.simpleFunction?.(node, name);
+  const server = await rules.server?.();
+  const simple = server ? undefined : rules.simpleFunction?.(node, name);
   const inner = values.find((use) => node.contains(use));
   if (inner) refuse(`${text} is recursive: it names itself at ${inner.where}`);
-  const unsure = simple && isMethod(name) ? await checkMethod(project, name, values) : undefined;
+  const unsure =
+    simple && rulesOf(name).isMethod(name) ? await checkMethod(project, name, values) : undefined;
   const write = values.find(
     (use) =>
       (isName(use) ? changes(use) : isAssigned(use)) && !use.standsIn("function_signature delete_statement"),
@@ -104,15 +105,13 @@ export async function inlineFunction(
   if (simple) inlineAll(simple);
   else if (server)
     await inlineByServer(server, project, name, callees, rewrite).catch((error) => {
-      // gopls takes every package variable for one that a call may change.
-      const isDeclined = error instanceof Refusal && error.message.includes("function literal");
-      const callee = isDeclined && attempt(() => dialect.simpleFunction?.(node, name));
+      const callee = error instanceof Declined && attempt(() => rules.simpleFunction?.(node, name));
       if (!callee) throw error;
       inlineAll(callee);
     });
 
   const other = values.find((use) => !callOf(use)) ?? unsure;
-  const isPublic = dialect.isPublic(name) && "it is public";
+  const isPublic = rules.isPublic(name) && "it is public";
   const stays = only
     ? "only one call was named"
     : other

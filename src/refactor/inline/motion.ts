@@ -1,9 +1,9 @@
 // Whether an expression gives the same result, and does the same, when it is evaluated later.
 
-import type { Route } from "./route";
-import { changes, isAssigned, isName, mentionsOf } from "../../semantics/scopes";
+import { refuse } from "../../base/errors";
 import {
   aliasesOf,
+  type Effects,
   evaluated,
   functionOf,
   isCallee,
@@ -12,41 +12,43 @@ import {
   isSettled,
   isSharedByRounds,
   readsMemory,
-  type Traits,
   writesTo,
 } from "../../semantics/effects";
-import { refuse, type Syntax } from "../../syntax/tree";
+import { changes, isAssigned, isName, mentionsOf } from "../../semantics/scopes";
+import type { Syntax } from "../../syntax/tree";
+import type { Route } from "./route";
+import { rulesOf } from "./rules";
 
 /** Whether this writes to memory, or may. The target of an assignment that is still under way does not. */
 function disturbs(node: Syntax, use: Syntax): boolean {
-  if (node.dialect.hasEffect(node))
+  if (rulesOf(node).hasEffect(node))
     return !(
       node.is("assignment_expression augmented_assignment_expression update_expression") &&
       node.children[0]?.is("identifier")
     );
-  return !isName(node) && !node.is(node.dialect.patterns) && isAssigned(node) && !isPending(node, use);
+  return !isName(node) && !node.is(rulesOf(node).patterns) && isAssigned(node) && !isPending(node, use);
 }
 
 const isPending = (target: Syntax, use: Syntax): boolean =>
-  target.through(target.dialect.patterns).parent?.contains(use) === true &&
+  target.through(rulesOf(target).patterns).parent?.contains(use) === true &&
   target.standsIn("augmented_assignment_expression augmented_assignment");
 
 const MUTATOR =
   /\.(append|extend|insert|add|update|push|pop\w*|(un)?shift|splice|remove|clear|sort|reverse|set\w*)$/;
 function isMutated(name: Syntax): boolean {
-  const whole = name.through(name.dialect.objects);
+  const whole = name.through(rulesOf(name).objects);
   return whole !== name && (isAssigned(whole) || MUTATOR.test(whole.text));
 }
 
 const ONLY_READS = /^(len|print|isinstance|str|repr|console\.\w+)$/;
 function mayChangeContents(name: Syntax): boolean {
-  const whole = name.through(name.dialect.objects);
+  const whole = name.through(rulesOf(name).objects);
   if (whole.standsIn("argument_list arguments"))
     return !ONLY_READS.test(whole.parent?.parent?.get("function")?.text ?? "");
   return whole !== name && (isCallee(whole) || isAssigned(whole));
 }
 
-function refuseChangedOperands({ operands }: Traits, route: Route, subject: string): void {
+function refuseChangedOperands({ operands }: Effects, route: Route, subject: string): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const between = new Set(passed);
@@ -57,7 +59,7 @@ function refuseChangedOperands({ operands }: Traits, route: Route, subject: stri
       write.source !== name.source ||
       write.start > name.start ||
       functionOf(write) !== functionOf(name) ||
-      name.path().some((node) => node.standsIn(node.dialect.repeated) && node.contains(write));
+      name.path().some((node) => node.standsIn(rulesOf(node).repeated) && node.contains(write));
     const write = writes.find((each) =>
       closure ? isLater(each) : between.has(each) && (route.loop || !isPending(each, use)),
     );
@@ -69,7 +71,7 @@ function refuseChangedOperands({ operands }: Traits, route: Route, subject: stri
   }
 }
 
-function refuseChangedContents({ inspected, read }: Traits, route: Route, subject: string): void {
+function refuseChangedContents({ inspected, read }: Effects, route: Route, subject: string): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const change = passed.find((node) => disturbs(node, use));
@@ -92,14 +94,14 @@ function refuseChangedContents({ inspected, read }: Traits, route: Route, subjec
 }
 
 /** The first thing on the way whose order matters to an expression with effects. */
-function obstacle({ value, effect }: Traits, { passed }: Route): Syntax | undefined {
+function obstacle({ value, effect }: Effects, { passed }: Route): Syntax | undefined {
   const written = new Set(
     evaluated(value)
       .filter((part) => isName(part) && changes(part))
       .map(({ text }) => text),
   );
   return passed.find((node) => {
-    if (node.dialect.hasEffect(node) || node.is(node.dialect.exits)) return true;
+    if (rulesOf(node).hasEffect(node) || node.is(rulesOf(node).exits)) return true;
     if (!effect) return false;
     if (isName(node)) return written.has(node.text) || isExposed(node);
     return isAssigned(node) || (readsMemory(node) && !(isMember(node) && isSettled(node)));
@@ -107,8 +109,8 @@ function obstacle({ value, effect }: Traits, { passed }: Route): Syntax | undefi
 }
 
 /** Refuses unless the value can be evaluated at the end of each route instead. `subject` names it. */
-export function refuseIfUnmovable(traits: Traits, routes: Route[], subject: string): void {
-  const { effect, identity, failure, read, value } = traits;
+export function refuseIfUnmovable(effects: Effects, routes: Route[], subject: string): void {
+  const { effect, identity, failure, read, value } = effects;
   const single = effect ?? identity;
   const why = effect ? `${effect.brief} may have effects` : `${identity?.brief} makes a new object each time`;
   if (single && routes.length > 1) refuse(`${why}, and ${subject} is used ${routes.length} times`);
@@ -120,17 +122,17 @@ export function refuseIfUnmovable(traits: Traits, routes: Route[], subject: stri
     if (guard && (effect || failure || read))
       refuse(`a failure of ${value.brief} would be handled by the statement at ${guard.where}`);
     // Python's operators make a new list of two others.
-    const whole = use.through(use.dialect.objects);
+    const whole = use.through(rulesOf(use).objects);
     if (
-      traits.inspected.length &&
+      effects.inspected.length &&
       value.bare.is("binary_operator") &&
       (routes.length > 1 || loop || closure) &&
       whole !== use &&
       (isCallee(whole) || isAssigned(whole))
     )
       refuse(`${value.brief} may make a new object each time, which ${use.where} may change`);
-    refuseChangedOperands(traits, route, subject);
-    refuseChangedContents(traits, route, subject);
+    refuseChangedOperands(effects, route, subject);
+    refuseChangedContents(effects, route, subject);
   }
   const [first] = routes;
   const ordered = effect ?? failure;
@@ -138,6 +140,6 @@ export function refuseIfUnmovable(traits: Traits, routes: Route[], subject: stri
   const risk = effect ? why : `${ordered.brief} may fail`;
   if (first.branch || first.closure)
     refuse(`${risk}, and the use of ${subject} at ${first.use.where} does not always run`);
-  const passed = obstacle(traits, first);
+  const passed = obstacle(effects, first);
   if (passed) refuse(`${risk}, and would move past ${passed.brief} at ${passed.where}`);
 }

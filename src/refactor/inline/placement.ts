@@ -1,11 +1,13 @@
 // Writes an expression in the place of another.
+
 import type { TextEdit } from "../../base/edits";
+import { operatorOf } from "../../semantics/effects";
 import { indentAt } from "../../syntax/indentation";
-import { ATOM, operatorOf, type Piece } from "./rules";
 import { has, type Syntax } from "../../syntax/tree";
+import { ATOM, type Piece, rulesOf } from "./rules";
 
 function rankOf(node: Syntax): number {
-  const { precedence, binary } = node.dialect;
+  const { precedence, binary } = rulesOf(node);
   const byType = precedence.findIndex((level) => node.is(level));
   if (byType >= 0) return byType;
   return node.is(binary) ? precedence.findIndex((level) => has(level, operatorOf(node))) : ATOM;
@@ -13,7 +15,7 @@ function rankOf(node: Syntax): number {
 
 /** The loosest expression that can stand at a place. */
 function rankNeeded(at: Syntax): number {
-  const { atoms, operands, binary, unchained } = at.dialect;
+  const { atoms, operands, binary, unchained } = rulesOf(at);
   const parent = at.parent as Syntax;
   if (at.standsIn(atoms)) return ATOM;
   if (at.standsIn(operands)) return rankOf(parent);
@@ -36,10 +38,10 @@ export function reindented(piece: Piece, from: Syntax, to: Syntax): Piece {
 }
 
 export function placed(piece: Piece, at: Syntax): TextEdit {
-  const { dialect, source, start, end } = at;
+  const { source, start, end } = at;
+  const rules = rulesOf(at);
   const fusesSigns = /^(--|\+\+|&&|&\^|<-|\/[*/])$/.test(source.text.charAt(start - 1) + piece.text[0]);
   const isLoose = (piece.rank ?? rankOf(piece.node)) < rankNeeded(at);
-  const text =
-    isLoose || fusesSigns || dialect.needsParentheses?.(piece, at) ? `(${piece.text})` : piece.text;
-  return { start, end, text: dialect.spell?.(text, piece, at) ?? text };
+  const text = isLoose || fusesSigns || rules.needsParentheses?.(piece, at) ? `(${piece.text})` : piece.text;
+  return { start, end, text: rules.spell?.(text, piece, at) ?? text };
 }

@@ -1,57 +1,72 @@
-// The files that one run has parsed, and the questions about them that need the workspace or the toolchain.
-import { posix } from "node:path";
-import { holds } from "../../base/lines";
-import { toolchainOf } from "../../toolchains/registry";
-import type { Context } from "../../ops/op";
-import { abilityFor } from "../../ops/refactorer";
-import type { Dialect } from "./rules";
-import { readSource, type Source, type Syntax } from "../../syntax/tree";
+// The files that one run has parsed, and the questions about them that need the workspace or the compiler.
 
-export class Project {
-  private readonly sources = new Map<string, Source>();
+import { posix } from "node:path";
+import type { Context } from "../../base/context";
+import { holds } from "../../base/lines";
+import type { Workspace } from "../../base/workspace";
+import type { ModelledFile } from "../../semantics/model";
+import { readModelled } from "../../semantics/model";
+import type { OutlineRules } from "../../syntax/outline-rules";
+import type { SourceFile, Syntax } from "../../syntax/tree";
+import type { ImportEditors, Renamer } from "../refactorings";
+import type { InlineProject, InlineRules } from "./rules";
+
+/** What the engine needs of a language. */
+export interface InlineLanguage {
+  rules: InlineRules;
+  isSource(path: string): boolean;
+  outlineFor(path: string): Promise<OutlineRules>;
+  renamer(): Promise<Renamer>;
+  importEditors(): Promise<ImportEditors>;
+}
+
+export class Project implements InlineProject {
+  private readonly sources = new Map<string, ModelledFile>();
   private getters?: Set<string>;
 
   constructor(
     readonly context: Context,
-    readonly dialect: Dialect,
+    readonly language: InlineLanguage,
   ) {}
 
-  async source(path: string): Promise<Source> {
-    const source = this.sources.get(path) ?? (await readSource(this.context.workspace, path, this.dialect));
-    this.getters ??= await this.findGetters(path);
+  async read(workspace: Workspace, path: string): Promise<ModelledFile> {
+    return readModelled(
+      path,
+      workspace.text(path),
+      await this.language.outlineFor(path),
+      this.language.rules,
+    );
+  }
+
+  async source(path: string): Promise<ModelledFile> {
+    const source = this.sources.get(path) ?? (await this.read(this.context.workspace, path));
+    this.getters ??= await this.findGetters();
     source.getters = this.getters;
     this.sources.set(path, source);
     return source;
   }
 
-  private async findGetters(path: string): Promise<Set<string>> {
-    const { workspace } = this.context;
-    const { getters } = this.dialect;
-    const paths = getters ? await workspace.filesContaining(getters.word) : [];
-    return new Set(
-      paths
-        .filter((each) => toolchainOf(path)?.sources?.test(each))
-        .flatMap((each) => (getters && workspace.read(each)?.match(getters.names)) ?? []),
-    );
+  private async findGetters(): Promise<Set<string>> {
+    const { getters } = this.language.rules;
+    if (!getters) return new Set();
+    const paths = await this.filesWith(getters.word);
+    return new Set(paths.flatMap((path) => this.context.workspace.read(path)?.match(getters.names) ?? []));
   }
 
-  /** The other files of this language that hold a word. */
-  async filesWith(word: string, { path }: Source): Promise<string[]> {
+  async filesWith(word: string, except?: SourceFile): Promise<string[]> {
     const all = await this.context.workspace.filesContaining(word);
-    return all.filter((each) => each !== path && toolchainOf(path)?.sources?.test(each));
+    return all.filter((path) => path !== except?.path && this.language.isSource(path));
   }
 
-  /** Links the files of a Go package. */
-  async joinPackage(source: Source): Promise<void> {
-    const clause = (each: Source): string | undefined =>
-      each.root.children.find((node) => node.is("package_clause"))?.text;
-    if (!clause(source)) return;
-    const files = await this.context.workspace.files();
-    const members: Source[] = [];
-    for (const path of files)
-      if (path.endsWith(".go") && posix.dirname(path) === posix.dirname(source.path))
+  /** Reads the files that share the top-level scope of `source`. */
+  async joinPackage(source: SourceFile): Promise<void> {
+    const { packageOf } = this.language.rules;
+    if (!packageOf?.(source)) return;
+    const members: ModelledFile[] = [];
+    for (const path of await this.context.workspace.files())
+      if (this.language.isSource(path) && posix.dirname(path) === posix.dirname(source.path))
         members.push(await this.source(path));
-    const same = members.filter((each) => clause(each) === clause(source));
+    const same = members.filter((each) => packageOf(each) === packageOf(source));
     for (const member of same) member.siblings = same.filter((each) => each !== member);
   }
 
@@ -65,9 +80,9 @@ export class Project {
 
   async references(name: Syntax): Promise<Syntax[]> {
     const { path } = name.source;
-    const find = await abilityFor(path, "references", "inline-symbol");
+    const renamer = await this.language.renamer();
     const found: Syntax[] = [];
-    for (const place of await find(this.context, { path, offset: name.start }, name.text)) {
+    for (const place of await renamer.references(this.context, { path, offset: name.start }, name.text)) {
       const { root } = await this.source(place.path);
       // What is not a name is a comment, an alias, or a string such as those of `__all__`.
       const node =

@@ -1,6 +1,8 @@
 // What runs between the place of a value and a use of it.
+
 import { evaluated } from "../../semantics/effects";
 import type { Syntax } from "../../syntax/tree";
+import { rulesOf } from "./rules";
 
 /** What lies between where a value is evaluated and one of its uses. */
 export interface Route {
@@ -17,7 +19,7 @@ export interface Route {
 
 /** The way to `use` from the end of `origin`, or from the start of `origin` if that contains it. */
 export function routeTo(use: Syntax, origin: Syntax): Route {
-  const { dialect } = use;
+  const rules = rulesOf(use);
   const route: Route = { use, passed: [], unordered: [] };
   const isInside = origin.contains(use);
   const pass = (node: Syntax): void => {
@@ -25,28 +27,24 @@ export function routeTo(use: Syntax, origin: Syntax): Route {
   };
   if (use.source !== origin.source) return { ...route, closure: use.source.root };
   for (let node = use; node !== origin && !(!isInside && node.contains(origin)); ) {
-    const outer = dialect.skipsToOuter?.(node);
+    const outer = rules.skipsToOuter?.(node);
     if (outer) {
       node = outer;
       continue;
     }
     const parent = node.parent as Syntax;
     const isShared = !isInside && parent.contains(origin);
-    if (parent.is(dialect.functions) && !isShared) route.closure ??= parent;
-    if (node.standsIn(dialect.repeated) || dialect.isRepeated?.(node)) {
+    if (parent.is(rules.functions) && !isShared) route.closure ??= parent;
+    if (node.standsIn(rules.repeated) || rules.isRepeated?.(node)) {
       route.loop ??= parent;
       if (!isShared) pass(parent);
     }
-    if (dialect.isConditional(node)) route.branch ??= node;
-    if (node.standsIn(dialect.guarded ?? "")) route.guard ??= parent;
-    const isLoose =
-      dialect.hasLooseOrder &&
-      !/^(block|statement_list|source_file|(if|for|\w+_switch)_statement|\w+_case|\w+_declaration|var_spec_list)$/.test(
-        parent.type,
-      );
+    if (rules.isConditional(node)) route.branch ??= node;
+    if (node.standsIn(rules.guarded ?? "")) route.guard ??= parent;
+    const isLoose = rules.hasLooseOrder?.(parent);
     for (const sibling of parent.children) {
       if (sibling === node || (sibling.field === "consequence" && node.field === "alternative")) continue;
-      const isBefore = parent.is(dialect.rightFirst ?? "")
+      const isBefore = parent.is(rules.rightFirst ?? "")
         ? sibling.field === "right"
         : parent.is("conditional_expression")
           ? sibling === parent.children[1]
@@ -54,10 +52,10 @@ export function routeTo(use: Syntax, origin: Syntax): Route {
       // The target of an assignment is only written afterwards.
       if (
         isBefore &&
-        sibling.standsIn(dialect.writes) &&
+        sibling.standsIn(rules.writes) &&
         !sibling.standsIn("augmented_assignment_expression augmented_assignment")
       )
-        for (const target of sibling.is(dialect.patterns) ? sibling.children : [sibling])
+        for (const target of sibling.is(rules.patterns) ? sibling.children : [sibling])
           target.children.forEach(pass);
       else if (isBefore) pass(sibling);
       else if (isLoose) evaluated(sibling, route.unordered);

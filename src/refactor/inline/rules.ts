@@ -1,7 +1,13 @@
-// What the engine knows of a language. Strings are lists of node types, or of places: `parent` or `parent.field`.
+// What inlining needs to know of a language, beyond its model. Strings are lists, as they are there.
+
+import { posix } from "node:path";
+import type { Context } from "../../base/context";
 import type { TextEdit } from "../../base/edits";
-import type { Context, ImportRequest, Place } from "../../checking/checker";
-import type { Syntax } from "../../syntax/tree";
+import { Refusal } from "../../base/errors";
+import type { Place } from "../../base/places";
+import type { Model, ModelledFile } from "../../semantics/model";
+import { modelOf } from "../../semantics/model";
+import type { SourceFile, Syntax } from "../../syntax/tree";
 
 /** An expression on its way to another place. */
 export interface Piece {
@@ -46,73 +52,50 @@ export type InlineCalls = (
   calls: Place[],
 ) => Promise<Map<string, TextEdit[]>>;
 
-export interface Dialect {
-  name: "typescript" | "python" | "go" | "rust";
-  /** Rewrites the text for the parser, keeping every offset. */
-  mask?(text: string): string;
-  impliedNames?(node: Syntax): string[];
+/** The files that one run of the op reads. */
+export interface InlineProject {
+  context: Context;
+  source(path: string): Promise<ModelledFile>;
+  /** The other files of this language that hold a word. */
+  filesWith(word: string, except: SourceFile): Promise<string[]>;
+}
 
-  /** The node types of a variable's name. */
-  names: string;
-  /** Whether such a node is no variable here, but a member or a label. */
-  isLabel?(name: Syntax): boolean;
-  /** Places that declare a name, which may be nested in `patterns`. */
-  binders: string;
-  patterns: string;
-  /** Overrules `binders`. */
-  binds?(name: Syntax, pattern: Syntax): boolean | undefined;
-  scopes: string;
-  /** The scope of a declaration, where that is not `nearest`. */
-  scopeOf?(name: Syntax, nearest: Syntax): Syntax;
-  /** Whether a declaration of a scope around `at` can be seen from there. */
-  isVisible?(name: Syntax, scope: Syntax, at: Syntax): boolean;
-  /** A second declaration in one scope is a new variable. */
-  shadows?: boolean;
-  /** Places that assign. */
-  writes: string;
-  /** Assignment copies, so a change to a part is a change to the variable. */
-  copies?: boolean;
-  /** Whether this use lets other code change the variable. */
-  lends?(use: Syntax): boolean | "maybe";
-  imports: string;
-  importOf(name: Syntax): ImportRequest;
-  /** Where a use is, without being evaluated, such as a list of exports. */
-  exports?: string;
-  isPublic(name: Syntax): boolean;
+/** The language server will not inline a call, though `simpleFunction` may be able to. */
+export class Declined extends Refusal {}
 
-  functions: string;
-  /** The parts of one of `functions` that are evaluated where it stands, and not when it is called. */
-  eagerParts?(node: Syntax): Syntax[];
-  /** Places that are evaluated any number of times, and at most once. */
-  repeated: string;
-  isRepeated?(node: Syntax): boolean;
-  /** Whether a declaration is one variable for all the rounds of a loop, each of which sets it. */
-  isSharedByRounds?(declaration: Syntax): boolean;
-  isConditional(node: Syntax): boolean;
-  /** The node around this one that only seems to repeat or delay it. */
-  skipsToOuter?(node: Syntax): Syntax | undefined;
-  /** Places in which a failure is handled differently. */
-  guarded?: string;
-  /** Assignments that evaluate their right side first. */
-  rightFirst?: string;
-  /** Within a statement, variables may be read before or after the calls. */
-  hasLooseOrder?: boolean;
-  call: string;
-  /** A member access: its type, then the fields of its object and its name. */
-  member: [string, string, string];
-  /** Places that hold the object of a member or an element. */
-  objects: string;
-  /** Finds the names of getters, in the files that hold `word`. */
-  getters?: { word: string; names: RegExp };
-  hasEffect(node: Syntax): boolean;
-  allocates(node: Syntax): boolean;
-  /** Reads memory, other than a variable or a member. */
-  reads(node: Syntax): boolean;
-  /** Depends on the contents of its operands. */
-  inspects?(node: Syntax): boolean;
-  canFail?(node: Syntax): boolean;
-  exits: string;
+export interface InlineRules extends Model {
+  // Where a declaration is used.
+  isMethod(name: Syntax): boolean;
+  /** The places, other than methods, that declare a member which overrides a method. */
+  overriding?: string;
+  /** A top-level name may be declared again for another build. */
+  hasBuildVariants?: boolean;
+  /** Whether all the files that could use this name, if it is not public, have been read. */
+  isClosed?(name: Syntax): boolean;
+  /** The functions that can reach a local variable by its name in a string. */
+  reflection?: string[];
+  /** Whether a name is bound by a call that loads a module, which is no import statement. */
+  isRequired?(name: Syntax): boolean;
+  /** A use that neither the scopes nor the compiler know of. */
+  unseenUse?(project: InlineProject, name: Syntax): Promise<Pick<Syntax, "where"> | undefined>;
 
+  // Whether code means the same in another place.
+  /** Whether a name that the file does not declare means the same in every file. */
+  isUniversal(name: string): boolean;
+  /** The module within a file that holds a node. */
+  moduleOf?(node: Syntax): Syntax | undefined;
+  /** Refuses a `node` of the moved `code`, such as `this`, that would mean something else at `at`. */
+  refuseIfBoundToPlace?(node: Syntax, code: Syntax, at: Syntax): void;
+  /** How the folder `to` names the module that `from` calls `module`. Undefined if that is not known. */
+  rebased(module: string, from: string, to: string): string | undefined;
+  /** An import copies the value of any top-level name, and does not follow later assignments. */
+  importsByValue?: boolean;
+  /** The statement that only loads the module of an import. */
+  bareImport?(statement: Syntax, module: string): string | undefined;
+  /** What must take the place of a statement that is removed. */
+  emptyStatement?(statement: Syntax): string | undefined;
+
+  // How an expression is written in its new place.
   /** From the loosest to the tightest: node types, and binary operators. Prefix operators come last. */
   precedence: string[];
   binary: string;
@@ -125,10 +108,19 @@ export interface Dialect {
   /** The text for a place that takes more than the expression. It may refuse. */
   spell?(text: string, piece: Piece, at: Syntax): string;
 
+  // Variables.
+  refuseVariable?(project: InlineProject, variable: Variable, uses: Syntax[]): Promise<void>;
   /** Undefined for a name that is no variable with a value. It may refuse. */
   variableOf(name: Syntax): Variable | undefined;
   /** The value, with the type that the declaration gave it. It may refuse. */
   typed?(piece: Piece, variable: Variable, at: Syntax): Piece;
+
+  // Calls.
+  /** Set where a call may give any number of arguments. `text` is the value of one that is left out. */
+  missingArgument?: { text: string; isGiven(value: Syntax): boolean };
+  evaluatesDefaultsOnce?: boolean;
+  /** An argument at one `use` of its parameter, in a language without `converted`. */
+  argument?(piece: Piece, parameter: Parameter, use: Syntax, call: Syntax): Piece;
   /** The function that a name declares. */
   functionAt(name: Syntax): Syntax | undefined;
   /** The language server inlines calls; `simpleFunction` is for those that it declines. */
@@ -141,11 +133,5 @@ export interface Dialect {
 
 export const ATOM = 100;
 
-export const operatorOf = (node: Syntax): string => node.tokens[0] ?? "";
-
-export const isNumber = (node: Syntax | undefined): boolean =>
-  node?.is("number integer float int_literal float_literal integer_literal") === true;
-
-/** A division that fails for some divisor. */
-export const divides = (node: Syntax): boolean =>
-  /^(\/\/?|%)$/.test(operatorOf(node)) && !isNumber(node.get("right")) && !node.get("left")?.is("string");
+export const rulesOf = (node: Syntax): InlineRules => modelOf(node) as InlineRules;
+export const folderOf = (node: Syntax): string => posix.dirname(node.source.path);

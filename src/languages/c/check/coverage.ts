@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
-import { run } from "../../../base/processes";
 import { inParallel } from "../../../base/parallel";
+import { run } from "../../../base/processes";
 import { type ChangedCode, wordsIn } from "../../../checking/changed-code";
 import { ENV } from "../../../checking/run-compiler";
 import { type Branch, branchesOf, changedBranches, withMarks } from "./conditionals";

@@ -1,8 +1,8 @@
 // Which of a compiler's errors a missing setting could explain, and which could hide others.
 import { basename } from "node:path";
 import { Lines } from "../../../base/lines";
-import type { Diagnostic } from "../../../checking/checker";
 import { type ChangedCode, withoutComments, wordsIn } from "../../../checking/changed-code";
+import type { Diagnostic } from "../../../checking/checker";
 import type { Project } from "./project";
 
 const MISSING_HEADER = /^(.+): No such file or directory|^'(.+)' file not found/;

@@ -5,7 +5,7 @@ import { attempt } from "../../../base/errors";
 import { mainWorktreeOf } from "../../../base/git";
 import { append } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
-import { C_SOURCES } from "../../../toolchains/compilers/tools";
+import { C_SOURCES } from "../tools";
 import { type Database, readDatabase } from "./database";
 
 export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|[it]pp|tcc)$/i;

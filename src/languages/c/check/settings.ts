@@ -1,11 +1,11 @@
 // The compiler and the flags for one translation unit: the build's own where it has recorded them, else a guess.
-import { dirname } from "node:path";
+
+import { dirname, extname } from "node:path";
 import { remembered } from "../../../base/maps";
 import { findTools } from "../../../base/processes";
 import { foldersAbove, isUnder } from "../../../base/project";
-import { languageOf } from "../../registry";
 import { programOf } from "../../../checking/run-compiler";
-import { C_COMPILER, CPP_COMPILER } from "../../../toolchains/compilers/tools";
+import { C_COMPILER, CPP_COMPILER, CPP_EXTENSIONS, LOOKS_LIKE_CPP } from "../tools";
 import { HEADER, type Project } from "./project";
 
 const MAX_HEADER_FOLDERS = 500;
@@ -59,8 +59,14 @@ export function jobsIn(project: Project): (unit: string) => Promise<Job> {
   const { workspace, database, buildFiles } = project;
   const programs = new Map<string, Promise<string>>();
   const includes = guessedIncludes(project);
-  const languageAt = (path: string): Job["language"] =>
-    path.endsWith(".C") || languageOf(path, () => workspace.read(path))?.name === "cpp" ? "cpp" : "c";
+  const languageAt = (path: string): Job["language"] => {
+    const extension = extname(path).slice(1);
+    const isCpp =
+      extension === "h"
+        ? LOOKS_LIKE_CPP.test(workspace.read(path) ?? "")
+        : extension === "C" || CPP_EXTENSIONS.includes(extension.toLowerCase());
+    return isCpp ? "cpp" : "c";
+  };
 
   /** A file that the database lacks, such as a new one, is likely to be built as its neighbours are. */
   function neighbourOf(unit: string, language: Job["language"]): string | undefined {

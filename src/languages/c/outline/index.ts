@@ -1,5 +1,5 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
-import type { Declaration, Kind, Language, Node, Rule, Scope } from "../../../syntax/outline-rules";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -148,7 +148,7 @@ const macro: Rule = (node, scope) => {
   });
 };
 
-function dialect(grammar: "c" | "cpp", more: Pick<Language, "declarations" | "landmarks">): Language {
+function dialect(grammar: "c" | "cpp", more: Pick<OutlineRules, "declarations" | "landmarks">): OutlineRules {
   return {
     grammar,
     publicMeans: grammar === "c" ? "not `static`" : "not `static`, `private` or in an unnamed namespace",

@@ -1,10 +1,10 @@
 // Works out what a change can break, and the builds that would show it.
 import { posix } from "node:path";
 import type { Workspace } from "../../../base/workspace";
-import { embedders, includers, NATIVE_UNIT, nativeFile } from "./assets";
 import { type Build, buildsOf } from "../project/builds";
 import type { Go } from "../project/command";
 import { type GoFile, isVendored, type Layout, readGoFile } from "../project/layout";
+import { embedders, includers, NATIVE_UNIT, nativeFile } from "./assets";
 import { isManifest } from "./listing";
 
 const { dirname } = posix;

@@ -1,27 +1,28 @@
 // Checks what a change can break, in each configuration that it has files for.
 
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { type Gap, Inconclusive } from "../../../base/errors";
 import { append, remembered } from "../../../base/maps";
+import { inParallel } from "../../../base/parallel";
 import type { Session } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
+import type { CheckScope, Diagnostic } from "../../../checking/checker";
 import { identityOf } from "../../../checking/error-code";
-import { inParallel } from "../../../base/parallel";
-import type { CheckScope, Context, Diagnostic } from "../../../checking/checker";
-import { type Affected, affectedBy, plannedBuilds } from "./affected";
+import { syntaxErrors } from "../gofmt";
 import type { Build } from "../project/builds";
 import { Go } from "../project/command";
+import { isVendored, Layout } from "../project/layout";
+import { aliasesOf, realPath } from "../project/links";
+import type { Module } from "../project/modules";
+import { isAtLeast } from "../project/versions";
+import { type Affected, affectedBy, plannedBuilds } from "./affected";
 import { compile } from "./compile";
 import { type Result, reportCoverage } from "./coverage";
 import { editsOf } from "./edits";
 import { isFixture, noteFixtures } from "./fixtures";
-import { syntaxErrors } from "../gofmt";
-import { isVendored, Layout } from "../project/layout";
-import { aliasesOf, realPath } from "../project/links";
 import { isManifest } from "./listing";
-import type { Module } from "../project/modules";
 import { isPrivateChange } from "./private-change";
-import { isAtLeast } from "../project/versions";
 
 const { basename, dirname } = posix;
 const MAX_PARALLEL_BUILDS = 4;

@@ -3,13 +3,13 @@ import { dirname } from "node:path";
 import type { Gap } from "../../../base/errors";
 import type { Workspace } from "../../../base/workspace";
 import type { CheckScope, Diagnostic } from "../../../checking/checker";
-import type { Affected } from "./affected";
-import { isOwnNative, NATIVE_UNIT, usesCgo } from "./assets";
 import type { Build } from "../project/builds";
 import type { Go } from "../project/command";
+import type { Layout } from "../project/layout";
+import type { Affected } from "./affected";
+import { isOwnNative, NATIVE_UNIT, usesCgo } from "./assets";
 import type { Compiled } from "./compile";
 import { inactiveLine } from "./conditionals";
-import type { Layout } from "../project/layout";
 
 export interface Result extends Compiled {
   go: Go;

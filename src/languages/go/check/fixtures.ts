@@ -3,9 +3,9 @@ import { dirname } from "node:path";
 import type { Session } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
 import type { CheckScope } from "../../../checking/checker";
-import { NATIVE_UNIT } from "./assets";
 import { syntaxErrors } from "../gofmt";
 import type { Layout } from "../project/layout";
+import { NATIVE_UNIT } from "./assets";
 import { isManifest } from "./listing";
 
 export function isFixture(layout: Layout, path: string): boolean {

@@ -4,8 +4,8 @@ import type { Finished } from "../../../base/processes";
 import { relativeWithin } from "../../../base/project";
 import type { Build } from "../project/builds";
 import { type Go, outputOf } from "../project/command";
-import { hollowTests } from "./hollow-tests";
 import type { Layout } from "../project/layout";
+import { hollowTests } from "./hollow-tests";
 import { NOT_DOWNLOADED } from "./missing";
 import { asRelease } from "./releases";
 

@@ -1,10 +1,11 @@
 // The statements by which control leaves a run of Go statements.
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
-import { enclosing, rangeOf } from "../../../syntax/nodes";
-import { codeIn, declaredBy, FUNCTIONS } from "../tree";
 import type { Run } from "../../../refactor/statement-run";
+import { declaredBy } from "../../../semantics/parser-nodes";
+import { enclosing, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
+import { codeIn, FUNCTIONS } from "../tree";
 
 export interface Exit extends Range {
   /** `return`, or a whole jump such as `continue outer`. */

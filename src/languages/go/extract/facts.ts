@@ -1,14 +1,16 @@
 // What a run of Go statements does with its function's variables, and how control leaves it.
+
 import { Refusal } from "../../../base/errors";
 import { holds, type LineSpan, Lines, type Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, enclosing, rangeOf } from "../../../syntax/nodes";
-import { codeIn, declaredBy, FUNCTIONS, Scopes } from "../tree";
 import { Run } from "../../../refactor/statement-run";
+import { declaredBy, localAt } from "../../../semantics/parser-nodes";
+import { ancestorsOf, enclosing, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
+import { codeIn, FUNCTIONS } from "../tree";
 import { type Exit, exitsOf, isTerminating, resultsOf } from "./exits";
 
-export interface Use extends Range {
+export interface VariableUse extends Range {
   isInside: boolean;
   /** `part` is a write to a field or an element. */
   effect?: "assign" | "redeclare" | "part" | "address" | "slice";
@@ -26,7 +28,7 @@ export interface Variable {
   isNeededLater: boolean;
   /** The statement `var name T`, which can stay behind. */
   bareDeclaration?: Range;
-  uses: Use[];
+  uses: VariableUse[];
 }
 
 export interface Facts extends Range {
@@ -58,7 +60,7 @@ function statementsOf(node: Node): Node[] {
     .filter(({ startIndex }) => startIndex >= (colon?.endIndex ?? 0));
 }
 
-function useOf(node: Node, declaration: Node, run: Run): Use {
+function useOf(node: Node, declaration: Node, run: Run): VariableUse {
   let [place, member]: [Node, number?] = [node];
   for (let outer = place.parent as Node; ; place = outer, outer = outer.parent as Node) {
     const isBase = /^(selector|index)_expression$/.test(outer.type) && outer.firstChild?.id === place.id;
@@ -67,7 +69,7 @@ function useOf(node: Node, declaration: Node, run: Run): Use {
   }
   const outer = place.parent as Node;
   const statement = outer.parent as Node;
-  let effect: Use["effect"];
+  let effect: VariableUse["effect"];
   if (/^(inc|dec)_statement$/.test(outer.type) || statement.childForFieldName("left")?.id === outer.id) {
     if (outer.type === "expression_list" || outer.type.endsWith("_statement"))
       effect = /[.[]/.test(place.text) ? "part" : declaredBy(statement).length ? "redeclare" : "assign";
@@ -109,11 +111,15 @@ interface Local {
 }
 
 function localsOf(top: Node, fields: number[]): Local[] {
-  const scopes = new Scopes();
   const found = new Map<number, Local>();
   for (const node of top.descendantsOfType(["identifier", "type_identifier"])) {
-    const declaration = fields.includes(node.startIndex) ? undefined : scopes.declarationOf(node);
-    if (!declaration || declaration.id === node.id) continue;
+    const declaration = fields.includes(node.startIndex) || node.text === "_" ? undefined : localAt(node);
+    if (
+      !declaration ||
+      declaration.id === node.id ||
+      declaration.parent?.type === "type_parameter_declaration"
+    )
+      continue;
     remembered(found, declaration.id, () => ({ declaration, uses: [] })).uses.push(node);
   }
   return [...found.values()];
@@ -145,7 +151,7 @@ function repeats(run: Run, declaration: Node): boolean {
 
 /** The variables that are declared on one side of the run's edge, and used on the other. */
 function variablesOf(run: Run, owner: Node, locals: Local[]): Variable[] {
-  const resultIds = declaredBy(owner.childForFieldName("result") ?? owner).map(({ id }) => id);
+  const resultIds = declaredBy(owner.childForFieldName("result")).map(({ id }) => id);
   const hasGoto = owner.descendantsOfType("goto_statement").length > 0;
   return locals.flatMap(({ declaration, uses }): Variable | [] => {
     const { text: name, parent } = declaration as Node & { parent: Node };

@@ -1,11 +1,11 @@
 // gopls gives the types. Its own function is not used: it copies what must be shared, and drops writes.
 import { applyEdits, editsBetween } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import type { Extractor } from "../../../refactor/refactorings";
 import { indentAt } from "../../../syntax/indentation";
-import { fixImports } from "../imports/fix-imports";
 import { format } from "../gofmt";
+import { fixImports } from "../imports/fix-imports";
 import { withTree } from "../tree";
-import type { Extractor } from "../../../ops/extract/extractor";
 import { factsOf, keysNamedAsLocals } from "./facts";
 import { declarationAt, passingOf } from "./passing";
 import { compose } from "./text";

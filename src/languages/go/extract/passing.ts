@@ -1,11 +1,11 @@
 // The type of each variable that crosses the edge of the range, and how it must cross.
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import { hoverText, textAfterAction } from "../../../lsp/code-actions";
 import { serverForFile } from "../gopls";
 import { codeIn, withTree } from "../tree";
-import type { Context } from "../../../ops/op";
-import type { Facts, Use, Variable } from "./facts";
+import type { Facts, Variable, VariableUse } from "./facts";
 
 export interface Passed extends Variable {
   type: string;
@@ -68,7 +68,7 @@ export async function passingOf(context: Context, path: string, facts: Facts): P
     if (!type || type.includes("invalid type"))
       throw new Refusal(`gopls cannot tell the type of ${name}; check that the package compiles`);
     const isValue = !REFERENCE.test(type);
-    const addressed: Use[] = [];
+    const addressed: VariableUse[] = [];
     for (const use of uses) {
       const isWhole = use.effect === "address" && !use.next;
       const isPart = use.effect === "address" || use.effect === "slice";
@@ -80,7 +80,7 @@ export async function passingOf(context: Context, path: string, facts: Facts): P
     }
     const assigned = uses.filter(({ effect }) => effect === "assign" || effect === "redeclare");
     const altered = uses.filter(({ effect }) => isValue && effect === "part");
-    const inside = (list: Use[]): boolean => list.some(({ isInside }) => isInside);
+    const inside = (list: VariableUse[]): boolean => list.some(({ isInside }) => isInside);
     const captured = assigned.length + altered.length ? uses.filter(({ isCaptured }) => isCaptured) : [];
     const isWritten = inside(assigned) || inside(altered);
     const aliases = [...addressed, ...captured];

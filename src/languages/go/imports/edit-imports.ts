@@ -2,10 +2,11 @@
 import { posix } from "node:path";
 import { Failure } from "../../../base/errors";
 import { alreadyBound, refuseIfBroken, requireForm, requirePlain } from "../../../refactor/import-edits";
-import type { ImportEditor, ImportRequest } from "../../../checking/checker";
-import { type Import, rewriteImports, specOf } from "./import-block";
+import type { ImportEditor } from "../../../refactor/refactorings";
+import type { ImportRequest } from "../../../semantics/imports";
 import { Layout } from "../project/layout";
 import { withTree } from "../tree";
+import { type Import, rewriteImports, specOf } from "./import-block";
 
 function importOf(request: ImportRequest): Import {
   requirePlain(request);

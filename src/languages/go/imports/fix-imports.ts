@@ -1,14 +1,15 @@
 // The compiler says which imports are unused or missing, and whether a candidate fits.
 import { dirname } from "node:path";
+import type { Context } from "../../../base/context";
 import { editsBetween, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
-import type { Context, Diagnostic } from "../../../checking/checker";
+import type { Diagnostic } from "../../../checking/checker";
+import { compile } from "../check/compile";
 import { type Build, buildsOf } from "../project/builds";
 import { Go } from "../project/command";
-import { compile } from "../check/compile";
-import { type Import, rewriteImports } from "./import-block";
 import { type GoFile, Layout } from "../project/layout";
+import { type Import, rewriteImports } from "./import-block";
 
 /** The packages that the file could import, by their names. */
 async function importable(

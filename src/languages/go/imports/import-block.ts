@@ -2,8 +2,8 @@
 import { applyEdits, type TextEdit } from "../../../base/edits";
 import { holds } from "../../../base/lines";
 import { compareText } from "../../../base/text";
-import type { Node } from "../../../syntax/outline-rules";
 import { rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { withTree } from "../tree";
 
 export interface Import {

@@ -1,13 +1,16 @@
 // gopls inlines one call at a time, and keeps the order of effects, conversions and imports right.
+
+import type { Context } from "../../../base/context";
 import { applyEdits, editsBetweenPieces, splitLines, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
-import { enclosing } from "../../../syntax/nodes";
+import type { Place } from "../../../base/places";
 import { textAfterAction } from "../../../lsp/code-actions";
+import { Declined } from "../../../refactor/inline/rules";
+import { enclosing } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { serverForFile } from "../gopls";
 import { FUNCTIONS, withTree } from "../tree";
-import type { Context, Place } from "../../../checking/checker";
 import { conversions, operandTypes, untypedResult } from "./constants";
 
 interface Callee {
@@ -78,7 +81,7 @@ async function inlineInFile(
     if (next === undefined) throw new Refusal(`${where}: gopls cannot inline this call of ${name}; use edit`);
     const after = await survey(next, name);
     if (after.literals > before.literals + callee.literals)
-      throw new Refusal(
+      throw new Declined(
         `${where}: the body of ${name} fits here only inside a function literal; keep the function`,
       );
     for (const other of pending)

@@ -1,11 +1,13 @@
 // gopls puts a constant in place of a parameter as it is, so that `half(3)` becomes the whole number `3 / 2`.
+
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import type { Node } from "../../../syntax/outline-rules";
+import { declaredBy, localAt } from "../../../semantics/parser-nodes";
 import { enclosing } from "../../../syntax/nodes";
-import { codeIn, declaredBy, Scopes } from "../tree";
+import type { Node } from "../../../syntax/outline-rules";
 import { resultsOf } from "../extract/exits";
+import { codeIn } from "../tree";
 
 const NUMERIC = /^(?!(string|bool|any|error)$)[\p{L}\d_.]+$/u;
 
@@ -33,17 +35,15 @@ export function untypedResult(callee: Node): string | undefined {
   const value = codeIn(codeIn(codeIn(callee.childForFieldName("body")).at(-1))[0])[0];
   if (!value || !NUMERIC.test(type) || callee.childForFieldName("type_parameters")) return undefined;
   if (type === "int" && !value.descendantsOfType(["float_literal", "rune_literal"]).length) return undefined;
-  return value.type === "identifier" || /<<|>>/.test(value.text) || mayBeConstant(value, new Scopes())
-    ? type
-    : undefined;
+  return value.type === "identifier" || /<<|>>/.test(value.text) || mayBeConstant(value) ? type : undefined;
 }
 
-function mayBeConstant(node: Node, scopes: Scopes): boolean {
+function mayBeConstant(node: Node): boolean {
   if (node.type === "identifier")
-    return node.text !== "nil" && (scopes.declarationOf(node)?.parent?.type ?? "const_spec") === "const_spec";
-  if (node.type === "selector_expression") return mayBeConstant(node.firstChild as Node, scopes);
+    return node.text !== "nil" && (localAt(node)?.parent?.type ?? "const_spec") === "const_spec";
+  if (node.type === "selector_expression") return mayBeConstant(node.firstChild as Node);
   if (/^(binary|unary|parenthesized)_expression$/.test(node.type))
-    return codeIn(node).every((part) => mayBeConstant(part, scopes));
+    return codeIn(node).every((part) => mayBeConstant(part));
   return /^(int|float|imaginary|rune)_literal$/.test(node.type);
 }
 
@@ -72,12 +72,11 @@ export function conversions(
       { start: node.endIndex, end: node.endIndex, text: ")" },
     ];
   };
-  const scopes = new Scopes();
   const given = codeIn(call.childForFieldName("arguments"));
   // `T.method(receiver, …)` has one more.
   const edits = given.slice(Math.max(0, given.length - callee.types.length)).flatMap((argument, i) => {
     const type = callee.types[i];
-    if (!type || !mayBeConstant(argument, scopes)) return [];
+    if (!type || !mayBeConstant(argument)) return [];
     if (type === "int" && !argument.descendantsOfType(["float_literal", "rune_literal"]).length) return [];
     return convert(argument, type);
   });

@@ -1,19 +1,16 @@
-import { ATOM, type Dialect, divides, operatorOf, type Piece } from "../../../refactor/inline/rules";
+import { refuse } from "../../../base/errors";
+import type { InlineRules } from "../../../refactor/inline/rules";
+import { ATOM, type Piece } from "../../../refactor/inline/rules";
+import { operatorOf } from "../../../semantics/effects";
+import { fileOf } from "../../../semantics/model";
 import { declarationOf } from "../../../semantics/scopes";
-import { has, refuse, type Syntax } from "../../../syntax/tree";
-import { isFieldKey } from "../literal-keys";
+import { has, type Syntax } from "../../../syntax/tree";
+import { model } from "../model";
 
-const FUNCTIONS = "function_declaration method_declaration func_literal";
 const NUMBERS = ["int", "rune", "float64", "complex128"];
 const LITERALS = ["int_literal", "rune_literal", "float_literal", "imaginary_literal"];
-const CONVERSIONS = /^(u?int(8|16|32|64)?|uintptr|float(32|64)|byte|rune|bool)$/;
-export const PREDECLARED =
+const PREDECLARED =
   /^(u?int\d*|uintptr|float\d+|complex\d*|byte|rune|bool|string|error|any|len|cap|min|max)$/;
-
-const isUnary = (node: Syntax, operator: string): boolean =>
-  node.is("unary_expression") && operatorOf(node) === operator;
-const calls = (node: Syntax, names: RegExp): boolean =>
-  node.is("call_expression") && names.test(node.get("function")?.text ?? "");
 
 const conversion = (piece: Piece, to: string): Piece => ({
   ...piece,
@@ -41,15 +38,6 @@ function untypedKind(given: Syntax): string | undefined {
   return kinds.includes("?") ? "?" : NUMBERS.findLast((kind) => kinds.includes(kind));
 }
 
-/** Whether a variable is known to be a pointer, or another type whose copies share all. */
-function isShared(name: Syntax): boolean {
-  const holder = declarationOf(name)?.through("expression_list").parent;
-  const origin = holder?.get("type") ?? holder?.get("right") ?? holder?.get("value");
-  return (
-    holder?.is("import_spec") || /^([*&"`]|\[\]|map\[|(make|new)\(|(string|error)$)/.test(origin?.text ?? "")
-  );
-}
-
 /** A `goto` that makes a loop of statements below `name`. */
 function jumpBackAfter(name: Syntax): Syntax | undefined {
   const inScope = name.closest("block")?.all() ?? [];
@@ -61,81 +49,8 @@ function jumpBackAfter(name: Syntax): Syntax | undefined {
   );
 }
 
-export const go: Dialect = {
-  name: "go",
-  impliedNames: (node) =>
-    node.is("import_spec")
-      ? [
-          node.get("name")?.text ??
-            node.text
-              .slice(1, -1)
-              .replace(/[/.]v\d+$/, "")
-              .replace(/.*\//, ""),
-        ]
-      : [],
-  names: "identifier",
-  isLabel: isFieldKey,
-  binders: `var_spec.name const_spec.name short_var_declaration.left parameter_declaration.name type_spec.name
-    variadic_parameter_declaration.name function_declaration.name type_switch_statement.alias import_spec.
-    type_parameter_declaration.name type_alias.name`,
-  patterns: "expression_list parenthesized_expression",
-  binds: (_, pattern) =>
-    pattern.standsIn("range_clause.left receive_statement.left")
-      ? pattern.parent?.tokens.includes(":=")
-      : undefined,
-  scopes: `source_file ${FUNCTIONS} block if_statement for_statement expression_switch_statement type_switch_statement
-    expression_case default_case type_case communication_case function_type method_elem`,
-  scopeOf(name, nearest) {
-    if (name.standsIn("function_declaration.name")) return name.source.root;
-    return nearest.standsIn(FUNCTIONS) ? (nearest.parent as Syntax) : nearest;
-  },
-  isVisible(name, scope, at) {
-    const holder = name.through(this.patterns).parent as Syntax;
-    return !scope.parent || at.start >= (holder === scope ? (holder.get("value") ?? name) : holder).end;
-  },
-  writes: "assignment_statement.left inc_statement dec_statement range_clause.left receive_statement.left",
-  copies: true,
-  lends(use) {
-    const whole = use.through(`${this.objects} parenthesized_expression`);
-    if (isUnary(whole.parent as Syntax, "&")) return true;
-    // A method may have a pointer receiver, and a slice may be of an array.
-    const mayAddress =
-      (whole !== use && whole.standsIn("call_expression.function")) ||
-      whole.standsIn("slice_expression.operand");
-    return mayAddress && !isShared(use) ? "maybe" : false;
-  },
-  imports: "import_spec",
-  importOf: (name) => ({ module: name.parent?.get("path")?.text.slice(1, -1) ?? "", names: [] }),
-  isPublic: (name) => /^\p{Lu}/u.test(name.text) && !name.closest("block"),
-
-  functions: FUNCTIONS,
-  repeated: "for_statement.body for_clause.condition for_clause.update",
-  isRepeated: (node) => node.standsIn("for_statement") && !node.is("for_clause range_clause"),
-  // As it was before Go 1.22.
-  isSharedByRounds: (name) => name.through("expression_list").standsIn("range_clause"),
-  isConditional: (node) =>
-    has("consequence alternative", node.field) ||
-    node.is("expression_case default_case type_case communication_case") ||
-    (node.field === "right" && has("&& ||", operatorOf(node.parent as Syntax))),
-  hasLooseOrder: true,
-  call: "call_expression",
-  member: ["selector_expression", "operand", "field"],
-  objects: "selector_expression.operand index_expression.operand",
-  hasEffect: (node) =>
-    (node.is("call_expression") && !calls(node, CONVERSIONS) && !calls(node, /^(len|cap)$/)) ||
-    node.is("send_statement select_statement") ||
-    isUnary(node, "<-"),
-  allocates: (node) => node.is("composite_literal func_literal type_conversion_expression"),
-  reads: (node) =>
-    node.is("index_expression slice_expression") ||
-    (node.is("type_conversion_expression") && !/_literal$/.test(node.get("operand")?.type ?? "")) ||
-    isUnary(node, "*") ||
-    calls(node, /^(len|cap)$/),
-  canFail: (node) =>
-    node.is("index_expression slice_expression type_assertion_expression") ||
-    (node.is("binary_expression") && divides(node)),
-  exits: "return_statement break_statement continue_statement goto_statement labeled_statement",
-
+export const inlining: InlineRules = {
+  ...model,
   precedence: ["", "||", "&&", "== != < <= > >=", "+ - | ^", "* / % << >> & &^", "unary_expression"],
   binary: "binary_expression",
   unchained: "",
@@ -231,4 +146,10 @@ export const go: Dialect = {
   },
   functionAt: (name) =>
     name.standsIn("function_declaration.name method_declaration.name") ? name.parent : undefined,
+
+  hasBuildVariants: true,
+  isMethod: (name) => name.standsIn("method_declaration"),
+  isClosed: (name) => fileOf(name).siblings.length > 0,
+  isUniversal: (name) => PREDECLARED.test(name),
+  rebased: (module) => (module.startsWith(".") ? undefined : module),
 };

@@ -1,7 +1,7 @@
 // What cannot cross the line between two packages.
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
-import { isExported } from "../rename/references";
+import { isExported } from "../tree";
 import type { Declaration, Source } from "./facts";
 import { acts, isInit, refuseIfReordered, startOrder, stepName } from "./init-order";
 import { docOf, globalsOf, labelOf, listed, placeOf } from "./selection";

@@ -1,11 +1,11 @@
 // extract-to-package: declarations go to another package, and their users follow.
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { Failure, Refusal } from "../../../base/errors";
-import { Layout } from "../project/layout";
-import { isExported } from "../rename/references";
 import { wordOffsets } from "../../../base/places";
-import type { Context } from "../../../ops/op";
-import type { Moved } from "../../../refactor/refactorings";
+import type { Changes } from "../../../refactor/refactorings";
+import { Layout } from "../project/layout";
+import { isExported } from "../tree";
 import { Boundary } from "./boundary";
 import { areBuiltAlike, newSource } from "./destination";
 import { type Declaration, type Source, sourcesOf } from "./facts";
@@ -119,7 +119,7 @@ export async function extractToPackage(
   file: string,
   symbols: string[],
   to: string,
-): Promise<Moved> {
+): Promise<Changes> {
   const { workspace } = context;
   workspace.text(file);
   if (!symbols.length) throw new Failure("name at least one SYMBOL to move");

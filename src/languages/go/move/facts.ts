@@ -1,14 +1,14 @@
 // What go/types knows about some files, in whichever builds compile them.
 import { relative } from "node:path";
+import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
 import { relativeWithin } from "../../../base/project";
 import { compareText } from "../../../base/text";
+import { askTypeChecker } from "../check/type-checker";
 import { type Build, buildsOf } from "../project/builds";
 import { Go } from "../project/command";
 import type { GoFile, Layout } from "../project/layout";
-import { askTypeChecker } from "../check/type-checker";
-import type { Context } from "../../../ops/op";
 
 /** It starts at its doc comment, and `code` is where that ends. */
 export interface Span extends Range {

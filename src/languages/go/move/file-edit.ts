@@ -1,12 +1,12 @@
 // One file's part in a move: what it loses and gains, and the imports that it then needs.
 import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
+import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { withLf } from "../../../base/text";
 import { format } from "../gofmt";
 import { type Import, rewriteImports } from "../imports/import-block";
 import type { Layout } from "../project/layout";
-import type { Context } from "../../../ops/op";
 import type { Source } from "./facts";
 
 export class FileEdit {

@@ -1,8 +1,8 @@
 // Moves within a package. No user changes, but what is built and the order of initialisation could.
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
+import type { Changes, Mover } from "../../../refactor/refactorings";
 import { type GoFile, Layout, readGoFile } from "../project/layout";
-import type { Moved, Mover } from "../../../refactor/refactorings";
 import { areBuiltAlike, newSource, requireVisible } from "./destination";
 import { type Declaration, type Source, sourcesOf } from "./facts";
 import { refuseIfReordered, startOrder } from "./init-order";
@@ -80,7 +80,7 @@ export const mover: Mover = {
       const origin = sources.find((each) => each.path === from);
       if (origin) requireSameStart(sources, origin, new Set(origin.declarations), to);
     }
-    const files: Moved["files"] = new Map();
+    const files: Changes["files"] = new Map();
     return { files: files.set(from, { remove: true }).set(to, { create: text, movedFrom: from }) };
   },
 };

@@ -1,9 +1,11 @@
 // Which declarations move, and their text.
+
 import { Refusal } from "../../../base/errors";
 import { holds, Lines, type Range } from "../../../base/lines";
 import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import { selectSymbol } from "../../../ops/select";
+import { selectIn, withFileIn } from "../../../refactor/select";
+import { outline } from "../outline";
 import type { Declaration, Source, Span } from "./facts";
 
 export const labelOf = ({ receiver, names }: Declaration): string =>
@@ -33,7 +35,9 @@ export async function declarationOf(
   file: Source,
   selector: string,
 ): Promise<Declaration> {
-  const { symbol, description } = await selectSymbol(workspace, file.path, selector);
+  const { symbol, description } = await withFileIn(outline, workspace, file.path, (parsed) =>
+    selectIn(parsed, file.path, selector),
+  );
   const lines = new Lines(file.text);
   const name = symbol.name.replace(/.*\./, "");
   const found = file.declarations.find(

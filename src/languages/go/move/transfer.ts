@@ -1,13 +1,14 @@
 // Carries declarations to other files, and spells each name as its new place requires.
+
+import type { Context } from "../../../base/context";
 import { applyEdits, editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
 import { withLf } from "../../../base/text";
+import type { Changes } from "../../../refactor/refactorings";
 import { format } from "../gofmt";
 import type { Layout } from "../project/layout";
-import type { Context } from "../../../ops/op";
-import type { Moved } from "../../../refactor/refactorings";
 import type { Declaration, Source, Use } from "./facts";
 import { FileEdit } from "./file-edit";
 import { cutsOf, docOf, globalsOf, labelOf, type Piece, piecesOf, placeOf } from "./selection";
@@ -111,7 +112,7 @@ export class Transfer {
     });
   }
 
-  async files(): Promise<Moved["files"]> {
+  async files(): Promise<Changes["files"]> {
     const { context, move } = this;
     for (const [file, target] of move.targets) this.editOf(target).origins.push(file);
     for (const file of move.sources) {
@@ -131,7 +132,7 @@ export class Transfer {
       edit.edits.push(...cutsOf(file.text, pieces).map((cut) => ({ ...cut, text: "" })));
       edit.isEmptied = file.declarations.every((each) => move.moved.has(each));
     }
-    const files: Moved["files"] = new Map();
+    const files: Changes["files"] = new Map();
     for (const [file, edit] of this.fileEdits) {
       for (const [path, directive] of Object.entries(DIRECTIVES)) {
         const had = directive.test(file.text);

@@ -5,15 +5,15 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { remembered } from "../../../base/maps";
 import { type Finished, requireTool, run } from "../../../base/processes";
 import { folderHolding, relativeWithin } from "../../../base/project";
+import { Sightings } from "../../../base/read-set";
 import { makeScratchFolder, withScratchFolder } from "../../../base/scratch";
 import type { Session } from "../../../base/session";
-import { Sightings } from "../../../base/read-set";
 import type { Workspace } from "../../../base/workspace";
+import { mirror } from "../check/mirror";
+import { INSTALL_GO } from "../tools";
 import { type Configuration, Targets } from "./constraints";
 import type { Layout } from "./layout";
-import { mirror } from "../check/mirror";
 import { type Module, withPaths } from "./modules";
-import { INSTALL_GO } from "../tools";
 import { isAtLeast, newerToolchain } from "./versions";
 
 type Environment = Record<string, string>;

@@ -7,7 +7,7 @@ import { isUnder } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { type Constraint, constraintOf } from "./constraints";
 import { realPath } from "./links";
-import { type Module, Modules } from "./modules";
+import { GoModules, type Module } from "./modules";
 import { type Borrowed, borrowedBy } from "./worktree";
 
 const { basename, dirname, join } = posix;
@@ -46,7 +46,7 @@ export function readGoFile(path: string, text: string): GoFile {
 }
 
 export class Layout {
-  readonly modules: Modules;
+  readonly modules: GoModules;
   private readonly contents = new Map<string, GoFile[]>();
   private importers: Map<string, GoFile[]> | undefined;
   /** The folders that `./...` matches in some module. */
@@ -57,7 +57,7 @@ export class Layout {
     paths: string[],
     readonly borrowed: Borrowed,
   ) {
-    this.modules = new Modules(workspace, borrowed.manifests);
+    this.modules = new GoModules(workspace, borrowed.manifests);
     const folders = new Set(paths.filter((path) => path.endsWith(".go")).map(dirname));
     this.folders = [...folders].filter((folder) => !this.isSkipped(folder));
   }

@@ -45,7 +45,7 @@ export function withPaths(text: string, replace: (path: string) => string): stri
   return text.replace(LOCAL_PATH, (_, quoted, bare) => JSON.stringify(replace(quoted ?? bare)));
 }
 
-export class Modules {
+export class GoModules {
   private readonly byFolder = new Map<string, Module>();
 
   /** `borrowed` has the texts of manifests that the main worktree supplies. */

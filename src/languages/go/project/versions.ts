@@ -3,8 +3,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { attempt, Inconclusive } from "../../../base/errors";
 import { findTools, run } from "../../../base/processes";
-import type { Settings } from "./command";
 import { inModule } from "../check/missing";
+import type { Settings } from "./command";
 import type { Module } from "./modules";
 
 /** In Go's order: 1.21 < 1.21rc1 < 1.21.0. */

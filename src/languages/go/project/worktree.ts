@@ -5,7 +5,7 @@ import { attempt } from "../../../base/errors";
 import { gitIn, mainWorktreeOf } from "../../../base/git";
 import { folderHolding, foldersAbove, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { directives, Modules, withPaths } from "./modules";
+import { directives, GoModules, withPaths } from "./modules";
 
 export interface Borrowed {
   /** Texts, by the root-relative path at which each would lie. */
@@ -40,7 +40,7 @@ function borrowWork(
 /** Go reads vendor/modules.txt past its overlay, so each vendored module is given as a replacement instead. */
 function borrowVendor(workspace: Workspace, main: string, folder: string, borrowed: Borrowed): void {
   const list = textAt(join(main, folder, "vendor/modules.txt")) ?? "";
-  const work = new Modules(workspace, borrowed.manifests).read(join(folder, "go.work")) ?? "";
+  const work = new GoModules(workspace, borrowed.manifests).read(join(folder, "go.work")) ?? "";
   const members = list.startsWith("## workspace") ? directives(work, "use").flat() : ["."];
   const manifests = members.flatMap((member) =>
     ["go.mod", "go.sum"].map((name) => join(folder, member, name)),

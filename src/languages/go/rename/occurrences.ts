@@ -1,9 +1,10 @@
 // Where a name stands in a file's code, and what its syntax says about it.
-import type { Node } from "../../../syntax/outline-rules";
+
+import type { Place } from "../../../base/places";
+import { wordOffsets } from "../../../base/places";
 import { lineStart } from "../../../syntax/indentation";
 import { enclosing } from "../../../syntax/nodes";
-import { wordOffsets } from "../../../base/places";
-import type { Place } from "../../../checking/checker";
+import type { Node } from "../../../syntax/outline-rules";
 import { withTree } from "../tree";
 
 export interface Occurrence extends Place {

@@ -1,17 +1,20 @@
 // A symbol's uses in every build. gopls is asked what each occurrence of the name means, because its own
 // search stops at the module and the platform that it was started for.
+
 import { posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import type { Place } from "../../../base/places";
+import { keyOf, linesOf } from "../../../base/places";
 import { compareText } from "../../../base/text";
 import { type LanguageServer, offsetAt } from "../../../lsp/client";
-import { keyOf, linesOf } from "../../../base/places";
-import type { Context, Place } from "../../../checking/checker";
+import { locate, serverFor } from "../gopls";
 import { buildsOf } from "../project/builds";
 import { Go } from "../project/command";
-import { locate, serverFor } from "../gopls";
 import { type GoFile, isVendored, Layout } from "../project/layout";
+import { isExported } from "../tree";
 import { type Occurrence, occurrencesIn } from "./occurrences";
 
 /** What gopls says of one occurrence, as keys. */
@@ -33,8 +36,6 @@ export interface Found {
   /** Those of `uses` that declare a method of an interface outside the project. */
   implementers: Set<Occurrence>;
 }
-
-export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
 
 class Search {
   private readonly links = new Map<string, Set<string>>();

@@ -1,17 +1,21 @@
 // Renames every use, with the doc comments and the examples that are named after the symbol.
+
 import { dirname } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
-import { refuseCapture } from "../../../refactor/capture";
-import { reasonIn } from "../../../lsp/client";
+import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
-import type { Context, Place, Renamed } from "../../../checking/checker";
+import { reasonIn } from "../../../lsp/client";
+import { refuseCapture } from "../../../refactor/capture";
+import type { Renamed, Renamer } from "../../../refactor/refactorings";
 import { serverForFile } from "../gopls";
 import type { Layout } from "../project/layout";
+import { isExported } from "../tree";
 import type { Occurrence } from "./occurrences";
-import { type Found, findSymbol, isExported, references } from "./references";
+import { type Found, findSymbol, references } from "./references";
 
 const KEYWORD =
   /^(break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|interface|map|package|range|return|select|struct|switch|type|var)$/;
@@ -83,7 +87,7 @@ function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to
   });
 }
 
-export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
   if (KEYWORD.test(to)) throw new Refusal(`"${to}" is a Go keyword; choose another name`);
   if (to === "_" || !/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(to))
     throw new Refusal(`"${to}" is not a valid Go name; choose another`);
@@ -106,3 +110,5 @@ export async function rename(context: Context, place: Place, from: string, to: s
   );
   return { edits, warnings: runTimeWarnings(found, from, to) };
 }
+
+export const renamer: Renamer = { rename, references };

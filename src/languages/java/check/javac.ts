@@ -9,7 +9,7 @@ import { findTools, run } from "../../../base/processes";
 import { withScratchFolder } from "../../../base/scratch";
 import type { Workspace } from "../../../base/workspace";
 import { ENV } from "../../../checking/run-compiler";
-import { JAVAC } from "../../../toolchains/compilers/tools";
+import { JAVAC } from "../tools";
 
 const CHECK = join(packageRoot, "src/languages/java/check/Check.java");
 /** A run is too short for the optimising compiler to pay off. */

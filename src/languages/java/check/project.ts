@@ -5,7 +5,7 @@ import { groupBy } from "../../../base/maps";
 import { foldersAbove, isUnder } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { withoutComments } from "../../../checking/changed-code";
-import { JVM_BUILD } from "../../../toolchains/compilers/tools";
+import { JVM_BUILD } from "../../../checking/compiler";
 
 const SOURCE = /(?<!(^|\/)module-info)\.java$/;
 /** Other ignored sources are stale copies as often as not. */

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { append } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
-import { modulePath } from "../project/layout";
+import { modulePath } from "../file-names";
 import { type Statement, statementsOf, wordsOf } from "./statements";
 
 /** It also matches in strings, which at worst has a file checked needlessly. */

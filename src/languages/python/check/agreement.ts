@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import { linesOf } from "../../../base/places";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { codeIn, rangeOf } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
-import { linesOf } from "../../../base/places";
-import type { Finding } from "./certainty";
 import { typeshedFolder } from "../project/layout";
+import type { Finding } from "./certainty";
 
 const MISSING_MEMBER =
   /^Cannot access attribute "(.+?)" for class "(?:type\[)?(\w+).*Attribute "\1" is unknown/;

@@ -1,8 +1,8 @@
 // A file's signatures and its calls of members, and whether one fits the other, as far as syntax shows.
 import { holds } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
-import type { Node } from "../../../syntax/outline-rules";
 import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
 
 interface Parameter {

@@ -5,8 +5,9 @@ import { join, posix } from "node:path";
 import type { Range } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
 import { withParser } from "../../../syntax/parser";
+import { modulePath } from "../file-names";
 import { ESSENTIAL_RULES } from "../project/environment";
-import { type Layout, modulePath, topLevelNames, typeshedFolder } from "../project/layout";
+import { type Layout, topLevelNames, typeshedFolder } from "../project/layout";
 
 /** The rules about code that can fail when it runs. The rest are about style or the precision of types. */
 const BREAKAGE =

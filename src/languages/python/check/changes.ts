@@ -5,7 +5,7 @@ import { remembered } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
 import { enclosing } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
-import { isSource } from "../project/layout";
+import { isSource } from "../file-names";
 
 const changedByWorkspace = new WeakMap<Workspace, Map<string, Range[]>>();
 const namesByWorkspace = new WeakMap<Workspace, Promise<Set<string>>>();

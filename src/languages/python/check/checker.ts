@@ -1,20 +1,22 @@
 // The Python gate.
 
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import type { Lines } from "../../../base/lines";
-import { foldersAbove } from "../../../base/project";
 import { keyOf, linesOf } from "../../../base/places";
-import type { CheckScope, Context, Diagnostic } from "../../../checking/checker";
+import { foldersAbove } from "../../../base/project";
+import type { CheckScope, Diagnostic } from "../../../checking/checker";
+import { isSource } from "../file-names";
+import { type Environment, environmentOf } from "../project/environment";
+import { type Layout, layoutOf } from "../project/layout";
+import { reachOf } from "../project/reach";
+import { reportsOf, warmUp } from "../server/reports";
 import { filesThatSee } from "./affected";
 import { IGNORE_COMMENT, OwnModules } from "./certainty";
 import { type InactiveLine, inactiveLines } from "./conditions";
-import { type Environment, environmentOf } from "../project/environment";
 import { Gaps } from "./gaps";
 import { Grader } from "./grading";
-import { isSource, type Layout, layoutOf } from "../project/layout";
 import { Libraries } from "./libraries";
-import { reachOf } from "../project/reach";
-import { reportsOf, warmUp } from "../server/reports";
 import { type RuffErrors, ruffErrors } from "./syntax";
 import { misspelt, untypedCallWarnings } from "./untyped-calls";
 import { Variants } from "./variants";

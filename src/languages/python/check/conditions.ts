@@ -2,15 +2,15 @@
 // This finds those of such lines that a change bears on.
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Range } from "../../../base/lines";
-import type { Workspace } from "../../../base/workspace";
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, codeIn, rangeOf } from "../../../syntax/nodes";
-import { withParser } from "../../../syntax/parser";
 import { linesOf } from "../../../base/places";
-import { changedLines, overlaps, touchedNames } from "./changes";
+import type { Workspace } from "../../../base/workspace";
+import { ancestorsOf, codeIn, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
+import { withParser } from "../../../syntax/parser";
 import type { Environment } from "../project/environment";
-import { UNREACHABLE } from "../server/reports";
 import { tableAt } from "../project/settings-files";
+import { UNREACHABLE } from "../server/reports";
+import { changedLines, overlaps, touchedNames } from "./changes";
 import { wordsOf } from "./statements";
 
 const PLATFORM = /\bsys\.platform\b|\bos\.name\b/;

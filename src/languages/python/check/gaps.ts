@@ -1,18 +1,20 @@
 // What keeps basedpyright's silence, or one of its errors, from proving anything.
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import type { Gap } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
-import { ignoredAmong } from "../../../base/project-files";
 import { linesOf } from "../../../base/places";
-import type { Context, Diagnostic } from "../../../checking/checker";
+import { ignoredAmong } from "../../../base/project-files";
+import type { Diagnostic } from "../../../checking/checker";
+import { isSource } from "../file-names";
+import type { Layout } from "../project/layout";
+import { stubbedDistribution } from "../project/requirements";
 import { withImported } from "./affected";
 import { moduleIn, WRONG_ARGUMENTS } from "./certainty";
 import { changedLines, newLines, overlaps } from "./changes";
-import { isSource, type Layout } from "../project/layout";
 import type { Libraries } from "./libraries";
 import { type Import, importsIn } from "./references";
-import { stubbedDistribution } from "../project/requirements";
 import { type UnknownNames, Unknowns } from "./unknowns";
 
 /** These errors are as true with the library as without it. */

@@ -1,11 +1,13 @@
 // Turns basedpyright's findings into the gate's errors: which count, and which are certain.
 import type * as Lsp from "vscode-languageserver-protocol";
 import { holds, type Range } from "../../../base/lines";
+import { keyOf, linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
+import type { Diagnostic } from "../../../checking/checker";
 import { codeFrom } from "../../../checking/error-code";
 import { offsetAt } from "../../../lsp/client";
-import { keyOf, linesOf } from "../../../base/places";
-import type { Diagnostic } from "../../../checking/checker";
+import { type Environment, OVERRIDE_RULE } from "../project/environment";
+import { ERROR_SEVERITY } from "../server/reports";
 import { Agreement, isWidenedAttribute, unannotatedIn } from "./agreement";
 import {
   certainException,
@@ -19,9 +21,7 @@ import {
   type OwnModules,
 } from "./certainty";
 import { overlaps } from "./changes";
-import { type Environment, OVERRIDE_RULE } from "../project/environment";
 import type { Libraries } from "./libraries";
-import { ERROR_SEVERITY } from "../server/reports";
 
 export interface Project {
   workspace: Workspace;

@@ -2,14 +2,11 @@
 import { join, resolve } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
-import type { Workspace } from "../../../base/workspace";
 import { linesOf } from "../../../base/places";
-import { importsOf } from "./affected";
-import type { OwnModules } from "./certainty";
+import type { Workspace } from "../../../base/workspace";
 import type { Environment } from "../project/environment";
 import { isInstalled } from "../project/installation";
 import { sourcesContaining, standardModules } from "../project/layout";
-import { type Import, importsIn } from "./references";
 import {
   howToInstall,
   type Requirement,
@@ -18,6 +15,9 @@ import {
   requirementsOf,
 } from "../project/requirements";
 import { stringsIn } from "../project/settings-files";
+import { importsOf } from "./affected";
+import type { OwnModules } from "./certainty";
+import { type Import, importsIn } from "./references";
 
 const topOf = (module: string): string => module.split(".")[0] as string;
 

@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import { attempt } from "../../../base/errors";
 import { matchInTime } from "../../../base/time-limit";
 import type { Workspace } from "../../../base/workspace";
-import { isTestFile, modulePath } from "../project/layout";
+import { isTestFile, modulePath } from "../file-names";
 import {
   listIn,
   nearest,

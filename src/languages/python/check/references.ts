@@ -1,8 +1,11 @@
 // A module's imports, its uses of names, and where each name that it binds gets its type from.
+
 import type { Range } from "../../../base/lines";
+import { codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
 import { withParser } from "../../../syntax/parser";
+import type { Syntax } from "../../../syntax/tree";
+import { IMPORT_STATEMENTS, importNodesIn, importStatementOf } from "../imports/statements";
 
 export interface Import extends Range {
   /** With the dots of a relative import. */
@@ -38,47 +41,42 @@ export interface References {
   attributes: Range[];
 }
 
-const IMPORTS = ["import_statement", "import_from_statement"];
 const CATCHES_IMPORT = /^except\s*:|\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b/;
 
 const fieldsOf = (node: Node | undefined, ...names: string[]): Range[] =>
   names.flatMap((name) => node?.childForFieldName(name) ?? []).map(rangeOf);
 
-function expectsFailure(statement: Node): boolean {
-  const head = (clause: Node): string =>
-    clause.type === "with_clause" ? clause.text : clause.text.slice(0, clause.text.indexOf(":") + 1);
-  return ancestorsOf(statement)
-    .filter(({ type }) => type === "try_statement" || type === "with_statement")
-    .flatMap(codeIn)
-    .some((clause) => /^(except|with)_clause$/.test(clause.type) && CATCHES_IMPORT.test(head(clause)));
+function expectsFailure(statement: Syntax): boolean {
+  const head = (clause: Syntax): string =>
+    clause.is("with_clause") ? clause.text : clause.text.slice(0, clause.text.indexOf(":") + 1);
+  return statement
+    .path()
+    .filter((node) => node.is("try_statement with_statement"))
+    .flatMap(({ children }) => children)
+    .some((clause) => clause.is("except_clause with_clause") && CATCHES_IMPORT.test(head(clause)));
 }
 
-export function importsIn(text: string): Promise<Import[]> {
+export async function importsIn(text: string): Promise<Import[]> {
   const skipped = Array.from(text.matchAll(/\bimportorskip\(\s*["'](\w+)/g), ([, name]) => name);
-  return withParser("python", (parse) =>
-    parse(text)
-      .descendantsOfType(IMPORTS)
-      .flatMap((statement) => {
-        const from = statement.childForFieldName("module_name");
-        const items = [
-          ...statement.childrenForFieldName("name"),
-          ...statement.descendantsOfType("wildcard_import"),
-        ];
-        const isGuarded = expectsFailure(statement);
-        return items.map((item): Import => {
-          const name = item.childForFieldName("name") ?? item;
-          const module = from ?? name;
-          return {
-            ...rangeOf(item),
-            module: module.text,
-            moduleOffset: module.startIndex,
-            member: from ? name.text : undefined,
-            binds: item.childForFieldName("alias")?.text ?? (name.text.split(".")[0] as string),
-            isOptional: isGuarded || skipped.includes(module.text.split(".")[0]),
-          };
-        });
-      }),
-  );
+  return (await importNodesIn(text))
+    .filter((node) => !node.is("future_import_statement"))
+    .flatMap((node) => {
+      const { from, items } = importStatementOf(node);
+      const isGuarded = expectsFailure(node);
+      return items.map(({ start, end, name, local }): Import => {
+        const module = from?.text ?? name;
+        const isOptional = isGuarded || skipped.includes(module.split(".")[0]);
+        return {
+          start,
+          end,
+          module,
+          moduleOffset: from?.start ?? start,
+          member: from && name,
+          binds: local,
+          isOptional,
+        };
+      });
+    });
 }
 
 const basesAround = (node: Node): Range[] => fieldsOf(enclosing(node, ["class_definition"]), "superclasses");
@@ -141,7 +139,7 @@ export function referencesIn(text: string): Promise<References> {
     );
     const skipped = new Set(
       [
-        ...root.descendantsOfType(IMPORTS).flatMap((node) => node.descendantsOfType("identifier")),
+        ...root.descendantsOfType(IMPORT_STATEMENTS).flatMap((node) => node.descendantsOfType("identifier")),
         ...root.descendantsOfType("keyword_argument").map((node) => node.firstChild as Node),
       ].map(({ startIndex }) => startIndex),
     );

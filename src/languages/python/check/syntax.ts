@@ -2,8 +2,8 @@
 // Ruff's parser has neither gap.
 
 import { Lines } from "../../../base/lines";
-import { codeFrom } from "../../../checking/error-code";
 import type { Diagnostic } from "../../../checking/checker";
+import { codeFrom } from "../../../checking/error-code";
 import { NEWEST_MINOR } from "../project/environment";
 import { withRuff } from "../ruff";
 

@@ -1,12 +1,13 @@
 // basedpyright accepts any use of a name whose import failed. This tells which code rests on such a name.
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import type { Gap } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import type { Place } from "../../../base/places";
 import { keyOf, linesOf } from "../../../base/places";
-import type { Context, Place } from "../../../checking/checker";
-import type { Libraries } from "./libraries";
 import { Navigator } from "../server/navigator";
+import type { Libraries } from "./libraries";
 import { type Reference, type References, referencesIn } from "./references";
 
 const BUNDLED_STUBS = /typeshed-fallback\/stubs\//;

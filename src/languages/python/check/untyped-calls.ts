@@ -1,17 +1,19 @@
 // Calls on values of unknown type that a change has probably broken. By themselves, these are only warnings.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Context } from "../../../base/context";
 import { append, groupBy } from "../../../base/maps";
 import { nearestName } from "../../../base/nearest";
+import type { Place } from "../../../base/places";
+import { keyOf, linesOf, pathAndLine } from "../../../base/places";
 import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import { keyOf, linesOf, pathAndLine } from "../../../base/places";
-import type { Context, Diagnostic, Place } from "../../../checking/checker";
-import { type Call, callsIn, fits, type Signature, signaturesIn } from "./calls";
+import type { Diagnostic } from "../../../checking/checker";
 import { type Layout, typeshedFolder } from "../project/layout";
-import { Navigator } from "../server/navigator";
-import { wordsOf } from "./statements";
 import { isLibraryMember } from "../rename/untyped-uses";
+import { Navigator } from "../server/navigator";
+import { type Call, callsIn, fits, type Signature, signaturesIn } from "./calls";
+import { wordsOf } from "./statements";
 
 const MAX_LISTED = 10;
 

@@ -1,13 +1,14 @@
 // Checks inactive lines under settings that take them in.
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import type { Gap } from "../../../base/errors";
 import type { Workspace } from "../../../base/workspace";
-import type { Context, Diagnostic } from "../../../checking/checker";
-import type { InactiveLine } from "./conditions";
+import type { Diagnostic } from "../../../checking/checker";
 import type { Environment } from "../project/environment";
-import type { Grader } from "./grading";
 import type { Layout } from "../project/layout";
 import { reportsOf, UNREACHABLE } from "../server/reports";
+import type { InactiveLine } from "./conditions";
+import type { Grader } from "./grading";
 
 const TYPE_CHECKING = /(?<=\b(?:if|elif)\s+(?:not\s+)?)(?:\w+\.)?TYPE_CHECKING\b/g;
 

@@ -1,9 +1,9 @@
 // Follows the paths through Python statements, and tracks where each name's value may come from.
 
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
-import { targetsIn, type Use, usesIn } from "./names";
-import { type Habits, swallows } from "./project";
+import type { Syntax } from "../../../syntax/tree";
+import type { Access } from "./accesses";
+import { accessesIn } from "./accesses";
+import { type Lifetimes, swallows } from "./lifetimes";
 
 /** The origins of a value, as bits. */
 export const UNBOUND = 1;
@@ -22,10 +22,10 @@ function join(a: State, b: State): State {
   return new Map([...a.keys(), ...b.keys()].map((name) => [name, originOf(a, name) | originOf(b, name)]));
 }
 
-const blockOf = (clause?: Node | null): Node | undefined =>
-  clause?.namedChildren.find(({ type }) => type === "block");
-const headOf = (clause: Node): Use[] =>
-  clause.namedChildren.filter(({ type }) => type !== "block").flatMap(usesIn);
+const blockOf = (clause?: Syntax): Syntax | undefined =>
+  clause?.children.find(({ type }) => type === "block");
+const headOf = (clause: Syntax): Access[] =>
+  clause.children.filter(({ type }) => type !== "block").flatMap(accessesIn);
 
 export class Flow {
   /** For each name, the origins that the reads in the range see, and those that the others see. */
@@ -37,18 +37,17 @@ export class Flow {
 
   /** Only `names` are tracked, so that a long module costs no more than its length. */
   constructor(
-    private readonly range: Node[],
+    private readonly range: Syntax[],
     private readonly names: ReadonlySet<string>,
-    private readonly habits: Habits,
+    private readonly lifetimes: Lifetimes,
   ) {}
 
-  run(statements: Node[], given: State): State {
+  run(statements: Syntax[], given: State): State {
     let state = given;
     for (const statement of statements) {
-      if (statement.type === "comment") continue;
-      if (statement.id === this.range[0]?.id) [this.entry, this.isInside] = [join(this.entry, state), true];
+      if (statement === this.range[0]) [this.entry, this.isInside] = [join(this.entry, state), true];
       state = this.statement(statement, this.mayThrow(state));
-      if (statement.id !== this.range.at(-1)?.id) continue;
+      if (statement !== this.range.at(-1)) continue;
       this.isInside = false;
       state &&= new Map([...state].map(([name, at]) => [name, at & INSIDE ? (at ^ INSIDE) | RETURNED : at]));
     }
@@ -60,11 +59,11 @@ export class Flow {
     return state;
   }
 
-  private block(node: Node | null | undefined, state: State): State {
-    return this.run(node?.namedChildren ?? [], state);
+  private block(node: Syntax | undefined, state: State): State {
+    return this.run(node?.children ?? [], state);
   }
 
-  private apply(uses: Use[], given: State): State {
+  private apply(uses: Access[], given: State): State {
     let state = given;
     const seen = this.isInside ? this.seenInside : this.seenOutside;
     for (const { name, kind, isDeferred, isOptional } of uses) {
@@ -80,7 +79,7 @@ export class Flow {
     return state;
   }
 
-  private statement(node: Node, state: State): State {
+  private statement(node: Syntax, state: State): State {
     switch (node.type) {
       case "if_statement":
         return this.branches(node, state);
@@ -94,7 +93,7 @@ export class Flow {
       case "with_statement": {
         const entered = this.apply(headOf(node), state);
         const [end, thrown] = this.catching(() => this.mayThrow(this.block(blockOf(node), entered)));
-        return swallows(node.firstNamedChild, this.habits) ? join(end, thrown) : end;
+        return swallows(node.children[0], this.lifetimes) ? join(end, thrown) : end;
       }
       case "break_statement":
         this.jumps.broken = join(this.jumps.broken, state);
@@ -103,42 +102,42 @@ export class Flow {
         this.jumps.continued = join(this.jumps.continued, state);
         return undefined;
       default: {
-        const after = this.apply(usesIn(node), state);
+        const after = this.apply(accessesIn(node), state);
         return /^(return|raise)_statement$/.test(node.type) ? void this.mayThrow(after) : after;
       }
     }
   }
 
-  private branches(node: Node, given: State): State {
+  private branches(node: Syntax, given: State): State {
     let [rest, end]: State[] = [given];
-    for (const clause of [node, ...node.childrenForFieldName("alternative")]) {
-      rest = this.apply(usesIn(field(clause, "condition")), rest);
+    for (const clause of [node, ...node.getAll("alternative")]) {
+      rest = this.apply(accessesIn(clause.get("condition")), rest);
       end = join(end, this.block(blockOf(clause), rest));
       if (clause.type === "else_clause") return end;
     }
     return join(end, rest);
   }
 
-  private match(node: Node, given: State): State {
+  private match(node: Syntax, given: State): State {
     let [rest, end]: State[] = [this.apply(headOf(node), given)];
-    for (const clause of blockOf(node)?.namedChildren.filter(({ type }) => type === "case_clause") ?? []) {
+    for (const clause of blockOf(node)?.children.filter(({ type }) => type === "case_clause") ?? []) {
       const matched = this.apply(headOf(clause), rest);
       end = join(end, this.block(blockOf(clause), matched));
       if (/^case\s+\w+\s*:/.test(clause.text) && !/^case\s+(\d|None|True|False)/.test(clause.text))
         return end;
-      if (field(clause, "guard")) rest = join(rest, matched);
+      if (clause.get("guard")) rest = join(rest, matched);
     }
     return join(end, rest);
   }
 
-  private loop(node: Node, given: State): State {
+  private loop(node: Syntax, given: State): State {
     const { broken, continued } = this.jumps;
     this.jumps.broken = this.jumps.continued = undefined;
-    const condition = field(node, "condition");
-    let [head, tested]: State[] = [this.apply(usesIn(field(node, "right")), given)];
+    const condition = node.get("condition");
+    let [head, tested]: State[] = [this.apply(accessesIn(node.get("right")), given)];
     for (let isSettled = false; !isSettled; ) {
-      tested = this.apply(usesIn(condition), this.mayThrow(head));
-      const end = this.block(blockOf(node), this.apply(targetsIn(field(node, "left")), tested));
+      tested = this.apply(accessesIn(condition), this.mayThrow(head));
+      const end = this.block(blockOf(node), this.apply(accessesIn(node.get("left")), tested));
       const next = join(head, join(end, this.jumps.continued));
       isSettled = [...(next ?? [])].every(([name, origin]) => origin === originOf(head, name));
       head = next;
@@ -146,7 +145,7 @@ export class Flow {
     const left = this.jumps.broken;
     Object.assign(this.jumps, { broken, continued });
     const isEndless = /^(True|1)$/.test(condition?.text ?? "");
-    return join(left, this.block(blockOf(field(node, "alternative")), isEndless ? undefined : tested));
+    return join(left, this.block(blockOf(node.get("alternative")), isEndless ? undefined : tested));
   }
 
   /** The state after `work`, and that where it throws. */
@@ -159,8 +158,8 @@ export class Flow {
     return [end, thrown];
   }
 
-  private attempt(node: Node, given: State): State {
-    const clauses = (type: string): Node[] => node.namedChildren.filter((one) => one.type.startsWith(type));
+  private attempt(node: Syntax, given: State): State {
+    const clauses = (type: string): Syntax[] => node.children.filter((one) => one.type.startsWith(type));
     const [end, escaped] = this.catching(() => {
       const [done, thrown] = this.catching(() => this.block(blockOf(node), given));
       const handled = clauses("except").map((clause) => {

@@ -2,20 +2,20 @@
 
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import type { Node } from "../../../syntax/outline-rules";
+import { insertion } from "../../../refactor/annotations";
+import type { Extractor } from "../../../refactor/refactorings";
+import { reindented } from "../../../refactor/reindent";
+import { withFileIn } from "../../../refactor/select";
 import { indentAt, lineStart, usualUnit } from "../../../syntax/indentation";
 import { Layout } from "../../../syntax/layout";
 import { literalsOf } from "../../../syntax/literals";
-import { ancestorsOf, enclosing } from "../../../syntax/nodes";
+import type { Syntax } from "../../../syntax/tree";
 import { KEYWORDS } from "../keywords";
+import { outline } from "../outline";
 import { sourcesContaining } from "../project/layout";
-import { languageFor, withFile } from "../../../ops/select";
-import { insertion } from "../../../refactor/annotations";
-import { reindented } from "../../../refactor/reindent";
-import type { Extractor } from "../../../ops/extract/extractor";
+import { declaredAs, parametersOf } from "./accesses";
 import { annotated } from "./annotations";
-import { declaredAs, parametersOf } from "./names";
-import { habitsOf } from "./project";
+import { lifetimesIn } from "./lifetimes";
 import { endOf, type Run, refuseIfReturnIsLost, runAt } from "./range";
 import { type Variables, variablesOf } from "./variables";
 
@@ -35,16 +35,17 @@ interface Design {
   passed: string[];
 }
 
-const decorated = (node: Node): Node => (node.parent?.type === "decorated_definition" ? node.parent : node);
+const decorated = (node: Syntax): Syntax =>
+  node.parent?.type === "decorated_definition" ? node.parent : node;
 
 /** The first parameter of a method, if methods can be called on it, and the decorator that those need. */
-function receiverOf(scope: Node, { uses }: Variables): Receiver | undefined {
+function receiverOf(scope: Syntax, { uses }: Variables): Receiver | undefined {
   const [first] = parametersOf(scope);
   const whole = decorated(scope);
   if (whole.parent?.parent?.type !== "class_definition" || !/^(self|cls)$/.test(first?.text ?? "")) return;
-  const name = (first as Node).text;
-  const isClassMethod = whole.namedChildren.some(({ text }) => text === "@classmethod");
-  const isStatic = whole.namedChildren.some(({ text }) => text === "@staticmethod");
+  const name = (first as Syntax).text;
+  const isClassMethod = whole.children.some(({ text }) => text === "@classmethod");
+  const isStatic = whole.children.some(({ text }) => text === "@staticmethod");
   // These classes may run their own code to look a method up.
   const intercepts = /def __getattribute__\b/.test(whole.parent.text);
   if (isStatic || intercepts || isClassMethod !== (name === "cls")) return;
@@ -53,9 +54,9 @@ function receiverOf(scope: Node, { uses }: Variables): Receiver | undefined {
 }
 
 function designOf({ statements, scope }: Run, variables: Variables, name: string, mayClash: boolean): Design {
-  const words = statements.flatMap((one) => one.descendantsOfType("identifier")).map((word) => word.text);
+  const words = statements.flatMap((one) => one.find("identifier")).map((word) => word.text);
   const needsClass =
-    enclosing(scope, ["class_definition"]) !== undefined &&
+    scope.parent?.closest("class_definition") !== undefined &&
     [name, ...words].some((word) => NEEDS_CLASS.test(word));
   const receiver = variables.isNested || mayClash ? undefined : receiverOf(scope, variables);
   const method = receiver && (needsClass || variables.inputs.includes(receiver.name)) ? receiver : undefined;
@@ -74,7 +75,7 @@ const declarations = (namesFor: (keyword: "global" | "nonlocal") => string[]): s
 function definitionOf(layout: Layout, run: Run, variables: Variables, design: Design): string {
   const { name, method, isNested, passed } = design;
   const { outputs, globals, nonlocals, uses } = variables;
-  const indent = isNested || method ? indentAt(layout.text, (method ? run.scope : run.first).startIndex) : "";
+  const indent = isNested || method ? indentAt(layout.text, (method ? run.scope : run.first).start) : "";
   const inner = indent + (usualUnit(layout.text) ?? "    ");
   const parameters = passed.map((one) => annotated(one, run.scope, uses, run.start, !!method));
   return [
@@ -100,16 +101,15 @@ function callOf({ isAsync, exit }: Run, { outputs }: Variables, { name, method, 
 
 /** Above its first use, which may run while the module loads. Overloads stay together. */
 function topLevelPlace(layout: Layout, { first, start }: Run): number {
-  let top = [first, ...ancestorsOf(first)].at(-2) as Node;
-  while (/^@(\w+\.)?overload\b/.test(top.previousNamedSibling?.text ?? ""))
-    top = top.previousNamedSibling as Node;
-  return top.id === first.id ? start : (layout.docOf(top.startIndex)[0]?.start ?? top.startIndex);
+  let top = first.path().at(-2) as Syntax;
+  while (/^@(\w+\.)?overload\b/.test(top.sibling(-1)?.text ?? "")) top = top.sibling(-1) as Syntax;
+  return top === first ? start : (layout.docOf(top.start)[0]?.start ?? top.start);
 }
 
 function editsFor(layout: Layout, run: Run, variables: Variables, design: Design): TextEdit[] {
   const { statements, scope, start, end } = run;
   const definition = definitionOf(layout, run, variables, design);
-  const here = indentAt(layout.text, run.first.startIndex);
+  const here = indentAt(layout.text, run.first.start);
   const text = [
     // They hold for the rest of the old function too.
     ...declarations((key) => declaredAs(key, statements)).map((line) => here + line),
@@ -126,17 +126,17 @@ export const extract: Extractor = async ({ workspace }, path, span, name) => {
   if (KEYWORDS.has(name) || name.includes("$"))
     throw new Refusal(`${name} cannot name a Python function; choose another name`);
   const text = workspace.text(path);
-  const language = await languageFor(workspace, path);
-  const layout = new Layout(text, await literalsOf(text, language), language);
+
+  const layout = new Layout(text, await literalsOf(text, outline), outline);
   // A method could override, or be overridden by, one in another file.
   const member = new RegExp(`(def\\s+|\\.)${name}(?!\\p{ID_Continue})|^[ \\t]+${name}\\s*[:=]`, "mu");
   const mayClash = (await sourcesContaining(workspace, name)).some((other) =>
     member.test(workspace.read(other) ?? ""),
   );
-  const habits = await habitsOf(workspace, path);
-  const edits = await withFile(workspace, path, (file) => {
+  const lifetimes = await lifetimesIn(workspace, path);
+  const edits = await withFileIn(outline, workspace, path, (file) => {
     const run = runAt(file, layout, span, path);
-    const variables = variablesOf(run.statements, run.scope, habits);
+    const variables = variablesOf(run.statements, run.scope, lifetimes);
     refuseIfReturnIsLost(run, variables.completes);
     return editsFor(layout, run, variables, designOf(run, variables, name, mayClash));
   });

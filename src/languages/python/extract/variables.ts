@@ -2,12 +2,11 @@
 
 import { Refusal } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
-import { ancestorsOf } from "../../../syntax/nodes";
+import type { Syntax } from "../../../syntax/tree";
+import type { Access } from "./accesses";
+import { accessesIn, declaredAs, declares, parametersOf } from "./accesses";
 import { Flow, INSIDE, OUTSIDE, originOf, RETURNED, type State, UNBOUND } from "./flow";
-import { declaredAs, localsOf, parametersOf, type Use, usesIn } from "./names";
-import { type Habits, isWatched } from "./project";
+import { isWatched, type Lifetimes } from "./lifetimes";
 
 export interface Variables {
   inputs: string[];
@@ -19,58 +18,70 @@ export interface Variables {
   /** Some path reaches the end of the range. */
   completes: boolean;
   /** The uses in the whole scope. */
-  uses: Use[];
+  uses: Access[];
 }
 
-const binds = ({ kind }: Use): boolean => kind !== "read";
-const isLoop = ({ type }: Node): boolean => /^(for|while)_statement$/.test(type);
+const binds = ({ kind }: Access): boolean => kind !== "read";
+const isLoop = ({ type }: Syntax): boolean => /^(for|while)_statement$/.test(type);
 
 /** Whether a variable of an outer function has its one value before `inner` exists. Undefined for a global. */
-function isSettled(name: string, inner: Node, outers: { node: Node; uses: Use[] }[]): boolean | undefined {
+function isSettled(
+  name: string,
+  inner: Syntax,
+  outers: { node: Syntax; uses: Access[] }[],
+): boolean | undefined {
   for (const { node: outer, uses } of outers) {
     if (
-      field(outer, "type_parameters")
-        ?.descendantsOfType("identifier")
+      outer
+        .get("type_parameters")
+        ?.all()
         .some(({ text }) => text === name)
     )
       return false;
-    if (outer.type === "class_definition" || !localsOf(outer, uses).has(name)) continue;
+    if (outer.type === "class_definition" || !declares(outer, name)) continue;
     const [write, ...more] = uses.filter((use) => use.name === name && binds(use));
     if (parametersOf(outer).some(({ text }) => text === name)) return !write;
-    const block = write && ancestorsOf(write.node).find(({ type }) => type === "block");
-    return !more.length && block?.parent?.id === outer.id && (write as Use).node.endIndex < inner.startIndex;
+    const block =
+      write &&
+      write.node
+        .path()
+        .slice(1)
+        .find(({ type }) => type === "block");
+    return !more.length && block?.parent === outer && (write as Access).node.end < inner.start;
   }
   return undefined;
 }
 
-function refuseIfSpeltTwoWays(uses: Use[]): void {
-  const twin = uses.find(
+function refuseIfSpeltTwoWays(uses: Access[]): void {
+  const variant = uses.find(
     ({ name }) =>
       name !== name.normalize("NFKC") && uses.some((other) => other.name === name.normalize("NFKC")),
   );
-  if (twin)
-    throw new Refusal(`Python reads ${twin.name} as ${twin.name.normalize("NFKC")}; spell them alike first`);
+  if (variant)
+    throw new Refusal(
+      `Python reads ${variant.name} as ${variant.name.normalize("NFKC")}; spell them alike first`,
+    );
 }
 
 /** The uses of one name in the scope: all, those in the range, and the rest. */
 interface Name {
   name: string;
-  own: Use[];
-  inside: Use[];
-  outside: Use[];
+  own: Access[];
+  inside: Access[];
+  outside: Access[];
   isWritten: boolean;
 }
 
 /** The range in its scope, and how values flow through it. */
 interface Setting {
-  first: Node;
-  last: Node;
+  first: Syntax;
+  last: Syntax;
   /** The outermost loop around the range. */
-  loop: Node | undefined;
+  loop: Syntax | undefined;
   isModule: boolean;
   /** Code may reach any variable without naming it. */
   isInspected: boolean;
-  habits: Habits;
+  lifetimes: Lifetimes;
   /** The flow through the range by itself, and its state at the end. */
   alone: Flow;
   exit: State;
@@ -78,25 +89,28 @@ interface Setting {
   whole: Flow;
 }
 
-function settingOf(statements: Node[], scope: Node, names: string[], habits: Habits): Setting {
-  const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
+function settingOf(statements: Syntax[], scope: Syntax, names: string[], lifetimes: Lifetimes): Setting {
+  const [first, last] = [statements[0], statements.at(-1)] as [Syntax, Syntax];
   const isModule = scope.type === "module";
-  const body = field(scope, "body") ?? scope;
-  const alone = new Flow(statements, new Set(names), habits);
+  const body = scope.get("body") ?? scope;
+  const alone = new Flow(statements, new Set(names), lifetimes);
   const exit = alone.run(statements, new Map(names.map((name) => [name, OUTSIDE])));
-  const whole = new Flow(statements, new Set(names), habits);
-  whole.run(body.namedChildren, new Map(parametersOf(scope).map(({ text }) => [text, OUTSIDE])));
-  const loop = ancestorsOf(first).findLast((node) => isLoop(node) && node.startIndex >= body.startIndex);
+  const whole = new Flow(statements, new Set(names), lifetimes);
+  whole.run(body.children, new Map(parametersOf(scope).map(({ text }) => [text, OUTSIDE])));
+  const loop = first
+    .path()
+    .slice(1)
+    .findLast((node) => isLoop(node) && node.start >= body.start);
   const isInspected = isModule || /\b(locals\(\)|vars\(\)|(?<!\.)(eval|exec)\()/.test(body.text);
-  return { first, last, loop, isModule, isInspected, habits, alone, exit, whole };
+  return { first, last, loop, isModule, isInspected, lifetimes, alone, exit, whole };
 }
 
 function isSharedWithClosure(
   { own, inside, outside, isWritten }: Name,
   { first, last, loop, isModule }: Setting,
 ): boolean {
-  const isLater = ({ node }: Use): boolean => node.startIndex >= (loop?.startIndex ?? last.endIndex);
-  const isEarlier = ({ node }: Use): boolean => node.startIndex < (loop?.endIndex ?? first.startIndex);
+  const isLater = ({ node }: Access): boolean => node.start >= (loop?.start ?? last.end);
+  const isEarlier = ({ node }: Access): boolean => node.start < (loop?.end ?? first.start);
   const isCaptured = inside.some(({ isDeferred }) => isDeferred);
   return (
     (outside.length > 0 && own.some((use) => use.isDeferred && binds(use))) ||
@@ -108,11 +122,11 @@ function isSharedWithClosure(
 /** How a local variable is copied in and out, or why a copy would not do. */
 function passageOf(variable: Name, setting: Setting): { isInput: boolean; isOutput: boolean } | string {
   const { name, own, inside, isWritten } = variable;
-  const { isModule, isInspected, habits, alone, exit, whole } = setting;
+  const { isModule, isInspected, lifetimes, alone, exit, whole } = setting;
   const [before, after] = [originOf(whole.entry, name), originOf(exit, name)];
   const isRead = Boolean((alone.seenInside.get(name) ?? 0) & OUTSIDE);
   const later = (whole.seenOutside.get(name) ?? 0) | (isRead ? before : 0);
-  const isMortal = isWritten && own.some((use) => isWatched(use, habits));
+  const isMortal = isWritten && own.some((use) => isWatched(use, lifetimes));
   const isKept = isInspected || isMortal;
   const isOutput = isWritten && Boolean(later & RETURNED || (isKept && after & RETURNED));
   const mayPassThrough = isOutput && Boolean(after & OUTSIDE);
@@ -133,13 +147,12 @@ function passageOf(variable: Name, setting: Setting): { isInput: boolean; isOutp
 }
 
 /** The names that the range uses, in the order of their first use there. */
-function namesIn(statements: Node[], uses: Use[]): Name[] {
-  const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
-  const isInRange = ({ node }: Use): boolean =>
-    node.startIndex >= first.startIndex && node.endIndex <= last.endIndex;
+function namesIn(statements: Syntax[], uses: Access[]): Name[] {
+  const [first, last] = [statements[0], statements.at(-1)] as [Syntax, Syntax];
+  const isInRange = ({ node }: Access): boolean => node.start >= first.start && node.end <= last.end;
   const byName = groupBy(uses, ({ name }) => name);
   return [...groupBy(uses.filter(isInRange), ({ name }) => name)].map(([name, inside]) => {
-    const own = byName.get(name) as Use[];
+    const own = byName.get(name) as Access[];
     return {
       name,
       own,
@@ -151,20 +164,20 @@ function namesIn(statements: Node[], uses: Use[]): Name[] {
 }
 
 /** `scope` is the function that holds the statements, or the module. */
-export function variablesOf(statements: Node[], scope: Node, habits: Habits): Variables {
-  const body = field(scope, "body") ?? scope;
-  const uses = usesIn(body);
+export function variablesOf(statements: Syntax[], scope: Syntax, lifetimes: Lifetimes): Variables {
+  const body = scope.get("body") ?? scope;
+  const uses = accessesIn(body);
   refuseIfSpeltTwoWays(uses);
   const variables = namesIn(statements, uses);
   const names = variables.map(({ name }) => name);
-  const setting = settingOf(statements, scope, names, habits);
+  const setting = settingOf(statements, scope, names, lifetimes);
   const { isModule } = setting;
   const parameters = parametersOf(scope).map(({ text }) => text);
-  const locals = isModule ? new Set(names) : localsOf(scope, uses);
+  const locals = new Set(names.filter((name) => isModule || declares(scope, name)));
   const globals = isModule ? [] : declaredAs("global", [body]);
-  const outers = [scope, ...ancestorsOf(scope)]
+  const outers = [scope, ...scope.path().slice(1)]
     .filter(({ type }) => /^(function|class)_definition$/.test(type))
-    .map((node) => ({ node, uses: node.type === "class_definition" ? [] : usesIn(field(node, "body")) }));
+    .map((node) => ({ node, uses: node.type === "class_definition" ? [] : accessesIn(node.get("body")) }));
 
   const found: Variables = {
     inputs: [],
@@ -180,7 +193,7 @@ export function variablesOf(statements: Node[], scope: Node, habits: Habits): Va
     if (!isWritten) return;
     const isBound =
       !locals.has(name) || parameters.includes(name) || outside.some((use) => binds(use) && !use.isDeferred);
-    const isAnnotated = inside.some((use) => binds(use) && field(use.node.parent as Node, "type"));
+    const isAnnotated = inside.some((use) => binds(use) && (use.node.parent as Syntax).get("type"));
     if (isAnnotated || !(isModule || isBound)) throw new Refusal(`${name} ${why}; change the range`);
     found[isModule ? "globals" : "nonlocals"].push(name);
   };

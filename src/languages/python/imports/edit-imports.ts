@@ -1,12 +1,8 @@
 // Adds and removes module-level imports, and leaves the others as they are.
 
 import { posix } from "node:path";
-import type { Range } from "../../../base/lines";
+import { Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
-import type { Node } from "../../../syntax/outline-rules";
-import { lineStart } from "../../../syntax/indentation";
-import { codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
-import { withParser } from "../../../syntax/parser";
 import {
   alreadyBound,
   nextLine,
@@ -22,11 +18,18 @@ import {
   withoutStatement,
   withPlacedLine,
 } from "../../../refactor/import-edits";
-import type { ImportEditor, ImportedName, ImportRequest } from "../../../checking/checker";
+import type { ImportEditor } from "../../../refactor/refactorings";
+import type { ImportedName, ImportRequest } from "../../../semantics/imports";
+import { lineStart } from "../../../syntax/indentation";
+import { withParser } from "../../../syntax/parser";
+import type { Syntax } from "../../../syntax/tree";
+import { copyTree } from "../../../syntax/tree";
+import { DEFINITIONS, IMPORTS } from "../model";
+import { outline } from "../outline";
 import { layoutOf, standardModules, topLevelNames } from "../project/layout";
 import { namesIn } from "../rename/names";
+import { importStatementOf } from "./statements";
 
-const STATEMENTS = ["import_statement", "import_from_statement", "future_import_statement"];
 const WORD = "[\\p{XID_Start}_]\\p{XID_Continue}*";
 const NAME = new RegExp(`^${WORD}$`, "u");
 const DOTTED = new RegExp(`^${WORD}(\\.${WORD})*$`, "u");
@@ -36,11 +39,6 @@ const RELATIVE = new RegExp(`^\\.*(\\.|${WORD}(\\.${WORD})*)$`, "u");
 interface Wanted {
   from?: string;
   items: ImportedName[];
-}
-
-interface Statement extends Range {
-  from?: string;
-  items: (ImportedName & Range)[];
 }
 
 function wantedBy(request: ImportRequest, isRemoval: boolean): Wanted {
@@ -54,27 +52,13 @@ function wantedBy(request: ImportRequest, isRemoval: boolean): Wanted {
   return isPlain ? { items: [{ name: module, alias }] } : { from: module, items: names };
 }
 
-function statementOf(node: Node): Statement {
-  const wildcards = node.namedChildren.filter(({ type }) => type === "wildcard_import");
-  return {
-    ...rangeOf(node),
-    from:
-      node.type === "future_import_statement" ? "__future__" : node.childForFieldName("module_name")?.text,
-    items: [...node.childrenForFieldName("name"), ...wildcards].map((item) => ({
-      ...rangeOf(item),
-      name: (item.childForFieldName("name") ?? item).text,
-      alias: item.childForFieldName("alias")?.text,
-    })),
-  };
-}
+const isImport = (node: Syntax): boolean => node.is(IMPORTS);
 
-const isImport = ({ type }: Node): boolean => STATEMENTS.includes(type);
-
-function withTree<T>(path: string, text: string, work: (root: Node) => T): Promise<T> {
-  return withParser("python", (parse) => {
+async function treeOf(path: string, text: string): Promise<Syntax> {
+  return withParser(outline.grammar, (parse) => {
     const root = parse(text);
     refuseIfBroken(path, root);
-    return work(root);
+    return copyTree(path, new Lines(text), outline, root.children).root;
   });
 }
 
@@ -88,36 +72,39 @@ function placeOf({ from, items }: Wanted, own: Set<string>): Placed {
 
 function withImport(
   text: string,
-  root: Node,
+  root: Syntax,
   from: string | undefined,
   item: ImportedName,
   own: Set<string>,
 ): string {
-  const code = codeIn(root);
+  const code = [...root.children];
   const host = code
     .filter(isImport)
-    .map(statementOf)
-    .find((each) => from && each.from === from && each.items[0]?.name !== "*");
+    .map(importStatementOf)
+    .find((each) => from && each.from?.text === from && each.items[0]?.name !== "*");
   if (host && item.name !== "*") return withItems(text, host.items, [spelled(item)]);
 
   const line = `${from ? `from ${from} ` : ""}import ${spelled(item)}\n`;
   const [first] = code;
   const isString = /^(concatenated_)?string$/.test(
-    (first?.type === "expression_statement" ? first.firstChild : first)?.type ?? "",
+    (first?.type === "expression_statement" ? first.parts[0] : first)?.type ?? "",
   );
   const docstring = isString ? code.shift() : undefined;
   // Imports below other code may depend on it, but not on such as `__all__` and `__version__`.
   const end = code.findIndex((node) => !isImport(node) && !/^__\w+__\s*[=:]/.test(node.text));
-  const head = (end < 0 ? code : code.slice(0, end)).filter(isImport).map(statementOf);
-  const present = head.map((each) => ({ ...each, ...placeOf(each, own) }));
+  const head = (end < 0 ? code : code.slice(0, end)).filter(isImport).map(importStatementOf);
+  const present = head.map((each) => ({
+    ...each,
+    ...placeOf({ from: each.from?.text, items: each.items }, own),
+  }));
   if (head.length) return withPlacedLine(text, present, placeOf({ from, items: [item] }, own), line);
 
   // A comment right above the code is about that code, unless a tool reads it at the top.
-  const above = text.slice(0, code[0] ? lineStart(text, code[0].startIndex) : text.length);
+  const above = text.slice(0, code[0] ? lineStart(text, code[0].start) : text.length);
   const header =
     /^([\s\S]*\n[ \t]*\r?\n|(#(!|.*coding[:=]| *(type|ruff|mypy|pyright|flake8):).*\r?\n)*)/.exec(above);
   const offset = docstring
-    ? nextLine(text, docstring.endIndex)
+    ? nextLine(text, docstring.end)
     : code[0]
       ? (header?.[0].length ?? 0)
       : text.length;
@@ -131,19 +118,18 @@ export const addImport: ImportEditor = async ({ workspace }, path, request) => {
   const own = topLevelNames(sources, [project, posix.join(project, "src")]);
   let text = workspace.text(path);
   for (const item of items) {
-    const statements = await withTree(path, text, (root) =>
-      root.namedChildren.filter(isImport).map(statementOf),
-    );
+    const root = await treeOf(path, text);
+    const statements = root.children.filter(isImport).map(importStatementOf);
     const local = item.alias ?? item.name;
     const isSame = ({ name, alias = name }: ImportedName): boolean => name === item.name && alias === local;
-    if (statements.some((each) => each.from === from && each.items.some(isSame))) continue;
+    if (statements.some((each) => each.from?.text === from && each.items.some(isSame))) continue;
     const bound = local.split(".")[0] as string;
     // `import a.b` and `import a.c` bind the same `a`.
     const rival = (await namesIn(text, bound)).find(
       ({ binds, scope, role }) => binds && scope === -1 && (role !== "module" || from || item.alias),
     );
     if (rival) throw alreadyBound(path, text, bound, rival.offset);
-    text = await withTree(path, text, (root) => withImport(text, root, from, item, own));
+    text = withImport(text, root, from, item, own);
   }
   return text;
 };
@@ -156,23 +142,21 @@ export const removeImport: ImportEditor = async ({ workspace }, path, request) =
     );
   const takesAll = !from && !request.alias;
   let text = workspace.text(path);
-  return withTree(path, text, (root) => {
-    const left = new Map<number, number>();
-    for (const node of root.descendantsOfType(STATEMENTS).reverse()) {
-      const statement = statementOf(node);
-      const isGone = (item: ImportedName): boolean =>
-        statement.from === from ? isNamed(item) : takesAll && statement.from === request.module;
-      if (enclosing(node, ["function_definition", "class_definition"]) || !statement.items.some(isGone))
-        continue;
-      if (!statement.items.every(isGone)) {
-        text = withoutItems(text, statement.items, isGone);
-        continue;
-      }
-      const block = node.parent as Node;
-      left.set(block.id, (left.get(block.id) ?? codeIn(block).length) - 1);
-      const emptiesBlock = block.type === "block" && !left.get(block.id);
-      text = emptiesBlock ? replaced(text, statement, "pass") : withoutStatement(text, statement);
+  const root = await treeOf(path, text);
+  const left = new Map<Syntax, number>();
+  for (const node of root.find(IMPORTS).reverse()) {
+    const statement = importStatementOf(node);
+    const isGone = (item: ImportedName): boolean =>
+      statement.from?.text === from ? isNamed(item) : takesAll && statement.from?.text === request.module;
+    if (node.closest(DEFINITIONS) || !statement.items.some(isGone)) continue;
+    if (!statement.items.every(isGone)) {
+      text = withoutItems(text, statement.items, isGone);
+      continue;
     }
-    return text;
-  });
+    const block = node.parent as Syntax;
+    left.set(block, (left.get(block) ?? block.children.length) - 1);
+    const emptiesBlock = block.type === "block" && !left.get(block);
+    text = emptiesBlock ? replaced(text, statement, "pass") : withoutStatement(text, statement);
+  }
+  return text;
 };

@@ -1,15 +1,15 @@
 // Adds the imports that a file lacks, then tidies them all.
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
-import { withParser } from "../../../syntax/parser";
 import { offsetAt } from "../../../lsp/client";
-import type { Context } from "../../../checking/checker";
+import { withParser } from "../../../syntax/parser";
+import { ruffErrors } from "../check/syntax";
 import { NEWEST_MINOR } from "../project/environment";
 import { sourcesContaining } from "../project/layout";
 import { diagnosticsOf, serverFor } from "../server/server";
-import { ruffErrors } from "../check/syntax";
 import { tidyImports } from "./tidy-imports";
 
 /** Of several ways to import a name, those that the project already uses; else `typing` before its backport. */

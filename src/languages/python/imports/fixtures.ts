@@ -1,9 +1,9 @@
 // pytest finds a fixture among a test file's imports, where no code need use it.
 import type { Workspace } from "../../../base/workspace";
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
 import { codeIn } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
+import { field } from "../../../syntax/rules";
 import { KEYWORDS } from "../keywords";
 import { sourcesContaining } from "../project/layout";
 

@@ -7,8 +7,9 @@ import { Lines } from "../../../base/lines";
 import { findTools, run } from "../../../base/processes";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { possibleFixtures } from "./fixtures";
-import { isPackageInit, isTestFile, layoutOf, standardModules, topLevelNames } from "../project/layout";
+import { isPackageInit, isTestFile } from "../file-names";
+import { layoutOf, standardModules, topLevelNames } from "../project/layout";
+import { stringsIn, type Table, tableAt } from "../project/settings-files";
 import {
   badSettings,
   layoutSettings,
@@ -18,7 +19,7 @@ import {
   ruffConfigFor,
   withRuff,
 } from "../ruff";
-import { stringsIn, type Table, tableAt } from "../project/settings-files";
+import { possibleFixtures } from "./fixtures";
 
 const [UNUSED, UNSORTED] = ["F401", "I001"];
 const MAX_PASSES = 100;

@@ -1,15 +1,16 @@
 // Writes the source and the destination, with their imports of each other in one of several places.
+
+import type { Context } from "../../../base/context";
 import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { append } from "../../../base/maps";
-import { startsLine, usualUnit } from "../../../syntax/indentation";
 import { withLines } from "../../../refactor/import-edits";
+import { startsLine, usualUnit } from "../../../syntax/indentation";
+import { modulePath } from "../file-names";
 import { addImport } from "../imports/edit-imports";
-import { modulePath } from "../project/layout";
-import type { Context } from "../../../ops/op";
-import { type Cargo, linesOf } from "./moved-code";
 import { isMainGuard } from "./effects";
 import { carried, insertedBefore, lineFor, redirected, removeItems, type Wanted } from "./import-text";
-import { type Item, isImport, itemsOf, type Module, type Top, textOf, type Use } from "./module";
+import { type GlobalUse, type Item, isImport, itemsOf, type Module, type Statement, textOf } from "./module";
+import { linesOf, type MovedCode } from "./moved-code";
 import { type Ends, type Need, needsOf } from "./needs";
 import type { Project } from "./project";
 
@@ -17,10 +18,10 @@ export interface Arrangement {
   /** Which of its imports the moved code makes inside its functions. */
   defers: Need["origin"][];
   /** Where the source imports the name. */
-  back: "top" | "in place" | "functions";
+  back: "topLevel" | "in place" | "functions";
 }
 
-const canDefer = (module: Module, uses: Use[]): boolean =>
+const canDefer = (module: Module, uses: GlobalUse[]): boolean =>
   uses.every(
     ({ when, bodyStart }) =>
       when === "type" || (when === "call" && bodyStart !== undefined && startsLine(module.text, bodyStart)),
@@ -65,12 +66,12 @@ async function importAtTop(
 
 async function insertBelowImports(project: Project, path: string, code: string): Promise<void> {
   const module = await project.read(path);
-  const firstCode = module.tops.find(
-    (top) =>
-      !isImport(top) &&
-      top.type !== "string" &&
-      !/^__\w+__\s*[=:]/.test(textOf(module, top)) &&
-      !top.imports.some(({ isGlobal }) => isGlobal),
+  const firstCode = module.statements.find(
+    (topLevel) =>
+      !isImport(topLevel) &&
+      topLevel.type !== "string" &&
+      !/^__\w+__\s*[=:]/.test(textOf(module, topLevel)) &&
+      !topLevel.imports.some(({ isGlobal }) => isGlobal),
   );
   const at = firstCode ? linesOf(module, firstCode).start : module.text.length;
   const above = module.text.slice(0, at).trimEnd();
@@ -100,19 +101,23 @@ async function importForTypes(
 }
 
 /** The moved statements, with the blank lines that they had between them. */
-function movedCode(source: Module, tops: Top[], copyOf: (top: Top) => string): string {
-  const gapAbove = (top: Top, previous: Top): string => {
-    const gap = source.text.slice(linesOf(source, previous).end, linesOf(source, top).start);
+function movedCode(source: Module, statements: Statement[], copyOf: (topLevel: Statement) => string): string {
+  const gapAbove = (topLevel: Statement, previous: Statement): string => {
+    const gap = source.text.slice(linesOf(source, previous).end, linesOf(source, topLevel).start);
     return gap.trim() ? "\n\n\n" : `\n${gap}`;
   };
-  return tops.map((top, i) => (i ? gapAbove(top, tops[i - 1] as Top) : "") + copyOf(top)).join("");
+  return statements
+    .map((topLevel, i) => (i ? gapAbove(topLevel, statements[i - 1] as Statement) : "") + copyOf(topLevel))
+    .join("");
 }
 
 /** It goes at the end, or above the first statement that runs with it. */
 async function insertCode(project: Project, path: string, code: string, names: Set<string>): Promise<void> {
   const dest = await project.read(path);
-  const firstUser = dest.tops.find(
-    (top) => isMainGuard(dest, top) || top.uses.some(({ name, when }) => when === "load" && names.has(name)),
+  const firstUser = dest.statements.find(
+    (topLevel) =>
+      isMainGuard(dest, topLevel) ||
+      topLevel.uses.some(({ name, when }) => when === "load" && names.has(name)),
   );
   const at = firstUser ? linesOf(dest, firstUser).start : dest.text.length;
   project.write(path, between(dest.text.slice(0, at), code, dest.text.slice(at)));
@@ -122,30 +127,31 @@ async function insertCode(project: Project, path: string, code: string, names: S
 export async function writeDestination(
   context: Context,
   ends: Ends,
-  cargo: Cargo,
+  moving: MovedCode,
   { defers }: Arrangement,
 ): Promise<string[]> {
   const { before, after, source } = ends;
   const { path } = ends.dest;
-  const { needs, blocks } = await needsOf(ends, cargo);
+  const { needs, blocks } = await needsOf(ends, moving);
   const deferred = needs.filter(
     ({ origin, uses, isTypeOnly }) => !isTypeOnly && defers.includes(origin) && canDefer(source, uses),
   );
   const edits = [
     ...importsInFunctions(source, deferred),
-    ...[...cargo.tops, ...blocks]
+    ...[...moving.statements, ...blocks]
       .flatMap(({ imports }) => imports)
       .flatMap((statement) =>
         redirected(source, statement, (item) => carried(before, after, item, source.path, path)),
       ),
   ];
-  const copyOf = (top: Top): string => editedRange(source.text, linesOf(source, top), edits).trimEnd();
-  await insertCode(after, path, movedCode(source, cargo.tops, copyOf), cargo.names);
+  const copyOf = (topLevel: Statement): string =>
+    editedRange(source.text, linesOf(source, topLevel), edits).trimEnd();
+  await insertCode(after, path, movedCode(source, moving.statements, copyOf), moving.names);
 
   const postpones = itemsOf(source).some(
     ({ name, statement }) => statement.from?.text === "__future__" && name === "annotations",
   );
-  if (postpones && (!ends.dest.text || cargo.tops.some(({ hasAnnotations }) => hasAnnotations)))
+  if (postpones && (!ends.dest.text || moving.statements.some(({ hasAnnotations }) => hasAnnotations)))
     await importAtTop(context, after, path, { from: "__future__", name: "annotations" });
   for (const { wanted } of needs.filter((need) => !need.isTypeOnly && !deferred.includes(need))) {
     const isForTypes = ({ local, statement }: Item): boolean =>
@@ -176,7 +182,7 @@ export async function writeDestination(
 export async function writeSource(
   context: Context,
   ends: Ends,
-  cargo: Cargo,
+  moving: MovedCode,
   name: string,
   isExported: boolean,
   { back }: Arrangement,
@@ -184,10 +190,10 @@ export async function writeSource(
   const { after, source, dest } = ends;
   const { path } = source;
   const uses = source.uses.filter(
-    (use) => use.name === name && use.isGlobal && !cargo.tops.includes(use.top),
+    (use) => use.name === name && use.isGlobal && !moving.statements.includes(use.topLevel),
   );
   const isNeeded = isExported || uses.length > 0;
-  if (back !== "top" && (!isNeeded || (back === "functions" && (isExported || !canDefer(source, uses)))))
+  if (back !== "topLevel" && (!isNeeded || (back === "functions" && (isExported || !canDefer(source, uses)))))
     return false;
   // `x as x` is how linters and checkers tell a re-export from an unused import.
   const alias = uses.length || source.all?.includes(name) ? undefined : name;
@@ -198,17 +204,17 @@ export async function writeSource(
   const inFunctions = wanted && back === "functions" ? importsInFunctions(source, [{ wanted, uses }]) : [];
   const home = source.bindings.get(name)?.at(-1);
   let text = source.text;
-  for (const top of source.tops.toReversed()) {
-    const { start, end } = cargo.tops.includes(top) ? linesOf(source, top) : top;
-    if (!cargo.tops.includes(top)) {
+  for (const topLevel of source.statements.toReversed()) {
+    const { start, end } = moving.statements.includes(topLevel) ? linesOf(source, topLevel) : topLevel;
+    if (!moving.statements.includes(topLevel)) {
       const own = inFunctions.filter((edit) => edit.start >= start && edit.start < end);
       if (own.length) text = applyEdits(text, own);
-    } else if (wanted && top === home && back === "in place")
+    } else if (wanted && topLevel === home && back === "in place")
       text = withLines(text.slice(0, start) + text.slice(end), start, `${lineFor(wanted)}  # noqa: E402\n`);
     else text = without(text, start, end);
   }
   after.write(path, text);
-  if (wanted && back === "top") await importAtTop(context, after, path, wanted);
+  if (wanted && back === "topLevel") await importAtTop(context, after, path, wanted);
   if (wanted && back === "functions" && uses.some(({ when }) => when === "type"))
     await importForTypes(context, after, path, [wanted]);
   return true;

@@ -1,30 +1,31 @@
 // Tries the ways of writing a move until the modules load in every order.
+
+import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import { nextLine } from "../../../refactor/import-edits";
-import { isPackageInit, modulePath } from "../project/layout";
-import type { Context } from "../../../ops/op";
+import { isPackageInit, modulePath } from "../file-names";
 import { type Arrangement, writeDestination, writeSource } from "./arrange";
-import { type Cargo, refuseIfTied, withHelpers } from "./moved-code";
 import { firstEffect } from "./effects";
 import { removeItems } from "./import-text";
 import { loadFault } from "./load-order";
 import { dottedPattern, mentionsOf } from "./mentions";
 import { isImport, type Module } from "./module";
+import { type MovedCode, refuseIfTied, withHelpers } from "./moved-code";
 import type { Ends } from "./needs";
 import type { Project } from "./project";
 import { follow, type User, usersOf } from "./users";
 
 /** From the plainest to the least plain. */
 const WAYS_OUT: Arrangement[] = [
-  { defers: ["source"], back: "top" },
+  { defers: ["source"], back: "topLevel" },
   { defers: [], back: "functions" },
   { defers: [], back: "in place" },
-  { defers: ["source", "project"], back: "top" },
+  { defers: ["source", "project"], back: "topLevel" },
   { defers: ["source"], back: "in place" },
   { defers: ["source", "project"], back: "in place" },
   { defers: ["source", "project"], back: "functions" },
 ];
-const PLAIN: Arrangement = { defers: [], back: "top" };
+const PLAIN: Arrangement = { defers: [], back: "topLevel" };
 
 export interface Move extends Omit<Ends, "after"> {
   context: Context;
@@ -36,9 +37,9 @@ export interface Move extends Omit<Ends, "after"> {
 }
 
 /** Removes the imports that only the moved code used, unless others get them from the source. */
-async function prune({ before, source, modules }: Move, after: Project, cargo: Cargo): Promise<void> {
+async function prune({ before, source, modules }: Move, after: Project, moving: MovedCode): Promise<void> {
   const unused = new Set<string>();
-  for (const name of new Set([...cargo.needs.map((use) => use.name), "TYPE_CHECKING"]))
+  for (const name of new Set([...moving.needs.map((use) => use.name), "TYPE_CHECKING"]))
     if (
       source.uses.some((use) => use.name === name) &&
       !source.all?.includes(name) &&
@@ -52,7 +53,7 @@ async function prune({ before, source, modules }: Move, after: Project, cargo: C
       (before.origin(source.path, item) !== undefined || (!source.all && statement.from !== undefined));
     const isMarked =
       alias === name || /#\s*noqa(?!: E402)/.test(text.slice(statement.start, nextLine(text, statement.end)));
-    const isPlain = statement.isGlobal && (isImport(statement.top) || statement.when === "type");
+    const isPlain = statement.isGlobal && (isImport(statement.topLevel) || statement.when === "type");
     return (
       unused.has(local) &&
       isPlain &&
@@ -65,7 +66,7 @@ async function prune({ before, source, modules }: Move, after: Project, cargo: C
 
 async function attempt(
   move: Move,
-  cargo: Cargo,
+  moving: MovedCode,
   arrangement: Arrangement,
 ): Promise<{ after: Project; notes: string[]; fault?: string } | undefined> {
   const { context, before, source, dest, name } = move;
@@ -73,11 +74,11 @@ async function attempt(
   after.addPackages(before, source.path, dest.path);
   after.write(dest.path, dest.text);
   const ends = { ...move, after };
-  if (!(await writeSource(context, ends, cargo, name, move.isExported, arrangement))) return undefined;
+  if (!(await writeSource(context, ends, moving, name, move.isExported, arrangement))) return undefined;
   for (const user of move.followers) await follow(ends, user, name);
-  const deferred = await writeDestination(context, ends, cargo, arrangement);
-  await prune(move, after, cargo);
-  const helpers = [...cargo.names].filter((each) => each !== name);
+  const deferred = await writeDestination(context, ends, moving, arrangement);
+  await prune(move, after, moving);
+  const helpers = [...moving.names].filter((each) => each !== name);
   const notes = [
     helpers.length > 0 &&
       `${helpers.join(", ")} moved too, as only ${name} uses ${helpers.length > 1 ? "them" : "it"}`,
@@ -93,29 +94,31 @@ async function attempt(
   };
 }
 
-export async function arranged(move: Move, cargo: Cargo): Promise<{ after: Project; notes: string[] }> {
+export async function arranged(move: Move, moving: MovedCode): Promise<{ after: Project; notes: string[] }> {
   const { before, source, dest, modules, name } = move;
   const dotted = dottedPattern(before, source.path);
-  let result = await attempt(move, cargo, PLAIN);
+  let result = await attempt(move, moving, PLAIN);
   const fault = result?.fault;
   if (fault) {
     const larger = await withHelpers(
       source,
-      cargo,
+      moving,
       async (each) =>
         (await usersOf(before, modules, source, each)).length > 0 ||
         (await mentionsOf(before, each, `${dotted}[.:]${each}`)).length > 0,
     );
     const withThem = async (): ReturnType<typeof attempt> => {
       refuseIfTied(source, larger);
-      return (await firstEffect(before, source, larger.tops)) ? undefined : attempt(move, larger, PLAIN);
+      return (await firstEffect(before, source, larger.statements))
+        ? undefined
+        : attempt(move, larger, PLAIN);
     };
     // Helpers that cannot move are no reason to refuse.
-    if (larger !== cargo)
+    if (larger !== moving)
       result = await withThem().catch((error) =>
         error instanceof Refusal ? undefined : Promise.reject(error),
       );
-    for (const way of WAYS_OUT) if (!result || result.fault) result = await attempt(move, cargo, way);
+    for (const way of WAYS_OUT) if (!result || result.fault) result = await attempt(move, moving, way);
   }
   if (!result || result.fault)
     throw new Refusal(

@@ -1,4 +1,13 @@
-import { isDefinition, isImport, isWrite, type Module, rebinds, type Top, textOf, type Use } from "./module";
+import {
+  type GlobalUse,
+  isDefinition,
+  isImport,
+  isWrite,
+  type Module,
+  rebinds,
+  type Statement,
+  textOf,
+} from "./module";
 import type { Project } from "./project";
 
 const PURE =
@@ -10,7 +19,7 @@ const MUTATOR =
   /^(append|appendleft|add|extend|insert|update|setdefault|pop|popitem|remove|discard|clear|sort|reverse|register)$/;
 
 /** Whether a use changes the object that the name stands for. */
-export function mutates(use: Use): boolean {
+export function mutates(use: GlobalUse): boolean {
   const last = use.attributes.at(-1)?.name;
   return (
     use.action === "assign-item" ||
@@ -19,7 +28,12 @@ export function mutates(use: Use): boolean {
 }
 
 /** Inside a function, only what is known to act counts; at the top level, all that is not known to be pure. */
-async function acts(project: Project, module: Module, use: Use, seen: Set<Top>): Promise<boolean> {
+async function acts(
+  project: Project,
+  module: Module,
+  use: GlobalUse,
+  seen: Set<Statement>,
+): Promise<boolean> {
   if (rebinds(use) || mutates(use)) return true;
   if (use.action !== "call") return false;
   const isDirect = use.when === "load";
@@ -45,27 +59,31 @@ async function acts(project: Project, module: Module, use: Use, seen: Set<Top>):
       owner.uses.find((each) => each.name === name && each.isGlobal)?.items[0] ??
       owner.imports.flatMap(({ items }) => items).find(({ local }) => local === name);
   }
-  const tops = owner.bindings.get(name);
-  if (!tops) return ACTING_BUILTIN.test(name);
-  for (const top of tops.filter((each) => !seen.has(each))) {
-    seen.add(top);
-    const isLiteral = /^[^=]*=\s*[\d"'([{]/.test(textOf(owner, top));
-    if (!isDefinition(top) && attributes.length && isDirect && !isLiteral) return true;
-    for (const inner of top.uses)
+  const statements = owner.bindings.get(name);
+  if (!statements) return ACTING_BUILTIN.test(name);
+  for (const topLevel of statements.filter((each) => !seen.has(each))) {
+    seen.add(topLevel);
+    const isLiteral = /^[^=]*=\s*[\d"'([{]/.test(textOf(owner, topLevel));
+    if (!isDefinition(topLevel) && attributes.length && isDirect && !isLiteral) return true;
+    for (const inner of topLevel.uses)
       if (inner.when === "call" && (await acts(project, owner, inner, seen))) return true;
   }
   return false;
 }
 
-export const isMainGuard = (module: Module, top: Top): boolean =>
-  /^if\s+__name__\s*==/.test(textOf(module, top));
+export const isMainGuard = (module: Module, topLevel: Statement): boolean =>
+  /^if\s+__name__\s*==/.test(textOf(module, topLevel));
 
-/** The first of `tops` that has a side effect when its module loads. */
-export async function firstEffect(project: Project, module: Module, tops: Top[]): Promise<Top | undefined> {
-  const seen = new Set<Top>();
-  for (const top of tops.filter((each) => !isImport(each) && !isMainGuard(module, each)))
-    for (const use of top.uses)
+/** The first of `statements` that has a side effect when its module loads. */
+export async function firstEffect(
+  project: Project,
+  module: Module,
+  statements: Statement[],
+): Promise<Statement | undefined> {
+  const seen = new Set<Statement>();
+  for (const topLevel of statements.filter((each) => !isImport(each) && !isMainGuard(module, each)))
+    for (const use of topLevel.uses)
       if (use.when === "load" && use.name !== "__all__" && (await acts(project, module, use, seen)))
-        return top;
+        return topLevel;
   return undefined;
 }

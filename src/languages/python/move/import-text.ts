@@ -1,9 +1,9 @@
 // Edits to import statements, wherever they stand.
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
-import { indentAt, startsLine } from "../../../syntax/indentation";
 import { replaced, spelled, withoutItems, withoutStatement } from "../../../refactor/import-edits";
-import type { ImportedName } from "../../../checking/checker";
+import type { ImportedName } from "../../../semantics/imports";
+import { indentAt, startsLine } from "../../../syntax/indentation";
 import { type Import, type Item, itemsOf, type Module, textOf } from "./module";
 import type { Project } from "./project";
 
@@ -100,15 +100,15 @@ export async function removeItems(
   const statement = itemsOf(module).findLast((item) => isGone(item, module))?.statement;
   if (!statement) return;
   const { text } = module;
-  const { items, top, isAloneInBlock } = statement;
+  const { items, topLevel, isAloneInBlock } = statement;
   const gone = items.filter((item) => isGone(item, module));
   const isWholeGuard =
     isAloneInBlock &&
     statement.when === "type" &&
-    top.end === statement.end &&
-    /^if [\w.]+:\s*$/.test(text.slice(top.start, statement.start));
+    topLevel.end === statement.end &&
+    /^if [\w.]+:\s*$/.test(text.slice(topLevel.start, statement.start));
   if (gone.length < items.length) project.edit(module, [rewritten(module, statement, gone, [])]);
-  else if (isWholeGuard) project.write(path, withoutStatement(text, top));
+  else if (isWholeGuard) project.write(path, withoutStatement(text, topLevel));
   else
     project.write(
       path,

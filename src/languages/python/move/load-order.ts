@@ -2,14 +2,14 @@
 import { posix } from "node:path";
 import { foldersAbove } from "../../../base/project";
 import {
+  type GlobalUse,
   type Item,
   isStar,
   isStarExported,
   isWrite,
   itemsOf,
   type Module,
-  type Top,
-  type Use,
+  type Statement,
 } from "./module";
 import type { Project } from "./project";
 
@@ -18,7 +18,7 @@ class Run {
   readonly faults = new Map<string, string>();
   readonly inCycles = new Set<string>();
   readonly bound = new Map<Module, Set<string>>();
-  private readonly steps = new Map<string, Top>();
+  private readonly steps = new Map<string, Statement>();
   private readonly loading = new Map<Module, string>();
 
   constructor(private readonly project: Project) {}
@@ -40,13 +40,13 @@ class Run {
     const bound = new Set<string>();
     this.bound.set(module, bound);
     this.loading.set(module, key);
-    for (const top of module.tops) {
-      for (const item of itemsOf(top))
+    for (const topLevel of module.statements) {
+      for (const item of itemsOf(topLevel))
         if (item.statement.when === "load") await this.import(module, item, bound);
-      const called = new Set<Top>();
-      for (const use of top.uses)
+      const called = new Set<Statement>();
+      for (const use of topLevel.uses)
         if (use.when === "load") await this.evaluate(module, use, use.mayRun && called);
-      for (const name of top.binds) bound.add(name);
+      for (const name of topLevel.binds) bound.add(name);
     }
     this.loading.delete(module);
     return module;
@@ -72,9 +72,9 @@ class Run {
     }
   }
 
-  private async evaluate(module: Module, use: Use, called: Set<Top> | false): Promise<void> {
+  private async evaluate(module: Module, use: GlobalUse, called: Set<Statement> | false): Promise<void> {
     if (isWrite(use) && !use.attributes.length) return;
-    if (use.isGlobal && module.bindings.has(use.name) && !use.top.binds.has(use.name))
+    if (use.isGlobal && module.bindings.has(use.name) && !use.topLevel.binds.has(use.name))
       // `old.f` and `new.f` are the same need.
       this.require(use.when, module, module, use.name, use.attributes.at(-1)?.name);
     let key = use.items[0] && this.project.moduleBoundBy(module.path, use.items[0]);
@@ -93,28 +93,33 @@ class Run {
   }
 
   /** Any part of a function or class that is called may run. */
-  private async call(module: Module, name: string, called: Set<Top>): Promise<void> {
+  private async call(module: Module, name: string, called: Set<Statement>): Promise<void> {
     const star = module.bindings.has(name) ? undefined : await this.project.starGiving(module, name);
     if (star) await this.callImported(module, star, name, called);
-    for (const top of module.bindings.get(name) ?? []) {
-      const item = itemsOf(top).find(({ local, statement }) => local === name && statement.isGlobal);
+    for (const topLevel of module.bindings.get(name) ?? []) {
+      const item = itemsOf(topLevel).find(({ local, statement }) => local === name && statement.isGlobal);
       if (item) await this.callImported(module, item, item.name, called);
-      if (item || called.has(top)) continue;
-      called.add(top);
-      for (const each of itemsOf(top).filter(({ statement }) => statement.when === "call")) {
+      if (item || called.has(topLevel)) continue;
+      called.add(topLevel);
+      for (const each of itemsOf(topLevel).filter(({ statement }) => statement.when === "call")) {
         await this.import(module, each, new Set());
         await this.callImported(module, each, each.name, called);
       }
-      for (const use of top.uses)
+      for (const use of topLevel.uses)
         if (use.when === "call" || use.when === "load") await this.evaluate(module, use, called);
     }
   }
 
-  private async callImported(module: Module, item: Item, name: string, called: Set<Top>): Promise<void> {
+  private async callImported(
+    module: Module,
+    item: Item,
+    name: string,
+    called: Set<Statement>,
+  ): Promise<void> {
     const key = item.statement.from && this.project.origin(module.path, item);
     const other = key && (await this.project.module(key));
     // A stand-in for the step, as two modules may import a name from each other.
-    const step = this.steps.get(`${key}\0${name}`) ?? { ...item.statement.top };
+    const step = this.steps.get(`${key}\0${name}`) ?? { ...item.statement.topLevel };
     this.steps.set(`${key}\0${name}`, step);
     if (other && !called.has(step)) await this.call(other, name, called.add(step));
   }

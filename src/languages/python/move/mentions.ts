@@ -4,7 +4,7 @@ import { attempt, Refusal } from "../../../base/errors";
 import { holds, Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp, someOf } from "../../../base/text";
-import { isSource, modulePath } from "../project/layout";
+import { isSource, modulePath } from "../file-names";
 import type { Project } from "./project";
 
 const MAX_LISTED = 10;

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { isPackageInit, modulePath } from "../project/layout";
+import { isPackageInit, modulePath } from "../file-names";
 import {
   carried,
   insertedBefore,
@@ -12,7 +12,7 @@ import {
   redirected,
   type Wanted,
 } from "./import-text";
-import { type Item, itemsOf, type Module, type Use } from "./module";
+import { type GlobalUse, type Item, itemsOf, type Module } from "./module";
 import type { Project } from "./project";
 
 const { basename, dirname } = posix;
@@ -42,7 +42,7 @@ export function hidesModule(project: Project, modules: Module[], key: string): b
 /** Whether another file gets the name `local` from `module`. */
 function isReimported({ before, modules }: Renaming, module: Module, local: string): boolean {
   const key = modulePath(module.path);
-  const isAccess = ({ name, attributes }: Use): boolean =>
+  const isAccess = ({ name, attributes }: GlobalUse): boolean =>
     attributes.some((each, i) => each.name === local && (attributes[i - 1]?.name ?? name) === basename(key));
   return modules.some(
     (other) =>
@@ -115,7 +115,7 @@ class Follower {
     return moduleAs(specifier(), this.renamed.has(item) ? basename(key) : local);
   }
 
-  private respelled(use: Use): TextEdit | undefined {
+  private respelled(use: GlobalUse): TextEdit | undefined {
     const { module } = this;
     const { before, old, key, isHidden } = this.renaming;
     const { start, end, items, attributes } = use;
@@ -129,19 +129,19 @@ class Follower {
   }
 
   /** A global or a local would hide the package `top`. */
-  private refuseIfHidden(top: string, use: Use): void {
+  private refuseIfHidden(topLevel: string, use: GlobalUse): void {
     const { module } = this;
-    const isImported = itemsOf(module).some((each) => each.local === top && !each.statement.from);
+    const isImported = itemsOf(module).some((each) => each.local === topLevel && !each.statement.from);
     const isLocal =
-      top !== use.name &&
-      module.words.has(top) &&
-      new RegExp(`(?<![.\\p{ID_Continue}])${top}\\s*([,):=]|in\\b)`, "u").test(module.text);
-    if ((module.bindings.has(top) && !isImported) || isLocal)
-      throw new Refusal(`${top} means something else in ${module.path}; rename that first`);
+      topLevel !== use.name &&
+      module.words.has(topLevel) &&
+      new RegExp(`(?<![.\\p{ID_Continue}])${topLevel}\\s*([,):=]|in\\b)`, "u").test(module.text);
+    if ((module.bindings.has(topLevel) && !isImported) || isLocal)
+      throw new Refusal(`${topLevel} means something else in ${module.path}; rename that first`);
   }
 
   /** `uses` are those of the module. */
-  private keepImpliedNames(uses: Use[]): void {
+  private keepImpliedNames(uses: GlobalUse[]): void {
     const { module } = this;
     const { old } = this.renaming;
     // `import a.b` also gave the file `a`.
@@ -153,10 +153,10 @@ class Follower {
         this.add(item.statement.start, { name: item.local });
     // A package has its submodules as names without importing them by name.
     const name = basename(old);
-    const implied = uses.find(({ items, when }) => !items.length && when !== "doctest")?.top;
+    const implied = uses.find(({ items, when }) => !items.length && when !== "doctest")?.topLevel;
     const isListed =
       modulePath(module.path) === dirname(old) && module.all?.includes(name) && !module.bindings.has(name);
-    const user = implied ?? (isListed ? module.tops.at(-1) : undefined);
+    const user = implied ?? (isListed ? module.statements.at(-1) : undefined);
     if (user) this.add(user.start, moduleAs(this.spell(true), name));
   }
 }

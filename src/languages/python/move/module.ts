@@ -1,29 +1,27 @@
 // What a Python file binds, imports and uses, as plain data.
+
 import type { Range } from "../../../base/lines";
-import type { ImportedName } from "../../../checking/checker";
+import type { ImportedName } from "../../../semantics/imports";
+import type { ImportItem, ImportStatement } from "../imports/statements";
 
 /** When a name is looked up: as the module loads, in a function, by a type checker only, or by a doctest. */
 type Moment = "load" | "call" | "type" | "doctest";
 
-export interface Item extends ImportedName, Range {
-  /** The name that it binds. */
-  local: string;
+export interface Item extends ImportItem {
   statement: Import;
 }
 
-export interface Import extends Range {
-  /** Unset for a plain `import`. */
-  from?: Range & { text: string };
+export interface Import extends ImportStatement {
   items: Item[];
   when: Moment;
   /** Whether it binds in the module's own scope. */
   isGlobal: boolean;
   isAloneInBlock: boolean;
-  top: Top;
+  topLevel: Statement;
 }
 
 /** An occurrence of a global name, or of one that a function imports. */
-export interface Use extends Range {
+export interface GlobalUse extends Range {
   name: string;
   when: Moment;
   /** The `b` and `c` of `a.b.c`. */
@@ -37,15 +35,15 @@ export interface Use extends Range {
   items: Item[];
   /** The first statement after the docstring, in the function around it. */
   bodyStart?: number;
-  top: Top;
+  topLevel: Statement;
 }
 
 /** A statement of the module itself. */
-export interface Top extends Range {
+export interface Statement extends Range {
   type: string;
   /** The global names that it binds as the module loads. */
   binds: Set<string>;
-  uses: Use[];
+  uses: GlobalUse[];
   imports: Import[];
   hasAnnotations: boolean;
 }
@@ -53,10 +51,10 @@ export interface Top extends Range {
 export interface Module {
   path: string;
   text: string;
-  tops: Top[];
-  uses: Use[];
+  statements: Statement[];
+  uses: GlobalUse[];
   imports: Import[];
-  bindings: Map<string, Top[]>;
+  bindings: Map<string, Statement[]>;
   /** The strings in `__all__`. */
   all?: string[];
   /** Every identifier, in any scope. */
@@ -65,14 +63,14 @@ export interface Module {
 }
 
 export const isStar = ({ name }: ImportedName): boolean => name === "*";
-export const isDefinition = ({ type }: Top): boolean => type.endsWith("_definition");
-export const isImport = ({ type }: Top): boolean => /import_\w*statement$/.test(type);
+export const isDefinition = ({ type }: Statement): boolean => type.endsWith("_definition");
+export const isImport = ({ type }: Statement): boolean => /import_\w*statement$/.test(type);
 export const itemsOf = ({ imports }: Pick<Module, "imports">): Item[] =>
   imports.flatMap(({ items }) => items);
 export const textOf = ({ text }: Module, { start, end }: Range): string => text.slice(start, end);
-export const isWrite = ({ action }: Use): boolean => action === "assign" || action === "delete";
+export const isWrite = ({ action }: GlobalUse): boolean => action === "assign" || action === "delete";
 /** Whether a function gives a global name a new value. */
-export const rebinds = (use: Use): boolean =>
+export const rebinds = (use: GlobalUse): boolean =>
   use.isGlobal && use.when === "call" && isWrite(use) && !use.attributes.length;
 export const isStarExported = ({ all }: Module, name: string): boolean =>
   all ? all.includes(name) : !name.startsWith("_");

@@ -1,18 +1,19 @@
 // Decides whether a top-level name can move, and which of its users follow it.
 
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
-import { isPackageInit, isTestFile, modulePath } from "../project/layout";
-import type { Context } from "../../../ops/op";
-import { selectSymbol } from "../../../ops/select";
 import type { Mover } from "../../../refactor/refactorings";
+import { selectIn, withFileIn } from "../../../refactor/select";
+import { isPackageInit, isTestFile, modulePath } from "../file-names";
+import { outline } from "../outline";
 import { arranged, type Move } from "./attempts";
-import { type Cargo, cargoOf, keepsEffect, refuseIfTied } from "./moved-code";
 import { firstEffect, isMainGuard, mutates } from "./effects";
 import { modulesLoadedBy } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
 import { isDefinition, isStar, isStarExported, itemsOf, type Module, rebinds, textOf } from "./module";
 import { refuseIfNameIsTaken } from "./move-file";
+import { keepsEffect, type MovedCode, movedCodeOf, refuseIfTied } from "./moved-code";
 import { Project, placeOf } from "./project";
 import { lookupOf, refuseIfPatched, stringsNaming } from "./strings";
 import { refuseIfAssigned, type User, usersOf } from "./users";
@@ -21,19 +22,19 @@ import { refuseIfAssigned, type User, usersOf } from "./users";
 function reasonToStay(
   { workspace }: Context,
   source: Module,
-  cargo: Cargo,
+  moving: MovedCode,
   name: string,
 ): string | undefined {
   const completing = source.uses.find((use) => {
-    const isPassed = use.mayRun && use.action !== "call" && use.top.type === "call";
+    const isPassed = use.mayRun && use.action !== "call" && use.topLevel.type === "call";
     return (
       use.name === name &&
       use.when === "load" &&
-      !cargo.tops.includes(use.top) &&
-      !isMainGuard(source, use.top) &&
+      !moving.statements.includes(use.topLevel) &&
+      !isMainGuard(source, use.topLevel) &&
       (mutates(use) ||
         isPassed ||
-        (use.action === "call" && (use.attributes.length > 0 || use.top.type === "call")))
+        (use.action === "call" && (use.attributes.length > 0 || use.topLevel.type === "call")))
     );
   });
   if (completing) return `${placeOf(source, completing)} may change it on import`;
@@ -57,7 +58,7 @@ async function refuseIfStarClashes(
     for (const name of star && module.path !== source.path ? gained : []) {
       const rival = module.bindings
         .get(name)
-        ?.find((top) => top.start < (star?.start ?? 0) && !top.imports.length);
+        ?.find((topLevel) => topLevel.start < (star?.start ?? 0) && !topLevel.imports.length);
       if (rival)
         throw new Refusal(
           `${name} at ${placeOf(module, rival)} would be replaced by its import * from ${dest.path}; rename one of them first`,
@@ -67,7 +68,7 @@ async function refuseIfStarClashes(
 }
 
 async function refuseIfDestinationStarts({ before, dest }: Move, after: Project): Promise<void> {
-  const effect = await firstEffect(before, dest, dest.tops);
+  const effect = await firstEffect(before, dest, dest.statements);
   if (!effect) return;
   const loadsDest = async (project: Project, path: string): Promise<boolean> =>
     (await modulesLoadedBy(project, modulePath(path))).some((each) => each.path === dest.path);
@@ -85,7 +86,9 @@ async function select(
   selector: string,
   to: string,
 ): Promise<Pick<Move, "before" | "source" | "dest" | "name">> {
-  const { symbol, description } = await selectSymbol(workspace, from, selector);
+  const { symbol, description } = await withFileIn(outline, workspace, from, (file) =>
+    selectIn(file, from, selector),
+  );
   const { name } = symbol;
   if (posix.extname(from) !== posix.extname(to))
     throw new Refusal(`code cannot move between a stub and a module; give DEST the extension of ${from}`);
@@ -93,9 +96,9 @@ async function select(
   const [source, dest] = [await before.read(from), await before.read(to)];
   for (const { isBroken, path } of [source, dest])
     if (isBroken) throw new Refusal(`${path} does not parse; fix that first`);
-  const top = source.tops.find(({ start, end }) => start < symbol.end && symbol.end <= end);
-  const isNested = top && isDefinition(top) && symbol.start > top.start;
-  if (!top?.binds.has(name) || isNested)
+  const topLevel = source.statements.find(({ start, end }) => start < symbol.end && symbol.end <= end);
+  const isNested = topLevel && isDefinition(topLevel) && symbol.start > topLevel.start;
+  if (!topLevel?.binds.has(name) || isNested)
     throw new Refusal(`${description} is not a top-level declaration; move what holds it`);
   if (/^__\w+__$/.test(name) && name !== "__version__")
     throw new Refusal(`Python looks for ${name} in ${from} itself, so it cannot move`);
@@ -104,10 +107,10 @@ async function select(
   return { before, source, dest, name };
 }
 
-function refuseIfRebound(source: Module, cargo: Cargo, name: string, users: User[]): void {
+function refuseIfRebound(source: Module, moving: MovedCode, name: string, users: User[]): void {
   const uses = source.uses.filter((use) => use.name === name);
   const rebinding = uses.find((use) => rebinds(use));
-  if (rebinding && (users.length || uses.some((use) => !cargo.tops.includes(use.top))))
+  if (rebinding && (users.length || uses.some((use) => !moving.statements.includes(use.topLevel))))
     throw new Refusal(
       `${placeOf(source, rebinding)} rebinds the global ${name}, which the other module would not see; keep that state in an object first`,
     );
@@ -135,9 +138,9 @@ const canFollow = ({ isIndirect, accesses }: User): boolean =>
   !isIndirect && accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
 
 /** Whether `__all__`, reflection or a test runner finds the name in the source. */
-function isFoundUnimported(source: Module, cargo: Cargo, name: string, to: string): boolean {
+function isFoundUnimported(source: Module, moving: MovedCode, name: string, to: string): boolean {
   return (
-    cargo.tops.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each))) ||
+    moving.statements.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each))) ||
     source.all?.includes(name) === true ||
     source.uses.some((use) => /^(globals|eval)$/.test(use.name) && isStarExported(source, name)) ||
     (isTestFile(source.path) && !isTestFile(to) && /^(test|Test)/.test(name))
@@ -151,24 +154,24 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
   const modules = await before.mentioning(posix.basename(key), ...(isInit ? ["from ."] : []));
   before.learnRoot(modules, key);
 
-  const cargo = cargoOf(source, new Set([name]));
-  const touched = [name, ...cargo.needs.map((use) => use.name)];
-  refuseIfTied(source, cargo);
+  const moving = movedCodeOf(source, new Set([name]));
+  const touched = [name, ...moving.needs.map((use) => use.name)];
+  refuseIfTied(source, moving);
   await refuseIfModuleIsCompared(before, from, name);
   const users = await usersOf(before, modules, source, name);
   for (const each of new Set(touched))
     refuseIfAssigned(each === name ? users : await usersOf(before, modules, source, each), each);
-  refuseIfRebound(source, cargo, name, users);
+  refuseIfRebound(source, moving, name, users);
   const strings = await stringsNaming(before, from, modules);
   refuseIfPatched(strings, touched, from);
 
   const lookup = lookupOf(strings, before, name);
-  const hasEffect = await keepsEffect(before, source, dest, cargo);
+  const hasEffect = await keepsEffect(before, source, dest, moving);
   const pattern = addressPattern(before, from, name);
   const mentions = await mentionsOf(before, name, pattern);
-  const reason = reasonToStay(context, source, cargo, name);
+  const reason = reasonToStay(context, source, moving, name);
   const stays = reason !== undefined || (isInit && (!name.startsWith("_") || isStarExported(source, name)));
-  const rest = source.tops.filter((each) => !cargo.tops.includes(each));
+  const rest = source.statements.filter((each) => !moving.statements.includes(each));
   const effect = await firstEffect(before, source, rest);
   const losesEffect = (user: User): boolean =>
     effect !== undefined && !isInit && takesNothingElse(before, user, from, name);
@@ -182,11 +185,11 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
     hasEffect ||
     lookup !== undefined ||
     mentions.some(({ line }) => line.includes(">>> ")) ||
-    isFoundUnimported(source, cargo, name, to);
+    isFoundUnimported(source, moving, name, to);
   const isRelative = await before.prefersRelative(from);
   const move: Move = { context, before, source, dest, name, modules, followers, isExported, isRelative };
 
-  const { after, notes } = await arranged(move, cargo);
+  const { after, notes } = await arranged(move, moving);
   await refuseIfStarClashes(before, source, dest, after);
   await refuseIfDestinationStarts(move, after);
 

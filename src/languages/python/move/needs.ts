@@ -1,15 +1,24 @@
 // Where the destination gets each name that the moved code uses.
 import { Refusal } from "../../../base/errors";
 import { append, groupBy } from "../../../base/maps";
-import { modulePath } from "../project/layout";
-import type { Cargo } from "./moved-code";
+import { modulePath } from "../file-names";
 import { carried, lineFor, type Wanted } from "./import-text";
-import { type Item, isImport, isStar, itemsOf, type Module, type Top, textOf, type Use } from "./module";
+import {
+  type GlobalUse,
+  type Item,
+  isImport,
+  isStar,
+  itemsOf,
+  type Module,
+  type Statement,
+  textOf,
+} from "./module";
+import type { MovedCode } from "./moved-code";
 import { type Project, placeOf } from "./project";
 
 export interface Need {
   wanted: Wanted;
-  uses: Use[];
+  uses: GlobalUse[];
   origin: "source" | "project" | "outside";
   isTypeOnly: boolean;
 }
@@ -23,19 +32,19 @@ export interface Ends {
 }
 
 /** A `try` or `if` that only chooses between imports, and may be copied. */
-const choosesImports = (module: Module, top: Top): boolean =>
-  /^(try|if)_statement$/.test(top.type) &&
-  top.imports.length > 0 &&
-  !/^\s*(async def|def|class) /m.test(textOf(module, top)) &&
-  top.uses.every(
+const choosesImports = (module: Module, topLevel: Statement): boolean =>
+  /^(try|if)_statement$/.test(topLevel.type) &&
+  topLevel.imports.length > 0 &&
+  !/^\s*(async def|def|class) /m.test(textOf(module, topLevel)) &&
+  topLevel.uses.every(
     ({ action, attributes }) => action === "read" || (action === "assign" && !attributes.length),
   );
 
 /** Of `import a.b` and `import a.c`, the ones that the uses reach. */
-function reached(items: Item[], uses: Use[]): Item[] {
+function reached(items: Item[], uses: GlobalUse[]): Item[] {
   const plain = items.filter(({ statement, alias }) => !statement.from && !alias);
   if (plain.length < items.length) return items.slice(-1);
-  const fitting = (use: Use): Item[] =>
+  const fitting = (use: GlobalUse): Item[] =>
     plain.filter(({ name }) =>
       `${[use.name, ...use.attributes.map((each) => each.name)].join(".")}.`.startsWith(`${name}.`),
     );
@@ -66,7 +75,7 @@ async function importsOf(project: Project, module: Module, name: string): Promis
 async function heldAs(ends: Ends, name: string, meanings: string[]): Promise<Item[]> {
   const { before, dest } = ends;
   const items = await importsOf(before, dest, name);
-  const isCaptured = (use: Use): boolean =>
+  const isCaptured = (use: GlobalUse): boolean =>
     meanings.length > 0 && use.name === name && use.when !== "doctest";
   const rival = items.length
     ? items.find((item) => !meanings.includes(meaningOf(ends, { ...item, from: item.statement.from?.text })))
@@ -76,7 +85,7 @@ async function heldAs(ends: Ends, name: string, meanings: string[]): Promise<Ite
 }
 
 /** A name that the source does not bind is a builtin, or comes with an `import *` from outside the project. */
-async function needsOfUnbound(ends: Ends, name: string, uses: Use[]): Promise<Need[]> {
+async function needsOfUnbound(ends: Ends, name: string, uses: GlobalUse[]): Promise<Need[]> {
   const { before, source } = ends;
   if (uses.every(({ when }) => when === "doctest")) return [];
   await heldAs(ends, name, []);
@@ -110,18 +119,19 @@ async function lacking(ends: Ends, name: string, need: Omit<Need, "origin">): Pr
 }
 
 /** The imports that the destination lacks for one name, or else the block to copy that chooses its import. */
-async function supplyOf(ends: Ends, name: string, uses: Use[]): Promise<Need[] | Top> {
+async function supplyOf(ends: Ends, name: string, uses: GlobalUse[]): Promise<Need[] | Statement> {
   const { before, after, source, dest } = ends;
   const key = modulePath(source.path);
-  const tops = (source.bindings.get(name) ?? []).filter(({ type }) => type !== "delete_statement");
+  const statements = (source.bindings.get(name) ?? []).filter(({ type }) => type !== "delete_statement");
   const items = await importsOf(before, source, name);
-  if (!tops.length && !items.length && !before.has(`${key}/${name}`)) return needsOfUnbound(ends, name, uses);
+  if (!statements.length && !items.length && !before.has(`${key}/${name}`))
+    return needsOfUnbound(ends, name, uses);
   const isTypeOnly =
     items.length > 0 &&
     items.every(({ statement }) => statement.when === "type") &&
-    !tops.some((top) => /^else\b/m.test(textOf(source, top)));
-  const isCarried = items.length > 0 && (isTypeOnly || tops.every(isImport));
-  const [block, second] = tops;
+    !statements.some((topLevel) => /^else\b/m.test(textOf(source, topLevel)));
+  const isCarried = items.length > 0 && (isTypeOnly || statements.every(isImport));
+  const [block, second] = statements;
   if (!isCarried && block && !second && choosesImports(source, block)) return block;
   const all = isCarried
     ? reached(items, uses).map((item) => carried(before, after, item, source.path, dest.path))
@@ -131,12 +141,15 @@ async function supplyOf(ends: Ends, name: string, uses: Use[]): Promise<Need[] |
 }
 
 /** Gives the imports that the destination lacks, and the blocks of imports to copy. It refuses a clash. */
-export async function needsOf(ends: Ends, cargo: Cargo): Promise<{ needs: Need[]; blocks: Top[] }> {
+export async function needsOf(
+  ends: Ends,
+  moving: MovedCode,
+): Promise<{ needs: Need[]; blocks: Statement[] }> {
   const { source, dest } = ends;
-  for (const name of cargo.names) await heldAs(ends, name, [`${modulePath(source.path)}/${name}`]);
+  for (const name of moving.names) await heldAs(ends, name, [`${modulePath(source.path)}/${name}`]);
   const needs: Need[] = [];
-  const blocks: Top[] = [];
-  const pending = groupBy(cargo.needs, ({ name }) => name);
+  const blocks: Statement[] = [];
+  const pending = groupBy(moving.needs, ({ name }) => name);
   for (const [name, uses] of pending) {
     const supply = await supplyOf(ends, name, uses);
     if (Array.isArray(supply)) needs.push(...supply);

@@ -3,35 +3,30 @@
 import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
-import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { KEYWORDS } from "../keywords";
-import { isSource, type Layout, layoutOf, modulePath, standardModules } from "../project/layout";
-import { type Item, isStar, isStarExported, itemsOf, type Module, type Use } from "./module";
+import { isSource, modulePath } from "../file-names";
+import type { ImportRoots } from "../modules";
+import { PythonModules } from "../modules";
+import { layoutOf } from "../project/layout";
+import { type GlobalUse, type Item, isStar, isStarExported, itemsOf, type Module } from "./module";
 import { readModule } from "./read-module";
 
-const { dirname, join, relative } = posix;
-const isName = (word: string): boolean =>
-  /^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(word) && !KEYWORDS.has(word);
+const { dirname, join } = posix;
 
 export const placeOf = ({ path, text }: Module, { start }: { start: number }): string =>
   `${path}:${new Lines(text).lineAt(start)}`;
 
-/** A module is known by its key: its path without `.py` or `/__init__.py`. */
-export class Project {
+export class Project extends PythonModules {
   private readonly modules = new Map<string, Module | undefined>();
-  private readonly keys: Set<string>;
-  /** The folder from which the project's imports name the module that is moved from. */
-  usualRoot: string | undefined;
 
   private constructor(
-    public workspace: Workspace,
-    private readonly layout: Layout,
+    workspace: Workspace,
+    layout: ImportRoots,
     private readonly parsed: Map<string, Module>,
   ) {
-    this.keys = new Set(layout.sources.flatMap((path) => [modulePath(path), ...foldersAbove(path)]));
+    super(workspace, layout);
   }
 
   static async open(workspace: Workspace): Promise<Project> {
@@ -42,7 +37,7 @@ export class Project {
   draft(added: string): Project {
     const draft = new Project(
       this.workspace,
-      { ...this.layout, sources: [...this.layout.sources, added] },
+      { projects: this.layout.projects, roots: this.layout.roots, sources: [...this.layout.sources, added] },
       this.parsed,
     );
     draft.usualRoot = this.usualRoot;
@@ -95,60 +90,9 @@ export class Project {
     return files;
   }
 
-  has = (key: string): boolean => this.keys.has(key);
-  isPackage = (folder: string): boolean => this.workspace.exists(join(folder, "__init__.py"));
-
-  /** Where the absolute imports of a file start from. Scripts and tests also see their own folder. */
-  rootsOf(path: string): string[] {
-    const above = foldersAbove(path);
-    const own = above.find((folder) => !this.isPackage(folder)) ?? ".";
-    const nearby = above.flatMap((folder) => this.layout.projects.get(folder) ?? []);
-    return [...new Set([own, ...nearby, ...this.layout.roots])];
-  }
-
-  rootOf(path: string, specifier: string): string | undefined {
-    const [top = ""] = specifier.split(".");
-    const isFile = (key: string): boolean => this.isPackage(key) || this.workspace.exists(`${key}.py`);
-    const roots = top ? this.rootsOf(path).filter((root) => this.has(join(root, top))) : [];
-    return roots.find((root) => isFile(join(root, top))) ?? (standardModules.has(top) ? undefined : roots[0]);
-  }
-
-  /** Undefined for a module from outside the project. */
-  resolve(path: string, specifier: string): string | undefined {
-    const dots = specifier.search(/[^.]|$/);
-    const base = dots ? join(path, "../".repeat(dots), ".") : this.rootOf(path, specifier);
-    return base && join(base, specifier.slice(dots).replaceAll(".", "/"), ".");
-  }
-
   /** The module that an item imports, or imports from. */
   origin = (path: string, { statement, name }: Item): string | undefined =>
     this.resolve(path, statement.from?.text ?? name);
-
-  /** How `path` names the module `key`. It is relative only within one package. */
-  spell(path: string, key: string, isRelative: boolean): string {
-    const holds = (folder: string): boolean => !relative(folder, key).startsWith("..");
-    const partsFrom = (folder: string): string[] => relative(folder, key).split("/").filter(Boolean);
-    const above = foldersAbove(path);
-    const common = above.findIndex(holds);
-    const shared = above[common] as string;
-    const isInPackage =
-      foldersAbove(join(shared, "x")).some(this.isPackage) || !this.rootsOf(path).slice(1).includes(shared);
-    if (isRelative && isInPackage && partsFrom(shared).every(isName))
-      return ".".repeat(common + 1) + partsFrom(shared).join(".");
-    const roots = this.rootsOf(path)
-      .filter(holds)
-      .sort(
-        (a, b) =>
-          Number(b === this.usualRoot) - Number(a === this.usualRoot) ||
-          partsFrom(a).length - partsFrom(b).length,
-      );
-    const found = roots
-      .map(partsFrom)
-      .find((parts) => parts.every(isName) && this.resolve(path, parts.join(".")) === key);
-    if (!found)
-      throw new Refusal(`${path} could not import ${key} by any name; choose a path that Python can import`);
-    return found.join(".");
-  }
 
   /** Whether `path`, or else its folder, imports from its own package mostly by relative names. */
   async prefersRelative(path: string): Promise<boolean> {
@@ -182,7 +126,7 @@ export class Project {
   }
 
   /** How many attributes of a use lead to the module `key`: 1 for `pkg.m.f`; -1 if they lead elsewhere. */
-  stepsTo(module: Module, use: Use, key: string): number {
+  stepsTo(module: Module, use: GlobalUse, key: string): number {
     // Importing a submodule also binds it in its package.
     const packages = [
       modulePath(module.path),

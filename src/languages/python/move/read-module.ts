@@ -1,166 +1,166 @@
-// Resolves the names of one file by Python's scope rules.
+// Turns the model of one file into what a move needs: each top-level statement, with its imports and its uses.
 
 import { append } from "../../../base/maps";
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
-import { codeIn, rangeOf } from "../../../syntax/nodes";
-import { withParser } from "../../../syntax/parser";
-import type { Import, Item, Module, Top, Use } from "./module";
+import type { ModelledFile } from "../../../semantics/model";
+import {
+  bindersOf,
+  declarationOf,
+  isAssigned,
+  isBinder,
+  isName,
+  lookUp,
+  scopeOf,
+} from "../../../semantics/scopes";
+import type { Syntax } from "../../../syntax/tree";
+import { has } from "../../../syntax/tree";
+import { importStatementOf } from "../imports/statements";
+import { DEFINITIONS, IMPORTS, model, readPython, scopeAround } from "../model";
+import type { GlobalUse, Import, Item, Module, Statement } from "./module";
+import { isStar } from "./module";
 
-interface Scope {
-  kind: "module" | "class" | "function" | "comprehension";
-  parent?: Scope;
-  /** Each bound name, with the imports that bind it. */
-  names: Map<string, Item[]>;
-  globals: Set<string>;
-}
+const CHAIN = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*(\.\p{ID_Continue}+)*/gu;
 
-interface Place extends Pick<Use, "when" | "mayRun" | "bodyStart" | "top"> {
-  scope: Scope;
+/** The circumstances in which a node is evaluated. */
+interface Setting extends Pick<GlobalUse, "when" | "mayRun" | "bodyStart"> {
   /** In an annotation, where a string is code. */
   isType?: boolean;
 }
 
-const TARGET_LIST =
-  /^(\w*pattern_list|expression_list|tuple|list|(tuple|list|\w+_splat)_pattern|list_splat|parenthesized_expression|as_pattern_target)$/;
-const CHAIN = /(?<![.\p{ID_Continue}])[\p{ID_Start}_]\p{ID_Continue}*(\.\p{ID_Continue}+)*/gu;
+const withoutWrapper = (node: Syntax): Syntax =>
+  node.is("expression_statement") ? (node.children[0] ?? node) : node;
 
-const bare = (node: Node): Node =>
-  node.type === "expression_statement" ? (node.firstNamedChild ?? node) : node;
-const scopeIn = (parent: Scope | undefined, kind: Scope["kind"]): Scope => ({
-  kind,
-  parent,
-  names: new Map(),
-  globals: new Set(),
-});
+/** Where the first statement after a function's docstring starts. */
+function bodyStartOf(definition: Syntax): number | undefined {
+  const [first, second] = definition.is("function_definition")
+    ? (definition.get("body")?.children ?? [])
+    : [];
+  return (first && withoutWrapper(first).is("string") ? second : first)?.start;
+}
+
+/** Whether a call takes this argument as a type, as `cast` takes its first. */
+function isTypeArgument(argument: Syntax): boolean {
+  const callee = /^(?:\w+\.)?(cast|TypeVar)$/.exec(argument.parent?.parent?.get("function")?.text ?? "")?.[1];
+  return callee !== undefined && (callee === "cast") === (argument.parent?.children[0] === argument);
+}
+
+function actionOn(whole: Syntax): GlobalUse["action"] {
+  if (whole.standsIn("call.function decorator")) return "call";
+  const container = whole.through(model.objects);
+  if (container !== whole && isAssigned(container)) return "assign-item";
+  if (!isAssigned(whole) && !isBinder(whole)) return "read";
+  return whole.through(model.patterns).standsIn("delete_statement") ? "delete" : "assign";
+}
 
 class Reader {
-  readonly root: Scope = scopeIn(undefined, "module");
-  private readonly found: [Use, Scope][] = [];
+  private readonly items = new Map<number, Item>();
+  private readonly pending: [GlobalUse, declaration: Syntax | undefined][] = [];
 
-  constructor(private readonly postponesAnnotations: boolean) {}
+  constructor(
+    private readonly file: ModelledFile,
+    private readonly postponesAnnotations: boolean,
+  ) {}
 
-  walk(node: Node | null | undefined, at: Place): void {
-    if (!node) return;
-    const { type } = node;
-    if (type === "identifier" || type === "attribute") this.chain(node, at, "read");
-    else if (/^(future_)?import_(from_)?statement$/.test(type)) this.import(node, at);
-    else if (type === "function_definition" || type === "lambda") this.function(node, at);
-    else if (type === "class_definition") this.class(node, at);
-    else if (/_comprehension$|^generator_expression$/.test(type)) this.comprehension(node, at);
-    else if (type === "string") this.string(node, at);
-    else if (type === "call" || type === "decorator") this.call(node, at);
-    else if (type === "keyword_argument") this.walk(field(node, "value"), at);
-    else if (type === "global_statement") for (const { text } of codeIn(node)) at.scope.globals.add(text);
-    else if (type === "delete_statement") for (const each of codeIn(node)) this.target(each, at, "delete");
-    else if (type === "as_pattern_target") this.target(node, at);
-    else if (type === "dotted_name" || type === "splat_pattern") this.pattern(node, at);
-    else this.other(node, at);
-  }
-
-  private other(node: Node, at: Place): void {
-    const { type } = node;
-    const binds = /^((augmented_)?assignment|for_statement|for_in_clause)$/.test(type);
-    const isGuard =
-      type === "if_statement" && /^(\w+\.)?TYPE_CHECKING$/.test(field(node, "condition")?.text ?? "");
-    const holdsValues = at.isType && /^[\w.]*\b(Literal|Annotated)\[/.test(node.text);
-    for (const [i, child] of node.namedChildren.entries()) {
-      if (i === 0 && binds) this.target(child, at);
-      else if (i === 0 && type === "named_expression") {
-        let { scope } = at;
-        while (scope.kind === "comprehension") scope = scope.parent as Scope;
-        this.target(child, { ...at, scope });
-      } else if (i === 0 && type === "type_alias_statement")
-        this.bind(child.text.replace(/\s*\[.*/s, ""), at);
-      else if (i > 0 && type === "as_pattern" && child.type === "identifier") this.target(child, at);
-      else if (child.type === "identifier" && /^(keyword_pattern|member_type)$/.test(type)) continue;
-      // Dataclasses and the like evaluate the annotations of fields.
-      else if (child.type === "type" && type === "assignment")
-        this.annotation(child, at, at.scope.kind === "class");
-      else if (isGuard && child.type === "block") this.walk(child, { ...at, when: "type" });
-      else this.walk(child, holdsValues ? { ...at, isType: false } : at);
-    }
-  }
-
-  private bind(name: string, { scope, top }: Place, item?: Item): void {
-    scope.names.set(name, [...(scope.names.get(name) ?? []), ...(item ? [item] : [])]);
-    if (scope === this.root) top.binds.add(name);
-  }
-
-  private use(name: string, start: number, at: Place, rest: Partial<Use>): void {
-    const { scope, when, mayRun, bodyStart, top } = at;
-    const use: Use = {
-      name,
-      start,
-      end: start + name.length,
-      when,
-      mayRun,
-      bodyStart,
-      top,
-      attributes: [],
-      action: "read",
-      isGlobal: true,
-      items: [],
-      ...rest,
+  read(node: Syntax): Statement {
+    const statement: Statement = {
+      start: node.start,
+      end: node.end,
+      type: withoutWrapper(node).type,
+      binds: new Set(),
+      uses: [],
+      imports: [],
+      hasAnnotations: false,
     };
-    this.found.push([use, scope]);
+    this.walk(node, { when: "load", mayRun: false }, statement);
+    return statement;
   }
 
-  private chain(node: Node, at: Place, action: Use["action"]): void {
-    const attributes: Use["attributes"] = [];
-    let base = node;
-    for (; base.type === "attribute"; base = field(base, "object") as Node)
-      attributes.unshift({ name: field(base, "attribute")?.text ?? "", end: base.endIndex });
-    if (base.type === "identifier") this.use(base.text, base.startIndex, at, { attributes, action });
-    else if (base.type === "subscript" && action.startsWith("assign")) this.target(base, at);
-    else this.walk(base, at);
-  }
-
-  private target(node: Node, at: Place, action: Use["action"] = "assign"): void {
-    if (node.type === "subscript") {
-      const [value, ...keys] = node.namedChildren;
-      this.chain(value as Node, at, "assign-item");
-      for (const key of keys) this.walk(key, at);
-    } else if (TARGET_LIST.test(node.type)) for (const each of codeIn(node)) this.target(each, at, action);
-    else {
-      if (node.type === "identifier") this.bind(node.text, at);
-      this.chain(node, at, action);
+  /** Gives each use the imports that bind it, once all are known. */
+  finish(): void {
+    for (const [use, declaration] of this.pending) {
+      const binders = declaration ? (bindersOf(this.file, use.name).get(scopeOf(declaration)) ?? []) : [];
+      use.items = binders.flatMap(
+        (name) => this.items.get(name.through("dotted_name aliased_import").start) ?? [],
+      );
+      use.isGlobal = !declaration || !scopeOf(declaration).parent;
+      if (use.isGlobal || use.items.length) use.topLevel.uses.push(use);
     }
   }
 
-  private pattern(node: Node, at: Place): void {
-    const [first, ...rest] = node.namedChildren;
-    if (!first) return;
-    if (!rest.length && node.parent?.type !== "class_pattern") this.target(first, at);
-    else
-      this.use(first.text, first.startIndex, at, {
-        attributes: rest.map(({ text, endIndex }) => ({ name: text, end: endIndex })),
-      });
+  private walk(node: Syntax, at: Setting, statement: Statement): void {
+    if (node.is(IMPORTS)) this.import(node, at, statement);
+    else if (isName(node)) this.name(node, at, statement);
+    else for (const child of node.children) this.walk(child, this.settingOf(child, at, statement), statement);
+    if (node.is("string")) this.string(node, at, statement);
   }
 
-  private call(node: Node, at: Place): void {
-    const [callee, ...rest] = codeIn(node);
-    const running = { ...at, mayRun: true, isType: false };
-    if (callee) this.chain(callee, running, "call");
-    const takesTypes = /^(\w+\.)?(cast|TypeVar)$/.test(callee?.text ?? "");
-    for (const each of rest) {
-      const types = callee?.text.endsWith("cast") ? codeIn(each).slice(0, 1) : codeIn(each).slice(1);
-      for (const argument of takesTypes ? codeIn(each) : [each])
-        this.walk(argument, { ...running, isType: takesTypes && types.some(({ id }) => id === argument.id) });
+  private settingOf(node: Syntax, at: Setting, statement: Statement): Setting {
+    const parent = node.parent as Syntax;
+    if (node.standsIn("function_definition.body lambda.body"))
+      return {
+        when: at.when === "type" ? "type" : "call",
+        mayRun: false,
+        bodyStart: bodyStartOf(parent) ?? at.bodyStart,
+      };
+    if (has("type return_type type_parameters", node.field)) {
+      statement.hasAnnotations = true;
+      // Dataclasses and the like evaluate the annotations of fields.
+      const isField = parent.is("assignment") && scopeAround(parent).is("class_definition");
+      return { ...at, isType: true, when: this.postponesAnnotations && !isField ? "type" : at.when };
     }
+    if (
+      node.standsIn("if_statement.consequence") &&
+      /^(\w+\.)?TYPE_CHECKING$/.test(parent.get("condition")?.text ?? "")
+    )
+      return { ...at, when: "type" };
+    if (parent.is("call decorator")) return { ...at, mayRun: true, isType: false };
+    if (parent.is("argument_list") && isTypeArgument(node)) return { ...at, isType: true };
+    return at.isType && /^[\w.]*\b(Literal|Annotated)\[/.test(parent.text) ? { ...at, isType: false } : at;
   }
 
-  private annotation(node: Node | null, at: Place, isEvaluated: boolean = false): void {
-    if (!node) return;
-    at.top.hasAnnotations = true;
-    const isPostponed = this.postponesAnnotations && !isEvaluated;
-    this.walk(node, { ...at, isType: true, when: isPostponed ? "type" : at.when });
+  private name(node: Syntax, at: Setting, statement: Statement): void {
+    if (isBinder(node) && !scopeAround(node).closest(DEFINITIONS) && !scopeOf(node).parent)
+      statement.binds.add(node.text);
+    if (node.field === "name" && node.parent?.is(DEFINITIONS)) return;
+    if (
+      node.standsIn("global_statement nonlocal_statement") ||
+      node.closest("type_alias_statement")?.get("left")?.contains(node)
+    )
+      return;
+    const attributes: GlobalUse["attributes"] = [];
+    let whole = node;
+    for (; whole.standsIn("attribute.object"); whole = whole.parent as Syntax) {
+      const member = whole.parent?.get("attribute") as Syntax;
+      attributes.push({ name: member.text, end: member.end });
+    }
+    if (node.standsIn("dotted_name"))
+      attributes.push(
+        ...(node.parent as Syntax).children.slice(1).map(({ text, end }) => ({ name: text, end })),
+      );
+    this.add(
+      { name: node.text, start: node.start, attributes, action: actionOn(whole) },
+      at,
+      statement,
+      declarationOf(node),
+    );
   }
 
-  private string(node: Node, at: Place): void {
-    const { text, startIndex } = node;
-    for (const part of node.namedChildren) if (part.type === "interpolation") this.walk(part, at);
-    if (at.isType && !/Literal\[/.test(text)) this.spelt(text, startIndex, { ...at, when: "type" }, "");
+  private add(
+    use: Pick<GlobalUse, "name" | "start" | "attributes" | "action">,
+    { when, mayRun, bodyStart }: Setting,
+    statement: Statement,
+    declaration: Syntax | undefined,
+  ): void {
+    const end = use.start + use.name.length;
+    this.pending.push([
+      { ...use, end, when, mayRun, bodyStart, topLevel: statement, isGlobal: true, items: [] },
+      declaration,
+    ]);
+  }
+
+  private string(node: Syntax, at: Setting, statement: Statement): void {
+    const { text } = node;
+    if (at.isType && !/Literal\[/.test(text))
+      this.spelt(text, node.start, node, { ...at, when: "type" }, statement, "");
     if (!text.includes(">>> ")) return;
     // A doctest sees its module's globals.
     const code = text.replace(/^.*$/gm, (line) =>
@@ -171,10 +171,18 @@ class Reader {
     const own =
       code.match(/\b(def|class|as) \w+|\bimport .*|(?<=(>>>|\.\.\.) )[\w, ]+=(?!=)|\bfrom \S+|\w+=(?!=)/g) ??
       [];
-    this.spelt(code, startIndex, { ...at, scope: this.root, when: "doctest" }, own.join(" "));
+    this.spelt(code, node.start, this.file.root, { ...at, when: "doctest" }, statement, own.join(" "));
   }
 
-  private spelt(code: string, offset: number, at: Place, except: string): void {
+  /** Adds the names in `code`, which is the text of a string at `offset` and is evaluated at `place`. */
+  private spelt(
+    code: string,
+    offset: number,
+    place: Syntax,
+    at: Setting,
+    statement: Statement,
+    except: string,
+  ): void {
     const skipped = new Set(except.match(CHAIN));
     for (const { 0: chain, index } of code.matchAll(CHAIN)) {
       const [name, ...rest] = chain.split(".") as [string, ...string[]];
@@ -183,130 +191,59 @@ class Reader {
         end += each.length + 1;
         return { name: each, end };
       });
-      if (!skipped.has(name)) this.use(name, offset + index, at, { attributes, mayRun: false });
+      if (!skipped.has(name))
+        this.add(
+          { name, start: offset + index, attributes, action: "read" },
+          { ...at, mayRun: false },
+          statement,
+          lookUp(name, place),
+        );
     }
   }
 
-  /** The scope of `[T]` in `def f[T]`. */
-  private generic(node: Node, at: Place): Place {
-    const parameters = field(node, "type_parameters");
-    if (!parameters) return at;
-    const inner = { ...at, scope: scopeIn(at.scope, "function") };
-    for (const { text } of codeIn(parameters)) this.bind(text.match(CHAIN)?.[0] ?? "", inner);
-    this.annotation(parameters, inner);
-    return inner;
-  }
-
-  private function(node: Node, at: Place): void {
-    const [name, body, parameters] = [field(node, "name"), field(node, "body"), field(node, "parameters")];
-    if (name) this.bind(name.text, at);
-    const outer = this.generic(node, at);
-    const [first, second] = name && body ? codeIn(body) : [];
-    const opening = first && bare(first).type === "string" ? second : first;
-    const inner: Place = {
-      top: at.top,
-      scope: scopeIn(outer.scope, "function"),
-      when: at.when === "type" ? "type" : "call",
-      mayRun: false,
-      bodyStart: opening?.startIndex ?? at.bodyStart,
-    };
-    for (const parameter of parameters ? codeIn(parameters) : []) {
-      this.bind(parameter.text.match(CHAIN)?.[0] ?? "", inner);
-      this.annotation(field(parameter, "type"), outer);
-      this.walk(field(parameter, "value"), at);
+  private import(node: Syntax, { when }: Setting, outer: Statement): void {
+    const { items, ...written } = importStatementOf(node);
+    const isGlobal = !scopeAround(node).parent;
+    const isAloneInBlock = node.standsIn("block") && node.parent?.children.length === 1;
+    const statement: Import = { ...written, items: [], when, isGlobal, isAloneInBlock, topLevel: outer };
+    statement.items = items.map((item) => ({ ...item, statement }));
+    for (const item of statement.items) {
+      this.items.set(item.start, item);
+      if (isGlobal && !isStar(item)) outer.binds.add(item.local);
     }
-    this.annotation(field(node, "return_type"), outer);
-    this.walk(body, inner);
-  }
-
-  private class(node: Node, at: Place): void {
-    this.bind(field(node, "name")?.text ?? "", at);
-    const outer = this.generic(node, at);
-    this.walk(field(node, "superclasses"), outer);
-    this.walk(field(node, "body"), { ...outer, scope: scopeIn(outer.scope, "class") });
-  }
-
-  private comprehension(node: Node, at: Place): void {
-    const inner = { ...at, scope: scopeIn(at.scope, "comprehension") };
-    const first = node.namedChildren.find(({ type }) => type === "for_in_clause");
-    for (const child of node.namedChildren)
-      if (child.id !== first?.id) this.walk(child, inner);
-      else
-        for (const [i, part] of child.namedChildren.entries())
-          if (i) this.walk(part, at);
-          else this.target(part, inner);
-  }
-
-  private import(node: Node, at: Place): void {
-    const from = node.type === "future_import_statement" ? node.child(1) : field(node, "module_name");
-    const statement: Import = {
-      ...rangeOf(node),
-      from: from ? { ...rangeOf(from), text: from.text.replace(/\s/g, "") } : undefined,
-      items: [],
-      when: at.when,
-      isGlobal: at.scope === this.root,
-      isAloneInBlock: node.parent?.type === "block" && codeIn(node.parent).length === 1,
-      top: at.top,
-    };
-    const stars = node.namedChildren.filter(({ type }) => type === "wildcard_import");
-    for (const each of [...node.childrenForFieldName("name"), ...stars]) {
-      const [name, alias] = [(field(each, "name") ?? each).text, field(each, "alias")?.text];
-      const item = {
-        ...rangeOf(each),
-        name,
-        alias,
-        local: alias ?? (name.split(".")[0] as string),
-        statement,
-      };
-      statement.items.push(item);
-      if (name !== "*") this.bind(item.local, at, item);
-    }
-    at.top.imports.push(statement);
-  }
-
-  /** Gives each use to its statement, once every binding is known. */
-  resolve(): void {
-    for (const [use, own] of this.found) {
-      let scope = own;
-      // `x = x` in a class body reads the global.
-      const isRead = use.action !== "assign" && use.when === "load" && this.root.names.has(use.name);
-      const holds = ({ kind, names }: Scope): boolean =>
-        names.has(use.name) && (kind !== "class" || (scope === own && !isRead));
-      while (scope.parent && (scope.globals.has(use.name) || !holds(scope)))
-        scope = scope.globals.has(use.name) ? this.root : scope.parent;
-      use.isGlobal = scope === this.root;
-      use.items = scope.names.get(use.name) ?? [];
-      if (use.isGlobal || use.items.length) use.top.uses.push(use);
-    }
+    outer.imports.push(statement);
   }
 }
 
-export function readModule(path: string, text: string): Promise<Module> {
-  return withParser("python", (parse) => {
-    const root = parse(text);
-    const reader = new Reader(
-      path.endsWith(".pyi") || /^from __future__ import [^#]*?\bannotations\b/m.test(text),
-    );
-    const bindings = new Map<string, Top[]>();
-    let all: string[] | undefined;
-    const tops = codeIn(root).map((node) => {
-      const top: Top = {
-        ...rangeOf(node),
-        type: bare(node).type,
-        binds: new Set(),
-        uses: [],
-        imports: [],
-        hasAnnotations: false,
-      };
-      reader.walk(node, { scope: reader.root, when: "load", mayRun: false, top });
-      for (const name of top.binds) append(bindings, name, top);
-      if (top.binds.has("__all__") || text.startsWith("__all__.", top.start))
-        all = [...(all ?? []), ...node.descendantsOfType("string_content").map((each) => each.text)];
-      return top;
-    });
-    reader.resolve();
-    const [uses, imports] = [tops.flatMap((top) => top.uses), tops.flatMap((top) => top.imports)];
-    const words = new Set(root.descendantsOfType("identifier").map((each) => each.text));
-    return { path, text, tops, uses, imports, bindings, all, words, isBroken: root.hasError };
+export async function readModule(path: string, text: string): Promise<Module> {
+  const file = await readPython(path, text);
+  const reader = new Reader(
+    file,
+    path.endsWith(".pyi") || /^from __future__ import [^#]*?\bannotations\b/m.test(text),
+  );
+  const bindings = new Map<string, Statement[]>();
+  let all: string[] | undefined;
+  const statements = file.root.children.map((node) => {
+    const statement = reader.read(node);
+    for (const name of statement.binds) append(bindings, name, statement);
+    if (statement.binds.has("__all__") || text.startsWith("__all__.", node.start))
+      all = [...(all ?? []), ...node.find("string_content").map((each) => each.text)];
+    return statement;
   });
+  reader.finish();
+  const [uses, imports] = [
+    statements.flatMap((each) => each.uses),
+    statements.flatMap((each) => each.imports),
+  ];
+  return {
+    path,
+    text,
+    statements,
+    uses,
+    imports,
+    bindings,
+    all,
+    words: new Set(file.names.keys()),
+    isBroken: file.hasError,
+  };
 }

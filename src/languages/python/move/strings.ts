@@ -2,11 +2,11 @@
 import { posix } from "node:path";
 import { attempt, Refusal } from "../../../base/errors";
 import { Lines, type Range } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
 import { codeIn } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
-import { isSource, modulePath } from "../project/layout";
+import { field } from "../../../syntax/rules";
+import { isSource, modulePath } from "../file-names";
 import { dottedName, dottedPattern } from "./mentions";
 import { itemsOf, type Module } from "./module";
 import type { Project } from "./project";

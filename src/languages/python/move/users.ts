@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { isPackageInit, modulePath } from "../project/layout";
+import { isPackageInit, modulePath } from "../file-names";
 import {
   insertedBefore,
   isRelative,
@@ -13,6 +13,7 @@ import {
   rewritten,
 } from "./import-text";
 import {
+  type GlobalUse,
   type Import,
   type Item,
   isStar,
@@ -20,7 +21,6 @@ import {
   isWrite,
   itemsOf,
   type Module,
-  type Use,
 } from "./module";
 import type { Ends } from "./needs";
 import { type Project, placeOf } from "./project";
@@ -30,7 +30,7 @@ export interface User {
   /** `from m import name`, and each `from m import *` through which the name is used or passed on. */
   items: Item[];
   /** `m.name`, with the number of attributes before `name`. */
-  accesses: { use: Use; steps: number }[];
+  accesses: { use: GlobalUse; steps: number }[];
   /** Whether it reaches the module through a third one's import, as in `other.m.name`, or as a value. */
   isIndirect: boolean;
 }
@@ -67,7 +67,7 @@ export async function usersOf(
       .filter(({ attributes }) => attributes.some((each) => each.name === name))
       .map((use) => ({ use, steps: project.stepsTo(module, use, key) }))
       .filter(({ use, steps }) => steps >= 0 && use.attributes[steps]?.name === name);
-    const isHandedOn = (use: Use): boolean =>
+    const isHandedOn = (use: GlobalUse): boolean =>
       use.action === "read" &&
       use.items.length > 0 &&
       project.stepsTo(module, use, key) === use.attributes.length;
@@ -119,7 +119,7 @@ export async function follow(
       (specifier.startsWith(`${local}.`) || !module.words.has(specifier.split(".")[0] as string));
     const known = itemsOf(module).find(
       (item) =>
-        item.statement.top.start === item.statement.start &&
+        item.statement.topLevel.start === item.statement.start &&
         item.start < use.start &&
         after.moduleBoundBy(path, item) === key,
     );

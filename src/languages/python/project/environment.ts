@@ -1,12 +1,12 @@
 // How basedpyright is set up for a file: the project's own configuration, widened to see every break.
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import type { Context } from "../../../base/context";
 import { matchInTime } from "../../../base/time-limit";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
+import { type Mypy, mypyFor } from "../check/mypy";
 import { type Installation, installationFor } from "./installation";
 import type { Layout } from "./layout";
-import { type Mypy, mypyFor } from "../check/mypy";
 import { nearest, oldestMinor, readTable, stringsIn, type Table, tableAt } from "./settings-files";
 
 /** These are on even where the project turns them off. */

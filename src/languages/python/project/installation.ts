@@ -1,12 +1,12 @@
 // Where a project's libraries are installed, and which of them are there.
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
 import { mainWorktreeOf } from "../../../base/git";
 import { findTools, run } from "../../../base/processes";
 import { foldersAbove, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
 import { nearest } from "./settings-files";
 
 /** It imports only what is built in, which no file of the project can shadow. */

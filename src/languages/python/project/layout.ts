@@ -5,7 +5,7 @@ import { join, posix } from "node:path";
 import { packageRoot } from "../../../base/folders";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { python } from "..";
+import { isPackageInit, isSource, modulePath } from "../file-names";
 import { addedPaths, configuredPaths } from "./search-paths";
 import { pyprojectIn, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
 
@@ -26,15 +26,6 @@ export interface Layout {
   roots: string[];
   /** Further folders, which are on the path only while tests or scripts run. */
   added: string[];
-}
-
-export const isSource = (path: string): boolean => python.sources?.test(path) === true;
-export const isPackageInit = (path: string): boolean => /(^|\/)__init__\.pyi?$/.test(path);
-export const isTestFile = (path: string): boolean => /(^|\/)test_[^/]*$|_test\.py$/.test(path);
-
-/** `a/b` for a/b.py, a/b.pyi and a/b/__init__.py. */
-export function modulePath(path: string): string {
-  return isPackageInit(path) ? posix.dirname(path) : path.replace(/\.pyi?$/, "");
 }
 
 export async function sourcesContaining(workspace: Workspace, word: string): Promise<string[]> {
@@ -70,7 +61,10 @@ function impliedRoots(sources: string[]): string[] {
 }
 
 export async function layoutOf(workspace: Workspace): Promise<Layout> {
-  const files = await workspace.files();
+  return layoutAmong(workspace, await workspace.files());
+}
+
+export function layoutAmong(workspace: Workspace, files: readonly string[]): Layout {
   const sources = files.filter(isSource);
   const folders = new Set([".", ...sources.flatMap(foldersAbove)]);
   const isPackage = (folder: string): boolean => workspace.exists(posix.join(folder, "__init__.py"));
@@ -101,5 +95,15 @@ export async function layoutOf(workspace: Workspace): Promise<Layout> {
   const roots = [
     ...new Set([...[...projects.values()].reverse().flat(), ...harmless(impliedRoots(sources))]),
   ];
-  return { sources, projects, roots, added: harmless(addedPaths(workspace, sources)) };
+  let added: string[] | undefined;
+  return {
+    sources,
+    projects,
+    roots,
+    // It takes reading every source.
+    get added() {
+      added ??= harmless(addedPaths(workspace, sources));
+      return added;
+    },
+  };
 }

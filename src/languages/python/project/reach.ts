@@ -5,7 +5,8 @@ import { attempt } from "../../../base/errors";
 import { foldersAbove, isUnder, relativeWithin } from "../../../base/project";
 import type { FileState, Workspace } from "../../../base/workspace";
 import { importsOf } from "../check/affected";
-import { isPackageInit, isSource, type Layout, layoutOf, modulePath } from "./layout";
+import { isPackageInit, isSource, modulePath } from "../file-names";
+import { type Layout, layoutOf } from "./layout";
 
 /** Where packaging tools leave copies of the sources. */
 const STALE_COPY = /(^|\/)(build\/(lib|bdist)[^/]*|dist|\.[^/]+)\//;

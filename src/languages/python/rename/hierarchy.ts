@@ -1,8 +1,8 @@
 // Classes and their relatives. basedpyright takes a member and its override for unrelated symbols.
 
 import { remembered } from "../../../base/maps";
+import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
-import type { Place } from "../../../checking/checker";
 import type { Navigator, Occurrence } from "../server/navigator";
 
 export interface PythonClass {

@@ -1,14 +1,16 @@
+import type { Context } from "../../../base/context";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
+import type { Place } from "../../../base/places";
+import { keyOf } from "../../../base/places";
 import { someOf } from "../../../base/text";
 import { refuseCapture } from "../../../refactor/capture";
-import { keyOf } from "../../../base/places";
-import type { Context, Place, Renamed } from "../../../checking/checker";
-import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
+import type { Renamed, Renamer } from "../../../refactor/refactorings";
+import { isTestFile } from "../file-names";
 import { KEYWORDS } from "../keywords";
-import { isTestFile } from "../project/layout";
 import { Navigator, type Occurrence } from "../server/navigator";
+import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
 import { isDuckTyped, untypedUses } from "./untyped-uses";
 import { references, UseFinder, type Uses } from "./uses";
 
@@ -37,7 +39,7 @@ async function refuseForeign(navigator: Navigator, { names, family }: Uses, from
     const foreign = definitions.find((definition) => !navigator.isOwn(definition));
     if (foreign) throw outside(foreign, "is declared");
     if (definitions.some((place) => place.offset === 0 && !navigator.spells(place, from))) throw isModule;
-    if (!definitions.length && (!isDeclared || !name.twin))
+    if (!definitions.length && (!isDeclared || !name.otherHalf))
       throw new Refusal(`the declaration of "${from}" at ${navigator.where(name)} is not in the project`);
   }
 }
@@ -134,7 +136,7 @@ async function warningsFor(
   return notes.flatMap(([places, note]) => (places.length ? `${note}: ${listed(navigator, places)}` : []));
 }
 
-export async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
   refuseBadName(to);
   const navigator = await Navigator.open(context, place.path);
   if (!navigator.isOwn(place)) throw new Refusal(`${place.path} belongs to an installed library`);
@@ -165,3 +167,5 @@ export async function rename(context: Context, place: Place, from: string, to: s
 
   return { edits, warnings: await warningsFor(navigator, uses, inferred, from, to) };
 }
+
+export const renamer: Renamer = { rename, references };

@@ -1,6 +1,7 @@
 // `x.name`, where nothing says what `x` is. Neither a rename nor the gate can follow it by type.
-import { ripgrep } from "../../../base/ripgrep";
+
 import { keyOf } from "../../../base/places";
+import { ripgrep } from "../../../base/ripgrep";
 import { typeshedFolder } from "../project/layout";
 import type { Navigator, Occurrence } from "../server/navigator";
 import type { Uses } from "./uses";

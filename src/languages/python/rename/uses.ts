@@ -1,9 +1,10 @@
 // All the uses of a symbol: basedpyright's references, and those that it does not link.
 
+import type { Context } from "../../../base/context";
+import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
-import type { Context, Place } from "../../../checking/checker";
-import { Hierarchy, type PythonClass } from "./hierarchy";
 import { Navigator, type Occurrence } from "../server/navigator";
+import { Hierarchy, type PythonClass } from "./hierarchy";
 
 export interface Uses {
   /** Those in the project, by `keyOf`. */
@@ -66,8 +67,8 @@ export class UseFinder {
     for (const key of places.keys()) {
       const name = everywhere.get(key);
       if (!name) continue;
-      const { path, twin, memberOf, role, scope } = name;
-      if (twin !== undefined) await add([{ path, offset: twin }]);
+      const { path, otherHalf, memberOf, role, scope } = name;
+      if (otherHalf !== undefined) await add([{ path, offset: otherHalf }]);
       if (name.binds || memberOf !== undefined) await add(await this.linkedToStub(name, all));
       // One name in one scope is one variable, even where its bindings are imports of different things.
       if (name.binds)

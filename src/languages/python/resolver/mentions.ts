@@ -1,9 +1,9 @@
 // Where a word may be a name in a file's code, quoted annotations included.
 
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, enclosing } from "../../../syntax/nodes";
+import type { Place } from "../../../base/places";
 import { wordOffsets } from "../../../base/places";
-import type { Place } from "../../../checking/checker";
+import { ancestorsOf, enclosing } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 
 export interface Mention extends Place {
   /** The `z` of `import y as z`. */

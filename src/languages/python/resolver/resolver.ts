@@ -1,17 +1,19 @@
 // Uses and declarations for questions: a name counts if basedpyright resolves it to the symbol.
 
+import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
-import { withParser } from "../../../syntax/parser";
-import type { LanguageServer } from "../../../lsp/client";
+import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
-import type { Context, Place, Resolver, Use } from "../../../checking/checker";
-import { Hierarchy, lineageOf, membersNamed, type PythonClass } from "../rename/hierarchy";
+import type { LanguageServer } from "../../../lsp/client";
+import type { Resolver, Usage } from "../../../semantics/resolver";
+import { withParser } from "../../../syntax/parser";
 import { sourcesContaining } from "../project/layout";
+import { Hierarchy, lineageOf, membersNamed, type PythonClass } from "../rename/hierarchy";
 import { Navigator, type Occurrence } from "../server/navigator";
-import { type Mention, mentionsIn } from "./mentions";
 import { serverFor } from "../server/server";
+import { type Mention, mentionsIn } from "./mentions";
 
-type Found = Mention & Use;
+type Found = Mention & Usage;
 
 const CONSTRUCTOR = /^__(init|new)__$/;
 
@@ -95,10 +97,10 @@ class Names {
   }
 
   /** `C()`, `cls()`, and the same for each subclass that inherits the constructor. */
-  async constructions(place: Place, name: string): Promise<Use[]> {
+  async constructions(place: Place, name: string): Promise<Usage[]> {
     const owner = CONSTRUCTOR.test(name) ? await this.ownerOf(place, name) : undefined;
     const classes = new Set(owner ? [owner] : []);
-    const found: Use[] = [];
+    const found: Usage[] = [];
     for (const current of classes) {
       const { path, offset, text } = current.name;
       for (const each of await this.mentionsIn(path, "cls"))

@@ -2,12 +2,14 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
+import type { Place } from "../../../base/places";
+import { keyOf, linesOf, pathAndLine } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { type LanguageServer, offsetAt } from "../../../lsp/client";
-import { keyOf, linesOf, pathAndLine } from "../../../base/places";
-import type { Context, Place } from "../../../checking/checker";
-import { isSource, sourcesContaining } from "../project/layout";
+import { isSource } from "../file-names";
+import { sourcesContaining } from "../project/layout";
 import { type Name, namesIn } from "../rename/names";
 import { serverFor } from "./server";
 

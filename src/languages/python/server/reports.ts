@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
 import { cacheFolder, evictOldest, makePrivateFolder } from "../../../base/folders";
 import { relativeWithin } from "../../../base/project";
@@ -11,9 +12,9 @@ import { ignoredAmong } from "../../../base/project-files";
 import { type Sighting, Sightings } from "../../../base/read-set";
 import type { Workspace } from "../../../base/workspace";
 import type { LanguageServer } from "../../../lsp/client";
-import type { Context } from "../../../checking/checker";
+import { isSource } from "../file-names";
 import type { Environment } from "../project/environment";
-import { basedpyrightFolder, isSource, type Layout } from "../project/layout";
+import { basedpyrightFolder, type Layout } from "../project/layout";
 import { diagnosticsOf, entriesOf, IMPORTABLE, serverIn, sightingsOf } from "./server";
 
 /** Set by the bundler. */

@@ -3,24 +3,18 @@
 import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { cacheFolder } from "../../../base/folders";
 import { foldersAbove } from "../../../base/project";
+import { type Sighting, Sightings } from "../../../base/read-set";
 import { withScratchFolder } from "../../../base/scratch";
 import { isFit } from "../../../base/session";
-import { type Sighting, Sightings } from "../../../base/read-set";
 import type { Workspace } from "../../../base/workspace";
 import { LanguageServer } from "../../../lsp/client";
-import type { Context } from "../../../checking/checker";
+import { isPackageInit, isSource, modulePath } from "../file-names";
 import { type Environment, environmentOf } from "../project/environment";
+import { basedpyrightFolder, type Layout, layoutOf } from "../project/layout";
 import { LAUNCHER, LOADER, REPORTER, SIGHTINGS } from "./launcher";
-import {
-  basedpyrightFolder,
-  isPackageInit,
-  isSource,
-  type Layout,
-  layoutOf,
-  modulePath,
-} from "../project/layout";
 
 /** It exists only for the server. */
 const CONFIG_NAME = ".ast-lens-pyright.json";

@@ -2,14 +2,14 @@
 import { applyEdits, type TextEdit } from "../../../base/edits";
 import { groupBy } from "../../../base/maps";
 import { escapeRegExp } from "../../../base/text";
+import { ancestorsOf } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { childOfType, field } from "../../../syntax/rules";
-import { ancestorsOf } from "../../../syntax/nodes";
-import { all, any, type Condition, conditionsAt, implies, type Region } from "./conditions";
+import { leavesOf } from "../imports/use-tree";
 import { lex } from "../lexical";
 import { dependenciesIn, parseManifest, tableOf } from "../project/manifest";
 import { attributesOf, withTree } from "../tree";
-import { leavesOf } from "../imports/use-tree";
+import { all, any, type Condition, conditionsAt, implies, type Region } from "./conditions";
 
 /** Narrowest first. */
 const REACHES = ["module", "package", "all"] as const;

@@ -3,11 +3,10 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { attempt, Inconclusive } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import { inParallel } from "../../../base/parallel";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { identityOf } from "../../../checking/error-code";
-import { inParallel } from "../../../base/parallel";
-import { interfaceOf } from "./altered";
 import {
   type Build,
   cargoCheck,
@@ -20,15 +19,16 @@ import {
   type Request,
   type Seen,
 } from "../project/cargo";
-import { atomsOf } from "./conditions";
-import { halvesOf, otherFeatureSets, type Source } from "./features";
 import { parseManifest, tableOf } from "../project/manifest";
-import { type CompilerError, distinct } from "./messages";
 import { type Mirror, withMirror } from "../project/mirror";
 import { isFile } from "../project/mirror-entries";
+import { Packages } from "../project/packages";
+import { interfaceOf } from "./altered";
+import { atomsOf } from "./conditions";
+import { halvesOf, otherFeatureSets, type Source } from "./features";
+import { type CompilerError, distinct } from "./messages";
 import { Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
-import { Packages } from "../project/packages";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 

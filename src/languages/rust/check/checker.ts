@@ -1,15 +1,15 @@
 // The gate for Rust: `cargo check`, and rustc's parser for files that no target includes.
+
 import { attempt, Inconclusive } from "../../../base/errors";
+import { pathAndLine } from "../../../base/places";
 import { requireTool, run } from "../../../base/processes";
 import type { Workspace } from "../../../base/workspace";
-import { pathAndLine } from "../../../base/places";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
+import { BUILD_SETTINGS, INSTALL_RUST, OFFLINE, requireToolchain } from "../tools";
 import { type ProjectBuild, type Recipe, withBuild } from "./build";
 import { CoverageCheck } from "./coverage";
 import { type Reader, readersOf } from "./embedded";
-import { rust } from "../index";
 import { type CompilerMessage, distinct, errorOf } from "./messages";
-import { INSTALL_RUST, OFFLINE, requireToolchain } from "../tools";
 
 /** rustc parses the whole file, then drops all of it. */
 const PARSE_ONLY = "#![cfg(any())]\n";
@@ -75,7 +75,7 @@ export const checker: Checker = {
     const { changed, unproved } = scope;
     const earlier = unproved ? undefined : failures.get(changed);
     const sources = changed.filter((path) => path.endsWith(".rs"));
-    const own = changed.filter((path) => path.endsWith(".rs") || rust.inputs?.test(path));
+    const own = changed.filter((path) => path.endsWith(".rs") || BUILD_SETTINGS.test(path));
     const readers = earlier ? [] : await readersOf(workspace, unproved ? changed : []);
     const roots = [
       ...new Set([

@@ -2,20 +2,20 @@
 import type { Gap } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import { linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { rangeOf } from "../../../syntax/nodes";
-import { linesOf, pathAndLine, wordOffsets } from "../../../base/places";
-import type { Done, ProjectBuild } from "./build";
 import type { Package } from "../project/cargo";
+import { installedTargets } from "../project/platforms";
+import { nodesAt, withTree } from "../tree";
+import type { Done, ProjectBuild } from "./build";
 import { all, type Condition, canBe, conditionsAt, describeCondition, featureOf } from "./conditions";
 import type { Reader } from "./embedded";
 import { enabledIn, isUnstable } from "./features";
 import type { CompilerError } from "./messages";
 import type { Modules } from "./modules";
 import { missingTarget } from "./obstacles";
-import { installedTargets } from "../project/platforms";
 import { type Facts, featureAtoms, holdsIn, settingsFor } from "./settings";
-import { nodesAt, withTree } from "../tree";
 import { changedPlaces, readerPlaces, usingPlaces, type Wanted } from "./wanted-places";
 
 const MAX_EXTRA_BUILDS = 12;

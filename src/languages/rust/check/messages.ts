@@ -1,7 +1,7 @@
 // rustc's JSON messages as diagnostics.
 import type { Workspace } from "../../../base/workspace";
-import { identityOf } from "../../../checking/error-code";
 import type { Diagnostic } from "../../../checking/checker";
+import { identityOf } from "../../../checking/error-code";
 import type { Mirror } from "../project/mirror";
 import { gapInError } from "./obstacles";
 

@@ -4,6 +4,7 @@ import { attempt } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { append, remembered } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
+import { endOfAttributes, endOfGroup, type Lexed, lex } from "../lexical";
 import type { Package } from "../project/cargo";
 import {
   all,
@@ -16,7 +17,6 @@ import {
   regionsIn,
 } from "./conditions";
 import { embeddingsIn } from "./embedded";
-import { endOfAttributes, endOfGroup, type Lexed, lex } from "../lexical";
 import { featureAtoms, IN_TESTS, ON_HOST } from "./settings";
 
 const DECLARATION = /(?:\bpub\s*(?:\([^)]*\))?\s*)?\bmod\s+(?:r#)?(\w+)\s*([;{])/g;

@@ -9,10 +9,10 @@ import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { blank, field } from "../../../syntax/rules";
 import { type Build, cargoCheck, type Request } from "../project/cargo";
-import { pathsSpeltIn } from "./embedded";
-import type { CompilerError } from "./messages";
 import type { Mirror } from "../project/mirror";
 import { nodesAt, withTree } from "../tree";
+import { pathsSpeltIn } from "./embedded";
+import type { CompilerError } from "./messages";
 
 const MAX_ROUNDS = 3;
 /** It has every type, and takes no room from the lines after it. */

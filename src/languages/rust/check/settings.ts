@@ -1,9 +1,9 @@
 // The settings of one build, and the search for settings under which a condition holds.
 import type { Workspace } from "../../../base/workspace";
 import type { Package } from "../project/cargo";
+import { platformOf, targetsFor } from "../project/platforms";
 import { atomsOf, type Condition, canBe, featureOf, PLATFORM_ATOM } from "./conditions";
 import { enabledIn, type FeatureSet } from "./features";
-import { platformOf, targetsFor } from "../project/platforms";
 
 export interface Settings extends FeatureSet {
   /** Tests, examples and benchmarks are built too. */

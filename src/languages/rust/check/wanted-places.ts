@@ -3,13 +3,13 @@ import { basename, dirname } from "node:path";
 import { editsBetween, filledRanges } from "../../../base/edits";
 import { attempt } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
+import type { Place } from "../../../base/places";
 import { isUnder } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import type { Place } from "../../../checking/checker";
+import { endOfElement, lex } from "../lexical";
 import { type Altered, alteredCrates, alteredNames } from "./altered";
 import { all, atomsOf, type Condition, conditionsAt, featureOf, implies } from "./conditions";
 import type { Reader } from "./embedded";
-import { endOfElement, lex } from "../lexical";
 import type { Modules } from "./modules";
 
 export interface Wanted extends Place {

@@ -1,11 +1,12 @@
 // What rust-analyzer makes of the range: where the function goes, what it takes and what it gives.
+
+import type { Context } from "../../../base/context";
 import { applyEdits, mapOffset, sortedEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import type { Node } from "../../../syntax/outline-rules";
 import { ancestorsOf, codeIn, enclosing } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import type { Analyzer } from "../analyzer";
 import { withTree } from "../tree";
-import type { Context } from "../../../ops/op";
 import type { Facts } from "./facts";
 
 export interface Parameter {

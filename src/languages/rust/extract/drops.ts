@@ -1,13 +1,13 @@
 // Whether a program can tell when a value is dropped. Freeing memory cannot be told.
 
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Place } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
-import type { Node } from "../../../syntax/outline-rules";
-import { codeIn } from "../../../syntax/nodes";
 import { hoverText } from "../../../lsp/code-actions";
+import { codeIn } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import type { Analyzer } from "../analyzer";
 import { withTree } from "../tree";
-import type { Place } from "../../../checking/checker";
 
 const PLAIN =
   /^(String|Vec|VecDeque|Box|Option|Result|Cow|(Hash|BTree)(Map|Set)|BinaryHeap|Path(Buf)?|OsStr(ing)?|C(Str|String)|Cell|RefCell|Mutex|RwLock|Rc|Arc|Global|RandomState|IntoIter|Range|Duration|Output|Error|VarError|FromUtf8Error|Parse\w+Error|Command|Self)$/;

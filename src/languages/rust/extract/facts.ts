@@ -3,11 +3,12 @@
 import { Refusal } from "../../../base/errors";
 import { type LineSpan, Lines, type Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
-import { bindingOf, boundBy, type Mention, mentionsIn } from "../locals";
-import { attributesOf } from "../tree";
 import { Run } from "../../../refactor/statement-run";
+import { declaredBy } from "../../../semantics/parser-nodes";
+import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
+import { bindingOf, type Mention, mentionsIn } from "../locals";
+import { attributesOf } from "../tree";
 import { type Temporary, temporariesOf } from "./drops";
 import { itemsFor } from "./items";
 
@@ -159,14 +160,14 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     return binding && binding.id !== mention.node.id ? { ...mention, binding } : [];
   });
   const byBinding = groupBy(mentions, ({ binding }) => binding.id);
-  const localAt = (binding: Node): Local => localOf(run, binding, byBinding.get(binding.id) ?? []);
+  const described = (binding: Node): Local => localOf(run, binding, byBinding.get(binding.id) ?? []);
   const taken = mentions.filter(({ node, binding }) => run.holds(node) && !run.holds(binding));
   const accesses = taken.filter(({ name }) => name === "self").map(({ node }) => node.parent as Node);
   const isField = (node: Node): boolean =>
     node.lastChild?.type === "field_identifier" && node.parent?.childForFieldName("function")?.id !== node.id;
   const endsBlock = codeIn(block).at(-1)?.id === run.last.id;
   const lets = endsBlock ? [] : run.statements.filter(({ type }) => type === "let_declaration");
-  const declared = lets.flatMap(boundBy);
+  const declared = lets.flatMap(declaredBy);
   const exits = exitsOf(run, owner);
   const impl = enclosing(item, ["impl_item"]);
   return {
@@ -174,10 +175,10 @@ export function factsOf(root: Node, text: string, span: LineSpan): Facts {
     end: run.start + text.slice(run.start, run.end).trimEnd().length,
     valueStart: run.last.startIndex,
     codeEnd: run.last.endIndex,
-    inputs: [...new Map(taken.map(({ binding }) => [binding.id, binding])).values()].map(localAt),
+    inputs: [...new Map(taken.map(({ binding }) => [binding.id, binding])).values()].map(described),
     leftBehind: declared
       .filter(({ id }) => !byBinding.get(id)?.some(({ start }) => start >= run.end))
-      .map(localAt),
+      .map(described),
     temporaries: lets.flatMap(temporariesOf),
     exits,
     tries: triesOf(run, owner),

@@ -2,12 +2,12 @@
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Workspace } from "../../../base/workspace";
+import type { Diagnostic } from "../../../checking/checker";
+import type { Extractor } from "../../../refactor/refactorings";
+import { freshName } from "../../../refactor/statement-run";
 import { type Analyzer, analyzerFor } from "../analyzer";
 import { checker } from "../check/checker";
 import { withTree } from "../tree";
-import type { Diagnostic } from "../../../checking/checker";
-import { freshName } from "../../../refactor/statement-run";
-import type { Extractor } from "../../../ops/extract/extractor";
 import { type Draft, draftOf, type Parameter } from "./draft";
 import { describe, mayHaveDrop, typeWithDrop } from "./drops";
 import { type Facts, factsOf, type Local } from "./facts";

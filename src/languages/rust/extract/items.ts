@@ -1,8 +1,8 @@
 // An item in a Rust block hides any of its name outside, so it must be on the side of its uses.
 import { Refusal } from "../../../base/errors";
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, codeIn } from "../../../syntax/nodes";
 import type { Run } from "../../../refactor/statement-run";
+import { ancestorsOf, codeIn } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 
 const wordsIn = (node: Node): Node[] => node.descendantsOfType(["identifier", "type_identifier"]);
 const nameOf = (item: Node): string | undefined =>

@@ -1,6 +1,5 @@
 // Adds and removes a file's top-level `use` declarations. A `pub use` is an export, and is left alone.
-import type { Node } from "../../../syntax/outline-rules";
-import { codeIn, rangeOf } from "../../../syntax/nodes";
+
 import {
   alreadyBound,
   nextLine,
@@ -13,7 +12,10 @@ import {
   withItems,
   withPlacedLine,
 } from "../../../refactor/import-edits";
-import type { ImportEditor, ImportedName, ImportRequest } from "../../../checking/checker";
+import type { ImportEditor } from "../../../refactor/refactorings";
+import type { ImportedName, ImportRequest } from "../../../semantics/imports";
+import { codeIn, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { attributesOf, withTree } from "../tree";
 import {
   extentOf,

@@ -1,21 +1,21 @@
 // rustc says which imports are missing or unused, and a build without the unused ones confirms it.
 
+import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { wordOffsets } from "../../../base/places";
 import { compareText } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import type { Node } from "../../../syntax/outline-rules";
 import { startsLine } from "../../../syntax/indentation";
 import { rangeOf } from "../../../syntax/nodes";
-import { wordOffsets } from "../../../base/places";
-import type { Context } from "../../../checking/checker";
+import type { Node } from "../../../syntax/outline-rules";
 import { buildAround, type Outcome } from "../check/build";
-import type { Build } from "../project/cargo";
-import { withUse } from "./edit-imports";
 import type { CompilerMessage } from "../check/messages";
+import type { Build } from "../project/cargo";
 import { PLATFORM_CFG } from "../project/platforms";
 import { nodesAt, withTree } from "../tree";
+import { withUse } from "./edit-imports";
 import { isPlain, type Leaf, lastOf, leavesOf, placeOf, withoutLeaf } from "./use-tree";
 
 const UNUSED = "unused_imports";

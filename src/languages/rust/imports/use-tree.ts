@@ -1,8 +1,8 @@
 // `use` declarations as the paths that they import.
 import type { Range } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
-import { codeIn, rangeOf } from "../../../syntax/nodes";
 import { type Placed, replaced, withoutItems, withoutStatement } from "../../../refactor/import-edits";
+import { codeIn, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
 import { attributesOf } from "../tree";
 
 export interface Leaf {

@@ -1,14 +1,17 @@
 // rust-analyzer spells the body for each call's module. The arguments are bound here, since it loses their types.
+
+import type { Context } from "../../../base/context";
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines, type Range } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
-import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
-import { type Analyzer, analyzerFor } from "../analyzer";
-import { bindingOf, boundBy, mentionsIn } from "../locals";
-import { withTree } from "../tree";
-import type { Context, Place } from "../../../checking/checker";
+import type { Place } from "../../../base/places";
 import { freshName } from "../../../refactor/statement-run";
+import { declaredBy } from "../../../semantics/parser-nodes";
+import { ancestorsOf, codeIn, enclosing, rangeOf } from "../../../syntax/nodes";
+import type { Node } from "../../../syntax/outline-rules";
+import { type Analyzer, analyzerFor } from "../analyzer";
+import { bindingOf, mentionsIn } from "../locals";
+import { withTree } from "../tree";
 import { type Call, expand, MARKER } from "./expand";
 
 /** `host` is the macro that holds the call, or else the call. */
@@ -52,7 +55,7 @@ function probeOf(root: Node, text: string, offset: number, name: string): TextEd
       return `let ${parameter.text.startsWith("mut") ? "mut " : ""}${self}: ${borrow}Self = ${MARKER};`;
     }
     const type = parameter.childForFieldName("type");
-    if (!type || boundBy(parameter).some(({ text }) => text === "self"))
+    if (!type || declaredBy(parameter).some(({ text }) => text === "self"))
       return refuse("has an unusual parameter");
     const pattern = text.slice(parameter.startIndex, type.startIndex).replace(/\s*:\s*$/, "");
     edits.push({ start: parameter.startIndex, end: type.startIndex, text: "_: " });

@@ -2,9 +2,9 @@
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
-import type { Node } from "../../../syntax/outline-rules";
 import { codeIn } from "../../../syntax/nodes";
-import { bindingOf, boundBy, type Mention, mentionsIn } from "../locals";
+import type { Node } from "../../../syntax/outline-rules";
+import { bindingOf, type Mention, mentionsIn } from "../locals";
 
 /** The body starts with `let PATTERN: TYPE = MARKER;` for each parameter, and one more for the result. */
 export const MARKER = "__ast_lens";
@@ -75,8 +75,6 @@ interface Bound {
   value: string;
 }
 
-const BINDERS = ["let_declaration", "let_condition", "for_expression", "match_pattern", "closure_parameters"];
-
 const typeOf = (node: Node): string => node.childForFieldName("type")?.text as string;
 
 function bodyOf(root: Node): Body {
@@ -93,12 +91,14 @@ function isFragile({ source, last }: Body, call: Call): boolean {
 }
 
 /** Whether the body would see the same variable under an argument's name, at each use. */
-function keepsMeaning({ block, lets, last }: Body, binding: Node, argument: string): boolean {
+function keepsMeaning({ block }: Body, binding: Node, argument: string): boolean {
   if (block.descendantsOfType(["closure_expression", "async_block"]).length) return false;
-  const own = block.descendantsOfType(BINDERS).filter(({ startIndex }) => startIndex >= last.endIndex);
-  return ![...lets, ...own]
-    .flatMap(boundBy)
-    .some((each) => each.parent?.id !== binding.id && each.text === /\w+/.exec(argument)?.[0]);
+  const variable = /\w+/.exec(argument)?.[0];
+  return !block
+    .descendantsOfType(["identifier", "shorthand_field_identifier"])
+    .some(
+      (each) => each.text === variable && each.parent?.id !== binding.id && bindingOf(each)?.id === each.id,
+    );
 }
 
 /** The text that can stand for each use of parameter `i`, if there is one. */

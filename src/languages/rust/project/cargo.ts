@@ -7,9 +7,9 @@ import { type Finished, requireTool, run } from "../../../base/processes";
 import type { Workspace } from "../../../base/workspace";
 import { flagsOf } from "../check/features";
 import { type CompilerError, type CompilerMessage, errorOf } from "../check/messages";
-import type { Mirror } from "./mirror";
 import { rustcFlagsOf, type Settings } from "../check/settings";
 import { INSTALL_RUST, OFFLINE, requireToolchain } from "../tools";
+import type { Mirror } from "./mirror";
 
 interface Target {
   kind: string[];

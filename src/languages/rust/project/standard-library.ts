@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../../../base/processes";
-import type { Mirror } from "./mirror";
 import { OFFLINE } from "../tools";
+import type { Mirror } from "./mirror";
 
 const CRATES = ["core", "alloc", "std", "proc_macro", "test"];
 

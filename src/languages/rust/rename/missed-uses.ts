@@ -4,13 +4,13 @@
 import { sortedEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Lines } from "../../../base/lines";
+import type { Place } from "../../../base/places";
+import { keyOf, linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
-import { keyOf, linesOf, wordOffsets } from "../../../base/places";
-import type { Place } from "../../../checking/checker";
 import { buildAround } from "../check/build";
-import type { Seen } from "../project/cargo";
 import type { CompilerError } from "../check/messages";
+import type { Seen } from "../project/cargo";
 
 export interface Rename {
   place: Place;

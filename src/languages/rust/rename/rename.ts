@@ -1,15 +1,16 @@
 // Rename and references: rust-analyzer proposes, and the compiler finds what it missed.
+
 import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits, sortedEdits, type TextEdit } from "../../../base/edits";
 import { messageOf, Refusal } from "../../../base/errors";
+import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { refuseCapture } from "../../../refactor/capture";
-import { linesOf, wordOffsets } from "../../../base/places";
-import type { Refactorer } from "../../../checking/checker";
+import type { Renamer } from "../../../refactor/refactorings";
 import { analyzerFor } from "../analyzer";
-import { finishByCompiler, type Rename } from "./missed-uses";
 import { Packages } from "../project/packages";
 import { attributesOf, nodesAt, withTree } from "../tree";
+import { finishByCompiler, type Rename } from "./missed-uses";
 import { refuseUnseenUses } from "./unseen-uses";
 
 const KEYWORDS =
@@ -83,7 +84,7 @@ async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Pr
   return warnings;
 }
 
-export const refactorer: Refactorer = {
+export const renamer: Renamer = {
   async rename(context, place, from, to) {
     const { workspace } = context;
     refuseBadName(to, (await Packages.of(workspace)).editionOf(place.path));

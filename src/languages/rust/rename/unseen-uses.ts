@@ -3,19 +3,19 @@
 import { filledRanges, mapOffset, sortedEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
+import { pathAndLine, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
+import { withEdits } from "../../../refactor/capture";
+import { rangeOf } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { field } from "../../../syntax/rules";
-import { rangeOf } from "../../../syntax/nodes";
-import { withEdits } from "../../../refactor/capture";
-import { pathAndLine, wordOffsets } from "../../../base/places";
 import type { Analyzer } from "../analyzer";
 import type { Seen } from "../project/cargo";
-import type { Rename } from "./missed-uses";
 import { Packages } from "../project/packages";
 import { isForOtherPlatform, platformOf } from "../project/platforms";
 import { INSTALL_SOURCES } from "../tools";
 import { holderOf, isDeclared, nodesAt, withTree } from "../tree";
+import type { Rename } from "./missed-uses";
 
 const BY_HAND = "make this change with `batch`";
 const LACKS_SOURCES = `rust-analyzer lacks the standard library's sources; ${INSTALL_SOURCES}`;

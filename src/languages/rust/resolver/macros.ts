@@ -1,10 +1,10 @@
 // rust-analyzer resolves nothing in a macro's rules, so it is asked about a call that is written out.
 
-import type { Workspace } from "../../../base/workspace";
-import { field } from "../../../syntax/rules";
-import { withEdits } from "../../../refactor/capture";
+import type { Place } from "../../../base/places";
 import { wordOffsets } from "../../../base/places";
-import type { Place } from "../../../checking/checker";
+import type { Workspace } from "../../../base/workspace";
+import { withEdits } from "../../../refactor/capture";
+import { field } from "../../../syntax/rules";
 import type { Analyzer } from "../analyzer";
 import { nodesAt, withTree } from "../tree";
 

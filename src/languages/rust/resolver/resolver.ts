@@ -1,16 +1,18 @@
 // Uses and declarations for questions: a name counts if rust-analyzer resolves it to the symbol.
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../../../base/context";
 import { MissingTool } from "../../../base/errors";
-import type { Workspace } from "../../../base/workspace";
-import { field } from "../../../syntax/rules";
+import type { Place } from "../../../base/places";
 import { linesOf, wordOffsets } from "../../../base/places";
-import type { Context, Place, Resolver, Use } from "../../../checking/checker";
+import type { Workspace } from "../../../base/workspace";
+import type { Resolver, Usage } from "../../../semantics/resolver";
+import { field } from "../../../syntax/rules";
 import { type Analyzer, analyzerForAll, type Question } from "../analyzer";
-import { expanded } from "./macros";
 import { INSTALL_SOURCES } from "../tools";
 import { holderOf, isDeclared, nodesAt, withTree } from "../tree";
+import { expanded } from "./macros";
 
-interface Mention extends Use {
+interface Mention extends Usage {
   /** The `b` of `use a as b`. */
   alias?: string;
   /** For a member's declaration, the type or trait that has it. For a use, the `a` of `a::name`, or `.`. */
@@ -110,7 +112,7 @@ export const resolver: Resolver = {
       ...(await meaningsAt(analyzer, workspace, place, "definition")),
       ...(await meaningsAt(analyzer, workspace, place, "declaration")),
     ]);
-    const uses: Use[] = [{ ...place, name, role: "declaration" }];
+    const uses: Usage[] = [{ ...place, name, role: "declaration" }];
     const words = new Set([name.replace("r#", "")]);
     for (const word of words) {
       const paths = new Set([place.path, ...(await workspace.filesContaining(word))]);

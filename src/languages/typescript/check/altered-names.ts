@@ -1,12 +1,13 @@
 // The names whose types a change may alter, followed through the files that import them. It serves for users that
 // the compiler cannot check. New declarations alter nothing.
+
+import type { Context } from "../../../base/context";
 import { append, remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
-import type { Context } from "../../../checking/checker";
-import { type Import, importsByTarget } from "./affected";
-import { fromOldTree } from "../project/compiler";
 import { SOURCE } from "../file-names";
+import { fromOldTree } from "../project/compiler";
 import { openFile, type Programs, type Unit } from "../project/programs";
+import { type Import, importsByTarget } from "./affected";
 import { type Part, partsOf } from "./visible-parts";
 
 export interface Altered {

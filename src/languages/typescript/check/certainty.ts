@@ -8,6 +8,12 @@ import { holds } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
+import { packageNameOf } from "../entry-points";
+import { JAVASCRIPT, SOURCE } from "../file-names";
+import { ancestorOf, isRequireCall, isTestedFor } from "../nodes";
+import type { Programs, Unit } from "../project/programs";
+import { isLibraryName } from "../rename/library-names";
+import { isCalled } from "../rename/untyped-members";
 import {
   EARLY_ERRORS,
   HOST_GLOBAL,
@@ -24,13 +30,7 @@ import {
   UNTYPED_MODULE,
   WRONG_ARGUMENTS,
 } from "./error-codes";
-import { JAVASCRIPT, SOURCE } from "../file-names";
 import { gapInConfig, gapInGlobals, gapInImport, gapInPackages, PACKAGE_NAME } from "./gaps";
-import { isLibraryName } from "../rename/library-names";
-import { ancestorOf, isRequireCall, isTestedFor } from "../nodes";
-import { packageNameOf } from "../project/packages";
-import type { Programs, Unit } from "../project/programs";
-import { isCalled } from "../rename/untyped-members";
 
 export type Certainty = "certain" | "uncertain" | "noError";
 

@@ -1,8 +1,8 @@
 // Much unchecked JavaScript is all but sure to have old errors, so the gate will ask about the unchanged code
 // next. The compiler can work on that while it checks the changed code.
 import type { Diagnostic as CompilerError } from "typescript/async";
+import type { Context } from "../../../base/context";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
 import { JAVASCRIPT } from "../file-names";
 import { programsOf, type Unit } from "../project/programs";
 

@@ -4,11 +4,11 @@ import { posix } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { ignoredAmong } from "../../../base/project-files";
 import type { Workspace } from "../../../base/workspace";
-import { lacksBase } from "../project/configs";
+import { packageNameOf } from "../entry-points";
 import { SOURCE } from "../file-names";
+import { lacksBase } from "../project/configs";
 import { installStep, lockFilesOf } from "../project/lock-files";
 import { matchingAliases } from "../project/options";
-import { packageNameOf } from "../project/packages";
 import type { Programs, Unit } from "../project/programs";
 
 const FRAMEWORK_CHECKERS: Record<string, string> = {

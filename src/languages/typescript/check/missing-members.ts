@@ -1,15 +1,16 @@
 // Calls in JavaScript that the compiler lets pass, of a member that the change removed or that exists nowhere.
 import * as ts from "typescript/ast";
 import type { Project } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { holds, Lines } from "../../../base/lines";
 import { escapeRegExp } from "../../../base/text";
-import type { Context, Diagnostic } from "../../../checking/checker";
-import { HOST_GLOBAL } from "./error-codes";
+import type { Diagnostic } from "../../../checking/checker";
 import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf, TEST_FILE } from "../file-names";
-import { isLibraryName } from "../rename/library-names";
 import { isTestedFor, spellingsOf } from "../nodes";
 import { openFile, type Programs, programsOf, scriptsOf } from "../project/programs";
+import { isLibraryName } from "../rename/library-names";
 import { accessAt, declaresMember, isCalled, ownerOf } from "../rename/untyped-members";
+import { HOST_GLOBAL } from "./error-codes";
 
 interface Spelling {
   path: string;

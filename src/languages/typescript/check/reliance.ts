@@ -10,11 +10,11 @@ import {
 import type { Gap } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
+import type { Programs, Unit } from "../project/programs";
 import { Judge } from "./certainty";
 import { hidesTypes, quotedIn, UNRESOLVED_NAME } from "./error-codes";
 import { gapInGlobals, gapInImport, gapInVersion, missingHostTypes } from "./gaps";
 import { declaringPieces, importOf, keyOf, namesIn, specifiersIn } from "./pieces";
-import type { Programs, Unit } from "../project/programs";
 
 interface Step {
   gap?: Gap;

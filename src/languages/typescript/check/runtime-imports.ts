@@ -5,13 +5,13 @@ import { attempt, type Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
-import { usersOfRemoved } from "./assets";
 import { DECLARATIONS, JAVASCRIPT, SOURCE } from "../file-names";
-import { gapInGenerated } from "./gaps";
-import { needsExactPaths } from "../project/node-esm";
 import { isRequireCall } from "../nodes";
+import { needsExactPaths } from "../project/node-esm";
 import { matchingAliases } from "../project/options";
 import { type Programs, type Unit, unitOf } from "../project/programs";
+import { usersOfRemoved } from "./assets";
+import { gapInGenerated } from "./gaps";
 
 /** What a loader or a bundler may add to a path. */
 const ENDINGS = ["", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".json", ".node", ".vue", ".svelte"];

@@ -2,13 +2,16 @@
 
 import * as ts from "typescript/ast";
 import type { Diagnostic as CompilerError } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { editsBetween, filledRanges } from "../../../base/edits";
 import type { Gap } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
-import { alteredNames } from "./altered-names";
+import { JAVASCRIPT, SOURCE } from "../file-names";
+import { isNameOfParent } from "../nodes";
 import { fromOldTree } from "../project/compiler";
+import { openFile, type Programs, type Unit, unitOf } from "../project/programs";
+import { alteredNames } from "./altered-names";
 import {
   HOST_MEMBER,
   NEEDS_NO_TYPES,
@@ -17,7 +20,6 @@ import {
   UNRESOLVED_MODULE,
   UNRESOLVED_NAME,
 } from "./error-codes";
-import { JAVASCRIPT, SOURCE } from "../file-names";
 import {
   gapInConfig,
   gapInGenerated,
@@ -26,9 +28,7 @@ import {
   gapInVersion,
   missingHostTypes,
 } from "./gaps";
-import { isNameOfParent } from "../nodes";
 import { importOf, namesIn, pieceAt, piecesIn, specifiersIn, topLevelOf, withContext } from "./pieces";
-import { openFile, type Programs, type Unit, unitOf } from "../project/programs";
 import { Reliance } from "./reliance";
 import { wordsOf } from "./visible-parts";
 

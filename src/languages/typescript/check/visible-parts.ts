@@ -1,8 +1,8 @@
 // A module's top level as other files see it: parts that each declare some names, and depend on others.
 import * as ts from "typescript/ast";
 import { append } from "../../../base/maps";
-import { namesDeclaredBy } from "../imports/bound-names";
 import { JAVASCRIPT, mayHoldJsx } from "../file-names";
+import { namesDeclaredBy } from "../imports/bound-names";
 
 export interface Part {
   /** Without the bodies that other files learn nothing from. */

@@ -1,14 +1,16 @@
 // extract-function for TypeScript and JavaScript: chooses the outermost place where the new function works.
+
 import ts from "typescript6";
 import { applyEdits } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import type { Extractor } from "../../../refactor/refactorings";
+import { withFileIn } from "../../../refactor/select";
+import { afterPrologue, statementsAt } from "../../../refactor/statements";
 import { Layout } from "../../../syntax/layout";
 import { literalsOf } from "../../../syntax/literals";
-import { languageFor, withFile } from "../../../ops/select";
-import { afterPrologue, statementsAt } from "../../../refactor/statements";
-import type { Extractor } from "../../../ops/extract/extractor";
+import { outlineFor } from "../outline";
 import { bindsThis, holds, type Run, runAt } from "./range";
 import { serviceFor } from "./service";
 import { type Design, type Extraction, editsFor, styleOf } from "./text";
@@ -83,9 +85,9 @@ function designsFor(extraction: Extraction, variables: Variable[], mayClash: boo
 export const extract: Extractor = async ({ workspace }, path, span, name) => {
   if (isReserved(name)) throw new Refusal(`${name} is a reserved word; choose another name`);
   const text = workspace.text(path);
-  const language = await languageFor(workspace, path);
+  const language = outlineFor(path);
   const layout = new Layout(text, await literalsOf(text, language), language);
-  const range = await withFile(workspace, path, (file) => {
+  const range = await withFileIn(language, workspace, path, (file) => {
     const given = statementsAt(file, layout, span, path);
     const statements = given.filter(
       (one) => one.firstChild?.type !== "string" || afterPrologue([one], file).length,

@@ -2,11 +2,11 @@
 import ts from "typescript6";
 import type { TextEdit } from "../../../base/edits";
 import type { Range } from "../../../base/lines";
-import { CONTINUES_LINE } from "../outline/editing";
-import { indentAt, startsLine, usualUnit } from "../../../syntax/indentation";
-import type { Layout } from "../../../syntax/layout";
 import { insertion } from "../../../refactor/annotations";
 import { reindented } from "../../../refactor/reindent";
+import { indentAt, startsLine, usualUnit } from "../../../syntax/indentation";
+import type { Layout } from "../../../syntax/layout";
+import { CONTINUES_LINE } from "../outline/editing";
 import { descendantsOf, isStrict, type Run } from "./range";
 import type { Service } from "./service";
 import { annotationOf, presentMembers, returnTypeOf, typeOf, typeParametersFor } from "./types";

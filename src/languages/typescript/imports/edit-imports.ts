@@ -1,5 +1,6 @@
 // Adds and removes imports and top-level `require`s, and leaves the others as they are.
 import type * as ts from "typescript/ast";
+import type { Context } from "../../../base/context";
 import { editsBetween } from "../../../base/edits";
 import { Failure } from "../../../base/errors";
 import {
@@ -11,9 +12,10 @@ import {
   withoutItems,
   withoutStatement,
 } from "../../../refactor/import-edits";
-import type { Context, ImportEditor, ImportRequest } from "../../../checking/checker";
-import { type Binding, declaredNames, type Loading, loadingsOf } from "./bound-names";
+import type { ImportEditor } from "../../../refactor/refactorings";
+import type { ImportRequest } from "../../../semantics/imports";
 import { JAVASCRIPT } from "../file-names";
+import { type Binding, declaredNames, type Loading, loadingsOf } from "./bound-names";
 import { declarationsFor, isCommonJs, newBlock, parsedFile } from "./fix-imports";
 import { blocksOf, type Import, sortedImports } from "./import-list";
 

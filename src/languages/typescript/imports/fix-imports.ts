@@ -1,18 +1,18 @@
 // Removes unused imports, adds the missing ones that have one possible source, and sorts each block.
 import * as ts from "typescript/ast";
 import type { Project } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
-import type { Context } from "../../../checking/checker";
-import { rangeOf } from "./bound-names";
 import { HOST_GLOBAL, UNRESOLVED_NAME } from "../check/error-codes";
 import { JAVASCRIPT } from "../file-names";
-import { type Block, blocksOf, type Import, rewritten, sortedImports } from "./import-list";
-import { type Source, sourcesOf } from "./import-sources";
 import { ancestorOf } from "../nodes";
 import { type Programs, programsOf, unitOf } from "../project/programs";
+import { rangeOf } from "./bound-names";
+import { type Block, blocksOf, type Import, rewritten, sortedImports } from "./import-list";
+import { type Source, sourcesOf } from "./import-sources";
 
 const UNUSED = new Set([6133, 6192, 6196]);
 

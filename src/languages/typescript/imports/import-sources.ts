@@ -5,9 +5,9 @@ import { ModuleKind, type Project, SymbolFlags, type Symbol as TsSymbol } from "
 import { relativeWithin } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "../file-names";
-import { bindingsOf, specifierOf } from "./import-list";
-import { keyOf } from "../rename/meanings";
 import { openFile, type Programs, unitOf } from "../project/programs";
+import { keyOf } from "../rename/meanings";
+import { bindingsOf, specifierOf } from "./import-list";
 
 export interface Source {
   specifier: string;

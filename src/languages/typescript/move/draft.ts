@@ -2,7 +2,6 @@
 import * as ts from "typescript/ast";
 import type { Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
-import { CONTINUES_LINE } from "../outline/editing";
 import {
   replaced,
   withItems,
@@ -10,10 +9,11 @@ import {
   withoutItems,
   withoutStatement,
 } from "../../../refactor/import-edits";
+import { JAVASCRIPT } from "../file-names";
 import { type Binding, type Loading, rangeOf } from "../imports/bound-names";
 import { bindingsIn, without } from "../imports/edit-imports";
-import { JAVASCRIPT } from "../file-names";
 import { newBlock } from "../imports/fix-imports";
+import { CONTINUES_LINE } from "../outline/editing";
 import { runsCode } from "./effects";
 import type { Export } from "./exports";
 import type { Module, Modules } from "./modules";

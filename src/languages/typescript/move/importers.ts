@@ -4,6 +4,7 @@ import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { type Binding, rangeOf } from "../imports/bound-names";
 import { bindingsIn } from "../imports/edit-imports";
+import { isRelative } from "../modules";
 import { isNameOfParent } from "../nodes";
 import { completerOf, runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
@@ -11,7 +12,6 @@ import { placeOf } from "./location";
 import { holds, type Link, loadingOf, type Module } from "./modules";
 import type { Move } from "./move";
 import { isAssigned, nodesIn, referencesIn } from "./references";
-import { isRelative } from "./specifiers";
 
 const movedAs = (move: Move, name: string | undefined): Export | undefined =>
   move.exports.find((each) => each.name === name && name !== "*");

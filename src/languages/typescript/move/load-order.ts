@@ -2,8 +2,8 @@
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
-import { bindingsIn } from "../imports/edit-imports";
 import { JAVASCRIPT } from "../file-names";
+import { bindingsIn } from "../imports/edit-imports";
 import { wholeExportOf } from "./exports";
 import { holds, loadingOf, type Module, type Modules, type Origin } from "./modules";
 import { isCalled, isTypeDeclaration, referencesIn } from "./references";

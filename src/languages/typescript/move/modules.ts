@@ -7,14 +7,15 @@ import { append } from "../../../base/maps";
 import { isUnder, relativeWithin } from "../../../base/project";
 import { compareText } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
+import { SOURCE, stemOf } from "../file-names";
 import { type Binding, type Loading, loadingsOf } from "../imports/bound-names";
 import { bindingsIn } from "../imports/edit-imports";
-import { SOURCE, stemOf } from "../file-names";
 import { isCommonJs } from "../imports/fix-imports";
+import { isRelative } from "../modules";
 import { type Programs, unitOf } from "../project/programs";
 import { type Export, exportsOf, starOf } from "./exports";
 import { namesOf } from "./references";
-import { isRelative, literalsOf, resolved } from "./specifiers";
+import { literalsOf, resolved } from "./specifiers";
 
 /** A specifier. The range leaves out its quotes. */
 export interface Written extends Range {

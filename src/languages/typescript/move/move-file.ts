@@ -8,14 +8,15 @@ import { append } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp, someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
+import type { Mover, Moves } from "../../../refactor/refactorings";
 import { CONFIG, JAVASCRIPT, MANIFEST, SOURCE, stemOf } from "../file-names";
 import { parsedFile } from "../imports/fix-imports";
+import { isRelative, relativePath } from "../modules";
 import type { Programs } from "../project/programs";
-import type { Mover, Moves } from "../../../refactor/refactorings";
 import { componentLinks } from "./components";
 import { refuseIfBoundToFolder, refuseIfReachedByPath, refuseIfUnspellable } from "./location";
 import { type Module, Modules, type Written } from "./modules";
-import { isRelative, rebased, relativePath, resolved, specifierFor } from "./specifiers";
+import { rebased, resolved, specifierFor } from "./specifiers";
 
 const REFERENCE = /(?<=^\/\/\/\s*<reference\s+path=["'])[^"']+/gm;
 const MAX_MENTIONS = 8;

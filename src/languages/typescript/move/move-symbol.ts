@@ -1,14 +1,16 @@
 // Moves a top-level declaration. Its private helpers go along only where it cannot move without them.
+
 import * as ts from "typescript/ast";
 import type { FileChange } from "../../../base/change-set";
+import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, lineEndingOf } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import type { Changes, Mover } from "../../../refactor/refactorings";
+import { selectIn, withFileIn } from "../../../refactor/select";
 import { JAVASCRIPT } from "../file-names";
 import { parsedFile } from "../imports/fix-imports";
+import { outlineFor } from "../outline";
 import { programsOf } from "../project/programs";
-import type { Context } from "../../../ops/op";
-import { selectIn, withFile } from "../../../ops/select";
-import type { Moved, Mover } from "../../../refactor/refactorings";
 import { componentLinks } from "./components";
 import { editDestination } from "./destination";
 import { Style } from "./draft";
@@ -66,7 +68,7 @@ async function planned(
   move: Move,
   importers: Module[],
   component?: string,
-): Promise<Moved> {
+): Promise<Changes> {
   const { source, to, modules, warnings } = move;
   const original = context.workspace;
   refuseIfUnfit(move);
@@ -125,7 +127,7 @@ export async function moveSymbol(
   to: string,
 ): ReturnType<Mover["moveSymbol"]> {
   const { workspace } = context;
-  const { symbol, description, isNested } = await withFile(workspace, from, (file) => {
+  const { symbol, description, isNested } = await withFileIn(outlineFor(from), workspace, from, (file) => {
     const selected = selectIn(file, from, selector);
     return { ...selected, isNested: !file.symbols.includes(selected.symbol) };
   });

@@ -2,11 +2,12 @@
 import * as ts from "typescript/ast";
 import { remembered } from "../../../base/maps";
 import { JAVASCRIPT, SOURCE } from "../file-names";
+import { isRelative } from "../modules";
 import { Draft, type Wanted } from "./draft";
 import { type Export, starOf } from "./exports";
 import type { Link, Module, Modules } from "./modules";
 import { hasModifier, isTypeDeclaration, namesOf, type Reference, referencesIn } from "./references";
-import { isRelative, specifierFor } from "./specifiers";
+import { specifierFor } from "./specifiers";
 
 export class Move {
   readonly names: Set<string>;

@@ -1,19 +1,19 @@
 // Module specifiers: where a file has them, which file each one means, and how to write one for another file.
+
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type CompilerOptions, ModuleKind } from "typescript/async";
-import { attempt } from "../../../base/errors";
-import { relativeWithin } from "../../../base/project";
+import { remembered } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
 import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf } from "../file-names";
+import type { Aliases } from "../modules";
+import { aliasesFrom, isRelative, relativePath, ScriptModules } from "../modules";
 import type { Module, Written } from "./modules";
 import { walk } from "./references";
 
 const LOADER =
   /^(import|require(\.resolve)?|import\.meta\.resolve|(vi|jest)\.(\w*[mM]ock\w*|\w+Actual)|mock\.module|proxyquire)$/;
-const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs", ".json"];
 
-export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 export const isLiteral = (node: ts.Node): boolean =>
   ts.isStringLiteral(node) || ts.isNoSubstitutionTemplateLiteral(node);
 
@@ -33,59 +33,6 @@ export function literalsOf(file: ts.SourceFile): ts.Node[] {
   });
   const written = found.filter((node) => node.pos >= 0 && node.end > node.pos);
   return [...new Map(written.map((node) => [node.end, node])).values()].sort((a, b) => a.end - b.end);
-}
-
-function fileAt(workspace: Workspace, path: string, isFolder = false): string | undefined {
-  const typed = /\.([cm]?)jsx?$/.exec(path);
-  const sources = typed ? ["ts", "tsx"].map((ending) => `${stemOf(path)}.${typed[1]}${ending}`) : [];
-  const main = attempt(() => JSON.parse(workspace.text(posix.join(path, "package.json"))).main);
-  const files = [...sources, path, ...ENDINGS.map((ending) => path + ending), `${stemOf(path)}.d.ts`];
-  const inside = [...(typeof main === "string" ? [main] : []), ...ENDINGS.map((ending) => `index${ending}`)];
-  return [...(isFolder ? [] : files), ...inside.map((name) => posix.join(path, name))].find((each) =>
-    workspace.exists(each),
-  );
-}
-
-function wildcardIn(pattern: string, text: string): string | undefined {
-  const [head = "", tail] = pattern.split("*");
-  if (tail === undefined) return pattern === text ? "" : undefined;
-  return text.startsWith(head) && text.endsWith(tail)
-    ? text.slice(head.length, text.length - tail.length)
-    : undefined;
-}
-
-const aliasesOf = ({ paths = {} }: CompilerOptions): [string, string][] =>
-  Object.entries(paths)
-    .flatMap(([pattern, targets]) => (targets ?? []).map((target): [string, string] => [pattern, target]))
-    .sort(([a], [b]) => b.length - a.length);
-
-/** The compiler knows nothing of mocks and assets, and prefers a `.d.ts` to the code that runs. */
-export function resolved(
-  workspace: Workspace,
-  options: CompilerOptions,
-  importer: string,
-  specifier: string,
-): string | undefined {
-  const bare = specifier.replace(/\?.*/, "");
-  if (isRelative(bare))
-    return fileAt(workspace, posix.join(posix.dirname(importer), bare), /(^|\/)\.{0,2}$/.test(bare));
-  for (const [pattern, target] of aliasesOf(options)) {
-    const part = wildcardIn(pattern, bare);
-    const path =
-      part !== undefined &&
-      relativeWithin(
-        workspace.root,
-        target.replace("*", () => part),
-      );
-    const file = path && fileAt(workspace, path);
-    if (file) return file;
-  }
-  return undefined;
-}
-
-export function relativePath(importer: string, target: string): string {
-  const path = posix.relative(posix.dirname(`/root/${importer}`), `/root/${target}`);
-  return isRelative(path) ? path : `./${path}`;
 }
 
 /** `target` with the kind of ending that `like` has. */
@@ -111,7 +58,8 @@ export function specifierFor(
   const { workspace } = home;
   const short = withEnding(target, home, like);
   // A file beside a folder wins over the folder's index.
-  const isHidden = short.length < stemOf(target).length && (fileAt(workspace, short) ?? target) !== target;
+  const isHidden =
+    short.length < stemOf(target).length && (modulesIn(workspace).fileAt(short) ?? target) !== target;
   const path = isHidden ? stemOf(target) : short;
   if (like && !isRelative(like.specifier)) {
     const aliases = aliasesOf(home.options).filter(([pattern]) => pattern.includes("*"));
@@ -133,4 +81,35 @@ export function rebased(home: Module, link: Written, importer: string): string {
   const isFolderOfImporter = /^[./]+$/.test(path) && link.target && stemOf(link.target) === place;
   if (isFolderOfImporter) return `${path === "." ? "" : `${path}/`}../${posix.basename(place)}`;
   return specifier.endsWith("/") ? `${path}/` : path;
+}
+
+function wildcardIn(pattern: string, text: string): string | undefined {
+  const [head = "", tail] = pattern.split("*");
+  if (tail === undefined) return pattern === text ? "" : undefined;
+  return text.startsWith(head) && text.endsWith(tail)
+    ? text.slice(head.length, text.length - tail.length)
+    : undefined;
+}
+
+const aliasesOf = ({ paths = {} }: CompilerOptions): [string, string][] =>
+  Object.entries(paths)
+    .flatMap(([pattern, targets]) => (targets ?? []).map((target): [string, string] => [pattern, target]))
+    .sort(([a], [b]) => b.length - a.length);
+
+const resolvers = new WeakMap<Workspace, ScriptModules>();
+const matchers = new WeakMap<CompilerOptions, Aliases | undefined>();
+const modulesIn = (workspace: Workspace): ScriptModules =>
+  remembered(resolvers, workspace, () => new ScriptModules(workspace));
+
+export function resolved(
+  workspace: Workspace,
+  options: CompilerOptions,
+  importer: string,
+  specifier: string,
+): string | undefined {
+  return modulesIn(workspace).resolve(
+    importer,
+    specifier,
+    remembered(matchers, options, () => aliasesFrom(options.paths)),
+  );
 }

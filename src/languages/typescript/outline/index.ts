@@ -1,12 +1,12 @@
 // TypeScript, TSX and JavaScript: their grammars name nodes alike, so they share one set of rules.
-import type { Language } from "../../../syntax/outline-rules";
+import type { OutlineRules } from "../../../syntax/outline-rules";
 import { declarations } from "./declarations";
-import { editing, locals } from "./editing";
+import { editing } from "./editing";
 import { landmarks } from "./landmarks";
 import { maskTypes, separateCallSignatures } from "./masks";
 import { moduleRules } from "./modules";
 
-export const javascript: Language = {
+export const javascript: OutlineRules = {
   grammar: "javascript",
   publicMeans: "exported or `declare`d; members unless `private` or `#`",
   comments: ["comment", "hash_bang_line"],
@@ -25,16 +25,18 @@ export const javascript: Language = {
     node.type === "string" &&
     /^(literal_type|module|computed_property_name|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
   strings: ["string", "template_string", "template_literal_type", "regex"],
-  locals,
   editing,
   declarations: { ...declarations, ...moduleRules },
   landmarks,
 };
 
-export const tsx: Language = { ...javascript, grammar: "tsx", mask: maskTypes };
+export const tsx: OutlineRules = { ...javascript, grammar: "tsx", mask: maskTypes };
 
-export const typescript: Language = {
+export const typescript: OutlineRules = {
   ...javascript,
   grammar: "typescript",
   mask: (text) => separateCallSignatures(maskTypes(text)),
 };
+
+export const outlineFor = (path: string): OutlineRules =>
+  /\.[cm]?ts$/i.test(path) ? typescript : /\.tsx$/i.test(path) ? tsx : javascript;

@@ -2,12 +2,12 @@
 // compiler sees. A link to one of the project's own packages leads back to the worktree.
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
 import { mainWorktreeOf } from "../../../base/git";
 import { remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
 import { MANIFEST } from "../file-names";
 import { lockFilesOf } from "./lock-files";
 

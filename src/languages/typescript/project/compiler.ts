@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import type { SourceFile } from "typescript/ast";
 import { API, type CreateSnapshotParams, type Snapshot } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
+import type { Context } from "../../../base/context";
 import { platformFile } from "../../../base/platform-file";
 import type { Resource } from "../../../base/session";
 import { LanguageServer } from "../../../lsp/client";
-import type { Context } from "../../../checking/checker";
 import { borrowedModulesOf } from "./borrowed-modules";
 
 function executable(): string {

@@ -1,15 +1,16 @@
 // Vue, Svelte and Astro files, which the compiler does not read. Only their imports can be checked here.
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { attempt, type Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import type { Workspace } from "../../../base/workspace";
-import type { Context, Diagnostic } from "../../../checking/checker";
+import type { Diagnostic } from "../../../checking/checker";
 import { alteredNames, EVERY_NAME } from "../check/altered-names";
-import { JAVASCRIPT, SOURCE, stemOf } from "../file-names";
 import { gapInComponent } from "../check/gaps";
-import { packageNameOf } from "./packages";
-import { type Programs, programsOf, unitOf } from "./programs";
 import { wordsOf } from "../check/visible-parts";
+import { packageNameOf } from "../entry-points";
+import { JAVASCRIPT, SOURCE, stemOf } from "../file-names";
+import { type Programs, programsOf, unitOf } from "./programs";
 
 /** MDX is left out: what looks like an import there is often an example. */
 const COMPONENT = /\.(vue|svelte|astro)$/;

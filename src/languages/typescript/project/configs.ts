@@ -1,12 +1,12 @@
 // Finds a project's tsconfig and jsconfig files, and the files that each one claims.
 import { posix } from "node:path";
 import type { Diagnostic as CompilerError, ParsedCommandLine } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { foldersAbove, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
+import { CONFIG } from "../file-names";
 import { borrowedModulesOf } from "./borrowed-modules";
 import { compilerOf, snapshotOf } from "./compiler";
-import { CONFIG } from "../file-names";
 
 export interface Config {
   path: string;

@@ -1,11 +1,11 @@
 // A symlink gives a file a second path. The compiler reads it by that path, and must see the change there too.
 import { lstatSync } from "node:fs";
 import { posix } from "node:path";
+import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
 import { isUnder, relativeWithin, resolveLinks } from "../../../base/project";
 import { gitEntries } from "../../../base/project-files";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
 
 export class LinkedPaths {
   /** Each link with its target, both inside the project. */

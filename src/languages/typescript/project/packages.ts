@@ -7,37 +7,17 @@ import { readJson } from "../../../base/json";
 import { remembered } from "../../../base/maps";
 import { foldersAbove, isUnder, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
+import type { Manifest } from "../entry-points";
+import { conventionalStems, entryPoints, sourcesAt } from "../entry-points";
+import { MANIFEST, SOURCE, stemOf } from "../file-names";
 import type { BorrowedModules } from "./borrowed-modules";
 import type { Config } from "./configs";
-import { MANIFEST, SOURCE, stemOf } from "../file-names";
 import { installRootOf, lockedTypeScript, lockFilesOf } from "./lock-files";
 
-type Manifest = Record<string, unknown>;
 export type PathMap = Record<string, string[]>;
 
 const REQUIRED_FIELDS = ["dependencies", "devDependencies"];
 const DEPENDENCY_FIELDS = [...REQUIRED_FIELDS, "peerDependencies", "optionalDependencies"];
-const BUILD_FOLDER = /^(dist|build|lib|out|esm?|cjs|types)$/;
-const EXTENSIONS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs"];
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return Object.values(Object(value)).flatMap(stringsIn);
-}
-
-/** Subpaths such as "." and "./*", each with the files that it may lead to. */
-function entryPoints(manifest: Manifest): [string, string[]][] {
-  const { exports, types, typings, module, main } = manifest;
-  if (!exports) return [[".", stringsIn([types, typings, module, main, "index.js"])]];
-  const subpaths = Object.entries(Object(exports)).filter(([key]) => key.startsWith("."));
-  return subpaths.length
-    ? subpaths.map(([key, value]) => [key, stringsIn(value)])
-    : [[".", stringsIn(exports)]];
-}
-
-export function packageNameOf(specifier: string): string {
-  return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
-}
 
 export class Packages {
   private readonly manifests = new Map<string, Manifest>();
@@ -244,12 +224,6 @@ export class Packages {
         return roots.map((root) => posix.join(root, posix.relative(output, stem)));
       }),
     );
-    // A bundler says nothing in tsconfig: dist/esm/a.js comes from src/a.ts by convention.
-    const parts = posix.relative(folder, stem).split("/");
-    while (parts.length > 1 && BUILD_FOLDER.test(parts.shift() as string))
-      stems.push(posix.join(folder, "src", ...parts));
-    return stems.flatMap((each) =>
-      EXTENSIONS.flatMap((extension) => [each + extension, `${each}/index${extension}`]),
-    );
+    return [...stems, ...conventionalStems(folder, target)].flatMap(sourcesAt);
   }
 }

@@ -10,16 +10,16 @@ import type {
   Project,
   Snapshot,
 } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import type { Context } from "../../../checking/checker";
+import { DECLARATIONS, JAVASCRIPT, SOURCE } from "../file-names";
 import { borrowedModulesOf } from "./borrowed-modules";
 import { compilerOf, snapshotOf } from "./compiler";
 import { type Config, findConfigs, nearestConfig, referencesOf } from "./configs";
-import { DECLARATIONS, JAVASCRIPT, SOURCE } from "../file-names";
 import { linkedPathsOf } from "./linked-paths";
 import { configuredOptions, looseOptions } from "./options";
 import { Packages } from "./packages";

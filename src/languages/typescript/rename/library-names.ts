@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
+import { packageNameOf } from "../entry-points";
 import { JAVASCRIPT } from "../file-names";
-import { packageNameOf } from "../project/packages";
 import { type Programs, scriptsOf } from "../project/programs";
 
 const COMMENT = /^\s*(\/\*[\s\S]*?\*\/|\/\/.*)/gm;

@@ -1,17 +1,20 @@
 // Renames a symbol, or refuses where the result would mean something else.
+
 import * as ts from "typescript/ast";
+import type { Context } from "../../../base/context";
 import { filledRanges } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import type { Place } from "../../../base/places";
 import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
-import type { Context, Place, Refactorer } from "../../../checking/checker";
+import type { Renamer } from "../../../refactor/refactorings";
 import { JAVASCRIPT } from "../file-names";
-import { isLibraryName } from "./library-names";
 import { isMemberDeclaration, isNameOfParent } from "../nodes";
 import { programsOf, unitOf } from "../project/programs";
+import { isLibraryName } from "./library-names";
 import { type Respelling, respell } from "./respell";
 import { accessAt, declaresMember, declaresMethod, isMemberUse, usesByName } from "./untyped-members";
 import { type Found, findUses, type Use } from "./uses";
@@ -151,7 +154,7 @@ async function untypedUses(context: Context, found: Found, from: string, to: str
   return result.untyped;
 }
 
-export const renamer: Refactorer = {
+export const renamer: Renamer = {
   async references(context, place, name) {
     const { uses } = await usesAt(context, place, name);
     return [...new Map(uses.map(({ path, offset }) => [`${offset} ${path}`, { path, offset }])).values()];

@@ -1,8 +1,8 @@
 // The edit that gives one use its new name. Shorthand is expanded, and collapses again on the way back.
 import * as ts from "typescript/ast";
 import type { TextEdit } from "../../../base/edits";
-import type { Side } from "./meanings";
 import { isCommonJsExport, isRequireCall } from "../nodes";
+import type { Side } from "./meanings";
 import type { Use } from "./uses";
 
 export interface Respelling extends TextEdit {

@@ -1,8 +1,8 @@
 // Members that the compiler cannot follow, because they belong to a constructor function or an untyped value.
 import * as ts from "typescript/ast";
-import { isLibraryName } from "./library-names";
 import { ancestorOf, isCommonJsExport, isMemberDeclaration, isNameOfParent } from "../nodes";
 import type { Programs } from "../project/programs";
+import { isLibraryName } from "./library-names";
 import type { Found, Use } from "./uses";
 
 const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+|\[[^\]]+\])?$/u;

@@ -2,11 +2,11 @@
 import * as ts from "typescript/ast";
 import type { NodeHandle } from "typescript/async";
 import { append } from "../../../base/maps";
-import type { Place } from "../../../checking/checker";
+import type { Place } from "../../../base/places";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "../file-names";
-import { declarationsOf, keyOf, meaningsOf, type Side } from "./meanings";
 import { ancestorOf, isCommonJsExport, isNameOfParent, isParameterProperty, spellingsOf } from "../nodes";
 import { openFile, type Programs } from "../project/programs";
+import { declarationsOf, keyOf, meaningsOf, type Side } from "./meanings";
 
 export interface Use extends Place {
   node: ts.Node;

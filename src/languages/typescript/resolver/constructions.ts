@@ -1,6 +1,6 @@
 // The calls that run a class's constructor.
 import * as ts from "typescript/ast";
-import type { Use } from "../../../checking/checker";
+import type { Usage } from "../../../semantics/resolver";
 import { accessOf, type Lookup } from "./names";
 
 function descendants(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
@@ -17,12 +17,12 @@ export async function constructions(
   path: string,
   owner: ts.ClassLikeDeclaration,
   seen: Set<ts.Node>,
-): Promise<Use[]> {
+): Promise<Usage[]> {
   if (seen.has(owner)) return [];
   seen.add(owner);
   const holder = ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
   const [start] = await names.spellingsAt(path, [(holder.name ?? owner).getStart()]);
-  const keywords = (node: ts.Node, at: string, name: "this" | "super"): Use[] =>
+  const keywords = (node: ts.Node, at: string, name: "this" | "super"): Usage[] =>
     descendants(node)
       .filter((each) => (name === "this" ? ts.isNewExpression(each) : ts.isCallExpression(each)))
       .map((each) => (each as ts.CallExpression).expression)

@@ -1,8 +1,8 @@
 // The compiler knows nothing of constructor functions, so their instances are followed here, by assignment.
 import * as ts from "typescript/ast";
 import { JAVASCRIPT } from "../file-names";
-import type { Lookup, Spelling } from "./names";
 import { accessAt, declaresMember, ownerOf } from "../rename/untyped-members";
+import type { Lookup, Spelling } from "./names";
 
 interface Owner {
   path: string;

@@ -1,11 +1,12 @@
 // What each spelling of a name is finally declared as, and the other names that it hands its meaning on to.
 import * as ts from "typescript/ast";
 import { type Checker, type NodeHandle, SymbolFlags, type Symbol as TsSymbol } from "typescript/async";
-import type { Place, Use } from "../../../checking/checker";
-import { declarationsOf, meaningsOf } from "../rename/meanings";
+import type { Place } from "../../../base/places";
+import type { Usage } from "../../../semantics/resolver";
 import { isCommonJsExport, isNameOfParent, isRequireCall } from "../nodes";
+import { declarationsOf, meaningsOf } from "../rename/meanings";
 
-export interface Spelling extends Use {
+export interface Spelling extends Usage {
   node: ts.Node;
   /** The declarations that it means. */
   means: NodeHandle[];

@@ -1,13 +1,17 @@
 // Uses and declarations for questions: a name counts if the compiler resolves it to the symbol.
 import * as ts from "typescript/ast";
 import { type NodeHandle, TypeFlags } from "typescript/async";
+import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
+import type { Place } from "../../../base/places";
 import { relativeWithin } from "../../../base/project";
-import type { Context, Place, Resolver, Use } from "../../../checking/checker";
+import type { Resolver, Usage } from "../../../semantics/resolver";
 import { DECLARATIONS, SOURCE, stemOf } from "../file-names";
-import { keyOf } from "../rename/meanings";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "../nodes";
 import { openFile, type Programs, programsOf, unitOf } from "../project/programs";
+import { keyOf } from "../rename/meanings";
+import { accessAt, declaresMember } from "../rename/untyped-members";
+import { twinLinks } from "../rename/uses";
 import { constructions } from "./constructions";
 import { isUntyped, memberAt } from "./instances";
 import {
@@ -20,8 +24,6 @@ import {
   type Spelling,
   spellingAt,
 } from "./names";
-import { accessAt, declaresMember } from "../rename/untyped-members";
-import { twinLinks } from "../rename/uses";
 
 /** The names that a file gives to whole modules and to their default exports. */
 const MODULE_BINDING =
@@ -224,10 +226,10 @@ export const resolver: Resolver = {
     const [start] = await names.spellingsAt(path, [offset]);
     if (!start) return [];
     const member = name === "constructor" ? ancestorOf(start.node, ts.isConstructorDeclaration) : undefined;
-    const uses: Use[] = member
+    const uses: Usage[] = member
       ? await constructions(names, path, member.parent as ts.ClassLikeDeclaration, new Set())
       : await names.usesOf(path, start);
-    const all: Use[] = [...uses, { path, offset, name, role: "declaration" }];
+    const all: Usage[] = [...uses, { path, offset, name, role: "declaration" }];
     const byPlace = new Map(all.map((use) => [`${use.offset} ${use.path}`, use]));
     return [...byPlace.values()].map(({ path, offset, name, role, isUnknown }) => ({
       path,
