@@ -15,6 +15,7 @@ const entries: Record<string, string> = {
   hook: "src/cli/entries/hook.ts",
   "shell-hook": "src/cli/entries/shell-hook.ts",
   worker: "src/navigate/worker.ts",
+  basedpyright: "src/languages/python/server/launcher/main.ts",
   patterns: "src/ops/patterns/engine-process.ts",
   // A bundle of its own, so that it can be loaded afresh after the wasm runtime aborts.
   "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",

@@ -2,9 +2,9 @@
 
 import { dependencies } from "../package.json";
 import { hasNothingToCompile } from "../src/gate/text-files";
+import { IN_ENGINE, languageOfFile, VUE } from "../src/languages/ast-grep";
 import { fileTypes, languageWith, toolchainOf } from "../src/languages/registry";
 import type { FileType, LanguageSupport } from "../src/languages/support";
-import { IN_ENGINE, languageOfFile, VUE } from "../src/ops/patterns/grammars";
 
 const INTRODUCTION = `# Languages
 

@@ -7,13 +7,13 @@ import { attempt } from "./errors";
 import { stampOf } from "./files";
 
 /** A file's SHA-1 in hex, a folder's names with a `/` after each subfolder, or whether a path exists. */
-export type Sighting =
+export type DiskRead =
   | [kind: "bytes", path: string, value: string]
   | [kind: "names", path: string, value: string[]]
   | [kind: "exists", path: string, value: boolean];
 
 interface Entry {
-  kind: Sighting[0];
+  kind: DiskRead[0];
   path: string;
   value: string | undefined;
   /** While this stays, so does the value. */
@@ -22,10 +22,10 @@ interface Entry {
 
 const NEVER_READ = /^(\.git|node_modules|__pycache__)\/$/;
 
-const nameOf = (entry: Dirent): string => entry.name + (entry.isDirectory() ? "/" : "");
+export const nameOf = (entry: Dirent): string => entry.name + (entry.isDirectory() ? "/" : "");
 const namesIn = (folder: string): string[] => readdirSync(folder, { withFileTypes: true }).map(nameOf);
 
-export class Sightings {
+export class ReadSet {
   private readonly entries = new Map<string, Entry>();
 
   /** `matters` takes the names of files whose coming or going makes a difference. */
@@ -51,7 +51,7 @@ export class Sightings {
     return this;
   }
 
-  add([kind, path, seen]: Sighting): void {
+  add([kind, path, seen]: DiskRead): void {
     const value = kind === "names" ? this.relevant(seen).join("\0") : String(seen);
     const known = this.entries.get(`${kind} ${path}`);
     // After seeing two values, the program may hold either.

@@ -21,7 +21,7 @@ const MENTIONS: Record<string, string> = {
   impl: "an impl block",
 };
 
-interface Sighting {
+interface Candidate {
   path: string;
   /** Why this is unlikely to be the one that was meant. */
   caveat?: string;
@@ -43,7 +43,7 @@ async function parseWhole(path: string, lines: Lines): Promise<Pick<FileSymbols,
   return language ? readWholeFile(lines, language) : { symbols: [], unparsed: [] };
 }
 
-async function sightingIn(root: string, path: string, name: string, word: string): Promise<Sighting[]> {
+async function candidatesIn(root: string, path: string, name: string, word: string): Promise<Candidate[]> {
   const lines = new Lines(attempt(() => decode(readUserFile(join(root, path)))) ?? "");
   if (!fileTypeOf(path, () => lines.text)) return [];
   const origin = reasonByPath(path) ?? (isGeneratedText(lines.text) ? GENERATED : undefined);
@@ -81,13 +81,13 @@ export async function filesDeclaring(selector: string, cwd: string, isForWrite: 
   const kinds = named(new Map(indexed).get(only ?? "")?.symbols ?? [], name).map(({ kind }) => kind);
   if (only && !others.length && kinds.some((kind) => !MENTIONS[kind])) return [shown(only)];
 
-  const seen: Sighting[] = [];
+  const seen: Candidate[] = [];
   const unopened = new Set(paths.filter(isCode));
-  const sure = (): Sighting[] => seen.filter(({ caveat, unread }) => !caveat && !unread);
+  const sure = (): Candidate[] => seen.filter(({ caveat, unread }) => !caveat && !unread);
   for (const group of [hits, own, paths])
     if (!sure().length)
       for (const path of group)
-        if (unopened.delete(path)) seen.push(...(await sightingIn(root, path, name, word)));
+        if (unopened.delete(path)) seen.push(...(await candidatesIn(root, path, name, word)));
 
   const declaring = seen.filter(({ unread }) => !unread);
   const doubt = seen.find(({ unread }) => unread);

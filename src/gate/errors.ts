@@ -30,8 +30,8 @@ export function nearestFirst(errors: GateError[], changed: string[]): GateError[
 }
 
 export function describeError({ path, line, column, code, message }: GateError): string {
-  // Go has no codes, so ours is a phrase of the message.
-  const isRepeated = path.endsWith(".go") && message.startsWith(code.replaceAll("-", " "));
+  // Where a compiler has no codes, ours is a phrase of the message.
+  const isRepeated = code.includes("-") && message.startsWith(code.replaceAll("-", " "));
   return `${path}:${line}:${column} ${isRepeated ? "" : `${code} `}${message}`;
 }
 

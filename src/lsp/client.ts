@@ -10,7 +10,7 @@ import type { Place } from "../base/places";
 import { linesOf } from "../base/places";
 import { type Child, type ProcessOptions, start } from "../base/processes";
 import { relativeWithin } from "../base/project";
-import type { Sightings } from "../base/read-set";
+import type { ReadSet } from "../base/read-set";
 import { timeLimitMs } from "../base/time-limit";
 import { Workspace } from "../base/workspace";
 
@@ -28,7 +28,7 @@ interface ServerOptions extends ProcessOptions {
   onNotification?(method: string, params: unknown): void;
   /** For a server that outlasts its command. */
   disk?: {
-    seen: Sightings;
+    seen: ReadSet;
     /** The real project, where `root` is a copy. */
     root?: string;
     /** An edit to any other file takes a new server. */
@@ -50,6 +50,8 @@ const CODE_ACTIONS: Lsp.TextDocumentClientCapabilities = {
 };
 
 const FILE_CHANGED = 2;
+/** gopls's own code, and the protocol's for a request that failed or had invalid parameters. */
+const DECLINED = [0, -32803, -32602];
 
 export class LanguageServer {
   private readonly open = new Map<string, string>();
@@ -243,8 +245,8 @@ export function offsetAt(lines: Lines, { line, character }: Lsp.Position): numbe
   return lines.offsetOf(line + 1, character + 1);
 }
 
-/** Why gopls declines a request, on one line. Any other error is a failure, and is thrown again. */
+/** Why a server declines a request, on one line. Any other error is a failure, and is thrown again. */
 export function reasonIn(error: unknown, { root }: Workspace): string {
-  if (!(error instanceof ResponseError) || error.code !== 0) throw error;
+  if (!(error instanceof ResponseError) || !DECLINED.includes(error.code)) throw error;
   return error.message.replaceAll(`${root}/`, "").replace(/\s+/g, " ");
 }

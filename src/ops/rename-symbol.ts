@@ -13,12 +13,16 @@ export const renameSymbol: Op<{ file: string; symbol: string; new: string }> = {
     const { workspace } = context;
     workspace.text(file);
     const renamer = await refactoringFor(file, "rename", "rename-symbol");
-    const { offset, name: from, description: target } = await selectName(workspace, file, symbol);
+    const {
+      offset,
+      name: from,
+      description: target,
+      isParameter = false,
+    } = await selectName(workspace, file, symbol);
     if (from === to) return { target, files: new Map() };
 
     const { edits, warnings } = await renamer.rename(context, { path: file, offset }, from, to);
-    const isLocal = /^(local|parameter)/.test(target);
-    const remaining = await leftovers(withEdits(workspace, edits), from, [...edits.keys()], isLocal);
+    const remaining = await leftovers(withEdits(workspace, edits), from, [...edits.keys()], isParameter);
     return {
       target,
       files: new Map([...edits].map(([path, list]) => [path, { edits: list }])),

@@ -24,6 +24,8 @@ export interface SelectedName {
   name: string;
   /** Such as `method Ledger.post (src/a.ts L58–131)`. */
   description: string;
+  /** Only its function, and the calls of that, can name it. */
+  isParameter?: boolean;
 }
 
 interface Occurrence {
@@ -97,7 +99,12 @@ class NameFinder {
   private ofOccurrence(found: Occurrence): SelectedName {
     const what = found.kind ? `${found.kind} ${found.names.join(".")}` : `name ${this.name}`;
     const description = printable(`${what} (${this.index.path} L${this.lineOf(found)})`);
-    return { offset: found.node.start, name: this.name, description };
+    return {
+      offset: found.node.start,
+      name: this.name,
+      description,
+      isParameter: found.kind === "parameter",
+    };
   }
 
   /** One occurrence for each variable that the selector fits. */

@@ -51,17 +51,27 @@ export function grammarOf(language: OutlineRules, text: string): string {
 }
 
 /** Runs `work` with a parser. The nodes that it makes are freed when `work` returns. */
+export type WithParser = <T>(work: (parse: Parse) => T, deadline?: number) => T;
+
 export async function withParser<T>(
   grammar: string,
   work: (parse: Parse) => T,
-  deadline: number = Date.now() + PARSE_TIME_LIMIT_MS,
+  deadline?: number,
 ): Promise<T> {
+  return (await parserFor(grammar))(work, deadline);
+}
+
+/** For a caller that parses later, when it cannot wait. */
+export async function parserFor(grammar: string): Promise<WithParser> {
   runtime ??= startRuntime();
   const { library, parsers } = await runtime;
   const parser =
     parsers.get(grammar) ?? new library.Parser().setLanguage(library.Language.loadSync(compile(grammar)));
   parsers.set(grammar, parser);
+  return (work, deadline = Date.now() + PARSE_TIME_LIMIT_MS) => parseWith(parser, work, deadline);
+}
 
+function parseWith<T>(parser: TreeSitter.Parser, work: (parse: Parse) => T, deadline: number): T {
   const trees: TreeSitter.Tree[] = [];
   const isLate = (): boolean => Date.now() > deadline;
   try {

@@ -11,7 +11,7 @@ const MAX_DEPTH = 4;
 const VARIABLE = /\{\{-?\s*\.(\w+)\s*-?\}\}/g;
 
 /** A folder, and the rig whose agents work there. */
-type Use = [folder: string, rig?: Rig];
+type FolderUse = [folder: string, rig?: Rig];
 
 /** It does not look inside a checkout. */
 function foldersUnder(folder: string, depth: number): string[] {
@@ -21,16 +21,19 @@ function foldersUnder(folder: string, depth: number): string[] {
     .flatMap(({ name }) => [join(folder, name), ...foldersUnder(join(folder, name), depth - 1)]);
 }
 
-function standardFolders({ root, rigs }: City): Use[] {
+function standardFolders({ root, rigs }: City): FolderUse[] {
   return ["agents", "worktrees"].flatMap((name) => {
     const base = join(root, ".gc", name);
     return foldersUnder(base, MAX_DEPTH).map(
-      (folder): Use => [folder, rigs.find((rig) => (folder + sep).startsWith(join(base, rig.name) + sep))],
+      (folder): FolderUse => [
+        folder,
+        rigs.find((rig) => (folder + sep).startsWith(join(base, rig.name) + sep)),
+      ],
     );
   });
 }
 
-async function checkoutsOf(rig: Rig): Promise<Use[]> {
+async function checkoutsOf(rig: Rig): Promise<FolderUse[]> {
   if (!rig.root) return [];
   const listing = existsSync(join(rig.root, ".git"))
     ? (await run("git", ["worktree", "list", "--porcelain"], { cwd: rig.root })).stdout
@@ -66,20 +69,20 @@ function expand(template: string, city: City, rig: Rig | undefined): string[] {
   );
 }
 
-function customFolders(city: City): Use[] {
+function customFolders(city: City): FolderUse[] {
   return configTables(city).flatMap(({ table, rig }) => {
     const template = stringAt(table, "work_dir") ?? (rig ? undefined : stringAt(table, "dir"));
     if (!template) return [];
     const isPerRig = !rig && /\.(Rig|RigRoot|Agent)\b/.test(template);
     return (isPerRig ? [undefined, ...city.rigs] : [rig]).flatMap((user) =>
-      expand(template, city, user).map((folder): Use => [folder, user]),
+      expand(template, city, user).map((folder): FolderUse => [folder, user]),
     );
   });
 }
 
 /** By real path, each with the rigs whose agents work there. */
 export async function workFolders(city: City): Promise<Map<string, Rig[]>> {
-  const uses: Use[] = [
+  const uses: FolderUse[] = [
     [city.root],
     ...(await Promise.all(city.rigs.map(checkoutsOf))).flat(),
     ...standardFolders(city),

@@ -2,36 +2,22 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../base/context";
 import { MissingTool, Refusal } from "../../base/errors";
-import type { Place } from "../../base/places";
 import { findTools } from "../../base/processes";
-import { Sightings } from "../../base/read-set";
-import { isFit, type Session } from "../../base/session";
-import type { Workspace } from "../../base/workspace";
-import { LanguageServer, reasonIn } from "../../lsp/client";
+import { ReadSet } from "../../base/read-set";
+import type { Session } from "../../base/session";
+import { LanguageServer } from "../../lsp/client";
+import type { PoolRules } from "../../lsp/pool";
+import { pooled } from "../../lsp/pool";
 import { type Build, buildsOf } from "./project/builds";
 import { Go } from "./project/command";
 import { Layout } from "./project/layout";
 import { INSTALL_GOPLS } from "./tools";
 
 /** Each holds its packages in memory, and a package can have files for dozens of platforms. */
-const MAX_SERVERS = 4;
+const POOL: PoolRules = { name: "gopls", size: 4, closesNewest: true };
 const READ_BY_GOPLS = /\.go$|^(go\.(mod|sum|work)|modules\.txt)$/;
-
-class Servers {
-  readonly running = new Map<string, LanguageServer>();
-
-  async catchUp(): Promise<boolean> {
-    for (const [key, server] of this.running) if (!(await isFit(server))) this.running.delete(key);
-    return true;
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.running.values()].map((server) => server.close()));
-  }
-}
 
 /** On PATH, or else where `go install` puts it. */
 export async function findGopls(session: Session): Promise<string> {
@@ -48,19 +34,13 @@ export async function findGopls(session: Session): Promise<string> {
 export async function serverFor({ session }: Context, layout: Layout, build: Build): Promise<LanguageServer> {
   const { workspace } = layout;
   const go = await Go.for(session, build.module);
-  const { running } = await session.resource("gopls", async () => new Servers());
   const cwd = go.folderFor(workspace, build.module);
   const env = go.environment(layout, build.module, build.configuration);
-  const key = JSON.stringify([cwd, env]);
-  if (!running.has(key)) {
-    for (const [newest, server] of [...running].slice(MAX_SERVERS - 1)) {
-      running.delete(newest);
-      await server.close();
-    }
+  const server = await pooled(session, POOL, JSON.stringify([cwd, env]), async () => {
     // The delay keeps it from analysing code for diagnostics that nobody reads.
     const settings = { env, diagnosticsDelay: "1h" };
-    const seen = session.isLasting ? new Sightings(READ_BY_GOPLS).survey(workspace.root) : undefined;
-    const server = await LanguageServer.start({
+    const seen = session.isLasting ? new ReadSet(READ_BY_GOPLS).survey(workspace.root) : undefined;
+    return LanguageServer.start({
       name: "gopls",
       command: await findGopls(session),
       args: ["serve"],
@@ -72,9 +52,7 @@ export async function serverFor({ session }: Context, layout: Layout, build: Bui
       configuration: () => settings,
       disk: seen && { seen, sources: /\.go$/, rereads: true },
     });
-    running.set(key, server);
-  }
-  const server = running.get(key) as LanguageServer;
+  });
   // An open file of another platform would make it load that platform too.
   const pending = workspace.changed.filter((path) => {
     const file = path.endsWith(".go") ? layout.file(path) : undefined;
@@ -92,17 +70,4 @@ export async function serverForFile(context: Context, path: string): Promise<Lan
   const [build] = buildsOf(layout, targets, file ? [file] : []);
   if (!build) throw new Refusal(`no build compiles ${path}, so gopls knows no types in it; use edit`);
   return serverFor(context, layout, build);
-}
-
-/** Empty for a name that does not resolve. */
-export async function locate(
-  server: LanguageServer,
-  workspace: Workspace,
-  question: "definition" | "implementation",
-  place: Place,
-): Promise<Lsp.Location[]> {
-  const locations = await server
-    .request<Lsp.Location[] | null>(`textDocument/${question}`, server.at(workspace, place))
-    .catch((error) => void reasonIn(error, workspace));
-  return locations ?? [];
 }

@@ -1,7 +1,9 @@
 // Uses and declarations for questions: a name counts if gopls resolves it to the symbol.
+
 import { keyOf } from "../../base/places";
+import { defaultResolver } from "../../lsp/defaults";
 import type { Resolver, Usage } from "../../semantics/resolver";
-import { locate, serverForFile } from "./gopls";
+import { serverForFile } from "./gopls";
 import { isVendored } from "./project/layout";
 import { findSymbol } from "./rename/references";
 
@@ -9,10 +11,11 @@ const ERROR_METHOD = /^Error\(\s*\)\s*(string|\(\s*(\w+\s+)?string\s*\))\s*\{/;
 const BUILT_IN = /^file:.*\/builtin\/builtin\.go#/;
 
 export const resolver: Resolver = {
+  ...defaultResolver(serverForFile, (path) => !isVendored(path)),
   async usesOf(context, place, name) {
     const { meanings } = await findSymbol(context, place, name);
     const own = new Set([keyOf(place), ...(meanings.get(keyOf(place))?.definitions ?? [])]);
-    for (const key of own) for (const twin of meanings.get(key)?.twins ?? []) own.add(twin);
+    for (const key of own) for (const variant of meanings.get(key)?.variants ?? []) own.add(variant);
     // For a method of an interface, gopls lists those that implement it, whose calls are not its own.
     const served = [...own].flatMap((key) => {
       const meaning = meanings.get(key);
@@ -30,16 +33,5 @@ export const resolver: Resolver = {
       const isUse = !reaching.has(key) && definitions.some(reaches);
       return isUse ? { path, offset, name, role: "use" } : [];
     });
-  },
-
-  async declarationsOf(context, path, offsets) {
-    const { workspace } = context;
-    const server = await serverForFile(context, path);
-    return Promise.all(
-      offsets.map(async (offset) => {
-        const locations = await locate(server, workspace, "definition", { path, offset });
-        return server.placesOf(workspace, locations).find((place) => !isVendored(place.path));
-      }),
-    );
   },
 };

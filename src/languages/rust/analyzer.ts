@@ -1,4 +1,5 @@
 // rust-analyzer, started on the mirror so that the cargo that it runs writes no lock file into the project.
+
 import { join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../base/context";
@@ -6,10 +7,12 @@ import { MissingTool } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
 import type { Place } from "../../base/places";
 import { requireTool, workingTool } from "../../base/processes";
-import { Sightings } from "../../base/read-set";
+import { ReadSet } from "../../base/read-set";
 import type { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../../lsp/client";
 import { textAfterAction, type WantedAction } from "../../lsp/code-actions";
+import type { PoolRules } from "../../lsp/pool";
+import { pooled } from "../../lsp/pool";
 import { folderOf, membersAround } from "./project/cargo";
 import { type Mirror, withMirror } from "./project/mirror";
 import { Packages } from "./project/packages";
@@ -17,6 +20,7 @@ import { standardLibrary } from "./project/standard-library";
 import { INSTALL_ANALYZER, INSTALL_RUST, OFFLINE } from "./tools";
 
 const CONTENT_MODIFIED = -32801;
+const POOL: PoolRules = { name: "rust-analyzer", size: 2 };
 const MAX_ATTEMPTS = 5;
 const READ_BY_ANALYZER = /\.rs$|^(Cargo\.(toml|lock)|config\.toml|rust-toolchain(\.toml)?)$/;
 const CAPABILITIES: Lsp.ClientCapabilities = {
@@ -116,7 +120,7 @@ async function startAnalyzer(
   mirror: Mirror,
   workspace: Workspace,
   folders: string[],
-  seen?: Sightings,
+  seen?: ReadSet,
 ): Promise<Analyzer> {
   const command = await findAnalyzer(mirror.root);
   const sysrootSrc = await standardLibrary(mirror);
@@ -179,8 +183,8 @@ async function analyzerWith({ workspace, session }: Context, paths: string[]): P
   const folders = [...packages.holding(paths.filter((path) => path.endsWith(".rs")))].sort();
   const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
   const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
-  return session.resource(`rust-analyzer ${workspace.root} ${key}`, () => {
-    const seen = session.isLasting ? new Sightings(READ_BY_ANALYZER).survey(workspace.root) : undefined;
+  return pooled(session, POOL, `${workspace.root} ${key}`, () => {
+    const seen = session.isLasting ? new ReadSet(READ_BY_ANALYZER).survey(workspace.root) : undefined;
     return withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders, seen));
   });
 }

@@ -47,15 +47,18 @@ export const model: Model = {
   otherNames: "type_identifier",
   isLabel: (name) =>
     (name.standsIn("import_specifier.name") && name.parent?.get("alias") !== undefined) ||
-    name.standsIn("export_specifier.alias") ||
+    name.standsIn(
+      "export_specifier.alias namespace_export required_parameter.name optional_parameter.name",
+    ) ||
     (name.standsIn("export_specifier") && name.closest("export_statement")?.get("source") !== undefined) ||
     (name.field === "name" && /^jsx_/.test(name.parent?.type ?? "") && /^[a-z]/.test(name.text)),
   binders: `variable_declarator.name formal_parameters arrow_function.parameter catch_clause.parameter
     import_specifier import_clause namespace_import import_require_clause function_declaration.name
     generator_function_declaration.name function_expression.name generator_function.name class.name
     class_declaration.name abstract_class_declaration.name enum_declaration.name function_signature.name
-    internal_module.name type_parameter.name type_alias_declaration.name interface_declaration.name`,
-  typeBinders: "type_parameter type_alias_declaration interface_declaration",
+    internal_module.name type_parameter.name type_alias_declaration.name interface_declaration.name
+    mapped_type_clause.name index_signature.name`,
+  typeBinders: "type_parameter type_alias_declaration interface_declaration mapped_type_clause infer_type",
   jumpLabels: "labeled_statement.label",
   isAttribute(name) {
     const parent = name.parent as Syntax;
@@ -71,16 +74,22 @@ export const model: Model = {
   patterns: `required_parameter.pattern optional_parameter.pattern object_pattern array_pattern rest_pattern
     pair_pattern.value assignment_pattern.left object_assignment_pattern.left parenthesized_expression
     non_null_expression type_assertion ${CASTS}`,
-  binds: (_, pattern) =>
-    pattern.standsIn("for_in_statement.left")
-      ? pattern.parent?.tokens.some((token) => has("const let var", token))
-      : undefined,
+  binds: (name, pattern) =>
+    name.standsIn("infer_type import_alias")
+      ? name.parent?.children[0] === name
+      : pattern.standsIn("for_in_statement.left")
+        ? pattern.parent?.tokens.some((token) => has("const let var", token))
+        : undefined,
   scopes: `${FUNCTIONS} program statement_block for_statement for_in_statement catch_clause switch_body class
     class_declaration function_signature method_signature abstract_method_signature function_type
-    constructor_type call_signature construct_signature type_alias_declaration interface_declaration`,
+    constructor_type call_signature construct_signature type_alias_declaration interface_declaration
+    abstract_class_declaration index_signature conditional_type`,
   scopeOf(name, nearest) {
     if (isVar(name.through(this.patterns).parent as Syntax))
       return nearest.closest(`${FUNCTIONS} program`) as Syntax;
+    // `infer T` stands in the test of a conditional type, perhaps inside a function's type.
+    if (name.standsIn("infer_type"))
+      return name.path().find((node) => node.standsIn("conditional_type.right"))?.parent ?? nearest;
     const isOwn =
       nearest === name.parent && name.field === "name" && /_(declaration|signature)$/.test(nearest.type);
     return isOwn ? (nearest.parent?.closest(this.scopes) as Syntax) : nearest;

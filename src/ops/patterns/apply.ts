@@ -2,11 +2,10 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
+import { parseAs, SCRIPT_LANGUAGES, sourcesOf } from "../../languages/ast-grep";
 import { lineStart, startsLine } from "../../syntax/indentation";
 import { reasonsToLeave } from "./exceptions";
-import { parseAs, SCRIPT_LANGUAGES } from "./grammars";
 import type { Expansion, Fix, Rule } from "./rule";
-import { sourcesOf } from "./sources";
 import { expand } from "./template";
 
 /** What follows a JavaScript statement that needs no semicolon. */
@@ -61,10 +60,10 @@ function sparingRest(edit: TextEdit, end: number, source: string, language: stri
   return [isNeeded ? { ...edit, end } : edit];
 }
 
-function outcomesOf(root: SgNode, source: string, rule: Rule): (TextEdit | Note)[] {
+async function outcomesOf(root: SgNode, source: string, rule: Rule): Promise<(TextEdit | Note)[]> {
   const matches = root.findAll(rule.config);
   if (!matches.length) return [];
-  const reasonFor = reasonsToLeave(root, rule);
+  const reasonFor = await reasonsToLeave(root, source, rule);
   return matches.flatMap((match): TextEdit | Note | (TextEdit | Note)[] => {
     const offset = match.range().start.index;
     const filled = (text: string): string => expand(text, match, source, rule.language) ?? text;
@@ -80,13 +79,14 @@ function outcomesOf(root: SgNode, source: string, rule: Rule): (TextEdit | Note)
 }
 
 /** Of matches that overlap, the one that starts first is rewritten, which is the outermost. */
-export function applyRules(rules: Rule[], language: string, text: string): Applied {
+export async function applyRules(rules: Rule[], language: string, text: string): Promise<Applied> {
   const [found, notes]: [TextEdit[], Note[]] = [[], []];
   for (const source of sourcesOf(language, text)) {
     const fitting = rules.filter((rule) => rule.language === source.language);
     if (!fitting.length) continue;
     const root = parseAs(source.language, source.text);
-    for (const outcome of fitting.flatMap((rule) => outcomesOf(root, source.text, rule))) {
+    const outcomes = await Promise.all(fitting.map((rule) => outcomesOf(root, source.text, rule)));
+    for (const outcome of outcomes.flat()) {
       if ("offset" in outcome) notes.push({ ...outcome, offset: outcome.offset + source.offset });
       else found.push({ ...outcome, start: outcome.start + source.offset, end: outcome.end + source.offset });
     }

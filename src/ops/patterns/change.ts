@@ -5,10 +5,10 @@ import { attempt } from "../../base/errors";
 import { Lines } from "../../base/lines";
 import { plural, printable } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
+import { requireGrammar } from "../../languages/ast-grep";
 import { withoutEmptiedLines } from "./apply";
 import { applyAll, type Job } from "./engine";
 import { canHold, type File, filesIn, pathsAt, prefilter, scopeOf } from "./files";
-import { requireGrammar } from "./grammars";
 import { failIfMalformed, rulesFor } from "./pattern";
 import { checkTemplate, type Rule } from "./rule";
 

@@ -26,7 +26,7 @@ const canRunAway = (rule: Rule): boolean => !rule.endOf && /"(stopBy|matches)":/
 export async function applyHere(jobs: Job[]): Promise<Applied[]> {
   const results: Applied[] = [];
   for (const { rules, language, text } of jobs) {
-    results.push(applyRules(rules, language, text));
+    results.push(await applyRules(rules, language, text));
     // Native trees are freed only between turns of the event loop.
     await new Promise(setImmediate);
   }

@@ -1,9 +1,9 @@
 // Runs the examples of a rule file.
 import { applyEdits } from "../../base/edits";
 import { Failure } from "../../base/errors";
+import { requireGrammar } from "../../languages/ast-grep";
 import { type Applied, withoutEmptiedLines } from "./apply";
 import { applyAll } from "./engine";
-import { requireGrammar } from "./grammars";
 import { type IntentFile, readIntent } from "./intents";
 
 export interface Report {

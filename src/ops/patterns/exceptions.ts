@@ -1,19 +1,26 @@
 // A rule's `unless`: the matches that it leaves alone, and why.
+
 import type { SgNode } from "@ast-grep/napi";
+import { ANALYSES } from "../../languages/ast-grep";
 import type { Matcher, Rule } from "./rule";
-import { reasonsToKeepVar } from "./var-scope";
 
 type ReasonFor = (match: SgNode) => string | undefined;
-
-export const ANALYSES = { "var-scope": reasonsToKeepVar };
 
 export type Exception =
   | { rule: Matcher; reason: string }
   | { inFile: Matcher; reason: string }
   | { analysis: keyof typeof ANALYSES };
 
-function reasonsBy(exception: Exception, root: SgNode, config: Rule["config"]): ReasonFor {
-  if ("analysis" in exception) return ANALYSES[exception.analysis](root);
+async function reasonsBy(
+  exception: Exception,
+  root: SgNode,
+  source: string,
+  { config, language }: Rule,
+): Promise<ReasonFor> {
+  if ("analysis" in exception) {
+    const reasonAt = await (await ANALYSES[exception.analysis]())(source, language);
+    return (match) => reasonAt(match.range().start.index);
+  }
   if ("inFile" in exception) {
     const reason = root.find({ utils: config.utils, rule: exception.inFile }) ? exception.reason : undefined;
     return () => reason;
@@ -25,7 +32,9 @@ function reasonsBy(exception: Exception, root: SgNode, config: Rule["config"]): 
 }
 
 /** The first exception that fits gives the reason. */
-export function reasonsToLeave(root: SgNode, { config, unless = [] }: Rule): ReasonFor {
-  const all = unless.map((exception) => reasonsBy(exception, root, config));
+export async function reasonsToLeave(root: SgNode, source: string, rule: Rule): Promise<ReasonFor> {
+  const all = await Promise.all(
+    (rule.unless ?? []).map((exception) => reasonsBy(exception, root, source, rule)),
+  );
   return (match) => all.map((reasonFor) => reasonFor(match)).find(Boolean);
 }

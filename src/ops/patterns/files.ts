@@ -13,7 +13,7 @@ import {
   requireGrammar,
   SCRIPT_LANGUAGES,
   VUE,
-} from "./grammars";
+} from "../../languages/ast-grep";
 import type { Rule } from "./rule";
 
 /** Below this, starting ripgrep costs more than it saves. */

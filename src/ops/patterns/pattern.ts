@@ -1,7 +1,7 @@
 // A pattern from the command line, as a rule.
 import type { SgNode } from "@ast-grep/napi";
 import { attempt, Failure } from "../../base/errors";
-import { expandoOf, parseAs } from "./grammars";
+import { expandoOf, parseAs } from "../../languages/ast-grep";
 import { compile, type Matcher, type Rule, wordsOf } from "./rule";
 
 /** Outside a function, these grammars read a call as a conversion or a declaration. */

@@ -8,8 +8,7 @@ import { decode, readUserFile } from "../../base/files";
 import { Lines } from "../../base/lines";
 import { printable } from "../../base/text";
 import { type KeyPath, offsetOf } from "../../base/yaml-places";
-import { ANALYSES } from "./exceptions";
-import { isInstalled, languageNamed, SCRIPT_LANGUAGES, VUE } from "./grammars";
+import { ANALYSES, isInstalled, languageNamed, SCRIPT_LANGUAGES, VUE } from "../../languages/ast-grep";
 import { checkTemplate, compile, type Fix, type Matcher, type Rule, variablesIn, wordsOf } from "./rule";
 
 const matcher = v.record(v.string(), v.unknown(), "expected a rule, such as `pattern: f($A)`");

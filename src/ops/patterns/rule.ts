@@ -2,8 +2,8 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { Failure, messageOf } from "../../base/errors";
 import { printable } from "../../base/text";
+import { parseAs } from "../../languages/ast-grep";
 import type { Exception } from "./exceptions";
-import { parseAs } from "./grammars";
 
 export type Matcher = NapiConfig["rule"];
 export type Expansion = Matcher & { stopBy?: "neighbor" | "end" | Matcher };

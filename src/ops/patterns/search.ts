@@ -1,4 +1,5 @@
 // Finds a pattern's matches.
+
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import type { SgNode } from "@ast-grep/napi";
@@ -7,8 +8,8 @@ import { MAX_FILE_BYTES } from "../../base/files";
 import { Lines } from "../../base/lines";
 import { looksBinary } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
+import { parseAs, sourcesOf, VUE } from "../../languages/ast-grep";
 import { prefilter, scopeOf, searchDisk } from "./files";
-import { parseAs, VUE } from "./grammars";
 import { failIfMalformed, rulesFor } from "./pattern";
 import { variablesIn } from "./rule";
 
@@ -95,7 +96,6 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
         warnings.push(`${file.path}: not searched: binary or UTF-16, not UTF-8 text`);
         continue;
       }
-      const { sourcesOf } = await import("./sources");
       for (const { language, text, offset } of sourcesOf(file.language, textOf(file.path)))
         if (language === rule.language) add(file.path, parseAs(language, text).findAll(rule.config), offset);
     }

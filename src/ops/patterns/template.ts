@@ -1,5 +1,7 @@
 // Fills in a template as ast-grep does, except that it minds tabs and that the lines of a string never move.
+
 import type { SgNode } from "@ast-grep/napi";
+import { isOffside } from "../../languages/ast-grep";
 import { lineStart } from "../../syntax/indentation";
 
 const VARIABLE = /\${1,3}([A-Z][A-Z0-9_]*)/g;
@@ -47,7 +49,7 @@ export function expand(
   language: string,
 ): string | undefined {
   // ast-grep counts only spaces, which goes wrong where a template has lines, or where indentation is syntax.
-  const countsTabs = template.includes("\n") || language === "python";
+  const countsTabs = template.includes("\n") || isOffside(language);
   const start = match.range().start.index;
   let movesString = false;
   const filled = template.replace(VARIABLE, (_, name: string, offset: number) => {

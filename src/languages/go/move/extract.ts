@@ -47,7 +47,7 @@ function packageNameOf(importPath: string): string {
   return name;
 }
 
-/** With their methods, their twins for other builds, and the constants that count with them. */
+/** With their methods, their variants for other builds, and the constants that count with them. */
 function withCompanions(named: Declaration[], all: Declaration[]): Set<Declaration> {
   const moved = new Set(named);
   const grouped = new Set<Declaration>();

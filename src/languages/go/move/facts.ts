@@ -36,7 +36,7 @@ export interface Named {
 }
 
 /** Of a package-level name. The range is that of the qualifier and its dot, and may be empty. */
-export interface Use extends Named, Range {
+export interface Reference extends Named, Range {
   from: string;
   qualifier?: string;
 }
@@ -48,7 +48,7 @@ interface Facts {
   clause: Span;
   declarations: Declaration[];
   imports: (Named & { path: string; isAliased: boolean })[];
-  uses: Use[];
+  uses: Reference[];
   builtins: Named[];
   /** With the range in which each is in scope. */
   locals: (Named & Range)[];

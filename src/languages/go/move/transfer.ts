@@ -9,7 +9,7 @@ import { withLf } from "../../../base/text";
 import type { Changes } from "../../../refactor/refactorings";
 import { format } from "../gofmt";
 import type { Layout } from "../project/layout";
-import type { Declaration, Source, Use } from "./facts";
+import type { Declaration, Reference, Source } from "./facts";
 import { FileEdit } from "./file-edit";
 import { cutsOf, docOf, globalsOf, labelOf, type Piece, piecesOf, placeOf } from "./selection";
 
@@ -84,13 +84,13 @@ export class Transfer {
   }
 
   /** Gives the qualifiers that these uses in `file` need, once they stand in `target`. */
-  private respell(file: Source, uses: Use[], target: FileEdit): TextEdit[] {
-    const homeOf = (use: Use): Source | undefined => this.newHomes.get(`${use.from} ${use.name}`);
-    const isHiddenAt = (name: string, places: Use[]): boolean =>
+  private respell(file: Source, uses: Reference[], target: FileEdit): TextEdit[] {
+    const homeOf = (use: Reference): Source | undefined => this.newHomes.get(`${use.from} ${use.name}`);
+    const isHiddenAt = (name: string, places: Reference[]): boolean =>
       file.locals.some((local) => local.name === name && places.some((use) => holds(local, use.start)));
     const groups = groupBy(uses, (use) => homeOf(use)?.package ?? `${use.qualifier} ${use.from}`);
     return [...groups.values()].flatMap((group) => {
-      const first = group[0] as Use;
+      const first = group[0] as Reference;
       const home = homeOf(first) ?? (first.from === file.package ? file : undefined);
       const path = home?.package ?? first.from;
       let name = ".";
@@ -118,7 +118,7 @@ export class Transfer {
     for (const file of move.sources) {
       const edit = this.editOf(file);
       const pieces = piecesOf(file, move.moved);
-      const [leaving, following]: [Use[], Use[]] = [[], []];
+      const [leaving, following]: [Reference[], Reference[]] = [[], []];
       for (const use of file.uses)
         if (pieces.some((piece) => holds(piece, use.start))) leaving.push(use);
         else if (this.newHomes.has(`${use.from} ${use.name}`)) following.push(use);

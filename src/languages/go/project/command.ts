@@ -5,7 +5,7 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { remembered } from "../../../base/maps";
 import { type Finished, requireTool, run } from "../../../base/processes";
 import { folderHolding, relativeWithin } from "../../../base/project";
-import { Sightings } from "../../../base/read-set";
+import { ReadSet } from "../../../base/read-set";
 import { makeScratchFolder, withScratchFolder } from "../../../base/scratch";
 import type { Session } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
@@ -44,7 +44,7 @@ export class Go {
   /** By the path that each stands for, and its text. */
   private readonly copies = new Map<string, string>();
 
-  private readonly installation = new Sightings(/^/);
+  private readonly installation = new ReadSet(/^/);
 
   private constructor(
     readonly path: string,

@@ -10,7 +10,8 @@ import type { Place } from "../../../base/places";
 import { keyOf, linesOf } from "../../../base/places";
 import { compareText } from "../../../base/text";
 import { type LanguageServer, offsetAt } from "../../../lsp/client";
-import { locate, serverFor } from "../gopls";
+import { locate } from "../../../lsp/defaults";
+import { serverFor } from "../gopls";
 import { buildsOf } from "../project/builds";
 import { Go } from "../project/command";
 import { type GoFile, isVendored, Layout } from "../project/layout";
@@ -23,7 +24,7 @@ interface Meaning {
   definitions: string[];
   implementations: string[];
   /** The same declaration in other builds. */
-  twins: string[];
+  variants: string[];
 }
 
 export interface Found {
@@ -68,7 +69,7 @@ class Search {
       for (const occurrence of build.files.flatMap((file) => this.byFile.get(file.path) as Occurrence[]))
         await this.linkUp(server, occurrence);
     }
-    this.linkTwins(
+    this.linkVariants(
       files,
       builds.map((build) => new Set(build.files)),
     );
@@ -92,20 +93,20 @@ class Search {
   }
 
   /** Declarations of one name in one package, in files that are never compiled together, are one symbol. */
-  private linkTwins(files: GoFile[], builds: Set<GoFile>[]): void {
+  private linkVariants(files: GoFile[], builds: Set<GoFile>[]): void {
     const earlier = new Map<string, { file: GoFile; key: string }[]>();
     for (const file of files.filter((each) => each.constraint.tags.length && !this.layout.standsAlone(each)))
       for (const occurrence of this.byFile.get(file.path) as Occurrence[]) {
         if (!occurrence.qualified) continue;
         const identity = `${occurrence.qualified} ${file.packageName} ${file.folder}`;
-        const twins = earlier.get(identity) ?? [];
-        for (const twin of twins)
-          if (!builds.some((build) => build.has(file) && build.has(twin.file))) {
-            this.link(twin.key, keyOf(occurrence));
-            this.meanings.get(twin.key)?.twins.push(keyOf(occurrence));
-            this.meanings.get(keyOf(occurrence))?.twins.push(twin.key);
+        const variants = earlier.get(identity) ?? [];
+        for (const variant of variants)
+          if (!builds.some((build) => build.has(file) && build.has(variant.file))) {
+            this.link(variant.key, keyOf(occurrence));
+            this.meanings.get(variant.key)?.variants.push(keyOf(occurrence));
+            this.meanings.get(keyOf(occurrence))?.variants.push(variant.key);
           }
-        earlier.set(identity, [...twins, { file, key: keyOf(occurrence) }]);
+        earlier.set(identity, [...variants, { file, key: keyOf(occurrence) }]);
       }
   }
 
@@ -114,7 +115,12 @@ class Search {
       const text = this.layout.workspace.read(path) as string;
       const found = text.includes(this.name) ? await occurrencesIn(path, text, this.name) : [];
       for (const occurrence of found)
-        this.meanings.set(keyOf(occurrence), { occurrence, definitions: [], implementations: [], twins: [] });
+        this.meanings.set(keyOf(occurrence), {
+          occurrence,
+          definitions: [],
+          implementations: [],
+          variants: [],
+        });
       this.byFile.set(path, found);
     }
     return this.byFile.get(path) as Occurrence[];

@@ -7,7 +7,7 @@ import { changedCode, firstChangeIn, withoutComments, wordsIn } from "../../../c
 import type { Diagnostic } from "../../../checking/checker";
 import { cited } from "../../../checking/run-compiler";
 import type { Declaration, JavaError, Jdk, Report } from "./javac";
-import { twinGap } from "./modules";
+import { duplicateGap } from "./modules";
 import { howToSupplyLibraries, javaFile, levelOf, type Project, type SourceSet } from "./project";
 
 const lastName = (qualified: string): string => qualified.replace(/.*\./, "");
@@ -50,8 +50,8 @@ export class Doubts {
     if (/preview/.test(error.code) && this.project.manifests.length)
       return { cause: `the build may turn on what ${place} needs`, remedy: "put a later JDK first on PATH" };
     if (error.kind === "syntax") return undefined;
-    const twin = this.twinUsedBy(error.path);
-    if (twin) return twinGap(twin, error.path);
+    const duplicate = this.duplicateUsedBy(error.path);
+    if (duplicate) return duplicateGap(duplicate, error.path);
     if (!this.mayLackLibrary(error)) return undefined;
     return {
       cause: `a library or generated code that is not on CLASSPATH could explain ${place}`,
@@ -156,12 +156,12 @@ export class Doubts {
   }
 
   /** A class that two roots declare, where the file does not lie beside the one that javac was given. */
-  private twinUsedBy(path: string): string | undefined {
-    const { twins, files } = this.set;
-    const root = twins.size ? files.find((file) => file.path === path)?.root : undefined;
+  private duplicateUsedBy(path: string): string | undefined {
+    const { duplicates, files } = this.set;
+    const root = duplicates.size ? files.find((file) => file.path === path)?.root : undefined;
     const isBeside = (name: string): boolean =>
       files.some((file) => file.root === root && basename(file.path, ".java") === name);
-    return root && wordsIn(this.linesOf(path).text).find((word) => twins.has(word) && !isBeside(word));
+    return root && wordsIn(this.linesOf(path).text).find((word) => duplicates.has(word) && !isBeside(word));
   }
 
   private linesOf(path: string): Lines {

@@ -8,7 +8,7 @@ import type { JavaFile, Project, SourceSet } from "./project";
 
 const IMPORT = /^\s*import\s+(?:static\s+)?((?:[a-z_][\w$]*\.)+[A-Z][\w$]*)/gm;
 
-export function twinGap(name: string, path: string): Gap {
+export function duplicateGap(name: string, path: string): Gap {
   return {
     cause: `${path} uses ${name}, and two modules declare a class of one name, so javac cannot tell what it means`,
     remedy: "check it with the project's own build",
@@ -26,7 +26,7 @@ export function leftOutUser({ workspace }: Project, sets: SourceSet[], changed: 
     const user = leftOut.find(
       ({ path, root }) => !withOwn.has(root) && wordsIn(workspace.read(path) ?? "").includes(name),
     );
-    if (user) return twinGap(name, user.path);
+    if (user) return duplicateGap(name, user.path);
   }
   return undefined;
 }

@@ -68,7 +68,7 @@ export interface SourceSet {
   /** The roots that declare a class of `files` again, so that javac cannot take them in the same run. */
   leftOut: JavaFile[];
   /** The simple names of those classes. */
-  twins: Set<string>;
+  duplicates: Set<string>;
 }
 
 /** All the roots that can be compiled with `root`. Of two with one class, the nearer wins. */
@@ -78,17 +78,17 @@ export function sourceSetOf({ files, workspace }: Project, root: string): Source
   const roots = [...groupBy(files, (file) => file.root)].sort(
     ([a], [b]) => Number(a !== root) - Number(b !== root) || nearness(a) - nearness(b),
   );
-  const set: SourceSet = { files: [], leftOut: [], twins: new Set() };
+  const set: SourceSet = { files: [], leftOut: [], duplicates: new Set() };
   const taken = new Set<string>();
   for (const [, members] of roots) {
     // A class that moves to another root is in only one of them at a time.
     const classes = members.filter(
       ({ path }) => workspace.exists(path) && !path.endsWith("package-info.java"),
     );
-    const twins = classes.filter(({ className }) => taken.has(className));
-    for (const { path } of twins) set.twins.add(basename(path, ".java"));
-    for (const file of members) (twins.length ? set.leftOut : set.files).push(file);
-    if (!twins.length) for (const { className } of classes) taken.add(className);
+    const duplicates = classes.filter(({ className }) => taken.has(className));
+    for (const { path } of duplicates) set.duplicates.add(basename(path, ".java"));
+    for (const file of members) (duplicates.length ? set.leftOut : set.files).push(file);
+    if (!duplicates.length) for (const { className } of classes) taken.add(className);
   }
   return set;
 }

@@ -41,12 +41,7 @@ function isSettled(
     if (outer.type === "class_definition" || !declares(outer, name)) continue;
     const [write, ...more] = uses.filter((use) => use.name === name && binds(use));
     if (parametersOf(outer).some(({ text }) => text === name)) return !write;
-    const block =
-      write &&
-      write.node
-        .path()
-        .slice(1)
-        .find(({ type }) => type === "block");
+    const block = write?.node.closest("block");
     return !more.length && block?.parent === outer && (write as Access).node.end < inner.start;
   }
   return undefined;

@@ -98,7 +98,7 @@ async function warningsAbout({ before, after, old }: Renaming, source: Module): 
   ];
 }
 
-const twinOf = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
+const stubOrSourceOf = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
 
 export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
   const [[from, to]] = [...moves] as [[string, string]];
@@ -119,7 +119,7 @@ export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
   );
 
   const paths = new Map([[from, to]]);
-  if (workspace.exists(twinOf(from))) paths.set(twinOf(from), twinOf(to));
+  if (workspace.exists(stubOrSourceOf(from))) paths.set(stubOrSourceOf(from), stubOrSourceOf(to));
   const after = before.draft(to);
   after.addPackages(before, from, to);
   for (const [each, target] of paths) {

@@ -11,13 +11,13 @@ import { isTestFile } from "../file-names";
 import { KEYWORDS } from "../keywords";
 import { Navigator, type Occurrence } from "../server/navigator";
 import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
-import { isDuckTyped, untypedUses } from "./untyped-uses";
-import { references, UseFinder, type Uses } from "./uses";
+import { protocolsWith } from "./protocols";
+import { untypedUses } from "./untyped-uses";
+import { references, type SymbolUses, UseFinder } from "./uses";
 
 const SPECIAL = /^__\w+__$/;
 const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
 const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;
-const LOADER_METHOD = /^(create|exec|load)_module$/;
 const MAX_LISTED = 20;
 
 function refuseBadName(to: string): void {
@@ -26,7 +26,11 @@ function refuseBadName(to: string): void {
     throw new Refusal(`"${to}" is not a valid Python name; choose another name`);
 }
 
-async function refuseForeign(navigator: Navigator, { names, family }: Uses, from: string): Promise<void> {
+async function refuseForeign(
+  navigator: Navigator,
+  { names, family }: SymbolUses,
+  from: string,
+): Promise<void> {
   const outside = (place: Place, verb: string): Refusal =>
     new Refusal(`"${from}" ${verb} outside the project, in ${navigator.where(place)}`);
   const inherited = membersNamed(family, from).find((member) => !navigator.isOwn(member));
@@ -47,13 +51,13 @@ async function refuseForeign(navigator: Navigator, { names, family }: Uses, from
 /** Python and pytest look some things up by their names. */
 async function refuseNamedByConvention(
   navigator: Navigator,
-  uses: Uses,
+  uses: SymbolUses,
   from: string,
   to: string,
 ): Promise<void> {
   const special = [from, to].find((name) => SPECIAL.test(name));
   if (special && (uses.family.length || /^__(init|new|init_subclass|all|getattr|dir)__$/.test(special)))
-    throw new Refusal(`Python gives "${special}" a meaning of its own; edit it by hand`);
+    throw new Refusal(`Python gives "${special}" a meaning of its own; use edit`);
   for (const name of uses.names) {
     const isInjected = name.role === "parameter" && !/^(self|cls)$/.test(from);
     const owner = isInjected ? await navigator.definitionAt({ path: name.path, offset: name.scope }) : name;
@@ -61,11 +65,15 @@ async function refuseNamedByConvention(
     const isTest = /^test/.test(owner?.text ?? "") && isTestFile(name.path);
     const isFixture = /\bfixture\b/.test(decorators) && (isInjected || !/\bname\s*=/.test(decorators));
     if (isFixture || (isInjected && isTest && !/\bpatch\b/.test(decorators)))
-      throw new Refusal(`pytest matches "${from}" (${navigator.where(name)}) by its name; edit it by hand`);
+      throw new Refusal(`pytest matches "${from}" (${navigator.where(name)}) by its name; use edit`);
   }
 }
 
-async function refuseCollision(navigator: Navigator, { names, family }: Uses, to: string): Promise<void> {
+async function refuseCollision(
+  navigator: Navigator,
+  { names, family }: SymbolUses,
+  to: string,
+): Promise<void> {
   const scopeOf = ({ path, scope }: { path: string; scope: number }): string =>
     keyOf({ path, offset: scope });
   const scopes = new Set(names.filter(({ binds }) => binds).map(scopeOf));
@@ -90,7 +98,11 @@ function listed(navigator: Navigator, places: Place[]): string {
 }
 
 /** In `name = wrap(module.name)`, the side that is not renamed. Also a function `name` that uses the renamed one. */
-async function namesakesOf(navigator: Navigator, { places, names }: Uses, from: string): Promise<Place[]> {
+async function namesakesOf(
+  navigator: Navigator,
+  { places, names }: SymbolUses,
+  from: string,
+): Promise<Place[]> {
   const isGlobal = ({ binds, scope }: Occurrence): boolean => binds && scope < 0;
   const isMember = ({ role }: Occurrence): boolean => role === "attribute";
   if (!names.some(isGlobal)) return [];
@@ -112,7 +124,7 @@ async function namesakesOf(navigator: Navigator, { places, names }: Uses, from: 
 
 async function warningsFor(
   navigator: Navigator,
-  uses: Uses,
+  uses: SymbolUses,
   inferred: Place[],
   from: string,
   to: string,
@@ -152,7 +164,10 @@ async function rename(context: Context, place: Place, from: string, to: string):
       `".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
     );
   const isUncalled = !inferred.length && uses.names.every(({ binds }) => binds);
-  if (uses.family.length && (LOADER_METHOD.test(from) || (isUncalled && (await isDuckTyped(from)))))
+  // One method such as `close` may be a coincidence, unless nothing here calls it. Two of a protocol are not.
+  const isImplemented = (others: string[]): boolean =>
+    isUncalled || others.some((other) => membersNamed(uses.family, other).length);
+  if (uses.family.length && protocolsWith(from).some(isImplemented))
     throw new Refusal(
       `the standard library calls a method named "${from}" on any object that has it; use edit`,
     );

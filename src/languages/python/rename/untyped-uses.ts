@@ -4,7 +4,7 @@ import { keyOf } from "../../../base/places";
 import { ripgrep } from "../../../base/ripgrep";
 import { typeshedFolder } from "../project/layout";
 import type { Navigator, Occurrence } from "../server/navigator";
-import type { Uses } from "./uses";
+import type { SymbolUses } from "./uses";
 
 interface UntypedUses {
   /** Nothing else that is known has a member of this name. */
@@ -36,7 +36,11 @@ function isProbed(navigator: Navigator, { path, offset }: Occurrence, word: stri
   return [...probes].some(([, receiver, probed]) => probed === word && text.endsWith(`${receiver}.`, offset));
 }
 
-export async function untypedUses(navigator: Navigator, uses: Uses, word: string): Promise<UntypedUses> {
+export async function untypedUses(
+  navigator: Navigator,
+  uses: SymbolUses,
+  word: string,
+): Promise<UntypedUses> {
   if (!uses.family.length) return { inferred: [], doubtful: [] };
   const others = [...(await navigator.everywhere(word)).values()].filter(
     (name) => !uses.places.has(keyOf(name)),
@@ -51,11 +55,4 @@ export async function untypedUses(navigator: Navigator, uses: Uses, word: string
   hasRival ||= untyped.some(({ path, scope }) => uses.places.has(keyOf({ path, offset: scope })));
   const isUnique = untyped.length > 0 && !hasRival && !(await isLibraryMember(word));
   return isUnique ? { inferred: untyped, doubtful: [] } : { inferred: [], doubtful: untyped };
-}
-
-/** Whether the standard library calls a method of this name on any object that has it, as it does `write`. */
-export function isDuckTyped(word: string): Promise<boolean> {
-  const method = `^class \\w+\\(.*(Protocol|ABCMeta).*\\n(([ \\r].*)?\\n)*? +def ${word}\\(`;
-  const stubs = ["--glob=**/stdlib/_typeshed/*", "--glob=**/stdlib/importlib/*abc.pyi"];
-  return typeshedHas(method, "--multiline", ...stubs);
 }

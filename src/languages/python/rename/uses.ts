@@ -6,7 +6,7 @@ import { keyOf } from "../../../base/places";
 import { Navigator, type Occurrence } from "../server/navigator";
 import { Hierarchy, type PythonClass } from "./hierarchy";
 
-export interface Uses {
+export interface SymbolUses {
   /** Those in the project, by `keyOf`. */
   places: Map<string, Place>;
   /** What the syntax says of them. It knows nothing of those in strings. */
@@ -47,7 +47,7 @@ export class UseFinder {
     return linked;
   }
 
-  async find(place: Place, word: string): Promise<Uses> {
+  async find(place: Place, word: string): Promise<SymbolUses> {
     const { navigator, hierarchy } = this;
     const everywhere = await navigator.everywhere(word);
     const all = [...everywhere.values()];

@@ -1,21 +1,22 @@
 // basedpyright's reports, kept in the cache for as long as all that it read for them stays the same.
 // A plan's reports serve its execution, and one edit's result is the next one's start.
+
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
+import { CacheEntry } from "../../../base/cache";
 import type { Context } from "../../../base/context";
 import { attempt } from "../../../base/errors";
-import { cacheFolder, evictOldest, makePrivateFolder } from "../../../base/folders";
 import { relativeWithin } from "../../../base/project";
 import { ignoredAmong } from "../../../base/project-files";
-import { type Sighting, Sightings } from "../../../base/read-set";
+import { type DiskRead, ReadSet } from "../../../base/read-set";
 import type { Workspace } from "../../../base/workspace";
 import type { LanguageServer } from "../../../lsp/client";
 import { isSource } from "../file-names";
 import type { Environment } from "../project/environment";
 import { basedpyrightFolder, type Layout } from "../project/layout";
-import { diagnosticsOf, entriesOf, IMPORTABLE, serverIn, sightingsOf } from "./server";
+import { diagnosticsOf, entriesOf, IMPORTABLE, readsOf, serverIn } from "./server";
 
 /** Set by the bundler. */
 declare const BUILD_ID: string;
@@ -32,37 +33,28 @@ type Reports = Map<string, Lsp.Diagnostic[]>;
 interface Run {
   reports: [path: string, report: Lsp.Diagnostic[]][];
   documents: [path: string, hash: string][];
-  disk: Sighting[];
+  disk: DiskRead[];
 }
 
 const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-async function fileFor(context: Context, layout: Layout, environment: Environment): Promise<string> {
+async function entryFor(context: Context, layout: Layout, environment: Environment): Promise<CacheEntry> {
   const key = [
     BUILD_ID,
     readFileSync(join(basedpyrightFolder, "version.json"), "utf8"),
     environment.installation,
     await entriesOf(context.workspace, layout, environment),
   ];
-  return join(cacheFolder(), "python", hashOf(JSON.stringify(key)));
+  return new CacheEntry("python/reports", hashOf(JSON.stringify(key)), MAX_BYTES);
 }
 
-/** A run is a line with its checksum, so one that is corrupt or half written is a miss. The newest is first. */
-function linesIn(file: string): string[] {
-  return attempt(() => readFileSync(file, "utf8").split("\n")) ?? [];
-}
-
-function runsIn(file: string): Run[] {
-  return linesIn(file).flatMap((line) => {
-    const json = line.slice(line.indexOf(" ") + 1);
-    return line.startsWith(`${hashOf(json)} `) ? JSON.parse(json) : [];
-  });
-}
+/** The newest is first. */
+const runsIn = (entry: CacheEntry): Run[] => JSON.parse(entry.read()?.toString() ?? "[]");
 
 /** A message may quote any module that the server has read, and an ignored one's text must not be kept. */
 async function hasReadIgnored(workspace: Workspace, server: LanguageServer): Promise<boolean> {
   const { ignored } = await workspace.buildFiles();
-  const read = sightingsOf(server).flatMap(([kind, path]) =>
+  const read = readsOf(server).flatMap(([kind, path]) =>
     kind === "bytes" ? relativeWithin(workspace.root, path) : [],
   );
   const seen = new Set([...read, ...server.documents.keys()]);
@@ -75,7 +67,7 @@ async function hasReadIgnored(workspace: Workspace, server: LanguageServer): Pro
 }
 
 async function save(
-  file: string,
+  entry: CacheEntry,
   workspace: Workspace,
   server: LanguageServer,
   reports: Reports,
@@ -83,17 +75,12 @@ async function save(
   const open = new Set([...server.documents.keys()].map((path) => workspace.absolute(path)));
   const quotesNothing = [...reports].filter(([, report]) => report.every(({ code }) => code === UNREACHABLE));
   const mayQuote = quotesNothing.length === reports.size || !(await hasReadIgnored(workspace, server));
-  const json = JSON.stringify({
+  const run: Run = {
     reports: mayQuote ? [...reports] : quotesNothing,
     documents: [...server.documents].map(([path, text]) => [path, hashOf(text)]),
-    disk: sightingsOf(server).filter(([kind, path]) => kind !== "bytes" || !open.has(path)),
-  } satisfies Run);
-  attempt(() => {
-    const folder = makePrivateFolder(dirname(file));
-    const lines = [`${hashOf(json)} ${json}`, ...linesIn(file)].slice(0, KEPT_RUNS);
-    writeFileSync(file, lines.join("\n"), { mode: 0o600 });
-    evictOldest(folder, MAX_BYTES);
-  });
+    disk: readsOf(server).filter(([kind, path]) => kind !== "bytes" || !open.has(path)),
+  };
+  entry.write(Buffer.from(JSON.stringify([run, ...runsIn(entry)].slice(0, KEPT_RUNS))));
 }
 
 function hasSameDocuments({ documents }: Run, workspace: Workspace): boolean {
@@ -105,14 +92,14 @@ function hasSameDocuments({ documents }: Run, workspace: Workspace): boolean {
 }
 
 function hasSameDisk({ disk }: Run): boolean {
-  const seen = new Sightings(IMPORTABLE);
-  for (const sighting of disk) seen.add(sighting);
+  const seen = new ReadSet(IMPORTABLE);
+  for (const read of disk) seen.add(read);
   return seen.edited()?.length === 0;
 }
 
 /** Starts the server while there is other work to do, unless the cache is likely to spare it. */
 export async function warmUp(context: Context, layout: Layout, environment: Environment): Promise<void> {
-  const runs = runsIn(await fileFor(context, layout, environment));
+  const runs = runsIn(await entryFor(context, layout, environment));
   if (!runs.some((run) => hasSameDocuments(run, context.workspace)))
     await serverIn(context, layout, environment);
 }
@@ -125,10 +112,10 @@ export async function reportsOf(
   paths: string[],
 ): Promise<Reports> {
   const { workspace } = context;
-  const file = await fileFor(context, layout, environment);
+  const entry = await entryFor(context, layout, environment);
   const known: Reports = new Map();
   const missing = new Set(paths);
-  for (const run of runsIn(file)) {
+  for (const run of runsIn(entry)) {
     const wanted = run.reports.filter(([path]) => missing.has(path));
     if (!wanted.length || !hasSameDocuments(run, workspace) || !hasSameDisk(run)) continue;
     for (const [path, report] of wanted) {
@@ -147,6 +134,6 @@ export async function reportsOf(
       report.filter(({ severity, code }) => severity === ERROR_SEVERITY || code === UNREACHABLE),
     );
   }
-  await save(file, workspace, server, fresh);
+  await save(entry, workspace, server, fresh);
   return new Map([...known, ...fresh]);
 }

@@ -4,32 +4,32 @@ import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
-import { cacheFolder } from "../../../base/folders";
+import { packageRoot } from "../../../base/folders";
 import { foldersAbove } from "../../../base/project";
-import { type Sighting, Sightings } from "../../../base/read-set";
+import { type DiskRead, ReadSet } from "../../../base/read-set";
 import { withScratchFolder } from "../../../base/scratch";
-import { isFit } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
 import { LanguageServer } from "../../../lsp/client";
+import type { PoolRules } from "../../../lsp/pool";
+import { pooled } from "../../../lsp/pool";
 import { isPackageInit, isSource, modulePath } from "../file-names";
 import { type Environment, environmentOf } from "../project/environment";
 import { basedpyrightFolder, type Layout, layoutOf } from "../project/layout";
-import { LAUNCHER, LOADER, REPORTER, SIGHTINGS } from "./launcher";
+import type { OverlayEntry, Setup } from "./launcher/protocol";
+import { DISK_READS, SOURCES_LISTED } from "./launcher/protocol";
 
 /** It exists only for the server. */
 const CONFIG_NAME = ".ast-lens-pyright.json";
 /** Enough for the code before and after a change. */
-const MAX_SERVERS = 2;
+const POOL: PoolRules = { name: "basedpyright", size: 2 };
 /** What can change the meaning of an import. A name without a dot may be a link to a package. */
 export const IMPORTABLE = /^[^.]+$|\.(py[icd]?|so|pth|typed|zip|egg(-link)?)$/;
 
 /** Without it, the server does not report unreachable code. */
 const UNNECESSARY_TAG = 1;
 
-type Entry = [path: string, text: string | null];
-
 /** The entries for the launcher. The text of an added source comes through its open document. */
-async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]> {
+async function overlayOf(workspace: Workspace, layout: Layout): Promise<OverlayEntry[]> {
   const sources = workspace.changed.filter(isSource);
   const added = sources.filter((path) => !workspace.original.exists(path));
   const removed = sources.filter((path) => !workspace.exists(path));
@@ -43,21 +43,23 @@ async function overlayOf(workspace: Workspace, layout: Layout): Promise<Entry[]>
     .flatMap((root) => gone.map((path) => posix.relative(root, path.replace(/\.pyi?$/, ""))))
     .filter((path) => path && !path.startsWith(".."));
   return [
-    ...added.map((path): Entry => [workspace.absolute(path), ""]),
-    ...[...gone.map((path) => workspace.absolute(path)), ...installed].map((path): Entry => [path, null]),
+    ...added.map((path): OverlayEntry => [workspace.absolute(path), ""]),
+    ...[...gone.map((path) => workspace.absolute(path)), ...installed].map(
+      (path): OverlayEntry => [path, null],
+    ),
   ];
 }
 
-const sightings = new WeakMap<LanguageServer, Map<string, Sighting>>();
+const reads = new WeakMap<LanguageServer, Map<string, DiskRead>>();
 
 /** All that a server has read from the disk so far. */
-export function sightingsOf(server: LanguageServer): Sighting[] {
-  return [...(sightings.get(server)?.values() ?? [])];
+export function readsOf(server: LanguageServer): DiskRead[] {
+  return [...(reads.get(server)?.values() ?? [])];
 }
 
 async function start(root: string, setupFile: string, isKept: boolean): Promise<LanguageServer> {
-  const seen = new Sightings(IMPORTABLE);
-  const all = new Map<string, Sighting>();
+  const seen = new ReadSet(IMPORTABLE);
+  const all = new Map<string, DiskRead>();
   let onListed: () => void;
   const listed = new Promise<void>((resolve) => {
     onListed = resolve;
@@ -72,11 +74,9 @@ async function start(root: string, setupFile: string, isKept: boolean): Promise<
       "--min-semi-space-size=32",
       // Its optimiser would spend a quarter of a short run on code that is soon done with. Later Nodes lack the flag.
       ...(!isKept && process.versions.node.startsWith("20.") ? ["--interrupt-budget=500000"] : []),
-      "-e",
-      LOADER + REPORTER + LAUNCHER,
+      join(packageRoot, "dist", "js", "basedpyright.js"),
       join(basedpyrightFolder, "dist", "pyright-langserver.js"),
       setupFile,
-      join(cacheFolder(), "python", "code"),
     ],
     cwd: root,
     root,
@@ -93,17 +93,15 @@ async function start(root: string, setupFile: string, isKept: boolean): Promise<
     configuration: (section) => (section === "basedpyright" ? { analysis } : undefined),
     disk: { seen, sources: /^(?!.*site-packages\/).*\.pyi?$/s, isForOneChange: true },
     onNotification(method, params) {
-      if (method === SIGHTINGS)
-        for (const one of (params as { all: Sighting[] }).all) {
+      if (method === DISK_READS)
+        for (const one of (params as { all: DiskRead[] }).all) {
           seen.add(one);
           all.set(JSON.stringify(one), one);
         }
-      const { message } = method === "window/logMessage" ? (params as Lsp.LogMessageParams) : { message: "" };
-      if (/^(Found \d+|No) source file/.test(message)) onListed();
+      if (method === SOURCES_LISTED) onListed();
     },
   });
-  sightings.set(server, all);
-  // Until then its answers leave out most files.
+  reads.set(server, all);
   await server.wait(listed).catch(async (error) => {
     await server.close();
     throw error;
@@ -119,40 +117,12 @@ function startWith(root: string, setup: string, isKept: boolean): Promise<Langua
   });
 }
 
-class Pool {
-  private readonly servers = new Map<string, Promise<LanguageServer>>();
-
-  constructor(private readonly isKept: boolean) {}
-
-  async get(root: string, entries: Entry[], searchPaths: string[]): Promise<LanguageServer> {
-    const key = JSON.stringify({ entries, searchPaths });
-    const server = this.servers.get(key) ?? startWith(root, key, this.isKept);
-    this.servers.delete(key);
-    this.servers.set(key, server);
-    await this.close(MAX_SERVERS);
-    return server;
-  }
-
-  async catchUp(): Promise<boolean> {
-    for (const [key, server] of this.servers)
-      if (!(await server.then(isFit, () => false))) this.servers.delete(key);
-    return true;
-  }
-
-  /** Closes all but the `kept` that were used last. */
-  async close(kept: number = 0): Promise<void> {
-    const oldest = [...this.servers].slice(0, Math.max(0, this.servers.size - kept));
-    for (const [key] of oldest) this.servers.delete(key);
-    await Promise.allSettled(oldest.map(async ([, server]) => (await server).close()));
-  }
-}
-
 /** All that a server is started with. */
 export async function entriesOf(
   workspace: Workspace,
   layout: Layout,
   { config, installation }: Environment,
-): Promise<Entry[]> {
+): Promise<OverlayEntry[]> {
   // What the main worktree has installed of the project must not stand in for a module that this one lacks.
   const packages = installation.isBorrowed ? layout.sources.filter(isPackageInit).map(modulePath) : [];
   const hidden = [
@@ -163,7 +133,7 @@ export async function entriesOf(
   ];
   return [
     [workspace.absolute(CONFIG_NAME), JSON.stringify(config)],
-    ...hidden.map((path): Entry => [path, null]),
+    ...hidden.map((path): OverlayEntry => [path, null]),
     ...(await overlayOf(workspace, layout)),
   ];
 }
@@ -174,11 +144,12 @@ export async function serverIn(
   environment: Environment,
 ): Promise<LanguageServer> {
   const { workspace, session } = context;
-  const pool = await session.resource("basedpyright", async () => new Pool(session.isLasting));
-  const server = await pool.get(
-    workspace.root,
-    await entriesOf(workspace, layout, environment),
-    environment.installation.searchPaths,
+  const setup = JSON.stringify({
+    entries: await entriesOf(workspace, layout, environment),
+    searchPaths: environment.installation.searchPaths,
+  } satisfies Setup);
+  const server = await pooled(session, POOL, setup, () =>
+    startWith(workspace.root, setup, session.isLasting),
   );
   const pending = workspace.changed.filter((path) => isSource(path) && workspace.exists(path));
   // Importers are checked again when a document changes, but not when it is opened with a new text.

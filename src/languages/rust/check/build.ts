@@ -156,7 +156,7 @@ export class ProjectBuild {
   /** False for an ignored file, whose text is not to be quoted. */
   isOwn(path: string): boolean {
     const entry = this.mirror.listing.entries.get(this.workspace.absolute(path));
-    return this.changed.includes(path) || (isFile(entry) && !entry.isLent);
+    return this.changed.includes(path) || (isFile(entry) && !entry.isBorrowed);
   }
 
   /** What the user's own flags turn on with `--cfg`. */

@@ -14,7 +14,7 @@ import { buildScriptOf, parseManifest, pathsIn, tableOf } from "./manifest";
 export interface FileEntry {
   /** The file that it is a copy of, or its pending state. */
   source: string | FileState;
-  isLent: boolean;
+  isBorrowed: boolean;
   /** Only its size is copied. rustc would otherwise store the bytes in its output, which is kept. */
   isBlank?: boolean;
 }
@@ -87,7 +87,7 @@ export class Listing {
       const [absolute, source] = [workspace.absolute(path), workspace.state(path)];
       const old = this.entries.get(absolute);
       this.changed.set(absolute, source);
-      if (source) this.add(absolute, { source, isLent: !isFile(old) || old.isLent });
+      if (source) this.add(absolute, { source, isBorrowed: !isFile(old) || old.isBorrowed });
     }
     await this.addSurroundings();
     await this.addMainLockFiles();
@@ -144,7 +144,7 @@ export class Listing {
     const real = this.reach(path);
     // With part of a repository, git would fail in other ways than without one.
     const stats = this.entries.has(real) || IN_GIT.test(real) ? undefined : statOf(real);
-    if (stats?.isFile()) this.entries.set(real, { source: real, isLent: true });
+    if (stats?.isFile()) this.entries.set(real, { source: real, isBorrowed: true });
     else if (stats?.isDirectory()) this.entries.set(real, "folder");
   }
 
@@ -162,7 +162,7 @@ export class Listing {
         const path = `${folder}/${entry.name}`;
         if (entry.name === ".git" || pending.has(path) || this.changed.has(path)) continue;
         if (entry.isSymbolicLink()) ignored.push(this.reach(path));
-        else if (entry.isFile() && own.has(path)) this.add(path, { source: path, isLent: false });
+        else if (entry.isFile() && own.has(path)) this.add(path, { source: path, isBorrowed: false });
         else ignored.push(path);
         if (/^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?)$/.test(entry.name)) await this.need(path);
         if (entry.name === ".cargo") for (const file of expand(`${path}/config*`)) await this.need(file);
@@ -240,14 +240,16 @@ export class Listing {
     const { root } = this.workspace;
     const main = await mainWorktreeOf(root);
     if (!main) return;
-    const twinOf = (path: string): string => main + path.slice(root.length);
+    const inMainWorktree = (path: string): string => main + path.slice(root.length);
     const read = (path: string) => attempt(() => readFileSync(path, "utf8"));
     const manifests = [...this.inputs].filter((path) => basename(path) === "Cargo.toml");
     for (const folder of manifests.filter((path) => relativeWithin(root, path)).map(dirname)) {
       const lock = join(folder, "Cargo.lock");
-      if (this.entries.has(lock) || !existsSync(twinOf(lock))) continue;
-      if (manifests.every((path) => !relativeWithin(folder, path) || read(path) === read(twinOf(path))))
-        this.entries.set(lock, { source: twinOf(lock), isLent: true });
+      if (this.entries.has(lock) || !existsSync(inMainWorktree(lock))) continue;
+      if (
+        manifests.every((path) => !relativeWithin(folder, path) || read(path) === read(inMainWorktree(path)))
+      )
+        this.entries.set(lock, { source: inMainWorktree(lock), isBorrowed: true });
     }
   }
 
@@ -277,7 +279,7 @@ export class Listing {
       else if (stats.isFile()) this.lend(real);
       else if (!relativeWithin(real, folder)) this.others.add(real);
       const entry = this.entries.get(real);
-      const isIgnored = stats?.isFile() ? isFile(entry) && entry.isLent : stats && !this.whole.get(real);
+      const isIgnored = stats?.isFile() ? isFile(entry) && entry.isBorrowed : stats && !this.whole.get(real);
       const inside = relativeWithin(this.workspace.root, real);
       if (isIgnored && (inside ? !NO_SECRET.test(inside) : real.endsWith("/.env"))) reads.push(real);
     }
@@ -300,7 +302,8 @@ export class Listing {
         if (!statOf(real)?.isFile()) continue;
         await this.need(real);
         const entry = this.entries.get(real);
-        if (isFile(entry) && entry.isLent && kind !== "code" && !this.inputs.has(real)) entry.isBlank = true;
+        if (isFile(entry) && entry.isBorrowed && kind !== "code" && !this.inputs.has(real))
+          entry.isBlank = true;
       }
   }
 }

@@ -195,15 +195,15 @@ export class Mirror {
   }
 
   private placeFile(path: string, entry: FileEntry, lastUse: number): void {
-    const { source, isLent } = entry;
+    const { source, isBorrowed } = entry;
     const mirrored = join(this.tree, path);
     const old = this.state.placed[path] as Copy;
-    if (isLent) {
+    if (isBorrowed) {
       this.scratch ??= makeScratchFolder("rust");
       placeLink(join(this.home, "lent"), this.scratch.path);
       placeLink(mirrored, join(this.home, "lent", path));
     }
-    const file = isLent ? join(this.scratch?.path as string, path) : mirrored;
+    const file = isBorrowed ? join(this.scratch?.path as string, path) : mirrored;
     const [present, original] = [lstat(file), typeof source === "string" ? lstat(source) : undefined];
     const isIntact = present?.isFile() && Math.round(present.mtimeMs) === old.mtime;
     const stamp = entry.isBlank ? "" : stampOf(original, Date.now());
@@ -214,7 +214,7 @@ export class Mirror {
     if (!isIntact || !mtime) {
       remove(file);
       if (!bytes) return;
-      if (isLent) fs.mkdirSync(dirname(file), { recursive: true });
+      if (isBorrowed) fs.mkdirSync(dirname(file), { recursive: true });
       const mode = (typeof source === "string" ? original?.mode : source.mode) ?? 0o644;
       fs.writeFileSync(file, bytes, { mode: mode | 0o600 });
       setMtime(file, mtime ?? Math.max(mtimeOf(file), Math.floor(lastUse) + 1));
@@ -223,9 +223,9 @@ export class Mirror {
     }
     this.state.placed[path] = { hash, mtime, stamp };
     // A new `a/mod.rs` clashes with `a.rs`, and the reverse, though no file that cargo watches has changed.
-    const twin = path.endsWith("/mod.rs") ? `${dirname(path)}.rs` : path.replace(/\.rs$/, "/mod.rs");
-    if (!old.hash && twin !== path && this.state.placed[twin]?.hash)
-      attempt(() => setMtime(join(this.tree, twin), mtime));
+    const otherLayout = path.endsWith("/mod.rs") ? `${dirname(path)}.rs` : path.replace(/\.rs$/, "/mod.rs");
+    if (!old.hash && otherLayout !== path && this.state.placed[otherLayout]?.hash)
+      attempt(() => setMtime(join(this.tree, otherLayout), mtime));
   }
 
   /** Looks for the copies that a build script has written to. */

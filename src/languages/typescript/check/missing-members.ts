@@ -66,10 +66,10 @@ async function makerOf(
     maker = await symbol?.declarations[0]?.resolve(project);
     const { fileName = "" } = maker?.getSourceFile() ?? {};
     if (DECLARATIONS.test(fileName)) {
-      const twin = scriptsOf(programs).find(
+      const counterpart = scriptsOf(programs).find(
         (path) => stemOf(programs.workspace.absolute(path)) === stemOf(fileName),
       );
-      const named = twin && symbol ? await spellingsIn(programs, [twin], symbol.name) : [];
+      const named = counterpart && symbol ? await spellingsIn(programs, [counterpart], symbol.name) : [];
       maker = named.map((each) => each.node.parent).find(ts.isFunctionDeclaration);
     }
   } else {

@@ -1,4 +1,5 @@
 // The project's files as modules: what each one declares, imports and exports.
+
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import type { CompilerOptions } from "typescript/async";
@@ -14,7 +15,7 @@ import { isCommonJs } from "../imports/fix-imports";
 import { isRelative } from "../modules";
 import { type Programs, unitOf } from "../project/programs";
 import { type Export, exportsOf, starOf } from "./exports";
-import { namesOf } from "./references";
+import { namesOf, prepareScopes } from "./references";
 import { literalsOf, resolved } from "./specifiers";
 
 /** A specifier. The range leaves out its quotes. */
@@ -130,6 +131,7 @@ export class Modules {
     const program = SOURCE.test(path) ? unitOf(this.programs, path)?.project.program : undefined;
     const file = await program?.getSourceFile(workspace.absolute(path));
     if (!program || !file) return undefined;
+    await prepareScopes(path, file);
     const options = program.getCompilerOptions();
     const imported = new Set([...file.imports].map(({ end }) => end));
     const links = literalsOf(file).map(async (node): Promise<Link> => {

@@ -1,7 +1,16 @@
 // The names that a piece of code takes from its file's top level or from the globals, and when it reads them.
+
 import * as ts from "typescript/ast";
+import { Lines } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import type { ModelledFile } from "../../../semantics/model";
+import { parseModelled } from "../../../semantics/model";
+import { lookUp, scopeOf } from "../../../semantics/scopes";
+import { parserFor } from "../../../syntax/parser";
+import type { Syntax } from "../../../syntax/tree";
+import { model } from "../model";
 import { isNameOfParent } from "../nodes";
+import { outlineFor } from "../outline";
 
 export interface Reference {
   name: string;
@@ -11,8 +20,7 @@ export interface Reference {
   isEager: boolean;
 }
 
-type Fields = Partial<Record<"name" | "propertyName" | "label" | "qualifier" | "body", ts.Node>> &
-  Partial<Record<"statements" | "parameters" | "typeParameters" | "members", Iterable<ts.Node>>>;
+type Fields = Partial<Record<"name" | "propertyName" | "label" | "qualifier", ts.Node>>;
 const fieldsOf = (node: ts.Node): Fields => node as Fields;
 
 /** It does not go below a node for which `visit` gives false. */
@@ -40,36 +48,6 @@ export function namesOf(node: ts.Node): string[] {
     return [...node.elements].flatMap(namesOf);
   const { name } = fieldsOf(node);
   return name ? namesOf(name) : [];
-}
-
-function declarationsIn(scope: ts.Node): ts.Node[] {
-  const { statements = [], parameters = [], typeParameters = [], members = [], body } = fieldsOf(scope);
-  const found = [...(ts.isCaseBlock(scope) ? [...scope.clauses].flatMap(declarationsIn) : statements)];
-  found.push(...parameters, ...typeParameters, ...(ts.isEnumDeclaration(scope) ? members : []));
-  if (ts.isFunctionExpression(scope) || ts.isClassExpression(scope)) found.push(scope);
-  if (ts.isCatchClause(scope) && scope.variableDeclaration) found.push(scope.variableDeclaration);
-  if (ts.isMappedTypeNode(scope)) found.push(scope.typeParameter);
-  if (ts.isConditionalTypeNode(scope))
-    walk(scope.extendsType, (node) => void (ts.isInferTypeNode(node) && found.push(node.typeParameter)));
-  scope.forEachChild((child) => void (ts.isVariableDeclarationList(child) && found.push(child)));
-  if (body && ts.isFunctionLike(scope))
-    walk(body, (node) => {
-      if (ts.isVariableDeclarationList(node) && !(node.flags & ts.NodeFlags.BlockScoped)) found.push(node);
-      return !ts.isFunctionLike(node);
-    });
-  return found;
-}
-
-const scopes = new WeakMap<ts.Node, Set<string>>();
-
-/** Its values by name, and its types as `type NAME`. */
-function localsOf(scope: ts.Node): Set<string> {
-  const keysOf = (node: ts.Node): string[] => {
-    const [values, types] = [namesOf(node), namesOf(node).map((name) => `type ${name}`)];
-    if (ts.isClassLikeDeclaration(node) || ts.isEnumDeclaration(node)) return [...values, ...types];
-    return isTypeDeclaration(node) ? types : values;
-  };
-  return remembered(scopes, scope, () => new Set(declarationsIn(scope).flatMap(keysOf)));
 }
 
 function isUse(node: ts.Identifier): boolean {
@@ -110,6 +88,21 @@ function isTypeContext(node: ts.Node): boolean {
   return ts.isHeritageClause(node.parent) && node.parent.token === ts.SyntaxKind.ImplementsKeyword;
 }
 
+const TYPE_BINDERS = `${model.typeBinders} class class_declaration abstract_class_declaration enum_declaration`;
+const models = new WeakMap<ts.SourceFile, () => ModelledFile>();
+
+/** Lets `referencesIn` be asked about a file. Few are, so its scopes are read only then. */
+export async function prepareScopes(path: string, file: ts.SourceFile): Promise<void> {
+  const language = outlineFor(path);
+  const withParser = await parserFor(language.grammar);
+  let modelled: ModelledFile | undefined;
+  models.set(
+    file,
+    () =>
+      (modelled ??= withParser((parse) => parseModelled(parse, path, new Lines(file.text), language, model))),
+  );
+}
+
 function referenceAt(node: ts.Node, name: string): Reference | undefined {
   const ancestors: ts.Node[] = [];
   for (let each = node; !ts.isSourceFile(each); each = each.parent) ancestors.push(each);
@@ -117,8 +110,11 @@ function referenceAt(node: ts.Node, name: string): Reference | undefined {
   const namesValue = [ts.isTypeQueryNode, ts.isComputedPropertyName, ts.isTypePredicateNode].some((is) =>
     is(ancestors.find((each) => each !== node && !ts.isQualifiedName(each)) as ts.Node),
   );
-  const key = isType && !namesValue ? `type ${name}` : name;
-  if (ancestors.some((scope) => scope !== node && localsOf(scope).has(key))) return undefined;
+  const { root } = (models.get(node.getSourceFile()) as () => ModelledFile)();
+  const fits = (binder: Syntax): boolean =>
+    isType && !namesValue ? binder.standsIn(TYPE_BINDERS) : !binder.standsIn(model.typeBinders ?? "");
+  const declaration = lookUp(name, root.at(node.end - 1), fits);
+  if (declaration && scopeOf(declaration) !== root) return undefined;
   const isEager = !isType && !ts.isExportSpecifier(node.parent) && !ancestors.some(isDeferred);
   return { name, node, isType, isEager };
 }

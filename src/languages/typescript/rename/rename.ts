@@ -17,7 +17,8 @@ import { programsOf, unitOf } from "../project/programs";
 import { isLibraryName } from "./library-names";
 import { type Respelling, respell } from "./respell";
 import { accessAt, declaresMember, declaresMethod, isMemberUse, usesByName } from "./untyped-members";
-import { type Found, findUses, type Use } from "./uses";
+import type { Occurrence } from "./uses";
+import { type Found, findUses } from "./uses";
 
 const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$\u200c\u200d]*$/u;
 const KEYWORD =
@@ -36,27 +37,27 @@ function where(workspace: Workspace, { path, offset }: Place): string {
 async function usesAt(context: Context, { path, offset }: Place, name: string): Promise<Found> {
   const programs = await programsOf(context, [path]);
   // At `{ id }`, a pattern declares the variable and a literal declares the key.
-  const isStart = (use: Use): boolean =>
+  const isStart = (use: Occurrence): boolean =>
     use.path === path &&
     use.offset === offset &&
     use.side !== (ts.isBindingElement(use.node.parent) ? "key" : "value");
   return findUses(programs, { name, paths: [path], isStart, followsExports: true });
 }
 
-function memberDeclarations(uses: Use[]): Use[] {
+function memberDeclarations(uses: Occurrence[]): Occurrence[] {
   return uses.filter(
     ({ node, side }) => side !== "value" && isNameOfParent(node) && isMemberDeclaration(node.parent),
   );
 }
 
-function refuseName(to: string, from: string, uses: Use[]): void {
+function refuseName(to: string, from: string, uses: Occurrence[]): void {
   if (!IDENTIFIER.test(to) || to.startsWith("#") !== from.startsWith("#"))
     throw new Refusal(`"${to}" is not a valid name for ${from}; choose another name`);
   const members = memberDeclarations(uses);
   const isVariable = !members.length || members.some(({ node }) => ts.isParameterDeclaration(node.parent));
   if (KEYWORD.test(to) && (isVariable || !MEMBER_NAME.test(to)))
     throw new Refusal(`"${to}" is a keyword; choose another name`);
-  const isTag = ({ node }: Use): boolean => ts.isJsxOpeningLikeElement(node.parent);
+  const isTag = ({ node }: Occurrence): boolean => ts.isJsxOpeningLikeElement(node.parent);
   if (/^[a-z]/.test(to) && uses.some(isTag))
     throw new Refusal(`JSX would take <${to}> for an HTML tag; start the name with a capital`);
 }
@@ -75,7 +76,7 @@ async function refuseCollision(
       const { nameAt, side } = list[i] as Respelling;
       sides.set(`${start + nameAt} ${path}`, side);
     }
-  const isStart = ({ path, offset, side }: Use): boolean =>
+  const isStart = ({ path, offset, side }: Occurrence): boolean =>
     ["whole", side].includes(sides.get(`${offset} ${path}`) ?? "");
   const { uses, foreign } = await findUses(programs, { name: to, paths, isStart, followsExports: false });
   const taken = (place: Place): Refusal =>
@@ -101,7 +102,7 @@ async function refuseCollision(
   }
 }
 
-function fieldWarnings(workspace: Workspace, uses: Use[], from: string, to: string): string[] {
+function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, to: string): string[] {
   const field = memberDeclarations(uses).find(({ node }) => {
     const { parent } = node;
     const isMethod =
@@ -113,7 +114,7 @@ function fieldWarnings(workspace: Workspace, uses: Use[], from: string, to: stri
     : [];
 }
 
-/** Types that match only by shape share no declaration, and an optional member can part from its twin unseen. */
+/** Types that match only by shape share no declaration, and an optional member can part from its counterpart unseen. */
 function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): string[] {
   if (!memberDeclarations(uses).length) return [];
   const namesakes = memberDeclarations(others);
@@ -127,12 +128,12 @@ function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: s
   ];
 }
 
-function isUntyped({ path, node, links }: Use): boolean {
+function isUntyped({ path, node, links }: Occurrence): boolean {
   return !links.length && JAVASCRIPT.test(path) && Boolean(accessAt(node));
 }
 
 /** The uses of a member in plain JavaScript that only its name ties to it. Refuses if that is too little. */
-async function untypedUses(context: Context, found: Found, from: string, to: string): Promise<Use[]> {
+async function untypedUses(context: Context, found: Found, from: string, to: string): Promise<Occurrence[]> {
   const { workspace } = context;
   const { uses, others } = found;
   const first = others.find(isUntyped) ?? uses.find(isUntyped);
@@ -180,7 +181,8 @@ export const renamer: Renamer = {
 
     const byPlace = groupBy(uses, ({ offset, path }) => `${offset} ${path}`);
     const edits = new Map(uses.map(({ path }): [string, Respelling[]] => [path, []]));
-    for (const sides of byPlace.values()) edits.get((sides[0] as Use).path)?.push(respell(sides, from, to));
+    for (const sides of byPlace.values())
+      edits.get((sides[0] as Occurrence).path)?.push(respell(sides, from, to));
     await refuseCollision(context, edits, to);
     const staying = untyped.length ? [] : namesakeWarnings(workspace, found, from);
     return { edits, warnings: [...fieldWarnings(workspace, uses, from, to), ...staying] };

@@ -1,9 +1,10 @@
 // The edit that gives one use its new name. Shorthand is expanded, and collapses again on the way back.
+
 import * as ts from "typescript/ast";
 import type { TextEdit } from "../../../base/edits";
 import { isCommonJsExport, isRequireCall } from "../nodes";
 import type { Side } from "./meanings";
-import type { Use } from "./uses";
+import type { Occurrence } from "./uses";
 
 export interface Respelling extends TextEdit {
   /** Where the new name starts within `text`, and which of its sides is the renamed one. */
@@ -41,8 +42,8 @@ function writesShorthand(file: ts.SourceFile): boolean {
 }
 
 /** `sides` are the renamed uses at one place. */
-export function respell(sides: Use[], from: string, to: string): Respelling {
-  const [{ node, offset, side }] = sides as [Use];
+export function respell(sides: Occurrence[], from: string, to: string): Respelling {
+  const [{ node, offset, side }] = sides as [Occurrence];
   const range = { start: offset, end: offset + from.length };
   if (sides.length > 1) return { ...range, text: to, nameAt: 0, side: "whole" };
   if (side === "key") return { ...range, text: `${to}: ${from}`, nameAt: 0, side: "whole" };

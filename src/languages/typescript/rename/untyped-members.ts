@@ -1,9 +1,10 @@
 // Members that the compiler cannot follow, because they belong to a constructor function or an untyped value.
+
 import * as ts from "typescript/ast";
 import { ancestorOf, isCommonJsExport, isMemberDeclaration, isNameOfParent } from "../nodes";
 import type { Programs } from "../project/programs";
 import { isLibraryName } from "./library-names";
-import type { Found, Use } from "./uses";
+import type { Found, Occurrence } from "./uses";
 
 const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+|\[[^\]]+\])?$/u;
 
@@ -73,7 +74,7 @@ export function declaresMethod(node: ts.Node): boolean {
   return Boolean(isFunction) || ts.isMethodDeclaration(parent);
 }
 
-export function isMemberUse({ node, side }: Use): boolean {
+export function isMemberUse({ node, side }: Occurrence): boolean {
   const isPatternKey = ts.isBindingElement(node.parent) && node.parent.propertyName === node;
   return (
     side !== "value" && (side === "key" || isPatternKey || Boolean(accessAt(node)) || declaresMember(node))
@@ -85,15 +86,15 @@ export async function usesByName(
   programs: Programs,
   { uses, others }: Found,
   name: string,
-): Promise<{ untyped: Use[] } | { doubt: string; at?: Use }> {
+): Promise<{ untyped: Occurrence[] } | { doubt: string; at?: Occurrence }> {
   const rest = others.filter(isMemberUse);
-  const declares = ({ node, side }: Use): boolean => side !== "value" && declaresMember(node);
+  const declares = ({ node, side }: Occurrence): boolean => side !== "value" && declaresMember(node);
   const own = uses.filter(declares);
   const declarations = [...own, ...rest.filter(declares)];
   const owner = own.map(({ node }) => ownerOf(node)).find(Boolean);
   if (!owner) return { doubt: "it belongs to no class or constructor function" };
   const home = new Set(own.map(({ path }) => path));
-  const isOurs = ({ node, path }: Use): boolean => home.has(path) && ownerOf(node) === owner;
+  const isOurs = ({ node, path }: Occurrence): boolean => home.has(path) && ownerOf(node) === owner;
   const rival = rest.find((use) => use.links.length || (declaresMember(use.node) && !isOurs(use)));
   if (rival) return { doubt: "another member has that name", at: rival };
   if (await isLibraryName(programs, name)) return { doubt: "a library has that name too" };

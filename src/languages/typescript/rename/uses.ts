@@ -8,7 +8,7 @@ import { ancestorOf, isCommonJsExport, isNameOfParent, isParameterProperty, spel
 import { openFile, type Programs } from "../project/programs";
 import { declarationsOf, keyOf, meaningsOf, type Side } from "./meanings";
 
-export interface Use extends Place {
+export interface Occurrence extends Place {
   node: ts.Node;
   side: Side;
   declarations: NodeHandle[];
@@ -18,30 +18,31 @@ export interface Use extends Place {
 }
 
 export interface Found {
-  uses: Use[];
+  uses: Occurrence[];
   /** The other spellings. Those without links are unknown to the compiler. */
-  others: Use[];
+  others: Occurrence[];
   /** A use that is declared in a dependency, a library or a file that no rename changes. */
-  foreign: Use | undefined;
+  foreign: Occurrence | undefined;
 }
 
 export interface Search {
   name: string;
   /** The files in which the search starts. */
   paths: string[];
-  isStart(use: Use): boolean;
+  isStart(use: Occurrence): boolean;
   /** Whether a CommonJS export goes with the variable of the same name. */
   followsExports: boolean;
 }
 
 /** To the compiler, a.js and the a.d.ts that describes it have nothing in common. */
-export function twinLinks(path: string, node: ts.Node): string[] {
+export function counterpartLinks(path: string, node: ts.Node): string[] {
   if (!(JAVASCRIPT.test(path) || DECLARATIONS.test(path)) || !isNameOfParent(node)) return [];
   const { parent } = node;
   const owner = ts.isVariableDeclaration(parent) ? parent.parent.parent.parent : parent.parent;
   const isTopLevel = ts.isSourceFile(owner) && !ts.isImportEqualsDeclaration(parent);
-  if (isTopLevel || ts.isExportSpecifier(parent) || isCommonJsExport(parent)) return [`twin ${stemOf(path)}`];
-  return ts.isClassDeclaration(owner) ? [`twin ${stemOf(path)} ${owner.name?.text}`] : [];
+  if (isTopLevel || ts.isExportSpecifier(parent) || isCommonJsExport(parent))
+    return [`counterpart ${stemOf(path)}`];
+  return ts.isClassDeclaration(owner) ? [`counterpart ${stemOf(path)} ${owner.name?.text}`] : [];
 }
 
 function hasTwin({ workspace }: Programs, path: string): boolean {
@@ -51,17 +52,21 @@ function hasTwin({ workspace }: Programs, path: string): boolean {
   );
 }
 
-async function usesIn(programs: Programs, path: string, { name, followsExports }: Search): Promise<Use[]> {
+async function usesIn(
+  programs: Programs,
+  path: string,
+  { name, followsExports }: Search,
+): Promise<Occurrence[]> {
   const opened = await openFile(programs, path);
   if (!opened) return [];
   const { project, file } = opened;
-  const isTwin = followsExports && hasTwin(programs, path);
+  const isCounterpart = followsExports && hasTwin(programs, path);
   const uses = spellingsOf(file, name).map(async ({ node, offset }) =>
     (await meaningsOf(project.checker, node, name)).map(
-      ({ side, symbols, follows, isForeign = false }): Use => {
+      ({ side, symbols, follows, isForeign = false }): Occurrence => {
         const declarations = declarationsOf(followsExports ? [...symbols, follows] : symbols);
         const links = declarations.map(keyOf);
-        if (isTwin) links.push(...twinLinks(path, node));
+        if (isCounterpart) links.push(...counterpartLinks(path, node));
         return { path, offset, node, side, declarations, links, isForeign };
       },
     ),
@@ -69,8 +74,8 @@ async function usesIn(programs: Programs, path: string, { name, followsExports }
   return (await Promise.all(uses)).flat();
 }
 
-function connected(all: Use[], start: Use[]): Use[] {
-  const byLink = new Map<string, Use[]>();
+function connected(all: Occurrence[], start: Occurrence[]): Occurrence[] {
+  const byLink = new Map<string, Occurrence[]>();
   for (const use of all) for (const link of use.links) append(byLink, link, use);
   const reached = new Set(start);
   for (const use of reached)
@@ -82,7 +87,7 @@ function connected(all: Use[], start: Use[]): Use[] {
 }
 
 /** Whether it declares a name that only its own function can see. */
-function declaresLocal({ node, side }: Use): boolean {
+function declaresLocal({ node, side }: Occurrence): boolean {
   const { parent } = node;
   if (side === "key" || !isNameOfParent(node) || isParameterProperty(parent)) return false;
   const isVariable = ts.isVariableDeclaration(parent) || ts.isBindingElement(parent);
@@ -91,11 +96,11 @@ function declaresLocal({ node, side }: Use): boolean {
 
 export async function findUses(programs: Programs, search: Search): Promise<Found> {
   const { workspace, packages } = programs;
-  const scan = async (paths: string[]): Promise<Use[]> =>
+  const scan = async (paths: string[]): Promise<Occurrence[]> =>
     (await Promise.all(paths.map((path) => usesIn(programs, path, search)))).flat();
   let all = await scan(search.paths);
   const start = all.filter(search.isStart);
-  const isLocal = (use: Use): boolean =>
+  const isLocal = (use: Occurrence): boolean =>
     declaresLocal(use) && use.declarations.length === 1 && !use.isForeign;
   const nearby = connected(all, start);
   if (new Set(nearby.flatMap(({ links }) => links)).size > 1 || !nearby.some(isLocal)) {

@@ -11,7 +11,7 @@ import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "..
 import { openFile, type Programs, programsOf, unitOf } from "../project/programs";
 import { keyOf } from "../rename/meanings";
 import { accessAt, declaresMember } from "../rename/untyped-members";
-import { twinLinks } from "../rename/uses";
+import { counterpartLinks } from "../rename/uses";
 import { constructions } from "./constructions";
 import { isUntyped, memberAt } from "./instances";
 import {
@@ -96,17 +96,17 @@ class Names implements Lookup {
     return opened ? handlesOf(opened.project.checker, symbols) : [];
   }
 
-  /** The members that a declaration overrides or implements, at any distance, and its twin in a .d.ts. */
+  /** The members that a declaration overrides or implements, at any distance, and its counterpart in a .d.ts. */
   private async servedBy(start: Spelling): Promise<Set<string>> {
     const all = await this.everywhere(start.name);
-    const [twin] = twinLinks(start.path, start.node);
-    const isTwin = ({ path, node, role }: Spelling): boolean =>
+    const [counterpart] = counterpartLinks(start.path, start.node);
+    const isCounterpart = ({ path, node, role }: Spelling): boolean =>
       role === "declaration" &&
       DECLARATIONS.test(path) !== DECLARATIONS.test(start.path) &&
       stemOf(path) === stemOf(start.path) &&
-      twinLinks(path, node)[0] === twin;
+      counterpartLinks(path, node)[0] === counterpart;
     const served = new Set(
-      [start, ...(twin ? all.filter(isTwin) : [])].flatMap((each) =>
+      [start, ...(counterpart ? all.filter(isCounterpart) : [])].flatMap((each) =>
         [...each.own, ...each.serves].map(keyOf),
       ),
     );

@@ -1,11 +1,12 @@
-// The languages that patterns can be written in, and their native parsers.
+// Languages as ast-grep knows them. Patterns use its names and its native parsers, and it has more than the registry.
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, join } from "node:path";
 import { type DynamicLangRegistrations, parse, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
-import { attempt, Failure, MissingTool } from "../../base/errors";
-import { packageRoot } from "../../base/folders";
-import { quote } from "../../base/shell-words";
+import { attempt, Failure, MissingTool } from "../base/errors";
+import { packageRoot } from "../base/folders";
+import { quote } from "../base/shell-words";
+import { scriptsOf } from "./vue";
 
 export const VUE = "vue";
 export const SCRIPT_LANGUAGES: readonly string[] = ["javascript", "typescript", "tsx"];
@@ -103,3 +104,28 @@ export function parseAs(language: string, text: string): SgNode {
   requireGrammar(language);
   return parse(language, text).root();
 }
+
+/** A whole file, or one script block of it. */
+interface Piece {
+  language: string;
+  text: string;
+  /** Where it starts in the file. */
+  offset: number;
+}
+
+export function sourcesOf(language: string, text: string): Piece[] {
+  if (language !== VUE) return [{ language, text, offset: 0 }];
+  return scriptsOf(text).map(({ attributes, inner }) => ({
+    language: languageNamed(/\blang=["']?(tsx?)\b/.exec(attributes)?.[1] ?? "js"),
+    text: text.slice(inner.start, inner.end),
+    offset: inner.start,
+  }));
+}
+
+/** What a rule's `unless` can name as its `analysis`. */
+export const ANALYSES = {
+  "var-scope": async () => (await import("./typescript/var-scope")).reasonsToKeepVar,
+};
+
+/** Whether indentation is syntax in a language. */
+export const isOffside = (language: string): boolean => language === "python";

@@ -1,0 +1,126 @@
+// A resolver and a rename for any language server. A language replaces them only where its server misses uses.
+
+import type * as Lsp from "vscode-languageserver-protocol";
+import type { Context } from "../base/context";
+import { refuse } from "../base/errors";
+import type { Place } from "../base/places";
+import { keyOf } from "../base/places";
+import { requireTool } from "../base/processes";
+import { ReadSet } from "../base/read-set";
+import type { Workspace } from "../base/workspace";
+import { refuseCapture } from "../refactor/capture";
+import type { Renamer } from "../refactor/refactorings";
+import type { Resolver } from "../semantics/resolver";
+import { LanguageServer, reasonIn } from "./client";
+import { pooled } from "./pool";
+
+/** Gives a running server that shows the workspace, with the file at `path` open. */
+export type ServerFor = (context: Context, path: string) => Promise<LanguageServer>;
+
+export interface ServerCommand {
+  name: string;
+  args: string[];
+  howToInstall: string;
+  languageId: string;
+  /** The files that it reads. */
+  sources: RegExp;
+}
+
+/** For a server on PATH that needs no settings. It is started in the project's root. */
+export function serverOnPath({ name, args, howToInstall, languageId, sources }: ServerCommand): ServerFor {
+  return async ({ workspace, session }, path) => {
+    const { root } = workspace;
+    const server = await pooled(session, { name, size: 1 }, root, () => {
+      const disk = session.isLasting ? { seen: new ReadSet(sources).survey(root), sources } : undefined;
+      const command = requireTool(name, howToInstall);
+      return LanguageServer.start({
+        name,
+        command,
+        args,
+        cwd: root,
+        root,
+        languageId: () => languageId,
+        disk,
+      });
+    });
+    server.show(workspace, [...workspace.changed.filter((each) => sources.test(each)), path]);
+    return server;
+  };
+}
+
+/** Empty for a name that does not resolve. */
+export async function locate(
+  server: LanguageServer,
+  workspace: Workspace,
+  question: "definition" | "implementation" | "references",
+  place: Place,
+): Promise<Lsp.Location[]> {
+  const params = { ...server.at(workspace, place), context: { includeDeclaration: true } };
+  const found = await server
+    .request<Lsp.Location | Lsp.Location[] | null>(`textDocument/${question}`, params)
+    .catch((error) => void reasonIn(error, workspace));
+  return [found ?? []].flat();
+}
+
+async function placesFor(
+  serverFor: ServerFor,
+  context: Context,
+  question: "definition" | "references",
+  place: Place,
+): Promise<Place[]> {
+  const server = await serverFor(context, place.path);
+  return server.placesOf(context.workspace, await locate(server, context.workspace, question, place));
+}
+
+/** `isOwn` leaves out the files of the project that are not its own code. */
+export function defaultResolver(
+  serverFor: ServerFor,
+  isOwn: (path: string) => boolean = () => true,
+): Resolver {
+  return {
+    async usesOf(context, place, name) {
+      const declarations = new Set((await placesFor(serverFor, context, "definition", place)).map(keyOf)).add(
+        keyOf(place),
+      );
+      const places = await placesFor(serverFor, context, "references", place);
+      return places
+        .filter(({ path }) => isOwn(path))
+        .map((each) => ({ ...each, name, role: declarations.has(keyOf(each)) ? "declaration" : "use" }));
+    },
+    async declarationsOf(context, path, offsets) {
+      const { workspace } = context;
+      const server = await serverFor(context, path);
+      const found = await Promise.all(
+        offsets.map((offset) => locate(server, workspace, "definition", { path, offset })),
+      );
+      return found.map((locations) =>
+        server.placesOf(workspace, locations).find((place) => isOwn(place.path)),
+      );
+    },
+  };
+}
+
+export function defaultRenamer(serverFor: ServerFor): Renamer {
+  const references = (context: Context, place: Place): Promise<Place[]> =>
+    placesFor(serverFor, context, "references", place);
+  return {
+    references,
+    async rename(context, place, from, to) {
+      const { workspace } = context;
+      const before = await references(context, place);
+      const server = await serverFor(context, place.path);
+      const edit = await server
+        .request<Lsp.WorkspaceEdit | null>("textDocument/rename", {
+          ...server.at(workspace, place),
+          newName: to,
+        })
+        .catch((error) => refuse(reasonIn(error, workspace)));
+      const edits = server.editsOf(workspace, edit);
+      if (!edits.size) refuse(`the language server found nothing to rename at "${from}"`);
+      await refuseCapture(workspace, { place, to, edits, before }, (renamed, at) =>
+        references({ ...context, workspace: renamed }, at),
+      );
+      return { edits, warnings: [] };
+    },
+  };
+}
