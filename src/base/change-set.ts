@@ -1,4 +1,5 @@
 import type { TextEdit } from "./edits";
+import type { Wording } from "./message";
 
 export interface FileState {
   bytes: Buffer;
@@ -18,10 +19,10 @@ export type FileChange =
 /** What an op gives: a change that is still to be gated and written. */
 export interface ChangeSet {
   /** One line on what is changed, such as `method Ledger.post (src/a.ts L58–131)`. */
-  target: string;
+  target: Wording;
   /** By root-relative path. */
   files: Map<string, FileChange>;
-  warnings?: string[];
+  warnings?: Wording[];
   /** A tool made the edits, so they get none of the leniency that newly written untyped code gets. */
   isMechanical?: boolean;
   /** An old error that now has the new name in its message is still the old error. */

@@ -1,35 +1,74 @@
+import { render, say, type Wording } from "./message";
+
 export const Exit = { done: 0, rejected: 1, badInput: 2, stale: 3, missingTool: 4 } as const;
 export type ExitCode = (typeof Exit)[keyof typeof Exit];
 
 /** A failure that the user can act on. Its message names the cause and the next step. */
 export class Failure extends Error {
   constructor(
-    message: string,
+    public text: Wording,
     readonly exitCode: ExitCode = Exit.badInput,
   ) {
-    super(message);
+    super(String(text));
+  }
+
+  /** Says where it happened. */
+  within(prefix: string): this {
+    return this.reword((text) => say`${prefix}: ${text}`);
+  }
+
+  /** Writes its paths as the reader needs them. */
+  spell(spell: (path: string) => string): this {
+    return this.reword((text) => render(text, spell));
+  }
+
+  protected reword(change: (text: Wording) => Wording): this {
+    this.text = change(this.text);
+    this.message = String(this.text);
+    return this;
+  }
+}
+
+/** A path that the user gave leads nowhere. The command line may know a better next step than ours. */
+export class MissingPath extends Failure {
+  /** The message without its next step. */
+  problem: Wording;
+
+  constructor(
+    readonly path: Wording,
+    what: string = "file",
+  ) {
+    super(say`${path}: no such ${what}; check the path`);
+    this.problem = say`${path}: no such ${what}`;
+  }
+
+  protected override reword(change: (text: Wording) => Wording): this {
+    this.problem = change(this.problem);
+    return super.reword(change);
   }
 }
 
 /** An op will not make a change that it cannot make safely. */
 export class Refusal extends Failure {
-  constructor(reason: string) {
-    super(`refused: ${reason}`, Exit.rejected);
+  constructor(reason: Wording) {
+    super(say`refused: ${reason}`, Exit.rejected);
   }
 }
 
 /** Why a change can be neither proved nor rejected on this machine. */
 export interface Gap {
   /** What is missing, such as "the package zod is not installed". */
-  cause: string;
+  cause: Wording;
   /** The one command or step that supplies it, such as "run pnpm install". */
-  remedy: string;
+  remedy: Wording;
+  /** The remedy downloads what a manifest on disk names. */
+  isDownload?: boolean;
 }
 
 /** Exit 4: the answer cannot be told here. */
 export class Inconclusive extends Failure {
   constructor(readonly gap: Gap) {
-    super(`${gap.cause}; ${gap.remedy}`, Exit.missingTool);
+    super(say`${gap.cause}; ${gap.remedy}`, Exit.missingTool);
   }
 }
 
@@ -59,6 +98,6 @@ export function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-export function refuse(reason: string): never {
+export function refuse(reason: Wording): never {
   throw new Refusal(reason);
 }

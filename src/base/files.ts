@@ -1,21 +1,26 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, type Stats, statSync } from "node:fs";
-import { errorCode, Failure, messageOf } from "./errors";
+import { errorCode, Failure, MissingPath, messageOf } from "./errors";
+import type { Wording } from "./message";
+import { say } from "./message";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** A file may change again within one tick of its clock, and the coarsest tick is this long. */
 const RACY_MS = 2000;
 
-const REASONS: Record<string, string> = {
-  ENOENT: "no such file; check the path",
-  ENOTDIR: "no such file; check the path",
-  EACCES: "permission denied; check the file's mode",
-};
+export class UnreadableFile extends Failure {
+  constructor(
+    path: Wording,
+    readonly reason: string,
+  ) {
+    super(say`${path}: ${reason}`);
+  }
+}
 
 /** Reads a user's file. Pipes, devices and huge files are refused without being opened. */
 export function readUserFile(
   path: string,
-  shownAs: string = path,
+  shownAs: Wording = path,
   maxBytes: number = MAX_FILE_BYTES,
 ): Buffer {
   try {
@@ -26,7 +31,12 @@ export function readUserFile(
     if (stats.size > maxBytes) throw new Error(`is over the ${maxBytes / 2 ** 20} MiB limit; ${remedy}`);
     return readFileSync(path);
   } catch (error) {
-    throw new Failure(`${shownAs}: ${REASONS[errorCode(error) ?? ""] ?? messageOf(error)}`);
+    const code = errorCode(error);
+    if (code === "ENOENT" || code === "ENOTDIR") throw new MissingPath(shownAs);
+    throw new UnreadableFile(
+      shownAs,
+      code === "EACCES" ? "permission denied; check the file's mode" : messageOf(error),
+    );
   }
 }
 

@@ -1,6 +1,8 @@
 // Places in a workspace's texts.
+
 import { Lines } from "./lines";
 import { remembered } from "./maps";
+import { pathText, say, type Wording } from "./message";
 import { escapeRegExp } from "./text";
 import type { Workspace } from "./workspace";
 
@@ -14,8 +16,8 @@ export function linesOf(workspace: Workspace, path: string): Lines {
 
 export const keyOf = ({ path, offset }: Place): string => `${offset} ${path}`;
 
-export function pathAndLine(workspace: Workspace, { path, offset }: Place): string {
-  return `${path}:${linesOf(workspace, path).lineAt(offset)}`;
+export function pathAndLine(workspace: Workspace, { path, offset }: Place): Wording {
+  return say`${pathText(path)}:${linesOf(workspace, path).lineAt(offset)}`;
 }
 
 /** Where `word` stands, other than as part of a longer name. */

@@ -14,12 +14,6 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** At most `limit` items on one line, and a count of the rest. */
-export function someOf(items: readonly (string | number)[], limit: number, separator: string = ", "): string {
-  const rest = items.length > limit ? ` and ${items.length - limit} more` : "";
-  return items.slice(0, limit).join(separator) + rest;
-}
-
 /** By code unit, so the order is the same in every locale. */
 export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 

@@ -1,13 +1,15 @@
 // The project as ops, toolchains and the gate see it: the disk, plus changes that are not written yet.
+
 import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildFiles, listBuildFiles } from "./build-files";
 import type { ChangeSet, FileChange, FileState } from "./change-set";
 import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
-import { attempt, Failure } from "./errors";
+import { attempt, Failure, MissingPath } from "./errors";
 import { decode, isText, readUserFile } from "./files";
 import { Spellings } from "./letter-case";
 import type { Range } from "./lines";
+import { pathText, say } from "./message";
 import { isInRoots, projectPath, refuseIfOutside } from "./project";
 import { listFiles } from "./project-files";
 import { filesWithWord } from "./ripgrep";
@@ -49,7 +51,7 @@ class Disk {
     if (!this.states.has(path)) {
       const absolute = join(this.root, path);
       const stats = this.stats(path);
-      const bytes = stats && !stats.isDirectory() && readUserFile(absolute, path, this.maxBytes);
+      const bytes = stats && !stats.isDirectory() && readUserFile(absolute, pathText(path), this.maxBytes);
       this.states.set(path, bytes ? { bytes, mode: stats.mode & 0o7777 } : undefined);
     }
     return this.states.get(path);
@@ -133,7 +135,9 @@ export class Workspace {
     const state = this.state(path);
     if (!state) throw this.noSuchFile(path);
     if (!isText(state.bytes))
-      throw new Failure(`${path} is not UTF-8 text, so an edit could damage it; convert it first`);
+      throw new Failure(
+        say`${pathText(path)} is not UTF-8 text, so an edit could damage it; convert it first`,
+      );
     return decode(state.bytes);
   }
 
@@ -178,11 +182,11 @@ export class Workspace {
 
   private noSuchFile(path: string): Failure {
     const spelled = this.spellings.of(path);
-    if (spelled !== path) return new Failure(`${path}: no such file; it is spelled ${spelled}`);
+    if (spelled !== path) return new Failure(say`${pathText(path)}: no such file; it is spelled ${spelled}`);
     const isFolder = attempt(() => statSync(this.absolute(path)).isDirectory());
-    return new Failure(
-      `${path}: ${isFolder ? "is a directory; name a file" : "no such file; check the path"}`,
-    );
+    return isFolder
+      ? new Failure(say`${pathText(path)}: is a directory; name a file`)
+      : new MissingPath(pathText(path));
   }
 
   private withPending(changes: [string, Pending][], renames: Workspace["renames"]): Workspace {
@@ -202,7 +206,7 @@ export class Workspace {
     }
     if ("state" in change) return { state: change.state, written: [] };
     if ("create" in change) {
-      if (this.state(path)) throw new Failure(`${path} already exists`);
+      if (this.state(path)) throw new Failure(say`${pathText(path)} already exists`);
       const like = change.movedFrom ? this.state(change.movedFrom) : undefined;
       const written = isMechanical ? [] : [{ start: 0, end: change.create.length }];
       return { state: { ...encoded(change.create, like), mode: change.mode ?? like?.mode }, written };

@@ -1,6 +1,8 @@
 // What a language gives to the gate. A checker never writes to the project.
+
 import type { Context } from "../base/context";
 import type { Gap } from "../base/errors";
+import type { Wording } from "../base/message";
 import type { Session } from "../base/session";
 import type { Workspace } from "../base/workspace";
 
@@ -38,7 +40,7 @@ export interface CheckScope {
    * A note on an accepted change. With `level`, a changed file is one that the project itself never
    * type-checks, so only its syntax was checked.
    */
-  warn?(message: string, level?: "syntax"): void;
+  warn?(message: Wording, level?: "syntax"): void;
   /** The verdict depends on something that could not be checked here. Without a new error, the exit is 4. */
   unproved?(gap: Gap): void;
 }

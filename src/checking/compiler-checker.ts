@@ -1,8 +1,10 @@
 // Runs a compiler's program on a temporary copy, and tells which of its errors are certain.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt, type Gap } from "../base/errors";
 import { remembered } from "../base/maps";
+import { pathText, say } from "../base/message";
 import { inParallel } from "../base/parallel";
 import { run } from "../base/processes";
 import { isUnder } from "../base/project";
@@ -59,7 +61,7 @@ async function versionGap(
     const [named, wanted] = pattern.exec(workspace.read(file) ?? "") ?? [];
     if (named && (!wanted || wanted.localeCompare(installed, "en", { numeric: true }) > 0))
       return {
-        cause: `${file} asks for a later version of the language than ${compiler.programs[0]} ${installed} knows`,
+        cause: say`${pathText(file)} asks for a later version of the language than ${compiler.programs[0]} ${installed} knows`,
         remedy: wanted ? `install version ${wanted}` : "pass the project's own build as the check",
       };
   }

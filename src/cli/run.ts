@@ -7,8 +7,6 @@ const ask: Context["ask"] = async (question) => (await import("./question")).ask
 
 const outlet: Context["outlet"] = async () => (await import("./outlet")).openOutlet();
 
-const MISSING_PATH = /^((?:step \d+ of the batch: )?(.+): no such file(?: or \w+)?; )check the path$/s;
-
 async function parsing<T>(command: Command<never>, parse: () => T): Promise<T> {
   try {
     return parse();
@@ -43,8 +41,12 @@ export async function runCommand(
   };
   const result = await run().catch(failureResult);
   // One hint is enough, and each may list the project.
-  const at = result.messages?.findIndex((message) => MISSING_PATH.test(message)) ?? -1;
-  const [, cause, path] = MISSING_PATH.exec(result.messages?.[at] ?? "") ?? [];
-  const hint = path && (await (await import("./hints")).forMissingPath(path, command, words, cwd));
-  return hint ? { ...result, messages: result.messages?.with(at, `${cause}${hint}`) } : result;
+  const [missing] = result.missing ?? [];
+  const hint =
+    missing && (await (await import("./hints")).forMissingPath(String(missing.path), command, words, cwd));
+  if (!hint) return result;
+  const messages = result.messages?.map((message) =>
+    message === missing.message ? `${missing.problem}; ${hint}` : message,
+  );
+  return { ...result, messages };
 }

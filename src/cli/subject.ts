@@ -1,7 +1,8 @@
 // Other ways to type FILE SYMBOL: as FILE:SYMBOL, as a place that a command printed, or as the symbol alone.
+
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { attempt, Failure } from "../base/errors";
+import { attempt, Failure, MissingPath } from "../base/errors";
 import { isRequired } from "../base/parameters";
 import type { Command } from "../commands/command";
 import { fileTypeOf } from "../languages/registry";
@@ -25,8 +26,8 @@ async function declarationOf(symbol: string, cwd: string, isForWrite = false): P
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
     const ways = `find it with ast-lens search${isForWrite ? ", or for a local, name its file before it" : ""}`;
-    const next = isFileName(symbol) ? "check the path" : ways;
-    throw new Failure(`${symbol}: no such file or symbol; ${next}`);
+    if (isFileName(symbol)) throw new MissingPath(symbol, "file or symbol");
+    throw new Failure(`${symbol}: no such file or symbol; ${ways}`);
   }
   const more = files.length > MAX_CHOICES ? `, and ${files.length - MAX_CHOICES} more` : "";
   throw new Failure(

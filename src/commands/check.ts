@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Exit, Failure } from "../base/errors";
+import { Exit, MissingPath } from "../base/errors";
 import { bullets } from "../base/markdown";
 import { projectPath, projectRoot } from "../base/project";
 import { plural } from "../base/text";
@@ -21,8 +21,7 @@ export const check: Command<{ path?: string; limit?: number }> = {
   async run({ path = ".", limit = DEFAULT_LIMIT }, context) {
     const workspace = Workspace.open(projectRoot(context.cwd));
     const under = projectPath(workspace.root, path, context.cwd);
-    if (!existsSync(workspace.absolute(under)))
-      throw new Failure(`${path}: no such file or folder; check the path`);
+    if (!existsSync(workspace.absolute(under))) throw new MissingPath(path, "file or folder");
     const { files, errors, uncertain, failures } = await withSession(context, (session) =>
       currentErrors({ workspace, session }, under),
     );

@@ -1,5 +1,5 @@
 // What a command is. The CLI, its help and the docs are all made from these definitions.
-import { Exit, Failure, messageOf } from "../base/errors";
+import { Exit, Failure, MissingPath, messageOf } from "../base/errors";
 import type { Arguments, Parameter } from "../base/parameters";
 import type { Session } from "../base/session";
 import type { Outlet } from "../shell/run";
@@ -26,6 +26,8 @@ export interface Result {
   output: string;
   /** One line each, for stderr. */
   messages?: string[];
+  /** Those of `messages` that report a path which leads nowhere. */
+  missing?: MissingPath[];
   /** An `ExitCode`, or that of a command that was run. */
   exitCode?: number;
   /** It ended a command that was run, and is to end this process too. */
@@ -57,6 +59,11 @@ export function jsonResult(value: unknown): Result {
 
 export function failureResult(error: unknown): Result {
   return error instanceof Failure
-    ? { output: "", messages: [error.message], exitCode: error.exitCode }
+    ? {
+        output: "",
+        messages: [error.message],
+        exitCode: error.exitCode,
+        missing: error instanceof MissingPath ? [error] : undefined,
+      }
     : { output: "", messages: [`unexpected error: ${messageOf(error)}`], exitCode: Exit.badInput };
 }

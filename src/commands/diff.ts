@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../base/errors";
+import { Failure, MissingPath } from "../base/errors";
 import { bareSpan } from "../base/lines";
 import { isInRoots } from "../base/project";
 import { settingsFor } from "../base/settings";
@@ -73,8 +73,7 @@ export const diff: Command<{ rev?: string; path?: string; limit?: number }> = {
       throw new Failure(`${rev} may lie outside the folders that the client allows; name a commit`);
     const found = await diffOf(git, rev, path === undefined && isAllowed(".") ? "." : inside);
     const all = found.filter((entry) => isAllowed(entry.path) && isAllowed(entry.from ?? entry.path));
-    if (!all.length && !existsSync(join(root, inside)))
-      throw new Failure(`${path}: no such file or folder; check the path`);
+    if (!all.length && !existsSync(join(root, inside))) throw new MissingPath(path ?? ".", "file or folder");
     const sections = { api: [] as Entry[], declarations: [] as Entry[], files: [] as Entry[] };
     for (const entry of all.slice(0, limit || undefined))
       sections[changesApi(entry) ? "api" : "name" in entry ? "declarations" : "files"].push({

@@ -40,7 +40,7 @@ export const match: Command<{ pattern: string; path?: string; lang?: string; lim
     const { search } = await import("../ops/patterns/search");
     const found = await search(workspace, { pattern, path: inside, lang, limit: limit || Infinity });
     const { total, files, warnings } = found;
-    const messages = warnings.length ? warnings.map(new FromHere(root, cwd).wording()) : [];
+    const messages = warnings.map(new FromHere(root, cwd).render);
     const matches = found.matches.map((one) => ({ ...one, path: shown(one.path) }));
     const omitted = total - matches.length;
     if (format === "json") return { ...jsonResult({ matches, total, omitted }), messages };

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { attempt, Exit, type ExitCode, Failure, ParserGaveUp } from "../base/errors";
+import { attempt, Exit, type ExitCode, Failure, MissingPath, ParserGaveUp } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { type Settings, settingsFor } from "../base/settings";
 import { fileTypeNamed, fileTypeOf, fileTypes } from "../languages/registry";
@@ -51,6 +51,7 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
     const call: Call = { ...context, flags, language, files: directories.size ? undefined : paths.length };
     const outputs: string[] = [];
     const messages = new Set<string>();
+    const missing: MissingPath[] = [];
     let exitCode: ExitCode = Exit.done;
     for (const path of paths) {
       try {
@@ -60,10 +61,16 @@ export const outline: Command<{ paths: string[]; budget?: number; threshold?: nu
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         messages.add(error.message);
+        if (error instanceof MissingPath) missing.push(error);
         exitCode = error.exitCode;
       }
     }
-    return { output: outputs.join(context.format === "json" ? "" : "\n"), messages: [...messages], exitCode };
+    return {
+      output: outputs.join(context.format === "json" ? "" : "\n"),
+      messages: [...messages],
+      missing,
+      exitCode,
+    };
   },
 };
 

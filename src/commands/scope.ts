@@ -1,7 +1,8 @@
 // What the commands that only read share: where they look, and how much they print.
+
 import { realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { attempt, Failure } from "../base/errors";
+import { attempt, MissingPath } from "../base/errors";
 import type { Parameter } from "../base/parameters";
 import { projectRoot, relativeWithin } from "../base/project";
 import type { Place } from "../navigate/files";
@@ -17,8 +18,7 @@ export function locate(path: string, cwd: string): Place {
 }
 
 export function locateExisting(path: string, cwd: string): Place {
-  if (!attempt(() => statSync(resolve(cwd, path))))
-    throw new Failure(`${path}: no such file or folder; check the path`);
+  if (!attempt(() => statSync(resolve(cwd, path)))) throw new MissingPath(path, "file or folder");
   return locate(path, cwd);
 }
 

@@ -1,5 +1,6 @@
 import type { Context } from "../base/context";
 import { Exit, Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
+import { pathText, say } from "../base/message";
 import { isUnder } from "../base/project";
 import { TimedOut } from "../base/time-limit";
 import type { Diagnostic } from "../checking/checker";
@@ -42,7 +43,7 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
       const [gap] = [...gaps, ...errors.flatMap((error) => (isAsked(error.path) && error.gap) || [])];
       if (gap)
         failures.push(
-          new Inconclusive({ ...gap, cause: `${toolchain.name} was checked only in part: ${gap.cause}` }),
+          new Inconclusive({ ...gap, cause: say`${toolchain.name} was checked only in part: ${gap.cause}` }),
         );
       files += changed.length;
     } catch (error) {
@@ -52,7 +53,9 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
     }
   }
   if (!files && !failures.length)
-    failures.push(new Failure(`${under}: there is no checker for what is here`, Exit.missingTool));
+    failures.push(
+      new Failure(say`${pathText(under)}: there is no checker for what is here`, Exit.missingTool),
+    );
   const asked = found.flat().filter(({ path }) => isAsked(path));
   const all = (workspace.exists(under) ? asked : await quotable(workspace, asked)).sort(byPlace);
   return {

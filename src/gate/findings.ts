@@ -2,6 +2,8 @@
 
 import type { Context } from "../base/context";
 import { Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
+import type { Wording } from "../base/message";
+import { distinct } from "../base/message";
 import { requireTool } from "../base/processes";
 import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
@@ -32,7 +34,7 @@ export interface Findings {
   /** Why the checker's silence proves nothing. */
   gaps: Gap[];
   errors: GateError[];
-  warnings: string[];
+  warnings: Wording[];
 }
 
 /** The errors that the checker finds in `context.workspace`, and did not find in `baseline`. */
@@ -62,7 +64,7 @@ async function judge(
 ): Promise<Findings> {
   const { workspace } = context;
   let { level } = checker;
-  const notes = new Set<string>();
+  const notes = new Set<Wording>();
   const gaps: Gap[] = [];
   const current = await checker.check(context, {
     changed: paths,
@@ -79,7 +81,10 @@ async function judge(
     const unheardOf = new Set(await addedSince(returnsTo.earlier, certain, checker, context, paths));
     const isNew = (error: Diagnostic): boolean => unheardOf.has(error) || returnsTo.isUnknown(error.path);
     const returning = await shown(certain.filter((error) => !isNew(error)));
-    const warnings = [...notes, ...returning.map((error) => `brings back ${describeError(error)}`)];
+    const warnings = [
+      ...distinct([...notes]),
+      ...returning.map((error) => `brings back ${describeError(error)}`),
+    ];
     return { paths, level, gaps, errors: await shown(certain.filter(isNew)), warnings };
   }
   const comparison = new Comparison(workspace.original, workspace);
@@ -91,7 +96,7 @@ async function judge(
     level,
     gaps: [...gaps, ...(await shown(doubts)).map(gapBehind)],
     errors: await shown(certain.filter((error) => !isTolerated(error))),
-    warnings: [...notes, ...(await shown(certain.filter(isTolerated))).map(describeError)],
+    warnings: [...distinct([...notes]), ...(await shown(certain.filter(isTolerated))).map(describeError)],
   };
 }
 

@@ -2,6 +2,7 @@
 
 import type { Context } from "../base/context";
 import { Inconclusive } from "../base/errors";
+import { distinct, pathText, say, type Wording } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import type { Toolchain } from "../checking/checker";
 import { toolchainOf, toolchains } from "../languages/registry";
@@ -18,7 +19,7 @@ export interface Verdict {
   accepted: boolean;
   level: Level;
   errors: GateError[];
-  warnings: string[];
+  warnings: Wording[];
 }
 
 const PASS_CHECK = "pass --check 'CMD' with a command that fails on broken code";
@@ -60,12 +61,12 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
   }
   if (!check && !returnsTo) {
     const [gap] = gaps;
-    if (gap) throw new Inconclusive({ cause: gap.cause, remedy: `${gap.remedy}, or ${PASS_CHECK}` });
+    if (gap) throw new Inconclusive({ cause: gap.cause, remedy: say`${gap.remedy}, or ${PASS_CHECK}` });
     const unchecked = files.find(({ level }) => !level);
-    const cause = `${unchecked?.path}: there is no checker for this kind of file`;
+    const cause = say`${pathText(unchecked?.path)}: there is no checker for this kind of file`;
     if (unchecked) throw new Inconclusive({ cause, remedy: PASS_CHECK });
   }
-  warnings.push(...new Set(gaps.map(({ cause }) => `not checked: ${cause}`)));
+  warnings.push(...distinct(gaps.map(({ cause }) => say`not checked: ${cause}`)));
 
   const [first] = workspace.changed;
   if (check && first) {

@@ -1,8 +1,10 @@
 // The refactorings that a language server offers for a stretch of text.
+
 import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits } from "../base/edits";
 import { Refusal } from "../base/errors";
 import type { Range } from "../base/lines";
+import { pathText, say } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import { type LanguageServer, reasonIn } from "./client";
 
@@ -30,7 +32,7 @@ export async function textAfterAction(
   const action = offered?.find((each) => title?.test(each.title) ?? true);
   if (!action) return undefined;
   const { edit } = await server.request<Lsp.CodeAction>("codeAction/resolve", action).catch((error) => {
-    throw new Refusal(`${path}: ${reasonIn(error, workspace)}`);
+    throw new Refusal(say`${pathText(path)}: ${reasonIn(error, workspace)}`);
   });
   const edits = server.editsOf(workspace, edit ?? null).get(path);
   return edits && applyEdits(workspace.text(path), edits);

@@ -1,7 +1,7 @@
 // What the index keeps of one file, and how that is read from its bytes.
 
 import { Failure, ParserGaveUp } from "../base/errors";
-import { decode, readUserFile } from "../base/files";
+import { decode, readUserFile, UnreadableFile } from "../base/files";
 import { fingerprint } from "../base/fingerprint";
 import { Lines } from "../base/lines";
 import { fileTypeOf, languageWith } from "../languages/registry";
@@ -107,7 +107,7 @@ async function read({ path, detail }: Job, lines: Lines): Promise<[FileSummary, 
 
 export async function readRecord(job: Job): Promise<Reading> {
   try {
-    const bytes = readUserFile(job.absolute, "");
+    const bytes = readUserFile(job.absolute, job.path);
     const lines = new Lines(decode(bytes));
     const [summary, file] = await read(job, lines);
     const record: FileRecord = { hash: fingerprint(bytes), summary: JSON.stringify(summary) };
@@ -122,6 +122,6 @@ export async function readRecord(job: Job): Promise<Reading> {
     // A RangeError is a text so deep or so long that a scan ran out of stack.
     if (!(error instanceof Failure || error instanceof ParserGaveUp || error instanceof RangeError))
       throw error;
-    return { problem: error.message.replace(/^: /, "") };
+    return { problem: error instanceof UnreadableFile ? error.reason : error.message };
   }
 }

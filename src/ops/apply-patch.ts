@@ -4,6 +4,7 @@ import type { FileChange } from "../base/change-set";
 import { applyEdits, editsBetween } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
 import { isText } from "../base/files";
+import { pathText, say } from "../base/message";
 import { projectPath } from "../base/project";
 import { plural, printable } from "../base/text";
 import type { Workspace } from "../base/workspace";
@@ -30,7 +31,9 @@ function readPatch(patch: string, workspace: Workspace): FilePatch[] {
 function newFile(path: string, { hunks }: FilePatch): string {
   const lines = hunks.flatMap((hunk) => hunk.lines);
   if (lines.some(({ sign, text }) => sign !== "+" && text.trim()))
-    throw new Failure(`${path} is a new file, so each of its lines in the patch must start with +`);
+    throw new Failure(
+      say`${pathText(path)} is a new file, so each of its lines in the patch must start with +`,
+    );
   return lines.map(({ text, lacksNewline }) => (lacksNewline ? text : `${text}\n`)).join("");
 }
 
@@ -49,7 +52,7 @@ async function changesOf(
   warnings: string[],
 ): Promise<[string, FileChange][]> {
   const [from, to] = pathsOf(patch, workspace);
-  if (to && to !== from && workspace.exists(to)) throw new Failure(`${to} already exists`);
+  if (to && to !== from && workspace.exists(to)) throw new Failure(say`${pathText(to)} already exists`);
   if (!from) {
     if (!to) throw new Failure("the patch names no file; check its --- and +++ lines");
     const mode = patch.isExecutable ? 0o755 : undefined;
@@ -64,7 +67,7 @@ async function changesOf(
   const mode = modeAfter(patch, before?.mode);
   const hasLines = patch.hunks.some(({ lines }) => lines.some(({ sign }) => sign !== " "));
   if (from === to && !hasLines && !patch.binary && mode === undefined)
-    throw new Failure(`the patch for ${from} has no line that starts with + or -; check it`);
+    throw new Failure(say`the patch for ${pathText(from)} has no line that starts with + or -; check it`);
   const removal: [string, FileChange][] = from === to || patch.isCopy ? [] : [[from, { remove: true }]];
 
   if (to && before && (patch.binary || (!hasLines && !isText(before.bytes)))) {
@@ -76,7 +79,7 @@ async function changesOf(
   if (from === to) return [[from, { edits, mode }]];
   if (!to) {
     if (applyEdits(text, edits).trim())
-      throw new Failure(`${from} has lines that the patch does not delete; read it again`);
+      throw new Failure(say`${pathText(from)} has lines that the patch does not delete; read it again`);
     return removal;
   }
   const create = workspace.with({ files: new Map([[from, { edits }]]) }).text(from);

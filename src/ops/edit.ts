@@ -3,7 +3,8 @@ import type { ChangeSet, FileChange } from "../base/change-set";
 import type { TextEdit } from "../base/edits";
 import { attempt, Failure } from "../base/errors";
 import { formatSpan, Lines, type Range } from "../base/lines";
-import { plural, printable, someOf, withLf } from "../base/text";
+import { oneLine, pathText, say, someOf, type Wording } from "../base/message";
+import { plural, withLf } from "../base/text";
 import { filterByGlob } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
 import { fileTypeOf } from "../languages/registry";
@@ -49,7 +50,7 @@ async function sourcesOf(workspace: Workspace, file: string): Promise<Source[]> 
   const sources = filterByGlob(await workspace.files(), isMatch).flatMap(
     (path) => attempt(() => ({ path, text: workspace.text(path) })) ?? [],
   );
-  if (!sources.length) throw new Failure(`${file} matches no text file; check the path or the glob`);
+  if (!sources.length) throw new Failure(say`${file} matches no text file; check the path or the glob`);
   return sources;
 }
 
@@ -96,12 +97,12 @@ function placesOf(found: Found[]): string[] {
   });
 }
 
-function noMatch(file: string, old: string, sources: Source[]): Failure {
+function noMatch(file: Wording, old: string, sources: Source[]): Failure {
   const outside = placesOf(sources.map((source) => findExactly({ ...source, within: undefined }, old, "")));
   if (outside.length)
     return new Failure(
-      printable(
-        `--old matches nothing in ${file}, only outside it (${someOf(outside, MAX_LISTED)}); check --in`,
+      oneLine(
+        say`--old matches nothing in ${file}, only outside it (${someOf(outside, MAX_LISTED)}); check --in`,
       ),
     );
   let room = MAX_NEAREST_CHARACTERS;
@@ -112,8 +113,10 @@ function noMatch(file: string, old: string, sources: Source[]): Failure {
       return lines ? [{ path, ...lines }] : [];
     })
     .sort((a, b) => b.likeness - a.likeness);
-  const hint = nearest ? `the nearest is ${nearest.path} ${nearest.shown}` : "read the file again";
-  return new Failure(printable(`--old matches nothing in ${file}; ${hint}`));
+  const hint = nearest
+    ? say`the nearest is ${pathText(nearest.path)} ${nearest.shown}`
+    : "read the file again";
+  return new Failure(oneLine(say`--old matches nothing in ${file}; ${hint}`));
 }
 
 /** Both ends must be certain, as what lies between them is replaced without being compared. */
@@ -121,22 +124,25 @@ function replaceBetween(
   source: Source,
   [first, last]: [string, string],
   text: string,
-  scope: string,
+  scope: Wording,
 ): ChangeSet {
-  const only = (matches: Range[], option: string, place: string): Range => {
+  const only = (matches: Range[], option: string, place: Wording): Range => {
     if (matches.length === 1) return matches[0] as Range;
     const [count, next] = matches.length
       ? [`${matches.length} places`, "give more of it"]
       : ["nothing", "with --through, both ends must be exact"];
-    throw new Failure(printable(`${option} matches ${count} ${place}; ${next}`));
+    throw new Failure(oneLine(say`${option} matches ${count} ${place}; ${next}`));
   };
-  const head = only(exactlyIn(source, first), "--old", `in ${scope}`);
+  const head = only(exactlyIn(source, first), "--old", say`in ${scope}`);
   const later = last ? exactlyIn(source, last).filter(({ start }) => start >= head.end) : [];
-  const { end } = only(later, "--through", `after --old in ${scope}`);
+  const { end } = only(later, "--through", say`after --old in ${scope}`);
   const lines = new Lines(source.text);
   const span = formatSpan({ startLine: lines.lineAt(head.start), endLine: lines.lineAt(end - 1) });
   const edits = narrowed(source.text, [{ start: head.start, end, text }]);
-  return { target: `text at ${source.path} ${span}`, files: new Map([[source.path, { edits }]]) };
+  return {
+    target: say`text at ${pathText(source.path)} ${span}`,
+    files: new Map([[source.path, { edits }]]),
+  };
 }
 
 export const edit: Op<Args> = {
@@ -160,7 +166,7 @@ export const edit: Op<Args> = {
       throw new Failure("--through replaces one passage; leave out --all, and for several, use batch");
     const within =
       args.in === undefined ? undefined : (await selectSymbol(workspace, args.file, args.in)).symbol;
-    const scope = within ? `${args.file}:${args.in}` : args.file;
+    const scope = within ? say`${pathText(args.file)}:${args.in}` : pathText(args.file);
     if (args.through !== undefined) {
       const source = { path: args.file, text: workspace.text(args.file), within };
       return replaceBetween(source, [old, withLf(args.through)], replacement, scope);
@@ -179,7 +185,7 @@ export const edit: Op<Args> = {
     if (places.length > 1 && !args.all) {
       const listed = someOf(places, MAX_LISTED);
       throw new Failure(
-        `--old matches ${places.length} places (${listed}); add the lines around it${within ? "" : ", --in SYMBOL"} or --all`,
+        say`--old matches ${places.length} places (${listed}); add the lines around it${within ? "" : ", --in SYMBOL"} or --all`,
       );
     }
 
@@ -190,7 +196,7 @@ export const edit: Op<Args> = {
       count += made.length;
       files.set(path, { edits: narrowed(text, made) });
     }
-    const where = count > 1 ? `${plural(count, "place")} in ${args.file}` : places[0];
-    return { target: `text at ${where}${isExact ? "" : ", ignoring whitespace"}`, files };
+    const where = count > 1 ? say`${plural(count, "place")} in ${pathText(args.file)}` : places[0];
+    return { target: say`text at ${where}${isExact ? "" : ", ignoring whitespace"}`, files };
   },
 };

@@ -1,5 +1,6 @@
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, Lines, parseSpan } from "../base/lines";
+import { pathText, say } from "../base/message";
 import { FILE, type Op } from "./op";
 import { refactoringFor } from "./refactoring";
 import { withFile } from "./select";
@@ -28,18 +29,21 @@ export const extractFunction: Op<{ file: string; lines: string; name: string }> 
     const { count } = new Lines(context.workspace.text(path));
     const span = parseSpan(lines);
     if (!span || span.startLine < 1 || span.startLine > span.endLine || span.endLine > count)
-      throw new Failure(`${path} has lines 1-${count}; give START-END within them`);
+      throw new Failure(say`${pathText(path)} has lines 1-${count}; give START-END within them`);
     if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name))
       throw new Failure(`${JSON.stringify(name)} is not an identifier; choose another name`);
     const extract = await refactoringFor(path, "extract", "extract-function");
 
     await withFile(context.workspace, path, ({ nodes, unparsed: [broken] }) => {
-      if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
+      if (broken)
+        throw new Refusal(say`${pathText(path)} ${formatSpan(broken)} could not be parsed; use edit`);
       const taken = nodes.flatMap((node) => node.descendantsOfType(NAMES)).find(({ text }) => text === name);
       if (taken)
-        throw new Refusal(`${path}:${taken.startPosition.row + 1} already uses ${name}; choose another name`);
+        throw new Refusal(
+          say`${pathText(path)}:${taken.startPosition.row + 1} already uses ${name}; choose another name`,
+        );
     });
-    const target = `${path} ${formatSpan(span)} to ${name}`;
+    const target = say`${pathText(path)} ${formatSpan(span)} to ${name}`;
     return { target, isMechanical: true, ...(await extract(context, path, span, name)) };
   },
 };

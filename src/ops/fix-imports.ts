@@ -1,4 +1,5 @@
 import type { FileChange } from "../base/change-set";
+import type { Wording } from "../base/message";
 import type { Op } from "./op";
 import { refactoringFor } from "./refactoring";
 
@@ -11,7 +12,7 @@ export const fixImports: Op<{ files: string[] }> = {
   ],
   async plan(args, context) {
     const files = new Map<string, FileChange>();
-    const warnings: string[] = [];
+    const warnings: Wording[] = [];
     for (const path of new Set(args.files)) {
       context.workspace.text(path);
       const fixed = await (await refactoringFor(path, "fixImports", "fix-imports"))(context, path);

@@ -4,6 +4,7 @@ import type { ChangeSet } from "../base/change-set";
 import type { Context } from "../base/context";
 import { editsBetween } from "../base/edits";
 import { Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import type { Parameter } from "../base/parameters";
 import { printable } from "../base/text";
 import type { ImportedName, ImportRequest } from "../semantics/imports";
@@ -79,8 +80,8 @@ export async function importChange(
   );
   const isMissing = ability === "removeImport" && !edits.length;
   return {
-    target: `the import of ${request.module} in ${args.file}`,
+    target: say`the import of ${request.module} in ${pathText(args.file)}`,
     files: new Map([[args.file, { edits }]]),
-    warnings: isMissing ? [`${args.file} has no such import from ${args.module}`] : [],
+    warnings: isMissing ? [say`${pathText(args.file)} has no such import from ${args.module}`] : [],
   };
 }

@@ -3,6 +3,8 @@
 import type { Context } from "../base/context";
 import { Failure } from "../base/errors";
 import { parseJson } from "../base/json";
+import type { Wording } from "../base/message";
+import { joined, say } from "../base/message";
 import { nearestName } from "../base/nearest";
 import { type Arguments, checkArguments, pathsIn } from "../base/parameters";
 import { projectPath, refuseIfOutside } from "../base/project";
@@ -19,10 +21,10 @@ export interface Invocation {
 }
 
 export interface Outcome {
-  target: string;
+  target: Wording;
   /** With the change pending. */
   workspace: Workspace;
-  warnings: string[];
+  warnings: Wording[];
 }
 
 const batch: OpDefinition = {
@@ -92,14 +94,18 @@ async function invokeInTurn(steps: unknown, { workspace, session }: Context): Pr
         refuseIfOutside(session.roots, path, workspace.root);
       const outcome = await invoke(invocation, { workspace: current, session });
       current = outcome.workspace;
-      outcomes.push({ target: `${step.op} ${outcome.target}`, warnings: outcome.warnings });
+      outcomes.push({ target: say`${step.op} ${outcome.target}`, warnings: outcome.warnings });
     } catch (error) {
-      if (error instanceof Failure) error.message = `step ${index + 1} of the batch: ${error.message}`;
-      throw error;
+      throw error instanceof Failure ? error.within(`step ${index + 1} of the batch`) : error;
     }
   }
   return {
-    target: outcomes.map(({ target }) => target).join("; ") || "an empty batch",
+    target: outcomes.length
+      ? joined(
+          outcomes.map(({ target }) => target),
+          "; ",
+        )
+      : "an empty batch",
     workspace: current,
     warnings: outcomes.flatMap(({ warnings }) => warnings),
   };

@@ -1,7 +1,9 @@
 // Where a renamed symbol's old name still stands, in places that no compiler follows.
+
 import { attempt } from "../base/errors";
 import { Lines } from "../base/lines";
-import { escapeRegExp, plural, someOf } from "../base/text";
+import { joined, pathText, say, someOf, type Wording } from "../base/message";
+import { escapeRegExp, plural } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { fileTypeOf } from "../languages/registry";
 import type { Node } from "../syntax/outline-rules";
@@ -38,10 +40,10 @@ export async function leftovers(
   name: string,
   edited: string[],
   isLocal: boolean,
-): Promise<string[]> {
+): Promise<Wording[]> {
   const word = new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
   const candidates = new Set([...edited.toSorted(), ...(isLocal ? [] : await renamed.filesContaining(name))]);
-  const listed: string[] = [];
+  const listed: Wording[] = [];
   let searched = 0;
   for (const path of candidates) {
     const lines = new Lines(GENERATED.test(path) ? "" : (attempt(() => renamed.read(path)) ?? ""));
@@ -49,8 +51,8 @@ export async function leftovers(
     if (!offsets.length || ++searched > MAX_FILES) continue;
     const found = await outsideCode(path, lines.text, offsets);
     const numbers = [...new Set(found.map((offset) => lines.lineAt(offset)))];
-    if (numbers.length) listed.push(`${path}:${someOf(numbers, MAX_LINES_A_FILE, ",")}`);
+    if (numbers.length) listed.push(say`${pathText(path)}:${someOf(numbers, MAX_LINES_A_FILE, ",")}`);
   }
   if (searched > MAX_FILES) listed.push(`perhaps in ${plural(searched - MAX_FILES, "more file")}`);
-  return listed.length ? [`"${name}" remains in strings, comments or prose: ${listed.join(", ")}`] : [];
+  return listed.length ? [say`"${name}" remains in strings, comments or prose: ${joined(listed, ", ")}`] : [];
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import { quote } from "../base/shell-words";
 import { languageOf } from "../languages/registry";
 import type { Mover } from "../refactor/refactorings";
@@ -10,7 +11,9 @@ import { selectSymbol } from "./select";
 async function moverBetween(from: string, to: string, op: string): Promise<Mover> {
   const mover = await refactoringFor(from, "move", op);
   if (languageOf(to) !== languageOf(from))
-    throw new Failure(`${to} is not a file of the same language as ${from}; give its whole name`);
+    throw new Failure(
+      say`${pathText(to)} is not a file of the same language as ${pathText(from)}; give its whole name`,
+    );
   return mover;
 }
 
@@ -25,7 +28,7 @@ export const moveSymbol: Op<{ file: string; symbol: string; dest: string }> = {
   ],
   async plan({ file, symbol, dest }, context) {
     const { description } = await selectSymbol(context.workspace, file, symbol);
-    const target = `${description} to ${dest}`;
+    const target = say`${description} to ${pathText(dest)}`;
     if (file === dest) return { target, files: new Map() };
     const mover = await moverBetween(file, dest, "move-symbol");
     return { target, isMechanical: true, ...(await mover.moveSymbol(context, file, symbol, dest)) };
@@ -44,10 +47,10 @@ export const moveFile: Op<{ from: string; to: string }> = {
     const { workspace } = context;
     workspace.text(from);
     const to = posix.extname(given) ? given : posix.join(given, posix.basename(from));
-    const target = `${from} to ${to}`;
+    const target = say`${pathText(from)} to ${pathText(to)}`;
     if (from === to) return { target, files: new Map() };
     if (workspace.exists(to))
-      throw new Failure(`${to} already exists; choose another path, or use move-symbol`);
+      throw new Failure(say`${pathText(to)} already exists; choose another path, or use move-symbol`);
     const mover = await moverBetween(from, to, "move-file");
     const { warnings = [], ...moved } = await mover.moveFiles(context, new Map([[from, to]]));
     if (workspace.spellings.of(to) === from)
@@ -69,7 +72,7 @@ export const extractToPackage: Op<{ file: string; symbols: string[]; to: string 
   ],
   async plan({ file, symbols, to }, context) {
     const extract = await refactoringFor(file, "extractPackage", "extract-to-package");
-    const target = `${symbols.join(", ")} (${file}) to the package in ${to}`;
+    const target = say`${symbols.join(", ")} (${pathText(file)}) to the package in ${pathText(to)}`;
     return { target, isMechanical: true, ...(await extract(context, file, symbols, to)) };
   },
 };

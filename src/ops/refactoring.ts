@@ -1,4 +1,5 @@
 import { Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import { languageOf, languages } from "../languages/registry";
 import type { Refactorings } from "../refactor/refactorings";
 
@@ -15,5 +16,7 @@ export async function refactoringFor<Kind extends keyof Refactorings>(
   const able = languages
     .filter(({ refactorings }) => refactorings?.[kind])
     .flatMap(({ fileTypes }) => fileTypes.map(({ name }) => name));
-  throw new Failure(`${path}: ${op} does not work in this language, only in ${able.join(", ")}; use edit`);
+  throw new Failure(
+    say`${pathText(path)}: ${op} does not work in this language, only in ${able.join(", ")}; use edit`,
+  );
 }

@@ -1,6 +1,7 @@
 // Selectors, applied to a file in whichever language it is.
 
 import { Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import { fileTypeOf, languageOf } from "../languages/registry";
 import type { SelectedSymbol } from "../refactor/select";
@@ -12,7 +13,8 @@ import type { ParsedFile } from "../syntax/read-symbols";
 
 export async function languageFor(workspace: Workspace, path: string): Promise<OutlineRules> {
   const language = await fileTypeOf(path, () => workspace.read(path))?.outline();
-  if (!language) throw new Failure(`${path}: symbols cannot be read from this kind of file; use edit`);
+  if (!language)
+    throw new Failure(say`${pathText(path)}: symbols cannot be read from this kind of file; use edit`);
   return language;
 }
 

@@ -1,6 +1,8 @@
 import type { TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, parseSpan, type Range } from "../base/lines";
+import type { Wording } from "../base/message";
+import { pathText, say } from "../base/message";
 import { insertion } from "../refactor/annotations";
 import { reindented, startsInString } from "../refactor/reindent";
 import { selectIn } from "../refactor/select";
@@ -85,7 +87,7 @@ function wrapExpression(body: Node, { layout, unit, catchAt }: Wrapping): TextEd
   ];
 }
 
-function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [string, TextEdit[]] {
+function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [Wording, TextEdit[]] {
   const { file } = wrapping;
   const { symbol, description } = selectIn(file, path, selector);
   // The one that ends last is the outermost, and the implementation of an overload set.
@@ -131,14 +133,15 @@ export const wrapTryCatch: Op<{ file: string; symbol: string; handler?: string }
     const catchAt = (indent: string): string =>
       rules.closing(indented(handler, indent + unit), indent, bindsError);
 
-    const [target, edits] = await withFile(workspace, path, (file): [string, TextEdit[]] => {
+    const [target, edits] = await withFile(workspace, path, (file): [Wording, TextEdit[]] => {
       const [broken] = file.unparsed;
-      if (broken) throw new Refusal(`${path} ${formatSpan(broken)} could not be parsed; use edit`);
+      if (broken)
+        throw new Refusal(say`${pathText(path)} ${formatSpan(broken)} could not be parsed; use edit`);
       const wrapping = { rules, file, layout, unit, catchAt, bindsError };
       const span = parseSpan(symbol);
       if (!span) return wrapSymbol(path, symbol, wrapping);
       return [
-        `${path} ${formatSpan(span)}`,
+        say`${pathText(path)} ${formatSpan(span)}`,
         wrapStatements(statementsAt(file, layout, span, path), wrapping),
       ];
     });

@@ -1,12 +1,13 @@
 // Named copies of a worktree's files. They are never evicted.
+
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { MAX_FILE_BYTES } from "../base/files";
 import { makePrivateFolder, stateFolder } from "../base/folders";
 import { parseJson, refuseIfNewer } from "../base/json";
+import { pathText, say, someOf } from "../base/message";
 import { foldersAbove, projectPath } from "../base/project";
-import { someOf } from "../base/text";
 import type { FileState, Workspace } from "../base/workspace";
 import { ignoredUnder, outsideRules } from "./ignore-rules";
 import type { Proposal } from "./proposal";
@@ -130,14 +131,14 @@ export async function proposeRestore(project: Workspace, name: string): Promise<
     const mayBeSame = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (stats.mode & 0o7777) === mode;
     if (mayBeSame && attempt(() => sha256(readFileSync(absolute))) === hash) continue;
     if (projectPath(workspace.root, path) !== path)
-      throw new Failure(`${path} is now behind a symlink; remove the link first`);
+      throw new Failure(say`${pathText(path)} is now behind a symlink; remove the link first`);
     if (stats?.isFile() && !own.has(path)) {
       spared.push(path);
       continue;
     }
     const bytes = readFileSync(join(folder, hash));
     if (sha256(bytes) !== hash)
-      throw new Failure(`checkpoint "${name}" is damaged at ${path}; nothing was restored`);
+      throw new Failure(say`checkpoint "${name}" is damaged at ${pathText(path)}; nothing was restored`);
     states.push([path, { bytes, mode }]);
   }
   for (const path of await addedSince(workspace, manifest, folder)) states.push([path, undefined]);
@@ -148,7 +149,7 @@ export async function proposeRestore(project: Workspace, name: string): Promise<
     args: { name },
     target: `checkpoint ${name}`,
     workspace: restored,
-    warnings: spared.length ? [`ignored now, and so left as they are: ${someOf(spared, 20)}`] : [],
+    warnings: spared.length ? [say`ignored now, and so left as they are: ${someOf(spared, 20)}`] : [],
     returnsTo: { earlier: restored, isUnknown: () => false },
   };
 }

@@ -1,10 +1,13 @@
 // The changes that were written, with what it takes to undo each.
+
 import { randomBytes } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Exit, Failure } from "../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../base/folders";
 import { readJson, refuseIfNewer } from "../base/json";
+import type { MessagePart } from "../base/message";
+import { partsOf, pathText, say } from "../base/message";
 import type { FileState, Workspace } from "../base/workspace";
 import type { Write } from "./journal";
 import type { Proposal } from "./proposal";
@@ -20,6 +23,8 @@ export interface Change {
   time: string;
   op: string;
   target: string;
+  /** `target` with its paths apart. Changes from before this was kept lack it. */
+  targetParts?: readonly MessagePart[];
   files: { path: string; before: { base64: string; mode?: number } | null; after: string | null }[];
 }
 
@@ -60,7 +65,15 @@ export function historyEntry({ op, target, workspace }: Proposal): { id: string;
       after: hashOf(workspace.state(path)),
     };
   });
-  const change: Change = { version: VERSION, id, time: new Date().toISOString(), op, target, files };
+  const change: Change = {
+    version: VERSION,
+    id,
+    time: new Date().toISOString(),
+    op,
+    target: String(target),
+    targetParts: partsOf(target),
+    files,
+  };
   const counter = Number(entryNames(workspace.root)[0]?.split("-")[1] ?? 0) + 1;
   const name = `${worktreeKey(workspace.root)}-${String(counter).padStart(9, "0")}-${id}.json`;
   const after = { bytes: Buffer.from(JSON.stringify(change)), mode: 0o600 };
@@ -83,7 +96,7 @@ export function proposeUndo(project: Workspace, id: string): Proposal {
   const stale = change.files.find(({ path, after }) => hashOf(workspace.state(path)) !== after);
   if (stale)
     throw new Failure(
-      `${stale.path} has changed since ${id}; undo the later change first, or edit it by hand`,
+      say`${pathText(stale.path)} has changed since ${id}; undo the later change first, or edit it by hand`,
       Exit.stale,
     );
 
@@ -94,7 +107,7 @@ export function proposeUndo(project: Workspace, id: string): Proposal {
   return {
     op: "undo",
     args: { id },
-    target: `change ${id}: ${change.op} ${change.target}`,
+    target: say`change ${id}: ${change.op} ${change.target}`,
     workspace: workspace.withStates(statesBefore(change)),
     warnings: [],
     returnsTo: { earlier: workspace.withStates(since.flatMap(statesBefore)), isUnknown: isEditedByHand },

@@ -9,8 +9,8 @@
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt, Failure, messageOf } from "../base/errors";
+import { someOf } from "../base/message";
 import { foldersAbove, relativeWithin } from "../base/project";
-import { someOf } from "../base/text";
 import type { FileState } from "../base/workspace";
 import { hashOf } from "./token";
 import { sharedFolder } from "./worktree";

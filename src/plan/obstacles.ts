@@ -1,7 +1,9 @@
 // A change may put a file where a folder is, or the reverse, if it also removes what is in the way.
+
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import { foldersAbove } from "../base/project";
 import type { Workspace } from "../base/workspace";
 
@@ -21,12 +23,19 @@ export function refuseIfBlocked(workspace: Workspace): void {
     if (removed.has(path) || workspace.original.exists(path)) continue;
     const spelled = workspace.spellings.of(path);
     if (spelled !== path && !removed.has(spelled))
-      throw new Failure(`${path} would replace ${spelled}, because this disk ignores case; name that file`);
+      throw new Failure(
+        say`${pathText(path)} would replace ${spelled}, because this disk ignores case; name that file`,
+      );
     const file = foldersAbove(path).find((folder) => workspace.exists(folder));
-    if (file) throw new Failure(`${path} cannot be made, because ${file} is a file; move that away first`);
+    if (file)
+      throw new Failure(
+        say`${pathText(path)} cannot be made, because ${pathText(file)} is a file; move that away first`,
+      );
     const isFolder = attempt(() => lstatSync(workspace.absolute(path)).isDirectory());
     const left = isFolder && fileLeftIn(workspace, path, removed);
     if (left)
-      throw new Failure(`${path} is a directory, which holds ${left}; name a file, or move that away first`);
+      throw new Failure(
+        say`${pathText(path)} is a directory, which holds ${left}; name a file, or move that away first`,
+      );
   }
 }

@@ -73,9 +73,8 @@ function warningText(warnings: string[], limit: number): string[] {
 export function planText(plan: Plan, command: string, isFull: boolean, here: FromHere): string {
   const limit = isFull ? Infinity : MAX_ITEMS;
   const diffs = diffsOf(plan.workspace);
-  const reword = here.wording(plan.workspace.changed);
-  const target = reword(plan.target);
-  const warnings = warningText(plan.warnings.map(reword), limit);
+  const target = here.render(plan.target);
+  const warnings = warningText(plan.warnings.map(here.render), limit);
   const scope = bullets(
     diffs.map((diff) => describeFile(diff, here)),
     limit,

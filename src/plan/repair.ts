@@ -7,8 +7,8 @@ import { resolve } from "node:path";
 import { attempt, Exit, Failure } from "../base/errors";
 import { headOf } from "../base/git";
 import { readJson, refuseIfNewer } from "../base/json";
+import { someOf } from "../base/message";
 import { foldersAbove, resolveLinks } from "../base/project";
-import { someOf } from "../base/text";
 import { type Change, statesBefore } from "./history";
 import {
   closeJournal,

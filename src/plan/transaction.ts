@@ -1,9 +1,11 @@
 // Plan, gate, execute.
+
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Exit, Failure, messageOf } from "../base/errors";
 import { headOf } from "../base/git";
 import { withLock } from "../base/lock";
+import { pathText, say, type Wording } from "../base/message";
 import { howToGetAccess } from "../base/sandbox";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
@@ -44,7 +46,7 @@ function remedyFor(code: string): string {
   return "correct that and run the command again";
 }
 
-const stale = (cause: string): Failure => new Failure(`${cause}; plan again`, Exit.stale);
+const stale = (cause: Wording): Failure => new Failure(say`${cause}; plan again`, Exit.stale);
 
 /** Words an error from the file system. Any other stays as it is. */
 function withRemedy(error: unknown): unknown {
@@ -52,7 +54,7 @@ function withRemedy(error: unknown): unknown {
   if (!/^E[A-Z]+$/.test(code)) return error;
   // Node's recursive mkdir reports a read-only file system so.
   if (code === "ENOENT" && syscall === "mkdir")
-    return new Failure(`nothing was written: cannot create ${path}; ${howToGetAccess()}`);
+    return new Failure(say`nothing was written: cannot create ${pathText(path)}; ${howToGetAccess()}`);
   return new Failure(`nothing was written: ${messageOf(error)}; ${remedyFor(code)}`);
 }
 
@@ -138,7 +140,7 @@ export function execute(propose: Propose, request: Request, shouldFormat: boolea
     signal?.throwIfAborted();
     const disk = workspace.reopenedForCopying();
     const moved = writes.find(({ path, before }) => !isSameState(disk.state(path), before));
-    if (moved) throw stale(`${moved.path} changed while the gate ran`);
+    if (moved) throw stale(say`${pathText(moved.path)} changed while the gate ran`);
     uninterrupted(() => writeAll(root, [...writes, entry.write], entry.id, head));
     return { ...result, id: entry.id };
   });

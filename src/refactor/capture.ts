@@ -3,6 +3,7 @@
 import { mapOffset, sortedEdits, type TextEdit } from "../base/edits";
 import { Refusal } from "../base/errors";
 import { holds } from "../base/lines";
+import { say, type Wording } from "../base/message";
 import type { Place } from "../base/places";
 import { keyOf, linesOf, pathAndLine } from "../base/places";
 import type { Workspace } from "../base/workspace";
@@ -40,13 +41,14 @@ export async function refuseCapture(
       (each) => !keys.has(keyOf(each)) && linesOf(renamed, each.path).text.startsWith(to, each.offset),
     );
   };
-  const where = (at: Place): string => pathAndLine(renamed, at);
+  const where = (at: Place): Wording => pathAndLine(renamed, at);
 
   const gained = missingFrom(found, expected);
   if (gained)
     throw new Refusal(
-      `"${to}" already names something else at ${where(gained)}, which this would capture; choose another name`,
+      say`"${to}" already names something else at ${where(gained)}, which this would capture; choose another name`,
     );
   const lost = missingFrom(expected, found);
-  if (lost) throw new Refusal(`another "${to}" would capture the use at ${where(lost)}; choose another name`);
+  if (lost)
+    throw new Refusal(say`another "${to}" would capture the use at ${where(lost)}; choose another name`);
 }

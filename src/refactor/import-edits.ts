@@ -1,7 +1,9 @@
 // What adding and removing an import is in any language: lines, and names in a list.
+
 import { applyEdits, type TextEdit } from "../base/edits";
 import { Failure, Refusal } from "../base/errors";
 import { Lines, type Range } from "../base/lines";
+import { pathText, say } from "../base/message";
 import { compareText } from "../base/text";
 import type { ImportedName, ImportRequest } from "../semantics/imports";
 import { indentAt, lineStart, startsLine } from "../syntax/indentation";
@@ -136,12 +138,14 @@ export function withFirstLine(text: string, offset: number, line: string, blanks
 
 export function alreadyBound(path: string, text: string, name: string, offset: number): Refusal {
   const line = new Lines(text).lineAt(offset);
-  return new Refusal(`${name} already means something else at ${path}:${line}; import it with "as ALIAS"`);
+  return new Refusal(
+    say`${name} already means something else at ${pathText(path)}:${line}; import it with "as ALIAS"`,
+  );
 }
 
 export function refuseIfBroken(path: string, root: Node): void {
   if (root.children.some((node) => node.hasError && /^(import|from|use|package)\b/.test(node.text)))
-    throw new Refusal(`the imports of ${path} do not parse; fix that first`);
+    throw new Refusal(say`the imports of ${pathText(path)} do not parse; fix that first`);
 }
 
 export function requireForm(pattern: RegExp, word: string | undefined, what: string): void {

@@ -4,6 +4,7 @@ import type { ChangeSet } from "../base/change-set";
 import type { Context } from "../base/context";
 import type { TextEdit } from "../base/edits";
 import type { LineSpan } from "../base/lines";
+import type { Wording } from "../base/message";
 import type { Place } from "../base/places";
 import type { ImportRequest } from "../semantics/imports";
 import type { Annotation, FieldTags } from "./annotations";
@@ -12,7 +13,7 @@ import type { TryBlockRules } from "./statements";
 
 export interface Renamed {
   edits: Map<string, TextEdit[]>;
-  warnings: string[];
+  warnings: Wording[];
 }
 
 export interface Renamer {
@@ -36,7 +37,7 @@ export interface ImportEditors {
 export type ImportFixer = (
   context: Context,
   path: string,
-) => Promise<{ edits: TextEdit[]; warnings: string[] }>;
+) => Promise<{ edits: TextEdit[]; warnings: Wording[] }>;
 
 export type Changes = Pick<ChangeSet, "files" | "warnings">;
 

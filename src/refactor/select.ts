@@ -2,6 +2,7 @@
 
 import { Failure, ParserGaveUp } from "../base/errors";
 import { formatSpan, Lines } from "../base/lines";
+import { pathText, say } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import type { OutlineRules } from "../syntax/outline-rules";
 import type { ParsedFile } from "../syntax/read-symbols";
@@ -25,7 +26,9 @@ export function withFileIn<T>(
   work: (file: ParsedFile) => T,
 ): Promise<T> {
   return withParsedFile(new Lines(workspace.text(path)), language, work).catch((error) => {
-    throw error instanceof ParserGaveUp ? new Failure(`${path}: ${error.message}; use edit`) : error;
+    throw error instanceof ParserGaveUp
+      ? new Failure(say`${pathText(path)}: ${error.message}; use edit`)
+      : error;
   });
 }
 

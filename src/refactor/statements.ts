@@ -1,6 +1,8 @@
 // The whole statements that a span of lines holds, in a parsed file.
+
 import { Failure, Refusal } from "../base/errors";
 import { formatSpan, type LineSpan } from "../base/lines";
+import { pathText, say } from "../base/message";
 import type { Layout } from "../syntax/layout";
 import { rangeOf } from "../syntax/nodes";
 import type { Node } from "../syntax/outline-rules";
@@ -13,7 +15,7 @@ const STATEMENT = /_(statement|declaration|definition|signature)$|^statement_blo
 export function statementsAt(file: ParsedFile, layout: Layout, span: LineSpan, path: string): Node[] {
   const { lines } = file;
   if (span.startLine < 1 || span.startLine > span.endLine || span.endLine > lines.count)
-    throw new Failure(`${path} has lines 1-${lines.count}; give START-END within them`);
+    throw new Failure(say`${pathText(path)} has lines 1-${lines.count}; give START-END within them`);
   const start = layout.codeAfter(lines.startOf(span.startLine));
   const end = layout.codeBefore(lines.startOf(span.endLine + 1));
   const top = file.nodes.find((node) => node.endIndex > start);
@@ -26,7 +28,9 @@ export function statementsAt(file: ParsedFile, layout: Layout, span: LineSpan, p
     if (last && layout.codeBefore(layout.stretchOf(rangeOf(last)).code.end) === end) return run;
     if (last && layout.codeBefore(last.endIndex) === end) return run;
   }
-  throw new Refusal(`${path} ${formatSpan(span)} is not whole statements of one block; change the range`);
+  throw new Refusal(
+    say`${pathText(path)} ${formatSpan(span)} is not whole statements of one block; change the range`,
+  );
 }
 
 /** Without the docstring, the directives and a `super()` call, which mean something only in first place. */

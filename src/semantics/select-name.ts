@@ -1,6 +1,7 @@
 // Finds the identifier that a selector means: a symbol's, a local's or a parameter's.
 
 import { Failure } from "../base/errors";
+import { pathText, say } from "../base/message";
 import { printable } from "../base/text";
 import type { ParsedFile } from "../syntax/read-symbols";
 import {
@@ -75,7 +76,9 @@ class NameFinder {
     const use = all.find(({ names }) => endsWithName(names, this.selector.name));
     if (!use) throw this.index.unknown(this.text);
     const hint = `name it where it is declared, or by a use: ${this.name}@${this.lineOf(use)}`;
-    throw new Failure(printable(`${this.index.path} declares no ${this.text}; ${hint}`));
+    throw new Failure(
+      say`${pathText(this.index.path)} declares no ${printable(this.text)}; ${printable(hint)}`,
+    );
   }
 
   /** A getter and its setter share their name, and so may the assignments to a variable. */
@@ -98,7 +101,7 @@ class NameFinder {
 
   private ofOccurrence(found: Occurrence): SelectedName {
     const what = found.kind ? `${found.kind} ${found.names.join(".")}` : `name ${this.name}`;
-    const description = printable(`${what} (${this.index.path} L${this.lineOf(found)})`);
+    const description = `${printable(what)} (${this.index.path} L${this.lineOf(found)})`;
     return {
       offset: found.node.start,
       name: this.name,

@@ -1,7 +1,9 @@
 // Selectors: `name`, `Outer.name`, and either with `@LINE` or `@LINE:COLUMN`.
+
 import { distance } from "fastest-levenshtein";
 import { Failure } from "../base/errors";
 import { BARE_CR, endsLinesInCr, formatSpan, type LineSpan, type Lines, type Range } from "../base/lines";
+import { pathText, say } from "../base/message";
 import { printable } from "../base/text";
 
 const MAX_CHOICES = 12;
@@ -85,14 +87,14 @@ export class SymbolIndex<S extends Selectable<S>> {
   }
 
   fits(text: string): Entry<S>[] {
-    if (this.hasBareCr) throw new Failure(`${this.path}: ${BARE_CR}`);
+    if (this.hasBareCr) throw new Failure(say`${pathText(this.path)}: ${BARE_CR}`);
     // A name may itself look like `name@LINE`.
     const literal = this.fitting({ name: text });
     return literal.length ? literal : this.fitting(parseSelector(text));
   }
 
   describe({ symbol, qualified }: Entry<S>): string {
-    return printable(`${symbol.kind} ${qualified} (${this.path} ${formatSpan(symbol)})`);
+    return `${symbol.kind} ${printable(qualified)} (${this.path} ${formatSpan(symbol)})`;
   }
 
   /** Whether the symbol starts, or has its name, on that line. */
@@ -114,7 +116,9 @@ export class SymbolIndex<S extends Selectable<S>> {
   ambiguous<T>(selector: string, fits: T[], choiceOf: (fit: T) => string): Failure {
     const choices = fits.slice(0, MAX_CHOICES).map(choiceOf).join(", ");
     const more = fits.length > MAX_CHOICES ? `, and ${fits.length - MAX_CHOICES} more` : "";
-    return new Failure(printable(`${selector} is ambiguous in ${this.path}; use one of: ${choices}${more}`));
+    return new Failure(
+      say`${printable(selector)} is ambiguous in ${pathText(this.path)}; use one of: ${printable(choices)}${more}`,
+    );
   }
 
   unknown(selector: string): Failure {
@@ -122,7 +126,7 @@ export class SymbolIndex<S extends Selectable<S>> {
     const named = this.fitting({ name: wanted }).slice(0, MAX_CHOICES);
     const nearest = named.length ? named.map((entry) => this.choiceOf(entry)) : this.nearestNames(wanted);
     const hint = nearest.length ? `the nearest: ${nearest.join(", ")}` : "it declares none, so use edit";
-    return new Failure(printable(`no symbol ${selector} in ${this.path}; ${hint}`));
+    return new Failure(say`no symbol ${printable(selector)} in ${pathText(this.path)}; ${printable(hint)}`);
   }
 
   private nearestNames(name: string): string[] {

@@ -5,6 +5,8 @@ import type { TreeCursor } from "web-tree-sitter";
 import { countBefore } from "../base/edits";
 import type { Lines } from "../base/lines";
 import { append, remembered } from "../base/maps";
+import type { Message } from "../base/message";
+import { pathText, say } from "../base/message";
 import type { Node, OutlineRules } from "./outline-rules";
 
 export interface SourceFile {
@@ -64,8 +66,8 @@ export class Syntax {
     return this.source.lines.lineAt(this.start);
   }
 
-  get where(): string {
-    return `${this.source.path}:${this.line}`;
+  get where(): Message {
+    return say`${pathText(this.source.path)}:${this.line}`;
   }
 
   /** The start of its text, for a message. */

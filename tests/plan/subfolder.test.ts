@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runProgram } from "../../src/cli/program";
-import { FromHere } from "../../src/plan/from-here";
 import { errorLines, op, repository } from "../support/ops";
 
 const files = {
@@ -50,11 +49,7 @@ test.each([
   );
 });
 
-test.each([
-  ["see src/z.ts, lib/a.ts.", "see z.ts, ../lib/a.ts."],
-  ['the build imports "src/z.ts" and x/src/z.ts', 'the build imports "src/z.ts" and x/src/z.ts'],
-  ["src/z.tsx is gone", "src/z.tsx is gone"],
-])("only files' paths are respelled in: %s", (message, expected) => {
-  const dir = repository(files);
-  expect(new FromHere(dir, join(dir, "src")).wording()(message)).toBe(expected);
+test("the user's own text is never taken for a path", async () => {
+  const message = await inSrc(repository(files), ["op", "delete-symbol", "z.ts", "lib/a.ts"]);
+  expect(message).toMatch(/^no symbol lib\/a.ts in z.ts;/);
 });

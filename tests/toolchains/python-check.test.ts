@@ -323,10 +323,8 @@ it("answers from the cache without a server, unless that is corrupt", async () =
     [[2], true],
     [[2], false],
   ]);
-  const folder = join(cacheFolder(), "python");
-  for (const file of readdirSync(folder)
-    .filter((name) => name !== "code")
-    .map((name) => join(folder, name)))
+  const folder = join(cacheFolder(), "python", "reports");
+  for (const file of readdirSync(folder).map((name) => join(folder, name)))
     writeFileSync(file, readFileSync(file, "utf8").replaceAll('"line":1', '"line":0'));
   expect(await attempt()).toEqual([[2], true]);
 });

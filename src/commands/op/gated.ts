@@ -1,4 +1,5 @@
 // What all commands that plan or execute a change share.
+
 import { Exit, Failure } from "../../base/errors";
 import { type Arguments, optionName, type Parameter } from "../../base/parameters";
 import { projectRoot } from "../../base/project";
@@ -9,7 +10,7 @@ import { planText } from "../../plan/plan-text";
 import type { Propose } from "../../plan/proposal";
 import { planToJson } from "../../plan/saved-plan";
 import { execute, type Plan, plan, repairIfNeeded } from "../../plan/transaction";
-import { type Context, jsonResult, type Result } from "../command";
+import { type Context, failureResult, jsonResult, type Result } from "../command";
 import { withSession } from "../session";
 
 export interface GateFlags {
@@ -50,7 +51,7 @@ export async function inProject(
   await repairIfNeeded({ root, report });
   const result = await work(root, report).catch((error) => {
     if (!(error instanceof Failure)) throw error;
-    return { output: "", messages: [error.message], exitCode: error.exitCode };
+    return failureResult(error);
   });
   return { ...result, messages: [...messages, ...(result.messages ?? [])] };
 }
@@ -83,8 +84,6 @@ export interface Gated {
   writes: boolean;
   flags: GateFlags;
   propose: Propose;
-  /** The root-relative paths among the arguments, which may not exist. */
-  paths?: string[];
   /** The command that executes an accepted plan. */
   command(token: string): string;
   /** Sees the plan before it is shown. */
@@ -98,7 +97,7 @@ export function runGated(
   prepare: (root: string) => Gated | Promise<Gated>,
 ): Promise<Result> {
   return inProject(context, async (root, report) => {
-    const { writes, flags, propose, paths, command, done, failed } = await prepare(root);
+    const { writes, flags, propose, command, done, failed } = await prepare(root);
     const here = new FromHere(root, context.cwd);
     const result = await withSession(context, (session) => {
       const request = {
@@ -112,7 +111,7 @@ export function runGated(
       return writes ? execute(propose, request, !flags.noFormat) : plan(propose, request);
     }).catch(async (error) => {
       await failed?.(error);
-      if (error instanceof Failure) error.message = here.wording(paths)(error.message);
+      if (error instanceof Failure) error.spell(here.path);
       throw error;
     });
     const { fields, heading, messages, command: instead } = (await done?.(result)) ?? {};
@@ -123,9 +122,7 @@ export function runGated(
     const text = planText(result, next, flags.full === true, here);
     // Whoever named no file has not seen which symbol was found.
     const found =
-      context.isFileInferred && result.id
-        ? `Found ${printable(here.wording(result.workspace.changed)(result.target))}.\n`
-        : "";
+      context.isFileInferred && result.id ? `Found ${printable(here.render(result.target))}.\n` : "";
     return { output: heading ? `${heading}\n\n${text}` : found + text, messages, exitCode };
   });
 }

@@ -1,4 +1,5 @@
 import { bullets } from "../../base/markdown";
+import { Message } from "../../base/message";
 import type { Parameter } from "../../base/parameters";
 import { isInRoots } from "../../base/project";
 import { quote } from "../../base/shell-words";
@@ -6,6 +7,7 @@ import { plural } from "../../base/text";
 import { Workspace } from "../../base/workspace";
 import { checkpointNames, deleteCheckpoint, proposeRestore, saveCheckpoint } from "../../plan/checkpoints";
 import { FromHere } from "../../plan/from-here";
+import type { Change } from "../../plan/history";
 import { proposeUndo, recentChanges } from "../../plan/history";
 import { whileLocked } from "../../plan/transaction";
 import { type Command, jsonResult } from "../command";
@@ -46,10 +48,14 @@ export const history: Command<{ limit?: number }> = {
       const omitted = recent.total - recent.changes.length;
       const checkpoints = checkpointNames(root);
       if (context.format === "json") return jsonResult({ changes, omitted, checkpoints });
-      const reword = new FromHere(root, context.cwd).wording(changes.flatMap(({ files }) => files));
+      const here = new FromHere(root, context.cwd);
+      const targetAt = (index: number): string => {
+        const { target, targetParts = [target] } = recent.changes[index] as Change;
+        return here.render(new Message(targetParts));
+      };
       const lines = changes.map(
-        ({ id, time, op, target, files }) =>
-          `${id} ${time.slice(0, 19)}Z ${op} ${reword(target).slice(0, 200)}: ${plural(files.length, "file")}`,
+        ({ id, time, op, files }, index) =>
+          `${id} ${time.slice(0, 19)}Z ${op} ${targetAt(index).slice(0, 200)}: ${plural(files.length, "file")}`,
       );
       if (omitted) lines.push(`${omitted} more (--limit 0 shows all)`);
       const saved = checkpoints.length ? `\nCheckpoints: ${checkpoints.join(", ")}\n` : "";

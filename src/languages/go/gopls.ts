@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Context } from "../../base/context";
 import { MissingTool, Refusal } from "../../base/errors";
+import { pathText, say } from "../../base/message";
 import { findTools } from "../../base/processes";
 import { ReadSet } from "../../base/read-set";
 import type { Session } from "../../base/session";
@@ -68,6 +69,7 @@ export async function serverForFile(context: Context, path: string): Promise<Lan
   const file = layout.file(path);
   const { targets } = await Go.for(context.session, layout.modules.holding(dirname(path)));
   const [build] = buildsOf(layout, targets, file ? [file] : []);
-  if (!build) throw new Refusal(`no build compiles ${path}, so gopls knows no types in it; use edit`);
+  if (!build)
+    throw new Refusal(say`no build compiles ${pathText(path)}, so gopls knows no types in it; use edit`);
   return serverFor(context, layout, build);
 }

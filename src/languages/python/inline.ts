@@ -1,4 +1,5 @@
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import type { InlineRules, Parameter } from "../../refactor/inline/rules";
 import { scopeOf } from "../../semantics/scopes";
 import { has, type Syntax } from "../../syntax/tree";
@@ -38,10 +39,10 @@ export const inlining: InlineRules = {
     (at.closest("interpolation") !== undefined && /^(\{|lambda\b)/.test(text)),
   spell(text, { node }, at) {
     if (at.closest("case_pattern") && !node.is("string integer float"))
-      refuse(`the pattern at ${at.where} takes only a literal or a dotted name`);
+      refuse(say`the pattern at ${at.where} takes only a literal or a dotted name`);
     const hole = at.closest("interpolation");
     if (!hole) return text;
-    if (hole.tokens.includes("=")) refuse(`the f-string at ${at.where} prints the text of its expression`);
+    if (hole.tokens.includes("=")) refuse(say`the f-string at ${at.where} prints the text of its expression`);
     // Before Python 3.12, an f-string cannot hold its own quote.
     const quotes = at.path().flatMap((each) => (each.is("string") ? [each.text.slice(-1)] : []));
     const isPlain =
@@ -49,7 +50,7 @@ export const inlining: InlineRules = {
       node.all().every((each) => !each.is("string_content") || !/["']/.test(each.text));
     const requoted = isPlain ? text.replaceAll(quotes[0] as string, quotes[0] === '"' ? "'" : '"') : text;
     if (/[\\\n#]/.test(text) || quotes.some((quote) => requoted.includes(quote)))
-      refuse(`${node.brief} cannot stand in the f-string at ${at.where}; use edit`);
+      refuse(say`${node.brief} cannot stand in the f-string at ${at.where}; use edit`);
     return requoted;
   },
 
@@ -104,7 +105,7 @@ export const inlining: InlineRules = {
   refuseIfBoundToPlace(node, _, at) {
     const isPrivate = node.is("identifier") && /^__\w*[^_]_?$/.test(node.text);
     if (isPrivate && node.closest("class_definition") !== at.closest("class_definition"))
-      refuse(`${node.text} is private to its class, and ${at.where} is outside it`);
+      refuse(say`${node.text} is private to its class, and ${at.where} is outside it`);
   },
   rebased: (module, from, to) => (module.startsWith(".") && from !== to ? undefined : module),
   bareImport(_, module) {

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../base/errors";
 import { groupBy, remembered } from "../../base/maps";
+import { pathText, say } from "../../base/message";
 import { foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { ModulesOf } from "../../semantics/modules";
@@ -92,7 +93,9 @@ export class PythonModules {
       .map(partsFrom)
       .find((parts) => parts.every(isIdentifier) && this.resolve(path, parts.join(".")) === key);
     if (!found)
-      throw new Refusal(`${path} could not import ${key} by any name; choose a path that Python can import`);
+      throw new Refusal(
+        say`${pathText(path)} could not import ${key} by any name; choose a path that Python can import`,
+      );
     return found.join(".");
   }
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { refuse } from "../../base/errors";
+import { pathText, say } from "../../base/message";
 import { routeTo } from "../../refactor/inline/route";
 import type { InlineProject, InlineRules, Parameter, Piece } from "../../refactor/inline/rules";
 import { folderOf } from "../../refactor/inline/rules";
@@ -123,9 +124,9 @@ export const inlining: InlineRules = {
           ? text
           : `${at.text}: ${text}`;
     if (node.is(`${FUNCTIONS} class`) && !node.get("name") && at.parent?.get("property")?.text === "name")
-      refuse(`${at.where} reads the name that ${at.text} gives its value`);
+      refuse(say`${at.where} reads the name that ${at.text} gives its value`);
     if (operatorOf(at.through("parenthesized_expression").parent as Syntax) === "delete")
-      refuse(`the delete at ${at.where} would remove something else`);
+      refuse(say`the delete at ${at.where} would remove something else`);
     const isNamePlace =
       at.closest("type_query") || (at.field === "name" && /^jsx_/.test(at.parent?.type ?? ""));
     if (
@@ -134,7 +135,7 @@ export const inlining: InlineRules = {
         text.replace(/^(true|false|null)$/, ""),
       )
     )
-      refuse(`${at.where} needs a name where ${at.brief} stands; change that use first`);
+      refuse(say`${at.where} needs a name where ${at.brief} stands; change that use first`);
     // Called as a member, it would get the object as its `this`.
     const isCallee = at
       .through("parenthesized_expression non_null_expression")
@@ -207,7 +208,7 @@ export const inlining: InlineRules = {
   async unseenUse({ context }, name) {
     const paths = model.isPublic(name) ? await context.workspace.filesContaining(name.text) : [];
     const component = paths.find((path) => COMPONENT.test(path));
-    return component ? { where: component } : undefined;
+    return component ? { where: pathText(component) } : undefined;
   },
   async refuseVariable(project, { name, value, statement }, uses) {
     const isDelayed = (use: Syntax): boolean => {
@@ -217,7 +218,7 @@ export const inlining: InlineRules = {
     for (const operand of effectsOf(value).operands) {
       const write = await remoteWriteTo(project, operand);
       if (write && uses.some(isDelayed))
-        refuse(`${operand.text} may change at ${write.where}, before ${name.text} is used`);
+        refuse(say`${operand.text} may change at ${write.where}, before ${name.text} is used`);
     }
   },
   missingArgument: { text: "undefined", isGiven: (value) => value.is(DEFINED) },
@@ -233,12 +234,12 @@ export const inlining: InlineRules = {
     if (node.is("this super meta_property") || node.text === "arguments") {
       const owner = ownerOfThis(node);
       if (!(owner && code.contains(owner)) && (owner !== ownerOfThis(at) || node.source !== at.source))
-        refuse(`${node.brief} means something else at ${at.where}`);
+        refuse(say`${node.brief} means something else at ${at.where}`);
     }
     if (node.is("call_expression") && LOADS_RELATIVE.test(node.text) && folderOf(node) !== folderOf(at))
-      refuse(`${node.brief} means something else at ${at.where}`);
+      refuse(say`${node.brief} means something else at ${at.where}`);
     if (node.is("private_property_identifier") && node.closest("class_body") !== at.closest("class_body"))
-      refuse(`${node.text} is private to its class, and ${at.where} is outside it`);
+      refuse(say`${node.text} is private to its class, and ${at.where} is outside it`);
   },
   emptyStatement: (statement) => (statement.standsIn(TAKES_ONE_STATEMENT) ? "{}" : undefined),
   rebased: (module, from, to) =>

@@ -1,5 +1,7 @@
 // A report as text.
-import { plural, someOf } from "../../base/text";
+
+import { someOf } from "../../base/message";
+import { plural } from "../../base/text";
 import { codeSpan, flag, inline } from "../../outline/sanitise";
 import type { Items, Place, Report, Section } from "./sections";
 

@@ -1,10 +1,11 @@
 // A binary patch is in git's own encoding, so git applies it, to a copy of the one file.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../base/errors";
 import { gitIn } from "../../base/git";
+import { oneLine, pathText, say } from "../../base/message";
 import { withScratchFolder } from "../../base/scratch";
-import { printable } from "../../base/text";
 
 /** `lines` are the patch's `index` line and its data. Undefined `before` is a new file. */
 export function applyBinary(path: string, before: Buffer | undefined, lines: string[]): Promise<Buffer> {
@@ -21,6 +22,8 @@ export function applyBinary(path: string, before: Buffer | undefined, lines: str
       .trim()
       .split("\n")[0]
       ?.replace(/^error: /, "");
-    throw new Failure(printable(`${path}: the binary patch does not fit (${reason}); make it again`));
+    throw new Failure(
+      oneLine(say`${pathText(path)}: the binary patch does not fit (${reason}); make it again`),
+    );
   });
 }

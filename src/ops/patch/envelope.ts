@@ -1,6 +1,7 @@
 // Reads the `*** Begin Patch` format.
+
 import { Failure } from "../../base/errors";
-import { printable } from "../../base/text";
+import { oneLine, pathText, say, type Wording } from "../../base/message";
 import { type FilePatch, type Hunk, hunkLines, isEmptyLine } from "./file-patch";
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: *(\S.*)/;
@@ -8,8 +9,8 @@ const MOVE = /^\*\*\* Move to: *(\S.*)/;
 
 export const beginsEnvelope = (line: string): boolean => line.trim() === "*** Begin Patch";
 
-function unexpected(line: string, wanted: string): Failure {
-  return new Failure(printable(`the patch has "${line.slice(0, 80)}" where it needs ${wanted}`));
+function unexpected(line: string, wanted: Wording): Failure {
+  return new Failure(oneLine(say`the patch has "${line.slice(0, 80)}" where it needs ${wanted}`));
 }
 
 function withoutEmptyEnd(lines: string[]): string[] {
@@ -49,7 +50,7 @@ function readFile(action: string, path: string, given: string[]): FilePatch {
   if (action === "Add") {
     const content = body.filter((line) => line.trim() !== "*** End of File");
     const stray = content.find((line) => !isEmptyLine(line) && !/^(\+|\\ )/.test(line));
-    if (stray !== undefined) throw unexpected(stray, `a line of ${path} that starts with +`);
+    if (stray !== undefined) throw unexpected(stray, say`a line of ${pathText(path)} that starts with +`);
     return {
       to: path,
       hunks: [

@@ -1,7 +1,9 @@
 // Turns the hunks of one file into edits.
+
 import { splitLines, type TextEdit } from "../../base/edits";
 import { Failure } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { pathText, say, type Wording } from "../../base/message";
 import { fileTypeOf } from "../../languages/registry";
 import { type Fitting, fit, literally } from "../../refactor/fit";
 import { usualUnit } from "../../syntax/indentation";
@@ -55,7 +57,7 @@ export async function hunkEdits(
   path: string,
   text: string,
   hunks: Hunk[],
-  warnings: string[],
+  warnings: Wording[],
 ): Promise<TextEdit[]> {
   let wantsNewline = text === "" || text.endsWith("\n");
   const lines = new Lines(wantsNewline ? text : `${text}\n`);
@@ -68,7 +70,7 @@ export async function hunkEdits(
       const found = locator.locate(hunk, i + 1);
       if (found.at + oldLinesOf(hunk).length === lines.count && hunk.lines.some((line) => line.lacksNewline))
         wantsNewline = !hunk.lines.findLast(({ sign }) => sign !== "-")?.lacksNewline;
-      if (found.indents) warnings.push(`${path}: hunk ${i + 1} was re-indented to fit`);
+      if (found.indents) warnings.push(say`${pathText(path)}: hunk ${i + 1} was re-indented to fit`);
       return runsOf(hunk, found, lines).map((run) => ({
         ...run,
         number: i + 1,
@@ -79,7 +81,7 @@ export async function hunkEdits(
   const clash = runs.findIndex((run, i) => run.start < (runs[i - 1]?.end ?? 0));
   if (clash > 0)
     throw new Failure(
-      `${path}: hunks ${runs[clash - 1]?.number} and ${runs[clash]?.number} change the same lines; join them`,
+      say`${pathText(path)}: hunks ${runs[clash - 1]?.number} and ${runs[clash]?.number} change the same lines; join them`,
     );
   const language = runs.some(({ isLoose }) => isLoose)
     ? await fileTypeOf(path, () => lines.text)?.outline()

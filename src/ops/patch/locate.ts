@@ -1,7 +1,8 @@
 // Finds where the hunks of a patch belong.
+
 import { Failure } from "../../base/errors";
 import { append } from "../../base/maps";
-import { printable, someOf } from "../../base/text";
+import { oneLine, pathText, say, someOf, type Wording } from "../../base/message";
 import { indentOf, isBlank } from "../../syntax/indentation";
 import { type LooseMatch, nearestLines, nestsAlike } from "../text/search";
 import type { Hunk } from "./file-patch";
@@ -35,13 +36,13 @@ export class Locator {
   ) {}
 
   locate(hunk: Hunk, number: number): Located {
-    const name = `${this.path}: hunk ${number}`;
+    const name = say`${pathText(this.path)}: hunk ${number}`;
     const old = oldLinesOf(hunk);
     const fits = old.length ? this.fits(hunk, old) : this.placesToAdd(hunk, name);
     if (!fits.length) {
       const nearest = nearestLines(old.join("\n"), this.lines.join("\n"));
       const hint = nearest ? `the nearest is ${nearest.shown}` : "read the file again";
-      throw new Failure(`${name} fits nowhere; ${hint}`);
+      throw new Failure(say`${name} fits nowhere; ${hint}`);
     }
     const found = this.choose(fits, hunk, name);
     const trailing = hunk.lines.length - 1 - hunk.lines.findLastIndex(({ sign }) => sign !== " ");
@@ -90,16 +91,16 @@ export class Locator {
     return this.indexes[level];
   }
 
-  private placesToAdd(hunk: Hunk, name: string): Located[] {
+  private placesToAdd(hunk: Hunk, name: Wording): Located[] {
     if (hunk.stated !== undefined) {
       const at = hunk.stated + this.drift;
       if (at < 0 || at > this.lines.length)
-        throw new Failure(`${name} adds lines outside the file; give it context lines`);
+        throw new Failure(say`${name} adds lines outside the file; give it context lines`);
       return [{ at }];
     }
     if (hunk.isAtEnd || !this.lines.length) return [{ at: this.lines.length }];
     if (hunk.anchors.length) return this.anchorLines(hunk).map((at) => ({ at: at + 1 }));
-    throw new Failure(`${name} does not say where its lines go; give it context lines`);
+    throw new Failure(say`${name} does not say where its lines go; give it context lines`);
   }
 
   /** The lines that the innermost anchor may mean. */
@@ -128,7 +129,7 @@ export class Locator {
     return inside.length ? inside : below.slice(0, 1);
   }
 
-  private choose(all: Located[], hunk: Hunk, name: string): Located {
+  private choose(all: Located[], hunk: Hunk, name: Wording): Located {
     const { stated, anchors, anchorsAreBinding } = hunk;
     const length = oldLinesOf(hunk).length;
     let fits = all;
@@ -145,13 +146,13 @@ export class Locator {
     if (anchors.length && length && (anchorsAreBinding || fits.length > 1)) {
       const below = new Set(this.anchorLines(hunk).flatMap((line) => this.meantBy(line, fits, leading)));
       if (anchorsAreBinding && !below.size)
-        throw new Failure(printable(`${name} fits nowhere below "@@ ${anchors.at(-1)}"; check that line`));
+        throw new Failure(oneLine(say`${name} fits nowhere below "@@ ${anchors.at(-1)}"; check that line`));
       narrow((at) => below.has(at));
     }
     if (fits.length === 1) return fits[0] as Located;
     const listed = fits.map(({ at }) => `L${at + 1}`);
     throw new Failure(
-      `${name} fits in ${fits.length} places (${someOf(listed, MAX_LISTED)}); give it more context lines`,
+      say`${name} fits in ${fits.length} places (${someOf(listed, MAX_LISTED)}); give it more context lines`,
     );
   }
 }

@@ -1,8 +1,10 @@
 // Rules, applied to a workspace.
+
 import type { ChangeSet, FileChange } from "../../base/change-set";
 import type { TextEdit } from "../../base/edits";
 import { attempt } from "../../base/errors";
 import { Lines } from "../../base/lines";
+import { oneLine, pathText, say, type Wording } from "../../base/message";
 import { plural, printable } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import { requireGrammar } from "../../languages/ast-grep";
@@ -25,13 +27,13 @@ async function changeBy(
   for (const rule of rules) for (const file of await narrow(rule, candidates)) rulesOf.get(file)?.push(rule);
 
   const files = new Map<string, FileChange>();
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   const jobs: (Job & { path: string })[] = [];
   for (const [{ path, language }, fitting] of rulesOf) {
     if (!fitting.length) continue;
     const text = candidates.length === 1 ? workspace.text(path) : attempt(() => workspace.text(path));
     if (text === undefined)
-      warnings.push(`${path}: left alone: it cannot be read as UTF-8 text of up to 16 MiB`);
+      warnings.push(say`${pathText(path)}: left alone: it cannot be read as UTF-8 text of up to 16 MiB`);
     else jobs.push({ path, rules: fitting, language, text });
   }
   let count = 0;
@@ -63,7 +65,9 @@ export async function planRewrite(
   if (!change.files.size) failIfMalformed(rules);
   return {
     ...change,
-    target: printable(change.files.size ? `${pattern} at ${change.target}` : `${path}, for ${pattern}`),
+    target: oneLine(
+      change.files.size ? say`${pattern} at ${change.target}` : say`${pathText(path)}, for ${pattern}`,
+    ),
     warnings: [...scope.warnings, ...change.warnings],
   };
 }

@@ -1,7 +1,9 @@
 // Which files a rule has to look at.
+
 import { statSync } from "node:fs";
 import { findInFiles, type SgNode } from "@ast-grep/napi";
-import { attempt, Failure } from "../../base/errors";
+import { attempt, Failure, MissingPath } from "../../base/errors";
+import { pathText, say, type Wording } from "../../base/message";
 import { listFiles } from "../../base/project-files";
 import { filterByGlob } from "../../base/time-limit";
 import type { Workspace } from "../../base/workspace";
@@ -39,7 +41,7 @@ export async function pathsAt(workspace: Workspace, path: string): Promise<strin
       .filter((file) => workspace.exists(file));
   const isMatch = (await import("picomatch")).default(path, { dot: true });
   const matching = filterByGlob(all, (file) => isMatch(file) && workspace.mayQuote(file));
-  if (!matching.length) throw new Failure(`${path}: no such file or folder; check the path`);
+  if (!matching.length) throw new MissingPath(pathText(path), "file or folder");
   return matching;
 }
 
@@ -57,7 +59,7 @@ export interface Scope {
   files: File[];
   /** Those that the pattern is to be read in. */
   languages: string[];
-  warnings: string[];
+  warnings: Wording[];
 }
 
 /** For a pattern from the command line. A file that is named is read as `lang`, whatever its extension. */
@@ -66,7 +68,8 @@ export async function scopeOf(workspace: Workspace, path: string, lang: string |
   const own = isFile ? languageOfFile(path) : undefined;
   const named = lang === undefined ? own : languageNamed(lang);
   if (named) requireGrammar(named);
-  else if (isFile) throw new Failure(`${path}: patterns know no language for this kind of file; pass --lang`);
+  else if (isFile)
+    throw new Failure(say`${pathText(path)}: patterns know no language for this kind of file; pass --lang`);
 
   const found =
     named && isFile
@@ -78,7 +81,7 @@ export async function scopeOf(workspace: Workspace, path: string, lang: string |
   const missing = present.filter((language) => !isInstalled(language));
   if (missing.length === present.length) missing.forEach(requireGrammar);
   if (!found.length)
-    throw new Failure(`${path} holds no ${named ?? "source"} file; check the path and --lang`);
+    throw new Failure(say`${pathText(path)} holds no ${named ?? "source"} file; check the path and --lang`);
   const languages = (named ? [named] : present.filter(isInstalled)).flatMap((language) =>
     language === VUE ? SCRIPT_LANGUAGES : language,
   );

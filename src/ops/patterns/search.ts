@@ -6,6 +6,7 @@ import type { SgNode } from "@ast-grep/napi";
 import { attempt } from "../../base/errors";
 import { MAX_FILE_BYTES } from "../../base/files";
 import { Lines } from "../../base/lines";
+import { distinct, pathText, say, type Wording } from "../../base/message";
 import { looksBinary } from "../../base/text";
 import type { Workspace } from "../../base/workspace";
 import { parseAs, sourcesOf, VUE } from "../../languages/ast-grep";
@@ -27,7 +28,7 @@ export interface Found {
   matches: Match[];
   total: number;
   files: number;
-  warnings: string[];
+  warnings: Wording[];
 }
 
 export interface Query {
@@ -64,7 +65,8 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
   // A file that is named is refused when it is read.
   const files = all.filter((file) => {
     const size = file.path === path ? 0 : (attempt(() => statSync(workspace.absolute(file.path)).size) ?? 0);
-    if (size > MAX_FILE_BYTES) warnings.push(`${file.path}: not searched: is over the 16 MiB limit`);
+    if (size > MAX_FILE_BYTES)
+      warnings.push(say`${pathText(file.path)}: not searched: is over the 16 MiB limit`);
     return size <= MAX_FILE_BYTES;
   });
   const rules = rulesFor(pattern, languages);
@@ -93,7 +95,7 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
     await searching;
     for (const file of candidates.filter((candidate) => !searched.has(candidate))) {
       if (looksBinary(textOf(file.path))) {
-        warnings.push(`${file.path}: not searched: binary or UTF-16, not UTF-8 text`);
+        warnings.push(say`${pathText(file.path)}: not searched: binary or UTF-16, not UTF-8 text`);
         continue;
       }
       for (const { language, text, offset } of sourcesOf(file.language, textOf(file.path)))
@@ -116,5 +118,5 @@ export async function search(workspace: Workspace, { pattern, path, lang, limit 
         captures: Object.fromEntries(captures.map(([name, ...span]) => [name, lines.text.slice(...span)])),
       });
   }
-  return { matches, total, files: byFile.size, warnings: [...new Set(warnings)] };
+  return { matches, total, files: byFile.size, warnings: distinct(warnings) };
 }

@@ -2,6 +2,7 @@
 
 import { editedRange } from "../../base/edits";
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import { type Effects, effectsOf, evaluated, isTimeless } from "../../semantics/effects";
 import { changes, declarationOf, freeNames, mentionsOf } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
@@ -23,7 +24,7 @@ interface Argument {
 /** In the order of their evaluation. */
 function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Syntax): Argument[] {
   const list = call.get("arguments") as Syntax;
-  if (list.is("template_string")) refuse(`${call.where} uses the function as a tag`);
+  if (list.is("template_string")) refuse(say`${call.where} uses the function as a tag`);
   const isStrict = !rulesOf(call).missingArgument;
   const taking = (parameter: Parameter | undefined, value?: Syntax): Argument => ({
     subject: parameter ? `the parameter ${parameter.name.text}` : "a spare argument",
@@ -33,21 +34,21 @@ function argumentsOf({ parameters, receivers, result }: SimpleFunction, call: Sy
   });
   const given = (list.is("generator_expression") ? [list] : list.children).map((node, index) => {
     if (/splat|spread/.test(node.type))
-      refuse(`${node.brief} at ${node.where} hides which parameter gets what`);
+      refuse(say`${node.brief} at ${node.where} hides which parameter gets what`);
     const keyword = node.is("keyword_argument") ? node.get("name")?.text : undefined;
     const parameter = keyword ? parameters.find(({ name }) => name.text === keyword) : parameters[index];
-    if (!parameter && isStrict) refuse(`the call at ${call.where} does not fit the parameters`);
+    if (!parameter && isStrict) refuse(say`the call at ${call.where} does not fit the parameters`);
     return taking(parameter, keyword ? node.get("value") : node);
   });
   const omitted = parameters.filter((parameter) => !given.some((each) => each.parameter === parameter));
   if (isStrict && omitted.some(({ fallback }) => !fallback))
-    refuse(`the call at ${call.where} does not fit the parameters`);
+    refuse(say`the call at ${call.where} does not fit the parameters`);
   const object = call.get("function")?.get(rulesOf(call).member[1]);
   if (
     receivers &&
     (!object || /^super\b/.test(object.text) || declarationOf(object)?.standsIn("class_definition"))
   )
-    refuse(`the call at ${call.where} is not made on an instance`);
+    refuse(say`the call at ${call.where} is not made on an instance`);
   const receiver = receivers ? [{ subject: "the receiver", value: object, uses: receivers }] : [];
   return [...receiver, ...given, ...omitted.map((parameter) => taking(parameter, parameter.fallback))];
 }
@@ -63,7 +64,9 @@ function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
       argument.uses.length &&
       (rulesOf(call).evaluatesDefaultsOnce || effects.effect)
     )
-      refuse(`the default ${effects.value.brief} is no constant, and the call at ${call.where} relies on it`);
+      refuse(
+        say`the default ${effects.value.brief} is no constant, and the call at ${call.where} relies on it`,
+      );
     moving.push({ ...argument, effects });
   }
   for (const [index, { effects, uses, subject }] of moving.entries()) {
@@ -79,7 +82,7 @@ function refuseReordering(all: Argument[], result: Syntax, call: Syntax): void {
         passed: [...route.passed, ...overtaking.flatMap((later) => evaluated(later.effects.value))],
       };
     });
-    refuseIfUnmovable(effects, routes, `${subject} of the call at ${call.where}`);
+    refuseIfUnmovable(effects, routes, say`${subject} of the call at ${call.where}`);
   }
 }
 
@@ -93,7 +96,7 @@ export class CallInliner {
   ) {
     for (const receiver of callee.receivers ?? []) rewrite.receivers.add(receiver);
     const write = callee.parameters.flatMap(({ name }) => mentionsOf(name)).find(changes);
-    if (write) refuse(`the parameter ${write.text} is changed at ${write.where}`);
+    if (write) refuse(say`the parameter ${write.text} is changed at ${write.where}`);
   }
 
   /** Calls that are arguments of others come first. */
@@ -105,12 +108,12 @@ export class CallInliner {
         ?.all()
         .some((part) => part.is("optional_chain") || part.tokens.includes("?."))
     )
-      refuse(`the call at ${call.where} is optional`);
+      refuse(say`the call at ${call.where} is optional`);
     const object = call.get("function")?.get(rulesOf(call).member[1]);
     if (object && !this.callee.receivers && effectsOf(object).effect)
-      refuse(`${object.brief} at ${call.where} would be lost`);
+      refuse(say`${object.brief} at ${call.where} would be lost`);
     if (call.standsIn("go_statement defer_statement"))
-      refuse(`the call at ${call.where} runs later than its arguments`);
+      refuse(say`the call at ${call.where} runs later than its arguments`);
     const all = argumentsOf(this.callee, call);
     refuseReordering(all, result, call);
     const taken = new Set(all.flatMap(({ uses }) => uses));
@@ -133,7 +136,7 @@ export class CallInliner {
     };
     const typed = this.converted(whole, this.callee.resultType, call, call);
     const piece = reindented(typed, result.text.includes("\n") ? result : call, call);
-    if (node.contains(call)) refuse(`the function calls itself at ${call.where}`);
+    if (node.contains(call)) refuse(say`the function calls itself at ${call.where}`);
     this.done.set(call, piece);
     this.rewrite.add(call.source, placed(piece, call));
   }
@@ -155,14 +158,14 @@ export class CallInliner {
       const inner = declarationOf(name, use);
       if (inner && this.callee.result.contains(inner))
         refuse(
-          `${name.text} from the call at ${call.where} would be captured at ${inner.where}; rename one of them first`,
+          say`${name.text} from the call at ${call.where} would be captured at ${inner.where}; rename one of them first`,
         );
     }
     const rebinds = use
       .path()
       .some((node) => this.callee.result.contains(node) && node.is("function_expression method_definition"));
     if (rebinds && /\b(this|arguments)\b/.test(value.text))
-      refuse(`${value.brief} means something else at ${use.where}`);
+      refuse(say`${value.brief} means something else at ${use.where}`);
     if (value === fallback) return pieceOf(value);
     const piece =
       this.done.get(value.bare) ??
@@ -173,7 +176,7 @@ export class CallInliner {
       if (value.text === missing?.text) return pieceOf(fallback);
       const effects = effectsOf(value);
       if (effects.effect || !value.is("identifier member_expression") || !isTimeless(effectsOf(fallback)))
-        refuse(`${value.brief} at ${value.where} may be undefined, and then the default applies`);
+        refuse(say`${value.brief} at ${value.where} may be undefined, and then the default applies`);
       return {
         node: use,
         text: `(${piece.text} === ${missing?.text} ? ${fallback.text} : ${piece.text})`,

@@ -1,6 +1,7 @@
 // Inlines the calls of a function, and decides whether its declaration can go.
 
 import { attempt, refuse } from "../../base/errors";
+import { say, type Wording } from "../../base/message";
 import { changes, isAssigned, isName } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
 import { CallInliner } from "./calls";
@@ -14,7 +15,7 @@ import { inlineVariable } from "./variable";
 interface Outcome {
   statement: Syntax;
   /** Why the declaration has to stay. */
-  stays?: string;
+  stays?: Wording;
 }
 
 const callOf = (use: Syntax): Syntax | undefined => {
@@ -42,7 +43,8 @@ async function checkMethod(project: Project, name: Syntax, values: Syntax[]): Pr
         ? each.field !== "function"
         : each.standsIn(rulesOf(each).overriding ?? ""),
   );
-  if (override) refuse(`${name.text} is also defined at ${override.where}, so a call may run that instead`);
+  if (override)
+    refuse(say`${name.text} is also defined at ${override.where}, so a call may run that instead`);
   return others.find((each) => isMember(each) && !values.includes(each.parent as Syntax));
 }
 
@@ -84,17 +86,19 @@ export async function inlineFunction(
   const server = await rules.server?.();
   const simple = server ? undefined : rules.simpleFunction?.(node, name);
   const inner = values.find((use) => node.contains(use));
-  if (inner) refuse(`${text} is recursive: it names itself at ${inner.where}`);
+  if (inner) refuse(say`${text} is recursive: it names itself at ${inner.where}`);
   const unsure =
     simple && rulesOf(name).isMethod(name) ? await checkMethod(project, name, values) : undefined;
   const write = values.find(
     (use) =>
       (isName(use) ? changes(use) : isAssigned(use)) && !use.standsIn("function_signature delete_statement"),
   );
-  if (write) refuse(`${text} is defined again at ${write.where}, so a call may run that instead`);
+  if (write) refuse(say`${text} is defined again at ${write.where}, so a call may run that instead`);
   if (!callees.length)
     refuse(
-      only ? `${only.where} does not call ${text}` : `nothing calls ${text}; to remove it, use delete-symbol`,
+      only
+        ? say`${only.where} does not call ${text}`
+        : `nothing calls ${text}; to remove it, use delete-symbol`,
     );
 
   const inlineAll = (callee: SimpleFunction): void => {
@@ -115,7 +119,7 @@ export async function inlineFunction(
   const stays = only
     ? "only one call was named"
     : other
-      ? `${other.where} still uses it`
+      ? say`${other.where} still uses it`
       : isPublic || undefined;
   return { statement: simple?.statement ?? node, stays };
 }

@@ -2,6 +2,7 @@
 
 import { editsBetween, type TextEdit } from "../../base/edits";
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import type { Workspace } from "../../base/workspace";
 import type { ImportRequest } from "../../semantics/imports";
 import { changes, isBinder, isImported, mentionsOf } from "../../semantics/scopes";
@@ -73,7 +74,7 @@ export class Imports {
       const same = await this.project.references(meant);
       for (const [found, wanted] of this.presumed)
         if (wanted === meant && ![found, ...mentionsOf(found)].some((name) => same.includes(name)))
-          refuse(`${meant.text} means something else at ${found.where}; rename one of them first`);
+          refuse(say`${meant.text} means something else at ${found.where}; rename one of them first`);
     }
   }
 

@@ -1,6 +1,8 @@
 // Inlines a variable or a function, in any language that has rules for it.
 
 import { Failure, refuse } from "../../base/errors";
+import type { Wording } from "../../base/message";
+import { say } from "../../base/message";
 import { fileOf } from "../../semantics/model";
 import {
   bindersOf,
@@ -60,21 +62,21 @@ export async function inline(
   const broken = (name.closest(rules.functions) ?? (name.parent as Syntax))
     .all()
     .find((node) => node.is("ERROR"));
-  if (broken) refuse(`a syntax error at ${broken.where} hides how ${text} is used; fix it first`);
+  if (broken) refuse(say`a syntax error at ${broken.where} hides how ${text} is used; fix it first`);
 
   const variant = variantOf(name);
-  if (variant) refuse(`${text} is also declared at ${variant.where}, for another build`);
+  if (variant) refuse(say`${text} is also declared at ${variant.where}, for another build`);
 
   const callee = rules.functionAt(name);
   const variable = callee ? undefined : rules.variableOf(name);
   if (!callee && !variable)
     refuse(
-      `${text} at ${name.where} is neither a function nor a variable that is declared by itself with a value`,
+      say`${text} at ${name.where} is neither a function nor a variable that is declared by itself with a value`,
     );
   const uses = await usesOf(project, name);
   const rewrite = new Rewrite(project, uses.imports);
   const isOneCall = selected !== name && isByLine;
-  let stays = uses.pin && `${uses.pin.where} exports it or names it`;
+  let stays: Wording | undefined = uses.pin && say`${uses.pin.where} exports it or names it`;
   let statement = variable?.statement;
   if (variable) await inlineVariable(project, variable, uses, rewrite);
   else {
@@ -82,7 +84,7 @@ export async function inline(
     stays = outcome.stays ?? stays;
     statement = outcome.statement;
   }
-  const warnings = stays ? [`the declaration of ${text} stays: ${stays}`] : [];
+  const warnings: Wording[] = stays ? [say`the declaration of ${text} stays: ${stays}`] : [];
   if (!stays) await rewrite.remove(statement as Syntax);
   if (!stays && rules.isPublic(name))
     warnings.push(`${text} was public; code outside this project may use it`);

@@ -1,6 +1,7 @@
 // Whether an expression gives the same result, and does the same, when it is evaluated later.
 
 import { refuse } from "../../base/errors";
+import { say, type Wording } from "../../base/message";
 import {
   aliasesOf,
   type Effects,
@@ -48,7 +49,7 @@ function mayChangeContents(name: Syntax): boolean {
   return whole !== name && (isCallee(whole) || isAssigned(whole));
 }
 
-function refuseChangedOperands({ operands }: Effects, route: Route, subject: string): void {
+function refuseChangedOperands({ operands }: Effects, route: Route, subject: Wording): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const between = new Set(passed);
@@ -63,15 +64,16 @@ function refuseChangedOperands({ operands }: Effects, route: Route, subject: str
     const write = writes.find((each) =>
       closure ? isLater(each) : between.has(each) && (route.loop || !isPending(each, use)),
     );
-    if (write) refuse(`${name.text} may change at ${write.where}, before ${subject} is used at ${use.where}`);
+    if (write)
+      refuse(say`${name.text} may change at ${write.where}, before ${subject} is used at ${use.where}`);
     if (call && isExposed(name))
-      refuse(`${call.brief} at ${call.where} may change ${name.text} before ${subject} is used`);
+      refuse(say`${call.brief} at ${call.where} may change ${name.text} before ${subject} is used`);
     if (closure && (isExposed(name) || isSharedByRounds(name)))
-      refuse(`${name.text} may have changed by the time that ${subject} is used at ${use.where}`);
+      refuse(say`${name.text} may have changed by the time that ${subject} is used at ${use.where}`);
   }
 }
 
-function refuseChangedContents({ inspected, read }: Effects, route: Route, subject: string): void {
+function refuseChangedContents({ inspected, read }: Effects, route: Route, subject: Wording): void {
   const { use, closure } = route;
   const passed = [...route.passed, ...route.unordered];
   const change = passed.find((node) => disturbs(node, use));
@@ -86,11 +88,14 @@ function refuseChangedContents({ inspected, read }: Effects, route: Route, subje
     const touch = others.find(
       (each) => isName(each) && aliases.some(({ text }) => text === each.text) && mayChangeContents(each),
     );
-    if (touch) refuse(`the contents of ${name.text} may change at ${touch.where}, before ${subject} is used`);
+    if (touch)
+      refuse(say`the contents of ${name.text} may change at ${touch.where}, before ${subject} is used`);
   }
   if (!read) return;
-  if (closure) refuse(`${read.brief} may have changed by the time that ${subject} is used at ${use.where}`);
-  if (change) refuse(`${change.brief} at ${change.where} may change ${read.brief} before ${subject} is used`);
+  if (closure)
+    refuse(say`${read.brief} may have changed by the time that ${subject} is used at ${use.where}`);
+  if (change)
+    refuse(say`${change.brief} at ${change.where} may change ${read.brief} before ${subject} is used`);
 }
 
 /** The first thing on the way whose order matters to an expression with effects. */
@@ -109,18 +114,20 @@ function obstacle({ value, effect }: Effects, { passed }: Route): Syntax | undef
 }
 
 /** Refuses unless the value can be evaluated at the end of each route instead. `subject` names it. */
-export function refuseIfUnmovable(effects: Effects, routes: Route[], subject: string): void {
+export function refuseIfUnmovable(effects: Effects, routes: Route[], subject: Wording): void {
   const { effect, identity, failure, read, value } = effects;
   const single = effect ?? identity;
   const why = effect ? `${effect.brief} may have effects` : `${identity?.brief} makes a new object each time`;
-  if (single && routes.length > 1) refuse(`${why}, and ${subject} is used ${routes.length} times`);
-  if (effect && !routes.length) refuse(`${why}, which would be lost, as ${subject} is never used`);
+  if (single && routes.length > 1) refuse(say`${why}, and ${subject} is used ${routes.length} times`);
+  if (effect && !routes.length) refuse(say`${why}, which would be lost, as ${subject} is never used`);
   for (const route of routes) {
     const { use, closure, loop, guard } = route;
     if (single && (closure || loop))
-      refuse(`${why}, and ${subject} is used in ${closure ? "another function" : "a loop"} at ${use.where}`);
+      refuse(
+        say`${why}, and ${subject} is used in ${closure ? "another function" : "a loop"} at ${use.where}`,
+      );
     if (guard && (effect || failure || read))
-      refuse(`a failure of ${value.brief} would be handled by the statement at ${guard.where}`);
+      refuse(say`a failure of ${value.brief} would be handled by the statement at ${guard.where}`);
     // Python's operators make a new list of two others.
     const whole = use.through(rulesOf(use).objects);
     if (
@@ -130,7 +137,7 @@ export function refuseIfUnmovable(effects: Effects, routes: Route[], subject: st
       whole !== use &&
       (isCallee(whole) || isAssigned(whole))
     )
-      refuse(`${value.brief} may make a new object each time, which ${use.where} may change`);
+      refuse(say`${value.brief} may make a new object each time, which ${use.where} may change`);
     refuseChangedOperands(effects, route, subject);
     refuseChangedContents(effects, route, subject);
   }
@@ -139,7 +146,7 @@ export function refuseIfUnmovable(effects: Effects, routes: Route[], subject: st
   if (!first || !ordered) return;
   const risk = effect ? why : `${ordered.brief} may fail`;
   if (first.branch || first.closure)
-    refuse(`${risk}, and the use of ${subject} at ${first.use.where} does not always run`);
+    refuse(say`${risk}, and the use of ${subject} at ${first.use.where} does not always run`);
   const passed = obstacle(effects, first);
-  if (passed) refuse(`${risk}, and would move past ${passed.brief} at ${passed.where}`);
+  if (passed) refuse(say`${risk}, and would move past ${passed.brief} at ${passed.where}`);
 }

@@ -1,5 +1,6 @@
 import { editsBetween, type TextEdit } from "../../base/edits";
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import { fileOf } from "../../semantics/model";
 import { declarationOf, isImported, scopeOf } from "../../semantics/scopes";
 import { Layout } from "../../syntax/layout";
@@ -54,8 +55,8 @@ export class Rewrite {
     if (needsImport && this.imports.provide(meant, found, at)) return;
     refuse(
       found
-        ? `${text} means something else at ${at.where}; rename one of them first`
-        : `${text} ${meant || rules.copies ? "is not visible" : "means something else"} at ${at.where}`,
+        ? say`${text} means something else at ${at.where}; rename one of them first`
+        : say`${text} ${meant || rules.copies ? "is not visible" : "means something else"} at ${at.where}`,
     );
   }
 

@@ -1,6 +1,7 @@
 // The uses of a declaration in the whole project. The compiler is asked only where the scopes cannot tell.
 
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import { compareText } from "../../base/text";
 import { isCallee } from "../../semantics/effects";
 import { declarationOf, isBinder, isImported, mentionsOf, scopeOf } from "../../semantics/scopes";
@@ -46,7 +47,7 @@ function refuseIfReachedByName(name: Syntax): void {
   const call = (rules.reflection ?? [])
     .flatMap((word) => source.names.get(word) ?? [])
     .find((each) => scope.contains(each) && isCallee(each) && !declarationOf(each));
-  if (call) refuse(`${call.brief} at ${call.where} can reach ${name.text} by its name`);
+  if (call) refuse(say`${call.brief} at ${call.where} can reach ${name.text} by its name`);
 }
 
 export async function usesOf(project: Project, name: Syntax): Promise<FoundUses> {
@@ -58,7 +59,7 @@ export async function usesOf(project: Project, name: Syntax): Promise<FoundUses>
   const uses: FoundUses = { values: [], imports: [] };
   for (const node of found) {
     if (node.closest("ERROR"))
-      refuse(`a syntax error at ${node.where} hides how ${text} is used; fix it first`);
+      refuse(say`a syntax error at ${node.where} hides how ${text} is used; fix it first`);
     const isAfar = node.source !== source;
     if (isImported(node)) {
       const local = isBinder(node)

@@ -1,6 +1,7 @@
 // Replaces the uses of a variable or a constant with its value.
 
 import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
 import { effectsOf, isTimeless } from "../../semantics/effects";
 import { changes, freeNames, isAssigned, isName } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
@@ -22,7 +23,7 @@ function refuseIfChanged({ name, value, isConstant }: Variable, uses: Syntax[]):
     const change = isName(use) ? changes(use) : isAssigned(use);
     if (change === true || (change === "maybe" && isCopy && !isConstant))
       refuse(
-        `${name.text} ${change === true ? "is" : "may be"} changed at ${use.where}, so it has no one value`,
+        say`${name.text} ${change === true ? "is" : "may be"} changed at ${use.where}, so it has no one value`,
       );
   }
 }
@@ -36,7 +37,7 @@ function refuseIfUnset({ name, value, statement, isConstant }: Variable, uses: S
     if (use.source !== name.source || isConstant) continue;
     const runsLater = use.start >= value.end || rulesOf(name).copies || routeTo(use, statement).closure;
     if (!runsLater || (block.parent && !block.contains(use)))
-      refuse(`${name.text} may not have its value yet at ${use.where}`);
+      refuse(say`${name.text} may not have its value yet at ${use.where}`);
   }
 }
 
@@ -54,7 +55,7 @@ export async function inlineVariable(
   refuseIfUnset(variable, values);
   const effects = effectsOf(value);
   if (pin && (effects.effect ?? effects.identity))
-    refuse(`${value.brief} would be evaluated twice, as ${pin.where} needs ${name.text} to stay`);
+    refuse(say`${value.brief} would be evaluated twice, as ${pin.where} needs ${name.text} to stay`);
   // A route is as long as the code that it passes, so they are found only where they matter.
   const routes = (): Route[] => values.map((use) => routeTo(use, statement));
   if (!isConstant && !isTimeless(effects)) refuseIfUnmovable(effects, routes(), name.text);

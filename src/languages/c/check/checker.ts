@@ -1,10 +1,12 @@
 // Checks C and C++ with `-fsyntax-only`, on each translation unit that a change reaches.
+
 import { join } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
+import { say, someOf } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { withScratchFolder } from "../../../base/scratch";
-import { plural, someOf } from "../../../base/text";
+import { plural } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { changedCode } from "../../../checking/changed-code";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
@@ -113,7 +115,7 @@ async function checkChange(
   const names = [...new Set(skipped)].sort();
   if (names.length)
     scope.warn?.(
-      `skipped ${plural(names.length, "unchanged file")} that no build here compiles: ${someOf(names, 3)}`,
+      say`skipped ${plural(names.length, "unchanged file")} that no build here compiles: ${someOf(names, 3)}`,
     );
   return { errors, failed };
 }

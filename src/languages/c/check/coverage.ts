@@ -1,7 +1,9 @@
 // Chooses the compiler runs that take in every changed line, by asking the preprocessor which branches it takes.
+
 import { join } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { run } from "../../../base/processes";
 import { type ChangedCode, wordsIn } from "../../../checking/changed-code";
@@ -158,7 +160,7 @@ export async function coverageOf(
       : "no file that includes it can be preprocessed here";
     const isOfPlatform = database || (branch.startLine && !branch.flags.size);
     const remedy = isOfPlatform ? "make the change where a build compiles that line" : howToRecord(project);
-    gaps.push({ cause: `${path}:${line} was not compiled: ${why}`, remedy });
+    gaps.push({ cause: say`${pathText(path)}:${line} was not compiled: ${why}`, remedy });
     break;
   }
 

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { type Gap, Inconclusive } from "../../../base/errors";
 import { append, remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import type { Session } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
@@ -138,7 +139,7 @@ function weighed(
     return {
       ...error,
       gap: {
-        cause: `${path}:${error.line} may need Go 1.${release}${changed.has(path) ? `: ${message}` : ""}`,
+        cause: say`${pathText(path)}:${error.line} may need Go 1.${release}${changed.has(path) ? `: ${message}` : ""}`,
         remedy: `install Go 1.${release}`,
       },
     };

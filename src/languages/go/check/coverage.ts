@@ -1,6 +1,8 @@
 // After the builds have run: what the change needed checked and was not, and what may be left out with a note.
+
 import { dirname } from "node:path";
 import type { Gap } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { CheckScope, Diagnostic } from "../../../checking/checker";
 import type { Build } from "../project/builds";
@@ -49,16 +51,16 @@ function reasonFor({ go, build, errors }: Result, path: string, usesC: boolean, 
   if (error?.gap) return error.gap;
   // The text of an ignored file is never shown, so only the place is named.
   const old = error
-    ? `the old error at ${error.path}:${error.line}`
+    ? say`the old error at ${pathText(error.path)}:${error.line}`
     : "an old error in a package that it imports";
   return {
-    cause: `${old}${label && ` (${label})`} could hide new ones`,
+    cause: say`${old}${label && ` (${label})`} could hide new ones`,
     remedy: "fix it in the same change",
   };
 }
 
-const gapAt = (place: string, { cause, remedy }: Gap): Gap => ({
-  cause: `${place} cannot be checked: ${cause}`,
+const gapAt = (place: Wording, { cause, remedy }: Gap): Gap => ({
+  cause: say`${place} cannot be checked: ${cause}`,
   remedy,
 });
 
@@ -83,7 +85,7 @@ function reportBlind(
       !blind.some((spot) => spot.path === path && spot.line === line);
     if (!gap && results.some(isSeenBy)) continue;
     if (gap || isHosts || changed.has(path))
-      unproved?.(gapAt(`${path}:${line}`, reasonFor(result, path, usesC, gap)));
+      unproved?.(gapAt(say`${pathText(path)}:${line}`, reasonFor(result, path, usesC, gap)));
     else skipped.push(path);
   }
   return skipped;
@@ -102,7 +104,10 @@ async function nativeGap(
   );
   const passed = tried.filter(({ compiled }) => [...units].some((unit) => compiled.has(unit)));
   if (!tried[0])
-    return { cause: `no Go build here compiles ${path}`, remedy: "make the change where one does" };
+    return {
+      cause: say`no Go build here compiles ${pathText(path)}`,
+      remedy: "make the change where one does",
+    };
   if (!passed[0]) return gapAt(path, reasonFor(tried[0], path, !path.endsWith(".s"), tried[0].gap));
   const line = await inactiveLine(
     passed[0].go,
@@ -112,7 +117,7 @@ async function nativeGap(
     includers.size > 0,
   );
   if (line === undefined) return undefined;
-  return gapAt(`${path}:${line}`, {
+  return gapAt(say`${pathText(path)}:${line}`, {
     cause: "it is under an #if that is false here",
     remedy: "set CGO_CFLAGS so that it holds",
   });
@@ -137,7 +142,7 @@ export async function reportCoverage(
   const unbuilt: string[] = [];
   for (const path of changed.filter((each) => each.endsWith(".s") && !isOwnNative(workspace, each)))
     scope.unproved?.({
-      cause: `${path}: assembly is checked only in a Go package`,
+      cause: say`${pathText(path)}: assembly is checked only in a Go package`,
       remedy: "leave it out of the change",
     });
   for (const path of changed.filter((each) => workspace.exists(each))) {
@@ -147,7 +152,7 @@ export async function reportCoverage(
     const isUnit = NATIVE_UNIT.test(path) && isOwnNative(workspace, path);
     const isLoneHeader = !isUnit && !affected.includers.has(path) && isOwnNative(workspace, path);
     if (isLoneHeader && !workspace.original.exists(path))
-      scope.warn?.(`${path} was not checked, since nothing includes it yet`, "syntax");
+      scope.warn?.(say`${pathText(path)} was not checked, since nothing includes it yet`, "syntax");
     else if (hasNewC || isUnit || isLoneHeader || affected.includers.has(path)) {
       const gap = pending.has(path) && (await nativeGap(layout, results, affected, path));
       if (gap) scope.unproved?.(gap);
@@ -156,10 +161,10 @@ export async function reportCoverage(
     unbuilt.push(path);
     if (file && !layout.standsAlone(file) && !differsOnlyInComments(workspace, path))
       scope.unproved?.({
-        cause: `no build here meets the constraints of ${path}`,
+        cause: say`no build here meets the constraints of ${pathText(path)}`,
         remedy: "make the change with a Go that does",
       });
-    else scope.warn?.(`${path} is in no build, so only its syntax was checked`, "syntax");
+    else scope.warn?.(say`${pathText(path)} is in no build, so only its syntax was checked`, "syntax");
   }
   const left = affected.files
     .map(({ path }) => path)

@@ -1,5 +1,7 @@
 // Test data is the tests' own business unless a package imports it. Some of it is broken on purpose.
+
 import { dirname } from "node:path";
+import { pathText, say } from "../../../base/message";
 import type { Session } from "../../../base/session";
 import type { Workspace } from "../../../base/workspace";
 import type { CheckScope } from "../../../checking/checker";
@@ -27,10 +29,10 @@ export async function noteFixtures(
   for (const path of sources) {
     const error = errors.find((each) => each.path === path);
     warn?.(
-      `${path} is test data that no build compiles${error ? `, and line ${error.line} does not parse` : ""}`,
+      say`${pathText(path)} is test data that no build compiles${error ? `, and line ${error.line} does not parse` : ""}`,
       "syntax",
     );
   }
   for (const path of fixtures.filter((each) => isManifest(each) || NATIVE_UNIT.test(each)))
-    warn?.(`${path} is test data that no build reads`, "syntax");
+    warn?.(say`${pathText(path)} is test data that no build reads`, "syntax");
 }

@@ -1,7 +1,9 @@
 // Errors that only the linker would find. Linking every command and test would take far longer than the check.
+
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Lines } from "../../../base/lines";
+import { pathText, say } from "../../../base/message";
 import type { Diagnostic } from "../../../checking/checker";
 import type { Build } from "../project/builds";
 import type { Layout } from "../project/layout";
@@ -48,7 +50,7 @@ function missingAssembly({ workspace }: Layout, paths: string[]): Diagnostic[] {
 function failedTrialLink({ Export }: Package, path: string): Diagnostic[] {
   if (!Export || !readFileSync(Export).includes("dynimportfail   ")) return [];
   const message = "the package's C code does not link: a function or a library is missing";
-  const gap = { cause: `${path}: ${message}`, remedy: "define or install it" };
+  const gap = { cause: say`${pathText(path)}: ${message}`, remedy: "define or install it" };
   return [{ path, line: 1, column: 1, origin: "link", code: "link", message, gap }];
 }
 

@@ -1,9 +1,11 @@
 // The compiler says which imports are unused or missing, and whether a candidate fits.
+
 import { dirname } from "node:path";
 import type { Context } from "../../../base/context";
 import { editsBetween, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Diagnostic } from "../../../checking/checker";
 import { compile } from "../check/compile";
 import { type Build, buildsOf } from "../project/builds";
@@ -49,17 +51,19 @@ function missingNames(errors: Diagnostic[], lines: Lines): Map<string, number> {
 export async function fixImports(
   context: Context,
   path: string,
-): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+): Promise<{ edits: TextEdit[]; warnings: Wording[] }> {
   const { workspace, session } = context;
   const layout = await Layout.of(workspace);
   const go = await Go.for(session, layout.modules.holding(dirname(path)));
   const file = layout.file(path);
   const [build] = buildsOf(layout, go.targets, file ? [file] : []);
-  if (!file || !build) throw new Refusal(`no build compiles ${path}, so its imports cannot be resolved`);
+  if (!file || !build)
+    throw new Refusal(say`no build compiles ${pathText(path)}, so its imports cannot be resolved`);
   const lines = new Lines(workspace.text(path));
   const { errors: allErrors } = await compile(go, layout, build);
   const blocking = allErrors.find((error) => error.hidesErrors);
-  if (blocking) throw new Refusal(`${blocking.path}:${blocking.line}: ${blocking.message}; fix that first`);
+  if (blocking)
+    throw new Refusal(say`${pathText(blocking.path)}:${blocking.line}: ${blocking.message}; fix that first`);
 
   const errors = allErrors.filter((error) => error.path === path);
   const unused = errors
@@ -81,7 +85,7 @@ export async function fixImports(
   const packages = missing.size ? await importable(go, layout, build, file) : [];
   const nearby = layout.filesIn(file.folder).flatMap((each) => each.imports);
   const added: Import[] = [];
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   for (const [name, line] of missing) {
     const aliased = nearby.filter((each) => each.name === name);
     const named = packages.filter((each) => each.name === name).map((each) => ({ path: each.path }));
@@ -95,7 +99,7 @@ export async function fixImports(
     if (choices.length === 1) added.push(...choices);
     else
       warnings.push(
-        `${path}:${line}: ${name} was not imported: ${paths ? `it could be ${paths}` : "no package fits its uses"}`,
+        say`${pathText(path)}:${line}: ${name} was not imported: ${paths ? `it could be ${paths}` : "no package fits its uses"}`,
       );
   }
   return { edits: await editsAdding(added), warnings };

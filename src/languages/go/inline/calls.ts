@@ -4,6 +4,7 @@ import type { Context } from "../../../base/context";
 import { applyEdits, editsBetweenPieces, splitLines, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { pathText, say } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { textAfterAction } from "../../../lsp/code-actions";
 import { Declined } from "../../../refactor/inline/rules";
@@ -77,12 +78,13 @@ async function inlineInFile(
       range: { start, end: start },
       kind: "refactor.inline.call",
     });
-    const where = `${path}:${new Lines(original).lineAt(call.start)}`;
-    if (next === undefined) throw new Refusal(`${where}: gopls cannot inline this call of ${name}; use edit`);
+    const where = say`${pathText(path)}:${new Lines(original).lineAt(call.start)}`;
+    if (next === undefined)
+      throw new Refusal(say`${where}: gopls cannot inline this call of ${name}; use edit`);
     const after = await survey(next, name);
     if (after.literals > before.literals + callee.literals)
       throw new Declined(
-        `${where}: the body of ${name} fits here only inside a function literal; keep the function`,
+        say`${where}: the body of ${name} fits here only inside a function literal; keep the function`,
       );
     for (const other of pending)
       if (other.rank > call.rank) other.rank += after.mentions.length - before.mentions.length;

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import { declaredBy, localAt } from "../../../semantics/parser-nodes";
 import { enclosing } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
@@ -65,7 +66,7 @@ export function conversions(
     const imported = root.descendantsOfType("import_spec").flatMap(({ text }) => text.split(/[^\p{L}\d_]+/u));
     if (member && !imported.includes(owner as string))
       throw new Refusal(
-        `${path}:${node.startPosition.row + 1}: ${node.text} would lose the type ${declared}; use edit`,
+        say`${pathText(path)}:${node.startPosition.row + 1}: ${node.text} would lose the type ${declared}; use edit`,
       );
     return [
       { start: node.startIndex, end: node.startIndex, text: `${type}(` },

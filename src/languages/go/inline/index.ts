@@ -1,4 +1,5 @@
 import { refuse } from "../../../base/errors";
+import { say } from "../../../base/message";
 import type { InlineRules } from "../../../refactor/inline/rules";
 import { ATOM, type Piece } from "../../../refactor/inline/rules";
 import { operatorOf } from "../../../semantics/effects";
@@ -81,7 +82,7 @@ export const inlining: InlineRules = {
     )
       refuse(`${name.text} or a constant after it takes its value from its place in the group`);
     const jump = !isConstant && jumpBackAfter(name);
-    if (jump) refuse(`${jump.brief} at ${jump.where} may run the uses of ${name.text} again; use edit`);
+    if (jump) refuse(say`${jump.brief} at ${jump.where} may run the uses of ${name.text} again; use edit`);
     const statement =
       group.length > 1 ? holder : holder.through("var_spec_list var_declaration const_declaration");
     return value && { name, value, type: holder.get("type"), statement, isConstant };
@@ -106,7 +107,7 @@ export const inlining: InlineRules = {
     if (!kind || !isExact) return piece;
     if (kind === "?")
       refuse(
-        `${value.brief} may be an untyped constant, which would change the arithmetic at ${at.where}; give ${name.text} a type first`,
+        say`${value.brief} may be an untyped constant, which would change the arithmetic at ${at.where}; give ${name.text} a type first`,
       );
     return kind === "int" &&
       untypedKind(other) === "int" &&

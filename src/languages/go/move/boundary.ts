@@ -1,6 +1,8 @@
 // What cannot cross the line between two packages.
+
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
+import { joined, pathText, say, type Wording } from "../../../base/message";
 import { isExported } from "../tree";
 import type { Declaration, Source } from "./facts";
 import { acts, isInit, refuseIfReordered, startOrder, stepName } from "./init-order";
@@ -11,8 +13,8 @@ export class Boundary {
   readonly files: Source[];
   readonly names: Set<string>;
   /** Uses of what stays by what moves, and the reverse, each as `name (place)`. */
-  readonly needed = new Map<string, string>();
-  readonly wanted = new Map<string, string>();
+  readonly needed = new Map<string, Wording>();
+  readonly wanted = new Map<string, Wording>();
   private readonly movedFrom = new Map<string, Declaration[]>();
 
   constructor(
@@ -39,7 +41,7 @@ export class Boundary {
   private note(name: string, doesMove: boolean, user: Source, offset: number): void {
     const crossings = doesMove ? this.wanted : this.needed;
     if (this.moves(user.path, offset) !== doesMove && !crossings.has(name))
-      crossings.set(name, `${name} (${placeOf(user, offset)})`);
+      crossings.set(name, say`${name} (${placeOf(user, offset)})`);
   }
 
   /** Whether importing what stays does something by itself. */
@@ -60,15 +62,20 @@ export class Boundary {
           ?.declarations.find((each) => holds(each, offset));
         this.note(`${owner?.receiver ?? owner?.names[0]}.${name}`, this.moves(home, offset), file, start);
       }
-    const hidden = (crossings: Map<string, string>): string =>
-      listed([...crossings].filter(([name]) => !isExported(name.replace(/.*\./, ""))).map(([, use]) => use));
+    const hidden = (crossings: Map<string, Wording>): Wording | undefined => {
+      const uses = [...crossings]
+        .filter(([name]) => !isExported(name.replace(/.*\./, "")))
+        .map(([, use]) => use);
+      return uses.length ? listed(uses) : undefined;
+    };
     const [needed, wanted] = [hidden(this.needed), hidden(this.wanted)];
     const reasons = [
-      needed && `the moved code uses unexported names that stay behind: ${needed}; move them too`,
-      wanted && `code that stays behind uses unexported names that would move: ${wanted}; move that code too`,
+      needed && say`the moved code uses unexported names that stay behind: ${needed}; move them too`,
+      wanted &&
+        say`code that stays behind uses unexported names that would move: ${wanted}; move that code too`,
     ].filter(Boolean);
     if (reasons.length)
-      throw new Refusal(`${reasons.join("; and ")}, or export them with rename-symbol first`);
+      throw new Refusal(say`${joined(reasons, "; and ")}, or export them with rename-symbol first`);
 
     // This would compile where only a type assertion asks for the interface.
     const methods = this.files.flatMap((file) =>
@@ -77,8 +84,7 @@ export class Boundary {
     for (const { name, arity, moves, file, start } of methods.filter((each) => each.isAbstract))
       if (methods.some((each) => each.name === name && each.arity === arity && each.moves !== moves))
         throw new Refusal(
-          `the unexported method ${name} would no longer satisfy the interface at ${placeOf(file, start)}; ` +
-            "move the interface and its types together, or export the method with rename-symbol first",
+          say`the unexported method ${name} would no longer satisfy the interface at ${placeOf(file, start)}; move the interface and its types together, or export the method with rename-symbol first`,
         );
   }
 
@@ -103,7 +109,7 @@ export class Boundary {
         user.isTest && [...user.text.matchAll(mention)].some(({ index }) => !this.moves(user.path, index));
       if (name && (!receiver || this.files.some(isCalled)))
         throw new Refusal(
-          `${labelOf(each)} is declared in ${file.path}, which the tests that stay could not import; move them too`,
+          say`${labelOf(each)} is declared in ${pathText(file.path)}, which the tests that stay could not import; move them too`,
         );
     }
   }
@@ -123,7 +129,7 @@ export class Boundary {
     ];
     if (clashes.length)
       throw new Refusal(
-        `${listed(clashes)} already means something else in ${residents[0]?.folder}; rename one with rename-symbol first`,
+        say`${listed(clashes)} already means something else in ${residents[0]?.folder}; rename one with rename-symbol first`,
       );
   }
 
@@ -140,7 +146,7 @@ export class Boundary {
       if (!subject || !this.names.has(subject) || this.moved.has(each)) continue;
       if (!files.some((file) => file.package === each.file.package && usesMoved(file)))
         throw new Refusal(
-          `${stepName(each)} would be the example of nothing, which go test rejects; rename it first`,
+          say`${stepName(each)} would be the example of nothing, which go test rejects; rename it first`,
         );
     }
   }
@@ -153,8 +159,7 @@ export class Boundary {
     const actor = moving.find(acts);
     if (actor && !isImported)
       throw new Refusal(
-        `initialising ${stepName(actor)} may have side effects, which users of package ` +
-          `${this.origin.packageName} would lose; leave it, or move it with edit`,
+        say`initialising ${stepName(actor)} may have side effects, which users of package ${this.origin.packageName} would lose; leave it, or move it with edit`,
       );
     refuseIfReordered(startOrder(all), this.needed.size ? [...staying, ...moving] : [...moving, ...staying]);
   }

@@ -1,6 +1,8 @@
 // The files that receive moved code.
+
 import { posix } from "node:path";
 import { Failure } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import { type GoFile, readGoFile } from "../project/layout";
 import type { Source } from "./facts";
 
@@ -22,7 +24,7 @@ export function areBuiltAlike(a: Built, b: Built): boolean {
 
 export function requireVisible(path: string): void {
   if (/^[_.]/.test(posix.basename(path)))
-    throw new Failure(`Go ignores a file named like ${path}; choose another name`);
+    throw new Failure(say`Go ignores a file named like ${pathText(path)}; choose another name`);
 }
 
 /** The licence and the build constraints, without what describes the old file or its package. */

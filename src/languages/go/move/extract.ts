@@ -1,7 +1,9 @@
 // extract-to-package: declarations go to another package, and their users follow.
+
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { Failure, Refusal } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import { wordOffsets } from "../../../base/places";
 import type { Changes } from "../../../refactor/refactorings";
 import { Layout } from "../project/layout";
@@ -92,7 +94,7 @@ function targetsOf(
         targets.set(origin, target);
       else if (!layout.workspace.exists(path))
         throw new Refusal(
-          `${origin.path} is built only with cgo, unlike a new file; move the code with edit`,
+          say`${pathText(origin.path)} is built only with cgo, unlike a new file; move the code with edit`,
         );
     }
   }
@@ -106,11 +108,11 @@ function warningsAbout(moved: Set<Declaration>, sources: Source[], residents: So
       /%T|%#v|gob\.Register\(|\.PkgPath\(/.test(text) && types.some((name) => wordOffsets(text, name).length),
   );
   const starters = residents.filter((file) => !file.isTest && file.declarations.some(acts));
-  const paths = (files: Source[]): string => listed(files.map((file) => file.path));
+  const paths = (files: Source[]): Wording => listed(files.map((file) => file.path));
   return [
     printers.length &&
-      `%T, %#v, reflect and gob will give the new package's name for ${listed(types)}; see ${paths(printers)}`,
-    starters.length && `the new importers will also run the initialisation in ${paths(starters)}`,
+      say`%T, %#v, reflect and gob will give the new package's name for ${listed(types)}; see ${paths(printers)}`,
+    starters.length && say`the new importers will also run the initialisation in ${paths(starters)}`,
   ].filter((warning) => typeof warning === "string");
 }
 
@@ -161,7 +163,7 @@ export async function extractToPackage(
   for (const each of transfer.newImports)
     refuseUnreachable(after, each.file, each.path, folders.get(each.path));
   const ties = [...boundary.needed].filter(([name]) => isExported(name)).map(([, use]) => use);
-  const why = ties.length ? `the moved code uses ${listed(ties)}; move that too` : "choose another folder";
+  const why = ties.length ? say`the moved code uses ${listed(ties)}; move that too` : "choose another folder";
   refuseCycles(layout, after, [dir, folder], why);
   boundary.refuseChangedStart(
     after

@@ -1,6 +1,8 @@
 // Moves within a package. No user changes, but what is built and the order of initialisation could.
+
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import type { Changes, Mover } from "../../../refactor/refactorings";
 import { type GoFile, Layout, readGoFile } from "../project/layout";
 import { areBuiltAlike, newSource, requireVisible } from "./destination";
@@ -13,14 +15,14 @@ function requireSameFolder(from: string, to: string): void {
   requireVisible(to);
   if (posix.dirname(from) !== posix.dirname(to))
     throw new Refusal(
-      `another folder is another Go package; use extract-to-package ${from} SYMBOL... --to ${posix.dirname(to)}`,
+      say`another folder is another Go package; use extract-to-package ${pathText(from)} SYMBOL... --to ${posix.dirname(to)}`,
     );
 }
 
 function requireBuiltAlike(from: Omit<GoFile, "imports">, to: Omit<GoFile, "imports">): void {
   if (from.packageName !== to.packageName)
     throw new Refusal(
-      `${to.path} is in package ${to.packageName}, not ${from.packageName}; choose another file`,
+      say`${pathText(to.path)} is in package ${to.packageName}, not ${from.packageName}; choose another file`,
     );
   if (areBuiltAlike(from, to)) return;
   const terms = ({ path, isTest, constraint }: typeof from): string =>
@@ -50,7 +52,8 @@ export const mover: Mover = {
     const layout = await Layout.of(workspace);
     const sources = await sourcesOf(context, layout, layout.filesIn(posix.dirname(from)));
     const origin = sourceAt(sources, from);
-    if (layout.standsAlone(origin)) throw new Refusal(`${from} is a program of one file; use edit`);
+    if (layout.standsAlone(origin))
+      throw new Refusal(say`${pathText(from)} is a program of one file; use edit`);
     const named = await declarationOf(workspace, origin, selector);
     const methods = origin.declarations.filter(
       (each) => named.keyword === "type" && each.receiver === named.names[0],
@@ -73,7 +76,9 @@ export const mover: Mover = {
     const layout = await Layout.of(context.workspace);
     const file = layout.file(from);
     if (!file)
-      throw new Refusal(`Go ignores ${from}, and would compile ${to}; use mv if that is what you want`);
+      throw new Refusal(
+        say`Go ignores ${pathText(from)}, and would compile ${pathText(to)}; use mv if that is what you want`,
+      );
     requireBuiltAlike(file, readGoFile(to, text));
     if (/\b(var|init)\b/.test(text)) {
       const sources = await sourcesOf(context, layout, layout.filesIn(file.folder));

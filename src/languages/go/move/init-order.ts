@@ -1,5 +1,7 @@
 // The order in which a package starts: its variables, then its `init` functions.
+
 import { Refusal } from "../../../base/errors";
+import { say, type Wording } from "../../../base/message";
 import type { Declaration } from "./facts";
 import { labelOf, placeOf } from "./selection";
 
@@ -33,7 +35,8 @@ function interfere(a: Declaration, b: Declaration): boolean {
   return isInit(actor) || Boolean(reader.needs?.some((name) => actor.needs?.includes(name)));
 }
 
-export const stepName = (step: Declaration): string => `${labelOf(step)} (${placeOf(step.file, step.code)})`;
+export const stepName = (step: Declaration): Wording =>
+  say`${labelOf(step)} (${placeOf(step.file, step.code)})`;
 
 export function refuseIfReordered(before: Declaration[], after: Declaration[]): void {
   const rank = new Map(after.map((step, index) => [step, index]));
@@ -45,8 +48,7 @@ export function refuseIfReordered(before: Declaration[], after: Declaration[]): 
       before.slice(0, index).find((each) => (rank.get(each) as number) > own && interfere(each, step));
     if (overtaken)
       throw new Refusal(
-        `${stepName(step)} would be initialised before ${stepName(overtaken)}, and side effects may depend on ` +
-          "their order; move them together, or set them in one init function first",
+        say`${stepName(step)} would be initialised before ${stepName(overtaken)}, and side effects may depend on their order; move them together, or set them in one init function first`,
       );
     latest = Math.max(latest, own);
   }

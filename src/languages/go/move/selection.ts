@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../../base/errors";
 import { holds, Lines, type Range } from "../../../base/lines";
-import { someOf } from "../../../base/text";
+import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { outline } from "../outline";
@@ -15,18 +15,19 @@ export const labelOf = ({ receiver, names }: Declaration): string =>
 export const globalsOf = ({ receiver, names }: Declaration): string[] =>
   receiver ? [] : names.filter((name) => name !== "_" && name !== "init");
 
-export const placeOf = (file: Source, offset: number): string =>
-  `${file.path}:${new Lines(file.text).lineAt(offset)}`;
+export const placeOf = (file: Source, offset: number): Wording =>
+  say`${pathText(file.path)}:${new Lines(file.text).lineAt(offset)}`;
 
 export const docOf = ({ file, start, code }: Declaration): string => file.text.slice(start, code);
 
-export function listed(items: Iterable<string>): string {
+export function listed(items: Iterable<Wording>): Wording {
   return someOf([...new Set(items)], 12);
 }
 
 export function sourceAt(sources: Source[], path: string): Source {
   const source = sources.find((each) => each.path === path);
-  if (!source) throw new Refusal(`no build compiles ${path}, so its names cannot be resolved; use edit`);
+  if (!source)
+    throw new Refusal(say`no build compiles ${pathText(path)}, so its names cannot be resolved; use edit`);
   return source;
 }
 
@@ -66,11 +67,11 @@ export function withInseparable(declaration: Declaration): Declaration[] {
   return isCounted || members.some((each) => each.repeats) ? members : [declaration];
 }
 
-export function companionWarnings(named: Declaration[], moved: Iterable<Declaration>): string[] {
+export function companionWarnings(named: Declaration[], moved: Iterable<Declaration>): Wording[] {
   const asked = new Set(named.flatMap(globalsOf));
   const others = [...moved].flatMap(globalsOf).filter((name) => !asked.has(name));
   return others.length
-    ? [`${listed(others)} moved too: the constants of the group count on their places`]
+    ? [say`${listed(others)} moved too: the constants of the group count on their places`]
     : [];
 }
 

@@ -5,6 +5,7 @@ import { applyEdits, editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { withLf } from "../../../base/text";
 import type { Changes } from "../../../refactor/refactorings";
 import { format } from "../gofmt";
@@ -32,7 +33,7 @@ export function refuseIfCgo(moved: Iterable<Declaration>): void {
       /^\/\/export\s/m.test(docOf(each))
     )
       throw new Refusal(
-        `${labelOf(each)} depends on the cgo preamble of ${each.file.path}; move it with edit`,
+        say`${labelOf(each)} depends on the cgo preamble of ${pathText(each.file.path)}; move it with edit`,
       );
 }
 
@@ -104,7 +105,7 @@ export class Transfer {
       const captured = name === "." && group.find((use) => use.qualifier && isHiddenAt(use.name, [use]));
       if (captured)
         throw new Refusal(
-          `a local ${captured.name} would hide the package's at ${placeOf(file, captured.start)}; rename the local first`,
+          say`a local ${captured.name} would hide the package's at ${placeOf(file, captured.start)}; rename the local first`,
         );
       return group
         .filter((use) => (use.qualifier ?? ".") !== name)

@@ -6,6 +6,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf } from "../../../base/places";
 import { compareText } from "../../../base/text";
@@ -143,7 +144,7 @@ export async function findSymbol(context: Context, place: Place, name: string): 
   if (file) await search.resolve([file]);
   if (!file || !search.isResolved(place))
     throw new Refusal(
-      `gopls cannot tell what "${name}" is in ${place.path}; check that some build compiles the file`,
+      say`gopls cannot tell what "${name}" is in ${pathText(place.path)}; check that some build compiles the file`,
     );
 
   const homes = search.reachedFrom(place).flatMap((key) => /^\d+ (.*)/s.exec(key)?.[1] ?? []);

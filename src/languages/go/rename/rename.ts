@@ -6,6 +6,7 @@ import type { Context } from "../../../base/context";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
+import { say, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import { reasonIn } from "../../../lsp/client";
@@ -70,19 +71,19 @@ function examples(layout: Layout, { path, qualified }: Occurrence, from: string,
   );
 }
 
-function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to: string): string[] {
+function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to: string): Wording[] {
   return uses.flatMap((use) => {
     if (!use.declares) return [];
     const where = pathAndLine(layout.workspace, use);
     if (use.isUntagged && (isExported(from) || isExported(to)))
-      return `${where}: no tag names the field ${from}, so its key changes wherever the struct is marshalled`;
+      return say`${where}: no tag names the field ${from}, so its key changes wherever the struct is marshalled`;
     if (use.declares === "field" && isExported(from) && !isExported(to))
-      return `${where}: the field ${to} is not exported, so it is no longer marshalled`;
+      return say`${where}: the field ${to} is not exported, so it is no longer marshalled`;
     if (use.declares !== "method") return [];
     if (implementers.has(use) || DYNAMIC_METHOD.test(from))
-      return `${where}: code outside the project may look for the method ${from} at run time, and will not find it`;
+      return say`${where}: code outside the project may look for the method ${from} at run time, and will not find it`;
     return DYNAMIC_METHOD.test(to)
-      ? `${where}: the standard library calls a method named ${to} at run time`
+      ? say`${where}: the standard library calls a method named ${to} at run time`
       : [];
   });
 }

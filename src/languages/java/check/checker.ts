@@ -1,7 +1,9 @@
 // Checks Java with javac, without the build's own class path. What depends on that is left unproved.
+
 import type { Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { Checker, Diagnostic } from "../../../checking/checker";
 import { identityOf } from "../../../checking/error-code";
@@ -93,7 +95,7 @@ export function javaChecker(): Checker {
 
       for (const path of scope.changed.filter((each) => !changed.some((file) => file.path === each)))
         scope.unproved({
-          cause: `${path} can only be compiled by its own build`,
+          cause: say`${pathText(path)} can only be compiled by its own build`,
           remedy: "check it with that",
         });
       const older = olderLevels(project, jdk, changed, sets);
@@ -113,7 +115,7 @@ export function javaChecker(): Checker {
           const diagnostic = diagnosticOf(error);
           const gap = doubts?.gapOf(error, diagnostic);
           const olderGap = level && {
-            cause: `${level.manifest} seems to ask for Java ${level.version}, which fails at ${cited(diagnostic, workspace, project.ownFiles)}`,
+            cause: say`${pathText(level.manifest)} seems to ask for Java ${level.version}, which fails at ${cited(diagnostic, workspace, project.ownFiles)}`,
             remedy: "write it for that version",
           };
           errors.push({

@@ -1,8 +1,10 @@
 // Which of javac's errors are certain, and which changed code it could not check.
+
 import { basename } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { changedCode, firstChangeIn, withoutComments, wordsIn } from "../../../checking/changed-code";
 import type { Diagnostic } from "../../../checking/checker";
 import { cited } from "../../../checking/run-compiler";
@@ -44,7 +46,7 @@ export class Doubts {
     const level = levelOf(this.project, error.path);
     if (level && level.version > this.jdk.version && error.kind !== "own-member")
       return {
-        cause: `${level.manifest} asks for Java ${level.version}, and JDK ${this.jdk.version} fails at ${place}`,
+        cause: say`${pathText(level.manifest)} asks for Java ${level.version}, and JDK ${this.jdk.version} fails at ${place}`,
         remedy: `put a JDK ${level.version} first on PATH`,
       };
     if (/preview/.test(error.code) && this.project.manifests.length)
@@ -72,7 +74,7 @@ export class Doubts {
   unproved(changed: string[], errors: Diagnostic[]): Gap | undefined {
     const { workspace } = this.project;
     const gapAt = (path: string, line: number, why: string): Gap => ({
-      cause: `${path}:${line} ${why} a type that javac did not find, so it is not checked`,
+      cause: say`${pathText(path)}:${line} ${why} a type that javac did not find, so it is not checked`,
       remedy: this.remedy,
     });
     const changes = new Map(changed.map((path) => [path, changedCode(workspace, path)]));

@@ -1,7 +1,9 @@
 // What only the build knows: which source roots can see each other.
+
 import { basename } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import { changedCode, wordsIn } from "../../../checking/changed-code";
 import type { JavaFile, Project, SourceSet } from "./project";
@@ -10,7 +12,7 @@ const IMPORT = /^\s*import\s+(?:static\s+)?((?:[a-z_][\w$]*\.)+[A-Z][\w$]*)/gm;
 
 export function duplicateGap(name: string, path: string): Gap {
   return {
-    cause: `${path} uses ${name}, and two modules declare a class of one name, so javac cannot tell what it means`,
+    cause: say`${pathText(path)} uses ${name}, and two modules declare a class of one name, so javac cannot tell what it means`,
     remedy: "check it with the project's own build",
   };
 }
@@ -58,7 +60,7 @@ export function newDependency(
     const root = [...new Set(rootsUsedBy(workspace, file))].find((used) => !isKnown(used));
     if (root)
       return {
-        cause: `${file.path} is the first in ${file.root} to import from ${root}, which its build may not allow`,
+        cause: say`${pathText(file.path)} is the first in ${file.root} to import from ${root}, which its build may not allow`,
         remedy: "check it with the project's own build",
       };
   }

@@ -1,9 +1,11 @@
 // What keeps basedpyright's silence, or one of its errors, from proving anything.
+
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import type { Gap } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { linesOf } from "../../../base/places";
 import { ignoredAmong } from "../../../base/project-files";
 import type { Diagnostic } from "../../../checking/checker";
@@ -117,7 +119,7 @@ export class Gaps {
             .map(({ binds }) => binds)
         : (/\p{IDC}+/u.exec(linesOf(this.context.workspace, path).text.slice(offset)) ?? []);
       const gap = (await this.unbuilt(error)) ?? {
-        cause: `the changed lines use a name that an older error leaves without a type: ${path}:${line} ${message}`,
+        cause: say`the changed lines use a name that an older error leaves without a type: ${pathText(path)}:${line} ${message}`,
         remedy: "fix it in the same change",
       };
       for (const name of names) this.note(path, name, gap);
@@ -140,7 +142,7 @@ export class Gaps {
     const isMade =
       stems.some((stem) => workspace.exists(`${stem}.pyx`)) ||
       (await ignoredAmong(workspace.root, files)).size > 0;
-    const cause = `${error.path} imports ${module}, which the project's build has not made here`;
+    const cause = say`${pathText(error.path)} imports ${module}, which the project's build has not made here`;
     return isMade ? { cause, remedy: "build or install the project" } : undefined;
   }
 

@@ -1,7 +1,9 @@
 // What it means that an import names a library which is not here.
+
 import { join, resolve } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import type { Environment } from "../project/environment";
@@ -76,7 +78,7 @@ export class Libraries {
       requirementFor(module, requirementsIn(linesOf(workspace, importer).text));
     const { venv, isBorrowed } = this.environment.installation;
     const pip = venv && !isBorrowed ? join(venv, "bin", "pip") : "pip";
-    const cause = `${importer} imports ${name}, which is not installed`;
+    const cause = say`${pathText(importer)} imports ${name}, which is not installed`;
     if (declared) return { cause, remedy: howToInstall(workspace, declared, pip) };
     const remedy = "install the package that has it, which the project does not declare";
     return (await remembered(this.imported, name, () => this.wasImported(name)))

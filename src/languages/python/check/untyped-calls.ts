@@ -1,12 +1,13 @@
 // Calls on values of unknown type that a change has probably broken. By themselves, these are only warnings.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../../../base/context";
 import { append, groupBy } from "../../../base/maps";
+import { say, someOf, type Wording } from "../../../base/message";
 import { nearestName } from "../../../base/nearest";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine } from "../../../base/places";
-import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
 import { type Layout, typeshedFolder } from "../project/layout";
@@ -138,7 +139,7 @@ export async function untypedCallWarnings(
   changed: string[],
   misspellings: Suspicion[],
   errors: Diagnostic[],
-): Promise<string[]> {
+): Promise<Wording[]> {
   const { workspace } = context;
   const suspicions = [...(await outdated(workspace, sources, changed)), ...misspellings];
   const reported = new Set(
@@ -146,7 +147,7 @@ export async function untypedCallWarnings(
       keyOf({ path, offset: linesOf(workspace, path).offsetOf(line, column) }),
     ),
   );
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   let navigator: Navigator | undefined;
   for (const { calls, reason, isOnlyAboutName } of suspicions) {
     const open = calls.filter((call) => !isOnlyAboutName || !reported.has(keyOf(call)));
@@ -154,12 +155,12 @@ export async function untypedCallWarnings(
     const { name, path } = open[0];
     navigator ??= await Navigator.open(context, path);
     await navigator.everywhere(name);
-    const untyped: string[] = [];
+    const untyped: Wording[] = [];
     for (const call of open)
       if (!(await navigator.ask("definition", call)).length) untyped.push(pathAndLine(workspace, call));
     if (untyped.length)
       warnings.push(
-        `".${name}" is called on a value of unknown type, and ${reason}: ${someOf([...new Set(untyped)], MAX_LISTED)}`,
+        say`".${name}" is called on a value of unknown type, and ${reason}: ${someOf(untyped, MAX_LISTED)}`,
       );
   }
   return warnings;

@@ -1,7 +1,9 @@
 // Checks inactive lines under settings that take them in.
+
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import type { Gap } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
 import type { Environment } from "../project/environment";
@@ -102,7 +104,7 @@ export class Variants {
     const unseen = [...left].find(({ isChanged, isHidden }) => isChanged && !isHidden);
     if (unseen)
       unproved({
-        cause: `${unseen.path}:${unseen.line} is under a condition that no version of Python 3 meets, so its types were not checked`,
+        cause: say`${pathText(unseen.path)}:${unseen.line} is under a condition that no version of Python 3 meets, so its types were not checked`,
         remedy: "correct the condition",
       });
     return found;

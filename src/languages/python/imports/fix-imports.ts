@@ -1,9 +1,11 @@
 // Adds the imports that a file lacks, then tidies them all.
+
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import { editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import { offsetAt } from "../../../lsp/client";
 import { withParser } from "../../../syntax/parser";
 import { ruffErrors } from "../check/syntax";
@@ -74,19 +76,20 @@ function placeForImports(text: string): Promise<number> {
 export async function fixImports(
   context: Context,
   path: string,
-): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+): Promise<{ edits: TextEdit[]; warnings: Wording[] }> {
   const text = context.workspace.text(path);
   const { syntax, atRunTime } = await ruffErrors(path, text, NEWEST_MINOR);
-  if (syntax[0]) throw new Refusal(`${path}:${syntax[0].line}: ${syntax[0].message}; fix the syntax first`);
+  if (syntax[0])
+    throw new Refusal(say`${pathText(path)}:${syntax[0].line}: ${syntax[0].message}; fix the syntax first`);
   // Ruff is quick to tell that nothing is missing, but cannot for a stub or after `import *`.
   const mayLack = atRunTime.length > 0 || path.endsWith(".pyi") || /\bimport\s*\*/.test(text);
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   let added = "";
   for (const [name, statements] of mayLack ? await candidatesIn(context, path) : []) {
     if (statements.length === 1) added += statements[0] + lineEndingOf(text);
     else if (statements.length)
-      warnings.push(`${path}: "${name}" is ambiguous; add one of: ${statements.join("; ")}`);
-    else warnings.push(`${path}: found nothing to import for "${name}"`);
+      warnings.push(say`${pathText(path)}: "${name}" is ambiguous; add one of: ${statements.join("; ")}`);
+    else warnings.push(say`${pathText(path)}: found nothing to import for "${name}"`);
   }
   const at = added ? await placeForImports(text) : 0;
   const tidied = await tidyImports(context.workspace, path, text.slice(0, at) + added + text.slice(at));

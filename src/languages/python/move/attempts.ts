@@ -2,6 +2,7 @@
 
 import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import { nextLine } from "../../../refactor/import-edits";
 import { isPackageInit, modulePath } from "../file-names";
 import { type Arrangement, writeDestination, writeSource } from "./arrange";
@@ -68,7 +69,7 @@ async function attempt(
   move: Move,
   moving: MovedCode,
   arrangement: Arrangement,
-): Promise<{ after: Project; notes: string[]; fault?: string } | undefined> {
+): Promise<{ after: Project; notes: Wording[]; fault?: Wording } | undefined> {
   const { context, before, source, dest, name } = move;
   const after = before.draft(dest.path);
   after.addPackages(before, source.path, dest.path);
@@ -82,11 +83,11 @@ async function attempt(
   const notes = [
     helpers.length > 0 &&
       `${helpers.join(", ")} moved too, as only ${name} uses ${helpers.length > 1 ? "them" : "it"}`,
-    deferred.length > 0 && `${dest.path} imports ${deferred.join(", ")} inside functions`,
-    arrangement.back === "functions" && `${source.path} imports ${name} inside functions`,
+    deferred.length > 0 && say`${pathText(dest.path)} imports ${deferred.join(", ")} inside functions`,
+    arrangement.back === "functions" && say`${pathText(source.path)} imports ${name} inside functions`,
     arrangement.back === "in place" &&
-      `${source.path} imports ${name} where it was defined, and that line must stay there`,
-  ].flatMap((note) => (note ? `to avoid an import cycle, ${note}` : []));
+      say`${pathText(source.path)} imports ${name} where it was defined, and that line must stay there`,
+  ].flatMap((note) => (note ? say`to avoid an import cycle, ${note}` : []));
   return {
     after,
     notes,
@@ -94,7 +95,7 @@ async function attempt(
   };
 }
 
-export async function arranged(move: Move, moving: MovedCode): Promise<{ after: Project; notes: string[] }> {
+export async function arranged(move: Move, moving: MovedCode): Promise<{ after: Project; notes: Wording[] }> {
   const { before, source, dest, modules, name } = move;
   const dotted = dottedPattern(before, source.path);
   let result = await attempt(move, moving, PLAIN);
@@ -122,7 +123,7 @@ export async function arranged(move: Move, moving: MovedCode): Promise<{ after: 
   }
   if (!result || result.fault)
     throw new Refusal(
-      `the move makes an import cycle: ${fault}; first move what ${name} needs from ${source.path} to ${dest.path} or to a third module`,
+      say`the move makes an import cycle: ${fault}; first move what ${name} needs from ${pathText(source.path)} to ${pathText(dest.path)} or to a third module`,
     );
   return result;
 }

@@ -1,5 +1,8 @@
 // Plays through the loading of modules, to find the import cycles that would fail. No checker sees those.
+
 import { posix } from "node:path";
+import type { Wording } from "../../../base/message";
+import { pathText, say } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
 import {
   type GlobalUse,
@@ -15,7 +18,7 @@ import type { Project } from "./project";
 
 class Run {
   /** By the name that is missing. */
-  readonly faults = new Map<string, string>();
+  readonly faults = new Map<string, Wording>();
   readonly inCycles = new Set<string>();
   readonly bound = new Map<Module, Set<string>>();
   private readonly steps = new Map<string, Statement>();
@@ -54,7 +57,10 @@ class Run {
 
   private require(kind: string, user: Module, owner: Module, name: string, id: string = name): void {
     if (this.loading.has(owner) && !this.bound.get(owner)?.has(name))
-      this.faults.set(`${kind} ${id}`, `${user.path} needs ${name} before ${owner.path} has defined it`);
+      this.faults.set(
+        `${kind} ${id}`,
+        say`${pathText(user.path)} needs ${name} before ${pathText(owner.path)} has defined it`,
+      );
   }
 
   private async import(module: Module, item: Item, bound: Set<string>): Promise<void> {
@@ -86,7 +92,10 @@ class Run {
       // A package gets its submodule as an attribute only when that has loaded.
       const submodule = key && (await this.project.module(key));
       if (submodule && this.loading.has(submodule))
-        this.faults.set(`module ${name}`, `${module.path} uses ${submodule.path} while that is loading`);
+        this.faults.set(
+          `module ${name}`,
+          say`${pathText(module.path)} uses ${pathText(submodule.path)} while that is loading`,
+        );
       if (owner && !key) this.require(use.when, module, owner, name);
     }
     if (called && owner) await this.call(owner, name, called);

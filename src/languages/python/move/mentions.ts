@@ -1,9 +1,11 @@
 // The places that name a module in text, such as documents and comments.
+
 import { posix } from "node:path";
 import { attempt, Refusal } from "../../../base/errors";
 import { holds, Lines } from "../../../base/lines";
+import { say, someOf, type Wording } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
-import { escapeRegExp, someOf } from "../../../base/text";
+import { escapeRegExp } from "../../../base/text";
 import { isSource, modulePath } from "../file-names";
 import type { Project } from "./project";
 
@@ -56,11 +58,11 @@ export async function refuseIfModuleIsCompared(
     );
 }
 
-export function mentionWarning(name: string, mentions: { place: string }[]): string[] {
+export function mentionWarning(name: string, mentions: { place: string }[]): Wording[] {
   const places = mentions.map(({ place }) => place);
   return places.length
     ? [
-        `strings or documents name ${name} at its old place, and are not changed: ${someOf(places, MAX_LISTED)}`,
+        say`strings or documents name ${name} at its old place, and are not changed: ${someOf(places, MAX_LISTED)}`,
       ]
     : [];
 }

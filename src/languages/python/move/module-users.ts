@@ -1,7 +1,9 @@
 // How a file follows a module that gets another name: its imports, and its uses of the module.
+
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import { isPackageInit, modulePath } from "../file-names";
 import {
   carried,
@@ -137,7 +139,7 @@ class Follower {
       module.words.has(topLevel) &&
       new RegExp(`(?<![.\\p{ID_Continue}])${topLevel}\\s*([,):=]|in\\b)`, "u").test(module.text);
     if ((module.bindings.has(topLevel) && !isImported) || isLocal)
-      throw new Refusal(`${topLevel} means something else in ${module.path}; rename that first`);
+      throw new Refusal(say`${topLevel} means something else in ${pathText(module.path)}; rename that first`);
   }
 
   /** `uses` are those of the module. */

@@ -1,8 +1,10 @@
 // Decides whether a module can move, and moves it with its stub.
+
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
+import { pathText, say, type Wording } from "../../../base/message";
 import { escapeRegExp } from "../../../base/text";
 import type { Mover } from "../../../refactor/refactorings";
 import { isPackageInit, isSource, modulePath } from "../file-names";
@@ -27,14 +29,16 @@ export async function refuseIfNameIsTaken(
   if (await project.module(key)) throw new Refusal(`the module ${key} already exists; choose another name`);
   const parent = await project.module(dirname(key));
   if (!parent && standardModules.has(name) && project.has(dirname(key)))
-    throw new Refusal(`${to} would hide the standard module ${name}; choose another name`);
+    throw new Refusal(say`${pathText(to)} would hide the standard module ${name}; choose another name`);
   const star = parent && (await project.starGiving(parent, name));
   if (
     parent &&
     (star || parent.bindings.has(name)) &&
     !isOwn(itemsOf(parent).find(({ local }) => local === name) ?? star)
   )
-    throw new Refusal(`importing ${to} would replace ${name} in ${parent.path}; choose another name`);
+    throw new Refusal(
+      say`importing ${pathText(to)} would replace ${name} in ${pathText(parent.path)}; choose another name`,
+    );
 }
 
 /** An import hook may serve `alias.sub.m` from `pkg.sub.m`, by a name that it computes. */
@@ -46,7 +50,7 @@ function refuseIfMirrored(project: Project, modules: Module[], old: string): voi
       const tail = /^[^.]+(\..+)/.exec(specifier)?.[1]?.replaceAll(".", "/");
       if (origin && tail && !project.has(origin) && old.endsWith(tail))
         throw new Refusal(
-          `${placeOf(module, item)} imports ${specifier}, which has no file and may be made from ${old} by name; import that directly first`,
+          say`${placeOf(module, item)} imports ${specifier}, which has no file and may be made from ${old} by name; import that directly first`,
         );
     }
 }
@@ -56,12 +60,12 @@ function refuseIfBoundToFolder(source: Module): void {
   const located = source.uses.find(({ name }) => /^__(file|package|spec)__$/.test(name));
   if (located)
     throw new Refusal(
-      `${placeOf(source, located)} uses ${located.name}, which changes with the folder; make it independent of that first`,
+      say`${placeOf(source, located)} uses ${located.name}, which changes with the folder; make it independent of that first`,
     );
   const relative = /\bimport_module\(\s*f?(["'])\.[^"']*\1(?!,\s*(package=)?["'])/.exec(source.text);
   if (relative)
     throw new Refusal(
-      `${placeOf(source, { start: relative.index })} imports by a relative name in a string; make it absolute first`,
+      say`${placeOf(source, { start: relative.index })} imports by a relative name in a string; make it absolute first`,
     );
 }
 
@@ -80,11 +84,13 @@ async function stringsToRename(
   const strings = (await stringsNaming(project, from, modules)).filter(({ isOnObject }) => !isOnObject);
   const unsure = strings.find(({ kind }) => kind === "unknown");
   if (unsure)
-    throw new Refusal(`${unsure.place} may find ${from} by its name as a string; change that first`);
+    throw new Refusal(
+      say`${unsure.place} may find ${pathText(from)} by its name as a string; change that first`,
+    );
   return strings;
 }
 
-async function warningsAbout({ before, after, old }: Renaming, source: Module): Promise<string[]> {
+async function warningsAbout({ before, after, old }: Renaming, source: Module): Promise<Wording[]> {
   const dotted = dottedPattern(before, source.path);
   // A lone word names the module only in some places.
   const named = dotted.includes(".") ? dotted : `(?<=["'=] ?|import |from |-m )${dotted}`;
@@ -94,7 +100,7 @@ async function warningsAbout({ before, after, old }: Renaming, source: Module): 
   );
   return [
     ...mentionWarning(source.path, mentions),
-    ...(logged ? [`${placeOf(source, logged)} uses __name__, which changes with the move`] : []),
+    ...(logged ? [say`${placeOf(source, logged)} uses __name__, which changes with the move`] : []),
   ];
 }
 
@@ -106,7 +112,7 @@ export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
   if (isPackageInit(from) || (isPackageInit(to) && old !== key))
     throw new Refusal("an __init__ file stands for its whole package; use move-symbol for what is in it");
   if (posix.extname(from) !== posix.extname(to))
-    throw new Refusal(`${to} must keep the extension of ${from}`);
+    throw new Refusal(say`${pathText(to)} must keep the extension of ${pathText(from)}`);
   const before = await Project.open(workspace);
   const source = await before.read(from);
   const modules = [...new Set([source, ...(await before.mentioning(basename(old)))])];

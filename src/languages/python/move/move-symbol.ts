@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Mover } from "../../../refactor/refactorings";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { isPackageInit, isTestFile, modulePath } from "../file-names";
@@ -24,7 +25,7 @@ function reasonToStay(
   source: Module,
   moving: MovedCode,
   name: string,
-): string | undefined {
+): Wording | undefined {
   const completing = source.uses.find((use) => {
     const isPassed = use.mayRun && use.action !== "call" && use.topLevel.type === "call";
     return (
@@ -37,8 +38,10 @@ function reasonToStay(
         (use.action === "call" && (use.attributes.length > 0 || use.topLevel.type === "call")))
     );
   });
-  if (completing) return `${placeOf(source, completing)} may change it on import`;
-  return workspace.read(`${source.path}i`)?.includes(name) ? `${source.path}i declares it` : undefined;
+  if (completing) return say`${placeOf(source, completing)} may change it on import`;
+  return workspace.read(`${source.path}i`)?.includes(name)
+    ? say`${pathText(source.path)}i declares it`
+    : undefined;
 }
 
 /** A new name in the destination also reaches those that import `*` from it. */
@@ -61,7 +64,7 @@ async function refuseIfStarClashes(
         ?.find((topLevel) => topLevel.start < (star?.start ?? 0) && !topLevel.imports.length);
       if (rival)
         throw new Refusal(
-          `${name} at ${placeOf(module, rival)} would be replaced by its import * from ${dest.path}; rename one of them first`,
+          say`${name} at ${placeOf(module, rival)} would be replaced by its import * from ${pathText(dest.path)}; rename one of them first`,
         );
     }
   }
@@ -75,7 +78,7 @@ async function refuseIfDestinationStarts({ before, dest }: Move, after: Project)
   for (const path of after.changesSince(before).keys())
     if (!(await loadsDest(before, path)) && (await loadsDest(after, path)))
       throw new Refusal(
-        `${placeOf(dest, effect)} has a side effect on import, and ${path} would start to load it; choose another file`,
+        say`${placeOf(dest, effect)} has a side effect on import, and ${pathText(path)} would start to load it; choose another file`,
       );
 }
 
@@ -91,17 +94,19 @@ async function select(
   );
   const { name } = symbol;
   if (posix.extname(from) !== posix.extname(to))
-    throw new Refusal(`code cannot move between a stub and a module; give DEST the extension of ${from}`);
+    throw new Refusal(
+      say`code cannot move between a stub and a module; give DEST the extension of ${pathText(from)}`,
+    );
   const before = await Project.open(workspace);
   const [source, dest] = [await before.read(from), await before.read(to)];
   for (const { isBroken, path } of [source, dest])
-    if (isBroken) throw new Refusal(`${path} does not parse; fix that first`);
+    if (isBroken) throw new Refusal(say`${pathText(path)} does not parse; fix that first`);
   const topLevel = source.statements.find(({ start, end }) => start < symbol.end && symbol.end <= end);
   const isNested = topLevel && isDefinition(topLevel) && symbol.start > topLevel.start;
   if (!topLevel?.binds.has(name) || isNested)
     throw new Refusal(`${description} is not a top-level declaration; move what holds it`);
   if (/^__\w+__$/.test(name) && name !== "__version__")
-    throw new Refusal(`Python looks for ${name} in ${from} itself, so it cannot move`);
+    throw new Refusal(say`Python looks for ${name} in ${pathText(from)} itself, so it cannot move`);
   if (!workspace.exists(to))
     await refuseIfNameIsTaken(before, to, () => posix.basename(modulePath(to)) === name);
   return { before, source, dest, name };
@@ -112,7 +117,7 @@ function refuseIfRebound(source: Module, moving: MovedCode, name: string, users:
   const rebinding = uses.find((use) => rebinds(use));
   if (rebinding && (users.length || uses.some((use) => !moving.statements.includes(use.topLevel))))
     throw new Refusal(
-      `${placeOf(source, rebinding)} rebinds the global ${name}, which the other module would not see; keep that state in an object first`,
+      say`${placeOf(source, rebinding)} rebinds the global ${name}, which the other module would not see; keep that state in an object first`,
     );
 }
 
@@ -195,11 +200,14 @@ export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, t
 
   const warnings = [...notes, ...mentionWarning(name, await mentionsOf(after, name, pattern))];
   if (reason)
-    warnings.push(`${from} still exports ${name}, and its importers are unchanged, because ${reason}`);
-  else if (lookup) warnings.push(`${from} still exports ${name}, because ${lookup} may look it up there`);
+    warnings.push(
+      say`${pathText(from)} still exports ${name}, and its importers are unchanged, because ${reason}`,
+    );
+  else if (lookup)
+    warnings.push(say`${pathText(from)} still exports ${name}, because ${lookup} may look it up there`);
   else if (effect && users.some((user) => !followers.includes(user) && losesEffect(user)))
     warnings.push(
-      `${from} still exports ${name} to the files that load it for nothing else, because ${placeOf(source, effect)} may have a side effect`,
+      say`${pathText(from)} still exports ${name} to the files that load it for nothing else, because ${placeOf(source, effect)} may have a side effect`,
     );
   return { files: after.changesSince(before), warnings };
 };

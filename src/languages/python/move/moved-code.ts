@@ -1,6 +1,8 @@
 // The statements that move, and the reasons why they may not.
+
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
+import { pathText, say } from "../../../base/message";
 import { nextLine } from "../../../refactor/import-edits";
 import { lineStart, startsLine } from "../../../syntax/indentation";
 import { firstEffect, isMainGuard, mutates } from "./effects";
@@ -67,10 +69,10 @@ function refuseIfNotAlone(source: Module, { statements, names }: MovedCode): voi
     const place = placeOf(source, topLevel);
     const others = [...topLevel.binds].filter((name) => !names.has(name));
     if (others.length)
-      throw new Refusal(`the statement at ${place} also binds ${others.join(", ")}; split it first`);
+      throw new Refusal(say`the statement at ${place} also binds ${others.join(", ")}; split it first`);
     const next = source.statements[source.statements.indexOf(topLevel) + 1];
     if (!startsLine(source.text, topLevel.start) || (next && !startsLine(source.text, next.start)))
-      throw new Refusal(`${place} holds several statements; give each its own line first`);
+      throw new Refusal(say`${place} holds several statements; give each its own line first`);
   }
 }
 
@@ -123,11 +125,11 @@ function refuseIfNeedChanges(source: Module, { statements, needs }: MovedCode): 
           final.start > first.start))
     )
       throw new Refusal(
-        `${name}, which the moved code uses, is bound again at ${placeOf(source, final)}; give the two different names first`,
+        say`${name}, which the moved code uses, is bound again at ${placeOf(source, final)}; give the two different names first`,
       );
     if (!final && source.bindings.has(name) && when !== "doctest")
       throw new Refusal(
-        `${name}, which the moved code uses, is only set when ${source.path} runs as a script; pass it in first`,
+        say`${name}, which the moved code uses, is only set when ${pathText(source.path)} runs as a script; pass it in first`,
       );
   }
 }
@@ -145,7 +147,7 @@ export function refuseIfTied(source: Module, moving: MovedCode): void {
   );
   for (const use of source.uses) {
     const tie = tieOf(use, source, moving, callsLater);
-    if (tie) throw new Refusal(`${placeOf(source, use)} ${tie}`);
+    if (tie) throw new Refusal(say`${placeOf(source, use)} ${tie}`);
   }
   refuseIfNeedChanges(source, moving);
 }
@@ -170,7 +172,7 @@ export async function keepsEffect(
     const other = await firstEffect(project, module, others);
     if (other)
       throw new Refusal(
-        `${placeOf(source, own)} has a side effect on import, and would change order with the one at ${placeOf(module, other)}; put it in a function first`,
+        say`${placeOf(source, own)} has a side effect on import, and would change order with the one at ${placeOf(module, other)}; put it in a function first`,
       );
   }
   return true;

@@ -1,6 +1,8 @@
 // Where the destination gets each name that the moved code uses.
+
 import { Refusal } from "../../../base/errors";
 import { append, groupBy } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { modulePath } from "../file-names";
 import { carried, lineFor, type Wanted } from "./import-text";
 import {
@@ -53,7 +55,7 @@ function reached(items: Item[], uses: GlobalUse[]): Item[] {
 
 function clash({ source, dest }: Ends, name: string, at: { start: number }): Refusal {
   return new Refusal(
-    `${name} means something else at ${placeOf(dest, at)} than in ${source.path}; rename one of them first`,
+    say`${name} means something else at ${placeOf(dest, at)} than in ${pathText(source.path)}; rename one of them first`,
   );
 }
 
@@ -107,7 +109,7 @@ async function lacking(ends: Ends, name: string, need: Omit<Need, "origin">): Pr
   if (wanted.from && origin === modulePath(dest.path) && !after.has(`${origin}/${wanted.name}`)) {
     if (!wanted.alias || wanted.alias === wanted.name) return undefined;
     throw new Refusal(
-      `${source.path} imports ${wanted.name} from ${dest.path} as ${name}; drop that alias first`,
+      say`${pathText(source.path)} imports ${wanted.name} from ${pathText(dest.path)} as ${name}; drop that alias first`,
     );
   }
   const serves = (item: Item): boolean =>

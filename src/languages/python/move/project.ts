@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
 import { Lines } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { isSource, modulePath } from "../file-names";
@@ -15,8 +16,8 @@ import { readModule } from "./read-module";
 
 const { dirname, join } = posix;
 
-export const placeOf = ({ path, text }: Module, { start }: { start: number }): string =>
-  `${path}:${new Lines(text).lineAt(start)}`;
+export const placeOf = ({ path, text }: Module, { start }: { start: number }): Wording =>
+  say`${pathText(path)}:${new Lines(text).lineAt(start)}`;
 
 export class Project extends PythonModules {
   private readonly modules = new Map<string, Module | undefined>();

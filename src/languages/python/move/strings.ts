@@ -1,7 +1,9 @@
 // The strings in code and settings by which a running program finds a module, or a name in it.
+
 import { posix } from "node:path";
 import { attempt, Refusal } from "../../../base/errors";
 import { Lines, type Range } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import { codeIn } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
@@ -14,7 +16,7 @@ import type { Project } from "./project";
 /** The range is that of the module's name. */
 export interface Naming extends Range {
   path: string;
-  place: string;
+  place: Wording;
   kind: "lookup" | "patch" | "unknown";
   member?: string;
   /** The `"f"` of `getattr(m, "f")` or the like, where the module itself is code. */
@@ -117,7 +119,8 @@ export async function stringsNaming(project: Project, from: string, modules: Mod
   const namings: Naming[] = [];
   const add = (path: string, text: string, found: Found[]): void => {
     const lines = found.length ? new Lines(text) : undefined;
-    for (const each of found) namings.push({ ...each, path, place: `${path}:${lines?.lineAt(each.start)}` });
+    for (const each of found)
+      namings.push({ ...each, path, place: say`${pathText(path)}:${lines?.lineAt(each.start)}` });
   };
   const isWorthParsing = new RegExp(
     `["'](\\.|[^"'\\n]*${dottedPattern(project, from)})|attr\\(|patch|import_module`,
@@ -143,12 +146,12 @@ export function refuseIfPatched(strings: Naming[], names: string[], from: string
   const patch = strings.find(({ kind, member = "" }) => kind === "patch" && names.includes(member));
   if (patch)
     throw new Refusal(
-      `${patch.place} patches ${patch.member} in ${from}, which would no longer reach the same code; change that patch first`,
+      say`${patch.place} patches ${patch.member} in ${pathText(from)}, which would no longer reach the same code; change that patch first`,
     );
 }
 
 /** A place that may get `name` from the module without an import statement. */
-export function lookupOf(strings: Naming[], { workspace }: Project, name: string): string | undefined {
+export function lookupOf(strings: Naming[], { workspace }: Project, name: string): Wording | undefined {
   return strings.find(({ member, path }) =>
     member ? member === name : !isSource(path) || workspace.read(path)?.includes(name),
   )?.place;

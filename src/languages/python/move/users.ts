@@ -1,7 +1,9 @@
 // The other files that use a top-level name, and how they follow it.
+
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { say } from "../../../base/message";
 import { isPackageInit, modulePath } from "../file-names";
 import {
   insertedBefore,
@@ -91,7 +93,7 @@ export function refuseIfAssigned(users: User[], name: string): void {
     for (const { use, steps } of accesses)
       if (isWrite(use) && use.attributes.length === steps + 1)
         throw new Refusal(
-          `${placeOf(module, use)} assigns to ${name} in its module, which the other module would not see; keep that state in an object first`,
+          say`${placeOf(module, use)} assigns to ${name} in its module, which the other module would not see; keep that state in an object first`,
         );
 }
 
@@ -146,7 +148,7 @@ export async function follow(
   const aliased = items.find(({ local }) => isDest && local !== name && local !== "*");
   if (aliased)
     throw new Refusal(
-      `${placeOf(module, aliased)} imports ${name} as ${aliased.local}; drop that alias first`,
+      say`${placeOf(module, aliased)} imports ${name} as ${aliased.local}; drop that alias first`,
     );
   after.edit(module, [
     ...[...added].map(([{ start }, lines]) => insertedBefore(module.text, start, [...lines])),

@@ -1,7 +1,9 @@
 // The libraries that a project declares, and the command that installs each.
+
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import { typeshedFolder } from "./layout";
 import { nearest, readTable, stringsIn, tableAt, valueAt } from "./settings-files";
@@ -128,29 +130,29 @@ export function requirementFor(module: string, requirements: Requirement[]): Req
 }
 
 /** `pip` is how to run the pip of the project's environment. */
-export function howToInstall(workspace: Workspace, requirement: Requirement, pip: string): string {
+export function howToInstall(workspace: Workspace, requirement: Requirement, pip: string): Wording {
   const { file, text, group, extra } = requirement;
   const [folder, name] = [posix.dirname(file), posix.basename(file)];
   const lockFolder = (lock: string): string | undefined =>
     nearest(file || "file", (above) => (workspace.exists(posix.join(above, lock)) ? above : undefined));
-  const run = (command: string, where: string = "."): string =>
-    `run \`${command}\`${where === "." ? "" : ` in ${where}`}`;
+  const run = (command: Wording, where: string = "."): Wording =>
+    say`run \`${command}\`${where === "." ? "" : ` in ${where}`}`;
   const flag = (flagName: string, value: string | undefined): string =>
     value ? ` ${flagName} ${value}` : "";
   // These tools may keep their environment outside the project, where only PATH leads to it.
-  const andActivate = " and activate its environment";
+  const andActivate = (step: Wording): Wording => say`${step} and activate its environment`;
   const uv = lockFolder("uv.lock");
   const alone = run(`${uv ? "uv pip" : pip} install ${nameOf(requirement)}`);
   // A marker may leave it out on this machine.
   if (!file || text.includes(";") || /^(tox|nox)/.test(name)) return alone;
-  if (LIST.test(file)) return run(`${pip} install -r ${file}`);
-  if (name.startsWith("Pipfile")) return run("pipenv install --dev", folder) + andActivate;
-  if (name.startsWith("environment")) return run(`conda env update -f ${file}`) + andActivate;
+  if (LIST.test(file)) return run(say`${pip} install -r ${pathText(file)}`);
+  if (name.startsWith("Pipfile")) return andActivate(run("pipenv install --dev", folder));
+  if (name.startsWith("environment")) return andActivate(run(say`conda env update -f ${pathText(file)}`));
   if (uv && name === "uv.lock") return run("uv sync --all-packages --all-groups --all-extras", uv);
   if (uv) return run(`uv sync${flag("--group", group)}${flag("--extra", extra)}`, folder);
   if (lockFolder("pdm.lock")) return run(`pdm install${flag("--group", group ?? extra)}`, folder);
   if (lockFolder("poetry.lock") || tableAt(readTable(workspace, file), "tool", "poetry"))
-    return run(`poetry install${flag("--with", group)}${flag("--extras", extra)}`, folder) + andActivate;
+    return andActivate(run(`poetry install${flag("--with", group)}${flag("--extras", extra)}`, folder));
   if (LOCK.test(file)) return alone;
   const project = folder === "." ? "." : `./${folder}`;
   if (group) return run(`${pip} install --group ${folder === "." ? "" : `${file}:`}${group}`);

@@ -2,9 +2,9 @@ import type { Context } from "../../../base/context";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
+import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
-import { someOf } from "../../../base/text";
 import { refuseCapture } from "../../../refactor/capture";
 import type { Renamed, Renamer } from "../../../refactor/refactorings";
 import { isTestFile } from "../file-names";
@@ -32,7 +32,7 @@ async function refuseForeign(
   from: string,
 ): Promise<void> {
   const outside = (place: Place, verb: string): Refusal =>
-    new Refusal(`"${from}" ${verb} outside the project, in ${navigator.where(place)}`);
+    new Refusal(say`"${from}" ${verb} outside the project, in ${navigator.where(place)}`);
   const inherited = membersNamed(family, from).find((member) => !navigator.isOwn(member));
   if (inherited) throw outside(inherited, "overrides a member that is declared");
   const isModule = new Refusal(`"${from}" is a module; move its file instead`);
@@ -44,7 +44,7 @@ async function refuseForeign(
     if (foreign) throw outside(foreign, "is declared");
     if (definitions.some((place) => place.offset === 0 && !navigator.spells(place, from))) throw isModule;
     if (!definitions.length && (!isDeclared || !name.otherHalf))
-      throw new Refusal(`the declaration of "${from}" at ${navigator.where(name)} is not in the project`);
+      throw new Refusal(say`the declaration of "${from}" at ${navigator.where(name)} is not in the project`);
   }
 }
 
@@ -65,7 +65,7 @@ async function refuseNamedByConvention(
     const isTest = /^test/.test(owner?.text ?? "") && isTestFile(name.path);
     const isFixture = /\bfixture\b/.test(decorators) && (isInjected || !/\bname\s*=/.test(decorators));
     if (isFixture || (isInjected && isTest && !/\bpatch\b/.test(decorators)))
-      throw new Refusal(`pytest matches "${from}" (${navigator.where(name)}) by its name; use edit`);
+      throw new Refusal(say`pytest matches "${from}" (${navigator.where(name)}) by its name; use edit`);
   }
 }
 
@@ -82,7 +82,7 @@ async function refuseCollision(
     ...existing.filter((name) => name.binds && scopes.has(scopeOf(name))),
     ...membersNamed(family, to),
   ];
-  if (taken) throw new Refusal(`"${to}" already exists at ${navigator.where(taken)}; choose another name`);
+  if (taken) throw new Refusal(say`"${to}" already exists at ${navigator.where(taken)}; choose another name`);
 }
 
 function isRecord(navigator: Navigator, owner: PythonClass): boolean {
@@ -93,8 +93,11 @@ function isRecord(navigator: Navigator, owner: PythonClass): boolean {
   );
 }
 
-function listed(navigator: Navigator, places: Place[]): string {
-  return someOf([...new Set(places.map((place) => navigator.where(place)))], MAX_LISTED);
+function listed(navigator: Navigator, places: Place[]): Wording {
+  return someOf(
+    places.map((place) => navigator.where(place)),
+    MAX_LISTED,
+  );
 }
 
 /** In `name = wrap(module.name)`, the side that is not renamed. Also a function `name` that uses the renamed one. */
@@ -108,7 +111,7 @@ async function namesakesOf(
   if (!names.some(isGlobal)) return [];
   const others = [...(await navigator.everywhere(from)).values()].filter((name) => !places.has(keyOf(name)));
   const keysOf = (name: Occurrence): string[] => [
-    navigator.where(name),
+    String(navigator.where(name)),
     keyOf({ path: name.path, offset: isGlobal(name) ? name.offset : name.scope }),
   ];
   const touching = (candidates: Occurrence[], renamed: Occurrence[]): Place[] => {
@@ -128,7 +131,7 @@ async function warningsFor(
   inferred: Place[],
   from: string,
   to: string,
-): Promise<string[]> {
+): Promise<Wording[]> {
   const fields = membersNamed(
     uses.family.filter((owner) => isRecord(navigator, owner)),
     from,
@@ -145,15 +148,16 @@ async function warningsFor(
       `a base class could not be resolved; check that it does not use "${from}" or "${to}"`,
     ],
   ];
-  return notes.flatMap(([places, note]) => (places.length ? `${note}: ${listed(navigator, places)}` : []));
+  return notes.flatMap(([places, note]) => (places.length ? say`${note}: ${listed(navigator, places)}` : []));
 }
 
 async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
   refuseBadName(to);
   const navigator = await Navigator.open(context, place.path);
-  if (!navigator.isOwn(place)) throw new Refusal(`${place.path} belongs to an installed library`);
+  if (!navigator.isOwn(place))
+    throw new Refusal(say`${pathText(place.path)} belongs to an installed library`);
   const uses = await new UseFinder(navigator).find(place, from);
-  if (!uses.names.length) throw new Refusal(`"${from}" at ${navigator.where(place)} is not a symbol`);
+  if (!uses.names.length) throw new Refusal(say`"${from}" at ${navigator.where(place)} is not a symbol`);
   await refuseNamedByConvention(navigator, uses, from, to);
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
@@ -161,7 +165,7 @@ async function rename(context: Context, place: Place, from: string, to: string):
   // Renamed or left, such a use may break, and the gate would see neither.
   if (doubtful.length)
     throw new Refusal(
-      `".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
+      say`".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
     );
   const isUncalled = !inferred.length && uses.names.every(({ binds }) => binds);
   // One method such as `close` may be a coincidence, unless nothing here calls it. Two of a protocol are not.

@@ -1,9 +1,11 @@
 // Questions about the names of one workspace, put to basedpyright and to the syntax.
+
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
+import type { Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
@@ -43,7 +45,7 @@ export class Navigator {
   }
 
   /** `path:line`, or the last parts of a library's path. */
-  where(place: Place): string {
+  where(place: Place): Wording {
     if (!this.isOwn(place)) return place.path.replace(/.*\/(\w+-packages|stdlib|stubs)\//, "");
     return pathAndLine(this.workspace, place);
   }

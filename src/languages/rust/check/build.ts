@@ -1,8 +1,10 @@
 // Compiles every package that a change can break, under each of the settings that its code calls for.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { attempt, Inconclusive } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
@@ -208,8 +210,8 @@ export class ProjectBuild {
     const path = join(folder, "Cargo.toml");
     const gap = gapIn(output, path);
     // A manifest that is not written yet means nothing to `cargo fetch`.
-    if (gap?.remedy.includes("cargo fetch") && this.changed.some((file) => /Cargo\.(toml|lock)$/.test(file)))
-      gap.remedy += ", or `cargo add` for a crate or version that this change adds";
+    if (gap?.isDownload && this.changed.some((file) => /Cargo\.(toml|lock)$/.test(file)))
+      gap.remedy = say`${gap.remedy}, or \`cargo add\` for a crate or version that this change adds`;
     const error = { path, line: 1, column: 1, code: gap ? "not-installed" : "cargo", message, gap };
     if (isRefusal(output)) this.refusals.add(error);
     this.errors.push(error);
@@ -289,7 +291,7 @@ export class ProjectBuild {
         const isForced =
           (settings.isNightly && UNSTABLE_ERROR.test(error.code)) ||
           settings.atoms?.some((atom) => this.scriptSets(first, atom));
-        const cause = `${error.path}:${error.line} fails with ${label}, which this machine may not suit`;
+        const cause = say`${pathText(error.path)}:${error.line} fails with ${label}, which this machine may not suit`;
         const gap =
           error.gap ?? (isForced ? { cause, remedy: "build it where those settings hold" } : undefined);
         this.errors.push({ ...error, message, gap, hidesErrors: false });

@@ -1,6 +1,7 @@
 // The gate for Rust: `cargo check`, and rustc's parser for files that no target includes.
 
 import { attempt, Inconclusive } from "../../../base/errors";
+import { say } from "../../../base/message";
 import { pathAndLine } from "../../../base/places";
 import { requireTool, run } from "../../../base/processes";
 import type { Workspace } from "../../../base/workspace";
@@ -54,7 +55,7 @@ async function coverChange(
   for (const gap of gaps) unproved?.(gap);
   for (const place of unused) {
     const what = project.seen.has(place.path) ? pathAndLine(workspace, place) : place.path;
-    warn?.(`${what} is in no target under any settings, so only its syntax was checked`, "syntax");
+    warn?.(say`${what} is in no target under any settings, so only its syntax was checked`, "syntax");
   }
   if (project.unbuildable.length)
     warn?.(`cargo refuses ${project.unbuildable.join(", ")}, so the code under that was not compiled`);

@@ -1,7 +1,9 @@
 // Makes sure that the compiler saw each place that a change touches, under other settings if need be.
+
 import type { Gap } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { rangeOf } from "../../../syntax/nodes";
@@ -178,10 +180,10 @@ export class CoverageCheck {
     const { owner } = inclusion;
     const condition = all(inclusion.condition, ...place.conditions, given ?? all());
     const where = pathAndLine(workspace, place);
-    const subject = uses ? `${where}, which uses ${uses},` : where;
+    const subject = uses ? say`${where}, which uses ${uses},` : where;
     const hidden = ({ path: file, line, code, message, gap }: CompilerError): Gap =>
       gap ?? {
-        cause: `an error that is not new could hide new ones at ${where}: ${file}:${line} ${code}${workspace.mayQuote(file) && project.isOwn(file) ? ` ${message}` : ""}`,
+        cause: say`an error that is not new could hide new ones at ${where}: ${pathText(file)}:${line} ${code}${workspace.mayQuote(file) && project.isOwn(file) ? ` ${message}` : ""}`,
         remedy: "fix it in the same change",
       };
     const obstacle = (await this.takesIn(usual, place)) && (await this.errorHiding(usual, place));
@@ -195,15 +197,15 @@ export class CoverageCheck {
       atoms,
       triple,
     });
-    const needs = `${subject} is only compiled with cfg(${describeCondition(condition)})`;
-    const unmet = { cause: `${needs}, which no build here has`, remedy: "build it where that holds" };
+    const needs = say`${subject} is only compiled with cfg(${describeCondition(condition)})`;
+    const unmet = { cause: say`${needs}, which no build here has`, remedy: "build it where that holds" };
     if (!settings) return given ? "unused" : unmet;
     const { target } = settings;
     if (target && !(await installedTargets(workspace)).includes(target))
-      return missingTarget(target, `${needs}, and no such target is installed`);
+      return missingTarget(target, say`${needs}, and no such target is installed`);
     if (++this.extraBuilds > MAX_EXTRA_BUILDS)
       return {
-        cause: `${needs}, and the change needs over ${MAX_EXTRA_BUILDS} such builds`,
+        cause: say`${needs}, and the change needs over ${MAX_EXTRA_BUILDS} such builds`,
         remedy: "make it in parts",
       };
 
@@ -216,6 +218,6 @@ export class CoverageCheck {
       done.build.errors.find(({ hidesErrors }) => hidesErrors);
     if (!error) return unmet;
     const { cause, remedy } = hidden(error);
-    return { cause: `${needs}, but ${cause}`, remedy };
+    return { cause: say`${needs}, but ${cause}`, remedy };
   }
 }

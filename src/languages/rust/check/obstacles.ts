@@ -1,5 +1,7 @@
 // Tells what this machine lacks from what is wrong with the project.
+
 import type { Gap } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 
 /** Cargo reminds of offline mode whenever it cannot resolve, also where no download would help. */
 const IS_WRONG =
@@ -19,7 +21,7 @@ const firstGroup = (pattern: RegExp, text: string): string | undefined =>
 
 export const missingTarget = (
   triple: string,
-  cause: string = `the target ${triple} is not installed`,
+  cause: Wording = `the target ${triple} is not installed`,
 ): Gap => ({
   cause,
   remedy: `run \`rustup target add ${triple}\``,
@@ -51,14 +53,15 @@ export function gapIn(problem: string, manifest: string): Gap | undefined {
   const tooOld = TOO_OLD.exec(problem);
   if (tooOld)
     return {
-      cause: `${manifest} needs ${tooOld[1] ? `Rust ${tooOld[1]}` : "a later Rust"}`,
+      cause: say`${pathText(manifest)} needs ${tooOld[1] ? `Rust ${tooOld[1]}` : "a later Rust"}`,
       remedy: "run `rustup update`",
     };
   if (!NOT_DOWNLOADED.test(problem) || IS_WRONG.test(problem)) return undefined;
   const name = /(?:package named|failed to download|requirement|failed to get) `([\w-]+)/.exec(problem)?.[1];
   return {
-    cause: `${name ? `the crate ${name}, which` : "a crate that"} ${manifest} needs${name ? "," : ""} is not downloaded`,
-    remedy: `run \`cargo fetch${manifest === "Cargo.toml" ? "" : ` --manifest-path ${manifest}`}\``,
+    cause: say`${name ? `the crate ${name}, which` : "a crate that"} ${pathText(manifest)} needs${name ? "," : ""} is not downloaded`,
+    remedy: say`run \`cargo fetch${manifest === "Cargo.toml" ? "" : say` --manifest-path ${pathText(manifest)}`}\``,
+    isDownload: true,
   };
 }
 

@@ -4,6 +4,7 @@ import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { distinct, pathText, say, type Wording } from "../../../base/message";
 import { wordOffsets } from "../../../base/places";
 import { compareText } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
@@ -42,10 +43,10 @@ function missingIn(
   text: string,
   path: string,
   outcome: Outcome,
-): Promise<{ paths: string[]; warnings: string[] }> {
+): Promise<{ paths: string[]; warnings: Wording[] }> {
   const lines = new Lines(text);
   return withTree(text, (root) => {
-    const [paths, warnings] = [new Set<string>(), new Set<string>()];
+    const [paths, warnings] = [new Set<string>(), new Set<Wording>()];
     for (const message of messagesOf(outcome.builds[0], path).filter(({ level }) => level === "error")) {
       const suggested = (message.children ?? [])
         .flatMap(({ spans }) => spans)
@@ -57,10 +58,10 @@ function missingIn(
       if (!others.length && !isInModule) paths.add(only);
       else
         warnings.add(
-          `${path}:${lines.lineAt(offset)}: ${lastOf(only)} could be ${[only, ...others].join(" or ")}; import it yourself`,
+          say`${pathText(path)}:${lines.lineAt(offset)}: ${lastOf(only)} could be ${[only, ...others].join(" or ")}; import it yourself`,
         );
     }
-    return { paths: [...paths], warnings: [...warnings] };
+    return { paths: [...paths], warnings: distinct([...warnings]) };
   });
 }
 
@@ -123,7 +124,7 @@ function sorted(text: string): Promise<string> {
 export async function fixImports(
   { workspace }: Context,
   path: string,
-): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+): Promise<{ edits: TextEdit[]; warnings: Wording[] }> {
   const original = workspace.text(path);
   const showing = (text: string): Workspace =>
     workspace.with({ files: new Map([[path, { edits: editsBetween(original, text) }]]) });
@@ -134,8 +135,8 @@ export async function fixImports(
     const [error] = outcome.errors;
     throw new Refusal(
       error
-        ? `${error.path}:${error.line}: ${error.message}; fix that first`
-        : `no target compiles ${path}, so its imports cannot be resolved`,
+        ? say`${pathText(error.path)}:${error.line}: ${error.message}; fix that first`
+        : say`no target compiles ${pathText(path)}, so its imports cannot be resolved`,
     );
   }
 
@@ -150,7 +151,10 @@ export async function fixImports(
 
   const { warnings } = missing;
   const obstacle = outcome.builds[0]?.errors.find(isReal)?.message ?? outcome.warnings[0];
-  if (obstacle) warnings.push(`${path}: no import was removed, because the build is incomplete: ${obstacle}`);
+  if (obstacle)
+    warnings.push(
+      say`${pathText(path)}: no import was removed, because the build is incomplete: ${obstacle}`,
+    );
   const unused = obstacle ? [] : await unusedIn(text, path, outcome);
   // rustc reports for one target at a time, so what a library leaves unused its tests may need.
   const known = new Set(outcome.errors.map(({ message }) => message));

@@ -4,6 +4,7 @@ import type { Context } from "../../../base/context";
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines, type Range } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { freshName } from "../../../refactor/statement-run";
 import { declaredBy } from "../../../semantics/parser-nodes";
@@ -101,7 +102,7 @@ function localsAt(node: Node): Map<string, string | undefined> {
 }
 
 /** A macro's arguments are only tokens, so the call in them is parsed by itself. */
-async function callAt(root: Node, text: string, offset: number, where: string): Promise<Site> {
+async function callAt(root: Node, text: string, offset: number, where: Wording): Promise<Site> {
   const name = root.descendantForIndex(offset) as Node;
   const macro =
     name.parent?.type === "token_tree"
@@ -114,7 +115,7 @@ async function callAt(root: Node, text: string, offset: number, where: string): 
     const call = enclosing(tree.descendantForIndex(offset - shift) as Node, ["call_expression"]);
     const list = call?.childForFieldName("arguments");
     if (!call || !list || list.startIndex < offset - shift)
-      throw new Refusal(`${where}: this is not a plain call; use edit`);
+      throw new Refusal(say`${where}: this is not a plain call; use edit`);
     const moved = (node: Node): Range => ({ start: node.startIndex + shift, end: node.endIndex + shift });
     const callee = call.childForFieldName("function") as Node;
     const receiver = (callee.childForFieldName("function") ?? callee).childForFieldName("value");
@@ -173,7 +174,7 @@ async function templateFor(
       .findLast((block) => codeIn(block).some((each) => each.childForFieldName("value")?.text === MARKER))
       ?.text;
   });
-  if (!template) throw new Refusal(`${call.where}: rust-analyzer cannot inline this call; use edit`);
+  if (!template) throw new Refusal(say`${call.where}: rust-analyzer cannot inline this call; use edit`);
   return template;
 }
 
@@ -196,7 +197,7 @@ export async function inlineCalls(
       sites.push([
         place,
         await withTree(text, (root) =>
-          callAt(root, text, place.offset, `${path}:${lines.lineAt(place.offset)}`),
+          callAt(root, text, place.offset, say`${pathText(path)}:${lines.lineAt(place.offset)}`),
         ),
       ]);
     // Inner calls first, so that their results become part of the outer ones' arguments.

@@ -1,7 +1,9 @@
 // Puts a call's arguments into a Rust function's body: in place where that is the same, else through `let`.
+
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
+import { say, type Wording } from "../../../base/message";
 import { codeIn } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { bindingOf, type Mention, mentionsIn } from "../locals";
@@ -10,7 +12,7 @@ import { bindingOf, type Mention, mentionsIn } from "../locals";
 export const MARKER = "__ast_lens";
 
 export interface Call extends Range {
-  where: string;
+  where: Wording;
   isMethod: boolean;
   isStatement: boolean;
   /** A method or a cast follows, so a bare number would not fall back to its default type. */
@@ -188,10 +190,10 @@ export function expand(root: Node, call: Call, given: string[]): string {
   const captured = mentions.find(({ node, name }) => !bindingOf(node, name) && call.locals.includes(name));
   if (captured)
     throw new Refusal(
-      `${call.where}: a local variable hides ${captured.name}, which the body uses; rename it first`,
+      say`${call.where}: a local variable hides ${captured.name}, which the body uses; rename it first`,
     );
   if (lets.length !== given.length)
-    throw new Refusal(`${call.where}: the call has the wrong number of arguments; fix it first`);
+    throw new Refusal(say`${call.where}: the call has the wrong number of arguments; fix it first`);
 
   const { edits, bound } = passArguments(body, call, given);
   let text = editedRange(source, { start: last.endIndex, end: block.endIndex - 1 }, edits).trim();

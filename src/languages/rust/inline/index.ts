@@ -1,4 +1,5 @@
 import { refuse } from "../../../base/errors";
+import { say } from "../../../base/message";
 import type { InlineRules } from "../../../refactor/inline/rules";
 import { ATOM } from "../../../refactor/inline/rules";
 import { isNumber } from "../../../semantics/effects";
@@ -62,7 +63,7 @@ export const inlining: InlineRules = {
   },
   spell(text, _, at) {
     if (at.standsIn("token_tree"))
-      refuse(`${at.text} is an argument of a macro at ${at.where}, which may do anything with its text`);
+      refuse(say`${at.text} is an argument of a macro at ${at.where}, which may do anything with its text`);
     if (at.standsIn("shorthand_field_initializer")) return `${at.text}: ${text}`;
     if (!at.impliedName) return text;
     return `${/,\s*$/.test(at.source.text.slice(at.parent?.start, at.start)) ? "" : ","} ${at.text} = ${text}`;
@@ -115,7 +116,7 @@ export const inlining: InlineRules = {
   isUniversal: (name) => PRELUDE.test(name),
   refuseIfBoundToPlace(node, _, at) {
     if (node.text === "Self" && node.closest("impl_item") !== at.closest("impl_item"))
-      refuse(`Self is another type at ${at.where}`);
+      refuse(say`Self is another type at ${at.where}`);
   },
   rebased: (module) => (/^(self|super)\b/.test(module) ? undefined : module),
   refuseVariable,

@@ -1,6 +1,7 @@
 // The reasons that only Rust has to keep a variable.
 
 import { refuse } from "../../../base/errors";
+import { say } from "../../../base/message";
 import type { InlineProject, Variable } from "../../../refactor/inline/rules";
 import { effectsOf } from "../../../semantics/effects";
 import type { Syntax } from "../../../syntax/tree";
@@ -30,7 +31,7 @@ async function refuseEarlyDrop(
     GUARDS.test(value.text) ||
     value.all().some(({ text }) => types.includes(text) || makers.includes(text))
   )
-    refuse(`${name.text} would be dropped at ${use.where}, and not at the end of its block`);
+    refuse(say`${name.text} would be dropped at ${use.where}, and not at the end of its block`);
 }
 
 export async function refuseVariable(

@@ -4,6 +4,7 @@
 import { sortedEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Lines } from "../../../base/lines";
+import { pathText, say } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
@@ -67,7 +68,7 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
     const clash = added.find(({ code }) => DUPLICATE.test(code));
     if (clash)
       throw new Refusal(
-        `"${to}" already exists (${clash.path}:${clash.line}: ${clash.message}); choose another name`,
+        say`"${to}" already exists (${pathText(clash.path)}:${clash.line}: ${clash.message}); choose another name`,
       );
     const found = new Map<string, [string, TextEdit]>();
     for (const error of added) {

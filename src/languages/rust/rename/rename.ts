@@ -3,6 +3,7 @@
 import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits, sortedEdits, type TextEdit } from "../../../base/edits";
 import { messageOf, Refusal } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { refuseCapture } from "../../../refactor/capture";
@@ -55,8 +56,8 @@ function wholeNames(text: string, edits: TextEdit[], names: string[]): TextEdit[
 }
 
 /** What the rename changes outside the program: serialised keys, and exported or imported symbols. */
-async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Promise<string[]> {
-  const warnings: string[] = [];
+async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Promise<Wording[]> {
+  const warnings: Wording[] = [];
   for (const [path, list] of edits) {
     const lines = linesOf(workspace, path);
     if (!/erialize|no_mangle|extern/.test(lines.text)) continue;
@@ -65,19 +66,19 @@ async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Pr
         const [name, declaration, ...outer] = nodesAt(root, start);
         if (!declaration || declaration.childForFieldName("name")?.id !== name?.id) continue;
         const own = attributesOf(declaration);
-        const where = `${path}:${lines.lineAt(start)}`;
+        const where = say`${pathText(path)}:${lines.lineAt(start)}`;
         const type = outer.find((node) => /^(struct|enum)_item$/.test(node.type));
         if (
           type &&
           /(Ser|Deser)ialize/.test(attributesOf(type)) &&
           !/\b(rename\s*=|skip\s*[,)]|flatten)/.test(own)
         )
-          warnings.push(`${where}: the serialised key changes; #[serde(rename = "${from}")] keeps it`);
+          warnings.push(say`${where}: the serialised key changes; #[serde(rename = "${from}")] keeps it`);
         if (
           own.includes("no_mangle") ||
           (outer[1]?.type === "foreign_mod_item" && !own.includes("link_name"))
         )
-          warnings.push(`${where}: the linker knows this symbol by its name, which changes`);
+          warnings.push(say`${where}: the linker knows this symbol by its name, which changes`);
       }
     });
   }

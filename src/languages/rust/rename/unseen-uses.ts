@@ -3,6 +3,7 @@
 import { filledRanges, mapOffset, sortedEdits, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
+import { say } from "../../../base/message";
 import { pathAndLine, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
@@ -110,7 +111,7 @@ export async function refuseUnseenUses(
       const isKnown = ownRole ? !isTwin : (await analyzer.locate(renamed, at)).length > 0;
       if (!isKnown)
         throw new Refusal(
-          `cannot tell whether the name at ${pathAndLine(renamed, at)} is this symbol: ${why}`,
+          say`cannot tell whether the name at ${pathAndLine(renamed, at)} is this symbol: ${why}`,
         );
     }
   }

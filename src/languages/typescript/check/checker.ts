@@ -1,6 +1,8 @@
 // Asks for each kind of diagnostic by itself, because `tsc` skips all type errors after one syntax error.
+
 import { type Diagnostic as CompilerError, DiagnosticCategory } from "typescript/async";
 import type { Context } from "../../../base/context";
+import { pathText, say } from "../../../base/message";
 import { isUnder, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
@@ -218,7 +220,10 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   const unseen = sources.find((path) => !unitOf(programs, path));
   if (unseen) throw new Error(`TypeScript did not read ${unseen}`);
   for (const path of sources.filter((each) => NO_CHECK.test(workspace.read(each) ?? "")))
-    warn?.(`${path} says @ts-nocheck, so only its syntax and its importers were checked`, "syntax");
+    warn?.(
+      say`${pathText(path)} says @ts-nocheck, so only its syntax and its importers were checked`,
+      "syntax",
+    );
 
   const findings = await (only ? findingsIn(programs, only) : findingsAfter(context, programs, changed));
   const errors = findings.map(({ diagnostic }) => diagnostic);

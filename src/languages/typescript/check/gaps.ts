@@ -1,7 +1,9 @@
 // What this machine lacks: packages that are not installed, files that are not generated, a framework's checker.
+
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Gap } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import { ignoredAmong } from "../../../base/project-files";
 import type { Workspace } from "../../../base/workspace";
 import { packageNameOf } from "../entry-points";
@@ -30,7 +32,7 @@ function notInstalled({ workspace, packages }: Programs, name: string, path: str
 export function gapInPackages(programs: Programs, path: string): Gap | undefined {
   const [name] = programs.packages.missing(path);
   const gap = name ? notInstalled(programs, name, path) : undefined;
-  return gap && { ...gap, cause: `the dependencies of ${path} are not all installed` };
+  return gap && { ...gap, cause: say`the dependencies of ${pathText(path)} are not all installed` };
 }
 
 /** The missing packages that the program would load for their globals. */
@@ -106,12 +108,15 @@ export async function gapInGenerated(
 /** Without its base, nothing is known of a config's options. */
 export function gapInConfig(programs: Programs, { config }: Unit): Gap | undefined {
   if (!config?.parsed.errors.some(lacksBase)) return undefined;
-  const cause = `${config.path} extends a config that is not there`;
+  const cause = say`${pathText(config.path)} extends a config that is not there`;
   return { cause, remedy: gapInPackages(programs, config.path)?.remedy ?? "run the step that generates it" };
 }
 
 export function gapInComponent(path: string): Gap | undefined {
   const command = FRAMEWORK_CHECKERS[posix.extname(path)];
   if (!command) return undefined;
-  return { cause: `only its framework's checker can read ${path}`, remedy: `pass --check '${command}'` };
+  return {
+    cause: say`only its framework's checker can read ${pathText(path)}`,
+    remedy: `pass --check '${command}'`,
+  };
 }

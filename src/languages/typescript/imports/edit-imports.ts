@@ -1,8 +1,10 @@
 // Adds and removes imports and top-level `require`s, and leaves the others as they are.
+
 import type * as ts from "typescript/ast";
 import type { Context } from "../../../base/context";
 import { editsBetween } from "../../../base/edits";
 import { Failure } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import {
   alreadyBound,
   replaced,
@@ -133,7 +135,8 @@ function withSome(file: ts.SourceFile, { module, isType = false }: ImportRequest
 }
 
 export const addImport: ImportEditor = async (context, path, request) => {
-  if (request.isType && JAVASCRIPT.test(path)) throw new Failure(`${path}: --type needs a TypeScript file`);
+  if (request.isType && JAVASCRIPT.test(path))
+    throw new Failure(say`${pathText(path)}: --type needs a TypeScript file`);
   const { file } = await parsedFile(context, path);
   const { text } = file;
   const wanted = wantedBy(request, isCommonJs(file));

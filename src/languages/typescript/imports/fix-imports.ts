@@ -1,4 +1,5 @@
 // Removes unused imports, adds the missing ones that have one possible source, and sorts each block.
+
 import * as ts from "typescript/ast";
 import type { Project } from "typescript/async";
 import type { Context } from "../../../base/context";
@@ -6,6 +7,7 @@ import { applyEdits, editsBetween, lineEndingOf, type TextEdit } from "../../../
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import { pathText, say, type Wording } from "../../../base/message";
 import { HOST_GLOBAL, UNRESOLVED_NAME } from "../check/error-codes";
 import { JAVASCRIPT } from "../file-names";
 import { ancestorOf } from "../nodes";
@@ -132,14 +134,16 @@ export async function parsedFile(
   const lines = new Lines(file.text);
   const [broken] = await program.getSyntacticDiagnostics(absolute);
   if (broken)
-    throw new Refusal(`${path}:${lines.lineAt(broken.pos)} does not parse (${broken.text}); fix that first`);
+    throw new Refusal(
+      say`${pathText(path)}:${lines.lineAt(broken.pos)} does not parse (${broken.text}); fix that first`,
+    );
   return { programs, project, file, lines };
 }
 
 export async function fixImports(
   context: Context,
   path: string,
-): Promise<{ edits: TextEdit[]; warnings: string[] }> {
+): Promise<{ edits: TextEdit[]; warnings: Wording[] }> {
   const { programs, project, file, lines } = await parsedFile(context, path);
   const { program } = project;
   const absolute = context.workspace.absolute(path);
@@ -158,23 +162,23 @@ export async function fixImports(
   }
 
   const missing: Missing[] = [];
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   for (const name of [...unresolved.keys()].sort()) {
     const sources = await sourcesOf(programs, project, file, name);
     const [source] = sources;
-    const at = `${path}:${lines.lineAt(unresolved.get(name) as number)}`;
+    const at = say`${pathText(path)}:${lines.lineAt(unresolved.get(name) as number)}`;
     const isHostName = HOST_GLOBAL.test(name);
     if (source && sources.length === 1 && !(isHostName && /^(\.|node:)/.test(source.specifier)))
       missing.push({ ...source, name });
     else if (isHostName) continue;
     else if (source)
       warnings.push(
-        `${at}: ${name} could come from ${sources
+        say`${at}: ${name} could come from ${sources
           .map((each) => each.specifier)
           .sort()
           .join(" or ")}; import it yourself`,
       );
-    else warnings.push(`${at}: found no module that exports ${name}`);
+    else warnings.push(say`${at}: found no module that exports ${name}`);
   }
   return { edits: editsBetween(file.text, organised(file, isUsed, missing)), warnings };
 }

@@ -1,7 +1,9 @@
 // Puts moved declarations, with the imports that they need, into a new file or one that exists.
+
 import * as ts from "typescript/ast";
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import { isNameOfParent } from "../nodes";
 import type { Wanted } from "./draft";
 import { runsCode } from "./effects";
@@ -75,7 +77,7 @@ function newFile(move: Move, shared: Shared): string {
 }
 
 const clash = (to: string, name: string): Refusal =>
-  new Refusal(`${name} already means something else in ${to}; rename one of them first`);
+  new Refusal(say`${name} already means something else in ${pathText(to)}; rename one of them first`);
 
 /** Whether `dest` already has what `name` means in the source. It refuses if the name means something else. */
 function has(move: Move, dest: Module, wanted: Wanted): boolean {
@@ -86,7 +88,7 @@ function has(move: Move, dest: Module, wanted: Wanted): boolean {
   if (!binding && !dest.declarations.has(local)) {
     if (ours?.module === dest)
       throw new Refusal(
-        `${source.path} imports ${ours.name} of ${dest.path} as ${local}; import it by its own name first`,
+        say`${pathText(source.path)} imports ${ours.name} of ${pathText(dest.path)} as ${local}; import it by its own name first`,
       );
     return false;
   }
@@ -144,7 +146,7 @@ function refuseIfNewlyLoaded(move: Move, dest: Module): void {
   );
   if (newcomer && runsCode(dest))
     throw new Refusal(
-      `${dest.path} runs code when it loads, and ${newcomer.module.path} would start to load it; choose another file`,
+      say`${pathText(dest.path)} runs code when it loads, and ${pathText(newcomer.module.path)} would start to load it; choose another file`,
     );
 }
 
@@ -158,7 +160,7 @@ function refuseIfDirectivesDiffer(source: Module, dest: Module): void {
   );
   if (ours !== theirs)
     throw new Refusal(
-      `the code runs under ${ours}, and ${dest.path} has ${theirs}; give both the same first`,
+      say`the code runs under ${ours}, and ${pathText(dest.path)} has ${theirs}; give both the same first`,
     );
 }
 

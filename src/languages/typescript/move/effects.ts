@@ -1,6 +1,8 @@
 // Whether it matters when a top-level statement runs.
+
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
+import { say } from "../../../base/message";
 import { exportsOf } from "./exports";
 import { placeOf } from "./location";
 import type { Module } from "./modules";
@@ -127,7 +129,7 @@ export function refuseIfReordered(module: Module, moved: ts.Node[], runsFirst: b
       });
     if (rival)
       throw new Refusal(
-        `${placeOf(module, statement)} would run ${runsFirst ? "before" : "after"} ${placeOf(module, rival)}, and their side effects may depend on the order; move that work into a function first`,
+        say`${placeOf(module, statement)} would run ${runsFirst ? "before" : "after"} ${placeOf(module, rival)}, and their side effects may depend on the order; move that work into a function first`,
       );
   }
 }

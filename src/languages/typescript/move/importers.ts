@@ -2,6 +2,7 @@
 
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
+import { pathText, say, type Wording } from "../../../base/message";
 import { type Binding, rangeOf } from "../imports/bound-names";
 import { bindingsIn } from "../imports/edit-imports";
 import { isRelative } from "../modules";
@@ -112,7 +113,7 @@ function follow(move: Move, module: Module, link: Link): boolean {
       draft.wanted.push({ ...move.passedOn(moved, specifier, binding.local), isType: binding.isType });
     else if (binding.local !== moved.local)
       throw new Refusal(
-        `${move.to} imports ${moved.local ?? moved.name} as ${binding.local}; give both one name first`,
+        say`${pathText(move.to)} imports ${moved.local ?? moved.name} as ${binding.local}; give both one name first`,
       );
     return true;
   });
@@ -133,7 +134,7 @@ function readsOwnExports(move: Move): boolean {
 }
 
 /** Gives the reason, if there is one, why the source must go on exporting what moves. */
-export function redirectImporters(move: Move, importers: Module[]): string | undefined {
+export function redirectImporters(move: Move, importers: Module[]): Wording | undefined {
   const { source, modules, exports } = move;
   if (!exports.length) return undefined;
   const uses = importers.flatMap((module) =>
@@ -149,10 +150,10 @@ export function redirectImporters(move: Move, importers: Module[]): string | und
   const completer = runsCode(source) ? undefined : completerOf(source, move.statements);
   const followed = mock || isWhole || completer ? uses.filter(({ module }) => module === move.dest) : uses;
   const [stuck] = followed.filter(({ module, link }) => !follow(move, module, link));
-  if (mock) return `${mock.module.path} mocks it`;
+  if (mock) return say`${pathText(mock.module.path)} mocks it`;
   if (isWhole) return "it is the file's whole export";
-  if (completer) return `${placeOf(source, completer)} may change it on load`;
+  if (completer) return say`${placeOf(source, completer)} may change it on load`;
   if (modules.programs.packages.isEntryPoint(source.path)) return "it is an entry point of its package";
   if (source.isCommonJs && readsOwnExports(move)) return "it reads its own exports";
-  return stuck && `${stuck.module.path} uses the module as a whole`;
+  return stuck && say`${pathText(stuck.module.path)} uses the module as a whole`;
 }

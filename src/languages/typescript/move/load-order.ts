@@ -1,7 +1,10 @@
 // Loads the modules on paper, before and after a move, to find what an import cycle leaves undefined.
+
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import type { Wording } from "../../../base/message";
+import { pathText, say } from "../../../base/message";
 import { JAVASCRIPT } from "../file-names";
 import { bindingsIn } from "../imports/edit-imports";
 import { wholeExportOf } from "./exports";
@@ -84,8 +87,8 @@ class Loader {
   }
 
   /** By name, what is used too early if the program starts at `root`. */
-  faults(root: string): Map<string, string> {
-    const faults = new Map<string, string>();
+  faults(root: string): Map<string, Wording> {
+    const faults = new Map<string, Wording>();
     const [started, done] = [new Set<Module>(), new Set<Module>()];
     const run = (module: Module): void => {
       started.add(module);
@@ -96,7 +99,7 @@ class Loader {
         if (binding.imported !== "*" || target.statements.some(wholeExportOf))
           faults.set(
             local,
-            `${module.path} would require ${local} from ${target.path} before that has exported it`,
+            say`${pathText(module.path)} would require ${local} from ${pathText(target.path)} before that has exported it`,
           );
       }
       for (const { module: home, name, statement } of this.reads(module)) {
@@ -104,7 +107,7 @@ class Loader {
         if (home === module ? isLater : !done.has(home))
           faults.set(
             name,
-            `${module.path} would use ${name === "*" ? "an export" : name} while loading, before ${home.path} has defined it`,
+            say`${pathText(module.path)} would use ${name === "*" ? "an export" : name} while loading, before ${pathText(home.path)} has defined it`,
           );
       }
       done.add(module);

@@ -1,14 +1,16 @@
 // Code whose meaning depends on where its file is.
+
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Module } from "./modules";
 import { nodesIn, referencesIn, walk } from "./references";
 import { isLiteral, loadedBy, resolved } from "./specifiers";
 
-export const placeOf = ({ path, file }: Module, node: ts.Node): string =>
-  `${path}:${new Lines(file.text).lineAt(node.getStart())}`;
+export const placeOf = ({ path, file }: Module, node: ts.Node): Wording =>
+  say`${pathText(path)}:${new Lines(file.text).lineAt(node.getStart())}`;
 
 function dependsOnFolder(node: ts.Node): boolean {
   const loaded = loadedBy(node);
@@ -56,7 +58,7 @@ export function refuseIfBoundToFile(module: Module, statements: ts.Node[], to: s
     found.push(ts.isPropertyAccessExpression(node.parent) ? node.parent : node);
   if (found[0])
     throw new Refusal(
-      `${found[0].getText()} at ${placeOf(module, found[0])} would mean another file in ${to}; pass it in first`,
+      say`${found[0].getText()} at ${placeOf(module, found[0])} would mean another file in ${pathText(to)}; pass it in first`,
     );
 }
 
@@ -64,7 +66,7 @@ export function refuseIfUnspellable(from: string, to: string): void {
   const [sign] = /["'`#?%\\\n]/.exec(posix.relative(posix.dirname(`/${from}`), `/${to}`)) ?? [];
   if (sign)
     throw new Refusal(
-      `an import cannot hold the ${JSON.stringify(sign)} of ${to} as it is; choose another path`,
+      say`an import cannot hold the ${JSON.stringify(sign)} of ${pathText(to)} as it is; choose another path`,
     );
 }
 
@@ -103,7 +105,7 @@ export function refuseIfReachedByPath(module: Module, targets: string[]): void {
       (ts.isCallExpression(node) || ts.isNewExpression(node)) && reachedBy(module, node, targets);
     if (target)
       throw new Refusal(
-        `${placeOf(module, node)} may load ${target} by a path that is not an import; change that first`,
+        say`${placeOf(module, node)} may load ${pathText(target)} by a path that is not an import; change that first`,
       );
   });
 }
@@ -117,6 +119,6 @@ export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to:
   found.push(...nodesIn(statements).filter(dependsOnFolder));
   if (found[0])
     throw new Refusal(
-      `${found[0].getText().split("\n")[0]} at ${placeOf(module, found[0])} would mean something else in ${posix.dirname(to)}/; keep the folder, or pass the path in first`,
+      say`${found[0].getText().split("\n")[0]} at ${placeOf(module, found[0])} would mean something else in ${posix.dirname(to)}/; keep the folder, or pass the path in first`,
     );
 }

@@ -1,12 +1,14 @@
 // Moves files, with the declaration files beside them, and rewrites each specifier that leads to or from one.
+
 import { posix } from "node:path";
 import { visit } from "jsonc-parser";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, type TextEdit } from "../../../base/edits";
 import { attempt, Refusal } from "../../../base/errors";
 import { append } from "../../../base/maps";
+import { pathText, say, someOf, type Wording } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
-import { escapeRegExp, someOf } from "../../../base/text";
+import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import type { Mover, Moves } from "../../../refactor/refactorings";
 import { CONFIG, JAVASCRIPT, MANIFEST, SOURCE, stemOf } from "../file-names";
@@ -81,7 +83,7 @@ async function addComponentEdits(
     const { path, specifier, start, end } = link;
     if (!link.target)
       throw new Refusal(
-        `${path} imports ${specifier}, which may be ${source.path} by an alias that no tsconfig.json gives; add it to paths, or write the new path there first`,
+        say`${pathText(path)} imports ${specifier}, which may be ${pathText(source.path)} by an alias that no tsconfig.json gives; add it to paths, or write the new path there first`,
       );
     append(edits, path, {
       start,
@@ -96,7 +98,7 @@ async function mentionsOf(
   after: Workspace,
   from: string,
   to: string,
-): Promise<string[]> {
+): Promise<Wording[]> {
   const inPackage = posix.relative(packages.folderOf(from), from);
   const tail = stemOf(inPackage).split("/").slice(-2).join("/");
   const ending = tail.includes("/") ? "(\\.[cm]?[jt]sx?)?" : escapeRegExp(posix.extname(from));
@@ -104,7 +106,7 @@ async function mentionsOf(
   return (await after.filesContaining(tail)).flatMap((path) => {
     const lines = (attempt(() => after.read(path)) ?? "").split("\n");
     const at = lines.findIndex((line) => mention.test(line.replaceAll(stemOf(to), "")));
-    return at < 0 || packages.isOutput(path) ? [] : `${path}:${at + 1}`;
+    return at < 0 || packages.isOutput(path) ? [] : say`${pathText(path)}:${at + 1}`;
   });
 }
 
@@ -118,7 +120,7 @@ function refuseIfFormatChanges({ workspace, packages }: Programs, from: string, 
   const hasOwnSyntax = /^(import|export)\s/m.test(workspace.text(from)) === (formatOf(to) === "m");
   if (JAVASCRIPT.test(to) && formatOf(from) !== formatOf(to) && !hasOwnSyntax)
     throw new Refusal(
-      `Node would load ${to} as ${formatOf(to) === "m" ? "ESM" : "CommonJS"}, unlike ${from}; name it .${formatOf(from)}js`,
+      say`Node would load ${pathText(to)} as ${formatOf(to) === "m" ? "ESM" : "CommonJS"}, unlike ${pathText(from)}; name it .${formatOf(from)}js`,
     );
 }
 
@@ -173,17 +175,17 @@ export const moveFiles: Mover["moveFiles"] = async (context, given) => {
     await addComponentEdits(inComponents, programs, after, source, moves);
   for (const [path, edits] of inComponents) rewrite(path, edits);
 
-  const warnings: string[] = [];
+  const warnings: Wording[] = [];
   const moved = workspace.with({ files });
   for (const [from, to] of sources) {
     if (programs.packages.isEntryPoint(from) && !after.changed.some((path) => MANIFEST.test(path)))
       warnings.push(
-        `${from} is behind an entry point of its package; point package.json and the build at ${to}`,
+        say`${pathText(from)} is behind an entry point of its package; point package.json and the build at ${pathText(to)}`,
       );
   }
-  const mentions: string[] = [];
+  const mentions: Wording[] = [];
   for (const [from, to] of sources) mentions.push(...(await mentionsOf(programs, moved, from, to)));
   if (mentions.length)
-    warnings.push(`the old path is still mentioned in ${someOf([...new Set(mentions)], MAX_MENTIONS)}`);
+    warnings.push(say`the old path is still mentioned in ${someOf(mentions, MAX_MENTIONS)}`);
   return { files, warnings };
 };

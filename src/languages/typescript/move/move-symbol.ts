@@ -5,6 +5,7 @@ import type { FileChange } from "../../../base/change-set";
 import type { Context } from "../../../base/context";
 import { applyEdits, editsBetween, lineEndingOf } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
+import { pathText, say } from "../../../base/message";
 import type { Changes, Mover } from "../../../refactor/refactorings";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { JAVASCRIPT } from "../file-names";
@@ -36,10 +37,12 @@ function gathered(source: Module, start: ts.Node, takes: (name: string) => boole
 
 function refuseIfUnfit({ source, dest, to, statements, references }: Move): void {
   if (!source.isCommonJs && !source.file.externalModuleIndicator)
-    throw new Refusal(`${source.path} is a script whose names are global; make it a module first`);
+    throw new Refusal(
+      say`${pathText(source.path)} is a script whose names are global; make it a module first`,
+    );
   if (JAVASCRIPT.test(source.path) !== JAVASCRIPT.test(to))
     throw new Refusal(
-      `only one of ${source.path} and ${to} is TypeScript; give both the same kind of extension`,
+      say`only one of ${pathText(source.path)} and ${pathText(to)} is TypeScript; give both the same kind of extension`,
     );
   const isCommonJs = /\.[cm]js$/.test(to)
     ? to.endsWith(".cjs")
@@ -47,7 +50,9 @@ function refuseIfUnfit({ source, dest, to, statements, references }: Move): void
       ? dest.isCommonJs
       : source.isCommonJs;
   if (isCommonJs !== source.isCommonJs)
-    throw new Refusal(`only one of ${source.path} and ${to} is CommonJS; choose a file of the same kind`);
+    throw new Refusal(
+      say`only one of ${pathText(source.path)} and ${pathText(to)} is CommonJS; choose a file of the same kind`,
+    );
   refuseIfUnspellable(source.path, to);
   refuseIfBoundToFolder(source, statements, to);
   refuseIfBoundToFile(source, statements, to);
@@ -59,7 +64,7 @@ function refuseIfUnfit({ source, dest, to, statements, references }: Move): void
   );
   if (own)
     throw new Refusal(
-      `${own.name} at ${placeOf(source, own.node)} would mean another module in ${to}; use the names directly first`,
+      say`${own.name} at ${placeOf(source, own.node)} would mean another module in ${pathText(to)}; use the names directly first`,
     );
 }
 
@@ -75,10 +80,10 @@ async function planned(
   if (move.dest) move.dest.isCommonJs = source.isCommonJs;
   const reason =
     redirectImporters(move, importers) ??
-    (move.exports.length && component ? `${component} imports it` : undefined);
+    (move.exports.length && component ? say`${pathText(component)} imports it` : undefined);
   if (reason)
     warnings.push(
-      `${source.path} still exports ${move.exports.map(({ name, local }) => (name === "*" ? local : name)).join(", ")}, because ${reason}`,
+      say`${pathText(source.path)} still exports ${move.exports.map(({ name, local }) => (name === "*" ? local : name)).join(", ")}, because ${reason}`,
     );
   const created = editDestination(move, editSource(move, Boolean(reason)));
 
@@ -175,7 +180,7 @@ export async function moveSymbol(
     const helpers = [...together.names].filter((each) => !alone.names.has(each));
     if (!(refusal instanceof Refusal) || !helpers.length) throw refusal;
     together.warnings.push(
-      `${helpers.join(", ")} moved too, because importing from ${from} is not safe here`,
+      say`${helpers.join(", ")} moved too, because importing from ${pathText(from)} is not safe here`,
     );
     return planned(context, together, importers, component).catch((error) => {
       throw error instanceof Refusal ? refusal : error;

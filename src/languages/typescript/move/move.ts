@@ -1,6 +1,8 @@
 // One move of top-level declarations, and what the source and the destination then need from each other.
+
 import * as ts from "typescript/ast";
 import { remembered } from "../../../base/maps";
+import type { Wording } from "../../../base/message";
 import { JAVASCRIPT, SOURCE } from "../file-names";
 import { isRelative } from "../modules";
 import { Draft, type Wanted } from "./draft";
@@ -18,7 +20,7 @@ export class Move {
   readonly exports: Export[];
   readonly dest: Module | undefined;
   readonly drafts = new Map<string, Draft>();
-  readonly warnings: string[] = [];
+  readonly warnings: Wording[] = [];
 
   constructor(
     readonly modules: Modules,

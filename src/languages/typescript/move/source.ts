@@ -1,8 +1,10 @@
 // What a move takes out of the source file, and what that file imports and exports afterwards.
+
 import * as ts from "typescript/ast";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { replaced, withItems } from "../../../refactor/import-edits";
 import { indentAt, startsLine } from "../../../syntax/indentation";
 import { rangeOf } from "../imports/bound-names";
@@ -50,7 +52,7 @@ export function addCommonJsExports(draft: Draft, names: string[]): void {
   }
   if (whole)
     throw new Refusal(
-      `${placeOf(module, whole)} exports one value, so ${names.join(", ")} cannot be exported beside it; export an object first`,
+      say`${placeOf(module, whole)} exports one value, so ${names.join(", ")} cannot be exported beside it; export an object first`,
     );
   const lines = module.exports.length
     ? names.map((name) => `exports.${name} = ${name}${style.semicolon}\n`)
@@ -72,7 +74,7 @@ function refuseIfAssignedAcross(move: Move, staying: Reference[]): void {
   const write = watched.find(({ node }) => isAssigned(node));
   if (write)
     throw new Refusal(
-      `${write.name} is assigned at ${placeOf(source, write.node)} and would be shared by two files, which an import cannot do; put it behind functions first`,
+      say`${write.name} is assigned at ${placeOf(source, write.node)} and would be shared by two files, which an import cannot do; put it behind functions first`,
     );
 }
 
@@ -109,14 +111,16 @@ function shareHelpers(move: Move, draft: Draft, gone: Export[]): Wanted[] {
   const hidden = [...uses.keys()].filter((name) => !exportOf(name));
   if (hidden.length && move.isPublic(source))
     throw new Refusal(
-      `exporting ${hidden.join(", ")} from ${source.path} would add to its package's API; move that first`,
+      say`exporting ${hidden.join(", ")} from ${pathText(source.path)} would add to its package's API; move that first`,
     );
   withdraw(draft, gone, source.isCommonJs ? hidden : []);
   if (!source.isCommonJs)
     for (const statement of new Set(hidden.flatMap((name) => source.declarations.get(name) ?? [])))
       draft.insert(exportOffset(statement), "export ");
   if (hidden.length)
-    move.warnings.push(`${source.path} now exports ${hidden.join(", ")}, which the moved code uses`);
+    move.warnings.push(
+      say`${pathText(source.path)} now exports ${hidden.join(", ")}, which the moved code uses`,
+    );
   return [...uses].map(([local, each]) => ({
     specifier,
     local,

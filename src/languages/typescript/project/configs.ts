@@ -1,4 +1,5 @@
 // Finds a project's tsconfig and jsconfig files, and the files that each one claims.
+
 import { posix } from "node:path";
 import type { Diagnostic as CompilerError, ParsedCommandLine } from "typescript/async";
 import type { Context } from "../../../base/context";

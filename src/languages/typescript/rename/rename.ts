@@ -6,8 +6,8 @@ import { filledRanges } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import { distinct, pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
-import { someOf } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
 import type { Renamer } from "../../../refactor/refactorings";
@@ -30,8 +30,8 @@ const DUPLICATE = new Set([1117, 2300, 2323, 2393, 2395, 2440, 2451, 2484, 2567,
 
 const LISTED_NAMESAKES = 5;
 
-function where(workspace: Workspace, { path, offset }: Place): string {
-  return `${path}:${new Lines(workspace.read(path) ?? "").lineAt(offset)}`;
+function where(workspace: Workspace, { path, offset }: Place): Wording {
+  return say`${pathText(path)}:${new Lines(workspace.read(path) ?? "").lineAt(offset)}`;
 }
 
 async function usesAt(context: Context, { path, offset }: Place, name: string): Promise<Found> {
@@ -81,13 +81,13 @@ async function refuseCollision(
   const { uses, foreign } = await findUses(programs, { name: to, paths, isStart, followsExports: false });
   const taken = (place: Place): Refusal =>
     new Refusal(
-      `"${to}" already names something else at ${where(workspace, place)}, and one would capture or collide with the other; choose another name`,
+      say`"${to}" already names something else at ${where(workspace, place)}, and one would capture or collide with the other; choose another name`,
     );
   const gained = uses.find((use) => !isStart(use));
   if (gained) throw taken(gained);
   if (foreign)
     throw new Refusal(
-      `"${to}" would collide with an inherited name at ${where(workspace, foreign)}; choose another name`,
+      say`"${to}" would collide with an inherited name at ${where(workspace, foreign)}; choose another name`,
     );
 
   for (const path of paths.filter((each) => context.workspace.read(each)?.includes(to))) {
@@ -102,7 +102,7 @@ async function refuseCollision(
   }
 }
 
-function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, to: string): string[] {
+function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, to: string): Wording[] {
   const field = memberDeclarations(uses).find(({ node }) => {
     const { parent } = node;
     const isMethod =
@@ -110,21 +110,21 @@ function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, t
     return !isMethod && !ts.isPrivateIdentifier(node);
   });
   return field
-    ? [`${where(workspace, field)}: where this object is serialised, its key "${from}" becomes "${to}"`]
+    ? [say`${where(workspace, field)}: where this object is serialised, its key "${from}" becomes "${to}"`]
     : [];
 }
 
 /** Types that match only by shape share no declaration, and an optional member can part from its counterpart unseen. */
-function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): string[] {
+function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): Wording[] {
   if (!memberDeclarations(uses).length) return [];
   const namesakes = memberDeclarations(others);
   if (!namesakes.length) return [];
   const places = [...groupBy(namesakes, ({ path }) => path)].flatMap(([path, inFile]) => {
     const lines = new Lines(workspace.read(path) ?? "");
-    return [...new Set(inFile.map(({ offset }) => `${path}:${lines.lineAt(offset)}`))];
+    return distinct(inFile.map(({ offset }) => say`${pathText(path)}:${lines.lineAt(offset)}`));
   });
   return [
-    `other members named "${name}" stay at ${someOf(places, LISTED_NAMESAKES)}; if one must match this by shape, rename both in one batch`,
+    say`other members named "${name}" stay at ${someOf(places, LISTED_NAMESAKES)}; if one must match this by shape, rename both in one batch`,
   ];
 }
 
@@ -141,16 +141,16 @@ async function untypedUses(context: Context, found: Found, from: string, to: str
   const programs = await programsOf(context, [first.path]);
   const result = await usesByName(programs, found, from);
   if ("doubt" in result) {
-    const why = result.doubt + (result.at ? ` (${where(workspace, result.at)})` : "");
+    const why = result.doubt + (result.at ? say` (${where(workspace, result.at)})` : "");
     throw new Refusal(
-      `.${from} at ${where(workspace, first)} is read from an untyped value and may not be this member, since ${why}; give that value a JSDoc type, or use edit`,
+      say`.${from} at ${where(workspace, first)} is read from an untyped value and may not be this member, since ${why}; give that value a JSDoc type, or use edit`,
     );
   }
   const search = { name: to, paths: [], isStart: () => false, followsExports: false };
   const taken = (await findUses(programs, search)).others.find(isMemberUse);
   if (taken || (await isLibraryName(programs, to)))
     throw new Refusal(
-      `"${to}" is already in use ${taken ? `at ${where(workspace, taken)}` : "in a library"}, and untyped code could not tell the two apart; choose another name`,
+      say`"${to}" is already in use ${taken ? say`at ${where(workspace, taken)}` : "in a library"}, and untyped code could not tell the two apart; choose another name`,
     );
   return result.untyped;
 }
@@ -169,12 +169,12 @@ export const renamer: Renamer = {
     const isMember = found.uses.some((use) => isUntyped(use) && declaresMember(use.node));
     if (!isMember && !found.uses.some(({ links }) => links.length))
       throw new Refusal(
-        `TypeScript cannot tell what ${from} at ${where(workspace, place)} is or who uses it; use edit`,
+        say`TypeScript cannot tell what ${from} at ${where(workspace, place)} is or who uses it; use edit`,
       );
     refuseName(to, from, found.uses);
     if (foreign)
       throw new Refusal(
-        `${from} at ${where(workspace, foreign)} takes its name from a declaration outside the project's sources`,
+        say`${from} at ${where(workspace, foreign)} takes its name from a declaration outside the project's sources`,
       );
     const untyped = await untypedUses(context, found, from, to);
     const uses = [...found.uses, ...untyped].sort((a, b) => a.offset - b.offset);
