@@ -31,7 +31,7 @@ export function nearestFirst(errors: GateError[], changed: string[]): GateError[
 
 export function describeError({ path, line, column, code, message }: GateError): string {
   // Where a compiler has no codes, ours is a phrase of the message.
-  const isRepeated = code.includes("-") && message.startsWith(code.replaceAll("-", " "));
+  const isRepeated = message.startsWith(code.replaceAll("-", " "));
   return `${path}:${line}:${column} ${isRepeated ? "" : `${code} `}${message}`;
 }
 

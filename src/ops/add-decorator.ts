@@ -13,6 +13,7 @@ export const addDecorator: Op<{ file: string; symbol: string; decorator: string 
     { name: "decorator", positional: true, help: "the decorator; the @ is optional" },
   ],
   async plan(args, { workspace }) {
+    workspace.text(args.file);
     const decorator = `@${args.decorator.trim().replace(/^@/, "")}`;
     if (!/^@[\p{ID_Start}_$(].*$/u.test(decorator))
       throw new Failure("the decorator must be one line, such as functools.cache or 'Input()'");

@@ -12,6 +12,7 @@ export const addDerive: Op<{ file: string; symbol: string; traits: string[] }> =
     { name: "traits", placeholder: "TRAIT", positional: true, type: "list", help: "the traits to derive" },
   ],
   async plan(args, { workspace }) {
+    workspace.text(args.file);
     const traits = args.traits.flatMap((given) => given.split(/[\s,]+/)).filter(Boolean);
     return annotate(workspace, args, await refactoringFor(args.file, "derive", "add-derive"), traits);
   },

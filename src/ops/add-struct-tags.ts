@@ -23,6 +23,7 @@ export const addStructTags: Op<Args> = {
     { name: "omitempty", type: "flag", help: "add omitempty to each new tag" },
   ],
   async plan(args, { workspace }) {
+    workspace.text(args.file);
     const tags = [...new Set((args.tags ?? "json").split(",").map((tag) => tag.trim()))];
     const bad = tags.find((tag) => !/^[\w.-]+$/.test(tag));
     if (bad !== undefined) throw new Failure(`"${bad}" is not a tag's name; give --tags such as json,yaml`);

@@ -1,4 +1,5 @@
 import { Refusal } from "../base/errors";
+import { say } from "../base/message";
 import { type Fitting, literally } from "../refactor/fit";
 import { removal } from "../refactor/removal";
 import {
@@ -17,7 +18,7 @@ function deletion(site: Site): Fitting[] {
   const { node, file, editing, stretch } = site;
   if (editing.numbersLaterParts?.(node))
     throw new Refusal(
-      `the constants after ${site.description} take their values from their place; rename it to _, or use edit`,
+      say`the constants after ${site.description} take their values from their place; rename it to _, or use edit`,
     );
   const { filler } = editing;
   const emptiesBlock =

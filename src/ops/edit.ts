@@ -90,10 +90,10 @@ async function findLoosely(source: Source, old: string, replacement: string): Pr
   return { ...source, matches, edits };
 }
 
-function placesOf(found: Found[]): string[] {
+function placesOf(found: Found[]): Wording[] {
   return found.flatMap(({ path, text, matches }) => {
     const lines = new Lines(text);
-    return matches.map(({ start }, i) => `${i ? "" : `${path} `}L${lines.lineAt(start)}`);
+    return matches.map(({ start }, i) => say`${i ? "" : say`${pathText(path)} `}L${lines.lineAt(start)}`);
   });
 }
 

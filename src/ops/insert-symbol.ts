@@ -1,5 +1,6 @@
 import { Failure } from "../base/errors";
 import type { Range } from "../base/lines";
+import { say } from "../base/message";
 import type { Fitting } from "../refactor/fit";
 import {
   itemsOf,
@@ -105,11 +106,11 @@ function into(site: Site, text: NewText): Fitting[] {
         editing.takesMethods?.(file.declarationOf(other).node),
     );
     if (block) return into(moveTo(block), text);
-    throw new Failure(`${description} has no impl block of its own here; insert one with --after`);
+    throw new Failure(say`${description} has no impl block of its own here; insert one with --after`);
   }
   if (standsOutside || (lastMethod && !members))
     return nextTo(lastMethod ? moveTo(lastMethod) : site, "after", text);
-  if (!members) throw new Failure(`${description} has no members; use --after, replace-symbol or edit`);
+  if (!members) throw new Failure(say`${description} has no members; use --after, replace-symbol or edit`);
   refuseIfInDoubt(site);
   return intoBody(site, members, text);
 }

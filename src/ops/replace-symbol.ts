@@ -1,4 +1,5 @@
 import { Failure, Refusal } from "../base/errors";
+import { say } from "../base/message";
 import type { Fitting } from "../refactor/fit";
 import { refuseIfInDoubt, refuseIfShared, type Site, wholeStatement } from "../refactor/site";
 import { indentAt } from "../syntax/indentation";
@@ -56,9 +57,9 @@ function replacement(site: Site, given: NewText): Fitting {
     ({ kind, start: at }) => kind === "docstring" && at > start && at < end,
   );
   if (hadDocstring && !text.hasDocstring)
-    warnings.push(`the docstring of ${description} is part of its body, and the new text has none`);
+    warnings.push(say`the docstring of ${description} is part of its body, and the new text has none`);
   if (site.editing.numbersLaterParts?.(site.node))
-    warnings.push(`the constants after ${description} may take their values from it`);
+    warnings.push(say`the constants after ${description} may take their values from it`);
   const indent = indentAt(layout.text, stretch.code.start);
   return { start, end, ...placed(ended, indent, site), after: text.tail && isFollowed ? `\n${indent}` : "" };
 }
@@ -80,7 +81,7 @@ export const replaceSymbol: Op<{ file: string; symbol: string; body: string }> =
       if (part) return [replacement(site, part)];
       if (site.group?.size === 1) return [replacement(wholeStatement(site), text)];
       throw new Refusal(
-        `${site.description} shares its "${site.group?.keywords}" with others; give one declaration of that kind, or use edit`,
+        say`${site.description} shares its "${site.group?.keywords}" with others; give one declaration of that kind, or use edit`,
       );
     });
   },

@@ -98,7 +98,7 @@ function wrapSymbol(path: string, selector: string, wrapping: Wrapping): [Wordin
     .toSorted((a, b) => b.endIndex - a.endIndex)[0]
     ?.childForFieldName("body");
   if (!body || !/^(function|method|constructor|getter|setter|test)$/.test(symbol.kind))
-    throw new Failure(`${description} is not a function with a body; select one, or give START-END`);
+    throw new Failure(say`${description} is not a function with a body; select one, or give START-END`);
   const isBlock = body.type.endsWith("block");
   return [
     description,

@@ -1,3 +1,4 @@
+import { say } from "../base/message";
 import type { Node } from "../syntax/outline-rules";
 import type { Site } from "./site";
 
@@ -19,6 +20,6 @@ export function hasDecorator(
   );
   if (texts.some((text) => spelling(text) === spelling(decorator))) return true;
   const namesake = texts.find((text) => calleeOf(text) === calleeOf(decorator));
-  if (namesake) warnings.push(`${description} also has ${calleeOf(namesake)} with other arguments`);
+  if (namesake) warnings.push(say`${description} also has ${calleeOf(namesake)} with other arguments`);
   return false;
 }

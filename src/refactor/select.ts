@@ -2,6 +2,7 @@
 
 import { Failure, ParserGaveUp } from "../base/errors";
 import { formatSpan, Lines } from "../base/lines";
+import type { Wording } from "../base/message";
 import { pathText, say } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import type { OutlineRules } from "../syntax/outline-rules";
@@ -13,7 +14,7 @@ import type { CodeSymbol } from "../syntax/symbols";
 export interface SelectedSymbol {
   symbol: CodeSymbol;
   /** Such as `method Ledger.post (src/a.ts L58–131)`. */
-  description: string;
+  description: Wording;
   /** The symbol and its neighbours. */
   siblings: CodeSymbol[];
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "../base/errors";
 import { formatSpan } from "../base/lines";
+import { say, type Wording } from "../base/message";
 import { indentOf, widthOf } from "../syntax/indentation";
 import type { Layout, Stretch } from "../syntax/layout";
 import { rangeOf } from "../syntax/nodes";
@@ -26,7 +27,7 @@ export interface Site extends SelectedSymbol {
   /** What stands between the node and its neighbours, if anything. */
   separator?: string;
   group?: Group;
-  warnings: string[];
+  warnings: Wording[];
 }
 
 /** The children of a node, without its comments and punctuation. */
@@ -42,7 +43,12 @@ export function separatorAround(node: Node, { listItems, separators }: Editing):
 export const endsList = ({ separator, stretch, group }: Site): boolean =>
   separator === "," && stretch.separator === ";" && !group;
 
-export function siteOf(selected: SelectedSymbol, file: ParsedFile, layout: Layout, warnings: string[]): Site {
+export function siteOf(
+  selected: SelectedSymbol,
+  file: ParsedFile,
+  layout: Layout,
+  warnings: Wording[],
+): Site {
   const { editing = {} } = file.language;
   const declaration = file.declarationOf(selected.symbol);
   const node = declaration.extent ?? declaration.node;
@@ -80,7 +86,7 @@ export function refuseIfShared({ symbol, siblings, description }: Site): void {
   );
   if (others.length)
     throw new Refusal(
-      `${description} is declared in one piece with ${others.map(({ name }) => name).join(", ")}; use edit`,
+      say`${description} is declared in one piece with ${others.map(({ name }) => name).join(", ")}; use edit`,
     );
 }
 
@@ -104,5 +110,5 @@ export function refuseIfInDoubt({ symbol, file, layout, description }: Site): vo
     ({ startLine, endLine }) => startLine <= nextLine && endLine >= symbol.startLine,
   );
   if (broken && isInDoubt(symbol, file, layout))
-    throw new Refusal(`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
+    throw new Refusal(say`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
 }

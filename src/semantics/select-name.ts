@@ -1,6 +1,7 @@
 // Finds the identifier that a selector means: a symbol's, a local's or a parameter's.
 
 import { Failure } from "../base/errors";
+import type { Wording } from "../base/message";
 import { pathText, say } from "../base/message";
 import { printable } from "../base/text";
 import type { ParsedFile } from "../syntax/read-symbols";
@@ -24,7 +25,7 @@ export interface SelectedName {
   offset: number;
   name: string;
   /** Such as `method Ledger.post (src/a.ts L58–131)`. */
-  description: string;
+  description: Wording;
   /** Only its function, and the calls of that, can name it. */
   isParameter?: boolean;
 }
@@ -95,13 +96,14 @@ class NameFinder {
   private ofSymbol(entry: Entry<CodeSymbol> = this.index.select(this.text)): SelectedName {
     const { name, nameOffset } = entry.symbol;
     const description = this.index.describe(entry);
-    if (nameOffset === undefined) throw new Failure(`${description} is not named by an identifier; use edit`);
+    if (nameOffset === undefined)
+      throw new Failure(say`${description} is not named by an identifier; use edit`);
     return { offset: nameOffset, name, description };
   }
 
   private ofOccurrence(found: Occurrence): SelectedName {
     const what = found.kind ? `${found.kind} ${found.names.join(".")}` : `name ${this.name}`;
-    const description = `${printable(what)} (${this.index.path} L${this.lineOf(found)})`;
+    const description = say`${printable(what)} (${pathText(this.index.path)} L${this.lineOf(found)})`;
     return {
       offset: found.node.start,
       name: this.name,

@@ -3,6 +3,7 @@
 import { distance } from "fastest-levenshtein";
 import { Failure } from "../base/errors";
 import { BARE_CR, endsLinesInCr, formatSpan, type LineSpan, type Lines, type Range } from "../base/lines";
+import type { Wording } from "../base/message";
 import { pathText, say } from "../base/message";
 import { printable } from "../base/text";
 
@@ -93,8 +94,8 @@ export class SymbolIndex<S extends Selectable<S>> {
     return literal.length ? literal : this.fitting(parseSelector(text));
   }
 
-  describe({ symbol, qualified }: Entry<S>): string {
-    return `${symbol.kind} ${printable(qualified)} (${this.path} ${formatSpan(symbol)})`;
+  describe({ symbol, qualified }: Entry<S>): Wording {
+    return say`${symbol.kind} ${printable(qualified)} (${pathText(this.path)} ${formatSpan(symbol)})`;
   }
 
   /** Whether the symbol starts, or has its name, on that line. */

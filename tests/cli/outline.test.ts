@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { go } from "../../src/languages/go";
+import { outline as go } from "../../src/languages/go/outline";
 import { longModule } from "../support/outlines";
 import { astLens, checkout, project, spawnBuilt } from "../support/project";
 

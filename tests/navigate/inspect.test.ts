@@ -111,6 +111,15 @@ test.each([
   ["Rust", { "src/lib.rs": "mod a;\nmod b;\n", "src/a.rs": "use crate::b::B;\n", "src/b.rs": "use crate::a::A;\n" }, []],
   ["Ruby", { "lib/x/digest/md5.rb": 'require "x/nonce"\n', "lib/x/nonce.rb": 'require "digest/md5"\n', "lib/a.rb": 'require "b"\n', "lib/b.rb": 'require_relative "a"\n' }, ["lib/a.rb:1 lib/b.rb:1"]],
   ["C", { "a.h": '#include "b.h"\n', "b.h": '\n#include "a.h"\n' }, ["a.h:1 b.h:2"]],
+  [
+    "through a tsconfig's alias",
+    {
+      "tsconfig.json": '{"compilerOptions": {"paths": {"state": ["./src/store.ts"]}}}',
+      "src/app.ts": 'import { store } from "state";\nexport const app = store;\n',
+      "src/store.ts": 'import { app } from "./app";\nexport const store = () => app;\n',
+    },
+    ["src/app.ts:1 src/store.ts:1"],
+  ],
 ])("cycles: %s", async (_, files, expected) => {
   const cycles = await section(files, "cycles");
   expect(cycles.map(({ steps }) => steps.map(({ path, line }) => `${path}:${line}`).join(" "))).toEqual(expected);

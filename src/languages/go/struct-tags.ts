@@ -1,6 +1,7 @@
 import type { TextEdit } from "../../base/edits";
 import { editedRange } from "../../base/edits";
 import { Failure, Refusal } from "../../base/errors";
+import { say } from "../../base/message";
 import type { Annotation, FieldTags } from "../../refactor/annotations";
 import { indentAt, startsLine } from "../../syntax/indentation";
 import { rangeOf } from "../../syntax/nodes";
@@ -98,7 +99,8 @@ export const structTags: Annotation<FieldTags> = {
   wanted: "a struct",
   edits(node, { layout, description, warnings }, args) {
     const type = node.childForFieldName("type") as Node;
-    if (!listsIn(type).length) throw new Failure(`${description} is not a struct; select one, or use edit`);
+    if (!listsIn(type).length)
+      throw new Failure(say`${description} is not a struct; select one, or use edit`);
     const tagger = new Tagger(layout.text, args);
     const edits = tagger.editsIn(type);
     if (edits.length)

@@ -1,5 +1,6 @@
 import type { TextEdit } from "../../base/edits";
 import { Failure, Refusal } from "../../base/errors";
+import { say } from "../../base/message";
 import type { Annotation } from "../../refactor/annotations";
 import { above, insertion, leading } from "../../refactor/annotations";
 import type { Site } from "../../refactor/site";
@@ -48,7 +49,7 @@ function edits(node: Node, { layout, description }: Site, given: string[]): Text
   const conditional = missing.find((trait) => has(lists, trait));
   if (conditional)
     throw new Refusal(
-      `${description} derives ${conditional} under cfg_attr, so the two would clash; use edit`,
+      say`${description} derives ${conditional} under cfg_attr, so the two would clash; use edit`,
     );
   if (!missing.length) return [];
   const list = plain.at(-1);

@@ -1,4 +1,5 @@
 import { Failure } from "../../base/errors";
+import { say } from "../../base/message";
 import type { Annotation } from "../../refactor/annotations";
 import { above, leading } from "../../refactor/annotations";
 import { hasDecorator } from "../../refactor/decorators";
@@ -13,7 +14,9 @@ export const decorator: Annotation<string> = {
   edits(node, site, added) {
     const isConstructor = field(node, "name")?.text === "constructor";
     if (node.type === "method_definition" && (node.parent?.type !== "class_body" || isConstructor))
-      throw new Failure(`${site.description} cannot have a decorator; select a class or one of its methods`);
+      throw new Failure(
+        say`${site.description} cannot have a decorator; select a class or one of its methods`,
+      );
     const statement = node.parent?.type === "export_statement" ? node.parent : node;
     const present = [...leading(statement, "decorator"), ...leading(node, "decorator")];
     present.push(...[...new Set([statement, node])].flatMap((holder) => childrenOfType(holder, "decorator")));

@@ -42,7 +42,8 @@ async function changeBy(
     if (edits.length) files.set(path, { edits: tidy(edits, text) });
     count += edits.length;
     const lines = new Lines(notes.length ? text : "");
-    for (const note of notes) warnings.push(printable(`${path}:${lines.lineAt(note.offset)}: ${note.text}`));
+    for (const note of notes)
+      warnings.push(oneLine(say`${pathText(path)}:${lines.lineAt(note.offset)}: ${note.text}`));
   }
   return { target: `${plural(count, "place")} in ${plural(files.size, "file")}`, files, warnings };
 }

@@ -1,6 +1,8 @@
 // Edits of keys, sections and elements. Their text is only ever shifted as a whole: its indentation has meaning.
+
 import { Failure, Refusal } from "../../base/errors";
 import { formatSpan } from "../../base/lines";
+import { say } from "../../base/message";
 import { type Fitting, literally } from "../../refactor/fit";
 import type { SelectedSymbol } from "../../refactor/select";
 import { indentAt, indentOf, isBlank, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
@@ -42,7 +44,7 @@ export function partSiteOf(selected: SelectedSymbol, { unparsed }: ParsedFile, l
     ({ startLine, endLine }) => startLine <= symbol.endLine && endLine >= symbol.startLine,
   );
   if (broken)
-    throw new Refusal(`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
+    throw new Refusal(say`a syntax error at ${formatSpan(broken)} hides where ${description} ends; use edit`);
   return siteAt(selected, layout);
 }
 
@@ -149,7 +151,7 @@ export function besidePart(site: PartSite, side: Side, body: string): Fitting[] 
 
 export function intoPart(site: PartSite, body: string): Fitting[] {
   const { part, symbol, layout, description } = site;
-  if (!part.inner) throw new Failure(`${description} has no members; use --after, replace-symbol or edit`);
+  if (!part.inner) throw new Failure(say`${description} has no members; use --after, replace-symbol or edit`);
   if (part.kind === "heading" && part.inner.start === part.start) return besidePart(site, "after", body);
   const last = symbol.children.at(-1);
   if (last?.kind === "key" || last?.kind === "item")

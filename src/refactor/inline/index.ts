@@ -56,7 +56,7 @@ export async function inline(
 ): Promise<Changes> {
   const rules = project.language.rules;
   const selected = await project.nameAt(file, offset, text);
-  if (!selected) throw new Failure(`${target} is not a variable or a function; use edit`);
+  if (!selected) throw new Failure(say`${target} is not a variable or a function; use edit`);
   await project.joinPackage(selected.source);
   const name = await declarationFor(project, selected);
   const broken = (name.closest(rules.functions) ?? (name.parent as Syntax))

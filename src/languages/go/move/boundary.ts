@@ -73,7 +73,7 @@ export class Boundary {
       needed && say`the moved code uses unexported names that stay behind: ${needed}; move them too`,
       wanted &&
         say`code that stays behind uses unexported names that would move: ${wanted}; move that code too`,
-    ].filter(Boolean);
+    ].flatMap((reason) => reason || []);
     if (reasons.length)
       throw new Refusal(say`${joined(reasons, "; and ")}, or export them with rename-symbol first`);
 

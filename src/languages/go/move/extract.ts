@@ -108,7 +108,7 @@ function warningsAbout(moved: Set<Declaration>, sources: Source[], residents: So
       /%T|%#v|gob\.Register\(|\.PkgPath\(/.test(text) && types.some((name) => wordOffsets(text, name).length),
   );
   const starters = residents.filter((file) => !file.isTest && file.declarations.some(acts));
-  const paths = (files: Source[]): Wording => listed(files.map((file) => file.path));
+  const paths = (files: Source[]): Wording => listed(files.map((file) => pathText(file.path)));
   return [
     printers.length &&
       say`%T, %#v, reflect and gob will give the new package's name for ${listed(types)}; see ${paths(printers)}`,

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
-import { pathText, say } from "../../../base/message";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Changes, Mover } from "../../../refactor/refactorings";
 import { type GoFile, Layout, readGoFile } from "../project/layout";
 import { areBuiltAlike, newSource, requireVisible } from "./destination";
@@ -25,10 +25,10 @@ function requireBuiltAlike(from: Omit<GoFile, "imports">, to: Omit<GoFile, "impo
       say`${pathText(to.path)} is in package ${to.packageName}, not ${from.packageName}; choose another file`,
     );
   if (areBuiltAlike(from, to)) return;
-  const terms = ({ path, isTest, constraint }: typeof from): string =>
-    `${path} (${[...(isTest ? ["tests only"] : []), ...constraint.tags].join(", ") || "always built"})`;
+  const terms = ({ path, isTest, constraint }: typeof from): Wording =>
+    say`${pathText(path)} (${[...(isTest ? ["tests only"] : []), ...constraint.tags].join(", ") || "always built"})`;
   throw new Refusal(
-    `the build constraints of ${terms(from)} and ${terms(to)} differ; choose a file with the same suffix and //go:build line`,
+    say`the build constraints of ${terms(from)} and ${terms(to)} differ; choose a file with the same suffix and //go:build line`,
   );
 }
 

@@ -21,7 +21,7 @@ export const placeOf = (file: Source, offset: number): Wording =>
 export const docOf = ({ file, start, code }: Declaration): string => file.text.slice(start, code);
 
 export function listed(items: Iterable<Wording>): Wording {
-  return someOf([...new Set(items)], 12);
+  return someOf([...items], 12);
 }
 
 export function sourceAt(sources: Source[], path: string): Source {
@@ -50,7 +50,8 @@ export async function declarationOf(
       lines.lineAt(code) <= symbol.endLine &&
       symbol.startLine <= lines.lineAt(end),
   );
-  if (!found) throw new Refusal(`${description} is not a top-level declaration; move the one that holds it`);
+  if (!found)
+    throw new Refusal(say`${description} is not a top-level declaration; move the one that holds it`);
   return found;
 }
 

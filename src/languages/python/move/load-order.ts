@@ -150,7 +150,7 @@ export async function loadFault(
   after: Project,
   from: string,
   to: string,
-): Promise<string | undefined> {
+): Promise<Wording | undefined> {
   const entries = new Set([to, from]);
   for (const entry of entries) {
     const { faults, inCycles } = await runFrom(after, entry);
@@ -160,7 +160,7 @@ export async function loadFault(
     const source = await runFrom(before, from);
     for (const [id, fault] of faults)
       if (!old.faults.has(id) && !(id.startsWith("call ") && source.faults.has(id)))
-        return `when ${(await after.module(entry))?.path} is imported first, ${fault}`;
+        return say`when ${(await after.module(entry))?.path} is imported first, ${fault}`;
   }
   return undefined;
 }

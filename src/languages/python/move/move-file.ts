@@ -146,7 +146,7 @@ export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
     if (edits.length) after.change(path, { edits });
   }
   const fault = await loadFault(before, after, old, key);
-  if (fault) throw new Refusal(`the move makes an import cycle: ${fault}; choose another package`);
+  if (fault) throw new Refusal(say`the move makes an import cycle: ${fault}; choose another package`);
 
   const files = after.changesSince(before);
   for (const [movedFrom, target] of paths)

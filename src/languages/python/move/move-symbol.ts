@@ -104,7 +104,7 @@ async function select(
   const topLevel = source.statements.find(({ start, end }) => start < symbol.end && symbol.end <= end);
   const isNested = topLevel && isDefinition(topLevel) && symbol.start > topLevel.start;
   if (!topLevel?.binds.has(name) || isNested)
-    throw new Refusal(`${description} is not a top-level declaration; move what holds it`);
+    throw new Refusal(say`${description} is not a top-level declaration; move what holds it`);
   if (/^__\w+__$/.test(name) && name !== "__version__")
     throw new Refusal(say`Python looks for ${name} in ${pathText(from)} itself, so it cannot move`);
   if (!workspace.exists(to))

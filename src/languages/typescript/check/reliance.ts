@@ -1,5 +1,6 @@
 // Whether code relies on types that the compiler could not find. They count as `any`, which hides errors, and
 // which can cause them too. The search goes from a piece of code to the declarations of the names in it.
+
 import * as ts from "typescript/ast";
 import {
   type Diagnostic as CompilerError,
@@ -9,6 +10,7 @@ import {
 } from "typescript/async";
 import type { Gap } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
+import { pathText, say } from "../../../base/message";
 import { relativeWithin } from "../../../base/project";
 import type { Programs, Unit } from "../project/programs";
 import { Judge } from "./certainty";
@@ -150,7 +152,7 @@ export class Reliance {
   private async oldError({ startPosition, code, text }: CompilerError, path: string): Promise<Gap> {
     const { workspace } = this.programs;
     const mayQuote = workspace.mayQuote(path) && (await workspace.files()).includes(path);
-    const error = `${path}:${(startPosition?.line ?? 0) + 1} TS${code}${mayQuote ? ` ${text}` : ""}`;
+    const error = say`${pathText(path)}:${(startPosition?.line ?? 0) + 1} TS${code}${mayQuote ? ` ${text}` : ""}`;
     return {
       cause: `the change relies on types that an old error hides: ${error.replaceAll(`${workspace.root}/`, "").replace(/\.$/, "")}`,
       remedy: "build or generate what is missing, or fix the error in the same change",

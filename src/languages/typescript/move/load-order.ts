@@ -137,7 +137,7 @@ export async function refuseIfLoadBreaks(
     const fault = faults.find(([name]) => !known?.has(name));
     if (fault)
       throw new Refusal(
-        `the order of loading would break: ${fault[1]}; first move what both files need to a file of its own`,
+        say`the order of loading would break: ${fault[1]}; first move what both files need to a file of its own`,
       );
   }
 }

@@ -151,7 +151,7 @@ export async function moveSymbol(
   );
   if (!statement || isNested || wholeExportOf(statement) || source.imports.has(name))
     throw new Refusal(
-      `${description} is not a top-level declaration; move what holds it, or declare it by itself first`,
+      say`${description} is not a top-level declaration; move what holds it, or declare it by itself first`,
     );
 
   if (ts.isVariableStatement(statement) && statement.declarationList.declarations.length > 1) {

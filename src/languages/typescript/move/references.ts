@@ -8,6 +8,7 @@ import { parseModelled } from "../../../semantics/model";
 import { lookUp, scopeOf } from "../../../semantics/scopes";
 import { parserFor } from "../../../syntax/parser";
 import type { Syntax } from "../../../syntax/tree";
+import { namesDeclaredBy } from "../imports/bound-names";
 import { model } from "../model";
 import { isNameOfParent } from "../nodes";
 import { outlineFor } from "../outline";
@@ -40,15 +41,7 @@ export const hasModifier = (node: ts.Node, kind: ts.SyntaxKind): boolean =>
 export const isTypeDeclaration = (node: ts.Node): boolean =>
   ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isTypeParameterDeclaration(node);
 
-export function namesOf(node: ts.Node): string[] {
-  if (ts.isIdentifier(node)) return [node.text];
-  if (ts.isVariableStatement(node)) return namesOf(node.declarationList);
-  if (ts.isVariableDeclarationList(node)) return [...node.declarations].flatMap(namesOf);
-  if (ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node))
-    return [...node.elements].flatMap(namesOf);
-  const { name } = fieldsOf(node);
-  return name ? namesOf(name) : [];
-}
+export const namesOf = (node: ts.Node): string[] => namesDeclaredBy(node).map(({ text }) => text);
 
 function isUse(node: ts.Identifier): boolean {
   const { parent } = node;

@@ -1,8 +1,10 @@
 // Vue, Svelte and Astro files, which the compiler does not read. Only their imports can be checked here.
+
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { attempt, type Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
+import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
 import { alteredNames, EVERY_NAME } from "../check/altered-names";
@@ -150,7 +152,7 @@ export async function gapInComponents(
   return (
     gap && {
       ...gap,
-      cause: `${user} uses what the change alters, and only its framework's checker can read it`,
+      cause: say`${pathText(user)} uses what the change alters, and only its framework's checker can read it`,
     }
   );
 }
