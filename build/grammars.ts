@@ -6,6 +6,7 @@ export const grammarFiles: Record<string, string> = {
   c: "@cursorless/tree-sitter-wasms/out/tree-sitter-c.wasm",
   cpp: vscode("cpp"),
   csharp: vscode("c-sharp"),
+  elixir: "@cursorless/tree-sitter-wasms/out/tree-sitter-elixir.wasm",
   go: vscode("go"),
   java: vscode("java"),
   kotlin: "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm",

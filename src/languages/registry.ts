@@ -71,6 +71,7 @@ export const languages: LanguageSupport[] = [
   { ...compiled({ name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"] }, () => import("./kotlin")), family: "java" },
   { ...compiled({ name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"] }, () => import("./scala")), family: "java" },
   compiled({ name: "swift", extensions: ["swift"], interpreters: ["swift"] }, () => import("./swift")),
+  outlined({ name: "elixir", extensions: ["ex", "exs"], interpreters: ["elixir"] }, () => import("./elixir")),
   compiled({ name: "solidity", extensions: ["sol"] }, () => import("./solidity")),
 ];
 

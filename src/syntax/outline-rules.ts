@@ -21,6 +21,8 @@ export interface Declaration {
   node: Node;
   /** A wrapper that belongs to the declaration, such as `export` or decorators. */
   extent?: Node;
+  /** An earlier sibling that it starts with, such as an attribute that documents it. */
+  first?: Node;
   /** A later sibling that it ends with, such as the lines of a heredoc. */
   last?: Node;
   /** Where it ends, if the grammar has no node for its closing words. */

@@ -154,7 +154,7 @@ export class SymbolReader {
       ...leading.flatMap((attribute) => [attribute, " "]),
       ...(declaration.signature ?? [[node, members ?? body]]),
     ];
-    const start = (leading[0] ?? extent).startIndex;
+    const start = (leading[0] ?? declaration.first ?? extent).startIndex;
     const end = Math.max(start + 1, declaration.end ?? this.endOfCode(declaration.last ?? extent));
     const symbol: CodeSymbol = {
       name: typeof name === "string" ? name : signatureOf([name], this.lines.text, this.language),

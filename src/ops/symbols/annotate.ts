@@ -1,5 +1,6 @@
 import type { ChangeSet } from "../../base/change-set";
 import { Failure } from "../../base/errors";
+import type { Wording } from "../../base/message";
 import type { Workspace } from "../../base/workspace";
 import type { Annotation } from "../../refactor/annotations";
 import { literally } from "../../refactor/fit";
@@ -14,7 +15,7 @@ export async function annotate<Given>(
   { types, wanted, edits }: Annotation<Given>,
   given: Given,
 ): Promise<ChangeSet> {
-  const unfit = ({ description }: { description: string }): never => {
+  const unfit = ({ description }: { description: Wording }): never => {
     throw new Failure(`${description} is not ${wanted}; select one, or use edit`);
   };
   return changeAt(workspace, file, selector, unfit, (site) => {
