@@ -152,9 +152,9 @@ export class Reliance {
   private async oldError({ startPosition, code, text }: CompilerError, path: string): Promise<Gap> {
     const { workspace } = this.programs;
     const mayQuote = workspace.mayQuote(path) && (await workspace.files()).includes(path);
-    const error = say`${pathText(path)}:${(startPosition?.line ?? 0) + 1} TS${code}${mayQuote ? ` ${text.replaceAll(`${workspace.root}/`, "")}` : ""}`;
+    const error = say`${pathText(path)}:${(startPosition?.line ?? 0) + 1} TS${code}${mayQuote ? ` ${text.replaceAll(`${workspace.root}/`, "").replace(/\.$/, "")}` : ""}`;
     return {
-      cause: `the change relies on types that an old error hides: ${error.replace(/\.$/, "")}`,
+      cause: `the change relies on types that an old error hides: ${error}`,
       remedy: "build or generate what is missing, or fix the error in the same change",
     };
   }
