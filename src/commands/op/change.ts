@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../../base/folders";
-import { type Arguments, BODY_FILE, type Parameter, pathsIn } from "../../base/parameters";
+import { type Arguments, BODY_FILE, type Parameter } from "../../base/parameters";
 import { invocationOf, type OpDefinition } from "../../ops/invoke";
 import { planToBead } from "../../plan/bead-format";
 import { BeadStore } from "../../plan/bead-store";
@@ -70,7 +70,6 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
           writes,
           flags,
           propose: proposeOp(invocation),
-          paths: pathsIn(op.parameters, invocation.args),
           done: bead ? fileAsBead(new BeadStore(root), flags) : undefined,
           command: (planned) => {
             const text = input && (given[input.name] as string | undefined);
