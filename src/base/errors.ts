@@ -5,6 +5,9 @@ export type ExitCode = (typeof Exit)[keyof typeof Exit];
 
 /** A failure that the user can act on. Its message names the cause and the next step. */
 export class Failure extends Error {
+  /** Further lines, which are shown below the message. */
+  details: Wording[] = [];
+
   constructor(
     public text: Wording,
     readonly exitCode: ExitCode = Exit.badInput,
@@ -19,6 +22,7 @@ export class Failure extends Error {
 
   /** Writes its paths as the reader needs them. */
   spell(spell: (path: string) => string): this {
+    this.details = this.details.map((line) => render(line, spell));
     return this.reword((text) => render(text, spell));
   }
 

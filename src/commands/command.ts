@@ -61,7 +61,7 @@ export function failureResult(error: unknown): Result {
   return error instanceof Failure
     ? {
         output: "",
-        messages: [error.message],
+        messages: [error.message, ...error.details.map(String)],
         exitCode: error.exitCode,
         missing: error instanceof MissingPath ? [error] : undefined,
       }

@@ -9,7 +9,7 @@ import { requireTool } from "../base/processes";
 import { ReadSet } from "../base/read-set";
 import type { Workspace } from "../base/workspace";
 import { refuseCapture } from "../refactor/capture";
-import type { Renamer } from "../refactor/refactorings";
+import type { Renamer } from "../refactor/renaming";
 import type { Resolver } from "../semantics/resolver";
 import { LanguageServer, reasonIn } from "./client";
 import { pooled } from "./pool";

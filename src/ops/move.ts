@@ -3,7 +3,7 @@ import { Failure } from "../base/errors";
 import { pathText, say } from "../base/message";
 import { quote } from "../base/shell-words";
 import { languageOf } from "../languages/registry";
-import type { Mover } from "../refactor/refactorings";
+import type { Mover } from "../refactor/moving";
 import { FILE, type Op, SYMBOL } from "./op";
 import { refactoringFor } from "./refactoring";
 import { selectSymbol } from "./select";

@@ -3,6 +3,8 @@ import { addDerive } from "./add-derive";
 import { addImport } from "./add-import";
 import { addStructTags } from "./add-struct-tags";
 import { applyPatch } from "./apply-patch";
+import { changeSignature } from "./change-signature";
+import { deleteFile } from "./delete-file";
 import { deleteSymbol } from "./delete-symbol";
 import { edit } from "./edit";
 import { extractFunction } from "./extract-function";
@@ -20,9 +22,11 @@ import { write } from "./write";
 
 export const ops: Op<never>[] = [
   renameSymbol,
+  changeSignature,
   replaceSymbol,
   insertSymbol,
   deleteSymbol,
+  deleteFile,
   moveSymbol,
   moveFile,
   extractToPackage,

@@ -1,27 +1,17 @@
 // What a language gives to the ops. Nothing here writes: each gives changes, or throws a `Refusal`.
 
-import type { ChangeSet } from "../base/change-set";
 import type { Context } from "../base/context";
 import type { TextEdit } from "../base/edits";
 import type { LineSpan } from "../base/lines";
 import type { Wording } from "../base/message";
-import type { Place } from "../base/places";
 import type { ImportRequest } from "../semantics/imports";
 import type { Annotation, FieldTags } from "./annotations";
+import type { Changes } from "./changes";
 import type { InlineRules } from "./inline/rules";
+import type { Mover, PackageExtractor } from "./moving";
+import type { Renamer } from "./renaming";
+import type { SignatureRules } from "./signature/rules";
 import type { TryBlockRules } from "./statements";
-
-export interface Renamed {
-  edits: Map<string, TextEdit[]>;
-  warnings: Wording[];
-}
-
-export interface Renamer {
-  /** Renames the symbol whose name, `from`, starts at `place`. It refuses a keyword, a collision or a capture. */
-  rename(context: Context, place: Place, from: string, to: string): Promise<Renamed>;
-  /** Where each use of the symbol starts, its declarations included. */
-  references(context: Context, place: Place, name: string): Promise<Place[]>;
-}
 
 /** Gives the file's new text, which is the old one if there is nothing to do. */
 export type ImportEditor = (context: Context, path: string, request: ImportRequest) => Promise<string>;
@@ -39,26 +29,6 @@ export type ImportFixer = (
   path: string,
 ) => Promise<{ edits: TextEdit[]; warnings: Wording[] }>;
 
-export type Changes = Pick<ChangeSet, "files" | "warnings">;
-
-/** From each file that exists to its new path, which does not. */
-export type Moves = ReadonlyMap<string, string>;
-
-/** Paths are root-relative and differ. Each throws a `Refusal` for a move that cannot keep the behaviour. */
-export interface Mover {
-  /** `selector` is known to fit one symbol of `from`. `to` may not exist yet. */
-  moveSymbol(context: Context, from: string, selector: string, to: string): Promise<Changes>;
-  moveFiles(context: Context, moves: Moves): Promise<Changes>;
-}
-
-/** Moves declarations of `path` into the package in `folder`. */
-export type PackageExtractor = (
-  context: Context,
-  path: string,
-  symbols: string[],
-  folder: string,
-) => Promise<Changes>;
-
 /** Makes a function called `name` of the statements in `span`, which is inside the file. */
 export type Extractor = (context: Context, path: string, span: LineSpan, name: string) => Promise<Changes>;
 
@@ -71,6 +41,7 @@ export interface Refactorings {
   extractPackage?(): Promise<PackageExtractor>;
   extract?(): Promise<Extractor>;
   inline?(): Promise<InlineRules>;
+  signature?(): Promise<SignatureRules>;
   tryBlock?(): Promise<TryBlockRules>;
   decorate?(): Promise<Annotation<string>>;
   derive?(): Promise<Annotation<string[]>>;

@@ -1,4 +1,5 @@
 // An op as a command.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, Failure } from "../../base/errors";
@@ -7,8 +8,10 @@ import { type Arguments, BODY_FILE, type Parameter } from "../../base/parameters
 import { invocationOf, type OpDefinition } from "../../ops/invoke";
 import { planToBead } from "../../plan/bead-format";
 import { BeadStore } from "../../plan/bead-store";
+import { FromHere } from "../../plan/from-here";
 import { proposeOp } from "../../plan/proposal";
 import { TOKEN_PATTERN } from "../../plan/token";
+import { UnsureUses } from "../../refactor/unsure";
 import type { Command } from "../command";
 import { applyCommandLine } from "./apply";
 import {
@@ -70,6 +73,21 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
           writes,
           flags,
           propose: proposeOp(invocation),
+          async failed(error) {
+            if (!(error instanceof UnsureUses)) return;
+            const { unsure, include, skip } = error.suggested;
+            const here = new FromHere(root, context.cwd);
+            const choices = { unsure, include: include?.map(here.path), skip: skip?.map(here.path) };
+            const again = { ...given, ...choices, now: writes || undefined, check, noFormat };
+            // A batch has them in one of its steps, and an MCP client has no command line.
+            const isOwn = op.parameters.some(({ name }) => name === "unsure") && !context.session;
+            const line = commandLine(op.name, parameters, again, writes);
+            error.details.push(
+              isOwn
+                ? `Read them, then run: ${line}`
+                : `Read them, then add to the op's args: ${JSON.stringify(error.suggested)}`,
+            );
+          },
           done: bead ? fileAsBead(new BeadStore(root), flags) : undefined,
           command: (planned) => {
             const text = input && (given[input.name] as string | undefined);

@@ -56,18 +56,25 @@ export async function inProject(
   return { ...result, messages: [...messages, ...(result.messages ?? [])] };
 }
 
-export function commandLine(name: string, parameters: Parameter[], args: Arguments): string {
+export function commandLine(
+  name: string,
+  parameters: Parameter[],
+  args: Arguments,
+  writes: boolean = true,
+): string {
   const given = parameters.filter((parameter) => args[parameter.name] !== undefined);
   const options = given.flatMap((parameter) => {
     if (parameter.positional) return [];
     const option = `--${optionName(parameter)}`;
-    return parameter.type === "flag" ? option : [option, String(args[parameter.name])];
+    return parameter.type === "flag"
+      ? option
+      : [args[parameter.name]].flat().flatMap((value) => [option, String(value)]);
   });
   const words = given.flatMap((parameter) =>
     parameter.positional ? [args[parameter.name]].flat().map(String) : [],
   );
   const all = words.some((word) => /^-./.test(word)) ? [...options, "--", ...words] : [...words, ...options];
-  return ["ast-lens", "op", `${name}!`, ...all].map(quote).join(" ");
+  return ["ast-lens", "op", writes ? `${name}!` : name, ...all].map(quote).join(" ");
 }
 
 /** What a command adds to the plan that is shown. */

@@ -38,6 +38,7 @@ export const typescript: LanguageSupport = {
     fixImports: async () => (await import("./imports/fix-imports")).fixImports,
     move: async () => (await import("./move")).mover,
     extract: async () => (await import("./extract")).extract,
+    signature: async () => (await import("./signature")).signature,
     inline: async () => (await import("./inline")).inlining,
     tryBlock: async () => (await import("./try-block")).tryBlock,
     decorate: async () => (await import("./decorator")).decorator,

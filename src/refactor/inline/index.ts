@@ -15,7 +15,7 @@ import {
 } from "../../semantics/scopes";
 import type { SelectedName } from "../../semantics/select-name";
 import type { Syntax } from "../../syntax/tree";
-import type { Changes } from "../refactorings";
+import type { Changes } from "../changes";
 import { inlineFunction } from "./function";
 import type { Project } from "./project";
 import { Rewrite } from "./rewrite";

@@ -8,7 +8,8 @@ import type { ModelledFile } from "../../semantics/model";
 import { readModelled } from "../../semantics/model";
 import type { OutlineRules } from "../../syntax/outline-rules";
 import type { SourceFile, Syntax } from "../../syntax/tree";
-import type { ImportEditors, Renamer } from "../refactorings";
+import type { ImportEditors } from "../refactorings";
+import type { Renamer } from "../renaming";
 import type { InlineProject, InlineRules } from "./rules";
 
 /** What the engine needs of a language. */

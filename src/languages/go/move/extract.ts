@@ -5,7 +5,7 @@ import type { Context } from "../../../base/context";
 import { Failure, Refusal } from "../../../base/errors";
 import { pathText, say, type Wording } from "../../../base/message";
 import { wordOffsets } from "../../../base/places";
-import type { Changes } from "../../../refactor/refactorings";
+import type { Changes } from "../../../refactor/changes";
 import { Layout } from "../project/layout";
 import { isExported } from "../tree";
 import { Boundary } from "./boundary";

@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import { Refusal } from "../../../base/errors";
 import { pathText, say, type Wording } from "../../../base/message";
-import type { Changes, Mover } from "../../../refactor/refactorings";
+import type { Changes } from "../../../refactor/changes";
+import type { Mover } from "../../../refactor/moving";
 import { type GoFile, Layout, readGoFile } from "../project/layout";
 import { areBuiltAlike, newSource, requireVisible } from "./destination";
 import { type Declaration, type Source, sourcesOf } from "./facts";

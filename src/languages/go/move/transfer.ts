@@ -7,7 +7,7 @@ import { holds } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
 import { withLf } from "../../../base/text";
-import type { Changes } from "../../../refactor/refactorings";
+import type { Changes } from "../../../refactor/changes";
 import { format } from "../gofmt";
 import type { Layout } from "../project/layout";
 import type { Declaration, Reference, Source } from "./facts";

@@ -11,7 +11,7 @@ import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import { reasonIn } from "../../../lsp/client";
 import { refuseCapture } from "../../../refactor/capture";
-import type { Renamed, Renamer } from "../../../refactor/refactorings";
+import type { Renamed, Renamer } from "../../../refactor/renaming";
 import { serverForFile } from "../gopls";
 import type { Layout } from "../project/layout";
 import { isExported } from "../tree";

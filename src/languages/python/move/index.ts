@@ -1,4 +1,4 @@
-import type { Mover } from "../../../refactor/refactorings";
+import type { Mover } from "../../../refactor/moving";
 import { moveFiles } from "./move-file";
 import { moveSymbol } from "./move-symbol";
 

@@ -6,7 +6,7 @@ import { Refusal } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
 import { pathText, say, type Wording } from "../../../base/message";
 import { escapeRegExp } from "../../../base/text";
-import type { Mover } from "../../../refactor/refactorings";
+import type { Mover } from "../../../refactor/moving";
 import { isPackageInit, isSource, modulePath } from "../file-names";
 import { standardModules } from "../project/layout";
 import { loadFault } from "./load-order";

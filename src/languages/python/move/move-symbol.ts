@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
 import { pathText, say, type Wording } from "../../../base/message";
-import type { Mover } from "../../../refactor/refactorings";
+import type { Mover } from "../../../refactor/moving";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { isPackageInit, isTestFile, modulePath } from "../file-names";
 import { outline } from "../outline";

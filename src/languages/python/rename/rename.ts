@@ -6,7 +6,7 @@ import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
 import { refuseCapture } from "../../../refactor/capture";
-import type { Renamed, Renamer } from "../../../refactor/refactorings";
+import type { Renamed, Renamer } from "../../../refactor/renaming";
 import { isTestFile } from "../file-names";
 import { KEYWORDS } from "../keywords";
 import { Navigator, type Occurrence } from "../server/navigator";

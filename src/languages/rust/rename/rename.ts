@@ -7,7 +7,7 @@ import { pathText, say, type Wording } from "../../../base/message";
 import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { refuseCapture } from "../../../refactor/capture";
-import type { Renamer } from "../../../refactor/refactorings";
+import type { Renamer } from "../../../refactor/renaming";
 import { analyzerFor } from "../analyzer";
 import { Packages } from "../project/packages";
 import { attributesOf, nodesAt, withTree } from "../tree";

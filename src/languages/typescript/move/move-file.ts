@@ -10,7 +10,7 @@ import { pathText, say, someOf, type Wording } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
-import type { Mover, Moves } from "../../../refactor/refactorings";
+import type { Mover, Moves } from "../../../refactor/moving";
 import { CONFIG, JAVASCRIPT, MANIFEST, SOURCE, stemOf } from "../file-names";
 import { parsedFile } from "../imports/fix-imports";
 import { isRelative, relativePath } from "../modules";

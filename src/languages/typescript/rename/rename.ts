@@ -10,7 +10,7 @@ import { distinct, pathText, say, someOf, type Wording } from "../../../base/mes
 import type { Place } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
-import type { Renamer } from "../../../refactor/refactorings";
+import type { Renamer } from "../../../refactor/renaming";
 import { JAVASCRIPT } from "../file-names";
 import { isMemberDeclaration, isNameOfParent } from "../nodes";
 import { programsOf, unitOf } from "../project/programs";

@@ -1,0 +1,3 @@
+import type { Mover } from "../../../refactor/moving";
+
+export const mover = {} as Mover;

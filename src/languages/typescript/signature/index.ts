@@ -1,0 +1,3 @@
+import type { SignatureRules } from "../../../refactor/signature/rules";
+
+export const signature: SignatureRules = {};

@@ -1,0 +1,3 @@
+// What a language gives to `change-signature`.
+
+export type SignatureRules = Record<string, never>;

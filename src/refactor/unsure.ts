@@ -1,0 +1,108 @@
+// Places that spell a symbol's name, where neither the compiler nor the code can say whether they mean it.
+
+import { Failure, Refusal } from "../base/errors";
+import { groupBy } from "../base/maps";
+import type { Wording } from "../base/message";
+import { pathText, say } from "../base/message";
+import type { Parameter } from "../base/parameters";
+import type { Place } from "../base/places";
+import { linesOf, pathAndLine } from "../base/places";
+import { compareText, plural, printable } from "../base/text";
+import type { Workspace } from "../base/workspace";
+
+export interface UnsureUse extends Place {
+  /** Why it cannot be told, such as "a member of an untyped value". */
+  reason: string;
+  /** It more probably means something else, so the suggested command leaves it out. */
+  isUnlikely?: boolean;
+}
+
+/** What the user has said about them. `include` and `skip` hold `FILE:LINE`, with root-relative paths. */
+export interface UnsureChoices {
+  unsure?: "include" | "skip";
+  include?: string[];
+  skip?: string[];
+}
+
+export const UNSURE_PARAMETERS: Parameter[] = [
+  {
+    name: "unsure",
+    choices: ["include", "skip"],
+    help: "change, or leave, the places that may or may not mean the symbol",
+  },
+  {
+    name: "include",
+    type: "list",
+    isPath: true,
+    placeholder: "FILE:LINE",
+    help: "change the unsure places on this line",
+  },
+  {
+    name: "skip",
+    type: "list",
+    isPath: true,
+    placeholder: "FILE:LINE",
+    help: "leave the unsure places on this line",
+  },
+];
+
+const MAX_LINE_LENGTH = 120;
+
+/** The op needs the user to settle some places. Each interface adds its own way to say `suggested`. */
+export class UnsureUses extends Refusal {
+  constructor(
+    count: number,
+    name: string,
+    details: Wording[],
+    readonly suggested: UnsureChoices,
+  ) {
+    super(`${plural(count, "line")} may or may not mean "${name}", so nothing was written`);
+    this.details = details;
+  }
+}
+
+/** The uses to change. It throws `UnsureUses` if `choices` leaves any of them open. */
+export function settle<T extends UnsureUse>(
+  workspace: Workspace,
+  name: string,
+  uses: T[],
+  choices: UnsureChoices,
+): T[] {
+  const { unsure, include = [], skip = [] } = choices;
+  const byLine = groupBy(
+    uses.toSorted((a, b) => compareText(a.path, b.path) || a.offset - b.offset),
+    (use) => String(pathAndLine(workspace, use)),
+  );
+  for (const line of [...include, ...skip]) {
+    if (!byLine.has(line))
+      throw new Failure(
+        say`${pathText(line)} holds no unsure "${name}"; give a FILE:LINE that the refusal listed`,
+      );
+    if (include.includes(line) && skip.includes(line))
+      throw new Failure(say`${pathText(line)} is given to both --include and --skip; leave one out`);
+  }
+  const open = [...byLine].filter(([line]) => !unsure && !include.includes(line) && !skip.includes(line));
+  if (!open.length)
+    return [...byLine].flatMap(([line, here]) =>
+      include.includes(line) || (unsure === "include" && !skip.includes(line)) ? here : [],
+    );
+
+  const details = open.map(([, [use]]) => {
+    const { path, offset, reason } = use as T;
+    const lines = linesOf(workspace, path);
+    const code = workspace.mayQuote(path)
+      ? printable(lines.slice(lines.lineAt(offset)).trim()).slice(0, MAX_LINE_LENGTH)
+      : "…";
+    return say`${pathAndLine(workspace, use as T)}: ${code} (${reason})`;
+  });
+  const linesThat = (areUnlikely: boolean): string[] =>
+    open
+      .filter(([, here]) => here.every(({ isUnlikely }) => isUnlikely) === areUnlikely)
+      .map(([line]) => line);
+  const [likely, unlikely] = [linesThat(false), linesThat(true)];
+  const suggested: UnsureChoices =
+    likely.length >= unlikely.length
+      ? { unsure: "include", include, skip: [...skip, ...unlikely] }
+      : { unsure: "skip", include: [...include, ...likely], skip };
+  throw new UnsureUses(open.length, name, details, suggested);
+}
