@@ -1,4 +1,4 @@
-// Usage: tsx bench/run.ts [name...]. With no name, every benchmark runs but `history`, which takes arguments.
+// Usage: tsx bench/run.ts [name...]. With no name, every benchmark runs but those that take arguments.
 import { describeMachine } from "./lib/machine";
 import { prepare } from "./lib/prepare";
 
@@ -15,8 +15,6 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],
-  ["gate", async () => (await import("./benchmarks/gate.js")).gate()],
-  ["rename", async () => (await import("./benchmarks/rename.js")).rename()],
   ["references", async () => (await import("./benchmarks/references.js")).references()],
   ["refactor", async () => (await import("./benchmarks/refactor.js")).refactor()],
   ["search", async () => (await import("./benchmarks/search.js")).search()],
@@ -24,15 +22,23 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["output", async () => (await import("./benchmarks/output.js")).output()],
 ]);
 
+const WITH_ARGUMENTS = new Map<string, (args: string[]) => Promise<void>>([
+  ["history", async (args) => (await import("./benchmarks/history.js")).history(args)],
+  ["refactorings", async (args) => (await import("./benchmarks/refactorings.js")).refactorings(args)],
+]);
+
 async function main(names: string[]): Promise<void> {
-  if (names[0] === "history") {
+  const withArguments = WITH_ARGUMENTS.get(names[0] ?? "");
+  if (withArguments) {
     console.log(describeMachine());
-    return (await import("./benchmarks/history.js")).history(names.slice(1));
+    return withArguments(names.slice(1));
   }
   const chosen = (names.length > 0 ? names : [...BENCHMARKS.keys()]).map((name) => {
     const benchmark = BENCHMARKS.get(name);
     if (!benchmark)
-      throw new Error(`no benchmark "${name}"; choose from ${[...BENCHMARKS.keys()].join(", ")}`);
+      throw new Error(
+        `no benchmark "${name}"; choose from ${[...BENCHMARKS.keys(), ...WITH_ARGUMENTS.keys()].join(", ")}`,
+      );
     return { name, benchmark };
   });
   await prepare();

@@ -1,17 +1,18 @@
-// Does a move, an extract or an inline leave the package's own build and tests passing?
+// Does an extract or an inline leave the package's own build and tests passing?
 
-import { withSites } from "../changes/draw";
 import { FAMILIES, type Refactoring } from "../changes/refactorings";
+import { readSites } from "../changes/sites";
 import { drawn, interleave, isChosen, printCase, tabulate, total } from "../lib/cases";
 import { execute, type OpResult } from "../lib/op";
 import { createScratch } from "../lib/scratch";
 import { chosenLanguages, countSetting } from "../lib/settings";
-import { JUDGED, OP_LANGUAGES, type OpLanguage, ZOD } from "../projects/catalogue";
-import { buildOrTestErrors, openProjects, type Project } from "../projects/judge";
+import { JUDGED, OP_LANGUAGES, ZOD } from "../projects/catalogue";
+import { Checkout } from "../projects/checkout";
+import { buildOrTestErrors } from "../projects/judge";
 
 interface Case extends Refactoring {
   id: string;
-  project: Project;
+  checkout: Checkout;
 }
 
 interface Attempt {
@@ -20,21 +21,22 @@ interface Attempt {
 }
 
 /** The families take turns. Within a kind, three valid cases are followed by one that is in doubt. */
-async function draw(language: OpLanguage, projects: Project[]): Promise<Case[]> {
-  const opened = await withSites(projects);
-  const families = Object.entries(FAMILIES).filter(([family]) => family !== "move" || language !== "Rust");
+async function draw(checkouts: Checkout[]): Promise<Case[]> {
+  const opened = await Promise.all(
+    checkouts.map(async (checkout) => ({ checkout, files: await readSites(checkout) })),
+  );
   return interleave(
-    families.map(([, finders]) =>
+    Object.values(FAMILIES).map((finders) =>
       interleave(
         finders.map((find) => {
-          const all = opened.map(({ project, files }) =>
+          const all = opened.map(({ checkout, files }) =>
             files
               .filter(({ isTest }) => !isTest)
               .flatMap((file) => find(file, files))
               .map((one) => ({
                 ...one,
-                project,
-                id: `${project.checkout.source.name}: ${one.op} ${one.args.join(" ")}`,
+                checkout,
+                id: `${checkout.source.name}: ${one.op} ${one.args.join(" ")}`,
               })),
           );
           const [valid, doubtful] = [true, false].map((wanted) =>
@@ -50,7 +52,7 @@ async function draw(language: OpLanguage, projects: Project[]): Promise<Case[]> 
   );
 }
 
-function attempt({ id, op, args, isValid, project: { checkout } }: Case): Attempt {
+function attempt({ id, op, args, isValid, checkout }: Case): Attempt {
   const result = execute(checkout, op, args);
   const isWritten = checkout.changed().size > 0;
   const judge = isWritten ? buildOrTestErrors(checkout) : undefined;
@@ -65,18 +67,22 @@ function attempt({ id, op, args, isValid, project: { checkout } }: Case): Attemp
 }
 
 export async function refactor(): Promise<void> {
-  const count = countSetting("BENCH_COUNT", 30);
+  const count = countSetting("BENCH_COUNT", 20);
   const scratch = createScratch();
   await tabulate(
     chosenLanguages(OP_LANGUAGES),
     async (language) => {
-      const projects = openProjects(language, scratch, [...JUDGED, ZOD]);
-      for (const { checkout } of projects) {
+      const checkouts = [...JUDGED, ZOD]
+        .filter((source) => source.language === language)
+        .map((source) => new Checkout(source, scratch));
+      for (const checkout of checkouts) {
         const errors = buildOrTestErrors(checkout);
         if (errors)
           throw new Error(`${checkout.source.name} fails its tests unchanged:\n${errors.join("\n")}`);
+        if (checkout.changed().size > 0)
+          throw new Error(`the judge of ${checkout.source.name} writes into its copy`);
       }
-      return (await draw(language, projects)).slice(0, count).filter(isChosen).map(attempt);
+      return (await draw(checkouts)).slice(0, count).filter(isChosen).map(attempt);
     },
     {
       Attempts: total(() => true),

@@ -1,6 +1,5 @@
-// Every move, extract and inline that can be asked of a package, and whether it is plainly valid. That is
+// Every extract and inline that can be asked of a package, and whether it is plainly valid. That is
 // decided from the syntax, before the op runs, and leans towards "valid".
-import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
 import { codeIn, type Declared, enclosing, type File, isSpecial, lineOf } from "./sites";
 
@@ -43,59 +42,6 @@ function isWritten({ names }: File, text: string, scope: Node, declaration?: Nod
     return WRITES.test(target.parent?.type ?? "") && target.parent?.firstNamedChild?.id === target.id;
   });
 }
-
-function movable({ declared, root }: File): Declared[] {
-  const isImport = ({ whole }: Declared): boolean =>
-    /\brequire\(/.test(whole.text) && !/function/.test(whole.type);
-  return declared.filter(
-    (one) =>
-      one.scope === "top-level" &&
-      (one.whole.parent?.id === root.id || one.whole.type === "var_spec") &&
-      !isSpecial(one.name.text) &&
-      !isImport(one),
-  );
-}
-
-/** The other top-level declarations of these files that it names. */
-function needs(one: Declared, file: File, files: File[]): Declared[] {
-  const named = new Set(
-    file.names.filter((use) => within(one.whole, use) && !isMember(use)).map(({ text }) => text),
-  );
-  return files.flatMap(movable).filter(({ name }) => name.text !== one.name.text && named.has(name.text));
-}
-
-const moveSymbol: Finder = (file) => {
-  const { dir, ext } = posix.parse(file.path);
-  // A new file beside the package's entry point could not be told from a script.
-  const dest = posix.join(dir || (ext === ".js" ? "lib" : ""), `moved${ext}`);
-  return movable(file).map((one) => {
-    const stays = usesOf(one, file, file.root).some((use) => !within(one.whole, use));
-    const isCycle = stays && needs(one, file, [file]).length > 0;
-    const toleratesCycle =
-      ext === ".ts" && /^(export )?(async )?(function|interface|type)\b/.test(one.whole.text);
-    const isValid =
-      ext === ".go"
-        ? !/go:build/.test(file.text)
-        : (!isCycle || toleratesCycle) && !isWritten(file, one.name.text, file.root, one.name);
-    return { op: "move-symbol", args: [file.path, selector(one), dest], isValid };
-  });
-};
-
-const moveFile: Finder = ({ path }) => {
-  const { dir, name, ext } = posix.parse(path);
-  if (/^(index|immer|__init__)$/.test(name)) return [];
-  const to = ext === ".go" ? `moved_${name}${ext}` : posix.join("moved", name + ext);
-  return [{ op: "move-file", args: [path, posix.join(dir, to)], isValid: true }];
-};
-
-const extractToPackage: Finder = (file, all) =>
-  movable(file)
-    .filter(({ name }) => file.path.endsWith(".go") && /^[A-Z]/.test(name.text))
-    .map((one) => ({
-      op: "extract-to-package",
-      args: [file.path, one.name.text, "--to", "moved"],
-      isValid: needs(one, file, all).length === 0 && !one.whole.type.startsWith("type"),
-    }));
 
 /** Runs of one to four statements that have their lines to themselves. */
 const extract: Finder = ({ path, text, functions, dialect }) => {
@@ -186,7 +132,6 @@ const inlineFunction: Finder = (file, all) =>
 
 /** By family, then by the kinds that take turns in it. */
 export const FAMILIES: Record<string, Finder[]> = {
-  move: [moveSymbol, moveFile, extractToPackage],
   extract: [extract],
   inline: [inlineVariable, inlineFunction],
 };

@@ -102,6 +102,22 @@ export async function parserFor(grammar: string): Promise<Parser> {
   return parsers.get(grammar) as Parser;
 }
 
+export function sitesIn(root: Node, dialect: Dialect): Pick<File, "names" | "functions" | "declared"> {
+  const functions = root.descendantsOfType(dialect.functions).flatMap(readFunction);
+  const parameters = functions
+    .flatMap((fn) => fn.parameters)
+    .flatMap((whole): Declared[] => {
+      const name = nameOf(whole);
+      return name ? [{ name, whole, scope: "parameter" }] : [];
+    });
+  const declared = [
+    ...root.descendantsOfType(dialect.declarations).flatMap((node) => readDeclaration(node, dialect)),
+    ...prototypeMembers(root),
+    ...parameters,
+  ];
+  return { names: root.descendantsOfType(NAMES), functions, declared };
+}
+
 export async function readSites(checkout: Checkout): Promise<File[]> {
   const dialect = DIALECTS[checkout.source.language];
   const parser = await parserFor(dialect.grammar);
@@ -109,20 +125,7 @@ export async function readSites(checkout: Checkout): Promise<File[]> {
     const text = checkout.originalText(path);
     const root = parser.parse(text)?.rootNode;
     if (!root) throw new Error(`cannot parse ${path}`);
-    const functions = root.descendantsOfType(dialect.functions).flatMap(readFunction);
-    const parameters = functions
-      .flatMap((fn) => fn.parameters)
-      .flatMap((whole): Declared[] => {
-        const name = nameOf(whole);
-        return name ? [{ name, whole, scope: "parameter" }] : [];
-      });
-    const declared = [
-      ...root.descendantsOfType(dialect.declarations).flatMap((node) => readDeclaration(node, dialect)),
-      ...prototypeMembers(root),
-      ...parameters,
-    ];
-    const names = root.descendantsOfType(NAMES);
-    return { path, text, isTest: checkout.isTest(path), dialect, root, names, functions, declared };
+    return { path, text, isTest: checkout.isTest(path), dialect, root, ...sitesIn(root, dialect) };
   });
 }
 

@@ -5,12 +5,18 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { AST_LENS } from "./paths";
 import type { Scratch } from "./scratch";
 
+export interface Answer {
+  isError: boolean;
+  text: string;
+}
+
 export interface Served {
-  call(name: string, input: Record<string, unknown>, mayFail?: boolean): Promise<void>;
+  call(name: string, input: Record<string, unknown>, mayFail?: boolean): Promise<Answer>;
+  close(): Promise<void>;
   pid: number;
 }
 
-export async function withServer<T>({ dir, env }: Scratch, work: (server: Served) => Promise<T>): Promise<T> {
+export async function startServer({ dir, env }: Scratch): Promise<Served> {
   const transport = new StdioClientTransport({
     command: AST_LENS,
     args: ["mcp"],
@@ -22,6 +28,13 @@ export async function withServer<T>({ dir, env }: Scratch, work: (server: Served
   const call: Served["call"] = async (name, input, mayFail) => {
     const { isError, content } = await client.callTool({ name, arguments: input }, { timeout: 300_000 });
     if (isError && !mayFail) throw new Error(JSON.stringify(content));
+    const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
+    return { isError: isError === true, text };
   };
-  return work({ call, pid: transport.pid as number }).finally(() => client.close());
+  return { call, close: () => client.close(), pid: transport.pid as number };
+}
+
+export async function withServer<T>(place: Scratch, work: (server: Served) => Promise<T>): Promise<T> {
+  const server = await startServer(place);
+  return work(server).finally(server.close);
 }

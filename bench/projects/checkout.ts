@@ -90,16 +90,16 @@ export class Checkout {
     return new Map(paths.map((path) => [path, now.get(path)]));
   }
 
-  patch(path: string, text: string, context = 3): string {
+  private patch(path: string, text: string): string {
     const before = this.originalText(path);
     const patch = createTwoFilesPatch(`a/${path}`, `b/${path}`, before, text, undefined, undefined, {
-      context,
+      context: 0,
     });
     return patch.slice(patch.indexOf("--- "));
   }
 
   diff(): string {
-    return [...this.changed()].map(([path, bytes]) => this.patch(path, bytes?.toString() ?? "", 0)).join("");
+    return [...this.changed()].map(([path, bytes]) => this.patch(path, bytes?.toString() ?? "")).join("");
   }
 
   reset(): void {

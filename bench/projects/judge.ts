@@ -1,11 +1,9 @@
 // A package's own full build, on the files as they are on disk. Nothing here shares code with src/.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../lib/paths";
 import { type Command, tryRun } from "../lib/process";
-import type { Scratch } from "../lib/scratch";
-import { JUDGED, type OpLanguage, type Package } from "./catalogue";
-import { Checkout } from "./checkout";
+import type { OpLanguage } from "./catalogue";
+import type { Checkout } from "./checkout";
 
 const TIMEOUT_MS = 300_000;
 /** A change can make a test loop for ever. */
@@ -17,7 +15,7 @@ interface Step {
   timeout?: number;
 }
 
-/** Python and plain JS have no build, so a script stands in. Given BENCH_UNRUN, it writes its coverage there. */
+/** Python and plain JS have no build, so a script stands in. */
 function scripted(program: Command["argv"], script: string): (checkout: Checkout) => Step[] {
   return (checkout) => {
     const all = checkout.currentPaths();
@@ -80,17 +78,17 @@ const TESTS: Partial<Record<OpLanguage, (checkout: Checkout) => Step[]>> = {
 };
 
 /** What the build says is wrong, or undefined if it passes. */
-export function buildErrors(checkout: Checkout, extraEnv: NodeJS.ProcessEnv = {}): string[] | undefined {
-  return errorsOf(checkout, BUILDS[checkout.source.language](checkout), extraEnv);
+export function buildErrors(checkout: Checkout): string[] | undefined {
+  return errorsOf(checkout, BUILDS[checkout.source.language](checkout));
 }
 
 export function buildOrTestErrors(checkout: Checkout): string[] | undefined {
   return buildErrors(checkout) ?? errorsOf(checkout, TESTS[checkout.source.language]?.(checkout) ?? []);
 }
 
-function errorsOf(checkout: Checkout, steps: Step[], extraEnv: NodeJS.ProcessEnv = {}): string[] | undefined {
+function errorsOf(checkout: Checkout, steps: Step[]): string[] | undefined {
   for (const { argv, env, timeout = TIMEOUT_MS } of steps) {
-    const command = { argv, cwd: checkout.dir, env: { ...checkout.env, ...env, ...extraEnv } };
+    const command = { argv, cwd: checkout.dir, env: { ...checkout.env, ...env } };
     const { status, stdout, stderr } = tryRun(command, timeout);
     if (status === 0) continue;
     const lines = `${stderr}\n${stdout}`
@@ -99,29 +97,4 @@ function errorsOf(checkout: Checkout, steps: Step[], extraEnv: NodeJS.ProcessEnv
     return status === null ? ["did not finish", ...lines] : lines;
   }
   return undefined;
-}
-
-export interface Project {
-  checkout: Checkout;
-  /** The lines of each unchanged file that the judge never runs. A compiler leaves none. */
-  unrun: Record<string, number[]>;
-}
-
-/** Copies of a language's packages, each shown to pass its judge. */
-export function openProjects(
-  language: OpLanguage,
-  scratch: Scratch,
-  packages: Package[] = JUDGED,
-): Project[] {
-  return packages
-    .filter((source) => source.language === language)
-    .map((source) => {
-      const checkout = new Checkout(source, scratch);
-      const report = join(checkout.buildDir, "unrun.json");
-      const isScripted = language === "Python" || language === "JavaScript";
-      const errors = buildErrors(checkout, { BENCH_UNRUN: report });
-      if (errors) throw new Error(`${source.name} fails its judge unchanged:\n${errors.join("\n")}`);
-      if (checkout.changed().size > 0) throw new Error(`the judge of ${source.name} writes into its copy`);
-      return { checkout, unrun: isScripted ? JSON.parse(readFileSync(report, "utf8")) : {} };
-    });
 }
