@@ -52,7 +52,7 @@ async function timeEdits(
   { call }: Served,
   edit: Edit,
 ): Promise<[cli: number, server: number]> {
-  const serve = (): Promise<void> => call("execute", { op: "edit", args: freshEdit(edit) });
+  const serve = (): Promise<unknown> => call("execute", { op: "edit", args: freshEdit(edit) });
   const [cli, server]: [number[], number[]] = [[], []];
   // This also fills the caches on disk, which are all that the command line keeps.
   await serve();

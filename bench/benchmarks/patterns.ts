@@ -95,7 +95,7 @@ async function agreement({ dir, env }: Scratch): Promise<void> {
     // In this process, as the gate would reject these rewrites.
     const workspace = Workspace.open(cwd);
     const change = await planRewrite(workspace, { path: ".", pattern, to, lang });
-    const [after, warnings] = [workspace.with(change), change.warnings ?? []];
+    const [after, warnings] = [workspace.with(change), (change.warnings ?? []).map(String)];
     const differing = paths.filter((path) => after.read(path) !== readFileSync(join(copy, path), "utf8"));
     const causes = differing.map((path) => {
       if (warnings.some((text) => text.startsWith(`${path}:`) && text.includes("rest is kept")))

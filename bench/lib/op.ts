@@ -23,8 +23,8 @@ export function opCommand({ dir, env }: Scratch, args: string[], input?: string)
 }
 
 /** Runs an op's writing form in one call, without formatting. */
-export function execute(place: Scratch, op: string, args: string[], input?: string): OpResult {
-  const command = opCommand(place, [`${op}!`, ...args, "--now", "--no-format"], input);
+export function execute(place: Scratch, op: string, args: string[]): OpResult {
+  const command = opCommand(place, [`${op}!`, ...args, "--now", "--no-format"]);
   const { status, stdout, stderr } = tryRun(command, TIMEOUT_MS);
   const { verdict, warnings = [] }: Plan = stdout.startsWith("{") ? JSON.parse(stdout) : {};
   const notes = [

@@ -34,9 +34,9 @@ export interface Target extends Declaration {
   key: string;
 }
 
-/** Files that the language or its build finds by their name. */
+/** Files that the language or its build finds by their name, or that no Python import can spell. */
 export const isEntry = (path: string): boolean =>
-  /(^|\/)((__init__|__main__|setup)\.py|(mod|lib|main|build)\.rs)$/.test(path);
+  /(^|\/)((__init__|__main__|setup)\.py|(mod|lib|main|build)\.rs)$|-[^/]*\.py$/.test(path);
 
 /** The declarations whose name and form are the project's to choose. */
 export function targets({ sources }: Project, alsoNamed: string[] = []): Target[] {

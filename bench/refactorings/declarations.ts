@@ -21,6 +21,8 @@ export interface Declaration {
   text: string;
   /** It is a statement of the file, and no other name depends on its place. */
   standsAlone: boolean;
+  /** A member of a TypeScript interface or object type. */
+  isSignature: boolean;
   /** The Rust trait that it implements. */
   trait?: string;
   parameters?: Parameter[];
@@ -72,6 +74,13 @@ function preamble(node: Node): string {
 function isInRustTest(name: Node): boolean {
   const item = enclosing(name, ["mod_item", "function_item", "impl_item"]);
   return !!item && (/^#\[(cfg\((all\()?)?(test|bench)\b/m.test(preamble(item)) || isInRustTest(item));
+}
+
+/** A method of an object literal that is handed on, or given a type, has the name that its receiver asks for. */
+function isCallback({ parent }: Node): boolean {
+  const literal = parent?.parent;
+  if (literal?.type !== "object") return false;
+  return literal.parent?.type !== "variable_declarator" || !!literal.parent.childForFieldName("type");
 }
 
 /** Python's `self.name = ...` in a constructor. */
@@ -136,21 +145,27 @@ export async function declarationsIn(
       return name && name.type === "identifier" ? [{ name, whole, scope: "parameter" }] : [];
     });
   const declarations = [...declared, ...attributes, ...annotated]
-    .filter(({ name, scope }) => scope !== "local" && !(language === "Rust" && isInRustTest(name)))
+    .filter(
+      ({ name, scope }) =>
+        scope !== "local" && !isCallback(name) && !(language === "Rust" && isInRustTest(name)),
+    )
     .map(({ name, whole, scope }): Declaration => {
       const { row, column } = name.startPosition;
       const isRepeated = wordsIn(lines[row] ?? "").filter((word) => word === name.text).length > 1;
       const fn = named.get(name.id);
+      const isInGroup = /^(const|type)_declaration$/.test(whole.type) && whole.children[1]?.type === "(";
+      const own = isInGroup ? (name.parent as Node) : whole;
       const trait = scope === "member" && enclosing(name, ["impl_item"])?.childForFieldName("trait");
       return {
         name: name.text,
         selector: `${name.text}@${lineOf(name)}${isRepeated ? `:${column + 1}` : ""}`,
         scope,
-        text: preamble(whole) + whole.text,
+        text: preamble(own) + own.text,
         standsAlone:
           whole.parent?.id === tree.rootNode.id &&
           whole.type !== "mod_item" &&
           !(whole.type === "const_declaration" && /\biota\b/.test(whole.text)),
+        isSignature: /^(property|method)_signature$/.test(whole.type),
         trait: trait ? wordsIn(trait.text.replace(/<.*/s, "")).at(-1) : undefined,
         parameters: fn && parametersOf(fn, whole),
       };

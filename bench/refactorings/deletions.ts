@@ -9,10 +9,12 @@ export const USED_CODE = "Deletions of used code";
 interface Choices {
   isUsed?: true;
   orphans?: true;
+  /** Members of types, which would swamp the other symbols if they were drawn together. */
+  isSignature?: true;
 }
 
-const describe = (what: string, { isUsed, orphans }: Choices): Omit<Variant, "find"> => ({
-  name: `${what}${isUsed ? ", used" : ""}${orphans ? ", with orphans" : ""}`,
+const describe = (what: string, { isUsed, orphans, isSignature }: Choices): Omit<Variant, "find"> => ({
+  name: `${what}${isSignature ? " of a type" : ""}${isUsed ? ", used" : ""}${orphans ? ", with orphans" : ""}`,
   row: isUsed && USED_CODE,
 });
 
@@ -20,7 +22,9 @@ const symbols = (size: 1 | 2, choices: Choices): Variant => ({
   ...describe(size === 1 ? "a symbol" : "two symbols", choices),
   find({ project }) {
     const chosen = targets(project)
-      .filter(({ scope, standsAlone, parameters }) => standsAlone || (scope === "member" && parameters))
+      .filter(({ scope, standsAlone, parameters, isSignature }) =>
+        choices.isSignature ? isSignature : standsAlone || (scope === "member" && parameters),
+      )
       .filter(({ name, text }) => project.mentions(name, text) > 0 === !!choices.isUsed);
     return groupsOf(size, chosen).map((group) => ({
       key: group[0].key,
@@ -65,5 +69,5 @@ export const DELETIONS: Variant[] = [
   symbols(1, { orphans: true }),
   symbols(2, {}),
   file({ isUsed: true, orphans: true }),
-  symbols(1, {}),
+  symbols(1, { isSignature: true }),
 ];

@@ -17,7 +17,7 @@ const TESTS = /(^|[/_.-])(tests?|spec|conftest|testdata|fixtures?)([/_.-]|$)/;
 const ASIDE =
   /(^|\/)(\.[^/]+|examples?|tutorials|bench(es|marks?)?|docs?|playground|templates?(-[^/]+)?|scripts|tools|vendor|fuzz|ci)\/|\.config\.\w+$/;
 const PROSE = /\.(md|mdx|rst|txt)$/;
-const GENERATED = /generated.*do not edit|@generated/i;
+const GENERATED_OR_UNBUILT = /generated.*do not edit|@generated|go:build ignore/i;
 
 export interface Source {
   path: string;
@@ -91,7 +91,11 @@ export class Project {
   }
 
   private isSource(path: string, text: string): boolean {
-    return EXTENSIONS[this.language].test(path) && this.mayDraw(path) && !GENERATED.test(text.slice(0, 1000));
+    return (
+      EXTENSIONS[this.language].test(path) &&
+      this.mayDraw(path) &&
+      !GENERATED_OR_UNBUILT.test(text.slice(0, 1000))
+    );
   }
 
   private count(text: string, step: number): void {
