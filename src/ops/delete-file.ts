@@ -1,10 +1,73 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { attempt, Failure, MissingPath, Refusal } from "../base/errors";
+import { pathText, say, someOf } from "../base/message";
+import { isUnder, relativeWithin, resolveLinks } from "../base/project";
+import { gitEntries } from "../base/project-files";
+import type { Workspace } from "../base/workspace";
+import { languageOf } from "../languages/registry";
 import type { Op } from "./op";
-import { FILE } from "./op";
+import { type Doomed, deleting } from "./symbols/deletion";
+import { ORPHANS, orphansOf } from "./symbols/orphans";
 
-export const deleteFile: Op<never> = {
+const MAX_NAMED = 12;
+
+/** A folder stands for the project's files in it, so what git ignores there stays. */
+async function filesAt(workspace: Workspace, path: string): Promise<string[]> {
+  if (workspace.exists(path)) return [path];
+  if (path === ".") throw new Failure("that is the whole project; name files or folders in it");
+  const inside = (await workspace.files()).filter((file) => isUnder(path, file));
+  if (!inside.length) throw new MissingPath(pathText(path), "file or folder");
+  return inside;
+}
+
+/** An op is given the path that a symlink leads to, so it cannot tell which of the two was meant. */
+async function refuseIfLinked(workspace: Workspace, paths: string[]): Promise<void> {
+  const { root } = workspace;
+  const files = new Set(await workspace.original.files());
+  const others =
+    (await gitEntries(root))?.filter((path) => !files.has(path)) ??
+    readdirSync(root, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ parentPath, name }) => relativeWithin(root, join(parentPath, name)) as string);
+  for (const link of others) {
+    const target = attempt(() => relativeWithin(root, resolveLinks(workspace.absolute(link))));
+    if (target && target !== link && paths.includes(target))
+      throw new Refusal(
+        say`${pathText(link)} is a symlink to ${pathText(target)}; remove the link with rm first`,
+      );
+  }
+}
+
+export const deleteFile: Op<{ paths: string[]; orphans?: boolean }> = {
   name: "delete-file",
-  summary: "",
-  example: "",
-  parameters: [FILE],
-  plan: async () => ({ target: "", files: new Map() }),
+  summary: "Delete files or folders that nothing else uses",
+  example: "src/legacy.ts src/old --orphans",
+  parameters: [
+    {
+      name: "paths",
+      type: "list",
+      positional: true,
+      isPath: true,
+      placeholder: "PATH",
+      help: "files or folders",
+    },
+    ORPHANS,
+  ],
+  async plan({ paths, orphans: takesOrphans = false }, context) {
+    const { workspace } = context;
+    if (!paths.length) throw new Failure("delete-file: name at least one path");
+    const removed = [...new Set((await Promise.all(paths.map((path) => filesAt(workspace, path)))).flat())];
+    await refuseIfLinked(workspace, paths);
+    const declarations: Doomed[] = [];
+    for (const path of removed) {
+      const rules = await languageOf(path)?.refactorings?.deletion?.();
+      declarations.push(...((await rules?.declarationsOfFile?.(workspace, path)) ?? []));
+    }
+    const { orphans = [], addition = "" } = takesOrphans ? await orphansOf(context, [], removed) : {};
+    return {
+      target: say`${someOf(paths.map(pathText), MAX_NAMED)}${addition}`,
+      ...(await deleting(context, [...declarations, ...orphans], removed, takesOrphans)),
+    };
+  },
 };

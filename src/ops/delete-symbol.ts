@@ -1,54 +1,28 @@
-import { Refusal } from "../base/errors";
-import { say } from "../base/message";
-import { type Fitting, literally } from "../refactor/fit";
-import { removal } from "../refactor/removal";
-import {
-  endsList,
-  itemsOf,
-  refuseIfInDoubt,
-  refuseIfShared,
-  type Site,
-  wholeStatement,
-} from "../refactor/site";
+import { Failure } from "../base/errors";
+import { distinct, joined, say } from "../base/message";
+import { selectIn } from "../refactor/select";
 import { FILE, type Op, SYMBOL } from "./op";
-import { changeAt } from "./symbols/change-at";
-import { emptiedPart, type PartSite } from "./symbols/parts";
+import { refactoringFor } from "./refactoring";
+import { withFile } from "./select";
+import { deleting, doomed } from "./symbols/deletion";
+import { ORPHANS, orphansOf } from "./symbols/orphans";
 
-function deletion(site: Site): Fitting[] {
-  const { node, file, editing, stretch } = site;
-  if (editing.numbersLaterParts?.(node))
-    throw new Refusal(
-      say`the constants after ${site.description} take their values from their place; rename it to _, or use edit`,
-    );
-  const { filler } = editing;
-  const emptiesBlock =
-    filler &&
-    node.parent?.type === filler.block &&
-    itemsOf(node.parent, file).every(
-      ({ startIndex }) => startIndex >= stretch.start && startIndex < stretch.end,
-    );
-  if (endsList(site)) {
-    const comma = site.layout.codeBefore(stretch.code.start) - 1;
-    return site.layout.text[comma] === ","
-      ? [literally(comma, comma + 1, ";"), ...removal(site)]
-      : [literally(stretch.start, stretch.end, ";")];
-  }
-  return emptiesBlock
-    ? [literally(stretch.start, stretch.end, filler.statements[0] as string)]
-    : removal(site);
-}
-
-const partDeletion = (site: PartSite): Fitting[] => emptiedPart(site) ?? removal(site);
-
-export const deleteSymbol: Op<{ file: string; symbol: string }> = {
+export const deleteSymbol: Op<{ file: string; symbol: string | string[]; orphans?: boolean }> = {
   name: "delete-symbol",
-  summary: "Delete a declaration, with its doc and decorators",
-  example: "src/ledger.ts Ledger.post",
-  parameters: [FILE, SYMBOL],
-  plan: ({ file, symbol }, { workspace }) =>
-    changeAt(workspace, file, symbol, partDeletion, (site) => {
-      refuseIfShared(site);
-      refuseIfInDoubt(site);
-      return deletion(site.group?.size === 1 ? wholeStatement(site) : site);
-    }),
+  summary: "Delete declarations, with their docs and decorators",
+  example: "src/ledger.ts Ledger.post parseHeader --orphans",
+  parameters: [FILE, { ...SYMBOL, type: "list" }, ORPHANS],
+  async plan({ file, symbol, orphans: takesOrphans = false }, context) {
+    const selected = await withFile(context.workspace, file, (parsed) =>
+      [symbol].flat().map((selector) => selectIn(parsed, file, selector)),
+    );
+    if (!selected.length) throw new Failure("delete-symbol: name at least one symbol");
+    if (takesOrphans) await refactoringFor(file, "deletion", "--orphans");
+    const symbols = selected.map((each) => doomed(file, each.symbol));
+    const { orphans = [], addition = "" } = takesOrphans ? await orphansOf(context, symbols, []) : {};
+    return {
+      target: say`${joined(distinct(selected.map(({ description }) => description)), ", ")}${addition}`,
+      ...(await deleting(context, [...symbols, ...orphans], [], takesOrphans)),
+    };
+  },
 };

@@ -7,6 +7,7 @@ import type { Wording } from "../base/message";
 import type { ImportRequest } from "../semantics/imports";
 import type { Annotation, FieldTags } from "./annotations";
 import type { Changes } from "./changes";
+import type { DeletionRules } from "./deleting";
 import type { InlineRules } from "./inline/rules";
 import type { Mover, PackageExtractor } from "./moving";
 import type { Renamer } from "./renaming";
@@ -41,6 +42,7 @@ export interface Refactorings {
   extractPackage?(): Promise<PackageExtractor>;
   extract?(): Promise<Extractor>;
   inline?(): Promise<InlineRules>;
+  deletion?(): Promise<DeletionRules>;
   signature?(): Promise<SignatureRules>;
   tryBlock?(): Promise<TryBlockRules>;
   decorate?(): Promise<Annotation<string>>;

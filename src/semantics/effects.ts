@@ -3,7 +3,16 @@
 import { remembered } from "../base/maps";
 import type { SourceFile, Syntax } from "../syntax/tree";
 import { modelOf } from "./model";
-import { changes, declarationOf, isAssigned, isImported, isName, mentionsOf, scopeOf } from "./scopes";
+import {
+  changes,
+  declarationOf,
+  isAssigned,
+  isBinder,
+  isImported,
+  isName,
+  mentionsOf,
+  scopeOf,
+} from "./scopes";
 
 /** What evaluating an expression involves. Each field holds the first part of it that is of that kind. */
 export interface Effects {
@@ -118,6 +127,41 @@ export function aliasesOf(name: Syntax): Syntax[] {
       for (const other of (mention.parent as Syntax).children.filter(isName))
         found.add(declarationOf(other) ?? other);
   return [...found];
+}
+
+const MUTATOR =
+  /\.(append|extend|insert|add|update|push|pop\w*|(un)?shift|splice|remove|clear|sort|reverse|fill|set\w*)$/;
+
+/** Whether this mention changes the object that the variable holds. */
+export function isMutated(name: Syntax): boolean {
+  const whole = name.through(modelOf(name).objects);
+  return whole !== name && (isAssigned(whole) || MUTATOR.test(whole.text));
+}
+
+/** The parameter that takes an argument, if this file declares the callee. */
+function parameterFor(argument: Syntax): Syntax | undefined {
+  const list = argument.parent as Syntax;
+  const callee = list.field === "arguments" ? list.parent?.get("function") : undefined;
+  const holder = callee && isName(callee) ? declarationOf(callee)?.parent : undefined;
+  const parameters = (holder?.get("value") ?? holder)?.get("parameters")?.children;
+  return parameters?.[list.children.indexOf(argument)]?.all().find(isBinder);
+}
+
+const mutable = new WeakMap<Syntax, boolean>();
+
+/** Whether the file shows that a variable of unknown type holds an object whose contents change. */
+export function holdsMutable(name: Syntax): boolean {
+  const start = declarationOf(name) ?? name;
+  return remembered(mutable, start, () => {
+    const variables = new Set(aliasesOf(start));
+    for (const variable of variables)
+      for (const mention of mentionsOf(variable)) {
+        if (isMutated(mention)) return true;
+        const parameter = parameterFor(mention);
+        if (parameter) variables.add(parameter);
+      }
+    return false;
+  });
 }
 
 export function effectsOf(value: Syntax): Effects {

@@ -39,6 +39,7 @@ export const go: LanguageSupport = {
     move: async () => (await import("./move")).mover,
     extractPackage: async () => (await import("./move/extract")).extractToPackage,
     extract: async () => (await import("./extract")).extract,
+    deletion: async () => (await import("./deletion")).deletion,
     signature: async () => (await import("./signature")).signature,
     inline: async () => (await import("./inline")).inlining,
     tagFields: async () => (await import("./struct-tags")).structTags,

@@ -9,6 +9,7 @@ import {
   unquote,
   wrapped,
 } from "../../syntax/rules";
+import { mask } from "./outline-mask";
 
 const isExported = (name: Node | null): boolean => {
   const initial = name?.text.charAt(0) ?? "";
@@ -86,6 +87,7 @@ function branching(label: string): Rule {
 export const outline: OutlineRules = {
   grammar: "go",
   publicMeans: "a capital initial",
+  mask,
   comments: ["comment"],
   opaque: ["interpreted_string_literal", "raw_string_literal"],
   receiverIn: (signature) => /^func \((\S*?)[ )]/.exec(signature)?.[1],

@@ -34,6 +34,7 @@ export const python: LanguageSupport = {
     fixImports: async () => (await import("./imports/fix-imports")).fixImports,
     move: async () => (await import("./move")).mover,
     extract: async () => (await import("./extract")).extract,
+    deletion: async () => (await import("./deletion")).deletion,
     signature: async () => (await import("./signature")).signature,
     inline: async () => (await import("./inline")).inlining,
     tryBlock: async () => (await import("./try-block")).tryBlock,

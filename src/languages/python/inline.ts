@@ -1,3 +1,4 @@
+import type { TextEdit } from "../../base/edits";
 import { refuse } from "../../base/errors";
 import { say } from "../../base/message";
 import type { InlineRules, Parameter } from "../../refactor/inline/rules";
@@ -21,6 +22,23 @@ function breaksLine(node: Syntax): boolean {
   return breaksIn(node) > closed.reduce((sum, part) => sum + breaksIn(part), 0);
 }
 
+/** `{total=}` prints its own text, so it becomes `total={total!r}` before that text changes. */
+function withLabelSpelledOut(hole: Syntax, at: Syntax): TextEdit[] {
+  const sign = hole.parts.find((part) => part.is("="));
+  if (!sign || at.start > sign.start) return [];
+  const [expression, next] = [sign.sibling(-1), sign.sibling(1)] as [Syntax, Syntax];
+  const label = hole.source.text.slice(hole.start + 1, next.start);
+  const quotes = hole.path().flatMap((each) => (each.is("string") ? [each.text.slice(-1)] : []));
+  if (/[\\\n#]/.test(label) || quotes.some((quote) => label.includes(quote)))
+    refuse(
+      say`the f-string at ${at.where} prints the text of its expression, which cannot stand outside its braces`,
+    );
+  return [
+    { start: hole.start, end: hole.start + 1, text: `${label.replace(/[{}]/g, "$&$&")}{` },
+    { start: expression.end, end: next.start, text: next.is("}") ? "!r" : "" },
+  ];
+}
+
 export const inlining: InlineRules = {
   ...model,
   precedence: [
@@ -42,7 +60,6 @@ export const inlining: InlineRules = {
       refuse(say`the pattern at ${at.where} takes only a literal or a dotted name`);
     const hole = at.closest("interpolation");
     if (!hole) return text;
-    if (hole.tokens.includes("=")) refuse(say`the f-string at ${at.where} prints the text of its expression`);
     // Before Python 3.12, an f-string cannot hold its own quote.
     const quotes = at.path().flatMap((each) => (each.is("string") ? [each.text.slice(-1)] : []));
     const isPlain =
@@ -53,6 +70,9 @@ export const inlining: InlineRules = {
       refuse(say`${node.brief} cannot stand in the f-string at ${at.where}; use edit`);
     return requoted;
   },
+
+  editsAround: (at) =>
+    at.path().flatMap((hole) => (hole.is("interpolation") ? withLabelSpelledOut(hole, at) : [])),
 
   variableOf(name) {
     const assignment = name.parent as Syntax;

@@ -1,7 +1,7 @@
 // Python's scopes, imports and effects.
 
 import { remembered } from "../../base/maps";
-import { divides, isNumber, operatorOf } from "../../semantics/effects";
+import { divides, holdsMutable, isNumber, operatorOf } from "../../semantics/effects";
 import type { Model, ModelledFile } from "../../semantics/model";
 import { fileOf, readModelled } from "../../semantics/model";
 import { bindersOf, isBinder, scopeOf } from "../../semantics/scopes";
@@ -38,10 +38,11 @@ export function scopeAround(start: Syntax): Syntax {
 
 /** With a literal on one side, these give a number or a string, from another. */
 const isScalar = (node: Syntax): boolean =>
-  node.is("binary_operator comparison_operator") &&
-  (has("is", operatorOf(node).slice(0, 2)) ||
-    (!/^(\*|%|in|not in)$/.test(operatorOf(node)) &&
-      node.children.some((each) => isNumber(each) || each.is("string") || isScalar(each.bare))));
+  node.is("unary_operator") ||
+  (node.is("binary_operator comparison_operator") &&
+    (has("is", operatorOf(node).slice(0, 2)) ||
+      (!/^(\*|%|in|not in)$/.test(operatorOf(node)) &&
+        node.children.some((each) => isNumber(each) || each.is("string") || isScalar(each.bare)))));
 
 /** Whether `name` is the `A` of `type A = …` or `type A[T] = …`. */
 const isAliasName = (name: Syntax): boolean =>
@@ -191,10 +192,12 @@ export const model: Model = {
     (node.is("attribute") && fileOf(node).getters.has(node.get("attribute")?.text ?? "")),
   allocates: (node) => node.is("list dictionary set lambda"),
   reads: (node) => node.is("subscript dictionary_splat"),
-  inspects: (node) =>
+  // An array takes part in arithmetic as a number does.
+  inspects: (node, name) =>
     node.is(
-      "binary_operator comparison_operator boolean_operator not_operator conditional_expression interpolation",
-    ) && !isScalar(node),
+      "binary_operator unary_operator comparison_operator boolean_operator not_operator conditional_expression interpolation",
+    ) &&
+    (!isScalar(node) || (!operatorOf(node).startsWith("is") && holdsMutable(name))),
   canFail: (node) => node.is("subscript") || (node.is("binary_operator") && divides(node)),
   exits: "return_statement raise_statement break_statement continue_statement",
 };

@@ -1,5 +1,6 @@
 import type { Declaration, Kind, Node, OutlineRules, Piece, Rule, Scope } from "../../syntax/outline-rules";
 import { block, childrenOfType, field, largeBlocks, named, unquote } from "../../syntax/rules";
+import { mask } from "./outline-mask";
 
 const isPublic = (name: Node | null): boolean => !/^_(?!_.*__$)/.test(name?.text ?? "");
 
@@ -71,6 +72,7 @@ export const outline: OutlineRules = {
   grammar: "python",
   publicMeans: "in `__all__` where that is a plain list, else no leading underscore",
   offside: true,
+  mask,
   comments: ["comment"],
   stringsAndComments: /#.*|("""|''')[\s\S]*?(?<!\\)\1|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g,
   transparent: [

@@ -37,6 +37,7 @@ export const rust: LanguageSupport = {
     fixImports: async () => (await import("./imports/fix-imports")).fixImports,
     move: async () => (await import("./move")).mover,
     extract: async () => (await import("./extract")).extract,
+    deletion: async () => (await import("./deletion")).deletion,
     signature: async () => (await import("./signature")).signature,
     inline: async () => (await import("./inline")).inlining,
     derive: async () => (await import("./derive")).derive,

@@ -105,7 +105,8 @@ function closure(node: Node): Declaration | undefined {
 export const outline: OutlineRules = {
   grammar: "rust",
   publicMeans: "`pub`; the methods of a trait and of its impls",
-  mask: (text) => text.replace(/\bsafe(?= +(fn|static) )/g, "    "),
+  mask: (text) =>
+    text.replace(/\bsafe(?= +(fn|static) )/g, "    ").replaceAll("unsafe static ", "static        "),
   returnsLastValue: true,
   comments: COMMENTS,
   attributes: ["attribute_item"],

@@ -35,9 +35,10 @@ export const typescript: LanguageSupport = {
   refactorings: {
     rename: async () => (await import("./rename/rename")).renamer,
     editImports: () => import("./imports/edit-imports"),
-    fixImports: async () => (await import("./imports/fix-imports")).fixImports,
+    fixImports: async () => (await import("./imports/organise-imports")).fixImports,
     move: async () => (await import("./move")).mover,
     extract: async () => (await import("./extract")).extract,
+    deletion: async () => (await import("./deletion")).deletion,
     signature: async () => (await import("./signature")).signature,
     inline: async () => (await import("./inline")).inlining,
     tryBlock: async () => (await import("./try-block")).tryBlock,

@@ -65,6 +65,15 @@ async function remoteWriteTo(project: InlineProject, name: Syntax): Promise<Synt
   return undefined;
 }
 
+/** A regular expression's only state is `lastIndex`, which `test` and `exec` move under the flags `g` and `y`. */
+function isStatelessUse(use: Syntax, flags: string): boolean {
+  if (flags.includes("y")) return false;
+  const member = use.standsIn("member_expression.object") ? use.parent?.get("property")?.text : undefined;
+  if (member) return has(flags.includes("g") ? "source flags" : "source flags test exec", member);
+  const callee = use.parent?.children[0] === use ? use.parent.parent?.get("function") : undefined;
+  return has("match matchAll replace replaceAll search split", callee?.get("property")?.text ?? "");
+}
+
 const TAKES_ONE_STATEMENT = `if_statement else_clause for_statement.body for_in_statement while_statement
   do_statement labeled_statement with_statement`;
 
@@ -155,6 +164,8 @@ export const inlining: InlineRules = {
       refuse(`${name.text} is disposed of at the end of its block`);
     return { name, value, type: declarator.get("type")?.children[0], statement: statementOf(declarator) };
   },
+  hidesIdentity: ({ bare }, uses) =>
+    bare.is("regex") && uses.every((use) => isStatelessUse(use, bare.get("flags")?.text ?? "")),
   typed(piece, { type }) {
     if (!type || has("string number boolean bigint", type.text)) return piece;
     return cast(

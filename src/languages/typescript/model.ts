@@ -1,6 +1,6 @@
 // The scopes, imports and effects of TypeScript and JavaScript.
 
-import { operatorOf } from "../../semantics/effects";
+import { holdsMutable, operatorOf } from "../../semantics/effects";
 import type { Model } from "../../semantics/model";
 import { fileOf } from "../../semantics/model";
 import { declarationOf } from "../../semantics/scopes";
@@ -32,13 +32,20 @@ function runsGetter(node: Syntax): boolean {
   return name !== undefined && fileOf(node).getters.has(name.text);
 }
 
-/** `"" + list` looks at the list's contents. */
+/** `"" + list` and `+date` look at an object's contents. */
 function isCoerced(name: Syntax): boolean {
-  const value = declarationOf(name)?.parent?.get("value");
+  const operand = name.through(`parenthesized_expression non_null_expression ${CASTS}`);
+  const operator = operatorOf(operand.parent as Syntax);
+  if (!operand.standsIn("binary_expression unary_expression")) return false;
+  if (has("=== !== ! typeof void instanceof", operator)) return false;
+  const holder = declarationOf(name)?.parent;
+  const type = holder?.get("type")?.text;
+  if (/^:\s*(string|number|bigint|boolean)$/.test(type ?? "")) return false;
   return (
-    name.standsIn("binary_expression") &&
-    value?.is("array object new_expression") === true &&
-    !/^[=!]==$/.test(name.parent?.tokens[0] ?? "")
+    (operator === "+" && operand.standsIn("unary_expression")) ||
+    holder?.get("value")?.is("array object new_expression") ||
+    /\b(Date|URL\w*|Array)\b|\[\]/.test(type ?? "") ||
+    holdsMutable(name)
   );
 }
 

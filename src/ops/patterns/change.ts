@@ -37,10 +37,10 @@ async function changeBy(
     else jobs.push({ path, rules: fitting, language, text });
   }
   let count = 0;
-  for (const [index, { edits, notes }] of (await applyAll(jobs)).entries()) {
+  for (const [index, { edits, notes, count: places }] of (await applyAll(jobs)).entries()) {
     const { path, text } = jobs[index] as (typeof jobs)[number];
     if (edits.length) files.set(path, { edits: tidy(edits, text) });
-    count += edits.length;
+    count += places;
     const lines = new Lines(notes.length ? text : "");
     for (const note of notes)
       warnings.push(oneLine(say`${pathText(path)}:${lines.lineAt(note.offset)}: ${note.text}`));

@@ -41,6 +41,13 @@ function captured(nodes: SgNode[], source: string, indent: string, countsTabs: b
   return text.includes("\n") ? moved(text, indentAt(source, start, countsTabs), indent) : text;
 }
 
+function endsInLineComment(nodes: SgNode[]): boolean {
+  const last = nodes.at(-1);
+  return (
+    nodes.length > 1 && String(last?.kind()).includes("comment") && !/(\*\/|-->|\n)$/.test(last?.text() ?? "")
+  );
+}
+
 /** Undefined if a transform holds a multi-line string, whose lines the engine has moved already. */
 export function expand(
   template: string,
@@ -56,7 +63,10 @@ export function expand(
     const indent = indentAt(template, offset, countsTabs);
     const single = match.getMatch(name);
     const nodes = single ? [single] : match.getMultipleMatches(name);
-    if (nodes.length) return captured(nodes, source, indent, countsTabs);
+    // A comment that ends a capture must not swallow the rest of the template's line.
+    const isOpen =
+      endsInLineComment(nodes) && !/^\w*[ \t]*\r?\n/.test(template.slice(offset).replace(/^\$+/, ""));
+    if (nodes.length) return captured(nodes, source, indent, countsTabs) + (isOpen ? `\n${indent}` : "");
     const transformed = match.getTransformed(name) ?? "";
     if (transformed.includes("\n") && multilineStrings(match).length) movesString = true;
     return moved(transformed, "", indent);

@@ -2,11 +2,13 @@ import type { ChangeSet } from "../../base/change-set";
 import type { Workspace } from "../../base/workspace";
 import type { Fitting } from "../../refactor/fit";
 import { fit, narrowed } from "../../refactor/fit";
+import type { SelectedSymbol } from "../../refactor/select";
 import { selectIn } from "../../refactor/select";
 import type { Site } from "../../refactor/site";
 import { siteOf } from "../../refactor/site";
 import { Layout } from "../../syntax/layout";
 import { literalsOf } from "../../syntax/literals";
+import type { ParsedFile } from "../../syntax/read-symbols";
 import { languageFor, withFile } from "../select";
 import type { PartSite } from "./parts";
 import { partSiteOf } from "./parts";
@@ -15,7 +17,7 @@ import { partSiteOf } from "./parts";
 export async function changeAt(
   workspace: Workspace,
   path: string,
-  selector: string,
+  selector: string | ((file: ParsedFile) => SelectedSymbol),
   changePart: (site: PartSite) => Fitting[],
   change: (site: Site) => Fitting[],
 ): Promise<ChangeSet> {
@@ -24,7 +26,7 @@ export async function changeAt(
   const layout = new Layout(text, await literalsOf(text, language), language);
   const warnings: string[] = [];
   const { target, fittings } = await withFile(workspace, path, (file) => {
-    const selected = selectIn(file, path, selector);
+    const selected = typeof selector === "string" ? selectIn(file, path, selector) : selector(file);
     if (selected.symbol.part)
       return { target: selected.description, fittings: changePart(partSiteOf(selected, file, layout)) };
     const site = siteOf(selected, file, layout, warnings);

@@ -129,7 +129,9 @@ export class CallInliner {
         argument.uses.map((use) => [use, this.pieceFor(argument, use, call)] as const),
       ),
     );
-    const edits = [...pieces].map(([use, piece]) => placed(piece, use));
+    const placings = [...pieces].flatMap(([use, piece]) => placed(piece, use));
+    // Two uses may need the same edit around them.
+    const edits = [...new Map(placings.map((edit) => [edit.start, edit])).values()];
     const whole = pieces.get(body.node) ?? {
       ...body,
       text: editedRange(result.source.text, body.node, edits),
@@ -138,7 +140,7 @@ export class CallInliner {
     const piece = reindented(typed, result.text.includes("\n") ? result : call, call);
     if (node.contains(call)) refuse(say`the function calls itself at ${call.where}`);
     this.done.set(call, piece);
-    this.rewrite.add(call.source, placed(piece, call));
+    for (const edit of placed(piece, call)) this.rewrite.add(call.source, edit);
   }
 
   private converted(piece: Piece, type: Syntax | undefined, at: Syntax, call: Syntax): Piece {

@@ -10,6 +10,7 @@ import {
   isCallee,
   isExposed,
   isMember,
+  isMutated,
   isSettled,
   isSharedByRounds,
   readsMemory,
@@ -33,13 +34,6 @@ function disturbs(node: Syntax, use: Syntax): boolean {
 const isPending = (target: Syntax, use: Syntax): boolean =>
   target.through(rulesOf(target).patterns).parent?.contains(use) === true &&
   target.standsIn("augmented_assignment_expression augmented_assignment");
-
-const MUTATOR =
-  /\.(append|extend|insert|add|update|push|pop\w*|(un)?shift|splice|remove|clear|sort|reverse|set\w*)$/;
-function isMutated(name: Syntax): boolean {
-  const whole = name.through(rulesOf(name).objects);
-  return whole !== name && (isAssigned(whole) || MUTATOR.test(whole.text));
-}
 
 const ONLY_READS = /^(len|print|isinstance|str|repr|console\.\w+)$/;
 function mayChangeContents(name: Syntax): boolean {

@@ -37,11 +37,11 @@ export function reindented(piece: Piece, from: Syntax, to: Syntax): Piece {
   return { ...piece, text: piece.text.replace(new RegExp(`\n${old}(?![\r\n])`, "g"), `\n${wanted}`) };
 }
 
-export function placed(piece: Piece, at: Syntax): TextEdit {
+export function placed(piece: Piece, at: Syntax): TextEdit[] {
   const { source, start, end } = at;
   const rules = rulesOf(at);
   const fusesSigns = /^(--|\+\+|&&|&\^|<-|\/[*/])$/.test(source.text.charAt(start - 1) + piece.text[0]);
   const isLoose = (piece.rank ?? rankOf(piece.node)) < rankNeeded(at);
   const text = isLoose || fusesSigns || rules.needsParentheses?.(piece, at) ? `(${piece.text})` : piece.text;
-  return { start, end, text: rules.spell?.(text, piece, at) ?? text };
+  return [{ start, end, text: rules.spell?.(text, piece, at) ?? text }, ...(rules.editsAround?.(at) ?? [])];
 }

@@ -22,6 +22,8 @@ export interface Variable {
   name: Syntax;
   value: Syntax;
   type?: Syntax;
+  /** The type that only its uses give it, as `inferredType` tells. */
+  inferred?: string;
   /** What goes when the variable goes. */
   statement: Syntax;
   /** The language itself evaluates it anew at each use. */
@@ -107,9 +109,15 @@ export interface InlineRules extends Model {
   needsParentheses?(piece: Piece, at: Syntax): boolean;
   /** The text for a place that takes more than the expression. It may refuse. */
   spell?(text: string, piece: Piece, at: Syntax): string;
+  /** What else must change when the expression at `at` does. It may refuse. */
+  editsAround?(at: Syntax): TextEdit[];
 
   // Variables.
   refuseVariable?(project: InlineProject, variable: Variable, uses: Syntax[]): Promise<void>;
+  /** Whether none of the uses could tell a new object from one that they share. */
+  hidesIdentity?(value: Syntax, uses: Syntax[]): boolean;
+  /** The type of a variable that declares none, if its value would get another by itself. */
+  inferredType?(project: InlineProject, variable: Variable, uses: Syntax[]): Promise<string | undefined>;
   /** Undefined for a name that is no variable with a value. It may refuse. */
   variableOf(name: Syntax): Variable | undefined;
   /** The value, with the type that the declaration gave it. It may refuse. */

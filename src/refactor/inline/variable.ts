@@ -54,6 +54,7 @@ export async function inlineVariable(
   refuseIfChanged(variable, values);
   refuseIfUnset(variable, values);
   const effects = effectsOf(value);
+  if (!pin && rules.hidesIdentity?.(value, values)) effects.identity = undefined;
   if (pin && (effects.effect ?? effects.identity))
     refuse(say`${value.brief} would be evaluated twice, as ${pin.where} needs ${name.text} to stay`);
   // A route is as long as the code that it passes, so they are found only where they matter.
@@ -61,11 +62,12 @@ export async function inlineVariable(
   if (!isConstant && !isTimeless(effects)) refuseIfUnmovable(effects, routes(), name.text);
   await rules.refuseVariable?.(project, variable, values);
 
+  const inferred = type ? undefined : await rules.inferredType?.(project, variable, values);
   for (const use of values) {
     const plain = pieceOf(value);
-    const piece = rules.typed?.(plain, variable, use) ?? plain;
+    const piece = rules.typed?.(plain, { ...variable, inferred }, use) ?? plain;
     const typeNames = type && piece.text.includes(type.text) ? freeNames(type) : [];
     rewrite.carry([...freeNames(value), ...typeNames], value, use, name);
-    rewrite.add(use.source, placed(reindented(piece, value, use), use));
+    for (const edit of placed(reindented(piece, value, use), use)) rewrite.add(use.source, edit);
   }
 }

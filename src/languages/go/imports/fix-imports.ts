@@ -12,6 +12,7 @@ import { type Build, buildsOf } from "../project/builds";
 import { Go } from "../project/command";
 import { type GoFile, Layout } from "../project/layout";
 import { type Import, rewriteImports } from "./import-block";
+import { registering } from "./registering";
 
 /** The packages that the file could import, by their names. */
 async function importable(
@@ -71,8 +72,9 @@ export async function fixImports(
     .map(({ line, column }) => lines.offsetOf(line, column));
   const isOwn = (importPath: string): boolean =>
     layout.modules.resolve(importPath, file.folder) !== undefined;
+  const mustLoad = await registering(workspace, path);
   const editsAdding = async (added: Import[]): Promise<TextEdit[]> =>
-    editsBetween(lines.text, await rewriteImports(lines.text, { unused, added, isOwn }));
+    editsBetween(lines.text, await rewriteImports(lines.text, { unused, added, isOwn, mustLoad }));
   const known = new Set(allErrors.map((error) => error.message));
   const fits = async (candidate: Import): Promise<boolean> => {
     const tried = workspace.with({ files: new Map([[path, { edits: await editsAdding([candidate]) }]]) });

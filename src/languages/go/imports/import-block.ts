@@ -31,9 +31,15 @@ export function specOf(node: Node): Import {
 }
 
 /** Runs of entries, as blank lines part them. */
-function groupsOf(nodes: Node[], text: string, isUnused: (spec: Node) => boolean): Entry[][] {
+function groupsOf(
+  nodes: Node[],
+  text: string,
+  isUnused: (spec: Node) => boolean,
+  mustLoad?: (path: string) => boolean,
+): Entry[][] {
   const groups: Entry[][] = [[]];
   const dropped = new Set<Entry>();
+  const blanked = new Map<Entry, string>();
   let [start, lastRow] = [0, -1];
   for (const node of nodes) {
     if (lastRow >= 0 && node.startPosition.row > lastRow + 1) groups.push([]);
@@ -51,8 +57,13 @@ function groupsOf(nodes: Node[], text: string, isUnused: (spec: Node) => boolean
     entry.text = text.slice(start, node.endIndex).trimEnd();
     if (node.type === "comment") continue;
     Object.assign(entry, specOf(node));
-    if (isUnused(node)) dropped.add(entry);
+    if (!isUnused(node)) continue;
+    const { path } = specOf(node);
+    if (!mustLoad?.(path)) dropped.add(entry);
+    else blanked.set(entry, node.text);
   }
+  for (const [entry, spec] of blanked)
+    Object.assign(entry, { name: "_", text: entry.text.replace(spec, () => `_ "${entry.path}"`) });
   return groups.map((group) => group.filter((entry) => !dropped.has(entry))).filter((group) => group.length);
 }
 
@@ -85,10 +96,18 @@ function rendered(groups: Entry[][], isBlock: boolean): string {
   return entries.length ? `import (\n${groups.map(lines).join("\n")})` : "";
 }
 
-/** `unused` holds an offset within each import to remove, and `isOwn` tells the project's own packages. */
+/**
+ * `unused` holds an offset within each import to remove, and `isOwn` tells the project's own packages.
+ * An unused import that `mustLoad` picks stays, under the name `_`.
+ */
 export function rewriteImports(
   text: string,
-  change: { unused: number[]; added: Import[]; isOwn(path: string): boolean },
+  change: {
+    unused: number[];
+    added: Import[];
+    isOwn(path: string): boolean;
+    mustLoad?(path: string): boolean;
+  },
 ): Promise<string> {
   const isUnused = (spec: Node): boolean => change.unused.some((at) => holds(rangeOf(spec), at));
   const lineEnd = (node: Node): number =>
@@ -106,7 +125,7 @@ export function rewriteImports(
       // The comment above `import "C"` is code, and must stay with it alone.
       if (declaration.descendantsOfType("import_spec").some((spec) => specOf(spec).path === "C")) continue;
       const list = declaration.namedChildren.find((node) => node.type === "import_spec_list");
-      const groups = groupsOf((list ?? declaration).namedChildren, text, isUnused);
+      const groups = groupsOf((list ?? declaration).namedChildren, text, isUnused, change.mustLoad);
       const end = list ? declaration.endIndex : lineEnd(declaration);
       const [only] = groups.flat();
       if (only && !list) only.text += text.slice(declaration.endIndex, end);

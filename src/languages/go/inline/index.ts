@@ -39,6 +39,11 @@ function untypedKind(given: Syntax): string | undefined {
   return kinds.includes("?") ? "?" : NUMBERS.findLast((kind) => kinds.includes(kind));
 }
 
+function mayBeGeneric(callee: Syntax | undefined): boolean {
+  if (!callee?.is("identifier")) return !/^(fmt|log)\./.test(callee?.text ?? "");
+  return has("min max", callee.text) || declarationOf(callee)?.parent?.get("type_parameters") !== undefined;
+}
+
 /** A `goto` that makes a loop of statements below `name`. */
 function jumpBackAfter(name: Syntax): Syntax | undefined {
   const inScope = name.closest("block")?.all() ?? [];
@@ -104,6 +109,12 @@ export const inlining: InlineRules = {
       (untypedKind(other) ||
         other.text.includes(name.text) ||
         (has("<< >>", operatorOf(parent)) && operand.field === "left"));
+    // `max`, or a generic function, takes its type from the widest of its constants.
+    const isWidened =
+      parent.is("argument_list") &&
+      mayBeGeneric(parent.parent?.get("function")) &&
+      parent.children.some((each) => NUMBERS.indexOf(untypedKind(each) ?? "") > NUMBERS.indexOf(kind ?? ""));
+    if (kind && kind !== "?" && isWidened) return converted(kind);
     if (!kind || !isExact) return piece;
     if (kind === "?")
       refuse(

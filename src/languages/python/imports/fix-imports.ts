@@ -7,11 +7,15 @@ import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { pathText, say, type Wording } from "../../../base/message";
 import { offsetAt } from "../../../lsp/client";
+import { nextLine } from "../../../refactor/import-edits";
+import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
 import { ruffErrors } from "../check/syntax";
+import { mask } from "../outline-mask";
 import { NEWEST_MINOR } from "../project/environment";
 import { sourcesContaining } from "../project/layout";
 import { diagnosticsOf, serverFor } from "../server/server";
+import { IMPORT_STATEMENTS } from "./statements";
 import { tidyImports } from "./tidy-imports";
 
 /** Of several ways to import a name, those that the project already uses; else `typing` before its backport. */
@@ -54,17 +58,18 @@ async function candidatesIn(context: Context, path: string): Promise<Map<string,
   return candidates;
 }
 
-/** After the comments, the docstring and the `__future__` imports at the top. */
+/** After the comments, the docstring and the imports at the top, whose effects a new import may rely on. */
 function placeForImports(text: string): Promise<number> {
   return withParser("python", (parse) => {
-    const statements = parse(text).namedChildren.filter(({ type }) => type !== "comment");
-    const header = statements.findLast(
-      (node, i) =>
-        node.type === "future_import_statement" ||
-        (i === 0 && node.type === "expression_statement" && /string$/.test(node.firstChild?.type ?? "")),
-    );
+    const statements = parse(mask(text)).namedChildren.filter(({ type }) => type !== "comment");
+    const isHead = (node: Node, i: number): boolean =>
+      IMPORT_STATEMENTS.includes(node.type) ||
+      (i === 0 && node.type === "expression_statement" && /string$/.test(node.firstChild?.type ?? ""));
+    const next = statements.find((node, i) => !isHead(node, i));
+    const last = statements[(next ? statements.indexOf(next) : statements.length) - 1];
+    if (last && IMPORT_STATEMENTS.includes(last.type) && next?.startPosition.row !== last.endPosition.row)
+      return nextLine(text, last.endIndex);
     const lines = new Lines(text);
-    const next = statements[header ? statements.indexOf(header) + 1 : 0];
     const line = lines.lineAt(next?.startIndex ?? text.length);
     // A comment right above a statement belongs to it, unless it opens the file.
     let top = line;
@@ -93,5 +98,5 @@ export async function fixImports(
   }
   const at = added ? await placeForImports(text) : 0;
   const tidied = await tidyImports(context.workspace, path, text.slice(0, at) + added + text.slice(at));
-  return { edits: editsBetween(text, tidied), warnings };
+  return { edits: editsBetween(text, tidied.text), warnings: [...warnings, ...tidied.warnings] };
 }

@@ -5,6 +5,7 @@ import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
 import { field } from "../../../syntax/rules";
 import { KEYWORDS } from "../keywords";
+import { mask } from "../outline-mask";
 import { sourcesContaining } from "../project/layout";
 
 const DEFINITION = /^@[\w.]*fixture\b[\s\S]*?^(?:async )?def (\p{ID_Continue}+)/gmu;
@@ -15,7 +16,7 @@ const asksByName = (call: Node): boolean =>
 /** The names that `text` asks for, and the project's fixtures, which may be `autouse` or needed by another. */
 export async function possibleFixtures(workspace: Workspace, text: string): Promise<string[]> {
   const requests = await withParser("python", (parse) => {
-    const root = parse(text);
+    const root = parse(mask(text));
     const parameters = root.descendantsOfType("parameters").flatMap(codeIn);
     const calls = root.descendantsOfType("call").filter(asksByName);
     const strings = calls.flatMap((call) => call.descendantsOfType("string_content"));

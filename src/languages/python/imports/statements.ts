@@ -9,6 +9,7 @@ import type { Syntax } from "../../../syntax/tree";
 import { copyTree } from "../../../syntax/tree";
 import { IMPORTS } from "../model";
 import { outline } from "../outline";
+import { mask } from "../outline-mask";
 
 export const IMPORT_STATEMENTS: string[] = IMPORTS.split(" ");
 
@@ -50,4 +51,4 @@ export function importsAmong(nodes: Node[], lines: Lines): Syntax[] {
 }
 
 export const importNodesIn = (text: string): Promise<Syntax[]> =>
-  withParser(outline.grammar, (parse) => importsAmong(parse(text).children, new Lines(text)));
+  withParser(outline.grammar, (parse) => importsAmong(parse(mask(text)).children, new Lines(text)));

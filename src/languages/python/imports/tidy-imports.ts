@@ -2,12 +2,18 @@
 
 import { posix } from "node:path";
 import { stringify } from "smol-toml";
-import { applyEdits, lineEndingOf, type TextEdit } from "../../../base/edits";
+import { applyEdits, type TextEdit } from "../../../base/edits";
 import { Lines } from "../../../base/lines";
+import { groupBy } from "../../../base/maps";
+import type { Wording } from "../../../base/message";
+import { pathText, say } from "../../../base/message";
 import { findTools, run } from "../../../base/processes";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { isPackageInit, isTestFile } from "../file-names";
+import { isPackageInit } from "../file-names";
+import { type Item, itemsOf } from "../move/module";
+import { Project } from "../move/project";
+import { readModule } from "../move/read-module";
 import { layoutOf, standardModules, topLevelNames } from "../project/layout";
 import { stringsIn, type Table, tableAt } from "../project/settings-files";
 import {
@@ -19,7 +25,9 @@ import {
   ruffConfigFor,
   withRuff,
 } from "../ruff";
-import { possibleFixtures } from "./fixtures";
+import { loadsOf } from "./loads";
+import { isMarkedAsKept, neededAmong, unusedItems } from "./needed";
+import { sortedSafely } from "./order";
 
 const [UNUSED, UNSORTED] = ["F401", "I001"];
 const MAX_PASSES = 100;
@@ -34,7 +42,10 @@ function rulesFor(config: RuffConfig, lint: Table, path: string): string[] {
   return rules.filter((rule) => !ignored.some((prefix) => prefix === "ALL" || rule.startsWith(prefix)));
 }
 
-async function settingsFor(workspace: Workspace, path: string): Promise<Table> {
+async function settingsFor(
+  workspace: Workspace,
+  path: string,
+): Promise<Table & { lint: Table & { select: string[] } }> {
   const { sources, projects } = await layoutOf(workspace);
   const project = foldersAbove(path).find((folder) => projects.has(folder)) as string;
   const config = ruffConfigFor(workspace, path) ?? { folder: project, table: {} };
@@ -101,15 +112,50 @@ async function fix(workspace: Workspace, settings: Table, text: string): Promise
   return stdout;
 }
 
-/** A last line that uses the fixtures which a test file may have imported. */
-async function fixtureUses(workspace: Workspace, path: string, text: string): Promise<string> {
-  const names = isTestFile(path) ? await possibleFixtures(workspace, text) : [];
-  return names.length ? `${lineEndingOf(text)}[${names.join()}]` : "";
+const KEPT = /; \[__kept__, [^\]]*\]/g;
+
+/** The text with a use after each statement, of those of its items that are to stay. */
+function withUses(text: string, kept: Item[]): string {
+  const edits = [...groupBy(kept, ({ statement }) => statement)].map(([{ end }, items]) => ({
+    start: end,
+    end,
+    text: `; [__kept__, ${items.map(({ name, alias }) => alias ?? name).join()}]`,
+  }));
+  return applyEdits(text, edits);
 }
 
-export async function tidyImports(workspace: Workspace, path: string, text: string): Promise<string> {
-  const uses = await fixtureUses(workspace, path, text);
-  const fixed = await fix(workspace, await settingsFor(workspace, path), text + uses);
-  const tidied = fixed.slice(0, Math.max(0, fixed.length - uses.length));
-  return /^\s/.test(text) ? tidied : tidied.trimStart();
+export async function tidyImports(
+  workspace: Workspace,
+  path: string,
+  text: string,
+): Promise<{ text: string; warnings: Wording[] }> {
+  const settings = await settingsFor(workspace, path);
+  const { select } = settings.lint;
+  const fixing = async (rule: string, given: string): Promise<string> =>
+    select.includes(rule)
+      ? fix(workspace, { ...settings, lint: { ...settings.lint, select: [rule] } }, given)
+      : given;
+  const project = await Project.open(workspace);
+  const module = await readModule(path, text);
+  const loadOf = await loadsOf(project, module);
+  const unused = select.includes(UNUSED)
+    ? unusedItems(module).filter((item) => !isMarkedAsKept(module, item))
+    : [];
+  const { byName, forEffect } = await neededAmong(project, module, unused, loadOf);
+  // Ruff can tell which submodules of a package are used.
+  const submodules = itemsOf(module).filter(
+    (item) => item.name.includes(".") && !unused.includes(item) && loadOf(item).acting.length,
+  );
+  const used = await fixing(UNUSED, withUses(text, [...byName, ...forEffect.keys(), ...submodules]));
+  const isModule = (item: Item): boolean => project.moduleBoundBy(path, item) !== undefined;
+  const tidied = await sortedSafely(path, used.replace(KEPT, ""), loadOf, isModule, (given) =>
+    fixing(UNSORTED, given),
+  );
+  return {
+    text: /^\s/.test(text) ? tidied : tidied.trimStart(),
+    warnings: [...forEffect].map(
+      ([{ name }, cause]) =>
+        say`${pathText(path)}: the unused import of ${name} stays, as it matters that ${cause.replaceAll("/", ".")} loads there`,
+    ),
+  };
 }

@@ -121,6 +121,49 @@ function sorted(text: string): Promise<string> {
   });
 }
 
+/** rustc reports for one target at a time, so what a library leaves unused its tests may need. */
+async function confirmed(
+  unused: number[],
+  text: string,
+  outcome: Outcome,
+  build: (text: string) => Promise<Outcome>,
+): Promise<number[]> {
+  const known = new Set(outcome.errors.map(({ message }) => message));
+  const canGo = async (places: number[]): Promise<boolean> =>
+    (await build(await without(text, places))).errors
+      .filter(isReal)
+      .every(({ message }) => known.has(message));
+  const gone: number[] = [];
+  if (unused.length > 1 && (await canGo(unused))) gone.push(...unused);
+  else for (const place of unused) if (await canGo([...gone, place])) gone.push(place);
+  return gone;
+}
+
+/** Only rustc knows whether a trait or a glob is still used. */
+export async function withoutOrphanedImports(
+  { workspace }: Context,
+  path: string,
+  before: Workspace,
+): Promise<string> {
+  const text = workspace.text(path);
+  const pathsIn = (source: string): Promise<string[]> =>
+    withTree(source, (root) => plainLeaves(root).map((leaf) => leaf.path));
+  const paths = await pathsIn(text);
+  if (!paths.length) return text;
+  const build = (changed: string): Promise<Outcome> =>
+    buildAround(workspace.with({ files: new Map([[path, { edits: editsBetween(text, changed) }]]) }), [path]);
+  const outcome = await build(text);
+  const unused = await unusedIn(text, path, outcome);
+  if (!unused.length) return text;
+  const oldText = before.text(path);
+  const oldPaths = await pathsIn(oldText);
+  const old = (await unusedIn(oldText, path, await buildAround(before, [path]))).map(
+    (place) => oldPaths[place],
+  );
+  const orphans = unused.filter((place) => !old.includes(paths[place]));
+  return without(text, await confirmed(orphans, text, outcome, build));
+}
+
 export async function fixImports(
   { workspace }: Context,
   path: string,
@@ -156,14 +199,6 @@ export async function fixImports(
       say`${pathText(path)}: no import was removed, because the build is incomplete: ${obstacle}`,
     );
   const unused = obstacle ? [] : await unusedIn(text, path, outcome);
-  // rustc reports for one target at a time, so what a library leaves unused its tests may need.
-  const known = new Set(outcome.errors.map(({ message }) => message));
-  const canGo = async (places: number[]): Promise<boolean> =>
-    (await build(await without(text, places))).errors
-      .filter(isReal)
-      .every(({ message }) => known.has(message));
-  const gone: number[] = [];
-  if (unused.length > 1 && (await canGo(unused))) gone.push(...unused);
-  else for (const place of unused) if (await canGo([...gone, place])) gone.push(place);
+  const gone = await confirmed(unused, text, outcome, build);
   return { edits: editsBetween(original, await sorted(await without(text, gone))), warnings };
 }

@@ -6,6 +6,7 @@ import { isNumber } from "../../../semantics/effects";
 import { scopeOf } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { model } from "../model";
+import { hasSuffix, inferredType, isOpen } from "./numbers";
 import { refuseVariable } from "./variable";
 
 const PRELUDE = /^(Some|None|Ok|Err|Option|Result|Vec|String|Box|std|core|crate|[iuf](\d+|size)|\w+!)$/;
@@ -81,32 +82,26 @@ export const inlining: InlineRules = {
       refuse(`${name.text} has the attribute ${above.brief}; remove that first`);
     return { name, value, type: holder.get("type"), statement: holder, isConstant: holder.is("const_item") };
   },
-  typed(piece, { value, type }, at) {
+  inferredType,
+  typed(piece, { value, type: declared, inferred }, at) {
     const { node, text } = piece;
-    if (!type || (/^(bool|char|&('static )?str)$/.test(type.text) && /_literal$|^binary/.test(node.type)))
+    const type = declared?.text ?? inferred;
+    if (!type || (/^(bool|char|&('static )?str)$/.test(type) && /_literal$|^binary/.test(node.type)))
       return piece;
     const first = leading(node);
-    if (NUMERIC.test(type.text) && isNumber(first)) {
+    if (NUMERIC.test(type) && isNumber(first)) {
       const end = first.end - (text === value.text ? value : node).start;
-      const isTyped =
-        /[iu](\d+|size)$/.test(first.text) || (type.text[0] === "f" && /f\d\d$/.test(first.text));
-      return isTyped
-        ? piece
-        : {
-            ...piece,
-            text: `${text.slice(0, end)}${first.text.endsWith(".") ? "0" : ""}_${type.text}${text.slice(end)}`,
-          };
+      const suffix = `${first.text.endsWith(".") ? "0" : ""}_${type}`;
+      return hasSuffix(first) ? piece : { ...piece, text: text.slice(0, end) + suffix + text.slice(end) };
     }
-    const statesType = (node.get("type") ?? node.get("name"))?.text === type.text;
-    if (
-      statesType ||
-      at.closest("match_pattern") ||
-      (NUMERIC.test(type.text) && !first.is(`call_expression try_expression ${BLOCKS}`))
-    )
-      return piece;
-    // The type may choose an impl or cause a coercion.
-    return { ...piece, text: `std::convert::identity::<${type.text}>(${text})`, rank: ATOM };
+    const statesType = (node.get("type") ?? node.get("name"))?.text === type;
+    const isSettled =
+      NUMERIC.test(type) && !first.is(`call_expression try_expression ${BLOCKS}`) && !isOpen(node);
+    if (statesType || isSettled || at.closest("match_pattern")) return piece;
+    // The type may choose an impl, cause a coercion, or settle that of another variable.
+    return { ...piece, text: `std::convert::identity::<${type}>(${text})`, rank: ATOM };
   },
+
   server: async () => (await import("./calls")).inlineCalls,
   functionAt: (name) => (name.standsIn("function_item.name") ? name.parent : undefined),
 

@@ -3,7 +3,7 @@ import type { OutlineRules } from "../../../syntax/outline-rules";
 import { declarations } from "./declarations";
 import { editing } from "./editing";
 import { landmarks } from "./landmarks";
-import { maskTypes, separateCallSignatures } from "./masks";
+import { maskScript, maskTypes, separateCallSignatures } from "./masks";
 import { moduleRules } from "./modules";
 
 export const javascript: OutlineRules = {
@@ -25,6 +25,7 @@ export const javascript: OutlineRules = {
     node.type === "string" &&
     /^(literal_type|module|computed_property_name|\w+_(signature|definition))$/.test(node.parent?.type ?? ""),
   strings: ["string", "template_string", "template_literal_type", "regex"],
+  mask: maskScript,
   editing,
   declarations: { ...declarations, ...moduleRules },
   landmarks,

@@ -1,4 +1,4 @@
-// Valid TypeScript that the grammar cannot parse, rewritten in place to something that it can.
+// Valid TypeScript and JavaScript that the grammar cannot parse, rewritten in place to something that it can.
 import { blank } from "../../../syntax/rules";
 
 const VARIANCE = /\b(?:in out|in|out)(?= [A-Z_])(?<=(?:[<,]|\*\/|\/\/.{0,120}\n)\s{0,80}(?:in out|in|out))/g;
@@ -7,8 +7,30 @@ const IMPORT_TYPE = /\bimport\((?:"[^"\n]*"|'[^'\n]*')\)(?=\.)/g;
 /** The grammar allows no escapes in a template literal type. */
 const ESCAPE = /\\[\\`]/g;
 
-export function maskTypes(text: string): string {
+const IMPORT_PHASE =
+  /\b(?:defer(?= \*)|source(?= [\w$]+ from\b))(?<=import \w+)|\.(?:defer|source)(?=\()(?<=\bimport\.\w+)/g;
+const EXPORT_ATTRIBUTES =
+  /(\bexport\s+(?:\{[^{}]*\}|\*(?: as \S+)?)\s*from\s*["'][^"'\n]*["'])( with \{[^{}]*\};?)/g;
+const USING_IN_LOOP = /(?<=\bfor (?:await )?\()(?:await )?using(?= [\w$]+ of\b)/g;
+const STATIC_ACCESSOR = /\baccessor(?= [#\w$])(?<=static accessor)/g;
+const ACCESSOR = /\baccessor(?= #?[\w$]+\s*[=;}\n])(?<=(?:[\n{;)]|@[\w.]{1,80} )[ \t]{0,80}accessor)/g;
+
+function maskRecentSyntax(text: string): string {
   return text
+    .replace(IMPORT_PHASE, blank)
+    .replace(
+      EXPORT_ATTRIBUTES,
+      (_, head: string, attributes: string) => `${head}${blank(attributes).slice(0, -1)};`,
+    )
+    .replace(USING_IN_LOOP, (match) => "const".padEnd(match.length))
+    .replace(STATIC_ACCESSOR, blank);
+}
+
+/** `accessor` becomes a decorator, so that the field still starts there. */
+export const maskScript = (text: string): string => maskRecentSyntax(text).replace(ACCESSOR, "@accesso");
+
+export function maskTypes(text: string): string {
+  return maskRecentSyntax(text)
     .replace(VARIANCE, blank)
     .replace(TYPE_STAR_EXPORT, blank)
     .replace(ESCAPE, (match) => match.replace("\\`", " '"))

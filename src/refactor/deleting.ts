@@ -1,0 +1,36 @@
+// What deleting code needs to know of a language, beyond its outline and its model.
+
+import type { Context } from "../base/context";
+import type { Range } from "../base/lines";
+import type { Place } from "../base/places";
+import type { Workspace } from "../base/workspace";
+import type { ModelledFile } from "../semantics/model";
+import type { Syntax } from "../syntax/tree";
+
+/** Some code of a file. */
+export interface Region extends Range {
+  file: ModelledFile;
+}
+
+/** A private declaration. Its region takes in its doc and its attributes. */
+export interface Helper extends Region {
+  name: Syntax;
+  isMethod: boolean;
+}
+
+export interface DeletionRules {
+  /** A file with an unused import does not compile. */
+  rejectsUnusedImports?: boolean;
+  /** The text of a file without the imports that were used `before` and are not now. What they load still loads. */
+  withoutOrphanedImports(context: Context, path: string, before: Workspace): Promise<string>;
+  /** The other files whose helpers a file can use. */
+  homesOf?(workspace: Workspace, file: ModelledFile): Promise<string[]>;
+  /** Whether another file, which may not be code, could name the helper. */
+  isVisibleIn(helper: Helper, path: string): boolean;
+  /** The places where a name that is no variable may still mean a top-level declaration. */
+  paths?: string;
+  /** Whether it has an effect, or a user that does not name it. */
+  mustStay(context: Context, helper: Helper): boolean | Promise<boolean>;
+  /** The names of the declarations that make a file part of the program. */
+  declarationsOfFile?(workspace: Workspace, path: string): Promise<Place[]>;
+}
