@@ -94,17 +94,29 @@ export function nameAt({ root }: SourceFile, offset: number): Syntax | undefined
   return node.start === offset && !node.children.length ? node : undefined;
 }
 
+/** By a file's siblings, which may be read later than it. Then by a name's text, and by its declaration. */
+const meanings = new WeakMap<SourceFile[], Map<string, Map<Syntax | undefined, Syntax[]>>>();
 const mentions = new WeakMap<Syntax, Syntax[]>();
 
 /** All other places that name the same variable. */
 export function mentionsOf(declaration: Syntax): Syntax[] {
+  const { text } = declaration;
   const file = fileOf(declaration);
+  const byDeclaration = remembered(
+    remembered(meanings, file.siblings, () => new Map()),
+    text,
+    () => {
+      const names = [file, ...file.siblings].flatMap((each) => each.names.get(text) ?? []);
+      return groupBy(
+        names.filter((name) => isName(name) || isOtherName(name)),
+        (name) => declarationOf(name),
+      );
+    },
+  );
   const canMeanIt = (name: Syntax): boolean =>
-    isName(name) || (isOtherName(name) && (isImported(declaration) || isOtherName(declaration)));
+    isName(name) || isImported(declaration) || isOtherName(declaration);
   return remembered(mentions, declaration, () =>
-    [file, ...file.siblings]
-      .flatMap(({ names }) => names.get(declaration.text) ?? [])
-      .filter((name) => name !== declaration && canMeanIt(name) && declarationOf(name) === declaration),
+    (byDeclaration.get(declaration) ?? []).filter((name) => name !== declaration && canMeanIt(name)),
   );
 }
 

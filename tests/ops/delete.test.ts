@@ -393,6 +393,7 @@ describe("delete-file", { timeout: 120_000 }, () => {
     "tsconfig.json": "{}",
     "a.ts": 'import { b } from "./b";\nexport const a = b;\n',
     "b.ts": "export const b = 1;\n",
+    "main.ts": "export {};\n",
     "docs/b.md": "# B\n",
   };
 
@@ -402,7 +403,10 @@ describe("delete-file", { timeout: 120_000 }, () => {
     expect(await execute(dir, ["delete-file", "a.ts", "b.ts", "docs", "--orphans"])).toMatchObject({
       code: 0,
     });
-    expect(Object.keys(files).filter((path) => existsSync(join(dir, path)))).toEqual(["tsconfig.json"]);
+    expect(Object.keys(files).filter((path) => existsSync(join(dir, path)))).toEqual([
+      "tsconfig.json",
+      "main.ts",
+    ]);
   });
 
   test("naming a symlink does not delete its target", async () => {

@@ -68,7 +68,7 @@ describe("replace-symbol", () => {
     ["a.go", IOTA, "A = iota + 1", "the constants after"],
   ])("warns in %s", async (file, text, body, warning) => {
     const { warnings } = await planned(replaceSymbol, { [file]: text }, { file, symbol: "A", body });
-    expect(warnings).toEqual([expect.stringContaining(warning)]);
+    expect(warnings.map(String)).toEqual([expect.stringContaining(warning)]);
   });
 });
 

@@ -90,7 +90,11 @@ describe("a rule file", () => {
     [`${HEAD}message: f of $A`, "a.js:1: f of 1", { "a.js": "f(1)" }],
     [HEAD, "no file there is in one of the rule's languages (javascript)", { "a.py": "f(1)" }],
   ])("warns: %j", async (yaml, warning, files) => {
-    expect(await plan(yaml, files)).toMatchObject({ warnings: [warning], files: new Map() });
+    const change = await plan(yaml, files);
+    expect({ ...change, warnings: change.warnings.map(String) }).toMatchObject({
+      warnings: [warning],
+      files: new Map(),
+    });
   });
 
   test.each([

@@ -115,7 +115,7 @@ describe("rewrite", () => {
   test("rewrites the outermost of nested matches, and names the rest", async () => {
     const { texts, warnings } = await plan({ "a.ts": "f(\n  f(1));\n" }, "f($A)", "g($A)");
     expect(texts).toEqual({ "a.ts": "g(f(1));\n" });
-    expect(warnings).toEqual([expect.stringMatching(/^a.ts:2: not rewritten/)]);
+    expect(warnings.map(String)).toEqual([expect.stringMatching(/^a.ts:2: not rewritten/)]);
   });
 
   const tree = {
@@ -141,7 +141,7 @@ describe("rewrite", () => {
     const files = { "a.js": "f(1)", "b.js": Buffer.from("f('\xe9')", "latin1"), "c.hs": "" };
     const { texts, warnings } = await plan(files, "f($A)", "g($A)");
     expect(texts).toEqual({ "a.js": "g(1)" });
-    expect(warnings).toEqual([
+    expect(warnings.map(String)).toEqual([
       expect.stringContaining("lang-haskell"),
       expect.stringContaining("b.js: left alone"),
     ]);

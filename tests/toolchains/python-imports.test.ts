@@ -59,7 +59,7 @@ const workspace = Workspace.open(
 
 async function fixed(path) {
   const { edits, warnings } = await fixImports({ workspace, session }, path);
-  return { text: applyEdits(workspace.text(path), edits), warnings };
+  return { text: applyEdits(workspace.text(path), edits), warnings: warnings.map(String) };
 }
 
 const formatted = (files, path = "a.py", text = "x = ( 'a' )\n") =>

@@ -3,7 +3,6 @@
 import type { Context } from "../../base/context";
 import { editsBetween } from "../../base/edits";
 import { holds } from "../../base/lines";
-import { remembered } from "../../base/maps";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../../refactor/capture";
 import type { DeletionRules, Helper } from "../../refactor/deleting";
@@ -11,21 +10,16 @@ import { replaced, withoutItems, withoutStatement } from "../../refactor/import-
 import { declarationOf, isImported } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
 import { isPackageInit } from "./file-names";
-import { haveEffect, loadsOf } from "./imports/loads";
+import { haveEffect, loadsOf, projectOf } from "./imports/loads";
 import { isMarkedAsKept, neededAmong, unusedItems } from "./imports/needed";
 import { inlining } from "./inline";
 import { IMPORTS, readPython } from "./model";
 import { isMainGuard } from "./move/effects";
 import { type Item, itemsOf } from "./move/module";
-import { Project } from "./move/project";
 
 const PLAIN_DECORATOR =
   /^@(staticmethod|classmethod|(\w+\.)?(cache|lru_cache|(async)?contextmanager|overload))\b/;
 const EMPTY_GUARD = /^if (\w+\.)?TYPE_CHECKING:\s+pass$/;
-
-const projects = new WeakMap<Workspace, Promise<Project>>();
-const projectOf = (workspace: Workspace): Promise<Project> =>
-  remembered(projects, workspace, () => Project.open(workspace));
 
 async function withoutOrphanedImports(context: Context, path: string, before: Workspace): Promise<string> {
   const { workspace } = context;

@@ -1,11 +1,13 @@
 // What each import of a Python file sets off when it runs.
 
+import { remembered } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
+import type { Workspace } from "../../../base/workspace";
 import { INERT, type Load, type Loaded, loadsIn } from "../../../semantics/load-graph";
 import { modulePath } from "../file-names";
 import { firstEffect } from "../move/effects";
 import { type Item, itemsOf, type Module, type Statement, textOf } from "../move/module";
-import type { Project } from "../move/project";
+import { Project } from "../move/project";
 import { standardModules } from "../project/layout";
 
 /** Libraries that are imported for what that does. */
@@ -15,6 +17,13 @@ const REGISTERS =
 const PATCHED = /^(sys|os|socket|ssl|select|threading|time|subprocess|queue|builtins)$/;
 const TRACKS_SUBCLASSES =
   /\bdef __init_subclass__\b|\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta\b)|\b(declarative_base|DeclarativeBase|models\.Model)\b/;
+
+const projects = new WeakMap<Workspace, Promise<Project>>();
+const acting = new WeakMap<Module, Promise<boolean>>();
+
+/** One for all the files of an op, so that each module is read once. It must not be changed. */
+export const projectOf = (workspace: Workspace): Promise<Project> =>
+  remembered(projects, workspace, () => Project.open(workspace));
 
 /** The modules that an item loads, with the packages around them. A library stands for itself. */
 function targetsOf(project: Project, path: string, item: Item): string[] {
@@ -42,9 +51,8 @@ async function isTracked(
   )) {
     const [item] = use.items;
     const key = item && (project.moduleBoundBy(module.path, item) ?? project.origin(module.path, item));
-    const home = item ? key && (await project.module(key)) : module;
-    for (const base of (home && home.bindings.get(use.attributes.at(-1)?.name ?? item?.name ?? use.name)) ||
-      [])
+    const home = key ? await project.module(key) : item ? undefined : module;
+    for (const base of home?.bindings.get(use.attributes.at(-1)?.name ?? item?.name ?? use.name) ?? [])
       if (await isTracked(project, home as Module, base, seen)) return true;
   }
   return false;
@@ -80,7 +88,9 @@ export async function loadsOf(project: Project, own: Module): Promise<(item: Ite
     for (const key of needs) {
       if (graph.has(key)) continue;
       const module = project.has(key) ? await project.module(key) : undefined;
-      const acts = module ? await haveEffect(project, module, module.statements) : REGISTERS.test(key);
+      const acts = module
+        ? await remembered(acting, module, () => haveEffect(project, module, module.statements))
+        : REGISTERS.test(key);
       graph.set(key, { needs: module ? needsOf(module) : [], acts });
     }
   const loadFrom = loadsIn(graph, [modulePath(path)]);

@@ -7,7 +7,9 @@ import { indentAt, startsLine } from "../../../syntax/indentation";
 import { type Import, type Item, isStar, type Module } from "../move/module";
 import { readModule } from "../move/read-module";
 
-const STAND_IN = /(?:# isort: split\s+)?import __in_place_(\d+)__ {2}# isort: skip/g;
+/** With the blank line that isort puts after the block above, and the comments between the two. */
+const STAND_IN =
+  /(^\r?\n)?((?:^[ \t]*#.*\r?\n)*?[ \t]*)(?:# isort: split\s+)?import __in_place_(\d+)__ {2}# isort: skip/gm;
 
 const keyOf = ({ statement, name, alias }: Item): string =>
   `${statement.from?.text} ${name} ${alias ?? name}`;
@@ -72,8 +74,10 @@ export async function sortedSafely(
       : "";
     return { start, end, text: `${split}import __in_place_${i}__  # isort: skip` };
   });
-  return (await sort(applyEdits(text, edits))).replace(STAND_IN, (_, i: string) => {
+  const restored = (_: string, blank: string | undefined, above: string, i: string): string => {
     const { start, end } = statements[Number(i)] as Import;
-    return text.slice(start, end);
-  });
+    const wasSetApart = /(^|\n)\r?\n$/.test(text.slice(0, start - above.length).slice(-3));
+    return ((wasSetApart && blank) || "") + above + text.slice(start, end);
+  };
+  return (await sort(applyEdits(text, edits))).replace(STAND_IN, restored);
 }

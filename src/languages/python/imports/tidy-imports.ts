@@ -12,7 +12,6 @@ import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { isPackageInit } from "../file-names";
 import { type Item, itemsOf } from "../move/module";
-import { Project } from "../move/project";
 import { readModule } from "../move/read-module";
 import { layoutOf, standardModules, topLevelNames } from "../project/layout";
 import { stringsIn, type Table, tableAt } from "../project/settings-files";
@@ -25,7 +24,7 @@ import {
   ruffConfigFor,
   withRuff,
 } from "../ruff";
-import { loadsOf } from "./loads";
+import { loadsOf, projectOf } from "./loads";
 import { isMarkedAsKept, neededAmong, unusedItems } from "./needed";
 import { sortedSafely } from "./order";
 
@@ -135,7 +134,7 @@ export async function tidyImports(
     select.includes(rule)
       ? fix(workspace, { ...settings, lint: { ...settings.lint, select: [rule] } }, given)
       : given;
-  const project = await Project.open(workspace);
+  const project = await projectOf(workspace);
   const module = await readModule(path, text);
   const loadOf = await loadsOf(project, module);
   const unused = select.includes(UNUSED)
