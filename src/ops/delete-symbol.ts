@@ -7,11 +7,13 @@ import { withFile } from "./select";
 import { deleting, doomed } from "./symbols/deletion";
 import { ORPHANS, orphansOf } from "./symbols/orphans";
 
+const SYMBOLS = { ...SYMBOL, type: "list", keepsOneBare: true } as const;
+
 export const deleteSymbol: Op<{ file: string; symbol: string | string[]; orphans?: boolean }> = {
   name: "delete-symbol",
   summary: "Delete declarations, with their docs and decorators",
   example: "src/ledger.ts Ledger.post parseHeader --orphans",
-  parameters: [FILE, { ...SYMBOL, type: "list" }, ORPHANS],
+  parameters: [FILE, SYMBOLS, ORPHANS],
   async plan({ file, symbol, orphans: takesOrphans = false }, context) {
     const selected = await withFile(context.workspace, file, (parsed) =>
       [symbol].flat().map((selector) => selectIn(parsed, file, selector)),

@@ -246,6 +246,10 @@ describe("Python", () =>
         `,
         warning: "plugins.zip loads there",
       },
+      "a noqa for another rule does not hide an effect": {
+        before: "import setup_env  # noqa: E402\n",
+        warning: "the unused import of setup_env stays",
+      },
       "a doctest needs an import": {
         before: program`
           from fractions import Fraction
@@ -272,6 +276,32 @@ describe("Python", () =>
           import time
           from math import ceil, floor
         `,
+      },
+    },
+  ));
+
+describe("TypeScript", () =>
+  check(
+    "ts",
+    {
+      "tsconfig.json": '{ "include": ["*.ts"], "compilerOptions": { "verbatimModuleSyntax": true } }',
+      "plugin.ts": 'console.log("loaded");\nexport const plugin = 1;\nexport interface Shape {}\n',
+      "shape.ts": "export interface Box {}\n",
+    },
+    {
+      "verbatimModuleSyntax loads an unused import, but no import of types": {
+        before: program`
+          import type { Box } from "./shape";
+          import { plugin } from "./plugin";
+          import type { Shape } from "./plugin";
+          export type A = Box;
+        `,
+        after: program`
+          import "./plugin";
+          import type { Box } from "./shape";
+          export type A = Box;
+        `,
+        warning: "./plugin is still loaded",
       },
     },
   ));

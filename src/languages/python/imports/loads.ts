@@ -94,11 +94,13 @@ export async function loadsOf(project: Project, own: Module): Promise<(item: Ite
       graph.set(key, { needs: module ? needsOf(module) : [], acts });
     }
   const loadFrom = loadsIn(graph, [modulePath(path)]);
-  return (item) => {
+  const loads = new Map<Item, Load>();
+  const loadOf = (item: Item): Load => {
     const { from, when } = item.statement;
     const name = from?.text ?? item.name;
     const isStandard = !project.origin(path, item) && standardModules.has(name.split(".")[0] as string);
     const isInert = isStandard && !REGISTERS.test(name) && !(from && PATCHED.test(name));
     return when === "type" || isInert ? INERT : loadFrom(targetsOf(project, path, item));
   };
+  return (item) => remembered(loads, item, () => loadOf(item));
 }

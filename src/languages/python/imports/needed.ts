@@ -12,17 +12,27 @@ import { possibleFixtures } from "./fixtures";
 /** Those of `names` that other code imports from the module, reads from it, or patches in it. */
 async function takenFrom(project: Project, { path, text }: Module, names: string[]): Promise<string[]> {
   const key = modulePath(path);
+  const stem = escapeRegExp(posix.basename(key));
+  // In an import statement, after a dot, or as a string.
+  const namesModule = new RegExp(
+    `^\\s*(from|import)\\b.*[ .,(]${stem}(?!\\w)|^\\s*${stem}(?!\\w)|\\.${stem}(?!\\w)|["']${stem}[.:"']`,
+    "m",
+  );
   const users: Module[] = [];
-  for (const each of (await project.workspace.filesContaining(posix.basename(key))).filter(isSource))
-    if (names.some((name) => project.workspace.read(each)?.includes(name)))
+  for (const each of (await project.workspace.filesContaining(posix.basename(key))).filter(isSource)) {
+    const source = project.workspace.read(each) as string;
+    if (names.some((name) => source.includes(name)) && namesModule.test(source))
       users.push(await project.read(each));
+  }
   const taken = users.flatMap((user) => {
     const items = itemsOf(user).filter(
       (item) => item.statement.from && project.origin(user.path, item) === key,
     );
     return [
       ...items.map(({ name }) => name),
-      ...user.uses.flatMap((use) => use.attributes[project.stepsTo(user, use, key)]?.name ?? []),
+      ...user.uses
+        .filter(({ attributes }) => attributes.some(({ name }) => names.includes(name)))
+        .flatMap((use) => use.attributes[project.stepsTo(user, use, key)]?.name ?? []),
       ...(items.some(isStar) ? user.uses.flatMap(({ name }) => (user.bindings.has(name) ? [] : name)) : []),
     ];
   });
@@ -98,5 +108,8 @@ export function unusedItems(module: Module): Item[] {
 /** Whether the file itself says that an import is there for others. */
 export function isMarkedAsKept({ text }: Module, { name, alias, statement }: Item): boolean {
   const end = text.indexOf("\n", statement.end);
-  return name === alias || /#\s*noqa\b/i.test(text.slice(statement.start, end < 0 ? undefined : end));
+  return (
+    name === alias ||
+    /#\s*noqa\b(?!:(?!.*\bF401\b))/i.test(text.slice(statement.start, end < 0 ? undefined : end))
+  );
 }

@@ -1,7 +1,7 @@
 // Sorts a Python file's imports, but for those whose place matters.
 
 import { applyEdits, lineEndingOf } from "../../../base/edits";
-import { groupBy, remembered } from "../../../base/maps";
+import { groupBy } from "../../../base/maps";
 import { canSwap, type Load } from "../../../semantics/load-graph";
 import { indentAt, startsLine } from "../../../syntax/indentation";
 import { type Import, type Item, isStar, type Module } from "../move/module";
@@ -44,15 +44,13 @@ export async function sortedSafely(
 ): Promise<string> {
   const sorted = await sort(text);
   if (sorted === text) return text;
-  const loads = new Map<Item, Load>();
-  const load = (item: Item): Load => remembered(loads, item, () => loadOf(item));
   const mustFollow = (a: Item, b: Item): boolean => {
     if (keyOf(a) === keyOf(b) || a.statement.from?.text === "__future__") return false;
     const isOneSource = a.statement.from && a.statement.from.text === b.statement.from?.text;
     // The later of two bindings wins, but `import a.b` and `import a.c` bind the same package.
     if (a.local === b.local && [a, b].some((each) => each.statement.from || each.alias)) return true;
     if (isOneSource && !(isModule(a) && isModule(b))) return false;
-    return isStar(a) || isStar(b) || !canSwap(load(a), load(b));
+    return isStar(a) || isStar(b) || !canSwap(loadOf(a), loadOf(b));
   };
   const [before, after] = [runsOf(await readModule(path, text)), runsOf(await readModule(path, sorted))];
   const pinned = new Set<Import>();
@@ -63,7 +61,7 @@ export async function sortedSafely(
     );
     if (pairs.every(([a, b]) => (places.get(keyOf(a)) ?? 0) < (places.get(keyOf(b)) ?? 0))) continue;
     // One statement that stays in its place keeps the order of every pair that it is in.
-    const weight = (item: Item): number => Number(isStar(item) || load(item).acting.length > 0);
+    const weight = (item: Item): number => Number(isStar(item) || loadOf(item).acting.length > 0);
     for (const [a, b] of pairs) pinned.add((weight(b) > weight(a) ? b : a).statement);
   }
   if (!pinned.size) return sorted;

@@ -11,7 +11,7 @@ import { findTools, run } from "../../../base/processes";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { isPackageInit } from "../file-names";
-import { type Item, itemsOf } from "../move/module";
+import { type Item, isStar, itemsOf } from "../move/module";
 import { readModule } from "../move/read-module";
 import { layoutOf, standardModules, topLevelNames } from "../project/layout";
 import { stringsIn, type Table, tableAt } from "../project/settings-files";
@@ -141,11 +141,11 @@ export async function tidyImports(
     ? unusedItems(module).filter((item) => !isMarkedAsKept(module, item))
     : [];
   const { byName, forEffect } = await neededAmong(project, module, unused, loadOf);
-  // Ruff can tell which submodules of a package are used.
-  const submodules = itemsOf(module).filter(
-    (item) => item.name.includes(".") && !unused.includes(item) && loadOf(item).acting.length,
+  // Ruff may find more to be unused, such as one of a package's submodules.
+  const acting = itemsOf(module).filter(
+    (item) => !isStar(item) && !unused.includes(item) && loadOf(item).acting.length,
   );
-  const used = await fixing(UNUSED, withUses(text, [...byName, ...forEffect.keys(), ...submodules]));
+  const used = await fixing(UNUSED, withUses(text, [...byName, ...forEffect.keys(), ...acting]));
   const isModule = (item: Item): boolean => project.moduleBoundBy(path, item) !== undefined;
   const tidied = await sortedSafely(path, used.replace(KEPT, ""), loadOf, isModule, (given) =>
     fixing(UNSORTED, given),

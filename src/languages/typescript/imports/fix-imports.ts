@@ -7,8 +7,9 @@ import { Refusal } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
+import { isUnder } from "../../../base/project";
 import { JAVASCRIPT } from "../file-names";
-import { type Programs, programsOf, unitOf } from "../project/programs";
+import { type Programs, programsOf, type Unit, unitOf } from "../project/programs";
 import { rangeOf } from "./bound-names";
 import type { Block, Import } from "./import-list";
 import type { Source } from "./import-sources";
@@ -58,6 +59,12 @@ export function newBlock(file: ts.SourceFile): Block {
   return { start, end: start, imports: [] };
 }
 
+/** A config from beside the file may read it through a reference, and then reports nothing in it. */
+function checkingUnit(programs: Programs, path: string): Unit | undefined {
+  const above = programs.units.filter(({ config }) => !config || isUnder(config.folder, path));
+  return unitOf({ ...programs, units: above }, path) ?? unitOf(programs, path);
+}
+
 /** It refuses a file with a syntax error. */
 export async function parsedFile(
   context: Context,
@@ -69,7 +76,7 @@ export async function parsedFile(
   lines: Lines;
 }> {
   const programs = await programsOf(context, [path]);
-  const project = unitOf(programs, path)?.project as Project;
+  const project = checkingUnit(programs, path)?.project as Project;
   const { program } = project;
   const absolute = context.workspace.absolute(path);
   const file = (await program.getSourceFile(absolute)) as ts.SourceFile;
