@@ -203,7 +203,7 @@ fn t() { Arc::new(1); }
   test("names the choices, and removes nothing from a crate with errors", async () => {
     const { texts, warnings } = await fixed("use std::fs;\npub fn f(_: Ordering) {}\n");
     expect(texts).toEqual({});
-    expect(warnings).toEqual([
+    expect(warnings.map(String)).toEqual([
       expect.stringContaining("std::cmp::Ordering or"),
       expect.stringContaining("no import was removed"),
     ]);
