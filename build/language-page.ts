@@ -17,7 +17,8 @@ prose or data.
 - **Gate:** [the level of its check](gate.md). Where the program is missing, a write needs \`--check\`.
 - **Calls:** how [the call graph](call-graph.md#what-is-exact) resolves names.
 - **Patterns:** whether [\`match\` and \`rewrite\`](patterns.md) have the grammar, or need an add-on package.
-- **Refactorings:** [rename and the import ops](ops.md), and [move, extract and inline](refactorings.md).
+- **Refactorings:** [rename and the import ops](ops.md), [signatures](signatures.md), and
+  [move, extract and inline](refactorings.md).
 `;
 
 const code = (words: string[]): string => words.map((word) => `\`${word}\``).join(" ");
@@ -31,8 +32,8 @@ function patternsIn(path: string): string {
 }
 
 function refactoringsOf({ refactorings = {} }: LanguageSupport): string[] {
-  const { rename, fixImports: imports, move, extract, inline } = refactorings;
-  return Object.entries({ rename, imports, move, extract, inline }).flatMap(([name, load]) =>
+  const { rename, fixImports: imports, move, extract, inline, signature } = refactorings;
+  return Object.entries({ rename, signature, imports, move, extract, inline }).flatMap(([name, load]) =>
     load ? name : [],
   );
 }

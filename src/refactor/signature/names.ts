@@ -1,0 +1,91 @@
+// Makes the names in a value, a type or a default mean something where that code is put.
+
+import type { TextEdit } from "../../base/edits";
+import { editedRange } from "../../base/edits";
+import { refuse } from "../../base/errors";
+import { say } from "../../base/message";
+import type { Workspace } from "../../base/workspace";
+import { declarationOf, freeNames, isImported, isLocal, lookUp, scopeOf } from "../../semantics/scopes";
+import type { Syntax } from "../../syntax/tree";
+import { withEdits } from "../capture";
+import { Imports } from "../inline/imports";
+import type { SignatureProject } from "./project";
+import type { Declaration } from "./rules";
+
+export class Names {
+  private readonly imports: Imports;
+  /** The files that may name a package which they do not import. */
+  private readonly unresolved = new Set<string>();
+
+  /** `ownImports` lead to the file of `home`, the selected declaration. */
+  constructor(
+    private readonly project: SignatureProject,
+    private readonly home: Declaration,
+    ownImports: Syntax[],
+  ) {
+    this.imports = new Imports(project, ownImports);
+  }
+
+  /** The text of `code` at `at`, which is a call or a declaration. A name of the function's module is imported. */
+  carry(code: Syntax, at: Syntax, isDeclaration = false): string {
+    const edits = freeNames(code).flatMap((name) => {
+      const own = declarationOf(name);
+      // Another parameter, or a type parameter.
+      if (own && isDeclaration && isLocal(own)) return [];
+      return this.carryName(name, own, at) ?? [];
+    });
+    return editedRange(code.source.text, code, edits);
+  }
+
+  private carryName(name: Syntax, own: Syntax | undefined, at: Syntax): TextEdit | undefined {
+    const { rules } = this.project;
+    const { text, start, end } = name;
+    const found = lookUp(text, at);
+    // The user's own words mean what they mean at each place.
+    const isGiven = !name.source.path;
+    if (
+      (isGiven && found) ||
+      (own && found === own) ||
+      /^(qualified_type|nested_type_identifier|scoped_type_identifier)$/.test(
+        name.field === "name" ? (name.parent as Syntax).type : "",
+      )
+    )
+      return undefined;
+    const meant = isGiven ? lookUp(text, this.home.node) : own;
+    const qualified = rules.qualified?.(name, meant, at);
+    if (qualified) {
+      this.unresolved.add(at.source.path);
+      return { start, ...qualified };
+    }
+    if (meant && !scopeOf(meant).parent) {
+      const module = !isImported(meant) && meant.source === this.home.name.source && this.moduleAt(at);
+      if (module) return { start, end, text: module + text };
+      if (this.imports.provide(meant, found, at)) return undefined;
+    }
+    if (found) refuse(say`${text} means something else at ${at.where}; rename one of them first`);
+    if (own || !rules.isGlobal(name, at))
+      refuse(say`${text} means nothing at ${at.where}; import it there first, or give another value`);
+    if (rules.findsImports && name.source.text[end] === ".") this.unresolved.add(at.source.path);
+    return undefined;
+  }
+
+  /** The `module.` of a call `module.function()`. */
+  private moduleAt(at: Syntax): string | undefined {
+    const path = at.parent as Syntax;
+    const isQualified = at.standsIn("member_expression.property attribute.attribute scoped_identifier.name");
+    return isQualified && !this.project.rules.ownerOf(this.home)
+      ? path.text.slice(0, -at.text.length)
+      : undefined;
+  }
+
+  /** Adds the imports that the carried code needs, and removes those whose last use is gone. */
+  async appliedTo(given: Workspace, edited: string[]): Promise<Workspace> {
+    const { context, language } = this.project;
+    let workspace = await this.imports.appliedTo(given, edited, []);
+    for (const path of this.unresolved) {
+      const { edits } = await (await language.importFixer())({ ...context, workspace }, path);
+      workspace = withEdits(workspace, new Map([[path, edits]]));
+    }
+    return workspace;
+  }
+}
