@@ -6,6 +6,7 @@ import { say } from "../../base/message";
 import { effectsOf, functionOf, writesTo } from "../../semantics/effects";
 import { lookUp, scopeOf } from "../../semantics/scopes";
 import { indentAt, startsLine } from "../../syntax/indentation";
+import { preferring } from "../../syntax/selector";
 import type { Syntax } from "../../syntax/tree";
 import type { Manner, Passed } from "./arguments";
 import { arrange, needsValue } from "./arguments";
@@ -126,7 +127,7 @@ function evaluateEarly(
         (textOf) => rules.enclosed?.(temporaries(textOf), textOf(node), node) as string,
       );
   }
-  const [[{ value }, name]] = [...early] as [[Argument, string | undefined]];
+  const [[{ value }, name]] = preferring([...early], ([, each]) => !each) as [[Argument, string | undefined]];
   const harm = name ? "would be evaluated in another order" : "may have effects, which would be lost";
   refuse(say`${value.brief} at ${at.where} ${harm}; put it in a variable first, in the same batch`);
 }

@@ -96,7 +96,7 @@ export interface Entry {
 
 /** A parameter on its way into a declaration. */
 export interface Written extends Shape<string> {
-  origin?: Range;
+  origin?: Parameter;
   /** Its old text, if at most its name changes. */
   kept?: string;
 }

@@ -89,7 +89,9 @@ export function spell(parameters: Written[], old: Declaration): Entry[] {
   return parameters.map(({ kind, name, type, isGrouped, origin }, i) => {
     const next = parameters[i + 1];
     const spelt = `${kind === "rest" ? "..." : ""}${type}`;
-    const sharesType = isGrouped && next?.kind === "plain" && next.type === type;
+    // Those that shared a type go on doing so in another order.
+    const wasShared = origin !== undefined && origin.type === next?.origin?.type;
+    const sharesType = (isGrouped || wasShared) && next?.kind === "plain" && next.type === type;
     return { text: !isNamed ? spelt : sharesType ? name || "_" : `${name || "_"} ${spelt}`, origin };
   });
 }

@@ -100,7 +100,7 @@ async function reliance(
   const served = isExported(name.text)
     ? await locate(server, context.workspace, "implementation", placeOf(name))
     : [];
-  const foreign = served.find(({ uri }) => !server.pathOf(uri) && !uri.includes("/internal/"));
+  const foreign = served.find(({ uri }) => !server.pathOf(uri) && !/\/(internal|builtin)\//.test(uri));
   return foreign && `it implements an interface of the package ${posix.basename(posix.dirname(foreign.uri))}`;
 }
 

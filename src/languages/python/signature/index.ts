@@ -110,7 +110,14 @@ export const signature: SignatureRules = {
       ? node.source.names.get("locals")?.find((name) => isCallee(name) && scopeAround(name) === node)
       : undefined,
 
-  mentions: (project, declaration) => project.relatedTo(declaration),
+  async mentions(project, declaration) {
+    const { name } = declaration;
+    const owner = CONSTRUCTOR.test(name.text) ? classOf(declaration)?.get("name") : undefined;
+    // A subclass's constructor has its own parameters. Only a stub repeats them.
+    if (!owner || project.context.workspace.exists(`${name.source.path}i`)) return project.relatedTo(declaration);
+    const overloads = constructorsOf(owner).filter(({ text }) => text === name.text);
+    return [...overloads.map((each) => ({ name: each })), ...(await project.usesOf(name))];
+  },
   useAt,
   otherUses,
   isCommon: (_, { text }) => isLibraryMember(text),
