@@ -3,8 +3,8 @@
 import { refuse } from "../../base/errors";
 import { remembered } from "../../base/maps";
 import { say } from "../../base/message";
-import { effectsOf, functionOf, writesTo } from "../../semantics/effects";
-import { lookUp, scopeOf } from "../../semantics/scopes";
+import { effectsOf, functionOf, isMember, isSettled, writesTo } from "../../semantics/effects";
+import { isAssigned, lookUp, scopeOf } from "../../semantics/scopes";
 import { indentAt, startsLine } from "../../syntax/indentation";
 import { preferring } from "../../syntax/selector";
 import type { Syntax } from "../../syntax/tree";
@@ -24,7 +24,7 @@ export type Action = () => void;
 const WORD = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 /** Callees that look at which function they are given, and would not know it in a wrapper. */
 const KNOWS_FUNCTIONS =
-  /mock|spy|patch|expect|assert|remove|delete|\boff$|\bun[a-z]|disconnect|wraps|signature|partial|(Value|Type)Of/i;
+  /mock|spy|patch|expect|assert|remove|delete|\boff$|\bun[a-z]|disconnect|wraps|signature|(Value|Type)Of/i;
 
 /** Inside a function that gains the same parameter, a call passes that on. */
 function forwarded({ plans, rules }: Editor, slot: Slot, at: Syntax): string | undefined {
@@ -109,23 +109,18 @@ function evaluateEarly(
   const isFree = (outer: Syntax): boolean => !barrierIn(outer, node as Syntax, list.start, values, rules);
   if (node && ![...early.keys()].some(({ spread }) => spread)) {
     const statement = node.source === at.source && statementRunning(node, rules);
-    if (statement && isFree(statement))
-      return insertBefore(editor, statement, (textOf) =>
+    if (statement && isFree(statement)) {
+      insertBefore(editor, statement, (textOf) =>
         temporaries(textOf).map((each) => rules.statementFor(each, statement)),
       );
-    if (
-      isFree(node) &&
-      rules.enclosed?.(
-        temporaries(() => ""),
-        "",
-        node,
-      )
-    )
-      return rewrites.add(
-        at.source,
-        node,
-        (textOf) => rules.enclosed?.(temporaries(textOf), textOf(node), node) as string,
-      );
+      return;
+    }
+    const enclosed = (textOf: TextOf): string =>
+      rules.enclosed?.(temporaries(textOf), textOf(node), node) ?? "";
+    if (isFree(node) && enclosed(() => "")) {
+      rewrites.add(at.source, node, enclosed);
+      return;
+    }
   }
   const [[{ value }, name]] = preferring([...early], ([, each]) => !each) as [[Argument, string | undefined]];
   const harm = name ? "would be evaluated in another order" : "may have effects, which would be lost";
@@ -193,7 +188,9 @@ export function wrapValue(
   const taker = node.through("keyword_argument").parent?.parent?.get("function")?.text ?? "";
   // A wrapper looks the function up later, and each time.
   const isFixed =
-    !hasEffect(callee, rules) && effectsOf(callee).operands.every((name) => !writesTo(name).length);
+    !hasEffect(callee, rules) &&
+    callee.all().every((part) => part === callee || !isMember(part) || isSettled(part)) &&
+    effectsOf(callee).operands.every((name) => !writesTo(name).some(isAssigned));
   if (!node.standsIn(rules.wrappable) || KNOWS_FUNCTIONS.test(taker) || !isFixed)
     return "it is used as a value";
 

@@ -46,7 +46,10 @@ export async function likelihoodIn(
     const names = (all: string[], hint: string): boolean =>
       all.some((owner) => (call.list.margin ? owner === squeezed(hint) : owner.endsWith(squeezed(hint))));
     const hint = hints?.findLast((each) => names(owners, each) || names(others, each));
-    return !hint || !names(owners, hint);
+    if (hint) return !names(owners, hint);
+    // Failing that, an example is about its own file.
+    const isHere = ({ node }: Declaration): boolean => node.source === at.source;
+    return !call.list.margin || !family.some(isHere) || rivals.some(isHere);
   };
 }
 

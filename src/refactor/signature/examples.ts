@@ -1,6 +1,7 @@
 // Calls in the examples of a doc comment, which the project's tests run.
 
 import type { Range } from "../../base/lines";
+import { holds } from "../../base/lines";
 import { wordOffsets } from "../../base/places";
 import type { SourceFile, Syntax } from "../../syntax/tree";
 import type { SignatureProject } from "./project";
@@ -34,7 +35,9 @@ export async function callsInExamples(
         const isDeclared = /\b(fn|def|class)\s+$/.test(example.slice(0, index));
         const call = isDeclared ? undefined : await callAt(file, offset, " ".repeat(start) + example);
         if (!call) continue;
-        const isOwn = docs.some((doc) => doc.start <= offset && offset < doc.end);
+        const isOwn = docs.some((doc) => holds(doc, offset));
+        const namesakes = (file.names.get(word) ?? []).flatMap(project.rules.declarationsAt);
+        if (!isOwn && namesakes.flatMap(project.rules.docsOf).some((doc) => holds(doc, offset))) continue;
         const at: Syntax = file.root.at(offset);
         const use = { ...call, kind: "call" as const, list: { ...call.list, margin } };
         found.push({ path, offset, at, use, doubt: isOwn ? undefined : "it is in an example" });

@@ -16,6 +16,7 @@ import type { Syntax } from "../../syntax/tree";
 import { withEdits } from "../capture";
 import type { Changes } from "../changes";
 import type { UnsureChoices } from "../unsure";
+import { needsValue } from "./arguments";
 import type { Action } from "./calls";
 import { rewriteCall, wrapValue } from "./calls";
 import { bindersIn, rewriteDeclaration } from "./declarations";
@@ -113,6 +114,8 @@ async function triage(
 ): Promise<[Action[], Doubt[]]> {
   const plans = [...editor.plans.values()];
   const matters = !isCompatible(change, project.rules);
+  const altersCalls =
+    change.slots.some(needsValue) || change.slots.length < change.declaration.parameters.length;
   const planAt = planChooser(project, change, plans);
   const actions: Action[] = [];
   const doubts = await reliances(project, plans, matters);
@@ -127,7 +130,7 @@ async function triage(
         isUnlikely,
         ...(typeof outcome === "string" ? { reason: outcome } : { reason, action: outcome }),
       });
-    if (use.kind === "obstacle" && matters) add(use.reason);
+    if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls))) add(use.reason);
     if (use.kind === "value") {
       // `list.map(f)` would pass an index for the new parameter.
       const isOverfed = use.getsMoreArguments && plan.slots.some(({ old }) => !old);

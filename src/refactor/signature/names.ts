@@ -5,17 +5,33 @@ import { editedRange } from "../../base/edits";
 import { refuse } from "../../base/errors";
 import { say } from "../../base/message";
 import type { Workspace } from "../../base/workspace";
-import { declarationOf, freeNames, isImported, isLocal, lookUp, scopeOf } from "../../semantics/scopes";
+import type { ImportRequest } from "../../semantics/imports";
+import {
+  declarationOf,
+  freeNames,
+  isImported,
+  isLocal,
+  isName,
+  lookUp,
+  scopeOf,
+} from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
 import { withEdits } from "../capture";
 import { Imports } from "../inline/imports";
+import { Project } from "../inline/project";
+import type { ImportEditors } from "../refactorings";
 import type { SignatureProject } from "./project";
 import type { Declaration } from "./rules";
+
+/** The last name of `module.Type`, which no scope declares. */
+const QUALIFIED_TYPES = "qualified_type.name nested_type_identifier.name scoped_type_identifier.name";
 
 export class Names {
   private readonly imports: Imports;
   /** The files that may name a package which they do not import. */
   private readonly unresolved = new Set<string>();
+  /** The imported names that are more than types. */
+  private readonly values = new Set<string>();
 
   /** `ownImports` lead to the file of `home`, the selected declaration. */
   constructor(
@@ -23,7 +39,21 @@ export class Names {
     private readonly home: Declaration,
     ownImports: Syntax[],
   ) {
-    this.imports = new Imports(project, ownImports);
+    const { context, language } = project;
+    const importEditors = async (): Promise<ImportEditors> => {
+      const editors = await language.importEditors();
+      const isType = ({ names }: ImportRequest): boolean =>
+        names.length > 0 && !this.values.has(names[0]?.alias ?? names[0]?.name ?? "");
+      return {
+        removeImport: editors.removeImport,
+        addImport: (at, path, request) =>
+          editors.addImport(at, path, isType(request) ? { ...request, isType: true } : request),
+      };
+    };
+    this.imports = new Imports(
+      project.rules.importsTypesApart ? new Project(context, { ...language, importEditors }) : project,
+      ownImports,
+    );
   }
 
   /** The text of `code` at `at`, which is a call or a declaration. A name of the function's module is imported. */
@@ -43,14 +73,7 @@ export class Names {
     const found = lookUp(text, at);
     // The user's own words mean what they mean at each place.
     const isGiven = !name.source.path;
-    if (
-      (isGiven && found) ||
-      (own && found === own) ||
-      /^(qualified_type|nested_type_identifier|scoped_type_identifier)$/.test(
-        name.field === "name" ? (name.parent as Syntax).type : "",
-      )
-    )
-      return undefined;
+    if ((isGiven && found) || (own && found === own) || name.standsIn(QUALIFIED_TYPES)) return undefined;
     const meant = isGiven ? lookUp(text, this.home.node) : own;
     const qualified = rules.qualified?.(name, meant, at);
     if (qualified) {
@@ -60,6 +83,7 @@ export class Names {
     if (meant && !scopeOf(meant).parent) {
       const module = !isImported(meant) && meant.source === this.home.name.source && this.moduleAt(at);
       if (module) return { start, end, text: module + text };
+      if (isName(name)) this.values.add(text);
       if (this.imports.provide(meant, found, at)) return undefined;
     }
     if (found) refuse(say`${text} means something else at ${at.where}; rename one of them first`);

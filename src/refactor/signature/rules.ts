@@ -70,8 +70,8 @@ export type Use =
   | { kind: "alias"; name: Syntax; receivers: number }
   /** The function that `name` means is put in the place of this one. */
   | { kind: "replacement"; name: Syntax }
-  /** It relies on the old parameters, and cannot be rewritten. */
-  | { kind: "obstacle"; reason: string };
+  /** It relies on the old parameters, and cannot be rewritten. A mock `seesArguments`, even optional ones. */
+  | { kind: "obstacle"; reason: string; seesArguments?: boolean };
 
 /** A name that means the function, or may. */
 export interface Mention {
@@ -151,6 +151,8 @@ export interface SignatureRules {
   useAt(project: SignatureProject, name: Syntax, declaration: Declaration): Promise<Use | undefined>;
   /** The uses that no compiler lists, such as examples in comments. */
   otherUses?(project: SignatureProject, declarations: Declaration[]): Promise<FoundUse[]>;
+  /** Whether its class says that it inherits from another. Unset where only the compiler links a test's fake. */
+  inherits?(declaration: Declaration): boolean;
   /** Whether a library has a member of this name. */
   isCommon?(project: SignatureProject, name: Syntax): Promise<boolean>;
 
@@ -164,6 +166,8 @@ export interface SignatureRules {
   isGlobal(name: Syntax, at: Syntax): boolean;
   /** How `at` spells a name of a package, if not as it is given. `meant` is its declaration. */
   qualified?(name: Syntax, meant: Syntax | undefined, at: Syntax): { end: number; text: string } | undefined;
+  /** An import of a type says so. */
+  importsTypesApart?: boolean;
   /** `fix-imports` only adds and removes what the compiler demands, so it may follow. */
   findsImports?: boolean;
   /** Matches the callees that only read their arguments. */

@@ -14,10 +14,12 @@ export interface Family {
   imports: Syntax[];
 }
 
-export const obstacleAt = (at: Syntax, reason: string): FoundUse => ({
+const FAKE = /^_*(Fake|Mock|Stub|Dummy)(.+)/;
+
+export const obstacleAt = (at: Syntax, reason: string, seesArguments?: boolean): FoundUse => ({
   ...placeOf(at),
   at,
-  use: { kind: "obstacle", reason },
+  use: { kind: "obstacle", reason, seesArguments },
 });
 
 /** One mention for each place. An answer that is sure counts before one that is not. */
@@ -101,10 +103,25 @@ class Search {
   }
 }
 
+/** The methods of a test's classes that stand in for this one's, with nothing but their names to say so. */
+async function fakesOf(project: SignatureProject, selected: Declaration): Promise<Declaration[]> {
+  const { inherits, ownerOf, declarationsAt } = project.rules;
+  const { name, parameters } = selected;
+  const owner = ownerOf(selected);
+  if (!inherits || !owner || /^(constructor|__\w+__)$/.test(name.text)) return [];
+  return (await project.everywhere(name.text)).flatMap(declarationsAt).filter((each) => {
+    const [, prefix, imitated = ""] = FAKE.exec(ownerOf(each) ?? "") ?? [];
+    return (
+      prefix && owner.endsWith(imitated) && each.parameters.length === parameters.length && !inherits(each)
+    );
+  });
+}
+
 export async function familyOf(project: SignatureProject, selected: Declaration): Promise<Family> {
   const { rules } = project;
   const search = new Search(project);
   await search.from(selected);
+  for (const fake of await fakesOf(project, selected)) if (!search.has(fake.name)) await search.from(fake);
   const others: FoundUse[] = [];
   for (const [name, { at }] of search.replacements) {
     if (name === at || !search.has(name)) {

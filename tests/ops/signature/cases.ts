@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { afterAll, expect } from "vitest";
 import { Session } from "../../../src/base/session";
+import type { Workspace } from "../../../src/base/workspace";
 import { changeSignature } from "../../../src/ops/change-signature";
 import { project } from "../../support/project";
 import { workspaceOf } from "../planning";
@@ -8,13 +9,19 @@ import { workspaceOf } from "../planning";
 /** One project and one server for many changes, each of which sees those before it. */
 export function changing(files, defaultFile) {
   const session = new Session();
-  let workspace;
+  let workspace: Workspace;
   afterAll(() => session.close());
   const plan = (symbol, parameters, options = {}) => {
     workspace ??= workspaceOf(files);
-    return changeSignature.plan({ file: defaultFile, symbol, parameters, ...options }, { workspace, session });
+    return changeSignature.plan(
+      { file: defaultFile, symbol, parameters, ...options },
+      { workspace, session },
+    );
   };
-  const text = () => Object.keys(files).map((path) => workspace.read(path)).join("\n");
+  const text = () =>
+    Object.keys(files)
+      .map((path) => workspace.read(path))
+      .join("\n");
   return {
     /** Gives the text of all files afterwards. */
     async change(symbol, parameters, options = {}) {

@@ -88,7 +88,12 @@ describe.skipIf(lacks("go", "gopls"))("changing a signature in Go", { timeout: 1
 
   test("a group stays, effects keep their order, and no variable is left unused", async () => {
     const text = await change("Sub", "b, a");
-    expectAll(text, "func Sub(b, a int)", "_ = note\n\t\ta := tick(1)\n\t\tshow(lib.Sub(tick(2), a))", "\t\t3,\n\t\t5, // the whole\n\t))");
+    expectAll(
+      text,
+      "func Sub(b, a int)",
+      "_ = note\n\t\ta := tick(1)\n\t\tshow(lib.Sub(tick(2), a))",
+      "\t\t3,\n\t\t5, // the whole\n\t))",
+    );
     expect(text).not.toContain("unread");
   });
 
@@ -101,11 +106,19 @@ describe.skipIf(lacks("go", "gopls"))("changing a signature in Go", { timeout: 1
   });
 
   test("a call with type arguments follows", async () => {
-    expectAll(await change("First", "x, n int", { value: ["n=0"] }), "First[T any](x T, n int)", "First[int](1, 0)");
+    expectAll(
+      await change("First", "x, n int", { value: ["n=0"] }),
+      "First[T any](x T, n int)",
+      "First[int](1, 0)",
+    );
   });
 
   test("a value is wrapped", async () => {
-    expectAll(await change("Neg", "m, by int", { from: ["m=n"], value: ["by=1"], unsure: "include" }), "Neg(m, by int) int { return -m }", "apply(func(n int) int { return lib.Neg(n, 1) })");
+    expectAll(
+      await change("Neg", "m, by int", { from: ["m=n"], value: ["by=1"], unsure: "include" }),
+      "Neg(m, by int) int { return -m }",
+      "apply(func(n int) int { return lib.Neg(n, 1) })",
+    );
   });
 
   test.each([
@@ -198,15 +211,25 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("changing a signature in Rust",
 
   test("a rename reaches format strings and shorthand fields", async () => {
     expectAll(await change("size", "w", { from: ["w=width"] }), 'println!("{w}"); dbg!(Size { width: w })');
-    expectAll(await change("make", "w", { from: ["w=width"] }), '"{width:>width$} {:?}", Size { width: w }, width = w as usize');
+    expectAll(
+      await change("make", "w", { from: ["w=width"] }),
+      '"{width:>width$} {:?}", Size { width: w }, width = w as usize',
+    );
   });
 
   test("a value is wrapped", async () => {
-    expectAll(await change("neg", "n, _by: u8", { value: ["_by=1"], unsure: "include" }), "map(|n| util::neg(n, 1))");
+    expectAll(
+      await change("neg", "n, _by: u8", { value: ["_by=1"], unsure: "include" }),
+      "map(|n| util::neg(n, 1))",
+    );
   });
 
   test("a function for another build follows", async () => {
-    expectAll(await change("open@29", "a, _b: u8", { value: ["_b=0"] }), "open(a: u8, _b: u8) -> u8 { a + 1 }", "open(1, 0)");
+    expectAll(
+      await change("open@29", "a, _b: u8", { value: ["_b=0"] }),
+      "open(a: u8, _b: u8) -> u8 { a + 1 }",
+      "open(1, 0)",
+    );
   });
 
   test("a library's trait is refused", async () => {

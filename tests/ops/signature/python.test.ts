@@ -83,6 +83,22 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
             def area(self, *args, **kwargs):
                 return super().area(*args, **kwargs)
 
+        class FakeShape:
+            def area(self, scale, unit):
+                return unit
+
+        class Node:
+            def __init__(self, a, b): ...
+
+            @classmethod
+            def blank(cls):
+                return cls(0, 0)
+
+        class Leaf(Node):
+            def __init__(self, a, b): ...
+
+        KINDS = [Leaf]
+
         class Encoder(json.JSONEncoder):
             def default(self, o):
                 return 1
@@ -126,7 +142,11 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
   });
 
   test("keywords keep the order of effects", async () => {
-    expectAll(await change("sub", "b, whole", { from: ["whole=a"] }), ":param whole:", "minus(whole=tick(1), b=tick(2)), minus(whole=3, b=1)");
+    expectAll(
+      await change("sub", "b, whole", { from: ["whole=a"] }),
+      ":param whole:",
+      "minus(whole=tick(1), b=tick(2)), minus(whole=3, b=1)",
+    );
   });
 
   test("without keywords, a variable keeps it", async () => {
@@ -134,11 +154,16 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
   });
 
   test("a generator gets its own parentheses, and a keyword-only value its name", async () => {
-    expectAll(await change("total", "items, *, start: int", { value: ["start=len([])"] }), "total((n for n in [1, 2]), start=len([]))");
+    expectAll(
+      await change("total", "items, *, start: int", { value: ["start=len([])"] }),
+      "total((n for n in [1, 2]), start=len([]))",
+    );
   });
 
   test("forwarded keywords stop a rename, but not a new parameter", async () => {
-    expect(await refusal("show", "a, z, rest, options", { from: ["z=b"] })).toMatch(/main.py:11: .*keywords are forwarded/);
+    expect(await refusal("show", "a, z, rest, options", { from: ["z=b"] })).toMatch(
+      /main.py:11: .*keywords are forwarded/,
+    );
     expect(await refusal("show", "a, b, rest, c=0, options")).toContain("passes the keyword c already");
     expectAll(
       await change("show", "a, b, wide=False, *rest, end, **options", { value: ["end=0"] }),
@@ -149,7 +174,10 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
 
   test("a value is left alone by a new default, and else wrapped", async () => {
     expectAll(await change("key", "item, sign=1"), "key=key)");
-    expectAll(await change("key", "base, item, sign", { value: ["base=0"], unsure: "include" }), "key=lambda item, sign=1: key(0, item, sign)");
+    expectAll(
+      await change("key", "base, item, sign", { value: ["base=0"], unsure: "include" }),
+      "key=lambda item, sign=1: key(0, item, sign)",
+    );
   });
 
   test("a constructor is reached by super, cls, type and subclasses", async () => {
@@ -169,6 +197,7 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
       await change("Shape.area", "unit, scale, places=0", { unsure: "include" }),
       "def area(self, unit, factor, places=0, exact=True):",
       "super().area(unit, factor, places=places)",
+      "class FakeShape:\n    def area(self, unit, scale, places=0):",
       "super().area(*args, **kwargs)",
       'Shape.area(shape, "k", 3), Square().area("x", 1, exact=False)',
       'shape.measure("z", 2)',
@@ -183,6 +212,9 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
     ["grow", "a, seen, *, c", { value: ["c=nowhere"] }, "nowhere means nothing at main.py:"],
     ["scope", "b", { from: ["b=a"] }, "reads the arguments without naming them"],
     ["scope", "a, b", { value: ["b=1"] }, "looked up or replaced by its name"],
+    ["Node", "b, a", {}, "constructs subclasses with other constructors"],
+    ["Leaf", "b, a", {}, "constructs subclasses with other constructors"],
+    ["Leaf", "b, a", {}, "the class is used as a value"],
     ["routed", "b, a", {}, "@functools.singledispatch may call it"],
     ["__eq__", "other, n", { value: ["n=1"] }, "Python itself calls it"],
     ["Encoder.default", "o, n", { value: ["n=1"] }, "a library's base class calls it"],

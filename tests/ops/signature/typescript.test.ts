@@ -48,6 +48,8 @@ describe("changing a signature in TypeScript", () => {
         export class Pixel extends Point { constructor() { super(1, 2); } }
         export class Dot extends Point {}
         export class Names extends Map<string, string> { override has(key: string) { return true; } }
+        export type Side = "left" | "right";
+        export class Shelf { hold(n: number) { return n; } }
         export class Bus { send(to: string, n: number) { return to + n; } }
       `,
       "main.ts": program`
@@ -78,6 +80,11 @@ describe("changing a signature in TypeScript", () => {
         log(new lib.Point(5, 6).x, new lib.Pixel().y, dot.x);
         const bus: any = new lib.Bus();
         log(bus.send("a", 1));
+        import { Shelf } from "./lib";
+        class Rack extends Shelf { override hold(n: number) { return n; } }
+        function hold(n: number) { return -n; }
+        const shelves: Shelf[] = [new Rack(), { hold }];
+        log(shelves.map(({ hold }) => hold(1)));
       `,
     },
     "lib.ts",
@@ -93,8 +100,13 @@ describe("changing a signature in TypeScript", () => {
   });
 
   test("a value's name is imported, or reached through the namespace", async () => {
-    expect(await refusal("weigh", "n, unit: string", { value: ["unit=gram"] })).toContain("gram means nothing at main.ts:5");
-    expectAll(await change("weigh", "(n, unit: string)", { value: ["unit=UNIT"] }), "log(weigh(1, UNIT), lib.weigh(2, lib.UNIT));");
+    expect(await refusal("weigh", "n, unit: string", { value: ["unit=gram"] })).toContain(
+      "gram means nothing at main.ts:5",
+    );
+    expectAll(
+      await change("weigh", "(n, unit: string)", { value: ["unit=UNIT"] }),
+      "log(weigh(1, UNIT), lib.weigh(2, lib.UNIT));",
+    );
   });
 
   test("a swap keeps comments, layout and the order of effects", async () => {
@@ -111,7 +123,11 @@ describe("changing a signature in TypeScript", () => {
   });
 
   test("a constant that holds the function is followed", async () => {
-    expectAll(await change("twice", "by: number, n", { value: ["by=2"] }), "(by: number, n: number) =>", "double(2, 1)");
+    expectAll(
+      await change("twice", "by: number, n", { value: ["by=2"] }),
+      "(by: number, n: number) =>",
+      "double(2, 1)",
+    );
   });
 
   test("map does not pass its index for a new parameter", async () => {
@@ -119,11 +135,18 @@ describe("changing a signature in TypeScript", () => {
   });
 
   test("a gap is filled, and a call keeps the default that it had", async () => {
-    expectAll(await change("pad", "text, fill, width = 4"), "fill?: string, width = 4)", 'pad("a", undefined, 2), pad("b", ".", 3)');
+    expectAll(
+      await change("pad", "text, fill, width = 4"),
+      "fill?: string, width = 4)",
+      'pad("a", undefined, 2), pad("b", ".", 3)',
+    );
   });
 
   test("the arguments of a rest parameter stay last", async () => {
-    expectAll(await change("sum", "first, base = 0, rest"), "sum(1, undefined, 2, 3), sum(1, undefined, ...[2])");
+    expectAll(
+      await change("sum", "first, base = 0, rest"),
+      "sum(1, undefined, 2, 3), sum(1, undefined, ...[2])",
+    );
   });
 
   test("a spread stops a swap, but not a new default", async () => {
@@ -141,7 +164,11 @@ describe("changing a signature in TypeScript", () => {
   });
 
   test("a pattern is named by its text", async () => {
-    expectAll(await change("pick", "y, { x }"), "pick(y: number, { x }: { x: number })", "lib.pick(2, { x: 1 })");
+    expectAll(
+      await change("pick", "y, { x }"),
+      "pick(y: number, { x }: { x: number })",
+      "lib.pick(2, { x: 1 })",
+    );
   });
 
   test("implementations follow, whether they say so or only fit", async () => {
@@ -154,6 +181,12 @@ describe("changing a signature in TypeScript", () => {
       "helper(size: number, key: string, tries = 1)",
       "{ put: (_size: number, key, tries = 1) => key }",
       's.put(1, "a")), new lib.Cache().put(2, "b", undefined, true), new lib.Golf().put("c", 3)',
+    );
+  });
+
+  test("a new parameter's type is imported, and shorthand members follow", async () => {
+    expect(await change("Shelf.hold", "side: Side, n", { value: ['side="left"'] })).toMatch(
+      /type \{? ?Side.*override hold\(side: Side, n: number\).*function hold\(side: Side, n: number\).*hold\("left", 1\)/s,
     );
   });
 
@@ -196,7 +229,8 @@ describe("changing a signature in TypeScript", () => {
     expect(await refusal(symbol, parameters, options)).toContain(message);
   });
 
-  test("the program prints the same", () => expectSameOutput(join(checkout, "node_modules/.bin/tsx"), "main.ts"));
+  test("the program prints the same", () =>
+    expectSameOutput(join(checkout, "node_modules/.bin/tsx"), "main.ts"));
 });
 
 describe("changing a signature in JavaScript", () => {
@@ -225,7 +259,11 @@ describe("changing a signature in JavaScript", () => {
         console.log(job.run(4, 2), apply(job.run.bind(job)), job["run"](1, 2))
         console.log(job.stop.apply(job, [1, 2]), [Job].length)
         console.log(tag\`a\`)
-        function mocks() { jest.spyOn(job, "stop") }
+        function mocks() {
+          jest.spyOn(job, "stop")
+          jest.mock("./lib", () => ({ tag: (a, b) => b }))
+          expect(tag).toHaveBeenCalledWith(1, 2)
+        }
       `,
       "page.vue": "<script>tag(1, 2)</script>",
     },
@@ -250,13 +288,24 @@ describe("changing a signature in JavaScript", () => {
 
   test("methods on a prototype, and bound methods, follow", async () => {
     expectAll(await change("grow", "times, by", { unsure: "include" }), ".grow(3, 2)");
-    expectAll(await change("Job.run", "b, a", { unsure: "include" }), "job.run(2, 4), apply((a, b) => job.run(b, a))", 'job["run"](2, 1)');
+    expectAll(
+      await change("Job.run", "b, a", { unsure: "include" }),
+      "job.run(2, 4), apply((a, b) => job.run(b, a))",
+      'job["run"](2, 1)',
+    );
   });
 
   test("what cannot be rewritten is listed", async () => {
     expectAll(await refusal("Job.stop", "b, a"), "go through .apply", "a mock may expect");
     expectAll(await refusal("Job", "b, a"), "the class is used as a value");
-    expectAll(await refusal("tag", "b, a", { unsure: "include" }), "it tags a template", "page.vue:1");
+    expectAll(
+      await refusal("tag", "b, a", { unsure: "include" }),
+      "it tags a template",
+      "page.vue:1",
+      "main.js:11",
+      "main.js:12",
+    );
+    expect(await refusal("Job.stop", "a, b, c = 0", { value: ["c=1"] })).toContain("a mock may expect");
     expectAll(await change("Job", "b, a", { skip: ["main.js:7"] }), "new Job(2, 1)");
   });
 

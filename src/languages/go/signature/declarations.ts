@@ -34,10 +34,9 @@ function functionNamed(name: Syntax): Syntax | undefined {
   const values = left.standsIn("short_var_declaration.left var_spec.name assignment_statement.left")
     ? left.parent?.get("right value")?.children
     : undefined;
-  const node = values
-    ? values.length === 1 && values[0]
-    : left.standsIn("var_spec.name") && left.parent?.get("type");
-  return node && node.is("func_literal function_type") ? node : undefined;
+  const type = left.standsIn("var_spec.name") ? left.parent?.get("type") : undefined;
+  const node = values?.length === 1 ? values[0] : type;
+  return node?.is("func_literal function_type") ? node : undefined;
 }
 
 export function declarationsAt(name: Syntax): Declaration[] {

@@ -5,9 +5,9 @@ import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
 import type { Argument, Declaration, SignatureRules, Use } from "../../../refactor/signature/rules";
-import { writesTo } from "../../../semantics/effects";
+import { effectsOf, writesTo } from "../../../semantics/effects";
 import { fileOf } from "../../../semantics/model";
-import { declarationOf, isImported, isLocal } from "../../../semantics/scopes";
+import { changes, declarationOf, isImported, isLocal } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { serverForFile } from "../gopls";
 import { isExported } from "../tree";
@@ -143,8 +143,15 @@ export const signature: SignatureRules = {
   isStatement: (node) => node.standsIn("statement_list block"),
   statementFor: ({ name, text }) => (name ? `${name} := ${text}` : `_ = ${text}`),
   wrappable: "argument_list expression_list literal_element",
-  wrapper(parameters, call, { declaration, carry }) {
+  wrapper(parameters, call, { declaration, node, carry }) {
+    // A method value holds a copy of a receiver that is no pointer.
+    const isCopied = declaration.node.get("receiver")?.text.includes("*") === false;
     if (declaration.node.get("type_parameters")) return undefined;
+    if (
+      isCopied &&
+      effectsOf(node).operands.some((name) => writesTo(name).some((use) => changes(use) === true))
+    )
+      return undefined;
     const list = parameters.map(
       ({ name, kind, type }) => `${name} ${kind === "rest" ? "..." : ""}${carry(type as Syntax)}`,
     );

@@ -114,12 +114,14 @@ export const signature: SignatureRules = {
     const { name } = declaration;
     const owner = CONSTRUCTOR.test(name.text) ? classOf(declaration)?.get("name") : undefined;
     // A subclass's constructor has its own parameters. Only a stub repeats them.
-    if (!owner || project.context.workspace.exists(`${name.source.path}i`)) return project.relatedTo(declaration);
+    if (!owner || project.context.workspace.exists(`${name.source.path}i`))
+      return project.relatedTo(declaration);
     const overloads = constructorsOf(owner).filter(({ text }) => text === name.text);
     return [...overloads.map((each) => ({ name: each })), ...(await project.usesOf(name))];
   },
   useAt,
   otherUses,
+  inherits: (declaration) => Boolean(classOf(declaration)?.get("superclasses")?.children.length),
   isCommon: (_, { text }) => isLibraryMember(text),
 
   spread: (name, kind) => STARS[kind ?? "plain"] + name,

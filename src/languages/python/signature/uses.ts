@@ -1,5 +1,6 @@
 // What a mention of a function does with it, in Python.
 
+import { fits } from "../../../refactor/signature/doubts";
 import { callsInExamples } from "../../../refactor/signature/examples";
 import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
@@ -10,7 +11,7 @@ import { writesTo } from "../../../semantics/effects";
 import { declarationOf, isName } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { scopeAround } from "../model";
-import { CONSTRUCTOR, classOf, constructorsOf, decoratorsOf } from "./declarations";
+import { CONSTRUCTOR, classOf, constructorsOf, declarationsAt, decoratorsOf } from "./declarations";
 
 /** The places that name a function, or test for it, and never call it. */
 const INERT = `attribute.object comparison_operator not_operator if_statement.condition assert_statement
@@ -18,10 +19,18 @@ const INERT = `attribute.object comparison_operator not_operator if_statement.co
 const ONLY_LOOKS =
   /^(isinstance|issubclass|callable|hasattr|super|print|repr|id|help|TypeVar|NewType)$|(^|\.)(cast|raises|warns?|register|assert\w+|\w*filter\w*|suppress|__new__)$/;
 const LOOKS_UP = /(^|\.)(patch|object|setattr|getattr|spy|methodcaller)$/;
+const PASSES_ON = `argument_list keyword_argument.value pair.value list assignment.right return_statement
+  default_parameter.value typed_default_parameter.value conditional_expression boolean_operator`;
 const OWN_CLASS = /^(type\(\w+\)|\w+\.__class__)$/;
 
 const accessOf = (name: Syntax): Syntax =>
   name.standsIn("attribute.attribute") ? (name.parent as Syntax) : name;
+
+/** The `c` of `a.b.c[T]`. */
+function lastNameOf(node: Syntax): Syntax | undefined {
+  if (node.is("subscript")) return lastNameOf(node.get("value") as Syntax);
+  return node.is("identifier") ? node : node.get("attribute");
+}
 
 /** The callee of the call that a node is an argument of. */
 function takerOf(node: Syntax): string {
@@ -49,11 +58,8 @@ async function receiversAt(project: SignatureProject, name: Syntax, root: Declar
     return 0;
   const object = accessOf(name).get("object");
   if (!object || name.text === "__new__" || OWN_CLASS.test(object.text) || object.text === "cls") return 1;
-  const owner = object.is("subscript") ? (object.get("value") as Syntax) : object;
-  const last = owner.get("attribute") ?? owner;
-  return Number(
-    last.is("identifier") && (await project.definitionOf(last))?.standsIn("class_definition.name") === true,
-  );
+  const last = lastNameOf(object);
+  return last && (await project.definitionOf(last))?.standsIn("class_definition.name") ? 1 : 0;
 }
 
 export async function useAt(
@@ -91,32 +97,55 @@ export async function useAt(
     : { kind: "value", node, callee, receivers };
 }
 
+/** The calls in a class that construct whichever subclass they run for. */
+const ownConstructions = (owner: Syntax): Syntax[] =>
+  owner
+    .find("call")
+    .filter(
+      (call) =>
+        /^(cls|type\(self\)|self\.__class__)$/.test(call.get("function")?.text ?? "") &&
+        call.closest("class_definition") === owner,
+    );
+
+/** Those of a class's ancestors in the project. */
+async function inheritedConstructions(project: SignatureProject, owner: Syntax): Promise<Syntax[]> {
+  const lineage = new Set([owner]);
+  for (const current of lineage)
+    for (const base of current.get("superclasses")?.children ?? []) {
+      const name = lastNameOf(base);
+      const found = name && (await project.definitionOf(name));
+      if (found?.standsIn("class_definition.name")) lineage.add(found.parent as Syntax);
+    }
+  return [...lineage].slice(1).flatMap(ownConstructions);
+}
+
 /** Where a class is constructed without its name, or is passed on and so may be. */
-async function usesOfClass(project: SignatureProject, owner: Syntax): Promise<FoundUse[]> {
-  const found: FoundUse[] = [];
+async function usesOfClass(
+  project: SignatureProject,
+  owner: Syntax,
+  declaration: Declaration,
+): Promise<FoundUse[]> {
+  const shared = (calls: Syntax[], other: Declaration): FoundUse[] =>
+    calls
+      .filter((call) => fits(other, callOf(call, 0)))
+      .map((call) => obstacleAt(call, "it constructs subclasses with other constructors too"));
+  const found = shared(await inheritedConstructions(project, owner), declaration);
   const classes = new Set([owner]);
   for (const current of classes) {
-    for (const call of current.find("call")) {
+    const calls = ownConstructions(current);
+    for (const call of calls) {
       const at = call.get("function") as Syntax;
-      if (/^(type\(self\)|self\.__class__)$/.test(at.text) && call.closest("class_definition") === current)
-        found.push({ ...placeOf(at), at, use: { kind: "call", ...callOf(call, 0) } });
+      // The resolver lists `cls(…)` itself.
+      if (at.text !== "cls") found.push({ ...placeOf(at), at, use: { kind: "call", ...callOf(call, 0) } });
     }
     for (const { name, isImport } of await project.usesOf(current.get("name") as Syntax)) {
       const value = accessOf(name).through("subscript.value");
       const heir = value.parent?.standsIn("class_definition.superclasses") ? value.parent.parent : undefined;
-      if (heir && !constructorsOf(heir.get("name") as Syntax).length) classes.add(heir);
-      const isPassed = value
-        .through("tuple")
-        .standsIn(
-          "argument_list keyword_argument.value pair.value list assignment.right return_statement default_parameter.value typed_default_parameter.value conditional_expression boolean_operator",
-        );
-      if (
-        !isImport &&
-        !heir &&
-        isPassed &&
-        !name.closest("type subscript") &&
-        !ONLY_LOOKS.test(takerOf(value))
-      )
+      const others = heir ? constructorsOf(heir.get("name") as Syntax).flatMap(declarationsAt) : [];
+      if (heir && !others.length) classes.add(heir);
+      found.push(...others.flatMap((other) => shared(calls, other)));
+      const isPassed = value.through("tuple").standsIn(PASSES_ON) && !name.closest("type subscript");
+      if (!isImport && !heir && isPassed && !ONLY_LOOKS.test(takerOf(value)))
         found.push(obstacleAt(name, "the class is used as a value"));
     }
   }
@@ -127,13 +156,13 @@ export async function otherUses(project: SignatureProject, declarations: Declara
   const first = declarations[0] as Declaration;
   const owner = CONSTRUCTOR.test(first.name.text) ? classOf(first) : undefined;
   const word = (owner?.get("name") ?? first.name).text;
-  const found = owner ? await usesOfClass(project, owner) : [];
+  const found = owner ? await usesOfClass(project, owner, first) : [];
   const isQuoted = new RegExp(`["'.]${word}["']`);
   for (const path of await project.filesWith(word)) {
     if (!isQuoted.test(project.context.workspace.read(path) as string)) continue;
     for (const key of (await project.source(path)).root.find("string_content"))
       if (key.text.split(".").at(-1) === word && LOOKS_UP.test(takerOf(key.parent as Syntax)))
-        found.push(obstacleAt(key, "it is looked up or replaced by its name"));
+        found.push(obstacleAt(key, "it is looked up or replaced by its name", true));
   }
   const examples = await callsInExamples(project, declarations, word, {
     examplesIn: (text) =>

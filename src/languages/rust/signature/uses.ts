@@ -84,9 +84,8 @@ export async function useAt(
   const receivers = Number(root.receiver !== undefined && !name.standsIn("field_expression"));
   if (node.standsIn("call_expression.function"))
     return { kind: "call", ...callOf(node.parent as Syntax, receivers) };
-  const variable =
-    node.standsIn("let_declaration.value") && !node.parent?.get("type") && node.parent?.get("pattern");
-  if (variable && variable.is("identifier") && !writesTo(variable).length)
+  const variable = node.standsIn("let_declaration.value") ? node.parent?.get("pattern") : undefined;
+  if (variable?.is("identifier") && !node.parent?.get("type") && !writesTo(variable).length)
     return { kind: "alias", name: variable, receivers };
   return name.is("identifier") ? { kind: "value", node, callee, receivers } : undefined;
 }
@@ -169,7 +168,7 @@ export async function mentions(
 function examplesIn(text: string): Range[] {
   const fences = /^[ \t]*\/\/[/!] *```(.*)\r?\n((?:[ \t]*\/\/[/!].*\r?\n)*?)[ \t]*\/\/[/!] *```/dgm;
   return [...text.matchAll(fences)].flatMap((match) => {
-    const [start, end] = match.indices?.[2] as [number, number];
+    const [start, end] = (match.indices as RegExpIndicesArray)[2] as [number, number];
     return /^(rust|no_run|should_panic|compile_fail|edition\d+|E\d+|[\s,])*$/.test(match[1] as string)
       ? { start, end }
       : [];

@@ -5,7 +5,7 @@ import { ownerOfThis } from "../model";
 import { programsOf } from "../project/programs";
 import { isLibraryName } from "../rename/library-names";
 import { constructorsOf, declarationsAt, spell } from "./declarations";
-import { mentions, ownerName, servesLibrary } from "./relatives";
+import { CLASSES, mentions, ownerName, servesLibrary } from "./relatives";
 import { otherUses, useAt } from "./uses";
 
 const HOST_GLOBALS =
@@ -46,11 +46,13 @@ export const signature: SignatureRules = {
   mentions,
   useAt,
   otherUses,
+  inherits: ({ name }) => name.closest(CLASSES)?.children.some((each) => each.is("class_heritage")) === true,
   isCommon: async ({ context }, { source, text }) =>
     isLibraryName(await programsOf(context, [source.path]), text),
 
   spread: (name, kind) => (kind ? `...${name}` : name),
   omitted: "undefined",
+  importsTypesApart: true,
   // In TypeScript, the gate knows the global types.
   isGlobal: ({ text }, at) =>
     text in globalThis ||

@@ -10,7 +10,7 @@ import { operatorOf, writesTo } from "../../../semantics/effects";
 import { isName } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { COMPONENT } from "../file-names";
-import { accessOf, constructorsOf, HOLDERS, WRAPPERS } from "./declarations";
+import { accessOf, constructorsOf, declarationsAt, HOLDERS, WRAPPERS } from "./declarations";
 import { CLASSES, ownerName } from "./relatives";
 
 /** The places that name a function, or test for it, and never call it. */
@@ -19,6 +19,7 @@ const INERT = `type_query literal_type export_specifier export_statement.value u
   optional_parameter.pattern method_definition.name`;
 const ITERATES = /\.(map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|replace\w*|from)$/;
 const MOCKS = /\b(spyOn|stub|spy|mock\.method|replaceProperty)$/;
+const MOCKED = "a mock may expect the old arguments";
 
 const obstacle = (reason: string): Use => ({ kind: "obstacle", reason });
 
@@ -50,12 +51,12 @@ function nameIn(value: Syntax): Syntax | undefined {
   return value.is("identifier") ? value : value.get("property");
 }
 
-function valueOf(node: Syntax, callee: Syntax): Use {
-  const variable =
-    node.standsIn("variable_declarator.value") && !node.parent?.get("type") && node.parent?.get("name");
-  if (variable && variable.is("identifier") && !writesTo(variable).length)
+function valueUse(node: Syntax, callee: Syntax): Use {
+  const variable = node.standsIn("variable_declarator.value") ? node.parent?.get("name") : undefined;
+  if (variable?.is("identifier") && !node.parent?.get("type") && !writesTo(variable).length)
     return { kind: "alias", name: variable, receivers: 0 };
   const taker = node.standsIn("arguments") ? (node.parent?.parent?.get("function")?.text ?? "") : "";
+  if (/^expect$|\.mocked$/.test(taker)) return { kind: "obstacle", reason: MOCKED, seesArguments: true };
   return { kind: "value", node, callee, receivers: 0, getsMoreArguments: ITERATES.test(taker) };
 }
 
@@ -69,7 +70,7 @@ function memberUse(callee: Syntax, member: Syntax): Use | undefined {
   if (call && method === "call" && receiver && !receiver.is("spread_element")) return callOf(call, 1);
   const isPlain =
     call && method === "bind" && !second && receiver?.text === (callee.get("object")?.text ?? "null");
-  return isPlain ? valueOf(call, callee) : obstacle(`its arguments go through .${method}`);
+  return isPlain ? valueUse(call, callee) : obstacle(`its arguments go through .${method}`);
 }
 
 export async function useAt(_: SignatureProject, name: Syntax, root: Declaration): Promise<Use | undefined> {
@@ -98,7 +99,7 @@ export async function useAt(_: SignatureProject, name: Syntax, root: Declaration
       ? { kind: "alias", name: unpacked, receivers: 0 }
       : obstacle("another function may be put in its place");
   if (name.is("shorthand_property_identifier") && !isName(root.name)) return { kind: "replacement", name };
-  if (!node.standsIn(HOLDERS)) return valueOf(node, callee);
+  if (!node.standsIn(HOLDERS)) return valueUse(node, callee);
   const value = parent.get("value right");
   if (!value || value.is("undefined null")) return undefined;
   const other = nameIn(value);
@@ -138,6 +139,11 @@ export async function otherUses(project: SignatureProject, [first]: Declaration[
   const owner = name.text === "constructor" ? ownerName(first as Declaration) : undefined;
   const word = (owner ?? name).text;
   const found = owner ? await usesOfClass(project, owner) : [];
+  const isFactory = (node: Syntax): boolean =>
+    /^(vi|jest)\.(mock|doMock)$/.test(node.get("function")?.text ?? "");
+  for (const other of isName(name) ? await project.everywhere(word) : [])
+    if (declarationsAt(other).some(({ parameters }) => parameters.length) && other.path().some(isFactory))
+      found.push(obstacleAt(other, MOCKED));
   for (const path of await workspace.filesContaining(word)) {
     const text = workspace.read(path) as string;
     if (COMPONENT.test(path))
@@ -147,7 +153,7 @@ export async function otherUses(project: SignatureProject, [first]: Declaration[
       continue;
     for (const key of (await project.source(path)).root.find("string_fragment"))
       if (key.text === word && MOCKS.test(key.parent?.parent?.parent?.get("function")?.text ?? ""))
-        found.push(obstacleAt(key, "a mock may expect the old arguments"));
+        found.push(obstacleAt(key, MOCKED, true));
   }
   return found;
 }
