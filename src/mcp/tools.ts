@@ -1,10 +1,12 @@
 // The tools, made from the command table. Their definitions are sent in every conversation, so related
 // commands share a tool, and each is described by little more than its parameters' names.
+
 import type { Tool } from "@modelcontextprotocol/server";
 import { isRequired, type Parameter } from "../base/parameters";
 import type { Command, Group } from "../commands/command";
 import { commands } from "../commands/registry";
 import { ops } from "../ops/registry";
+import { UNSURE_PARAMETERS } from "../refactor/unsure";
 
 export interface Offer {
   name: string;
@@ -93,7 +95,13 @@ async function describe(offer: Offer): Promise<Pick<Tool, "description" | "input
     };
   }
   const key = only ? "command" : "op";
-  const signatures = (only ? members : ops).map(({ name, parameters }) => signatureOf(name, parameters));
+  // A refusal names the arguments that settle unsure uses, so they need no room in every conversation.
+  const signatures = (only ? members : ops).map(({ name, parameters }) =>
+    signatureOf(
+      name,
+      parameters.filter((one) => !UNSURE_PARAMETERS.includes(one)),
+    ),
+  );
   if (!only)
     signatures.push(
       "batch(body: JSON list of {op,args}) undo(id) history() list(). Any edit also takes full? noFormat?",

@@ -73,7 +73,17 @@ function filling(editor: Editor, slot: Slot, at: Syntax): string {
 
 function temporaryName({ temporaries }: Editor, wanted: string, at: Syntax): string {
   const scope = functionOf(at) ?? at.source.root;
-  const taken = remembered(temporaries, scope, () => new Set(scope.text.match(/[\p{ID_Continue}$]+/gu)));
+  const taken = remembered(
+    temporaries,
+    scope,
+    () =>
+      new Set(
+        scope
+          .all()
+          .filter(isName)
+          .map(({ text }) => text),
+      ),
+  );
   const stem = WORD.test(wanted) && wanted !== "_" ? wanted : "argument";
   let name = stem;
   for (let count = 2; taken.has(name) || lookUp(name, at); count++) name = stem + count;

@@ -65,8 +65,12 @@ function rewriteBody(editor: Editor, plan: Plan): Map<string, string | undefined
     refuseIfUsed(name, "removed");
     names.set(name.text, undefined);
   }
-  for (const slot of slots) {
+  for (const [i, slot] of slots.entries()) {
     const { old, name } = slot;
+    const early = (old ? bindersIn(old) : [])
+      .flatMap(mentionsOf)
+      .find((use) => slots.slice(0, i).some(({ fallback }) => fallback?.contains(use)));
+    if (early) refuse(say`the default at ${early.where} reads ${early.text}, which would come after it`);
     if (old?.name === name || !name) continue;
     const pattern = old?.pattern;
     if (

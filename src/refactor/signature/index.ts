@@ -43,7 +43,7 @@ async function selectedAt(
 ): Promise<Declaration> {
   const { rules } = project;
   const declaredBy = (name: Syntax | undefined): Declaration | undefined => {
-    const all = name ? [name, ...(rules.constructorsOf?.(name) ?? [])].flatMap(rules.declarationsAt) : [];
+    const all = name ? [name, ...(rules.standsFor?.(name) ?? [])].flatMap(rules.declarationsAt) : [];
     return all.findLast(({ body }) => body) ?? all[0];
   };
   const name = await project.nodeAt(place);

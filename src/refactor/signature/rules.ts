@@ -117,8 +117,8 @@ export interface SignatureRules {
   withArgument(value: string): string;
   /** The functions, and types of functions, that a name declares. */
   declarationsAt(name: Syntax): Declaration[];
-  /** The names of a class's constructors. */
-  constructorsOf?(name: Syntax): Syntax[];
+  /** The names that selecting this one means: a class's constructors, or an overload's implementation. */
+  standsFor?(name: Syntax): Syntax[];
   /** Settles what a given list leaves open, such as whether it starts with the receiver. */
   interpret?(given: Declaration, old: Declaration): Declaration;
   /** What is wrong with a list that parses. */

@@ -9,6 +9,7 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
       "lib.py": program`
         import functools
         import json
+        from typing import overload
 
         def tick(n):
             print("tick", n)
@@ -39,6 +40,13 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
 
         def show(a, b=1, *rest, **options):
             return a, b, rest, options
+
+        @overload
+        def parse(text: str) -> int: ...
+        @overload
+        def parse(text: bytes, *, base: int) -> int: ...
+        def parse(text, *, base=10):
+            return int(text, base)
 
         def key(item):
             return -item
@@ -150,7 +158,7 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
   });
 
   test("without keywords, a variable keeps it", async () => {
-    expectAll(await change("div", "b, a, /"), "def div(b, a, /)", "a2 = tick(3)\nprint(div(tick(4), a2))");
+    expectAll(await change("div", "b, a, /"), "def div(b, a, /)", "a = tick(3)\nprint(div(tick(4), a))");
   });
 
   test("a generator gets its own parentheses, and a keyword-only value its name", async () => {
@@ -177,6 +185,15 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
     expectAll(
       await change("key", "base, item, sign", { value: ["base=0"], unsure: "include" }),
       "key=lambda item, sign=1: key(0, item, sign)",
+    );
+  });
+
+  test("overloads follow their implementation", async () => {
+    expectAll(
+      await change("parse", "word, *, base, strict: bool = True", { from: ["word=text"] }),
+      "parse(word: str, *, strict: bool = True)",
+      "parse(word: bytes, *, base: int, strict: bool = True)",
+      "parse(word, *, base=10, strict: bool = True):\n    return int(word, base)",
     );
   });
 

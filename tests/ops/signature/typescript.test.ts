@@ -31,6 +31,7 @@ describe("changing a signature in TypeScript", () => {
         export function read(key: string, times: number): string;
         export function read(key: string, times = 1) { return key.repeat(times); }
         export function hide(a: number) { { const b = 1; return a + b + UNIT; } }
+        export function span(from: number, to = from) { return to; }
         export function count(a: number, b: number) { return arguments.length; }
         export function pick({ x }: { x: number }, y: number) { return x + y; }
         export interface Store { put(key: string, size: number): string }
@@ -222,6 +223,7 @@ describe("changing a signature in TypeScript", () => {
     ["hide", "c, d", { from: ["c=a", "d=1"] }, "two parameters come from 1"],
     ["hide", "this: Date, a", {}, "has no receiver"],
     ["pick", "y, { z }", { from: ["2=2"] }, "x is no longer declared"],
+    ["span", "to, from", {}, "reads from, which would come after it"],
     ["count", "b, a", {}, "reads the arguments without naming them"],
     ["Names.has", "n: number, key", { value: ["n=1"] }, "a library declares"],
     ["UNIT", "a", {}, "has no parameter list"],

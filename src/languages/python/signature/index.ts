@@ -4,6 +4,7 @@ import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
 import type { Declaration, Renaming, SignatureRules } from "../../../refactor/signature/rules";
 import { isCallee } from "../../../semantics/effects";
+import { bindersOf, scopeOf } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { isTestFile } from "../file-names";
 import { scopeAround } from "../model";
@@ -86,7 +87,10 @@ export const signature: SignatureRules = {
   withParameters: (list) => `def f(${list}): pass\n`,
   withArgument: (value) => `f(${value})\n`,
   declarationsAt,
-  constructorsOf,
+  standsFor(name) {
+    const isOverload = decoratorsOf(name.parent ?? name).some((each) => /\boverload$/.test(each));
+    return isOverload ? (bindersOf(name.source, name.text).get(scopeOf(name)) ?? []) : constructorsOf(name);
+  },
   interpret,
   faultIn,
   spell,

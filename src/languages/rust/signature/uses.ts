@@ -22,9 +22,12 @@ const lexed = new WeakMap<SourceFile, string>();
 /** The text without comments and strings. */
 const bareText = (file: SourceFile): string => remembered(lexed, file, () => lex(file.text).bare);
 
+/** For a method's name, its `impl` or its trait. */
+const holderOf = (name: Syntax): Syntax | undefined => name.parent?.parent?.parent;
+
 /** The trait that a function belongs to, or else its type. */
 export function ownerOf({ name }: Pick<Declaration, "name">): string | undefined {
-  const holder = name.parent?.parent?.parent;
+  const holder = holderOf(name);
   const owner = holder?.is("impl_item trait_item")
     ? (holder.get("trait") ?? holder.get("type name"))
     : undefined;
@@ -107,7 +110,7 @@ async function declaredInMacro(
 
 /** The declaration in the trait, for a method that implements one. Undefined if that is a library's. */
 export async function originOf(project: SignatureProject, name: Syntax): Promise<Syntax | undefined> {
-  if (!name.parent?.parent?.parent?.get("trait")) return name;
+  if (!holderOf(name)?.get("trait")) return name;
   const { workspace } = project.context;
   const analyzer = await analyzerForAll(project.context);
   const found = await analyzer.locate(workspace, placeOf(name), "declaration");
@@ -115,53 +118,62 @@ export async function originOf(project: SignatureProject, name: Syntax): Promise
   return place ? project.nodeAt(place) : found.length ? undefined : name;
 }
 
+/** The items around a function, by name. A function for another build has the same. */
+const pathOf = (name: Syntax): string =>
+  name
+    .path()
+    .flatMap(
+      (node) =>
+        (node.type.endsWith("_item") &&
+          node
+            .getAll("name")
+            .concat(node.getAll("trait"), node.getAll("type"))
+            .map(({ text }) => text)) ||
+        [],
+    )
+    .join(" ");
+
+/** rust-analyzer resolves nothing in a macro's rules, so the `impl` around the function has to tell. */
+async function implementationInMacro(
+  project: SignatureProject,
+  name: Syntax,
+  trait: string,
+): Promise<Syntax | undefined> {
+  const declared = await declaredInMacro(project, name);
+  const header =
+    declared &&
+    bareText(name.source)
+      .slice(0, name.start)
+      .match(/\bimpl\b[^{;]*/g)
+      ?.at(-1);
+  return header && new RegExp(`\\b${trait}\\s*(<.*>\\s*)?for\\b`, "s").test(header) ? declared : undefined;
+}
+
 export async function mentions(
   project: SignatureProject,
   { name: selected }: Declaration,
 ): Promise<Mention[]> {
   const origin = (await originOf(project, selected)) ?? selected;
-  const owner = ownerOf({ name: origin });
-  const isOfTrait = origin.parent?.parent?.parent?.is("trait_item") === true;
-  const isConditional = (name: Syntax): boolean =>
-    name.path().some((node) => /\bcfg\(/.test(attributesOn(node)));
-  const found = await project.usesOf(origin);
+  const trait = holderOf(origin)?.is("trait_item") ? ownerOf({ name: origin }) : undefined;
+  const declared = [selected, origin];
+  const uses = await project.usesOf(origin);
   for (const name of await project.everywhere(origin.text)) {
-    if (name.standsIn(TOKENS)) {
-      // rust-analyzer resolves nothing in a macro's rules, so the `impl` around the function has to tell.
-      const declared = isOfTrait ? await declaredInMacro(project, name) : undefined;
-      const header =
-        declared &&
-        bareText(name.source)
-          .slice(0, name.start)
-          .match(/\bimpl\b[^{;]*\bfor\b/g)
-          ?.at(-1);
-      if (declared && new RegExp(`\\b${owner}\\s*(<.*>\\s*)?for$`, "s").test(header ?? ""))
-        found.unshift({ name: declared });
-    } else if (name === origin || !declarationsAt(name).length) continue;
-    else if (isOfTrait) {
-      const other = await originOf(project, name);
-      if (
-        other === origin ||
-        (other === name && name.parent?.parent?.parent?.get("trait") && ownerOf({ name }) === owner)
-      )
-        found.push({ name });
-    } else {
-      // The same function for another build.
-      const scopeOf = (each: Syntax): Syntax | undefined =>
-        each.parent?.parent?.through(owner ? "impl_item" : "").parent;
-      const isBeside =
-        name.source === origin.source && scopeOf(name) === scopeOf(origin) && ownerOf({ name }) === owner;
-      if (
-        isBeside &&
-        /\bcfg\(/.test(
-          attributesOn(name.parent as Syntax) + attributesOn(name.closest("impl_item") ?? name),
-        ) &&
-        isConditional(origin)
-      )
-        found.push(...(await project.usesOf(name)));
-    }
+    if (trait && name.standsIn(TOKENS))
+      declared.push(
+        ...[await implementationInMacro(project, name, trait)].filter((each) => each !== undefined),
+      );
+    if (name === origin || !declarationsAt(name).length) continue;
+    const other = trait && holderOf(name)?.get("trait") && (await originOf(project, name));
+    // In code for another build, rust-analyzer finds no trait.
+    if (other === origin || (other === name && ownerOf({ name }) === trait)) declared.push(name);
+    else if (
+      name.source === origin.source &&
+      pathOf(name) === pathOf(origin) &&
+      name.path().some((node) => /\bcfg\(/.test(attributesOn(node)))
+    )
+      uses.push(...(await project.usesOf(name)));
   }
-  return [{ name: selected }, ...found];
+  return [...declared.map((name) => ({ name })), ...uses];
 }
 
 /** The fenced code in doc comments that `cargo test` compiles. */

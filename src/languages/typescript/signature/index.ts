@@ -17,7 +17,7 @@ export const signature: SignatureRules = {
   withParameters: (list) => `class C { f(${list}) {} }`,
   withArgument: (value) => `f(${value});`,
   declarationsAt,
-  constructorsOf,
+  standsFor: constructorsOf,
   spell,
   ownerOf: (declaration) => ownerName(declaration)?.text,
   docsOf({ name }) {

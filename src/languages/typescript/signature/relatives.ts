@@ -88,6 +88,9 @@ export async function mentions(project: SignatureProject, declaration: Declarati
     const overloads = owner ? constructorsOf(owner) : [name];
     return [...overloads.map((each) => ({ name: each })), ...(await project.usesOf(name))];
   }
+  // Two objects that only fill in a library's type have nothing to do with each other.
+  if (name.parent?.standsIn("object") && (await servesLibrary(project, declaration)))
+    return project.usesOf(name);
   const found = await project.relatedTo(declaration);
   if (isName(name)) return found;
   const known = new Set(found.filter(({ isUnknown }) => !isUnknown).map((mention) => mention.name));
