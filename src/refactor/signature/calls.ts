@@ -4,7 +4,7 @@ import { refuse } from "../../base/errors";
 import { remembered } from "../../base/maps";
 import { say } from "../../base/message";
 import { effectsOf, functionOf, isMember, isSettled, writesTo } from "../../semantics/effects";
-import { isAssigned, lookUp, scopeOf } from "../../semantics/scopes";
+import { isAssigned, isName, lookUp, scopeOf } from "../../semantics/scopes";
 import { indentAt, startsLine } from "../../syntax/indentation";
 import { preferring } from "../../syntax/selector";
 import type { Syntax } from "../../syntax/tree";
