@@ -9,7 +9,8 @@ import { requireTool } from "../base/processes";
 import { ReadSet } from "../base/read-set";
 import type { Workspace } from "../base/workspace";
 import { refuseCapture } from "../refactor/capture";
-import type { Renamer } from "../refactor/renaming";
+import type { Edits, Renamer } from "../refactor/renaming";
+import { mergedEdits } from "../refactor/renaming";
 import type { Resolver } from "../semantics/resolver";
 import { LanguageServer, reasonIn } from "./client";
 import { pooled } from "./pool";
@@ -103,22 +104,29 @@ export function defaultResolver(
 export function defaultRenamer(serverFor: ServerFor): Renamer {
   const references = (context: Context, place: Place): Promise<Place[]> =>
     placesFor(serverFor, context, "references", place);
+  const usesOfAll = async (context: Context, places: Place[]): Promise<Place[]> =>
+    (await Promise.all(places.map((place) => references(context, place)))).flat();
   return {
     references,
-    async rename(context, place, from, to) {
+    async rename(context, place, from, to, also = []) {
       const { workspace } = context;
-      const before = await references(context, place);
-      const server = await serverFor(context, place.path);
-      const edit = await server
-        .request<Lsp.WorkspaceEdit | null>("textDocument/rename", {
-          ...server.at(workspace, place),
-          newName: to,
-        })
-        .catch((error) => refuse(reasonIn(error, workspace)));
-      const edits = server.editsOf(workspace, edit);
-      if (!edits.size) refuse(`the language server found nothing to rename at "${from}"`);
-      await refuseCapture(workspace, { place, to, edits, before }, (renamed, at) =>
-        references({ ...context, workspace: renamed }, at),
+      const places = [place, ...also];
+      const before = await usesOfAll(context, places);
+      let edits: Edits = new Map();
+      for (const each of places) {
+        const server = await serverFor(context, each.path);
+        const edit = await server
+          .request<Lsp.WorkspaceEdit | null>("textDocument/rename", {
+            ...server.at(workspace, each),
+            newName: to,
+          })
+          .catch((error) => refuse(reasonIn(error, workspace)));
+        const proposed = server.editsOf(workspace, edit);
+        if (!proposed.size) refuse(`the language server found nothing to rename at "${from}"`);
+        edits = mergedEdits(edits, proposed);
+      }
+      await refuseCapture(workspace, { places, to, edits, before }, (renamed, moved) =>
+        usesOfAll({ ...context, workspace: renamed }, moved),
       );
       return { edits, warnings: [] };
     },

@@ -14,15 +14,15 @@ export function withEdits(workspace: Workspace, edits: Map<string, TextEdit[]>):
 }
 
 /**
- * Refuses a rename unless the symbol has the same uses afterwards. `before` are its uses now, and
+ * Refuses a rename unless the symbols at `places` have the same uses afterwards. `before` are their uses now, and
  * `usesAfter` finds them in the renamed workspace.
  */
 export async function refuseCapture(
   workspace: Workspace,
-  rename: { place: Place; to: string; edits: Map<string, TextEdit[]>; before: Place[] },
-  usesAfter: (renamed: Workspace, place: Place) => Promise<Place[]>,
+  rename: { places: Place[]; to: string; edits: Map<string, TextEdit[]>; before: Place[] },
+  usesAfter: (renamed: Workspace, places: Place[]) => Promise<Place[]>,
 ): Promise<void> {
-  const { place, to, before } = rename;
+  const { places, to, before } = rename;
   const renamed = withEdits(workspace, rename.edits);
   const sorted = new Map([...rename.edits].map(([path, edits]) => [path, sortedEdits(edits)]));
   // A use may grow, as `{ id }` does to `{ id: key }`, so it is followed to the new name within its edit.
@@ -34,10 +34,10 @@ export async function refuseCapture(
     return { path, offset: mapOffset(offset, edits).offset + skipped };
   };
   const expected = before.map(follow);
-  const found = await usesAfter(renamed, follow(place));
-  const missingFrom = (places: Place[], others: Place[]): Place | undefined => {
+  const found = await usesAfter(renamed, places.map(follow));
+  const missingFrom = (some: Place[], others: Place[]): Place | undefined => {
     const keys = new Set(others.map(keyOf));
-    return places.find(
+    return some.find(
       (each) => !keys.has(keyOf(each)) && linesOf(renamed, each.path).text.startsWith(to, each.offset),
     );
   };
@@ -51,4 +51,15 @@ export async function refuseCapture(
   const lost = missingFrom(expected, found);
   if (lost)
     throw new Refusal(say`another "${to}" would capture the use at ${where(lost)}; choose another name`);
+}
+
+/** Where sorted edits take a place in the edited text from. Undefined for one in text that they wrote. */
+export function offsetBefore(offset: number, edits: TextEdit[]): number | undefined {
+  let start = offset;
+  for (const edit of edits) {
+    if (edit.start > start) break;
+    if (start < edit.start + edit.text.length) return undefined;
+    start -= edit.text.length - (edit.end - edit.start);
+  }
+  return start;
 }

@@ -1,6 +1,7 @@
 // Places that spell a symbol's name, where neither the compiler nor the code can say whether they mean it.
 
 import { Failure, Refusal } from "../base/errors";
+import type { Lines } from "../base/lines";
 import { groupBy } from "../base/maps";
 import type { Wording } from "../base/message";
 import { pathText, say } from "../base/message";
@@ -48,6 +49,14 @@ export const UNSURE_PARAMETERS: Parameter[] = [
 
 const MAX_LINE_LENGTH = 120;
 
+/** The line at `offset`, or the part of a long one that holds it. */
+function excerpt(lines: Lines, offset: number): string {
+  const { line, column } = lines.positionOf(offset);
+  const whole = lines.slice(line);
+  const start = whole.trim().length > MAX_LINE_LENGTH ? Math.max(0, column - MAX_LINE_LENGTH * 0.75) : 0;
+  return (start ? "…" : "") + printable(whole.slice(start).trim().slice(0, MAX_LINE_LENGTH));
+}
+
 /** The op needs the user to settle some places. Each interface adds its own way to say `suggested`. */
 export class UnsureUses extends Refusal {
   constructor(
@@ -87,18 +96,16 @@ export function settle<T extends UnsureUse>(
       include.includes(line) || (unsure === "include" && !skip.includes(line)) ? here : [],
     );
 
-  const details = open.map(([, [use]]) => {
-    const { path, offset, reason } = use as T;
+  const isLeft = (here: T[]): boolean => here.every(({ isUnlikely }) => isUnlikely);
+  const details = open.map(([, here]) => {
+    const use = here.find(({ isUnlikely }) => !isUnlikely) ?? (here[0] as T);
+    const { path, offset, reason } = use;
     const lines = linesOf(workspace, path);
-    const code = workspace.mayQuote(path)
-      ? printable(lines.slice(lines.lineAt(offset)).trim()).slice(0, MAX_LINE_LENGTH)
-      : "…";
-    return say`${pathAndLine(workspace, use as T)}: ${code} (${reason})`;
+    const code = workspace.mayQuote(path) ? excerpt(lines, offset) : "…";
+    return say`${pathAndLine(workspace, use)}: ${code} (${reason}${isLeft(here) ? "; probably not" : ""})`;
   });
   const linesThat = (areUnlikely: boolean): string[] =>
-    open
-      .filter(([, here]) => here.every(({ isUnlikely }) => isUnlikely) === areUnlikely)
-      .map(([line]) => line);
+    open.filter(([, here]) => isLeft(here) === areUnlikely).map(([line]) => line);
   const [likely, unlikely] = [linesThat(false), linesThat(true)];
   const suggested: UnsureChoices =
     likely.length >= unlikely.length

@@ -78,7 +78,7 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
             const { unsure, include, skip } = error.suggested;
             const here = new FromHere(root, context.cwd);
             const choices = { unsure, include: include?.map(here.path), skip: skip?.map(here.path) };
-            const again = { ...given, ...choices, now: writes || undefined, check, noFormat };
+            const again = { ...given, ...choices, now: writes || undefined, check, noFormat, bead };
             // A batch has them in one of its steps, and an MCP client has no command line.
             const isOwn = op.parameters.some(({ name }) => name === "unsure") && !context.session;
             const line = commandLine(op.name, parameters, again, writes);

@@ -12,17 +12,23 @@ import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import { reasonIn } from "../../../lsp/client";
 import { refuseCapture } from "../../../refactor/capture";
 import type { Renamed, Renamer } from "../../../refactor/renaming";
+import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
 import { serverForFile } from "../gopls";
 import type { Layout } from "../project/layout";
 import { isExported } from "../tree";
+import { keptKeys } from "./marshalled-keys";
 import type { Occurrence } from "./occurrences";
 import { type Found, findSymbol, references } from "./references";
+import { unseenUses } from "./unseen-uses";
 
 const KEYWORD =
   /^(break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|interface|map|package|range|return|select|struct|switch|type|var)$/;
 /** Methods that the standard library looks for at run time. */
 const DYNAMIC_METHOD =
   /^(String|GoString|Format|Error|Unwrap|Is|As|Scan|Value|LogValue|IsZero|Gob(En|De)code|(Marshal|Unmarshal|Append)[A-Z]\w*)$/;
+/** Those of them with the signature that is looked for, which follows the name. */
+const DYNAMIC_SIGNATURE =
+  /^((String|GoString|Error)\(\) \(?(\w+ )?string\b|Unwrap\(\) (\[\])?error|(Is\(\w* ?error|As\(\w* ?(any|interface\{\}))\) bool|Format\(\w* ?fmt\.State|Scan\(\w* ?(any|interface\{\})\) error|Value\(\) \((\w+ )?driver\.Value|LogValue\(\)|Gob(En|De)code\(|(M|Unm)arshal(JSON|Text|Binary|XML|YAML)\()/;
 /** gopls gives up on these, but here implementations are renamed too and old errors do not matter. */
 const NO_CONFLICT =
   /no longer assignable|has errors|internal error|no package|must be renamed at its declaration/;
@@ -71,11 +77,16 @@ function examples(layout: Layout, { path, qualified }: Occurrence, from: string,
   );
 }
 
-function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to: string): Wording[] {
+function runTimeWarnings(
+  { layout, uses, implementers }: Found,
+  from: string,
+  to: string,
+  tagged: Set<Occurrence>,
+): Wording[] {
   return uses.flatMap((use) => {
     if (!use.declares) return [];
     const where = pathAndLine(layout.workspace, use);
-    if (use.isUntagged && (isExported(from) || isExported(to)))
+    if (use.isUntagged && !tagged.has(use) && (isExported(from) || isExported(to)))
       return say`${where}: no tag names the field ${from}, so its key changes wherever the struct is marshalled`;
     if (use.declares === "field" && isExported(from) && !isExported(to))
       return say`${where}: the field ${to} is not exported, so it is no longer marshalled`;
@@ -88,28 +99,67 @@ function runTimeWarnings({ layout, uses, implementers }: Found, from: string, to
   });
 }
 
-async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+function refuseNamedByConvention({ layout, uses }: Found, from: string): void {
+  if (/^(init|main)$/.test(from) && uses.some((use) => use.qualified === from))
+    throw new Refusal(`Go runs "${from}" by its name, so it cannot have another`);
+  const hook = uses.find(
+    ({ declares, path, offset }) =>
+      declares === "method" &&
+      DYNAMIC_SIGNATURE.test(linesOf(layout.workspace, path).text.substr(offset, 100)),
+  );
+  if (hook)
+    throw new Refusal(
+      say`the standard library finds the method "${from}" (${pathAndLine(layout.workspace, hook)}) by its name at run time; use edit`,
+    );
+}
+
+/** Several symbols of one name, as one. */
+async function findSymbols(context: Context, places: Place[], name: string): Promise<Found> {
+  const all: Found[] = [];
+  for (const place of places) all.push(await findSymbol(context, place, name));
+  return {
+    layout: (all[0] as Found).layout,
+    uses: [...new Map(all.flatMap(({ uses }) => uses).map((use) => [keyOf(use), use])).values()],
+    meanings: new Map(all.flatMap(({ meanings }) => [...meanings])),
+    implementers: new Set(all.flatMap(({ implementers }) => [...implementers])),
+    isForeign: all.some(({ isForeign }) => isForeign),
+  };
+}
+
+async function rename(
+  context: Context,
+  place: Place,
+  from: string,
+  to: string,
+  also: Place[] = [],
+): Promise<Renamed> {
   if (KEYWORD.test(to)) throw new Refusal(`"${to}" is a Go keyword; choose another name`);
   if (to === "_" || !/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(to))
     throw new Refusal(`"${to}" is not a valid Go name; choose another`);
-  const found = await findSymbol(context, place, from);
+  const places = [place, ...also];
+  const found = await findSymbols(context, places, from);
   const { layout, uses } = found;
   if (found.isForeign) throw new Refusal(`"${from}" is declared outside the project, or names a package`);
-  if (/^(init|main)$/.test(from) && uses.some((use) => use.qualified === from))
-    throw new Refusal(`Go runs "${from}" by its name, so it cannot have another`);
+  refuseNamedByConvention(found, from);
 
-  const mentions = [
-    ...(await consultGopls(context, place, from, to)),
-    ...uses.flatMap((use) => [...docMentions(use, from, to), ...examples(layout, use, from, to)]),
-  ];
-  const edits = new Map<string, TextEdit[]>();
-  const unique = new Map([...uses, ...mentions].map((each) => [keyOf(each), each]));
-  for (const { path, offset } of unique.values())
-    append(edits, path, { start: offset, end: offset + from.length, text: to });
-  await refuseCapture(context.workspace, { place, to, edits, before: uses }, (workspace, moved) =>
-    references({ ...context, workspace }, moved, to),
+  const mentions = uses.flatMap((use) => [...docMentions(use, from, to), ...examples(layout, use, from, to)]);
+  for (const each of places) mentions.push(...(await consultGopls(context, each, from, to)));
+  const findings = await unseenUses(found, from);
+  const keys = isExported(to) ? await keptKeys(found, from) : new Map<Occurrence, TextEdit>();
+  const edits = mergedEdits(
+    editsAt([...uses, ...mentions, ...findings.filter((each) => !isUnsure(each))], from, to),
   );
-  return { edits, warnings: runTimeWarnings(found, from, to) };
+  await refuseCapture(
+    context.workspace,
+    { places, to, edits, before: uses },
+    async (workspace, moved) => (await findSymbols({ ...context, workspace }, moved, to)).uses,
+  );
+  for (const [{ path }, edit] of keys) append(edits, path, edit);
+  return {
+    edits,
+    unsure: findings.filter(isUnsure),
+    warnings: runTimeWarnings(found, from, to, new Set(keys.keys())),
+  };
 }
 
 export const renamer: Renamer = { rename, references };

@@ -25,6 +25,21 @@ export function membersNamed(classes: Iterable<PythonClass>, word: string): Occu
   return [...classes].flatMap(({ members }) => members.filter(({ text }) => text === word));
 }
 
+const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
+const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;
+
+export function hasBase(navigator: Navigator, owner: PythonClass, base: RegExp): boolean {
+  return lineageOf(owner).some(({ name: { path, bases = [] } }) =>
+    bases.some((offset) => base.test(navigator.textOf(path).substr(offset, 80))),
+  );
+}
+
+/** Whether its fields are the keywords of its constructor, and the keys of its data. */
+export function isRecord(navigator: Navigator, owner: PythonClass): boolean {
+  const isDecorated = lineageOf(owner).some(({ name }) => RECORD_DECORATOR.test(name.decorators ?? ""));
+  return isDecorated || hasBase(navigator, owner, RECORD_BASE);
+}
+
 function satisfies(candidate: PythonClass, protocol: PythonClass): boolean {
   const lineage = lineageOf(candidate);
   const required = lineageOf(protocol).flatMap(({ isProtocol, members }) => (isProtocol ? members : []));

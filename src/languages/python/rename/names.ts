@@ -48,7 +48,7 @@ export interface Name {
 const startOf = (scope: Syntax): number => (scope.parent ? (scope.get("name") ?? scope).start : -1);
 
 /** The `c` of `a.b.c[T]`. */
-function lastName(node: Syntax | undefined): number | undefined {
+export function lastName(node: Syntax | undefined): number | undefined {
   if (node?.is("subscript")) return lastName(node.get("value"));
   return (node?.is("attribute") ? node.get("attribute") : node)?.start;
 }

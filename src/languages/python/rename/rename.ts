@@ -1,23 +1,28 @@
+import { posix } from "node:path";
 import type { Context } from "../../../base/context";
-import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { append } from "../../../base/maps";
 import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
 import { refuseCapture } from "../../../refactor/capture";
-import type { Renamed, Renamer } from "../../../refactor/renaming";
-import { isTestFile } from "../file-names";
+import type { Finding, Renamed, Renamer, UnsureRename } from "../../../refactor/renaming";
+import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
+import { templateUses } from "../../../refactor/template-uses";
+import { modulePath } from "../file-names";
 import { KEYWORDS } from "../keywords";
 import { Navigator, type Occurrence } from "../server/navigator";
-import { lineageOf, membersNamed, type PythonClass } from "./hierarchy";
+import { matchedByPytest } from "./fixtures";
+import { isRecord, membersNamed } from "./hierarchy";
 import { protocolsWith } from "./protocols";
-import { untypedUses } from "./untyped-uses";
-import { references, type SymbolUses, UseFinder } from "./uses";
+import { stringUses } from "./string-uses";
+import { Guesser, standIns, untypedUses } from "./untyped-uses";
+import type { Subject } from "./uses";
+import { homesOf, references, type SymbolUses, UseFinder } from "./uses";
 
 const SPECIAL = /^__\w+__$/;
-const RECORD_DECORATOR = /dataclass|\battrs?\b|define|frozen/;
-const RECORD_BASE = /^(NamedTuple|TypedDict|\w*Enum|\w*(Model|Schema|Serializer|Settings|Struct|Form))/;
+const DISPATCHER = /^(Cmd|BaseHTTPRequestHandler|NodeVisitor)$/;
+/** The start of a name such as `"on_" + event`, where it is looked up on `self`. */
+const COMPUTED_NAME = /\bgetattr\(\s*(?:self|cls),\s*f?["'](\w*[a-z]\w*?)(?:\{|%s|["']\s*\+)/g;
 const MAX_LISTED = 20;
 
 function refuseBadName(to: string): void {
@@ -48,25 +53,34 @@ async function refuseForeign(
   }
 }
 
-/** Python and pytest look some things up by their names. */
-async function refuseNamedByConvention(
-  navigator: Navigator,
-  uses: SymbolUses,
-  from: string,
-  to: string,
-): Promise<void> {
-  const special = [from, to].find((name) => SPECIAL.test(name));
-  if (special && (uses.family.length || /^__(init|new|init_subclass|all|getattr|dir)__$/.test(special)))
+/** Python, its library and the project's own code look some things up by their names. */
+function refuseNamedByConvention({ navigator, family, word }: Subject, to: string): void {
+  const special = [word, to].find((name) => SPECIAL.test(name));
+  if (special && (family.length || /^__(init|new|init_subclass|all|getattr|dir)__$/.test(special)))
     throw new Refusal(`Python gives "${special}" a meaning of its own; use edit`);
-  for (const name of uses.names) {
-    const isInjected = name.role === "parameter" && !/^(self|cls)$/.test(from);
-    const owner = isInjected ? await navigator.definitionAt({ path: name.path, offset: name.scope }) : name;
-    const decorators = owner?.decorators ?? "";
-    const isTest = /^test/.test(owner?.text ?? "") && isTestFile(name.path);
-    const isFixture = /\bfixture\b/.test(decorators) && (isInjected || !/\bname\s*=/.test(decorators));
-    if (isFixture || (isInjected && isTest && !/\bpatch\b/.test(decorators)))
-      throw new Refusal(say`pytest matches "${from}" (${navigator.where(name)}) by its name; use edit`);
+  const dispatcher = family.find(({ name }) => !navigator.isOwn(name) && DISPATCHER.test(name.text));
+  if (dispatcher && /^(do|help|complete|visit)_/.test(word))
+    throw new Refusal(`${dispatcher.name.text} calls "${word}" by its name; use edit`);
+  for (const path of new Set(family.filter(({ name }) => navigator.isOwn(name)).map(({ name }) => name.path)))
+    for (const { 1: prefix = "", index } of navigator.textOf(path).matchAll(COMPUTED_NAME))
+      if (word.startsWith(prefix))
+        throw new Refusal(
+          say`${navigator.where({ path, offset: index })} finds the members "${prefix}…" by a computed name; use edit`,
+        );
+}
+
+/** Imports of the name from a module that could not be found, but is called as the symbol's is. */
+async function unresolvedImports(subject: Subject): Promise<Occurrence[]> {
+  const { navigator, places, word } = subject;
+  const modules = new Set([...homesOf(subject)].map((path) => posix.basename(modulePath(path))));
+  const found: Occurrence[] = [];
+  for (const name of (await navigator.everywhere(word)).values()) {
+    if (name.role !== "imported" || places.has(keyOf(name))) continue;
+    const module = (await navigator.nodeAt(name)).closest("import_from_statement")?.get("module_name")?.text;
+    if (modules.has(module?.split(".").at(-1) ?? "") && !(await navigator.ask("definition", name)).length)
+      found.push(name);
   }
+  return found;
 }
 
 async function refuseCollision(
@@ -83,14 +97,6 @@ async function refuseCollision(
     ...membersNamed(family, to),
   ];
   if (taken) throw new Refusal(say`"${to}" already exists at ${navigator.where(taken)}; choose another name`);
-}
-
-function isRecord(navigator: Navigator, owner: PythonClass): boolean {
-  return lineageOf(owner).some(
-    ({ name: { path, decorators = "", bases = [] } }) =>
-      RECORD_DECORATOR.test(decorators) ||
-      bases.some((offset) => RECORD_BASE.test(navigator.textOf(path).substr(offset, 80))),
-  );
 }
 
 function listed(navigator: Navigator, places: Place[]): Wording {
@@ -151,40 +157,79 @@ async function warningsFor(
   return notes.flatMap(([places, note]) => (places.length ? say`${note}: ${listed(navigator, places)}` : []));
 }
 
-async function rename(context: Context, place: Place, from: string, to: string): Promise<Renamed> {
+/** One method such as `close` may be a coincidence, unless nothing here calls it. Two of a protocol are not. */
+function refuseProtocolMethod({ family, names, word }: Subject, findings: Finding[]): void {
+  const isUncalled = !findings.length && names.every(({ binds }) => binds);
+  const isImplemented = (others: string[]): boolean =>
+    isUncalled || others.some((other) => membersNamed(family, other).length);
+  if (family.length && protocolsWith(word).some(isImplemented))
+    throw new Refusal(
+      `the standard library calls a method named "${word}" on any object that has it; use edit`,
+    );
+}
+
+async function rename(
+  context: Context,
+  place: Place,
+  from: string,
+  to: string,
+  also: Place[] = [],
+): Promise<Renamed> {
   refuseBadName(to);
   const navigator = await Navigator.open(context, place.path);
   if (!navigator.isOwn(place))
     throw new Refusal(say`${pathText(place.path)} belongs to an installed library`);
-  const uses = await new UseFinder(navigator).find(place, from);
+  const finder = new UseFinder(navigator);
+  const starts = [place, ...also];
+  let uses = await finder.find(starts, from);
   if (!uses.names.length) throw new Refusal(say`"${from}" at ${navigator.where(place)} is not a symbol`);
-  await refuseNamedByConvention(navigator, uses, from, to);
+  const matched = await matchedByPytest(navigator, uses.names, from);
+  if (matched.length) {
+    starts.push(...matched);
+    uses = await finder.find(starts, from);
+  }
+  const subject = { ...uses, navigator, hierarchy: finder.hierarchy, word: from };
+  refuseNamedByConvention(subject, to);
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
-  const { inferred, doubtful } = await untypedUses(navigator, uses, from);
-  // Renamed or left, such a use may break, and the gate would see neither.
-  if (doubtful.length)
-    throw new Refusal(
-      say`".${from}" is read from a value of unknown type, and may or may not be this member: ${listed(navigator, doubtful)}; annotate each such value, or use edit`,
-    );
-  const isUncalled = !inferred.length && uses.names.every(({ binds }) => binds);
-  // One method such as `close` may be a coincidence, unless nothing here calls it. Two of a protocol are not.
-  const isImplemented = (others: string[]): boolean =>
-    isUncalled || others.some((other) => membersNamed(uses.family, other).length);
-  if (uses.family.length && protocolsWith(from).some(isImplemented))
-    throw new Refusal(
-      `the standard library calls a method named "${from}" on any object that has it; use edit`,
-    );
 
+  const guesser = await Guesser.of(subject);
+  const untyped = await untypedUses(subject, guesser);
+  const templates = uses.family.length ? await templateUses(context.workspace, from) : [];
+  const findings = [
+    ...untyped,
+    ...(await stringUses(subject, guesser)),
+    ...templates.flatMap((each) => guesser.judge(each, undefined, "a member in a template")),
+  ];
+  refuseProtocolMethod(subject, findings);
+  const certain = findings.filter((finding) => !isUnsure(finding));
+  const settled = new Set(certain.map(keyOf));
+  const unsure: UnsureRename[] = findings.filter(isUnsure).filter((finding) => !settled.has(keyOf(finding)));
+  const symbols: [Occurrence[], string][] = [
+    [await standIns(subject, guesser), "a member of a class that may stand in for this one"],
+    [await unresolvedImports(subject), "an import from a module that was not found"],
+  ];
+  for (const [names, reason] of symbols)
+    for (const { path, offset } of names) {
+      const { places } = await finder.find([{ path, offset }], from);
+      unsure.push({ path, offset, reason, edits: editsAt([...places.values()], from, to) });
+    }
+
+  const inferred = untyped.filter((finding) => guesser.isUnique && !isUnsure(finding));
+  const warnings = await warningsFor(navigator, uses, inferred, from, to);
   const before = [...uses.places.values()];
-  const edits = new Map<string, TextEdit[]>();
-  for (const { path, offset } of [...before, ...inferred])
-    append(edits, path, { start: offset, end: offset + from.length, text: to });
-  await refuseCapture(context.workspace, { place, to, edits, before }, (workspace, moved) =>
-    references({ ...context, workspace }, moved, to),
+  const edits = mergedEdits(editsAt([...before, ...certain], from, to));
+  // Only what was resolved before can be compared with what is resolved afterwards.
+  const own = editsAt(before, from, to);
+  await refuseCapture(
+    context.workspace,
+    { places: starts, to, edits: own, before },
+    async (workspace, moved) => {
+      const after = new UseFinder(await Navigator.open({ ...context, workspace }, place.path));
+      return [...(await after.find(moved, to)).places.values()];
+    },
   );
-
-  return { edits, warnings: await warningsFor(navigator, uses, inferred, from, to) };
+  return { edits, unsure, warnings };
 }
 
 export const renamer: Renamer = { rename, references };

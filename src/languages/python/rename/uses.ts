@@ -3,6 +3,7 @@
 import type { Context } from "../../../base/context";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
+import type { Syntax } from "../../../syntax/tree";
 import { Navigator, type Occurrence } from "../server/navigator";
 import { Hierarchy, type PythonClass } from "./hierarchy";
 
@@ -15,10 +16,23 @@ export interface SymbolUses {
   family: PythonClass[];
 }
 
-const CONSTRUCTOR = /^__(init|new|init_subclass)__$/;
+export const CONSTRUCTOR = /^__(init|new|init_subclass)__$/;
+
+/** A symbol whose other mentions are being sorted. */
+export interface Subject extends SymbolUses {
+  navigator: Navigator;
+  hierarchy: Hierarchy;
+  word: string;
+}
+
+/** The files in which it is a global. */
+export const homesOf = ({ names }: SymbolUses): Set<string> =>
+  new Set(names.filter(({ binds, scope }) => binds && scope < 0).map(({ path }) => path));
+
+export const placeOf = ({ source, start }: Syntax): Place => ({ path: source.path, offset: start });
 
 export class UseFinder {
-  private readonly hierarchy: Hierarchy;
+  readonly hierarchy: Hierarchy;
 
   constructor(readonly navigator: Navigator) {
     this.hierarchy = new Hierarchy(navigator);
@@ -28,7 +42,7 @@ export class UseFinder {
   private async linkedToParameter(parameter: Occurrence, others: Occurrence[]): Promise<Place[]> {
     const owner = await this.navigator.definitionAt({ path: parameter.path, offset: parameter.scope });
     if (!owner || !others.some(({ role }) => role === "parameter" || role === "keyword")) return [];
-    const { places } = await this.find(owner, owner.text);
+    const { places } = await this.find([owner], owner.text);
     return others.filter(({ path, role, scope, callee = -1 }) =>
       places.has(keyOf({ path, offset: role === "parameter" ? scope : callee })),
     );
@@ -47,12 +61,14 @@ export class UseFinder {
     return linked;
   }
 
-  async find(place: Place, word: string): Promise<SymbolUses> {
+  async find(starts: Place[], word: string): Promise<SymbolUses> {
     const { navigator, hierarchy } = this;
     const everywhere = await navigator.everywhere(word);
     const all = [...everywhere.values()];
     const places = new Map<string, Place>();
     const family = new Set<PythonClass>();
+    const members = all.filter(({ memberOf }) => memberOf !== undefined);
+    const hasSeveralOwners = new Set(members.map(({ path, memberOf }) => `${memberOf} ${path}`)).size > 1;
     const add = async (seeds: Place[], isFollowed: boolean = true): Promise<void> => {
       for (const seed of seeds) {
         if (places.has(keyOf(seed)) || !navigator.isOwn(seed)) continue;
@@ -62,8 +78,8 @@ export class UseFinder {
           if (navigator.isOwn(use) && navigator.spells(use, word)) places.set(keyOf(use), use);
       }
     };
-    await add([place]);
-    let hasFollowedParameter = false;
+    await add(starts);
+    const followedParameters = new Set<string>();
     for (const key of places.keys()) {
       const name = everywhere.get(key);
       if (!name) continue;
@@ -73,10 +89,15 @@ export class UseFinder {
       // One name in one scope is one variable, even where its bindings are imports of different things.
       if (name.binds)
         await add(all.filter((other) => other.binds && other.path === path && other.scope === scope));
-      if (role === "parameter" && !hasFollowedParameter) {
-        hasFollowedParameter = true;
+      // On a value of type `A | B`, one name reads a member of each.
+      if (role === "attribute" && hasSeveralOwners) {
+        const definitions = await navigator.ask("definition", name);
+        await add(definitions.filter((each) => everywhere.get(keyOf(each))?.memberOf !== undefined));
+      }
+      if (role === "parameter" && !followedParameters.has(key)) {
         const others = all.filter((other) => !places.has(keyOf(other)));
         const linked = await this.linkedToParameter(name, others);
+        for (const other of linked) followedParameters.add(keyOf(other));
         await add(linked.filter((other) => everywhere.get(keyOf(other))?.role === "parameter"));
         await add(linked, false);
       }
@@ -92,5 +113,5 @@ export class UseFinder {
 
 export async function references(context: Context, place: Place, name: string): Promise<Place[]> {
   const finder = new UseFinder(await Navigator.open(context, place.path));
-  return [...(await finder.find(place, name)).places.values()];
+  return [...(await finder.find([place], name)).places.values()];
 }

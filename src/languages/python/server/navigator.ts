@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as Lsp from "vscode-languageserver-protocol";
+import type { FileState } from "../../../base/change-set";
 import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
 import type { Wording } from "../../../base/message";
@@ -10,17 +11,23 @@ import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { type LanguageServer, offsetAt } from "../../../lsp/client";
+import type { Syntax } from "../../../syntax/tree";
 import { isSource } from "../file-names";
-import { sourcesContaining } from "../project/layout";
+import { readPython } from "../model";
 import { type Name, namesIn } from "../rename/names";
 import { serverFor } from "./server";
 
 export type Occurrence = Name & Place;
 
+const SHEBANG = /^#!.*\b(python|pypy|uv\b)/;
+
 /** Its paths are relative to the root even for a library outside it. */
 export class Navigator {
   private readonly names = new Map<string, Promise<Occurrence[]>>();
   private readonly occurrences = new Map<string, Promise<Map<string, Occurrence>>>();
+
+  private readonly trees = new Map<string, Promise<Syntax>>();
+  private readonly holders = new Map<string, Promise<string[]>>();
 
   private constructor(
     readonly workspace: Workspace,
@@ -67,13 +74,48 @@ export class Navigator {
     return (await this.namesIn(path)).find((name) => name.offset === offset && name.role === "definition");
   }
 
+  rootOf(path: string): Promise<Syntax> {
+    return remembered(this.trees, path, async () => (await readPython(path, this.textOf(path))).root);
+  }
+
+  async nodeAt({ path, offset }: Place): Promise<Syntax> {
+    return (await this.rootOf(path)).at(offset);
+  }
+
+  /** The project's modules and scripts that hold `word`, which are opened in the server. */
+  filesWith(word: string): Promise<string[]> {
+    return remembered(this.holders, word, async () => {
+      const isScript = (path: string): boolean => !posix.extname(path) && SHEBANG.test(this.textOf(path));
+      const found = (await this.workspace.filesContaining(word)).filter(
+        (path) => isSource(path) || isScript(path),
+      );
+      for (const path of found) this.own.add(path);
+      const paths = [...new Set([this.start, ...found])];
+      this.server.show(this.workspace, paths);
+      return paths;
+    });
+  }
+
+  /** Puts questions to the project as it would be with other texts. */
+  async supposing<T>(texts: Map<string, string>, work: (navigator: Navigator) => Promise<T>): Promise<T> {
+    const states = [...texts].map(([path, text]): [string, FileState] => [
+      path,
+      { bytes: Buffer.from(text) },
+    ]);
+    const workspace = this.workspace.withStates(states);
+    // Importers are checked again when a document changes, but not when it is opened with a new text.
+    this.server.show(this.workspace, texts.keys());
+    this.server.show(workspace, []);
+    return work(new Navigator(workspace, this.server, this.start, this.own)).finally(() =>
+      this.server.show(this.workspace, []),
+    );
+  }
+
   /** Every name of the project that is spelt `word`, by `keyOf`. */
   everywhere(word: string): Promise<Map<string, Occurrence>> {
     return remembered(this.occurrences, word, async () => {
-      const paths = [...new Set([this.start, ...(await sourcesContaining(this.workspace, word))])];
-      this.server.show(this.workspace, paths);
       const found = new Map<string, Occurrence>();
-      for (const path of paths)
+      for (const path of await this.filesWith(word))
         for (const name of await this.namesIn(path, word)) found.set(keyOf(name), name);
       return found;
     });

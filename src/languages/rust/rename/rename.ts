@@ -4,6 +4,7 @@ import type * as Lsp from "vscode-languageserver-protocol";
 import { applyEdits, sortedEdits, type TextEdit } from "../../../base/edits";
 import { messageOf, Refusal } from "../../../base/errors";
 import { pathText, say, type Wording } from "../../../base/message";
+import type { Place } from "../../../base/places";
 import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { refuseCapture } from "../../../refactor/capture";
@@ -108,8 +109,8 @@ export const renamer: Renamer = {
     const rename = { place, from, to, edits };
     const proposed = new Map(edits);
     const compiled = await finishByCompiler(workspace, rename);
-    await refuseCapture(workspace, { place, to, edits: proposed, before }, (renamed, at) =>
-      analyzer.uses(renamed, at),
+    await refuseCapture(workspace, { places: [place], to, edits: proposed, before }, (renamed, [at]) =>
+      analyzer.uses(renamed, at as Place),
     );
     await refuseUnseenUses(workspace, rename, analyzer, compiled);
     return { edits, warnings: await outwardChanges(workspace, rename) };
