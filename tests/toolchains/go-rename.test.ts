@@ -6,7 +6,9 @@ import { Session } from "../../src/base/session";
 import { renameSymbol } from "../../src/ops/rename-symbol";
 import { workspaceOf } from "../ops/planning";
 import { execute, lacks, op, repository, snapshot } from "../support/ops";
+import { program } from "../support/program";
 import { project } from "../support/project";
+import { expectRename, unmarked } from "../support/renames";
 import { mod } from "./go-projects";
 
 const IMPORT = 'import "example.com/m/a"';
@@ -79,7 +81,37 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     }
   });
 
+  const marked = {
+    "shop/shop.go": program`
+      package shop
+
+      import (
+        "reflect"
+        _ "unsafe"
+      )
+
+      type Till struct{ §drawer, §Float, §Total int }
+      type Ledger struct{ Total int }
+      type Left struct{ §lean int }
+      type Right struct{ §lean int }
+
+      const page = "{{ .§Float }}"
+
+      var _ = reflect.ValueOf(Till{}).FieldByName("§drawer")
+
+      func show(till, ledger reflect.Value) {
+        till.FieldByName("¿Total")
+        ledger.FieldByName("¡Total")
+      }
+
+      //go:linkname §fastSum
+      func §fastSum()
+    `,
+    "shop/sum.s": "TEXT ·§fastSum(SB),0,$0\n  RET\n",
+    "shop/till.tmpl": "{{ .Till.¿Total }}\n",
+  };
   const files = {
+    ...unmarked(marked),
     "go.mod": mod("m"),
     "a.go": [
       "package a",
@@ -91,6 +123,8 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
       "}",
       "func (t T) String() string { return t.Name }",
       "func init() {}",
+      "type Plain struct{ Size int }",
+      "func (Plain) Value() int { return 0 }",
     ].join("\n"),
     "a_windows.go": "package a\nfunc G() int { const fee = 3; return rate * fee }\n",
     "_draft.go": "package a\nvar X int\n",
@@ -107,6 +141,7 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ["a.go", "rate", "func", /keyword/],
     ["a.go", "rate", "a-b", /not a valid/],
     ["a.go", "init", "start", /by its name/],
+    ["a.go", "T.String", "Text", /at run time/],
     ["_draft.go", "X", "Y", /cannot tell/],
   ])("refuses %s %s to %s", async (path, from, to, message) => {
     await expect(plan(path, from, to)).rejects.toMatchObject({
@@ -116,14 +151,30 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
   });
 
   test.each([
-    ["T.Name", "Title", [/^a.go:5: .*marshalled/]],
+    ["T.Name", "Title", []],
+    ["Plain.Size", "Bulk", [/^a.go:10: .*marshalled/]],
     ["T.Age", "Years", []],
     ["T.Age", "years", [/^a.go:6: .*no longer marshalled/]],
-    ["T.String", "Text", [/^a.go:8: .*run time/]],
+    ["Plain.Value", "Worth", [/^a.go:11: .*run time/]],
   ])("says what changes at run time when %s becomes %s", async (from, to, warnings) => {
     expect((await plan("a.go", from, to)).warnings).toEqual(
       warnings.map((text) => expect.stringMatching(text)),
     );
+  });
+
+  test.each([
+    ["a field that reflection looks up", "Till.drawer"],
+    ["a field in a template", "Till.Float"],
+    ["a field with a namesake", "Till.Total"],
+    ["a function in assembly", "fastSum"],
+    ["two fields with --also", "Left.lean", ["Right.lean"]],
+  ])("renames %s", (_, symbol, also) =>
+    expectRename(context, marked, { file: "shop/shop.go", symbol, also, new: "Fresh" }),
+  );
+
+  test("a tag keeps the key of a field that is marshalled", async () => {
+    const renamed = context.workspace.with(await plan("a.go", "T.Name", "Title"));
+    expect(renamed.read("a.go")).toContain('Title string `json:"Name,omitempty"`');
   });
 
   test("exits 4 without gopls", async () => {

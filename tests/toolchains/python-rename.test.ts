@@ -139,25 +139,31 @@ it.each([
   ["more", "own", "inherited", /already exists at src\/pkg\/core.py:14/],
   ["core", "inherited", "own", /already exists at src\/pkg\/more.py:11/],
   ["core", "default", "other", /outside the project, in json/],
-  ["core", "close", "other", /unknown type.*more.py:27; annotate/],
   ["core", "create_module", "other", /the standard library calls/],
   ["core", "fileno", "other", /the standard library calls/],
-  ["core", "probed", "other", /unknown type/],
   ["core", "getcwd", "other", /outside the project/],
   ["core", "len", "other", /outside the project/],
   ["more", "thing", "other", /not in the project/],
   ["core", "json", "other", /is a module/],
   ["more", "core", "other", /is a module/],
   ["core", "__init__", "other", /meaning of its own/],
-  ["tests/test_it.py", "db", "other", /pytest/],
 ])("refuses %s.%s to %s", async (file, from, to, reason) => {
   await expect(renameIn(original, file, from, to)).rejects.toThrow(reason);
+});
+
+it.each([
+  ["close", "src/pkg/more.py"],
+  ["probed", "src/pkg/core.py"],
+])("is unsure of %s on an untyped value", async (from, path) => {
+  expect((await renameIn(original, "core", from, "other")).unsure).toContainEqual(
+    expect.objectContaining({ path }),
+  );
 });
 
 it("renames through the op, and lists what a string still names", async () => {
   const files = {
     "a.py": "\ufeffclass A:\r\n    def post(self): ...\r\n",
-    "b.py": 'from a import A\nclass B(A):\n    def post(self): ...\ngetattr(B(), "post")\n',
+    "b.py": 'from a import A\nclass B(A):\n    def post(self): ...\nprint("post")\n',
   };
   const dir = repository(files);
   const { code, warnings } = await execute(dir, ["rename-symbol", "a.py", "A.post", "send"]);

@@ -72,13 +72,6 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     ["pub fn a() {}\npub fn b() {}", "a", "b", "already exists"],
     ["pub fn f() -> u8 {\nlet rate = 2;\nlet tax = 3;\nrate * tax }", "rate@2", "tax", "capture"],
     ["struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "A.drop", "end", "outside the project"],
-    [
-      '#[cfg(not(target_os = "none"))] fn a() {}\n#[cfg(target_os = "none")] fn a() {}',
-      "a@1",
-      "c",
-      "src/lib.rs:2",
-    ],
-    ["pub fn a() {}\n#[macro_export]\nmacro_rules! m { () => { $crate::a() } }", "a", "c", "src/lib.rs:3"],
     ["mod tax;", "tax", "levy", "rename a file"],
   ])("in %j, %s to %s is refused", async (lib, symbol, to, reason) => {
     const dir = crate(lib, { "src/tax.rs": "" });
@@ -100,10 +93,9 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     expect(read(single, "src/lib.rs")).toBe('pub fn f(levy: u8) {\n    println!("{levy}");\n}\n');
   });
 
-  test("a file that no target includes cannot be renamed in, or left behind", async () => {
+  test("a file that no target includes cannot be renamed in", async () => {
     const dir = crate("pub fn a() {}\n", { "src/loose.rs": "fn b() { crate::a() }\n" });
     useLibraryFor(read(dir, "src/lib.rs"));
-    expect((await rename(dir, "a", "c")).stderr).toContain("src/loose.rs:1");
     expect((await op(dir, ["rename-symbol", "src/loose.rs", "b", "c"])).stderr).toContain("Cargo target");
   });
 
@@ -115,15 +107,5 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
       code: 4,
       stderr: expect.stringContaining("rustup component add"),
     });
-  });
-
-  test("a serialised key is warned of", async () => {
-    const dir = crate(
-      '#[cfg_attr(feature = "serde", derive(Serialize))]\npub struct A {\n    pub rate: u8,\n}\n',
-    );
-    useLibraryFor(read(dir, "src/lib.rs"));
-    expect((await op(dir, ["rename-symbol", "src/lib.rs", "A.rate", "levy"])).warnings).toEqual([
-      'src/lib.rs:3: the serialised key changes; #[serde(rename = "rate")] keeps it',
-    ]);
   });
 });

@@ -20,7 +20,7 @@ const files = {
 };
 
 test.each([
-  [["rename-symbol", "src/lib/index.ts", "scale", "grow"], ""],
+  [["edit", "src/lib/index.ts", "--old", "function scale", "--new", "function grow"], ""],
   [["apply-patch"], "*** Begin Patch\n*** Delete File: src/lib/index.ts\n*** End Patch\n"],
 ])("%j is rejected while components import the name", async (argv, stdin) => {
   expect(errorLines(await op(repository(files), argv, stdin))).toEqual(["src/A.vue:2", "src/B.svelte:2"]);

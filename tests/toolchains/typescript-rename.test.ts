@@ -144,12 +144,6 @@ describe("rename", () => {
     ["a.ts", "export const |old = 1;", "a-b", /not a valid name/],
     ["a.ts", 'import { |old } from "absent";', "b", /outside the project/],
     ["a.js", 'const { |old } = require("absent");', "b", /outside the project/],
-    [
-      "a.js",
-      "export class A { |old() {} }\nexport const f = (a) => a.old();\nclass B { old() {} }",
-      "b",
-      /a.js:2 is read from an untyped/,
-    ],
     ["a.js", "export const f = (a) => a.|old;", "b", /cannot tell/],
   ])("refuses in %s: %s → %s", async (path, text, to, reason) => {
     await expect(rename({ [path]: text }, to)).rejects.toThrow(reason);

@@ -88,19 +88,19 @@ describe("renaming by name", () => {
   });
 
   it.each([
-    ["router.js", "hasRule", "hasLaw", /another member has that name \(store.js:3\)/],
+    ["router.js", "hasRule", "hasLaw", /use.js:4: .*untyped/],
     ["router.js", "prefixPath@3:8", "basePathName", /outside data/],
-    ["store.js", "drainAll", "emptyAll", /a library/],
-    ["store.js", "unpipe", "unhookAll", /a library/],
+    ["store.js", "drainAll", "emptyAll", /use.js:8: .*probably not/],
+    ["store.js", "unpipe", "unhookAll", /use.js:8: .*probably not/],
     ["router.js", "findRoute", "hasRule", /already in use at/],
   ])("refuses %s %s → %s", async (path, from, to, reason) => {
     const result = await op(dir, ["rename-symbol", path, from, to]);
     expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(reason) });
   });
 
-  it("lists the members that may match by shape", async () => {
+  it("lists the members of the same name that stay", async () => {
     const text =
-      "interface A { tag?: string; n: 1 }\ninterface B { tag?: string; n: 1 }\nexport const f = (a: A): B => a;\n";
+      "interface A { tag?: string; n: 1 }\ninterface B { tag?: string; n: 1 }\nexport type Both = [A, B];\n";
     const shapes = layout({ "tsconfig.json": tsconfig({}), "a.ts": text });
     const { warnings } = await op(shapes, ["rename-symbol", "a.ts", "A.tag", "label"]);
     expect(warnings).toContainEqual(expect.stringContaining('named "tag" stay at a.ts:2;'));

@@ -8,13 +8,12 @@ import { pathText, say } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
-import { withEdits } from "../../../refactor/capture";
+import { offsetBefore, withEdits } from "../../../refactor/capture";
 import { buildAround } from "../check/build";
 import type { CompilerError } from "../check/messages";
-import type { Seen } from "../project/cargo";
 
 export interface Rename {
-  place: Place;
+  places: Place[];
   from: string;
   to: string;
   edits: Map<string, TextEdit[]>;
@@ -37,14 +36,13 @@ function editFor(
   const { culprit } = error;
   const within = culprit && wordOffsets(culprit.text, from);
   if (!culprit || !within?.length) return [];
-  const isName = within.length === 1 && /^[\p{XID_Continue}$:{}#]+$/u.test(culprit.text);
+  // A derive reads a path from a string, as in `#[serde(default = "path")]`.
+  const isName =
+    within.length === 1 && /^([\p{XID_Continue}$:{}#]+|"[\p{XID_Continue}:<>]+")$/u.test(culprit.text);
   if (!isName && !UNKNOWN_MEMBER.test(error.code)) return [];
-  let start = after.offsetOf(culprit.line, culprit.column) + (within[0] as number);
-  for (const edit of sortedEdits(edits.get(culprit.path) ?? [])) {
-    if (edit.start > start) break;
-    if (start < edit.start + edit.text.length) return [];
-    start -= edit.text.length - (edit.end - edit.start);
-  }
+  const offset = after.offsetOf(culprit.line, culprit.column) + (within[0] as number);
+  const start = offsetBefore(offset, sortedEdits(edits.get(culprit.path) ?? []));
+  if (start === undefined) return [];
   const end = start + from.length;
   if (!UNKNOWN_FIELD.test(error.code)) return [{ start, end, text: to }];
   const rest = before.slice(end, end + 200);
@@ -53,8 +51,8 @@ function editFor(
   return [{ start, end: end + shorthand.length, text: to }];
 }
 
-/** Adds to `rename.edits` until the compiler misses the old name nowhere. Gives the files that it compiled. */
-export async function finishByCompiler(workspace: Workspace, rename: Rename): Promise<Seen> {
+/** Adds to `rename.edits` until the compiler misses the old name nowhere. */
+export async function finishByCompiler(workspace: Workspace, rename: Rename): Promise<void> {
   const { to, edits } = rename;
   const changed = [...edits.keys()];
   // A rename moves no line.
@@ -62,7 +60,7 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
   let old: Set<string> | undefined;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const renamed = withEdits(workspace, edits);
-    const { errors, seen } = await buildAround(renamed, changed);
+    const { errors } = await buildAround(renamed, changed);
     if (errors.length) old ??= new Set((await buildAround(workspace, changed)).errors.map(identityOf));
     const added = errors.filter((error) => !old?.has(identityOf(error)));
     const clash = added.find(({ code }) => DUPLICATE.test(code));
@@ -77,7 +75,7 @@ export async function finishByCompiler(workspace: Workspace, rename: Rename): Pr
         found.set(keyOf({ path, offset: edit.start }), [path, edit]);
     }
     // The gate rejects the errors that remain.
-    if (!found.size) return seen;
+    if (!found.size) return;
     for (const [path, edit] of found.values()) edits.set(path, [...(edits.get(path) ?? []), edit]);
   }
   throw new Refusal(

@@ -1,19 +1,21 @@
 // Rename and references: rust-analyzer proposes, and the compiler finds what it missed.
 
 import type * as Lsp from "vscode-languageserver-protocol";
-import { applyEdits, sortedEdits, type TextEdit } from "../../../base/edits";
+import { applyEdits, type TextEdit } from "../../../base/edits";
 import { messageOf, Refusal } from "../../../base/errors";
-import { pathText, say, type Wording } from "../../../base/message";
+import { holds } from "../../../base/lines";
 import type { Place } from "../../../base/places";
-import { linesOf, wordOffsets } from "../../../base/places";
+import { wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { refuseCapture } from "../../../refactor/capture";
-import type { Renamer } from "../../../refactor/renaming";
+import type { Edits, Renamer } from "../../../refactor/renaming";
+import { mergedEdits } from "../../../refactor/renaming";
+import type { Analyzer } from "../analyzer";
 import { analyzerFor } from "../analyzer";
 import { Packages } from "../project/packages";
-import { attributesOf, nodesAt, withTree } from "../tree";
-import { finishByCompiler, type Rename } from "./missed-uses";
-import { refuseUnseenUses } from "./unseen-uses";
+import { finishByCompiler } from "./missed-uses";
+import { keepOutwardNames } from "./outward-names";
+import { UnseenUses } from "./unseen-uses";
 
 const KEYWORDS =
   /^(_|abstract|as|become|box|break|const|continue|crate|do|else|enum|extern|false|final|fn|for|if|impl|in|let|loop|macro|match|mod|move|mut|override|priv|pub|ref|return|[sS]elf|static|struct|super|trait|true|type|typeof|unsafe|unsized|use|virtual|where|while|yield)$/;
@@ -56,64 +58,61 @@ function wholeNames(text: string, edits: TextEdit[], names: string[]): TextEdit[
     }));
 }
 
-/** What the rename changes outside the program: serialised keys, and exported or imported symbols. */
-async function outwardChanges(workspace: Workspace, { from, edits }: Rename): Promise<Wording[]> {
-  const warnings: Wording[] = [];
-  for (const [path, list] of edits) {
-    const lines = linesOf(workspace, path);
-    if (!/erialize|no_mangle|extern/.test(lines.text)) continue;
-    await withTree(lines.text, (root) => {
-      for (const { start } of sortedEdits(list)) {
-        const [name, declaration, ...outer] = nodesAt(root, start);
-        if (!declaration || declaration.childForFieldName("name")?.id !== name?.id) continue;
-        const own = attributesOf(declaration);
-        const where = say`${pathText(path)}:${lines.lineAt(start)}`;
-        const type = outer.find((node) => /^(struct|enum)_item$/.test(node.type));
-        if (
-          type &&
-          /(Ser|Deser)ialize/.test(attributesOf(type)) &&
-          !/\b(rename\s*=|skip\s*[,)]|flatten)/.test(own)
-        )
-          warnings.push(say`${where}: the serialised key changes; #[serde(rename = "${from}")] keeps it`);
-        if (
-          own.includes("no_mangle") ||
-          (outer[1]?.type === "foreign_mod_item" && !own.includes("link_name"))
-        )
-          warnings.push(say`${where}: the linker knows this symbol by its name, which changes`);
-      }
+/** rust-analyzer's own edits for one symbol. */
+async function proposal(
+  analyzer: Analyzer,
+  workspace: Workspace,
+  place: Place,
+  from: string,
+  to: string,
+): Promise<Edits> {
+  const isAlias = /\bas\s+$/.test(workspace.text(place.path).slice(0, place.offset).slice(-20));
+  if (!isAlias && (await analyzer.isForeign(workspace, place)))
+    throw new Refusal(`"${from}" is declared outside the project`);
+  const edit = await analyzer
+    .ask<Lsp.WorkspaceEdit | null>("rename", workspace, place, { newName: to })
+    .catch((error) => {
+      if (error.code === undefined) throw error;
+      const hint = /No references/.test(error.message) ? "; is it in a Cargo target that builds here?" : "";
+      throw new Refusal(`rust-analyzer cannot rename "${from}": ${messageOf(error)}${hint}`);
     });
-  }
-  return warnings;
+  const edits = analyzer.server.editsOf(workspace, edit);
+  if (!edits.size) throw new Refusal(`rust-analyzer found nothing to rename at "${from}"`);
+  for (const [path, list] of edits) edits.set(path, wholeNames(workspace.text(path), list, [from, to]));
+  return edits;
 }
 
 export const renamer: Renamer = {
-  async rename(context, place, from, to) {
+  async rename(context, place, from, to, also = []) {
     const { workspace } = context;
-    refuseBadName(to, (await Packages.of(workspace)).editionOf(place.path));
+    const packages = await Packages.of(workspace);
+    refuseBadName(to, packages.editionOf(place.path));
     const analyzer = await analyzerFor(context, from, place.path);
-    const isAlias = /\bas\s+$/.test(workspace.text(place.path).slice(0, place.offset).slice(-20));
-    if (!isAlias && (await analyzer.isForeign(workspace, place)))
-      throw new Refusal(`"${from}" is declared outside the project`);
-    const proposal = await analyzer
-      .ask<Lsp.WorkspaceEdit | null>("rename", workspace, place, { newName: to })
-      .catch((error) => {
-        if (error.code === undefined) throw error;
-        const hint = /No references/.test(error.message) ? "; is it in a Cargo target that builds here?" : "";
-        throw new Refusal(`rust-analyzer cannot rename "${from}": ${messageOf(error)}${hint}`);
-      });
-    const before = await analyzer.uses(workspace, place);
-    const edits = analyzer.server.editsOf(workspace, proposal);
-    if (!edits.size) throw new Refusal(`rust-analyzer found nothing to rename at "${from}"`);
-    for (const [path, list] of edits) edits.set(path, wholeNames(workspace.text(path), list, [from, to]));
+    const usesOf = async (within: Workspace, symbols: Place[]): Promise<Place[]> =>
+      (await Promise.all(symbols.map((each) => analyzer.uses(within, each)))).flat();
+    const places = [place, ...also];
+    let proposed: Edits = new Map();
+    for (const each of places)
+      proposed = mergedEdits(proposed, await proposal(analyzer, workspace, each, from, to));
+    const before = await usesOf(workspace, places);
 
-    const rename = { place, from, to, edits };
-    const proposed = new Map(edits);
-    const compiled = await finishByCompiler(workspace, rename);
-    await refuseCapture(workspace, { places: [place], to, edits: proposed, before }, (renamed, [at]) =>
-      analyzer.uses(renamed, at as Place),
-    );
-    await refuseUnseenUses(workspace, rename, analyzer, compiled);
-    return { edits, warnings: await outwardChanges(workspace, rename) };
+    const unseen = await new UnseenUses(workspace, analyzer, packages, {
+      places,
+      from,
+      to,
+      edits: proposed,
+    }).find();
+    const edits = mergedEdits(proposed, unseen.edits);
+    await finishByCompiler(workspace, { places, from, to, edits });
+    await refuseCapture(workspace, { places, to, edits: proposed, before }, usesOf);
+    const isOpen = ({ path, offset }: Place): boolean =>
+      !edits.get(path)?.some((edit) => holds(edit, offset));
+    const outward = await keepOutwardNames(workspace, edits, from, to);
+    return {
+      edits: mergedEdits(edits, outward.edits),
+      unsure: unseen.unsure.filter(isOpen),
+      warnings: outward.warnings,
+    };
   },
 
   async references(context, place, name) {

@@ -33,7 +33,11 @@ export function declarationsOf(symbols: (TsSymbol | undefined)[]): NodeHandle[] 
     .filter(({ kind }) => !WILDCARDS.includes(kind));
 }
 
-async function propertiesOf(checker: Checker, type: Type | undefined, name: string): Promise<TsSymbol[]> {
+export async function propertiesOf(
+  checker: Checker,
+  type: Type | undefined,
+  name: string,
+): Promise<TsSymbol[]> {
   if (!type) return [];
   const members = isUnionType(type) ? await type.getTypes() : [type];
   const found = await Promise.all(

@@ -4,21 +4,27 @@ import * as ts from "typescript/ast";
 import type { Context } from "../../../base/context";
 import { filledRanges } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { Lines } from "../../../base/lines";
-import { groupBy } from "../../../base/maps";
-import { distinct, pathText, say, someOf, type Wording } from "../../../base/message";
+import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
+import { linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
-import type { Renamer } from "../../../refactor/renaming";
+import type { Edits, Renamer } from "../../../refactor/renaming";
+import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
 import { JAVASCRIPT } from "../file-names";
-import { isMemberDeclaration, isNameOfParent } from "../nodes";
+import { isNameOfParent } from "../nodes";
+import type { Programs } from "../project/programs";
 import { programsOf, unitOf } from "../project/programs";
+import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "./embedded-scripts";
+import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
-import { type Respelling, respell } from "./respell";
-import { accessAt, declaresMember, declaresMethod, isMemberUse, usesByName } from "./untyped-members";
+import type { Respelling } from "./respell";
+import { respellAll } from "./respell";
+import { withShapeMatches } from "./shapes";
+import { accessAt, declaresMember, declaresMethod, isMemberUse } from "./untyped-members";
+import { untypedUses } from "./untyped-uses";
 import type { Occurrence } from "./uses";
-import { type Found, findUses } from "./uses";
+import { type Found, findUses, memberDeclarations } from "./uses";
 
 const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$\u200c\u200d]*$/u;
 const KEYWORD =
@@ -31,23 +37,17 @@ const DUPLICATE = new Set([1117, 2300, 2323, 2393, 2395, 2440, 2451, 2484, 2567,
 const LISTED_NAMESAKES = 5;
 
 function where(workspace: Workspace, { path, offset }: Place): Wording {
-  return say`${pathText(path)}:${new Lines(workspace.read(path) ?? "").lineAt(offset)}`;
+  return say`${pathText(realPathOf(path))}:${linesOf(workspace, path).lineAt(offset)}`;
 }
 
-async function usesAt(context: Context, { path, offset }: Place, name: string): Promise<Found> {
-  const programs = await programsOf(context, [path]);
+async function usesAt(context: Context, places: Place[], name: string): Promise<Found> {
+  const paths = [...new Set(places.map(({ path }) => path))];
+  const programs = await programsOf(context, paths);
   // At `{ id }`, a pattern declares the variable and a literal declares the key.
   const isStart = (use: Occurrence): boolean =>
-    use.path === path &&
-    use.offset === offset &&
+    places.some(({ path, offset }) => use.path === path && use.offset === offset) &&
     use.side !== (ts.isBindingElement(use.node.parent) ? "key" : "value");
-  return findUses(programs, { name, paths: [path], isStart, followsExports: true });
-}
-
-function memberDeclarations(uses: Occurrence[]): Occurrence[] {
-  return uses.filter(
-    ({ node, side }) => side !== "value" && isNameOfParent(node) && isMemberDeclaration(node.parent),
-  );
+  return findUses(programs, { name, paths, isStart, followsExports: true });
 }
 
 function refuseName(to: string, from: string, uses: Occurrence[]): void {
@@ -114,77 +114,94 @@ function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, t
     : [];
 }
 
-/** Types that match only by shape share no declaration, and an optional member can part from its counterpart unseen. */
+/** Code that the compiler does not check may still take one for the other. */
 function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): Wording[] {
-  if (!memberDeclarations(uses).length) return [];
-  const namesakes = memberDeclarations(others);
-  if (!namesakes.length) return [];
-  const places = [...groupBy(namesakes, ({ path }) => path)].flatMap(([path, inFile]) => {
-    const lines = new Lines(workspace.read(path) ?? "");
-    return distinct(inFile.map(({ offset }) => say`${pathText(path)}:${lines.lineAt(offset)}`));
-  });
-  return [
-    say`other members named "${name}" stay at ${someOf(places, LISTED_NAMESAKES)}; if one must match this by shape, rename both in one batch`,
-  ];
+  const namesakes = memberDeclarations(others).filter(
+    ({ node }) => ts.isTypeElement(node.parent) || ts.isClassElement(node.parent),
+  );
+  if (!memberDeclarations(uses).length || !namesakes.length) return [];
+  const places = someOf(
+    namesakes.map((use) => where(workspace, use)),
+    LISTED_NAMESAKES,
+  );
+  return [say`other members named "${name}" stay at ${places}; --also renames one with this`];
 }
 
 function isUntyped({ path, node, links }: Occurrence): boolean {
   return !links.length && JAVASCRIPT.test(path) && Boolean(accessAt(node));
 }
 
-/** The uses of a member in plain JavaScript that only its name ties to it. Refuses if that is too little. */
-async function untypedUses(context: Context, found: Found, from: string, to: string): Promise<Occurrence[]> {
-  const { workspace } = context;
-  const { uses, others } = found;
-  const first = others.find(isUntyped) ?? uses.find(isUntyped);
-  if (!first || (!memberDeclarations(uses).length && !uses.some(isUntyped))) return [];
-  const programs = await programsOf(context, [first.path]);
-  const result = await usesByName(programs, found, from);
-  if ("doubt" in result) {
-    const why = result.doubt + (result.at ? say` (${where(workspace, result.at)})` : "");
-    throw new Refusal(
-      say`.${from} at ${where(workspace, first)} is read from an untyped value and may not be this member, since ${why}; give that value a JSDoc type, or use edit`,
-    );
-  }
+/** The compiler sees no collision among the members of constructor functions. */
+async function refuseUntypedCollision(programs: Programs, to: string): Promise<void> {
   const search = { name: to, paths: [], isStart: () => false, followsExports: false };
   const taken = (await findUses(programs, search)).others.find(isMemberUse);
   if (taken || (await isLibraryName(programs, to)))
     throw new Refusal(
-      say`"${to}" is already in use ${taken ? say`at ${where(workspace, taken)}` : "in a library"}, and untyped code could not tell the two apart; choose another name`,
+      say`"${to}" is already in use ${taken ? say`at ${where(programs.workspace, taken)}` : "in a library"}, and untyped code could not tell the two apart; choose another name`,
     );
-  return result.untyped;
 }
+
+const inRealFiles = (edits: Edits): Edits =>
+  new Map([...edits].map(([path, list]) => [realPathOf(path), list]));
 
 export const renamer: Renamer = {
   async references(context, place, name) {
-    const { uses } = await usesAt(context, place, name);
+    const { uses } = await usesAt(context, [place], name);
     return [...new Map(uses.map(({ path, offset }) => [`${offset} ${path}`, { path, offset }])).values()];
   },
 
-  async rename(context, place, from, given) {
-    const { workspace } = context;
-    const to = from.startsWith("#") && !given.startsWith("#") ? `#${given}` : given;
-    const found = await usesAt(context, place, from);
-    const { foreign } = found;
-    const isMember = found.uses.some((use) => isUntyped(use) && declaresMember(use.node));
-    if (!isMember && !found.uses.some(({ links }) => links.length))
+  async rename(given, place, from, wanted, also = []) {
+    const to = from.startsWith("#") && !wanted.startsWith("#") ? `#${wanted}` : wanted;
+    const workspace = await withEmbeddedScripts(given.workspace, from);
+    const context = { ...given, workspace };
+    const places = [place, ...also].map((each) => standInFor(workspace, each));
+    const paths = places.map(({ path }) => path);
+    let found = await usesAt(context, places, from);
+    const isUnlinked = found.uses.some((use) => isUntyped(use) && declaresMember(use.node));
+    if (!isUnlinked && !found.uses.some(({ links }) => links.length))
       throw new Refusal(
         say`TypeScript cannot tell what ${from} at ${where(workspace, place)} is or who uses it; use edit`,
       );
     refuseName(to, from, found.uses);
-    if (foreign)
+    const isMember = memberDeclarations(found.uses).length > 0;
+    found = await withImpliedUses(await programsOf(context, paths), found, from);
+    if (isMember && !from.startsWith("#")) found = await withShapeMatches(context, found, from, to);
+    if (found.foreign)
       throw new Refusal(
-        say`${from} at ${where(workspace, foreign)} takes its name from a declaration outside the project's sources`,
+        say`${from} at ${where(workspace, found.foreign)} takes its name from a declaration outside the project's sources`,
       );
-    const untyped = await untypedUses(context, found, from, to);
-    const uses = [...found.uses, ...untyped].sort((a, b) => a.offset - b.offset);
-
-    const byPlace = groupBy(uses, ({ offset, path }) => `${offset} ${path}`);
-    const edits = new Map(uses.map(({ path }): [string, Respelling[]] => [path, []]));
-    for (const sides of byPlace.values())
-      edits.get((sides[0] as Occurrence).path)?.push(respell(sides, from, to));
+    const programs = await programsOf(context, paths);
+    if (isUnlinked) await refuseUntypedCollision(programs, to);
+    const { certain, unsure } = await untypedUses(programs, found, from, to);
+    const uses = [...found.uses, ...certain];
+    const edits = respellAll(uses, from, to);
     await refuseCollision(context, edits, to);
-    const staying = untyped.length ? [] : namesakeWarnings(workspace, found, from);
-    return { edits, warnings: [...fieldWarnings(workspace, uses, from, to), ...staying] };
+
+    const binders = uses.filter(({ node }) => ts.isImportSpecifier(node.parent) && isNameOfParent(node));
+    const markup = await markupUses(
+      workspace,
+      from,
+      new Set(binders.map(({ path }) => realPathOf(path))),
+      isMember,
+    );
+    return {
+      edits: mergedEdits(
+        inRealFiles(edits),
+        editsAt(
+          markup.filter((each) => !isUnsure(each)),
+          from,
+          to,
+        ),
+      ),
+      unsure: [
+        ...unsure.map((use) => ({
+          ...use,
+          path: realPathOf(use.path),
+          edits: use.edits && inRealFiles(use.edits),
+        })),
+        ...markup.filter(isUnsure),
+      ],
+      warnings: [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, from)],
+    };
   },
 };

@@ -2,6 +2,7 @@
 
 import * as ts from "typescript/ast";
 import type { TextEdit } from "../../../base/edits";
+import { append, groupBy } from "../../../base/maps";
 import { isCommonJsExport, isRequireCall } from "../nodes";
 import type { Side } from "./meanings";
 import type { Occurrence } from "./uses";
@@ -42,7 +43,7 @@ function writesShorthand(file: ts.SourceFile): boolean {
 }
 
 /** `sides` are the renamed uses at one place. */
-export function respell(sides: Occurrence[], from: string, to: string): Respelling {
+function respell(sides: Occurrence[], from: string, to: string): Respelling {
   const [{ node, offset, side }] = sides as [Occurrence];
   const range = { start: offset, end: offset + from.length };
   if (sides.length > 1) return { ...range, text: to, nameAt: 0, side: "whole" };
@@ -61,4 +62,15 @@ export function respell(sides: Occurrence[], from: string, to: string): Respelli
       return { start, end, text: to, nameAt: 0, side: node === key ? "key" : "value" };
   }
   return { ...range, text: to, nameAt: 0, side: "whole" };
+}
+
+export function respellAll(uses: Occurrence[], from: string, to: string): Map<string, Respelling[]> {
+  const edits = new Map<string, Respelling[]>();
+  const byPlace = groupBy(
+    uses.toSorted((a, b) => a.offset - b.offset),
+    ({ offset, path }) => `${offset} ${path}`,
+  );
+  for (const sides of byPlace.values())
+    append(edits, (sides[0] as Occurrence).path, respell(sides, from, to));
+  return edits;
 }

@@ -2,9 +2,7 @@
 
 import * as ts from "typescript/ast";
 import { ancestorOf, isCommonJsExport, isMemberDeclaration, isNameOfParent } from "../nodes";
-import type { Programs } from "../project/programs";
-import { isLibraryName } from "./library-names";
-import type { Found, Occurrence } from "./uses";
+import type { Occurrence } from "./uses";
 
 const PROTOTYPE = /^([\p{ID_Continue}$]+)\.prototype(\.[\p{ID_Continue}$]+|\[[^\]]+\])?$/u;
 
@@ -79,27 +77,4 @@ export function isMemberUse({ node, side }: Occurrence): boolean {
   return (
     side !== "value" && (side === "key" || isPatternKey || Boolean(accessAt(node)) || declaresMember(node))
   );
-}
-
-/** The untyped uses of a member whose name nothing else has, or else why they may be something else's. */
-export async function usesByName(
-  programs: Programs,
-  { uses, others }: Found,
-  name: string,
-): Promise<{ untyped: Occurrence[] } | { doubt: string; at?: Occurrence }> {
-  const rest = others.filter(isMemberUse);
-  const declares = ({ node, side }: Occurrence): boolean => side !== "value" && declaresMember(node);
-  const own = uses.filter(declares);
-  const declarations = [...own, ...rest.filter(declares)];
-  const owner = own.map(({ node }) => ownerOf(node)).find(Boolean);
-  if (!owner) return { doubt: "it belongs to no class or constructor function" };
-  const home = new Set(own.map(({ path }) => path));
-  const isOurs = ({ node, path }: Occurrence): boolean => home.has(path) && ownerOf(node) === owner;
-  const rival = rest.find((use) => use.links.length || (declaresMember(use.node) && !isOurs(use)));
-  if (rival) return { doubt: "another member has that name", at: rival };
-  if (await isLibraryName(programs, name)) return { doubt: "a library has that name too" };
-  // Options and parsed data have keys that no code declares, as in `this.port = options.port`.
-  const isData = !name.startsWith("_") && !declarations.every(({ node }) => declaresMethod(node));
-  const read = rest.find((use) => isData && !isOurs(use));
-  return read ? { doubt: "it may be a key of outside data", at: read } : { untyped: rest };
 }

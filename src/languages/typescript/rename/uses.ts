@@ -1,10 +1,18 @@
 // Finds a symbol's uses across all programs: spellings belong together where they share a declaration.
+
 import * as ts from "typescript/ast";
 import type { NodeHandle } from "typescript/async";
 import { append } from "../../../base/maps";
 import type { Place } from "../../../base/places";
 import { DECLARATIONS, JAVASCRIPT, stemOf } from "../file-names";
-import { ancestorOf, isCommonJsExport, isNameOfParent, isParameterProperty, spellingsOf } from "../nodes";
+import {
+  ancestorOf,
+  isCommonJsExport,
+  isMemberDeclaration,
+  isNameOfParent,
+  isParameterProperty,
+  spellingsOf,
+} from "../nodes";
 import { openFile, type Programs } from "../project/programs";
 import { declarationsOf, keyOf, meaningsOf, type Side } from "./meanings";
 
@@ -74,7 +82,7 @@ async function usesIn(
   return (await Promise.all(uses)).flat();
 }
 
-function connected(all: Occurrence[], start: Occurrence[]): Occurrence[] {
+export function connected(all: Occurrence[], start: Occurrence[]): Occurrence[] {
   const byLink = new Map<string, Occurrence[]>();
   for (const use of all) for (const link of use.links) append(byLink, link, use);
   const reached = new Set(start);
@@ -94,6 +102,24 @@ function declaresLocal({ node, side }: Occurrence): boolean {
   return ts.isParameterDeclaration(parent) || (isVariable && Boolean(ancestorOf(node, ts.isBlock)));
 }
 
+/** The same spellings, with the symbols at `seeds` among the uses. */
+export function withSeeds({ uses, others }: Pick<Found, "uses" | "others">, seeds: Occurrence[]): Found {
+  const all = [...uses, ...others];
+  const taken = new Set(connected(all, [...uses, ...seeds]));
+  const ours = new Set(all.map(({ node }) => node.getSourceFile().path));
+  return {
+    uses: [...taken],
+    others: all.filter((use) => !taken.has(use)),
+    foreign: [...taken].find((use) => use.isForeign || use.declarations.some(({ path }) => !ours.has(path))),
+  };
+}
+
+export function memberDeclarations(uses: Occurrence[]): Occurrence[] {
+  return uses.filter(
+    ({ node, side }) => side !== "value" && isNameOfParent(node) && isMemberDeclaration(node.parent),
+  );
+}
+
 export async function findUses(programs: Programs, search: Search): Promise<Found> {
   const { workspace, packages } = programs;
   const scan = async (paths: string[]): Promise<Occurrence[]> =>
@@ -108,12 +134,5 @@ export async function findUses(programs: Programs, search: Search): Promise<Foun
     const scanned = new Set(search.paths);
     all = [...all, ...(await scan(others.filter((path) => !scanned.has(path) && !packages.isOutput(path))))];
   }
-  const uses = connected(all, start);
-  const taken = new Set(uses);
-  const ours = new Set(all.map(({ node }) => node.getSourceFile().path));
-  return {
-    uses,
-    others: all.filter((use) => !taken.has(use)),
-    foreign: uses.find((use) => use.isForeign || use.declarations.some(({ path }) => !ours.has(path))),
-  };
+  return withSeeds({ uses: [], others: all }, start);
 }

@@ -1,0 +1,195 @@
+// Members that must keep one name because values flow between their types, which match only by shape. The
+// compiler is shown the renamed code, and its new errors lead to them.
+
+import * as ts from "typescript/ast";
+import {
+  type Checker,
+  type Diagnostic,
+  isTypeReference,
+  isUnionType,
+  SignatureKind,
+  type Symbol as TsSymbol,
+  type Type,
+} from "typescript/async";
+import type { Context } from "../../../base/context";
+import { mapOffset, sortedEdits } from "../../../base/edits";
+import { Refusal } from "../../../base/errors";
+import { append, groupBy } from "../../../base/maps";
+import { say } from "../../../base/message";
+import type { Place } from "../../../base/places";
+import { pathAndLine } from "../../../base/places";
+import { relativeWithin } from "../../../base/project";
+import { escapeRegExp } from "../../../base/text";
+import { offsetBefore, withEdits } from "../../../refactor/capture";
+import type { Edits } from "../../../refactor/renaming";
+import { mergedEdits } from "../../../refactor/renaming";
+import { ancestorOf } from "../nodes";
+import { openFile, programsOf, unitOf } from "../project/programs";
+import { declarationsOf, propertiesOf } from "./meanings";
+import { respellAll } from "./respell";
+import { isMemberUse } from "./untyped-members";
+import { type Found, memberDeclarations, type Occurrence, withSeeds } from "./uses";
+
+const MAX_ROUNDS = 5;
+const MAX_TYPES = 200;
+
+const textOf = ({ text, messageChain = [] }: Diagnostic): string =>
+  [text, ...messageChain.map(textOf)].join("\n");
+
+/** The members called `name` of these types, or of those in them along the path that an error names. */
+async function membersWithin(
+  checker: Checker,
+  start: (Type | undefined)[],
+  name: string,
+  message: string,
+): Promise<TsSymbol[]> {
+  const quoted = [...message.matchAll(/(?:propert(?:y|ies)|returned by|types of) '([^']+)'/gi)];
+  const steps = new Set(quoted.flatMap(([, path = ""]) => path.match(/[\p{ID_Continue}$]+/gu) ?? []));
+  const types = new Set(start.filter((type) => type !== undefined));
+  const members: TsSymbol[] = [];
+  for (const type of types) {
+    if (types.size > MAX_TYPES) break;
+    const next: (Type | undefined)[] = isUnionType(type) ? [...(await type.getTypes())] : [];
+    if (!next.length) {
+      const own = await propertiesOf(checker, type, name);
+      members.push(...own);
+      if (isTypeReference(type) && !own.length) next.push(...(await checker.getTypeArguments(type)));
+      for (const step of steps)
+        if (step !== name) next.push(await checker.getTypeOfPropertyOfType(type, step));
+      for (const signature of await checker.getSignaturesOfType(type, SignatureKind.Call)) {
+        next.push(await checker.getReturnTypeOfSignature(signature));
+        for (let i = 0; i < signature.parameters.length && message.includes("parameters"); i++)
+          next.push(await checker.getParameterType(signature, i));
+      }
+    }
+    for (const each of next) if (each) types.add(each);
+  }
+  return members;
+}
+
+/** The types of the value that an error is about, and of the place where it goes. */
+async function typesAt(
+  checker: Checker,
+  file: ts.SourceFile,
+  { pos, end }: Diagnostic,
+): Promise<(Type | undefined)[]> {
+  const first = ts.getTouchingPropertyName(file, pos);
+  const node =
+    ancestorOf(
+      first,
+      (each): each is ts.Node => each.end >= end && each.kind !== ts.SyntaxKind.ReturnKeyword,
+    ) ?? first;
+  if (ts.isSourceFile(node)) return [];
+  const parent = node.parent as Partial<ts.VariableDeclaration>;
+  const isTarget = ts.isBinaryExpression(node.parent) && node.parent.left === node;
+  const value = ts.isReturnStatement(node)
+    ? node.expression
+    : isTarget
+      ? (node.parent as ts.BinaryExpression).right
+      : (parent.name === node && parent.initializer) || node;
+  if (!value) return [];
+  return Promise.all([checker.getTypeAtLocation(value), checker.getContextualType(value as ts.Expression)]);
+}
+
+/** An optional member can part from its counterpart without an error, unless its old name gets another type. */
+function tripwires(uses: Occurrence[], from: string): Edits {
+  const edits: Edits = new Map();
+  for (const { path, node } of memberDeclarations(uses)) {
+    if (!ts.isTypeElement(node.parent) && !ts.isClassElement(node.parent)) continue;
+    const start = node.parent.getStart();
+    const isFirst = !edits
+      .get(path)
+      ?.some(
+        (edit) =>
+          ts.getTouchingPropertyName(node.getSourceFile(), edit.start).getStart() >= node.parent.parent.pos &&
+          edit.start < node.parent.parent.end,
+      );
+    if (isFirst) append(edits, path, { start, end: start, text: `${from}?: symbol; ` });
+  }
+  return edits;
+}
+
+/** The spellings that the errors after `edits` point to. It refuses if they point into a library. */
+async function counterparts(
+  context: Context,
+  found: Found,
+  edits: Edits,
+  from: string,
+  to: string,
+): Promise<Occurrence[]> {
+  const workspace = withEdits(context.workspace, edits);
+  const others = groupBy(
+    found.others.filter(({ side }) => side !== "value"),
+    placeKey,
+  );
+  const sorted = new Map([...edits].map(([path, list]) => [path, sortedEdits(list)]));
+  const spellingsAt = (path: string, offset: number): Occurrence[] =>
+    others.get(placeKey({ path, offset: offsetBefore(offset, sorted.get(path) ?? []) ?? -1 })) ?? [];
+  const paths = [...new Set([...found.uses, ...found.others.filter(mayBeKey)].map(({ path }) => path))];
+  const [before, after] = [
+    await programsOf(context, paths),
+    await programsOf({ ...context, workspace }, paths),
+  ];
+  const names = new RegExp(
+    `['"](${escapeRegExp(from)}|${escapeRegExp(to)})['".]|\\.${escapeRegExp(from)}'|: ${escapeRegExp(to)}\\b|, ${escapeRegExp(to)}\\b`,
+  );
+  const seeds = paths.map(async (path) => {
+    const opened = await openFile(after, path);
+    const absolute = workspace.absolute(path);
+    const errors = (await opened?.project.program.getSemanticDiagnostics(absolute))?.filter((error) =>
+      names.test(textOf(error)),
+    );
+    if (!opened || !errors?.length) return [];
+    const old = (await unitOf(before, path)?.project.program.getSemanticDiagnostics(absolute)) ?? [];
+    const known = new Set(
+      old.map(({ code, pos }) => `${code} ${mapOffset(pos, sorted.get(path) ?? []).offset}`),
+    );
+    const { project, file } = opened;
+    const reached: Occurrence[] = [];
+    for (const error of errors.filter(({ code, pos }) => !known.has(`${code} ${pos}`))) {
+      const direct = [...spellingsAt(path, error.pos), ...spellingsAt(path, error.pos + 1)];
+      reached.push(...direct);
+      if (direct.length) continue;
+      const members = await membersWithin(
+        project.checker,
+        await typesAt(project.checker, file, error),
+        from,
+        textOf(error),
+      );
+      for (const handle of declarationsOf(members)) {
+        const name = ((await handle.resolve(project)) as Partial<ts.PropertyDeclaration> | undefined)?.name;
+        const home = name && relativeWithin(workspace.root, name.getSourceFile().fileName);
+        if (name && home && !home.includes("node_modules/"))
+          reached.push(...spellingsAt(home, name.getStart()), ...spellingsAt(home, name.getStart() + 1));
+        else if (name && textOf(error).includes(`'${from}'`))
+          throw new Refusal(
+            say`at ${pathAndLine(workspace, { path, offset: error.pos })} this member stands for "${from}" of a type from outside the project, so it must keep its name`,
+          );
+      }
+    }
+    return reached;
+  });
+  return (await Promise.all(seeds)).flat();
+}
+
+const placeKey = ({ path, offset }: Place): string => `${offset} ${path}`;
+const mayBeKey = (use: Occurrence): boolean => isMemberUse(use) || !ts.isIdentifier(use.node);
+
+export async function withShapeMatches(
+  context: Context,
+  start: Found,
+  from: string,
+  to: string,
+): Promise<Found> {
+  let found = start;
+  for (let round = 0; round < MAX_ROUNDS && !found.foreign; round++) {
+    const edits = respellAll(found.uses, from, to);
+    const wires = memberDeclarations(found.others).length ? tripwires(found.uses, from) : new Map();
+    let seeds = wires.size ? await counterparts(context, found, mergedEdits(wires, edits), from, to) : [];
+    if (!seeds.length && found.others.some(mayBeKey))
+      seeds = await counterparts(context, found, edits, from, to);
+    if (!seeds.length) break;
+    found = withSeeds(found, seeds);
+  }
+  return found;
+}

@@ -1,0 +1,208 @@
+// The spellings that only their name ties to a symbol. Where nothing else has that name, they are its uses.
+
+import { posix } from "node:path";
+import * as ts from "typescript/ast";
+import { type Checker, TypeFlags } from "typescript/async";
+import { groupBy } from "../../../base/maps";
+import type { Place } from "../../../base/places";
+import { linesOf } from "../../../base/places";
+import { escapeRegExp } from "../../../base/text";
+import { isUnlikely } from "../../../refactor/likelihood";
+import type { UnsureRename } from "../../../refactor/renaming";
+import { JAVASCRIPT, stemOf, TEST_FILE } from "../file-names";
+import { ancestorOf, isCommonJsExport } from "../nodes";
+import { type Programs, unitOf } from "../project/programs";
+import { receiverOf } from "./implied-uses";
+import { isLibraryName } from "./library-names";
+import { respellAll } from "./respell";
+import { declaresMember, declaresMethod, isCalled, ownerOf } from "./untyped-members";
+import { type Found, memberDeclarations, type Occurrence } from "./uses";
+
+export interface UntypedUses {
+  certain: Occurrence[];
+  unsure: UnsureRename[];
+}
+
+/** The name of the class, the type or the variable that has a member. */
+function holderOf({ node }: Occurrence): string {
+  const owner = ownerOf(node);
+  if (owner) return owner;
+  const isNamed = (each: ts.Node): each is ts.ClassDeclaration => "name" in each && Boolean(each.name);
+  return ancestorOf(node.parent.parent, isNamed)?.name?.getText() ?? "";
+}
+
+function keysOf(holder: ts.Node): string[] {
+  const { members, properties } = holder as Partial<ts.ClassDeclaration & ts.ObjectLiteralExpression>;
+  return [...(members ?? properties ?? [])].flatMap(
+    (each) => (each as Partial<ts.PropertyAssignment>).name?.getText().replace(/["']/g, "") ?? [],
+  );
+}
+
+class UntypedSorter {
+  private readonly members: Occurrence[];
+  private readonly rivals: Occurrence[];
+
+  constructor(
+    private readonly programs: Programs,
+    private readonly found: Found,
+    private readonly name: string,
+  ) {
+    const { uses, others } = found;
+    this.members = memberDeclarations(uses);
+    this.rivals = others.filter(
+      (use) =>
+        use.side !== "value" &&
+        declaresMember(use.node) &&
+        !this.isOwn(use) &&
+        (use.links.length > 0 || Boolean(ownerOf(use.node))),
+    );
+  }
+
+  private checkerOf({ path }: Place): Checker {
+    return unitOf(this.programs, path)?.project.checker as Checker;
+  }
+
+  /** The compiler does not link the members of a constructor function. */
+  private isOwn({ node, path, links }: Occurrence): boolean {
+    const owner = links.length ? undefined : ownerOf(node);
+    return (
+      owner !== undefined && this.members.some((each) => each.path === path && ownerOf(each.node) === owner)
+    );
+  }
+
+  /** Whether the symbol's values can get to a file: it is in a package that uses it, or imports such a package. */
+  private isInReach(path: string): boolean {
+    const { packages, workspace } = this.programs;
+    const { text } = linesOf(workspace, path);
+    const homes = [...new Set(this.found.uses.map((use) => use.path))];
+    const names = (word: string | undefined): boolean =>
+      word !== undefined && new RegExp(`["'\`/]${escapeRegExp(word)}["'\`/.?]`).test(text);
+    const moduleNameOf = (home: string): string => posix.basename(stemOf(home).replace(/\/index$/, ""));
+    return homes.some((home) =>
+      packages.folderOf(home) === packages.folderOf(path)
+        ? this.members.length > 0 || names(moduleNameOf(home))
+        : names(packages.manifestOf(home).name as string | undefined),
+    );
+  }
+
+  /** Whether the value's type leaves its members open. That of a dictionary has none of the symbol's kind. */
+  private async isOpen(use: Occurrence, receiver: ts.Node): Promise<boolean> {
+    if (JAVASCRIPT.test(use.path)) return true;
+    const { flags } = await this.checkerOf(use).getTypeAtLocation(receiver);
+    return Boolean(
+      flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter),
+    );
+  }
+
+  /** All members of the types that have the renamed one. */
+  private async shapes(): Promise<Set<string>[]> {
+    const declared = this.members.filter(({ node }) => !ts.isPropertyAccessExpression(node.parent));
+    return Promise.all(
+      declared.map(async (use) => {
+        const holder = ts.isParameterDeclaration(use.node.parent)
+          ? use.node.parent.parent.parent
+          : use.node.parent.parent;
+        const checker = this.checkerOf(use);
+        const properties = await checker.getPropertiesOfType(await checker.getTypeAtLocation(holder));
+        return new Set([...properties.map(({ name }) => name), ...keysOf(holder)]);
+      }),
+    );
+  }
+
+  /** Whether the other members that the code nearby reads from the same value fit one of `shapes`. */
+  private fits(receiver: ts.Node, shapes: Set<string>[]): boolean | undefined {
+    const around = (ancestorOf(receiver, ts.isBlock) ?? receiver.parent).getText();
+    const pattern = new RegExp(`(?<![\\w$.])${escapeRegExp(receiver.getText())}\\??\\.([\\w$]+)`, "g");
+    const read = Array.from(around.matchAll(pattern), ([, name]) => name as string).filter(
+      (name) => name !== this.name,
+    );
+    return read.length && shapes.length
+      ? shapes.some((shape) => read.every((name) => shape.has(name)))
+      : undefined;
+  }
+
+  /** The keys of objects that go where no type is expected, and that have nothing but the members of `shapes`. */
+  private async lookAlikes(shapes: Set<string>[]): Promise<Occurrence[]> {
+    const byLink = groupBy(
+      this.found.others.flatMap(({ links }) => links),
+      (link) => link,
+    );
+    const found: Occurrence[] = [];
+    for (const use of memberDeclarations(this.rivals)) {
+      const literal = use.node.parent.parent;
+      if (!ts.isObjectLiteralExpression(literal) || new Set(use.links).size > 1 || !this.isInReach(use.path))
+        continue;
+      const keys = keysOf(literal);
+      const isAlone = this.rivals.every(({ node }) => ts.isObjectLiteralExpression(node.parent.parent));
+      const isRead = (byLink.get(use.links[0] ?? "")?.length ?? 0) > 1;
+      if (!shapes.some((shape) => keys.every((key) => shape.has(key))) || (keys.length < 2 && !isAlone))
+        continue;
+      const type = await this.checkerOf(use).getContextualType(literal);
+      const isFree = !type || Boolean(type.flags & (TypeFlags.Any | TypeFlags.Unknown));
+      if (!isRead && (isFree || TEST_FILE.test(use.path))) found.push(use);
+    }
+    return found;
+  }
+
+  async sort(to: string): Promise<UntypedUses> {
+    const { programs, found, name, members } = this;
+    const certain = found.others.filter((use) => this.isOwn(use));
+    const open: [Occurrence, ts.Node][] = [];
+    for (const use of found.others) {
+      const receiver = use.links.length || this.isOwn(use) || ownerOf(use.node) ? undefined : receiverOf(use);
+      if (receiver && this.isInReach(use.path) && (await this.isOpen(use, receiver)))
+        open.push([use, receiver]);
+    }
+    const shapes = open.length || this.rivals.length ? await this.shapes() : [];
+    const alike = await this.lookAlikes(shapes);
+    const isInLibrary = open.length + alike.length > 0 && (await isLibraryName(programs, name));
+    const namesakes = {
+      owners: members.map(holderOf),
+      rivals: [...new Set(this.rivals.map(holderOf))],
+      isInLibrary,
+    };
+    const isUnique = !this.rivals.length && !isInLibrary;
+    const isMethod = members.every(
+      ({ node }) => declaresMethod(node) || ts.isMethodSignatureDeclaration(node.parent),
+    );
+    const unsure: UnsureRename[] = [];
+    const doubt = (uses: Occurrence[], reason: string, isUnlikely: boolean): void => {
+      const [{ path, offset }] = uses as [Occurrence];
+      unsure.push({ path, offset, reason, isUnlikely, edits: respellAll(uses, name, to) });
+    };
+    for (const [use, receiver] of open) {
+      // Options and parsed data have keys that no code declares, as in `this.port = options.port`.
+      const isData = !isMethod && !name.startsWith("_") && !isCalled(use.node);
+      const evidence = {
+        receiver: receiver.getText(),
+        text: use.node.getSourceFile().text,
+        fits: this.fits(receiver, shapes),
+      };
+      if (isUnique && !isData) certain.push(use);
+      else
+        doubt(
+          [use],
+          isUnique ? "it may be a key of outside data" : "a member of an untyped value",
+          isUnlikely(namesakes, evidence),
+        );
+    }
+    for (const use of alike) {
+      const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
+      const isTelling = keysOf(use.node.parent.parent).length > 2 || !isInLibrary;
+      doubt([use], "a key of an untyped object with the same shape", !isNear || !isTelling);
+    }
+    return { certain, unsure };
+  }
+}
+
+export async function untypedUses(
+  programs: Programs,
+  found: Found,
+  from: string,
+  to: string,
+): Promise<UntypedUses> {
+  const isReachable =
+    found.uses.some(({ node, side }) => side !== "value" && declaresMember(node)) ||
+    found.uses.some(({ node }) => isCommonJsExport(node.parent));
+  return isReachable ? new UntypedSorter(programs, found, from).sort(to) : { certain: [], unsure: [] };
+}

@@ -1,0 +1,94 @@
+import { afterAll, expect, test } from "vitest";
+import { Session } from "../../src/base/session";
+import { renameSymbol } from "../../src/ops/rename-symbol";
+import { workspaceOf } from "../ops/planning";
+import { program } from "../support/program";
+import { expectRename, unmarked } from "../support/renames";
+import { tsconfig } from "./typescript-projects";
+
+const files = {
+  "tsconfig.json": tsconfig({}),
+  "src/shop.ts": program`
+    export function §loadAll() {}
+    export class Till {
+      §openDrawer() {}
+      §tally() {}
+      receipt() {}
+    }
+    export class Ledger {
+      tally() {}
+      audit() {}
+    }
+    export interface Options { §retries?: number; verbose?: boolean }
+    export const run = (options: Options): Options => options;
+    export function check(till: any, ledger: any, x: any, table: Record<string, number>) {
+      x.§openDrawer(), table.tally, (new Till() as any).§tally(), (new Ledger() as any).tally();
+      till.¿tally();
+      ledger.¡tally();
+    }
+  `,
+  "src/shapes.ts": program`
+    interface Sent { §tag?: string; id: 1 }
+    interface Received { §tag?: string; id: 1 }
+    interface Apart { tag?: string; id: 1 }
+    export const relay = (sent: Sent[]): Received[] => sent;
+    interface Sized { §bulk(): number }
+    class Crate { §bulk() { return 1; } }
+    export const sized: Sized = new Crate();
+    export const keys: (keyof Sized)[] = ["§bulk"];
+    export class Left { §lean() {} }
+    export class Right { §lean() {} }
+    export const anySide = (x: any) => x.§lean();
+    class Measured { length = 1; [index: number]: number }
+    export const measured: ArrayLike<number> = new Measured();
+  `,
+  "src/index.ts": 'export * from "./shop";\n',
+  "src/__mocks__/shop.ts": "export const §loadAll = () => 1;\n",
+  "src/other.ts": "export const unrelated = 1;\n",
+  "src/shop.test.ts": program`
+    import { type Options, run, Till } from "./shop";
+    declare const vi: any, expect: any;
+    vi.mock("./shop", () => ({ §loadAll: () => 5 }));
+    vi.mock("./index", async () => {
+      const mocked = { §loadAll() {} };
+      return { ...mocked };
+    });
+    vi.mock("./other", () => ({ loadAll: 1 }));
+    vi.spyOn(Till.prototype, "§tally");
+    expect([run({})]).toEqual([expect.objectContaining({ §retries: 1 })]);
+    expect(run({})).toHaveProperty("§retries");
+    const defaults = Object.freeze({ §retries: 1, extra: 2 });
+    run(defaults);
+    const cast = { §retries: "many" } as unknown as Options;
+    vi.fn({ ¿retries: 1, verbose: true });
+    vi.fn({ retries: 1, unrelated: true });
+  `,
+  "bin/tool": '#!/usr/bin/env node\nimport { §loadAll } from "../src/shop.js";\n§loadAll();\n',
+  "src/App.vue": program`
+    <script setup lang="ts">
+    import { §loadAll, Till } from "@/shop";
+    </script>
+    <template>
+      <p @click="§loadAll()">loadAll {{ §loadAll() }}</p>
+      <p>{{ new Till().¿tally() }}</p>
+    </template>
+  `,
+};
+const context = { workspace: workspaceOf(unmarked(files)), session: new Session() };
+afterAll(() => context.session.close());
+
+test.each([
+  ["an export in mocks, scripts and components", "src/shop.ts", "loadAll"],
+  ["a method whose name nothing else has, on any", "src/shop.ts", "Till.openDrawer"],
+  ["a method with a namesake", "src/shop.ts", "Till.tally"],
+  ["an optional field in expectations, casts and untyped objects", "src/shop.ts", "Options.retries"],
+  ["an optional member with the one that its values flow to", "src/shapes.ts", "Sent.tag"],
+  ["a member with the one that fits it by shape", "src/shapes.ts", "Sized.bulk"],
+  ["a member with the one that it fits by shape", "src/shapes.ts", "Crate.bulk"],
+  ["two members with --also, which leaves no doubt", "src/shapes.ts", "Left.lean", ["Right.lean"]],
+])("renames %s", (_, file, symbol, also) => expectRename(context, files, { file, symbol, also }));
+
+test("refuses a member that fits a library's type by shape", async () => {
+  const args = { file: "src/shapes.ts", symbol: "Measured.length", new: "fresh" };
+  await expect(renameSymbol.plan(args, context)).rejects.toThrow("outside the project");
+});
