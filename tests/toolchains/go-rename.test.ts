@@ -157,7 +157,7 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ["T.Age", "years", [/^a.go:6: .*no longer marshalled/]],
     ["Plain.Value", "Worth", [/^a.go:11: .*run time/]],
   ])("says what changes at run time when %s becomes %s", async (from, to, warnings) => {
-    expect((await plan("a.go", from, to)).warnings).toEqual(
+    expect((await plan("a.go", from, to)).warnings.map(String)).toEqual(
       warnings.map((text) => expect.stringMatching(text)),
     );
   });

@@ -111,7 +111,7 @@ const files = {
         yield Till()
   `,
   "tests/test_shop.py": program`
-    import argparse, operator, pytest
+    import absent, argparse, operator, pytest
     from unittest.mock import Mock, patch
     from shop import core
     from shop.records import §Job
@@ -122,7 +122,9 @@ const files = {
     def test_patched(a, b, c):
         patch.object(core, "§levy"), patch.object(core.Till, "§tally"), getattr(core.Ledger(), "tally")
         Mock(§open_drawer=1), operator.methodcaller("§open_drawer"), "{0.§open_drawer}".format(a)
-        argparse.Namespace().open_drawer
+        args = argparse.Namespace()
+        args.open_drawer, getattr(args, "tally"), absent.TABLE.tally
+        sorted([core.Till()], key=operator.attrgetter("§tally")), [core.Ledger()].sort(key=operator.attrgetter("tally"))
         assert repr(§Job(1)) == "¿Job(¿tries=1)"
     @pytest.mark.usefixtures("§counter")
     def test_fixture(§counter, tmp_path):

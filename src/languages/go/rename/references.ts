@@ -84,7 +84,9 @@ class Search {
       return keyOf({ path, offset: offsetAt(linesOf(workspace, path), range.start) });
     };
     const { definitions, implementations } = this.meanings.get(keyOf(occurrence)) as Meaning;
-    definitions.push(...(await locate(server, workspace, "definition", occurrence)).map(keyAt));
+    const located = await locate(server, workspace, "definition", occurrence);
+    // From a function without a body, gopls goes on to its assembly.
+    definitions.push(...located.map((each) => (each.uri.endsWith(".s") ? keyOf(occurrence) : keyAt(each))));
     for (const key of definitions) this.link(keyOf(occurrence), key);
     if (occurrence.declares !== "method") return;
     implementations.push(...(await locate(server, workspace, "implementation", occurrence)).map(keyAt));

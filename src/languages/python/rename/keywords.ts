@@ -251,7 +251,7 @@ export async function forwardedKeywords(subject: Subject, keys: Syntax[]): Promi
         found.push({
           ...place,
           reason: "a keyword of an unknown callee",
-          isUnlikely: rivals.size > 0 && callee !== last,
+          isUnlikely: rivals.size > 0,
         });
     }
   }

@@ -1,5 +1,6 @@
 // Strings by which a running program finds the symbol.
 
+import { isOfLibraryClass } from "./untyped-uses";
 import { posix } from "node:path";
 import { holds } from "../../../base/lines";
 import type { Place } from "../../../base/places";
@@ -34,12 +35,21 @@ interface Lookup {
   receiver: Syntax;
   /** It is a key of a TypedDict or an enum, so a value of any other known type does not mean it. */
   isKey?: boolean;
+  /** The member is looked up on each item of the receiver. */
+  isOnItems?: boolean;
 }
 
 /** The `x` of `x.__dict__` or `vars(x)`. */
 function namespaceOwner(dict: Syntax): Syntax | undefined {
   if (dict.get("attribute")?.text === "__dict__") return dict.get("object");
   return dict.is("call") && calleeOf(dict) === "vars" ? argumentsOf(dict)[0] : undefined;
+}
+
+/** The `items` of `sorted(items, key=getter)` or `items.sort(key=getter)`. */
+function sortedBy(getter: Syntax | undefined): Syntax | undefined {
+  const call = getter?.parent?.get("name")?.text === "key" ? callOf(getter.parent) : undefined;
+  if (calleeOf(call).endsWith(".sort")) return call?.get("function")?.get("object");
+  return /^(sorted|min|max|(itertools\.)?groupby)$/.test(calleeOf(call)) ? argumentsOf(call)[0] : undefined;
 }
 
 const contentsOf = (strings: Syntax[]): string[] =>
@@ -102,11 +112,12 @@ class StringSorter {
   /** A string that is the name and nothing more. */
   async sortName(string: Syntax, place: Place): Promise<void> {
     const { navigator, places, family } = this.subject;
-    if (this.isDeclaredName(string)) return void this.found.push(place);
+    
     if (!family.length && !this.homes.size) return;
     const call = callOf(string);
     const [first, second] = argumentsOf(call);
     const dict = keyedBy(string);
+const items = /\b(attrgetter|methodcaller)$/.test(calleeOf(call)) ? sortedBy(call) : undefined;
     const receiver = second === string && BY_NAME.test(calleeOf(call)) ? first : dict && namespaceOwner(dict);
     const isKey =
       !receiver &&
@@ -118,6 +129,7 @@ class StringSorter {
       this.found.push(place);
     else if (receiver || (isKey && dict))
       this.lookups.push({ place, at: string, receiver: (receiver ?? dict) as Syntax, isKey });
+    else if (items) this.lookups.push({ place, at: string, receiver: items, isOnItems: true });
     else if (/\b(attrgetter|methodcaller)$/.test(calleeOf(call)))
       this.found.push(...this.guesser.judge(place, undefined, LOOKED_UP));
     else if (string.standsIn("pair.key")) await this.sortKey(string, place);
@@ -225,7 +237,8 @@ class StringSorter {
 
   async sort(content: Syntax, place: Place, printsOwnName: boolean): Promise<void> {
     const string = content.parent as Syntax;
-    if (this.sortInDecorator(string, place)) return;
+    if (isWhole(content, this.subject.word) && this.isDeclaredName(string)) return void this.found.push(place);
+if (this.sortInDecorator(string, place)) return;
     if (isWhole(content, this.subject.word)) await this.sortName(string, place);
     else this.sortPart(string, place, printsOwnName);
   }
@@ -271,8 +284,10 @@ export async function stringUses(subject: Subject, guesser: Guesser): Promise<Fi
   const { lookups } = sorter;
   const answers = await probe(
     subject,
-    lookups.map(({ at, receiver }): Question => ({ at, receiver: receiver.text })),
+    lookups.map(({ at, receiver, isOnItems }): Question => ({ at, receiver: isOnItems ? `[*(${receiver.text})][0]` : receiver.text })),
   );
+  for (const [i, { receiver, isKey, isOnItems }] of lookups.entries())
+    if (answers[i] !== "this" && !isKey && !isOnItems && (await isOfLibraryClass(subject, receiver))) answers[i] = "other";
   const looked = lookups.flatMap(({ place, receiver, isKey }, i): Finding[] => {
     if (answers[i] === "this") return [place];
     if (answers[i] === "other" || (answers[i] === "absent" && isKey)) return [];

@@ -1,5 +1,6 @@
 // `x.name`, where nothing says what `x` is. Neither a rename nor the gate can follow it by type.
 
+import { isImported } from "../../../semantics/scopes";
 import { posix } from "node:path";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
@@ -11,6 +12,7 @@ import type { Finding } from "../../../refactor/renaming";
 import { declarationOf, isParameter } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { isTestFile, modulePath } from "../file-names";
+import { model } from "../model";
 import { typeshedFolder } from "../project/layout";
 import type { Navigator, Occurrence } from "../server/navigator";
 import { fixtureValue } from "./fixtures";
@@ -124,9 +126,24 @@ export class Guesser {
   }
 }
 
+/** Whether a value is itself imported from a module that is neither installed nor one of the symbol's. */
+async function isFromMissingLibrary({ navigator, names }: Subject, receiver: Syntax): Promise<boolean> {
+  const first = receiver.at(receiver.start);
+  const declaration = /^[\p{ID_Continue}.]+$/u.test(receiver.text) ? declarationOf(first) : undefined;
+  if (!declaration || !isImported(declaration)) return false;
+  const [top = ""] = model.importOf(declaration).module.split(".");
+  const mayBeOwn = !top || names.some(({ path }) => modulePath(path).split("/").includes(top));
+  if (mayBeOwn) return false;
+  const definitions = await navigator.ask("definition", placeOf(first));
+  return definitions.every((place) => place.path === first.source.path || !navigator.isOwn(place));
+}
+
 /** Such as argparse's `Namespace`, which has whatever members it is asked for. */
-async function isOfLibraryClass(navigator: Navigator, receiver: Syntax): Promise<boolean> {
-  if (!receiver.is("identifier attribute")) return false;
+export async function isOfLibraryClass(subject: Subject, receiver: Syntax): Promise<boolean> {
+const { navigator, family } = subject;
+  if (!receiver.is("identifier attribute")) return /\b(parse_args|Namespace)$/.test(receiver.get("function")?.text ?? "");
+  if (await isFromMissingLibrary(subject, receiver)) return true;
+  const bases = new Set(family.map(({ name }) => keyOf(name)));
   const types = await navigator.ask("typeDefinition", {
     ...placeOf(receiver),
     offset: lastName(receiver) as number,
@@ -134,7 +151,7 @@ async function isOfLibraryClass(navigator: Navigator, receiver: Syntax): Promise
   const nameOf = ({ path, offset }: Place): string =>
     /^\w*/.exec(navigator.textOf(path).substr(offset, 80))?.[0] ?? "";
   const isForeign = (type: Place): boolean =>
-    !navigator.isOwn(type) &&
+    !navigator.isOwn(type) && !bases.has(keyOf(type)) &&
     !OPAQUE.test(nameOf(type)) &&
     !/^(None\w*|[A-Z]\w*(Error|Exception))?$/.test(nameOf(type));
   return types.length > 0 && types.every((type) => isForeign(type) && !/(typing|abc)\.pyi$/.test(type.path));
@@ -154,7 +171,7 @@ export async function untypedUses(subject: Subject, guesser: Guesser): Promise<F
   const open: { name: Occurrence; receiver?: Syntax; question?: Question }[] = [];
   for (const name of guesser.untyped) {
     const receiver = (await navigator.nodeAt(name)).parent?.get("object");
-    if (receiver && (await isOfLibraryClass(navigator, receiver))) continue;
+    if (receiver && (await isOfLibraryClass(subject, receiver))) continue;
     open.push({ name, receiver, question: receiver && (await throughFixture(navigator, receiver)) });
   }
   const answers = await probe(

@@ -85,7 +85,8 @@ async function refuseCollision(
     );
   const gained = uses.find((use) => !isStart(use));
   if (gained) throw taken(gained);
-  if (foreign)
+  // An import through an alias that only the bundler knows was unresolved before too.
+  if (foreign && !foreign.isForeign)
     throw new Refusal(
       say`"${to}" would collide with an inherited name at ${where(workspace, foreign)}; choose another name`,
     );

@@ -23,6 +23,7 @@ import { escapeRegExp } from "../../../base/text";
 import { offsetBefore, withEdits } from "../../../refactor/capture";
 import type { Edits } from "../../../refactor/renaming";
 import { mergedEdits } from "../../../refactor/renaming";
+import { JAVASCRIPT } from "../file-names";
 import { ancestorOf } from "../nodes";
 import { openFile, programsOf, unitOf } from "../project/programs";
 import { declarationsOf, propertiesOf } from "./meanings";
@@ -94,17 +95,13 @@ async function typesAt(
 /** An optional member can part from its counterpart without an error, unless its old name gets another type. */
 function tripwires(uses: Occurrence[], from: string): Edits {
   const edits: Edits = new Map();
+  const holders = new Set<ts.Node>();
   for (const { path, node } of memberDeclarations(uses)) {
-    if (!ts.isTypeElement(node.parent) && !ts.isClassElement(node.parent)) continue;
-    const start = node.parent.getStart();
-    const isFirst = !edits
-      .get(path)
-      ?.some(
-        (edit) =>
-          ts.getTouchingPropertyName(node.getSourceFile(), edit.start).getStart() >= node.parent.parent.pos &&
-          edit.start < node.parent.parent.end,
-      );
-    if (isFirst) append(edits, path, { start, end: start, text: `${from}?: symbol; ` });
+    const member = node.parent;
+    if ((!ts.isTypeElement(member) && !ts.isClassElement(member)) || holders.has(member.parent)) continue;
+    holders.add(member.parent);
+    if (JAVASCRIPT.test(path) || !ts.isIdentifier(node)) continue;
+    append(edits, path, { start: member.getStart(), end: member.getStart(), text: `${from}?: symbol; ` });
   }
   return edits;
 }
@@ -184,7 +181,7 @@ export async function withShapeMatches(
   let found = start;
   for (let round = 0; round < MAX_ROUNDS && !found.foreign; round++) {
     const edits = respellAll(found.uses, from, to);
-    const wires = memberDeclarations(found.others).length ? tripwires(found.uses, from) : new Map();
+    const wires = tripwires(found.uses, from);
     let seeds = wires.size ? await counterparts(context, found, mergedEdits(wires, edits), from, to) : [];
     if (!seeds.length && found.others.some(mayBeKey))
       seeds = await counterparts(context, found, edits, from, to);
