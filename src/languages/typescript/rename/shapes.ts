@@ -16,8 +16,7 @@ import { mapOffset, sortedEdits } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append, groupBy } from "../../../base/maps";
 import { say } from "../../../base/message";
-import type { Place } from "../../../base/places";
-import { pathAndLine } from "../../../base/places";
+import { keyOf, pathAndLine } from "../../../base/places";
 import { relativeWithin } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
 import { offsetBefore, withEdits } from "../../../refactor/capture";
@@ -99,8 +98,9 @@ function tripwires(uses: Occurrence[], from: string): Edits {
   for (const { path, node } of memberDeclarations(uses)) {
     const member = node.parent;
     if ((!ts.isTypeElement(member) && !ts.isClassElement(member)) || holders.has(member.parent)) continue;
+    const isStatic = member.getModifiers()?.some(({ kind }) => kind === ts.SyntaxKind.StaticKeyword);
+    if (isStatic || JAVASCRIPT.test(path) || !ts.isIdentifier(node)) continue;
     holders.add(member.parent);
-    if (JAVASCRIPT.test(path) || !ts.isIdentifier(node)) continue;
     append(edits, path, { start: member.getStart(), end: member.getStart(), text: `${from}?: symbol; ` });
   }
   return edits;
@@ -117,11 +117,11 @@ async function counterparts(
   const workspace = withEdits(context.workspace, edits);
   const others = groupBy(
     found.others.filter(({ side }) => side !== "value"),
-    placeKey,
+    keyOf,
   );
   const sorted = new Map([...edits].map(([path, list]) => [path, sortedEdits(list)]));
   const spellingsAt = (path: string, offset: number): Occurrence[] =>
-    others.get(placeKey({ path, offset: offsetBefore(offset, sorted.get(path) ?? []) ?? -1 })) ?? [];
+    others.get(keyOf({ path, offset: offsetBefore(offset, sorted.get(path) ?? []) ?? -1 })) ?? [];
   const paths = [...new Set([...found.uses, ...found.others.filter(mayBeKey)].map(({ path }) => path))];
   const [before, after] = [
     await programsOf(context, paths),
@@ -130,6 +130,9 @@ async function counterparts(
   const names = new RegExp(
     `['"](${escapeRegExp(from)}|${escapeRegExp(to)})['".]|\\.${escapeRegExp(from)}'|: ${escapeRegExp(to)}\\b|, ${escapeRegExp(to)}\\b`,
   );
+  // Under `Required`, a tripwire is itself missing from every value.
+  const isWired = [...edits.values()].flat().some(({ start, end }) => start === end);
+  const demand = isWired ? `Types of property '${from}'` : `Property '${from}' is missing`;
   const seeds = paths.map(async (path) => {
     const opened = await openFile(after, path);
     const absolute = workspace.absolute(path);
@@ -158,7 +161,7 @@ async function counterparts(
         const home = name && relativeWithin(workspace.root, name.getSourceFile().fileName);
         if (name && home && !home.includes("node_modules/"))
           reached.push(...spellingsAt(home, name.getStart()), ...spellingsAt(home, name.getStart() + 1));
-        else if (name && textOf(error).includes(`'${from}'`))
+        else if (name && textOf(error).includes(demand))
           throw new Refusal(
             say`at ${pathAndLine(workspace, { path, offset: error.pos })} this member stands for "${from}" of a type from outside the project, so it must keep its name`,
           );
@@ -169,7 +172,6 @@ async function counterparts(
   return (await Promise.all(seeds)).flat();
 }
 
-const placeKey = ({ path, offset }: Place): string => `${offset} ${path}`;
 const mayBeKey = (use: Occurrence): boolean => isMemberUse(use) || !ts.isIdentifier(use.node);
 
 export async function withShapeMatches(
