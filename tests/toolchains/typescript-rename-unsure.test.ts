@@ -28,10 +28,9 @@ const files = {
     }
   `,
   "src/shapes.ts": program`
-    interface Sent { §tag?: string; id: 1 }
-    interface Received { §tag?: string; id: 1 }
+    export interface Sent { §tag?: string; id: 1 }
+    export interface Received { §tag?: string; id: 1 }
     interface Apart { tag?: string; id: 1 }
-    export const relay = (sent: Sent[]): Received[] => sent;
     interface Sized { §bulk(): number }
     class Crate { §bulk() { return 1; } }
     export const sized: Sized = new Crate();
@@ -42,6 +41,8 @@ const files = {
     class Measured { length = 1; [index: number]: number }
     export const measured: ArrayLike<number> = new Measured();
   `,
+  "src/relay.ts":
+    'import type { Received, Sent } from "./shapes";\nexport const relay = (sent: Sent[]): Received[] => sent;\n',
   "src/index.ts": 'export * from "./shop";\n',
   "src/__mocks__/shop.ts": "export const §loadAll = () => 1;\n",
   "src/other.ts": "export const unrelated = 1;\n",
@@ -61,7 +62,7 @@ const files = {
     run(defaults);
     const cast = { §retries: "many" } as unknown as Options;
     vi.fn({ ¿retries: 1, verbose: true });
-    vi.fn({ retries: 1, unrelated: true });
+    vi.fn({ retries: 1, unrelated: true }).retries();
   `,
   "bin/tool": '#!/usr/bin/env node\nimport { §loadAll } from "../src/shop.js";\n§loadAll();\n',
   "src/App.vue": program`

@@ -16,22 +16,24 @@ import { mapOffset, sortedEdits } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { append, groupBy } from "../../../base/maps";
 import { say } from "../../../base/message";
-import { keyOf, pathAndLine } from "../../../base/places";
+import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import { relativeWithin } from "../../../base/project";
 import { escapeRegExp } from "../../../base/text";
+import type { Workspace } from "../../../base/workspace";
 import { offsetBefore, withEdits } from "../../../refactor/capture";
 import type { Edits } from "../../../refactor/renaming";
 import { mergedEdits } from "../../../refactor/renaming";
-import { JAVASCRIPT } from "../file-names";
+import { JAVASCRIPT, SOURCE } from "../file-names";
 import { ancestorOf } from "../nodes";
 import { openFile, programsOf, unitOf } from "../project/programs";
 import { declarationsOf, propertiesOf } from "./meanings";
 import { respellAll } from "./respell";
-import { isMemberUse } from "./untyped-members";
+import { holderOf, isMemberUse } from "./untyped-members";
 import { type Found, memberDeclarations, type Occurrence, withSeeds } from "./uses";
 
 const MAX_ROUNDS = 5;
 const MAX_TYPES = 200;
+const MAX_RIVALS = 8;
 
 const textOf = ({ text, messageChain = [] }: Diagnostic): string =>
   [text, ...messageChain.map(textOf)].join("\n");
@@ -106,6 +108,22 @@ function tripwires(uses: Occurrence[], from: string): Edits {
   return edits;
 }
 
+/** Values may flow from one type to its namesake in a file that names either type, but not the member. */
+async function filesToCheck(workspace: Workspace, { uses, others }: Found): Promise<string[]> {
+  const paths = [...uses, ...others.filter(mayBeKey)].map(({ path }) => path);
+  const holders = (some: Occurrence[]): Set<string> =>
+    new Set(memberDeclarations(some).map(holderOf).filter(Boolean));
+  const rivals = holders(
+    others.filter(({ node }) => ts.isTypeElement(node.parent) || ts.isClassElement(node.parent)),
+  );
+  const types = rivals.size ? [...holders(uses), ...(rivals.size > MAX_RIVALS ? [] : rivals)] : [];
+  for (const type of types) {
+    const naming = (await workspace.filesContaining(type)).filter((path) => SOURCE.test(path));
+    paths.push(...naming.filter((path) => wordOffsets(linesOf(workspace, path).text, type).length));
+  }
+  return [...new Set(paths)];
+}
+
 /** The spellings that the errors after `edits` point to. It refuses if they point into a library. */
 async function counterparts(
   context: Context,
@@ -122,10 +140,11 @@ async function counterparts(
   const sorted = new Map([...edits].map(([path, list]) => [path, sortedEdits(list)]));
   const spellingsAt = (path: string, offset: number): Occurrence[] =>
     others.get(keyOf({ path, offset: offsetBefore(offset, sorted.get(path) ?? []) ?? -1 })) ?? [];
-  const paths = [...new Set([...found.uses, ...found.others.filter(mayBeKey)].map(({ path }) => path))];
+  const paths = await filesToCheck(context.workspace, found);
+  const edited = [...edits.keys()];
   const [before, after] = [
-    await programsOf(context, paths),
-    await programsOf({ ...context, workspace }, paths),
+    await programsOf(context, edited),
+    await programsOf({ ...context, workspace }, edited),
   ];
   const names = new RegExp(
     `['"](${escapeRegExp(from)}|${escapeRegExp(to)})['".]|\\.${escapeRegExp(from)}'|: ${escapeRegExp(to)}\\b|, ${escapeRegExp(to)}\\b`,

@@ -78,3 +78,11 @@ export function isMemberUse({ node, side }: Occurrence): boolean {
     side !== "value" && (side === "key" || isPatternKey || Boolean(accessAt(node)) || declaresMember(node))
   );
 }
+
+/** The name of the class, the type or the variable that has a member. */
+export function holderOf({ node }: Occurrence): string {
+  const owner = ownerOf(node);
+  if (owner) return owner;
+  const isNamed = (each: ts.Node): each is ts.ClassDeclaration => "name" in each && Boolean(each.name);
+  return ancestorOf(node.parent.parent, isNamed)?.name?.getText() ?? "";
+}

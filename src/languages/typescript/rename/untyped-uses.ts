@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
-import { type Checker, TypeFlags } from "typescript/async";
+import { type Checker, isUnionType, SignatureKind, TypeFlags } from "typescript/async";
 import { groupBy } from "../../../base/maps";
 import type { Place } from "../../../base/places";
 import { linesOf } from "../../../base/places";
@@ -15,20 +15,14 @@ import { type Programs, unitOf } from "../project/programs";
 import { receiverOf } from "./implied-uses";
 import { isLibraryName } from "./library-names";
 import { respellAll } from "./respell";
-import { declaresMember, declaresMethod, isCalled, ownerOf } from "./untyped-members";
+import { declaresMember, declaresMethod, holderOf, isCalled, ownerOf } from "./untyped-members";
 import { type Found, memberDeclarations, type Occurrence } from "./uses";
+
+const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter;
 
 export interface UntypedUses {
   certain: Occurrence[];
   unsure: UnsureRename[];
-}
-
-/** The name of the class, the type or the variable that has a member. */
-function holderOf({ node }: Occurrence): string {
-  const owner = ownerOf(node);
-  if (owner) return owner;
-  const isNamed = (each: ts.Node): each is ts.ClassDeclaration => "name" in each && Boolean(each.name);
-  return ancestorOf(node.parent.parent, isNamed)?.name?.getText() ?? "";
 }
 
 function keysOf(holder: ts.Node): string[] {
@@ -89,9 +83,21 @@ class UntypedSorter {
   private async isOpen(use: Occurrence, receiver: ts.Node): Promise<boolean> {
     if (JAVASCRIPT.test(use.path)) return true;
     const { flags } = await this.checkerOf(use).getTypeAtLocation(receiver);
-    return Boolean(
-      flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFlags.TypeParameter),
-    );
+    return Boolean(flags & OPEN);
+  }
+
+  private async isCallable(): Promise<boolean> {
+    const answers = this.members.map(async (use) => {
+      const checker = this.checkerOf(use);
+      const type = await checker.getNonNullableType(await checker.getTypeAtLocation(use.node));
+      const parts = isUnionType(type) ? await type.getTypes() : [type];
+      const signatures = await Promise.all(
+        parts.map((part) => checker.getSignaturesOfType(part, SignatureKind.Call)),
+      );
+      const isOpen = JAVASCRIPT.test(use.path) || Boolean(type.flags & OPEN);
+      return isOpen || signatures.flat().length > 0 || /\bFunction\b/.test(use.node.parent.getText());
+    });
+    return !answers.length || (await Promise.all(answers)).includes(true);
   }
 
   /** All members of the types that have the renamed one. */
@@ -148,7 +154,9 @@ class UntypedSorter {
     const { programs, found, name, members } = this;
     const certain = found.others.filter((use) => this.isOwn(use));
     const open: [Occurrence, ts.Node][] = [];
+    const isCallable = await this.isCallable();
     for (const use of found.others) {
+      if (!isCallable && isCalled(use.node)) continue;
       const receiver = use.links.length || this.isOwn(use) || ownerOf(use.node) ? undefined : receiverOf(use);
       if (receiver && this.isInReach(use.path) && (await this.isOpen(use, receiver)))
         open.push([use, receiver]);
