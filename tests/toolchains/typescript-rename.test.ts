@@ -127,7 +127,7 @@ describe("rename", () => {
       { "a.ts": "export class A {\n  |old = 1;\n}\nJSON.stringify(new A());" },
       "fresh",
     );
-    expect(warnings).toEqual([expect.stringMatching(/^a\.ts:2: .*serialised/)]);
+    expect(warnings.map(String)).toEqual([expect.stringMatching(/^a\.ts:2: .*serialised/)]);
   });
 
   it.each([

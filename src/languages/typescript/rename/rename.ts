@@ -116,11 +116,11 @@ function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, t
 }
 
 /** Code that the compiler does not check may still take one for the other. */
-function namesakeWarnings(workspace: Workspace, { uses, others }: Found, name: string): Wording[] {
+function namesakeWarnings(workspace: Workspace, { others }: Found, name: string): Wording[] {
   const namesakes = memberDeclarations(others).filter(
     ({ node }) => ts.isTypeElement(node.parent) || ts.isClassElement(node.parent),
   );
-  if (!memberDeclarations(uses).length || !namesakes.length) return [];
+  if (!namesakes.length) return [];
   const places = someOf(
     namesakes.map((use) => where(workspace, use)),
     LISTED_NAMESAKES,
@@ -173,7 +173,7 @@ export const renamer: Renamer = {
       );
     const programs = await programsOf(context, paths);
     if (isUnlinked) await refuseUntypedCollision(programs, to);
-    const { certain, unsure } = await untypedUses(programs, found, from, to);
+    const { certain, unsure } = await untypedUses(programs, found, from, to, isMember);
     const uses = [...found.uses, ...certain];
     const edits = respellAll(uses, from, to);
     await refuseCollision(context, edits, to);
@@ -202,7 +202,9 @@ export const renamer: Renamer = {
         })),
         ...markup.filter(isUnsure),
       ],
-      warnings: [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, from)],
+      warnings: isMember
+        ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, from)]
+        : [],
     };
   },
 };

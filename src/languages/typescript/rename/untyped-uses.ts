@@ -40,9 +40,11 @@ class UntypedSorter {
     private readonly programs: Programs,
     private readonly found: Found,
     private readonly name: string,
+    isMember: boolean,
   ) {
     const { uses, others } = found;
-    this.members = memberDeclarations(uses);
+    // The key of a mock's factory does not make an export a member.
+    this.members = isMember ? memberDeclarations(uses) : [];
     this.rivals = others.filter(
       (use) =>
         use.side !== "value" &&
@@ -208,9 +210,12 @@ export async function untypedUses(
   found: Found,
   from: string,
   to: string,
+  isMember: boolean,
 ): Promise<UntypedUses> {
   const isReachable =
     found.uses.some(({ node, side }) => side !== "value" && declaresMember(node)) ||
     found.uses.some(({ node }) => isCommonJsExport(node.parent));
-  return isReachable ? new UntypedSorter(programs, found, from).sort(to) : { certain: [], unsure: [] };
+  return isReachable
+    ? new UntypedSorter(programs, found, from, isMember).sort(to)
+    : { certain: [], unsure: [] };
 }
