@@ -2,9 +2,10 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { withLf } from "../../../base/text";
 import { typeshedFolder } from "../project/layout";
 
-const PROTOCOL = /^class \w+\(.*(?:Protocol|ABCMeta).*\n(?:(?:[ \r].*)?\n)*/gm;
+const PROTOCOL = /^class \w+\(.*(?:Protocol|ABCMeta).*\n(?:(?: .*)?\n)*/gm;
 
 /** For each protocol that has a method of this name, its other methods. */
 export function protocolsWith(method: string): string[][] {
@@ -12,7 +13,7 @@ export function protocolsWith(method: string): string[][] {
     const folder = join(typeshedFolder, "stdlib", name);
     return readdirSync(folder)
       .filter((file) => files.test(file))
-      .map((file) => readFileSync(join(folder, file), "utf8"));
+      .map((file) => withLf(readFileSync(join(folder, file), "utf8")));
   };
   return [...stubsIn("_typeshed", /\.pyi$/), ...stubsIn("importlib", /abc\.pyi$/)]
     .flatMap((stub) => stub.match(PROTOCOL) ?? [])

@@ -136,6 +136,16 @@ export class UnseenUses {
   private editOf({ path, offset, isShorthand }: Place & { isShorthand?: boolean }): Edits {
     const { from, to } = this.rename;
     const isField = this.declarations.some(({ role }) => role?.startsWith("field"));
+    // `from: to` becomes shorthand again.
+    const long = `${from}: ${to}`;
+    const text = this.textOf(path);
+    const isLong = text.startsWith(long, offset) && /^\s*[,}]/.test(text.substr(offset + long.length, 80));
+    if (
+      isField &&
+      isLong &&
+      !this.mentions.some((each) => each.role && keyOf(each) === keyOf({ path, offset }))
+    )
+      return editsAt([{ path, offset }], long, to);
     return editsAt(
       [{ path, offset }],
       from,
