@@ -84,9 +84,13 @@ class Search {
       return keyOf({ path, offset: offsetAt(linesOf(workspace, path), range.start) });
     };
     const { definitions, implementations } = this.meanings.get(keyOf(occurrence)) as Meaning;
-    const located = await locate(server, workspace, "definition", occurrence);
     // From a function without a body, gopls goes on to its assembly.
-    definitions.push(...located.map((each) => (each.uri.endsWith(".s") ? keyOf(occurrence) : keyAt(each))));
+    const lines = linesOf(workspace, occurrence.path);
+    const isBodiless =
+      occurrence.declares === "global" &&
+      /^func [^{]*[^{(,\s]\s*$/.test(lines.slice(lines.lineAt(occurrence.offset)));
+    if (isBodiless) definitions.push(keyOf(occurrence));
+    else definitions.push(...(await locate(server, workspace, "definition", occurrence)).map(keyAt));
     for (const key of definitions) this.link(keyOf(occurrence), key);
     if (occurrence.declares !== "method") return;
     implementations.push(...(await locate(server, workspace, "implementation", occurrence)).map(keyAt));

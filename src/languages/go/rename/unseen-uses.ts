@@ -39,7 +39,11 @@ export async function unseenUses({ layout, uses, meanings }: Found, name: string
   const before = ({ path, offset }: Place): string =>
     linesOf(workspace, path).text.slice(Math.max(0, offset - 200), offset);
   const doubt = ({ path, offset }: Place, reason: string, fits?: boolean): Finding => {
-    const evidence = { receiver: before({ path, offset }).replace(/\.\w+\("$/, ""), text: linesOf(workspace, path).text, fits };
+    const evidence = {
+      receiver: before({ path, offset }).replace(/\.\w+\("$/, ""),
+      text: linesOf(workspace, path).text,
+      fits,
+    };
     return { path, offset, reason, isUnlikely: isUnlikely(namesakes, evidence) };
   };
   const isUnique = !rivals.length && !namesakes.isInLibrary;

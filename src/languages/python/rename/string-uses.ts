@@ -1,6 +1,5 @@
 // Strings by which a running program finds the symbol.
 
-import { isOfLibraryClass } from "./untyped-uses";
 import { posix } from "node:path";
 import { holds } from "../../../base/lines";
 import type { Place } from "../../../base/places";
@@ -17,6 +16,7 @@ import { hasBase, isRecord } from "./hierarchy";
 import { argumentsOf, calleeOf, callOf, copiedBy, forwardedKeywords, keyedBy } from "./keywords";
 import { probe, type Question } from "./probe";
 import type { Guesser } from "./untyped-uses";
+import { isOfLibraryClass } from "./untyped-uses";
 import { homesOf, placeOf, type Subject } from "./uses";
 
 /** These take an object, then the name of its member. */
@@ -112,12 +112,12 @@ class StringSorter {
   /** A string that is the name and nothing more. */
   async sortName(string: Syntax, place: Place): Promise<void> {
     const { navigator, places, family } = this.subject;
-    
+
     if (!family.length && !this.homes.size) return;
     const call = callOf(string);
     const [first, second] = argumentsOf(call);
     const dict = keyedBy(string);
-const items = /\b(attrgetter|methodcaller)$/.test(calleeOf(call)) ? sortedBy(call) : undefined;
+    const items = /\b(attrgetter|methodcaller)$/.test(calleeOf(call)) ? sortedBy(call) : undefined;
     const receiver = second === string && BY_NAME.test(calleeOf(call)) ? first : dict && namespaceOwner(dict);
     const isKey =
       !receiver &&
@@ -216,7 +216,7 @@ const items = /\b(attrgetter|methodcaller)$/.test(calleeOf(call)) ? sortedBy(cal
   sortPart(string: Syntax, place: Place, printsOwnName: boolean): void {
     const { word, names } = this.subject;
     const { text } = string.source;
-    if (string.standsIn("expression_statement")) return this.sortInDoctest(string, place);
+
     const [before, after] = [
       text.slice(string.start, place.offset),
       text.substr(place.offset + word.length, 2),
@@ -237,9 +237,11 @@ const items = /\b(attrgetter|methodcaller)$/.test(calleeOf(call)) ? sortedBy(cal
 
   async sort(content: Syntax, place: Place, printsOwnName: boolean): Promise<void> {
     const string = content.parent as Syntax;
-    if (isWhole(content, this.subject.word) && this.isDeclaredName(string)) return void this.found.push(place);
-if (this.sortInDecorator(string, place)) return;
+    if (isWhole(content, this.subject.word) && this.isDeclaredName(string))
+      return void this.found.push(place);
+    if (this.sortInDecorator(string, place)) return;
     if (isWhole(content, this.subject.word)) await this.sortName(string, place);
+    else if (string.standsIn("expression_statement")) this.sortInDoctest(string, place);
     else this.sortPart(string, place, printsOwnName);
   }
 
@@ -284,10 +286,16 @@ export async function stringUses(subject: Subject, guesser: Guesser): Promise<Fi
   const { lookups } = sorter;
   const answers = await probe(
     subject,
-    lookups.map(({ at, receiver, isOnItems }): Question => ({ at, receiver: isOnItems ? `[*(${receiver.text})][0]` : receiver.text })),
+    lookups.map(
+      ({ at, receiver, isOnItems }): Question => ({
+        at,
+        receiver: isOnItems ? `[*(${receiver.text})][0]` : receiver.text,
+      }),
+    ),
   );
   for (const [i, { receiver, isKey, isOnItems }] of lookups.entries())
-    if (answers[i] !== "this" && !isKey && !isOnItems && (await isOfLibraryClass(subject, receiver))) answers[i] = "other";
+    if (answers[i] !== "this" && !isKey && !isOnItems && (await isOfLibraryClass(subject, receiver)))
+      answers[i] = "other";
   const looked = lookups.flatMap(({ place, receiver, isKey }, i): Finding[] => {
     if (answers[i] === "this") return [place];
     if (answers[i] === "other" || (answers[i] === "absent" && isKey)) return [];

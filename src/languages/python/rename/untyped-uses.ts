@@ -1,6 +1,5 @@
 // `x.name`, where nothing says what `x` is. Neither a rename nor the gate can follow it by type.
 
-import { isImported } from "../../../semantics/scopes";
 import { posix } from "node:path";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
@@ -9,7 +8,7 @@ import { escapeRegExp } from "../../../base/text";
 import type { Namesakes } from "../../../refactor/likelihood";
 import { isUnlikely } from "../../../refactor/likelihood";
 import type { Finding } from "../../../refactor/renaming";
-import { declarationOf, isParameter } from "../../../semantics/scopes";
+import { declarationOf, isImported, isParameter } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { isTestFile, modulePath } from "../file-names";
 import { model } from "../model";
@@ -140,8 +139,9 @@ async function isFromMissingLibrary({ navigator, names }: Subject, receiver: Syn
 
 /** Such as argparse's `Namespace`, which has whatever members it is asked for. */
 export async function isOfLibraryClass(subject: Subject, receiver: Syntax): Promise<boolean> {
-const { navigator, family } = subject;
-  if (!receiver.is("identifier attribute")) return /\b(parse_args|Namespace)$/.test(receiver.get("function")?.text ?? "");
+  const { navigator, family } = subject;
+  if (!receiver.is("identifier attribute"))
+    return /\b(parse_args|Namespace)$/.test(receiver.get("function")?.text ?? "");
   if (await isFromMissingLibrary(subject, receiver)) return true;
   const bases = new Set(family.map(({ name }) => keyOf(name)));
   const types = await navigator.ask("typeDefinition", {
@@ -151,7 +151,8 @@ const { navigator, family } = subject;
   const nameOf = ({ path, offset }: Place): string =>
     /^\w*/.exec(navigator.textOf(path).substr(offset, 80))?.[0] ?? "";
   const isForeign = (type: Place): boolean =>
-    !navigator.isOwn(type) && !bases.has(keyOf(type)) &&
+    !navigator.isOwn(type) &&
+    !bases.has(keyOf(type)) &&
     !OPAQUE.test(nameOf(type)) &&
     !/^(None\w*|[A-Z]\w*(Error|Exception))?$/.test(nameOf(type));
   return types.length > 0 && types.every((type) => isForeign(type) && !/(typing|abc)\.pyi$/.test(type.path));

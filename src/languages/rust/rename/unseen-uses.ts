@@ -187,8 +187,10 @@ export class UnseenUses {
     // The standard library's names are mostly one short word.
     const isInLibrary =
       (isDotted || qualifier !== undefined) && !isOurs && !/_|\p{Ll}\p{Lu}/u.test(this.rename.from);
-    if (mayBeCertain && !rivals.length && (isOurs || (!isDotted && !qualifier && !isField)))
-      return this.take(mention);
+    if (mayBeCertain && !rivals.length && (isOurs || (!isDotted && !qualifier && !isField))) {
+      this.take(mention);
+      return;
+    }
     const namesakes = { owners, rivals: rivals.map(({ owner }) => owner ?? ""), isInLibrary };
     const fits = qualifier && owners.length ? isOurs : undefined;
     this.unsure.push({
