@@ -39,6 +39,7 @@ const files = {
         §level();
         Till.§tally();
         Ledger.tally();
+        absent::Other::tally();
         till.¿tally();
         ledger.¡tally();
     }

@@ -41,6 +41,7 @@ interface Mention extends Place {
   /** For a declaration, its kind with the type or trait that has it. Its versions under other `cfg`s have the same. */
   role?: string;
   owner?: string;
+  isInTrait: boolean;
   /** The modules and functions around it. */
   nesting: string;
   /** The function, for the declaration of a local. */
@@ -78,6 +79,7 @@ function mentionsIn(path: string, text: string, name: string): Promise<Mention[]
         offset,
         kind: kindOf(text, offset, node),
         owner,
+        isInTrait: holderOf(nodes)?.type === "trait_item",
         role: owner === undefined ? undefined : `${parent?.type.replace("_signature", "")} ${owner}`,
         nesting: around.map((each) => field(each, "name")?.text).join(),
         scope: local && rangeOf(local),
@@ -184,6 +186,10 @@ export class UnseenUses {
     );
     const qualifier = /(\w+)(::<[^>]*>)?::$/.exec(before)?.[1];
     const isOurs = qualifier !== undefined && ["Self", "crate", "super", ...owners].includes(qualifier);
+    // Only a trait's member can be reached through another type's name, unless that is an alias.
+    const isAlias = new RegExp(`\\b(type|as) ${qualifier}\\b`).test(text);
+    const isOtherType = !isOurs && !isAlias && /^\p{Lu}/u.test(qualifier ?? "");
+    if (isOtherType && !this.declarations.some(({ isInTrait }) => isInTrait)) return;
     // The standard library's names are mostly one short word.
     const isInLibrary =
       (isDotted || qualifier !== undefined) && !isOurs && !/_|\p{Ll}\p{Lu}/u.test(this.rename.from);
