@@ -8,8 +8,8 @@ export interface Parameter {
   short?: string;
   help: string;
   /**
-   * `text` by default. A `list` takes all the remaining positional arguments, or is an option that may
-   * be repeated. An `input` is text that the CLI reads from stdin or `--body-file`.
+   * `text` by default. A `list` takes the positional arguments that no later parameter needs, or is an option
+   * that may be repeated. An `input` is text that the CLI reads from stdin or `--body-file`.
    */
   type?: "text" | "count" | "flag" | "list" | "input";
   /** It must lie in an MCP client's roots. An op receives it relative to the project's root, with symlinks followed. */
@@ -20,6 +20,8 @@ export interface Parameter {
   takesDash?: boolean;
   /** A positional list whose first word ends the options, as a command line does. */
   takesRest?: boolean;
+  /** A list of one is kept as a plain string, so that both spellings give one plan and one token. */
+  keepsOneBare?: boolean;
   /** A positional parameter may be left out. */
   optional?: boolean;
   /** An option must be given. */
@@ -30,6 +32,8 @@ export interface Parameter {
 }
 
 export type Arguments = Record<string, string | number | boolean | string[] | undefined>;
+
+export const TOKEN_PATTERN: RegExp = /^t[0-9a-f]{16}$/;
 
 export function optionName({ name }: Parameter): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -74,7 +78,7 @@ const TYPE_CHECKS: Record<string, [expected: string, (value: unknown) => boolean
   input: ["a string", isText],
   count: ["a whole number", (value) => Number.isInteger(value) && (value as number) >= 0],
   flag: ["true or false", (value) => typeof value === "boolean"],
-  list: ["a list of strings", (value) => Array.isArray(value) && value.every(isText)],
+  list: ["a list of strings", (value) => [value].flat().every(isText)],
 };
 
 /** Checks arguments that came as JSON. They come back in the parameters' order, without unset ones. */
@@ -95,7 +99,9 @@ export function checkArguments(owner: string, parameters: Parameter[], given: un
     const [expected, isValid] = TYPE_CHECKS[type] as (typeof TYPE_CHECKS)[string];
     if (!isValid(value) || choices?.includes(value as string) === false)
       throw new Failure(`${owner}: "${name}" must be ${choices?.join(" or ") ?? expected}`);
-    if (value !== false) args[name] = value;
+    const items = [value].flat() as string[];
+    if (type === "list") args[name] = parameter.keepsOneBare && items.length === 1 ? items[0] : items;
+    else if (value !== false) args[name] = value;
   }
   return args;
 }

@@ -8,6 +8,7 @@ import {
   type Parameter,
   placeholderOf,
   spelling,
+  TOKEN_PATTERN,
   withBodyFile,
 } from "../base/parameters";
 import { parseCount } from "../base/settings";
@@ -109,14 +110,21 @@ export function parseOptions(parameters: Parameter[], argv: string[]): { args: A
   return { args, words: positionals };
 }
 
+/** How many words a list takes. It leaves one for each required parameter after it, and a token after those. */
+function listLength(words: string[], later: Parameter[]): number {
+  const needed = later.filter(({ optional }) => !optional).length;
+  const hasToken = needed > 0 && later.length > needed && TOKEN_PATTERN.test(words.at(-1) as string);
+  return Math.max(1, words.length - needed - Number(hasToken));
+}
+
 export function withPositionals(parameters: Parameter[], options: Arguments, words: string[]): Arguments {
   const [args, positionals] = [{ ...options }, [...words]];
   const expected = parameters.filter(({ positional }) => positional);
-  for (const parameter of expected) {
+  for (const [i, parameter] of expected.entries()) {
     if (positionals.length)
       args[parameter.name] =
         parameter.type === "list"
-          ? positionals.splice(0)
+          ? positionals.splice(0, listLength(positionals, expected.slice(i + 1)))
           : checked(parameter, positionals.shift(), placeholderOf(parameter));
     else if (!parameter.optional)
       throw new Failure(`missing ${placeholderOf(parameter)} (${parameter.help})`);

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import { Failure } from "../base/errors";
-import { pathText, say } from "../base/message";
+import type { Wording } from "../base/message";
+import { joined, pathText, say } from "../base/message";
 import { quote } from "../base/shell-words";
 import { languageOf } from "../languages/registry";
 import type { Mover } from "../refactor/moving";
+import { holdsFiles, moveFolder } from "./move-folder";
 import { FILE, type Op, SYMBOL } from "./op";
 import { refactoringFor } from "./refactoring";
 import { selectSymbol } from "./select";
@@ -17,34 +19,43 @@ async function moverBetween(from: string, to: string, op: string): Promise<Mover
   return mover;
 }
 
-export const moveSymbol: Op<{ file: string; symbol: string; dest: string }> = {
-  name: "move-symbol",
-  summary: "Move a top-level declaration to another file; its users and its own imports follow",
-  example: "src/ledger.ts parseHeader src/header.ts",
-  parameters: [
-    FILE,
-    SYMBOL,
-    { name: "dest", positional: true, isPath: true, help: "the file to move it to, which may be new" },
-  ],
-  async plan({ file, symbol, dest }, context) {
-    const { description } = await selectSymbol(context.workspace, file, symbol);
-    const target = say`${description} to ${pathText(dest)}`;
-    if (file === dest) return { target, files: new Map() };
-    const mover = await moverBetween(file, dest, "move-symbol");
-    return { target, isMechanical: true, ...(await mover.moveSymbol(context, file, symbol, dest)) };
-  },
-};
+export const moveSymbol: Op<{ file: string; symbol: string | string[]; dest: string; noReexport?: boolean }> =
+  {
+    name: "move-symbol",
+    summary: "Move top-level declarations to another file; their users and their own imports follow",
+    example: "src/ledger.ts parseHeader src/header.ts",
+    parameters: [
+      FILE,
+      { ...SYMBOL, type: "list", keepsOneBare: true },
+      { name: "dest", positional: true, isPath: true, help: "the file to move them to, which may be new" },
+      { name: "noReexport", type: "flag", help: "leave no re-export in FILE, even of a public name" },
+    ],
+    async plan({ file, symbol, dest, noReexport }, context) {
+      const selectors = [...new Set([symbol].flat())];
+      if (!selectors.length) throw new Failure("name at least one SYMBOL to move");
+      const descriptions: Wording[] = [];
+      for (const each of selectors)
+        descriptions.push((await selectSymbol(context.workspace, file, each)).description);
+      const target = say`${joined(descriptions, ", ")} to ${pathText(dest)}`;
+      if (file === dest) return { target, files: new Map() };
+      const mover = await moverBetween(file, dest, "move-symbol");
+      const move = { from: file, selectors, to: dest, mayReexport: !noReexport };
+      return { target, isMechanical: true, ...(await mover.moveSymbols(context, move)) };
+    },
+  };
 
 export const moveFile: Op<{ from: string; to: string }> = {
   name: "move-file",
-  summary: "Move or rename a source file; its importers and its own imports follow",
+  summary: "Move or rename a source file, a folder or a package; its importers and its own imports follow",
   example: "src/ledger.ts src/books/ledger.ts",
   parameters: [
-    { name: "from", positional: true, isPath: true, help: "the file" },
-    { name: "to", positional: true, isPath: true, help: "its new path, or a folder" },
+    { name: "from", positional: true, isPath: true, help: "the file or folder" },
+    { name: "to", positional: true, isPath: true, help: "its new path, or a folder to put it in" },
   ],
   async plan({ from, to: given }, context) {
     const { workspace } = context;
+    if (!workspace.exists(from) && (await holdsFiles(workspace, from)))
+      return moveFolder(context, from, given);
     workspace.text(from);
     const to = posix.extname(given) ? given : posix.join(given, posix.basename(from));
     const target = say`${pathText(from)} to ${pathText(to)}`;

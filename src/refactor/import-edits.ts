@@ -43,20 +43,21 @@ export function withoutStatement(text: string, { start, end }: Range): string {
   return isSetApart && /^(\r?\n|$)/.test(below) ? above.replace(/\r?\n$/, "") + below : above + below;
 }
 
-const ORDERS: ((a: string, b: string) => number)[] = [
-  new Intl.Collator("en", { numeric: true }).compare,
-  compareText,
-];
+export type Order<T> = (a: T, b: T) => number;
+
+export const ORDERS: Order<string>[] = [new Intl.Collator("en", { numeric: true }).compare, compareText];
 
 /** A list that is not empty, with more names: in order if it is sorted, else last. */
-export function withItems(text: string, items: Range[], added: string[]): string {
+export function withItems(text: string, items: Range[], added: string[], preferred?: Order<string>): string {
   const [first, last] = [items[0] as Range, items.at(-1) as Range];
   const keyOf = (name: string): string => name.replace(/^type\s+|^self$/, "");
   const keys = items.map(({ start, end }) => keyOf(text.slice(start, end)));
   // A name put before another would come between that one and its comment.
   const order = /\/[/*]|#/.test(text.slice(first.start, last.end))
     ? undefined
-    : ORDERS.find((compare) => keys.every((key, i) => compare(keys[i - 1] ?? key, key) <= 0));
+    : [preferred ?? [], ORDERS]
+        .flat()
+        .find((compare) => keys.every((key, i) => compare(keys[i - 1] ?? key, key) <= 0));
   const isTall = items.every(({ start }) => startsLine(text, start));
   const gap = isTall ? `\n${indentAt(text, last.start)}` : " ";
   const edits: TextEdit[] = [];

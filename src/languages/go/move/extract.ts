@@ -27,7 +27,7 @@ import { refuseIfCgo, Transfer } from "./transfer";
 const RESERVED =
   /^(break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|interface|map|package|range|return|select|struct|switch|type|var|main|init|_)$|_test$/;
 
-function importPathOf(layout: Layout, folder: string, dir: string): string {
+export function importPathOf(layout: Layout, folder: string, dir: string): string {
   const { workspace, modules } = layout;
   if (dir === folder) throw new Failure(`the code is already in ${dir}; use move-symbol within a package`);
   const isFile = (path: string): boolean =>
@@ -42,7 +42,7 @@ function importPathOf(layout: Layout, folder: string, dir: string): string {
   return path;
 }
 
-function packageNameOf(importPath: string): string {
+export function packageNameOf(importPath: string): string {
   const name = posix.basename(importPath.replace(/\/v\d+$/, "")).replace(/\W/g, "");
   if (!/^\D/.test(name) || RESERVED.test(name))
     throw new Failure(`"${name}" cannot name a package that others import; choose another folder`);
@@ -75,6 +75,7 @@ function targetsOf(
   origins: Set<Source>,
   dir: string,
   importPath: string,
+  chosen: Map<Source, string>,
 ): Map<Source, Source> {
   const resident = layout.filesIn(dir).find((file) => !layout.standsAlone(file));
   const packageName = resident?.packageName.replace(/_test$/, "") ?? packageNameOf(importPath);
@@ -82,17 +83,22 @@ function targetsOf(
   for (const origin of origins) {
     const suffix = origin.isTest && origin.packageName.endsWith("_test") ? "_test" : "";
     for (
-      let name = posix.basename(origin.path);
+      let name = posix.basename(chosen.get(origin) ?? origin.path);
       !targets.has(origin);
       name = `${origin.packageName.replaceAll("_", "")}-${name}`
     ) {
       const path = posix.join(dir, name);
       const target = layout.workspace.exists(path)
         ? sources.find((each) => each.path === path)
-        : newSource(path, origin, packageName + suffix, importPath + suffix);
+        : ([...targets.values()].find((each) => each.path === path) ??
+          newSource(path, origin, packageName + suffix, importPath + suffix));
       if (target?.package === importPath + suffix && areBuiltAlike(origin, target))
         targets.set(origin, target);
-      else if (!layout.workspace.exists(path))
+      else if (chosen.has(origin))
+        throw new Refusal(
+          say`${pathText(path)} is not built as ${pathText(origin.path)} is; choose a file with the same suffix and //go:build line`,
+        );
+      else if (!layout.workspace.exists(path) && ![...targets.values()].includes(target as Source))
         throw new Refusal(
           say`${pathText(origin.path)} is built only with cgo, unlike a new file; move the code with edit`,
         );
@@ -116,11 +122,13 @@ function warningsAbout(moved: Set<Declaration>, sources: Source[], residents: So
   ].filter((warning) => typeof warning === "string");
 }
 
+/** `dest` is the file in the folder `to` that gets the code of `file`. */
 export async function extractToPackage(
   context: Context,
   file: string,
   symbols: string[],
   to: string,
+  dest?: string,
 ): Promise<Changes> {
   const { workspace } = context;
   workspace.text(file);
@@ -147,7 +155,14 @@ export async function extractToPackage(
   refuseIfCgo(moved);
   boundary.refuseRooted();
   boundary.refuseUnexported();
-  const targets = targetsOf(layout, sources, new Set([...moved].map((each) => each.file)), dir, importPath);
+  const targets = targetsOf(
+    layout,
+    sources,
+    new Set([...moved].map((each) => each.file)),
+    dir,
+    importPath,
+    new Map(dest ? [[origin, dest]] : []),
+  );
   const residents = sources.filter((each) => each.package === targets.get(origin)?.package);
   boundary.refuseClashes(residents);
   boundary.refuseOrphanedExamples();

@@ -7,8 +7,10 @@ import type { Changes } from "../../../refactor/changes";
 import type { Mover } from "../../../refactor/moving";
 import { type GoFile, Layout, readGoFile } from "../project/layout";
 import { areBuiltAlike, newSource, requireVisible } from "./destination";
+import { extractToPackage } from "./extract";
 import { type Declaration, type Source, sourcesOf } from "./facts";
 import { refuseIfReordered, startOrder } from "./init-order";
+import { movePackages } from "./move-package";
 import { companionWarnings, declarationOf, sourceAt, withInseparable } from "./selection";
 import { refuseIfCgo, Transfer } from "./transfer";
 
@@ -47,19 +49,21 @@ function requireSameStart(sources: Source[], origin: Source, moved: Set<Declarat
 }
 
 export const mover: Mover = {
-  async moveSymbol(context, from, selector, to) {
-    requireSameFolder(from, to);
+  async moveSymbols(context, { from, selectors, to }) {
+    requireVisible(to);
+    if (posix.dirname(from) !== posix.dirname(to))
+      return extractToPackage(context, from, selectors, posix.dirname(to), to);
     const { workspace } = context;
     const layout = await Layout.of(workspace);
     const sources = await sourcesOf(context, layout, layout.filesIn(posix.dirname(from)));
     const origin = sourceAt(sources, from);
     if (layout.standsAlone(origin))
       throw new Refusal(say`${pathText(from)} is a program of one file; use edit`);
-    const named = await declarationOf(workspace, origin, selector);
-    const methods = origin.declarations.filter(
-      (each) => named.keyword === "type" && each.receiver === named.names[0],
-    );
-    const moved = new Set([...withInseparable(named), ...methods]);
+    const named: Declaration[] = [];
+    for (const selector of selectors) named.push(await declarationOf(workspace, origin, selector));
+    const types = named.filter(({ keyword }) => keyword === "type").map(({ names }) => names[0]);
+    const methods = origin.declarations.filter(({ receiver }) => receiver && types.includes(receiver));
+    const moved = new Set([...named.flatMap(withInseparable), ...methods]);
     refuseIfCgo(moved);
     const target = workspace.exists(to)
       ? sourceAt(sources, to)
@@ -67,10 +71,11 @@ export const mover: Mover = {
     requireBuiltAlike(origin, target);
     requireSameStart(sources, origin, moved, to);
     const transfer = new Transfer(context, layout, { sources, moved, targets: new Map([[origin, target]]) });
-    return { files: await transfer.files(), warnings: companionWarnings([named], moved) };
+    return { files: await transfer.files(), warnings: companionWarnings(named, moved) };
   },
 
-  async moveFiles(context, moves) {
+  async moveFiles(context, moves, folder) {
+    if (folder) return movePackages(context, moves, folder);
     const [[from, to]] = [...moves] as [[string, string]];
     requireSameFolder(from, to);
     const text = context.workspace.text(from);

@@ -3,12 +3,20 @@
 import type { Context } from "../../../base/context";
 import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { append } from "../../../base/maps";
-import { withLines } from "../../../refactor/import-edits";
+import { withLines, withoutItems } from "../../../refactor/import-edits";
 import { startsLine, usualUnit } from "../../../syntax/indentation";
 import { modulePath } from "../file-names";
 import { addImport } from "../imports/edit-imports";
 import { isMainGuard } from "./effects";
-import { carried, insertedBefore, lineFor, redirected, removeItems, type Wanted } from "./import-text";
+import {
+  carried,
+  insertedBefore,
+  lineFor,
+  linesFor,
+  redirected,
+  removeItems,
+  type Wanted,
+} from "./import-text";
 import { type GlobalUse, type Item, isImport, itemsOf, type Module, type Statement, textOf } from "./module";
 import { linesOf, type MovedCode } from "./moved-code";
 import { type Ends, type Need, needsOf } from "./needs";
@@ -178,44 +186,77 @@ export async function writeDestination(
     .map(({ wanted }) => wanted.alias ?? wanted.name);
 }
 
-/** Gives false if the source cannot import the name in that place. */
+/** The text without these names in its `__all__`. */
+function withoutListed(text: string, names: string[]): string {
+  return text.replace(/^__all__\b[^[(]*[[(][^\])]*/gm, (list) => {
+    const items = Array.from(list.matchAll(/(["'])(.*?)\1/g), ({ 0: whole, 2: name = "", index }) => ({
+      start: index,
+      end: index + whole.length,
+      name,
+    }));
+    const isGone = ({ name }: { name: string }): boolean => names.includes(name);
+    return items.length && items.every(isGone)
+      ? list.slice(0, items[0]?.start).trimEnd()
+      : withoutItems(list, items, isGone);
+  });
+}
+
+/** Gives the names that the source imports, or undefined if it cannot import them in that place. */
 export async function writeSource(
   context: Context,
   ends: Ends,
   moving: MovedCode,
-  name: string,
-  isExported: boolean,
+  names: string[],
+  exported: Set<string>,
   { back }: Arrangement,
-): Promise<boolean> {
+): Promise<string[] | undefined> {
   const { after, source, dest } = ends;
   const { path } = source;
-  const uses = source.uses.filter(
-    (use) => use.name === name && use.isGlobal && !moving.statements.includes(use.topLevel),
-  );
-  const isNeeded = isExported || uses.length > 0;
-  if (back !== "topLevel" && (!isNeeded || (back === "functions" && (isExported || !canDefer(source, uses)))))
-    return false;
-  // `x as x` is how linters and checkers tell a re-export from an unused import.
-  const alias = uses.length || source.all?.includes(name) ? undefined : name;
-  const wanted = isNeeded
-    ? { from: after.spell(path, modulePath(dest.path), ends.isRelative), name, alias }
-    : undefined;
-
-  const inFunctions = wanted && back === "functions" ? importsInFunctions(source, [{ wanted, uses }]) : [];
-  const home = source.bindings.get(name)?.at(-1);
+  const needs = names.flatMap((name) => {
+    const uses = source.uses.filter(
+      (use) => use.name === name && use.isGlobal && !moving.statements.includes(use.topLevel),
+    );
+    if (!uses.length && !exported.has(name)) return [];
+    // `x as x` is how linters and checkers tell a re-export from an unused import.
+    const alias = uses.length || source.all?.includes(name) ? undefined : name;
+    return { uses, wanted: { from: after.spell(path, modulePath(dest.path), ends.isRelative), name, alias } };
+  });
+  const defers = !exported.size && needs.every(({ uses }) => canDefer(source, uses));
+  if (back !== "topLevel" && (!needs.length || (back === "functions" && !defers))) return undefined;
+  const inFunctions = back === "functions" ? importsInFunctions(source, needs) : [];
   let text = source.text;
   for (const topLevel of source.statements.toReversed()) {
     const { start, end } = moving.statements.includes(topLevel) ? linesOf(source, topLevel) : topLevel;
+    const here = needs.filter(
+      ({ wanted }) => back === "in place" && source.bindings.get(wanted.name)?.at(-1) === topLevel,
+    );
     if (!moving.statements.includes(topLevel)) {
       const own = inFunctions.filter((edit) => edit.start >= start && edit.start < end);
       if (own.length) text = applyEdits(text, own);
-    } else if (wanted && topLevel === home && back === "in place")
-      text = withLines(text.slice(0, start) + text.slice(end), start, `${lineFor(wanted)}  # noqa: E402\n`);
+    } else if (here.length)
+      text = withLines(
+        text.slice(0, start) + text.slice(end),
+        start,
+        `${linesFor(here.map(({ wanted }) => wanted))}  # noqa: E402\n`,
+      );
     else text = without(text, start, end);
   }
-  after.write(path, text);
-  if (wanted && back === "topLevel") await importAtTop(context, after, path, wanted);
-  if (wanted && back === "functions" && uses.some(({ when }) => when === "type"))
-    await importForTypes(context, after, path, [wanted]);
-  return true;
+  after.write(
+    path,
+    withoutListed(
+      text,
+      names.filter((name) => !exported.has(name)),
+    ),
+  );
+  for (const { wanted } of back === "topLevel" ? needs : []) await importAtTop(context, after, path, wanted);
+  const forTypes = needs.filter(
+    ({ uses }) => back === "functions" && uses.some(({ when }) => when === "type"),
+  );
+  await importForTypes(
+    context,
+    after,
+    path,
+    forTypes.map(({ wanted }) => wanted),
+  );
+  return needs.map(({ wanted }) => wanted.name);
 }

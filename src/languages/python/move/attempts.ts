@@ -14,7 +14,8 @@ import { isImport, type Module } from "./module";
 import { type MovedCode, refuseIfTied, withHelpers } from "./moved-code";
 import type { Ends } from "./needs";
 import type { Project } from "./project";
-import { follow, type User, usersOf } from "./users";
+import type { Follower } from "./users";
+import { follow, usersOf } from "./users";
 
 /** From the plainest to the least plain. */
 const WAYS_OUT: Arrangement[] = [
@@ -30,11 +31,12 @@ const PLAIN: Arrangement = { defers: [], back: "topLevel" };
 
 export interface Move extends Omit<Ends, "after"> {
   context: Context;
-  name: string;
+  names: string[];
   /** The files that may import the source. */
   modules: Module[];
-  followers: User[];
-  isExported: boolean;
+  followers: Follower[];
+  /** The names that the source goes on exporting. */
+  exported: Set<string>;
 }
 
 /** Removes the imports that only the moved code used, unless others get them from the source. */
@@ -70,19 +72,20 @@ async function attempt(
   moving: MovedCode,
   arrangement: Arrangement,
 ): Promise<{ after: Project; notes: Wording[]; fault?: Wording } | undefined> {
-  const { context, before, source, dest, name } = move;
+  const { context, before, source, dest, names, exported } = move;
   const after = before.draft(dest.path);
   after.addPackages(before, source.path, dest.path);
   after.write(dest.path, dest.text);
   const ends = { ...move, after };
-  if (!(await writeSource(context, ends, moving, name, move.isExported, arrangement))) return undefined;
-  for (const user of move.followers) await follow(ends, user, name);
+  const name = (await writeSource(context, ends, moving, names, exported, arrangement))?.join(", ");
+  if (name === undefined) return undefined;
+  for (const follower of move.followers) await follow(ends, follower, exported);
   const deferred = await writeDestination(context, ends, moving, arrangement);
   await prune(move, after, moving);
-  const helpers = [...moving.names].filter((each) => each !== name);
+  const helpers = [...moving.names].filter((each) => !names.includes(each));
   const notes = [
     helpers.length > 0 &&
-      `${helpers.join(", ")} moved too, as only ${name} uses ${helpers.length > 1 ? "them" : "it"}`,
+      `${helpers.join(", ")} moved too, as only ${names.length > 1 ? "the moved code" : names[0]} uses ${helpers.length > 1 ? "them" : "it"}`,
     deferred.length > 0 && say`${pathText(dest.path)} imports ${deferred.join(", ")} inside functions`,
     arrangement.back === "functions" && say`${pathText(source.path)} imports ${name} inside functions`,
     arrangement.back === "in place" &&
@@ -96,7 +99,7 @@ async function attempt(
 }
 
 export async function arranged(move: Move, moving: MovedCode): Promise<{ after: Project; notes: Wording[] }> {
-  const { before, source, dest, modules, name } = move;
+  const { before, source, dest, modules, names } = move;
   const dotted = dottedPattern(before, source.path);
   let result = await attempt(move, moving, PLAIN);
   const fault = result?.fault;
@@ -123,7 +126,7 @@ export async function arranged(move: Move, moving: MovedCode): Promise<{ after: 
   }
   if (!result || result.fault)
     throw new Refusal(
-      say`the move makes an import cycle: ${fault}; first move what ${name} needs from ${pathText(source.path)} to ${pathText(dest.path)} or to a third module`,
+      say`the move makes an import cycle: ${fault}; first move what ${names.join(" or ")} needs from ${pathText(source.path)} to ${pathText(dest.path)} or to a third module`,
     );
   return result;
 }

@@ -1,6 +1,8 @@
 // Edits to import statements, wherever they stand.
+
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
+import { groupBy } from "../../../base/maps";
 import { replaced, spelled, withoutItems, withoutStatement } from "../../../refactor/import-edits";
 import type { ImportedName } from "../../../semantics/imports";
 import { indentAt, startsLine } from "../../../syntax/indentation";
@@ -15,6 +17,12 @@ export interface Wanted extends ImportedName {
 export const isRelative = ({ from }: Import): boolean => from?.text.startsWith(".") === true;
 export const lineFor = (wanted: Wanted): string =>
   `${wanted.from ? `from ${wanted.from} ` : ""}import ${spelled(wanted)}`;
+
+/** Names from one module share a line. */
+export const linesFor = (wanted: Wanted[]): string[] =>
+  [...groupBy(wanted, (each) => each.from ?? each).values()].map(([first, ...rest]) =>
+    [lineFor(first as Wanted), ...rest.map(spelled)].join(", "),
+  );
 
 /** The import that binds the module `specifier` to `local`. */
 export function moduleAs(specifier: string, local: string): Wanted {
@@ -85,7 +93,7 @@ export function redirected(
       module,
       statement,
       changes.map(({ item }) => item),
-      changes.map(({ wanted }) => lineFor(wanted)),
+      linesFor(changes.map(({ wanted }) => wanted)),
     ),
   ];
 }

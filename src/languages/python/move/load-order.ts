@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { Wording } from "../../../base/message";
 import { pathText, say } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
+import { cycleThrough } from "../../../refactor/moving";
 import {
   type GlobalUse,
   type Item,
@@ -163,4 +164,21 @@ export async function loadFault(
         return say`when ${(await after.module(entry))?.path} is imported first, ${fault}`;
   }
   return undefined;
+}
+
+/** The files of a cycle of imports at load time through the module `key`. */
+export async function cycleAt(project: Project, key: string): Promise<string[] | undefined> {
+  const start = await project.module(key);
+  const importsOf = async (module: Module): Promise<Module[]> => {
+    const keys = itemsOf(module)
+      .filter(({ statement }) => statement.when === "load")
+      .flatMap(
+        (item) =>
+          (item.statement.from && project.moduleBoundBy(module.path, item)) ||
+          project.origin(module.path, item) ||
+          [],
+      );
+    return (await Promise.all(keys.map((each) => project.module(each)))).filter((each) => each !== undefined);
+  };
+  return start && (await cycleThrough(start, importsOf))?.map(({ path }) => path);
 }

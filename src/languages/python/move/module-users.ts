@@ -4,6 +4,8 @@ import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { pathText, say } from "../../../base/message";
+import { isUnder } from "../../../base/project";
+import { relocated } from "../../../refactor/moving";
 import { isPackageInit, modulePath } from "../file-names";
 import {
   carried,
@@ -22,7 +24,7 @@ const { basename, dirname } = posix;
 export interface Renaming {
   before: Project;
   after: Project;
-  /** The keys of the module. */
+  /** The keys of the module, or of the package with all that is in it. */
   old: string;
   key: string;
   /** The files that may import it. */
@@ -106,10 +108,19 @@ class Follower {
     const { statement, name, alias, local } = item;
     const from = this.module.path;
     const specifier = (): string => this.spell(isRelative(statement));
-    if (before.origin(from, item) === old) {
-      if (statement.from) return { from: specifier(), name, alias };
-      if (!alias && name.includes(".")) this.dotted.add(item);
-      if (alias || name.includes(".")) return { name: specifier(), alias };
+    const origin = before.origin(from, item);
+    if (origin && isUnder(old, origin)) {
+      const target = relocated(origin, { from: old, to: key });
+      // A folder that imports start from moves with them.
+      const root = before.rootOf(from, statement.from?.text ?? name);
+      if ((root && isUnder(old, root)) || after.origin(this.path, item) === target) return undefined;
+      const spelled = after.spell(this.path, target, isRelative(statement));
+      if (statement.from) return { from: spelled, name, alias };
+      const isDotted = itemsOf(this.module).some(
+        (each) => each.local === local && !each.alias && each.name.includes("."),
+      );
+      if (!alias && isDotted) this.dotted.add(item);
+      if (alias || isDotted) return { name: spelled, alias };
     }
     if (before.moduleBoundBy(from, item) !== old || (isHidden && statement.from))
       return this.path === from ? undefined : carried(before, after, item, from, this.path);
@@ -122,7 +133,9 @@ class Follower {
     const { before, old, key, isHidden } = this.renaming;
     const { start, end, items, attributes } = use;
     if (items.some((each) => this.renamed.has(each))) return { start, end, text: basename(key) };
-    const last = attributes[before.stepsTo(module, use, old) - 1];
+    const last =
+      attributes[before.stepsTo(module, use, old) - 1] ??
+      (items.some((each) => this.dotted.has(each)) && use);
     if (!last || !items[0] || isHidden) return undefined;
     const text = this.spell(false);
     this.refuseIfHidden(text.split(".")[0] as string, use);

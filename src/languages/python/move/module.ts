@@ -43,6 +43,8 @@ export interface Statement extends Range {
   type: string;
   /** The global names that it binds as the module loads. */
   binds: Set<string>;
+  /** The names that it binds in functions, classes and comprehensions. */
+  locals: Set<string>;
   uses: GlobalUse[];
   imports: Import[];
   hasAnnotations: boolean;

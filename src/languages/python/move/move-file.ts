@@ -2,13 +2,16 @@
 
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
+import { applyEdits } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
 import { pathText, say, type Wording } from "../../../base/message";
 import { escapeRegExp } from "../../../base/text";
-import type { Mover } from "../../../refactor/moving";
+import type { FolderMove, Mover } from "../../../refactor/moving";
+import { relocated, repointed } from "../../../refactor/moving";
 import { isPackageInit, isSource, modulePath } from "../file-names";
 import { standardModules } from "../project/layout";
+import { sortImports } from "./import-order";
 import { loadFault } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
 import { type Item, itemsOf, type Module } from "./module";
@@ -99,35 +102,58 @@ async function warningsAbout({ before, after, old }: Renaming, source: Module): 
     ({ name, end }) => name === "__name__" && !/^\s*[=!]=/.test(source.text.slice(end, end + 9)),
   );
   return [
-    ...mentionWarning(source.path, mentions),
+    ...mentionWarning(isPackageInit(source.path) ? old : source.path, mentions),
     ...(logged ? [say`${placeOf(source, logged)} uses __name__, which changes with the move`] : []),
   ];
 }
 
 const stubOrSourceOf = (path: string): string => (path.endsWith("i") ? path.slice(0, -1) : `${path}i`);
 
-export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
-  const [[from, to]] = [...moves] as [[string, string]];
+/** Code of a folder that moves as a whole finds what is in that folder, but not what is above it. */
+const CLIMBS = /\.parent\.parent|\.parents\[|dirname\([\w.]*dirname\(|["'/]\.\.["'/]|pardir/;
+const PACKAGING = /(^|\/)(pyproject\.toml|setup\.py)$/;
+const PATH_SETTING =
+  /\b(packages|include|exclude|where|from|testpaths|pythonpath|files|source|src|path|only-include|extraPaths|mypy_path)\s*=\s*(\[[^\]]*\]|["'][^"'\n]*["'])/g;
+
+/** The places where the settings for building and testing name the folder. */
+function packagingEdits(path: string, text: string, folder: FolderMove): TextEdit[] {
+  return [...text.matchAll(PATH_SETTING)].flatMap(({ 0: setting, index }) =>
+    [...setting.matchAll(/(?<=["'])[\w./-]+(?=[^"'\n,]*["'])/g)].flatMap(({ 0: written, index: at }) => {
+      const moved = repointed(written, dirname(path), dirname(path), (each) => relocated(each, folder));
+      return moved === written ? [] : { start: index + at, end: index + at + written.length, text: moved };
+    }),
+  );
+}
+
+export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves, folder) => {
+  if (![...moves.keys()].some(isSource)) return { files: new Map() };
+  const [[from, to]] = (
+    folder ? [[folder.from, folder.to].map((each) => `${each}/__init__.py`)] : [...moves]
+  ) as [[string, string]];
   const [old, key] = [modulePath(from), modulePath(to)];
-  if (isPackageInit(from) || (isPackageInit(to) && old !== key))
-    throw new Refusal("an __init__ file stands for its whole package; use move-symbol for what is in it");
+  if (!folder && (isPackageInit(from) || (isPackageInit(to) && old !== key)))
+    throw new Refusal(
+      "an __init__ file stands for its whole package; move its folder, or use move-symbol for what is in it",
+    );
   if (posix.extname(from) !== posix.extname(to))
     throw new Refusal(say`${pathText(to)} must keep the extension of ${pathText(from)}`);
   const before = await Project.open(workspace);
   const source = await before.read(from);
-  const modules = [...new Set([source, ...(await before.mentioning(basename(old)))])];
+  const paths = new Map([...moves].filter(([path]) => isSource(path)));
+  const own = await Promise.all([...paths.keys()].map((path) => before.read(path)));
+  const modules = [...new Set([...own, ...(await before.mentioning(basename(old)))])];
   before.learnRoot(modules, old);
   refuseIfMirrored(before, modules, old);
-  if (dirname(from) !== dirname(to)) refuseIfBoundToFolder(source);
+  if (folder ? dirname(old) !== dirname(key) : dirname(from) !== dirname(to))
+    for (const module of own) if (!folder || CLIMBS.test(module.text)) refuseIfBoundToFolder(module);
   const strings = groupBy(
     old === key ? [] : await stringsToRename(before, modules, from, to),
     ({ path }) => path,
   );
 
-  const paths = new Map([[from, to]]);
   if (workspace.exists(stubOrSourceOf(from))) paths.set(stubOrSourceOf(from), stubOrSourceOf(to));
-  const after = before.draft(to);
-  after.addPackages(before, from, to);
+  const after = before.draft(...paths.values());
+  after.addPackages(before, folder?.from ?? from, folder?.to ?? to);
   for (const [each, target] of paths) {
     after.change(target, { create: workspace.text(each) });
     after.change(each, { remove: true });
@@ -143,8 +169,20 @@ export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves) => {
     const path = paths.get(each) ?? each;
     const edits = isSource(each) ? following(renaming, await before.read(each), path) : [];
     edits.push(...stringEdits(each));
+    if (edits.length && moves.has(each) && !paths.has(each)) {
+      const create = applyEdits(workspace.text(each), edits);
+      after.change(moves.get(each) as string, { create, movedFrom: each });
+      continue;
+    }
     if (edits.length) after.change(path, { edits });
   }
+  for (const path of folder
+    ? (await workspace.files()).filter((each) => PACKAGING.test(each) && !moves.has(each))
+    : []) {
+    const edits = packagingEdits(path, after.workspace.text(path), folder as FolderMove);
+    if (edits.length) after.change(path, { edits });
+  }
+  await sortImports(before, after, new Map([...paths].map(([each, target]) => [target, each])));
   const fault = await loadFault(before, after, old, key);
   if (fault) throw new Refusal(say`the move makes an import cycle: ${fault}; choose another package`);
 

@@ -3,20 +3,26 @@
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
 import { Refusal } from "../../../base/errors";
+import { remembered } from "../../../base/maps";
 import { pathText, say, type Wording } from "../../../base/message";
-import type { Mover } from "../../../refactor/moving";
+import type { Mover, SymbolMove } from "../../../refactor/moving";
+import { cycleWarning, mustReexport } from "../../../refactor/moving";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { isPackageInit, isTestFile, modulePath } from "../file-names";
 import { outline } from "../outline";
 import { arranged, type Move } from "./attempts";
 import { firstEffect, isMainGuard, mutates } from "./effects";
-import { modulesLoadedBy } from "./load-order";
+import { sortImports } from "./import-order";
+import { cycleAt, modulesLoadedBy } from "./load-order";
 import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
+import type { Statement } from "./module";
 import { isDefinition, isStar, isStarExported, itemsOf, type Module, rebinds, textOf } from "./module";
 import { refuseIfNameIsTaken } from "./move-file";
 import { keepsEffect, type MovedCode, movedCodeOf, refuseIfTied } from "./moved-code";
 import { Project, placeOf } from "./project";
+import type { Naming } from "./strings";
 import { lookupOf, refuseIfPatched, stringsNaming } from "./strings";
+import type { Follower } from "./users";
 import { refuseIfAssigned, type User, usersOf } from "./users";
 
 /** Why the name's users must keep importing it through the source. */
@@ -82,17 +88,14 @@ async function refuseIfDestinationStarts({ before, dest }: Move, after: Project)
       );
 }
 
-/** The two modules and the name, once it is clear that it is a top-level declaration. */
+/** The two modules and the names, once it is clear that each is a top-level declaration. */
 async function select(
   { workspace }: Context,
-  from: string,
-  selector: string,
-  to: string,
-): Promise<Pick<Move, "before" | "source" | "dest" | "name">> {
-  const { symbol, description } = await withFileIn(outline, workspace, from, (file) =>
-    selectIn(file, from, selector),
+  { from, selectors, to }: SymbolMove,
+): Promise<Pick<Move, "before" | "source" | "dest" | "names">> {
+  const selected = await withFileIn(outline, workspace, from, (file) =>
+    selectors.map((selector) => selectIn(file, from, selector)),
   );
-  const { name } = symbol;
   if (posix.extname(from) !== posix.extname(to))
     throw new Refusal(
       say`code cannot move between a stub and a module; give DEST the extension of ${pathText(from)}`,
@@ -101,15 +104,19 @@ async function select(
   const [source, dest] = [await before.read(from), await before.read(to)];
   for (const { isBroken, path } of [source, dest])
     if (isBroken) throw new Refusal(say`${pathText(path)} does not parse; fix that first`);
-  const topLevel = source.statements.find(({ start, end }) => start < symbol.end && symbol.end <= end);
-  const isNested = topLevel && isDefinition(topLevel) && symbol.start > topLevel.start;
-  if (!topLevel?.binds.has(name) || isNested)
-    throw new Refusal(say`${description} is not a top-level declaration; move what holds it`);
-  if (/^__\w+__$/.test(name) && name !== "__version__")
-    throw new Refusal(say`Python looks for ${name} in ${pathText(from)} itself, so it cannot move`);
+  for (const { symbol, description } of selected) {
+    const { name } = symbol;
+    const topLevel = source.statements.find(({ start, end }) => start < symbol.end && symbol.end <= end);
+    const isNested = topLevel && isDefinition(topLevel) && symbol.start > topLevel.start;
+    if (!topLevel?.binds.has(name) || isNested)
+      throw new Refusal(say`${description} is not a top-level declaration; move what holds it`);
+    if (/^__\w+__$/.test(name) && name !== "__version__")
+      throw new Refusal(say`Python looks for ${name} in ${pathText(from)} itself, so it cannot move`);
+  }
+  const names = [...new Set(selected.map(({ symbol }) => symbol.name))];
   if (!workspace.exists(to))
-    await refuseIfNameIsTaken(before, to, () => posix.basename(modulePath(to)) === name);
-  return { before, source, dest, name };
+    await refuseIfNameIsTaken(before, to, () => names.includes(posix.basename(modulePath(to))));
+  return { before, source, dest, names };
 }
 
 function refuseIfRebound(source: Module, moving: MovedCode, name: string, users: User[]): void {
@@ -129,12 +136,12 @@ function addressPattern(project: Project, from: string, name: string): string {
 }
 
 /** Whether a user would stop loading the source, as it takes nothing else from there. */
-function takesNothingElse(project: Project, { module }: User, from: string, name: string): boolean {
+function takesNothingElse(project: Project, { module }: User, from: string, names: string[]): boolean {
   return !itemsOf(module).some(
     (item) =>
       item.statement.from &&
       item.statement.when === "load" &&
-      item.name !== name &&
+      !names.includes(item.name) &&
       project.origin(module.path, item) === modulePath(from),
   );
 }
@@ -142,72 +149,128 @@ function takesNothingElse(project: Project, { module }: User, from: string, name
 const canFollow = ({ isIndirect, accesses }: User): boolean =>
   !isIndirect && accesses.every(({ use }) => use.items.length > 0 && use.when !== "doctest");
 
-/** Whether `__all__`, reflection or a test runner finds the name in the source. */
+/** Whether reflection or a test runner finds the name in the source. */
 function isFoundUnimported(source: Module, moving: MovedCode, name: string, to: string): boolean {
   return (
-    moving.statements.some((each) => /^@[\w.]*fixture\b/m.test(textOf(source, each))) ||
-    source.all?.includes(name) === true ||
+    moving.statements.some(
+      (each) => each.binds.has(name) && /^@[\w.]*fixture\b/m.test(textOf(source, each)),
+    ) ||
     source.uses.some((use) => /^(globals|eval)$/.test(use.name) && isStarExported(source, name)) ||
     (isTestFile(source.path) && !isTestFile(to) && /^(test|Test)/.test(name))
   );
 }
 
-export const moveSymbol: Mover["moveSymbol"] = async (context, from, selector, to) => {
-  const { before, source, dest, name } = await select(context, from, selector, to);
-  const key = modulePath(from);
-  const isInit = isPackageInit(from);
-  const modules = await before.mentioning(posix.basename(key), ...(isInit ? ["from ."] : []));
-  before.learnRoot(modules, key);
+interface Survey extends Pick<Move, "context" | "before" | "source" | "dest" | "names" | "modules"> {
+  moving: MovedCode;
+  strings: Naming[];
+  mayReexport: boolean;
+  /** Whether the moved code has a side effect, and the first statement that stays and has one. */
+  hasEffect: boolean;
+  effect: Statement | undefined;
+}
 
-  const moving = movedCodeOf(source, new Set([name]));
-  const touched = [name, ...moving.needs.map((use) => use.name)];
-  refuseIfTied(source, moving);
+/** Who follows one name, and whether the source goes on exporting it. */
+async function fateOf(
+  survey: Survey,
+  name: string,
+): Promise<{ followers: User[]; isExported: boolean; warning?: Wording }> {
+  const { context, before, source, dest, names, modules, moving, mayReexport, effect } = survey;
+  const from = source.path;
   await refuseIfModuleIsCompared(before, from, name);
   const users = await usersOf(before, modules, source, name);
-  for (const each of new Set(touched))
-    refuseIfAssigned(each === name ? users : await usersOf(before, modules, source, each), each);
+  refuseIfAssigned(users, name);
   refuseIfRebound(source, moving, name, users);
-  const strings = await stringsNaming(before, from, modules);
-  refuseIfPatched(strings, touched, from);
-
-  const lookup = lookupOf(strings, before, name);
-  const hasEffect = await keepsEffect(before, source, dest, moving);
-  const pattern = addressPattern(before, from, name);
-  const mentions = await mentionsOf(before, name, pattern);
-  const reason = reasonToStay(context, source, moving, name);
-  const stays = reason !== undefined || (isInit && (!name.startsWith("_") || isStarExported(source, name)));
-  const rest = source.statements.filter((each) => !moving.statements.includes(each));
-  const effect = await firstEffect(before, source, rest);
-  const losesEffect = (user: User): boolean =>
-    effect !== undefined && !isInit && takesNothingElse(before, user, from, name);
-  const followers = users.filter(
-    (user) => user.module.path === to || (!stays && canFollow(user) && !losesEffect(user)),
+  const lookup = lookupOf(survey.strings, before, name);
+  const doctest = (await mentionsOf(before, name, addressPattern(before, from, name))).find(({ line }) =>
+    line.includes(">>> "),
   );
-  const isExported =
-    stays ||
-    followers.length < users.length ||
-    users.some(({ isIndirect }) => isIndirect) ||
-    hasEffect ||
-    lookup !== undefined ||
-    mentions.some(({ line }) => line.includes(">>> ")) ||
-    isFoundUnimported(source, moving, name, to);
-  const isRelative = await before.prefersRelative(from);
-  const move: Move = { context, before, source, dest, name, modules, followers, isExported, isRelative };
+  const reason = reasonToStay(context, source, moving, name);
+  const isInit = isPackageInit(from);
+  const stuck = users.find((user) => user.isIndirect || (user.module.path !== dest.path && !canFollow(user)));
+  const need =
+    reason ??
+    (lookup && say`${lookup} may look it up there`) ??
+    (stuck && say`${pathText(stuck.module.path)} reaches it through the module as a whole`) ??
+    (doctest && `the doctest at ${doctest.place} uses it there`) ??
+    (survey.hasEffect ? "the moved code has a side effect on import" : undefined) ??
+    (isFoundUnimported(source, moving, name, dest.path)
+      ? "reflection or a test runner finds it there"
+      : undefined);
+  if (!mayReexport) {
+    if (need) throw mustReexport(from, name, need);
+    return { followers: users, isExported: false };
+  }
+  const stays = reason !== undefined || (isInit && (!name.startsWith("_") || isStarExported(source, name)));
+  const losesEffect = (user: User): boolean =>
+    effect !== undefined && !isInit && takesNothingElse(before, user, from, names);
+  const followers = users.filter(
+    (user) => user.module.path === dest.path || (!stays && canFollow(user) && !losesEffect(user)),
+  );
+  const still = say`${pathText(from)} still exports ${name}`;
+  const keepsLoading = effect && users.some((user) => !followers.includes(user) && losesEffect(user));
+  const warning =
+    (reason && say`${still}, and its importers are unchanged, because ${reason}`) ??
+    (lookup && say`${still}, because ${need}`) ??
+    (keepsLoading
+      ? say`${still} to the files that load it for nothing else, because ${placeOf(source, effect)} may have a side effect`
+      : undefined);
+  const isExported = Boolean(need || stays || followers.length < users.length || source.all?.includes(name));
+  return { followers, isExported, warning };
+}
 
+export const moveSymbols: Mover["moveSymbols"] = async (context, request) => {
+  const { from, to, mayReexport } = request;
+  const ends = await select(context, request);
+  const { before, source, dest, names } = ends;
+  const key = modulePath(from);
+  const modules = await before.mentioning(posix.basename(key), ...(isPackageInit(from) ? ["from ."] : []));
+  before.learnRoot(modules, key);
+  const moving = movedCodeOf(source, new Set(names));
+  const needs = [...new Set(moving.needs.map((use) => use.name))];
+  refuseIfTied(source, moving);
+  for (const each of needs) refuseIfAssigned(await usersOf(before, modules, source, each), each);
+  const strings = await stringsNaming(before, from, modules);
+  refuseIfPatched(strings, [...names, ...needs], from);
+  const hasEffect = await keepsEffect(before, source, dest, moving);
+  const effect = await firstEffect(
+    before,
+    source,
+    source.statements.filter((each) => !moving.statements.includes(each)),
+  );
+
+  const survey = { ...ends, context, modules, moving, strings, mayReexport, hasEffect, effect };
+  const followers = new Map<string, Follower>();
+  const exported = new Set<string>();
+  const kept: Wording[] = [];
+  for (const name of names) {
+    const fate = await fateOf(survey, name);
+    if (fate.isExported) exported.add(name);
+    if (fate.warning) kept.push(fate.warning);
+    for (const user of fate.followers) {
+      const { module } = user;
+      const keepsSource =
+        Boolean(effect) &&
+        !mayReexport &&
+        !isPackageInit(from) &&
+        module.path !== to &&
+        takesNothingElse(before, user, from, names);
+      remembered(followers, module.path, () => ({ module, uses: new Map(), keepsSource })).uses.set(
+        name,
+        user,
+      );
+    }
+  }
+  const isRelative = await before.prefersRelative(from);
+  const move: Move = { ...ends, context, modules, followers: [...followers.values()], exported, isRelative };
   const { after, notes } = await arranged(move, moving);
   await refuseIfStarClashes(before, source, dest, after);
   await refuseIfDestinationStarts(move, after);
+  await sortImports(before, after, new Map(dest.text ? [] : [[to, from]]));
 
-  const warnings = [...notes, ...mentionWarning(name, await mentionsOf(after, name, pattern))];
-  if (reason)
-    warnings.push(
-      say`${pathText(from)} still exports ${name}, and its importers are unchanged, because ${reason}`,
-    );
-  else if (lookup)
-    warnings.push(say`${pathText(from)} still exports ${name}, because ${lookup} may look it up there`);
-  else if (effect && users.some((user) => !followers.includes(user) && losesEffect(user)))
-    warnings.push(
-      say`${pathText(from)} still exports ${name} to the files that load it for nothing else, because ${placeOf(source, effect)} may have a side effect`,
-    );
-  return { files: after.changesSince(before), warnings };
+  const warnings = [...notes];
+  const cycle = (await cycleAt(before, modulePath(to))) ? undefined : await cycleAt(after, modulePath(to));
+  if (cycle && !notes.length) warnings.push(cycleWarning(cycle));
+  for (const name of names)
+    warnings.push(...mentionWarning(name, await mentionsOf(after, name, addressPattern(before, from, name))));
+  return { files: after.changesSince(before), warnings: [...warnings, ...kept] };
 };

@@ -35,10 +35,14 @@ export class Project extends PythonModules {
   }
 
   /** A copy to make changes in, which also knows `added`. */
-  draft(added: string): Project {
+  draft(...added: string[]): Project {
     const draft = new Project(
       this.workspace,
-      { projects: this.layout.projects, roots: this.layout.roots, sources: [...this.layout.sources, added] },
+      {
+        projects: this.layout.projects,
+        roots: this.layout.roots,
+        sources: [...this.layout.sources, ...added],
+      },
       this.parsed,
     );
     draft.usualRoot = this.usualRoot;

@@ -66,6 +66,7 @@ class Reader {
       end: node.end,
       type: withoutWrapper(node).type,
       binds: new Set(),
+      locals: new Set(),
       uses: [],
       imports: [],
       hasAnnotations: false,
@@ -120,6 +121,7 @@ class Reader {
   private name(node: Syntax, at: Setting, statement: Statement): void {
     if (isBinder(node) && !scopeAround(node).closest(DEFINITIONS) && !scopeOf(node).parent)
       statement.binds.add(node.text);
+    else if (isBinder(node) && scopeOf(node).parent) statement.locals.add(node.text);
     if (node.field === "name" && node.parent?.is(DEFINITIONS)) return;
     if (
       node.standsIn("global_statement nonlocal_statement") ||
@@ -210,6 +212,7 @@ class Reader {
     for (const item of statement.items) {
       this.items.set(item.start, item);
       if (isGlobal && !isStar(item)) outer.binds.add(item.local);
+      else outer.locals.add(item.local);
     }
     outer.imports.push(statement);
   }

@@ -82,8 +82,10 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
     if (prefix) return { ...found, kind: "lookup" };
     if (kind !== "unknown") return { ...found, kind: isSecond ? "unknown" : kind };
     // A lone word, a file name such as "m.py", or a logger's name that the module does not share.
+    const isPart = member && project.has(`${key}/${member}`);
+    if (isPart && (dotted.includes(".") || /^\.\w+[.:]\w/.test(rest))) return { ...found, kind: "lookup" };
     const isOther = member
-      ? !source.bindings.has(member)
+      ? !source.bindings.has(member) && !isPart
       : taker.endsWith("getLogger")
         ? !source.words.has("__name__")
         : !dotted.includes(".") && taker !== "__import__";
@@ -101,6 +103,8 @@ function inSettings(project: Project, source: Module, path: string, text: string
     const member = MEMBER.exec(rest)?.[1];
     const table = above.match(/^\s*\[.*/gm)?.at(-1) ?? "";
     if (/^\s*#/.test(line)) return [];
+    if (member && project.has(`${modulePath(source.path)}/${member}`))
+      return { start, end, member, kind: "lookup" };
     const isValue = /=\s*["']?$/.test(line) && !/^\./.test(rest);
     if (
       MANIFEST.test(path) &&

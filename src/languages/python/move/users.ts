@@ -4,11 +4,13 @@ import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { say } from "../../../base/message";
+import { startsLine } from "../../../syntax/indentation";
 import { isPackageInit, modulePath } from "../file-names";
 import {
   insertedBefore,
   isRelative,
   lineFor,
+  linesFor,
   moduleAs,
   redirected,
   removeItems,
@@ -18,6 +20,7 @@ import {
   type GlobalUse,
   type Import,
   type Item,
+  isImport,
   isStar,
   isStarExported,
   isWrite,
@@ -97,11 +100,23 @@ export function refuseIfAssigned(users: User[], name: string): void {
         );
 }
 
+/** What one file uses of the moved names. */
+export interface Follower {
+  module: Module;
+  uses: Map<string, User>;
+  /** It must go on loading the source, for what that does on import. */
+  keepsSource: boolean;
+}
+
+function unusedName(module: Module, wanted: string): string {
+  return module.words.has(wanted) ? unusedName(module, `${wanted}_`) : wanted;
+}
+
 /** Points a file at the destination. The destination itself only loses its import. */
 export async function follow(
   { before, after, source, dest }: Ends,
-  { module, items, accesses }: User,
-  name: string,
+  { module, uses, keepsSource }: Follower,
+  exported: Set<string>,
 ): Promise<void> {
   const { path } = module;
   const [old, key] = [modulePath(source.path), modulePath(dest.path)];
@@ -111,10 +126,15 @@ export async function follow(
   const add = (statement: Import, line: string): unknown =>
     added.set(statement, (added.get(statement) ?? new Set<string>()).add(line));
   const left = new Set<string>();
-  for (const { use, steps } of accesses) {
+  for (const { use, steps } of [...uses.values()].flatMap(({ accesses }) => accesses)) {
     const { statement, alias, local } = use.items[0] as Item;
+    const { name, end } = use.attributes[steps] as GlobalUse["attributes"][number];
+    const { locals } = use.topLevel;
+    if (isDest && locals.has(name))
+      throw new Refusal(
+        say`a local ${name} would hide the moved one at ${placeOf(module, use)}; rename the local first`,
+      );
     const specifier = isDest ? "" : after.spell(path, key, isRelative(statement));
-    let prefix = posix.basename(key);
     const isDotted =
       !statement.from &&
       !alias &&
@@ -123,32 +143,42 @@ export async function follow(
       (item) =>
         item.statement.topLevel.start === item.statement.start &&
         item.start < use.start &&
-        after.moduleBoundBy(path, item) === key,
+        after.moduleBoundBy(path, item) === key &&
+        !locals.has(item.local) &&
+        module.bindings.get(item.local)?.every(isImport),
     );
-    if (known || isDotted) prefix = known?.local ?? specifier;
-    else while (module.words.has(prefix)) prefix += "_";
+    const prefix = known?.local ?? (isDotted ? specifier : unusedName(module, posix.basename(key)));
     if (!isDest && !known)
       add(statement, lineFor(isDotted ? { name: specifier } : moduleAs(specifier, prefix)));
-    edits.push({
-      start: use.start,
-      end: use.attributes[steps]?.end as number,
-      text: isDest ? name : `${prefix}.${name}`,
-    });
+    edits.push({ start: use.start, end, text: isDest ? name : `${prefix}.${name}` });
     left.add(local);
   }
-  for (const { statement } of isDest ? [] : items) {
+  const items = new Set([...uses.values()].flatMap((user) => user.items));
+  const statements = new Set(isDest ? [] : [...items].map(({ statement }) => statement));
+  for (const statement of statements) {
     const from = after.spell(path, key, isRelative(statement));
-    if (statement.items.some(isStar)) {
-      if (!source.all) edits.push(rewritten(module, statement, [], [lineFor({ from, name })]));
-    } else if (!edits.some(({ start }) => start >= statement.start && start < statement.end))
+    const star = statement.items.find(isStar);
+    const lost = [...uses].filter(
+      ([name, user]) => star && user.items.includes(star) && !(source.all && exported.has(name)),
+    );
+    if (lost.length)
+      edits.push(rewritten(module, statement, [], linesFor(lost.map(([name]) => ({ from, name })))));
+    else if (!star)
       edits.push(
-        ...redirected(module, statement, (item) => (item.name === name ? { ...item, from } : undefined)),
+        ...redirected(module, statement, (item) => (items.has(item) ? { ...item, from } : undefined)),
       );
   }
-  const aliased = items.find(({ local }) => isDest && local !== name && local !== "*");
+  const [first] = statements;
+  if (keepsSource && first) {
+    const line = lineFor(
+      moduleAs(after.spell(path, old, isRelative(first)), unusedName(module, `_${posix.basename(old)}`)),
+    );
+    add(first, startsLine(module.text, first.start) ? `${line}  # noqa: F401` : line);
+  }
+  const aliased = [...items].find(({ name, local }) => isDest && local !== name);
   if (aliased)
     throw new Refusal(
-      say`${placeOf(module, aliased)} imports ${name} as ${aliased.local}; drop that alias first`,
+      say`${placeOf(module, aliased)} imports ${aliased.name} as ${aliased.local}; drop that alias first`,
     );
   after.edit(module, [
     ...[...added].map(([{ start }, lines]) => insertedBefore(module.text, start, [...lines])),
@@ -156,11 +186,16 @@ export async function follow(
   ]);
   await removeItems(after, path, (item, now) => {
     const origin = before.origin(path, item);
-    if (isDest && origin === old && item.name === name && item.statement.from) return true;
+    if (isDest && origin === old && uses.has(item.name) && item.statement.from) return true;
     const isModule = item.statement.from ? before.moduleBoundBy(path, item) === old : origin === old;
     const isUsed = now.uses.some((use) => use.name === item.local && after.stepsTo(now, use, key) < 0);
     return (
-      isModule && left.has(item.local) && !isUsed && !isPackageInit(path) && !now.all?.includes(item.local)
+      isModule &&
+      left.has(item.local) &&
+      !isUsed &&
+      !keepsSource &&
+      !isPackageInit(path) &&
+      !now.all?.includes(item.local)
     );
   });
 }

@@ -1,3 +1,5 @@
 import type { Mover } from "../../../refactor/moving";
+import { moveFiles } from "./move-files";
+import { moveSymbols } from "./move-symbols";
 
-export const mover = {} as Mover;
+export const mover: Mover = { moveSymbols, moveFiles };

@@ -8,9 +8,10 @@ import { isNameOfParent } from "../nodes";
 import type { Wanted } from "./draft";
 import { runsCode } from "./effects";
 import { wholeExportOf } from "./exports";
-import { holds, type Link, linkOf, type Module } from "./modules";
+import { isJsx, pragmasOf } from "./jsx";
+import { holds, type Link, linkOf, type Module, phaseOf } from "./modules";
 import type { Move } from "./move";
-import { hasModifier, namesOf, referencesIn } from "./references";
+import { hasModifier, namesOf, nodesIn, referencesIn } from "./references";
 import { addCommonJsExports, exportOffset, extentOf, type Shared } from "./source";
 import { rebased } from "./specifiers";
 
@@ -46,17 +47,35 @@ function carriedImports(move: Move): Wanted[] {
       const attributes = /\s(with|assert)\s*\{[^}]*\}(?=;?$)/.exec(
         source.file.text.slice(loading.start, loading.end),
       )?.[0];
-      return { imported, local, isType, attributes, specifier: rebased(source, link, to) };
+      const modifiers = { attributes, phase: phaseOf(source, loading), isInline: isType && !loading.isType };
+      return { imported, local, isType, ...modifiers, specifier: rebased(source, link, to) };
     });
 }
 
 const directivesOf = ({ statements }: Module): string[] =>
   statements.map((each) => each.getText()).filter((text) => /^["']use /.test(text));
 
+const holdsJsx = (statements: ts.Node[]): boolean => nodesIn(statements).some(isJsx);
+
+const pragmaLines = ({ file }: Module): string[] =>
+  Array.from(pragmasOf(file), ([name, value]) => `/** @${name} ${value} */`);
+
+/** The moved JSX must compile to the same calls. A file without any takes the pragmas over. */
+function alignPragmas(move: Move, dest: Module): void {
+  const [ours, theirs] = [move.source, dest].map((each) => pragmaLines(each).sort().join("\n"));
+  if (ours === theirs || !holdsJsx(move.statements)) return;
+  if (theirs || holdsJsx(dest.statements))
+    throw new Refusal(
+      say`${pathText(move.source.path)} and ${pathText(dest.path)} have different @jsx pragmas; give both the same first`,
+    );
+  move.draftOf(dest).step(-1, (text) => text.replace(/^(#!.*\n)?/, (line) => `${line}${ours}\n`));
+}
+
 function newFile(move: Move, shared: Shared): string {
   const { source } = move;
   const style = move.draftOf(source).style;
-  const pragmas = source.file.text.match(/^(\/\/|\/\*\*?) *@(ts-(no)?check|jsx\w*)\b.*/gm) ?? [];
+  const checks = source.file.text.match(/^\/\/ *@ts-(no)?check\b.*/gm) ?? [];
+  const pragmas = [...checks, ...(holdsJsx(move.statements) ? pragmaLines(source) : [])];
   const exported = source.isCommonJs && shared.needed.size;
   const text = movedText(move, shared);
   const exports = `module.exports = ${style.braced([...shared.needed])}${style.semicolon}`;
@@ -188,6 +207,7 @@ function extend(move: Move, dest: Module, shared: Shared): void {
   refuseIfCaptured(move, dest, [...names, ...draft.wanted.map(({ local }) => local)]);
   refuseIfNewlyLoaded(move, dest);
   refuseIfDirectivesDiffer(source, dest);
+  alignPragmas(move, dest);
 
   const text = movedText(move, shared);
   const isAssignment = move.exports.some(({ local }) => !local) && source.isCommonJs;

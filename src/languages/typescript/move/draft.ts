@@ -1,8 +1,11 @@
 // The changes to one file, gathered against its original text and written in its own style.
+
 import * as ts from "typescript/ast";
 import type { Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import type { Order } from "../../../refactor/import-edits";
 import {
+  ORDERS,
   replaced,
   withItems,
   withLines,
@@ -16,18 +19,28 @@ import { newBlock } from "../imports/fix-imports";
 import { CONTINUES_LINE } from "../outline/editing";
 import { runsCode } from "./effects";
 import type { Export } from "./exports";
+import { isLinted, prevailing } from "./import-order";
 import type { Module, Modules } from "./modules";
+import { phaseOf } from "./modules";
 
 export interface Wanted extends Pick<Binding, "imported" | "local" | "isType"> {
   specifier: string;
   /** Such as ` with { type: "json" }`. */
   attributes?: string;
+  /** The `defer` of `import defer`. */
+  phase?: string;
+  /** Its `type` stands in the braces. */
+  isInline?: boolean;
 }
+
+const isTypeOnly = ({ isType, isInline }: Wanted): boolean => Boolean(isType && !isInline);
 
 export class Style {
   readonly semicolon: string;
   private readonly quote: string;
   private readonly space: string;
+  /** That of the names in braces, where the project keeps one. */
+  readonly order: Order<string> | undefined;
 
   /** A file that imports nothing takes the habits of one of its `peers`. */
   constructor(
@@ -36,6 +49,10 @@ export class Style {
   ) {
     const model = [module, ...peers].find(({ links }) => links.length) ?? module;
     const { text } = model.file;
+    const lists = peers.flatMap(({ loadings }) =>
+      loadings.map(({ listed }) => listed.map(({ local }) => local)),
+    );
+    this.order = isLinted(module) ? prevailing(ORDERS, lists) : undefined;
     const [link] = model.links;
     const sample = model.statements.find(
       (each) => ts.isImportDeclaration(each) || ts.isExportDeclaration(each) || ts.isVariableStatement(each),
@@ -54,8 +71,9 @@ export class Style {
     return `{${this.space}${items.join(", ")}${this.space}}`;
   }
 
-  item({ imported, local }: Wanted): string {
-    return imported === local ? local : `${imported}${this.module.isCommonJs ? ":" : " as"} ${local}`;
+  item({ imported, local, isInline }: Wanted): string {
+    const name = imported === local ? local : `${imported}${this.module.isCommonJs ? ":" : " as"} ${local}`;
+    return isInline ? `type ${name}` : name;
   }
 
   isListed({ imported }: Wanted): boolean {
@@ -71,15 +89,17 @@ export class Style {
   lines(keyword: "import" | "export", wanted: Wanted[]): string[] {
     const isListed = (each: Wanted): boolean => keyword === "export" || this.isListed(each);
     const groups = groupBy(wanted, (each) =>
-      JSON.stringify([each.specifier, !each.isType, isListed(each) || each.local]),
+      JSON.stringify([each.specifier, !isTypeOnly(each), isListed(each) || each.local]),
     );
     return [...groups.values()].map((group) => {
       const [first] = group as [Wanted];
-      const { specifier, isType, imported, local, attributes = "" } = first;
+      const { specifier, imported, local, attributes = "" } = first;
+      const modifier = isTypeOnly(first) ? "type" : first.phase;
+      group.sort((a, b) => this.order?.(a.local, b.local) ?? 0);
       const names = isListed(first) ? this.braced(group.map((each) => this.item(each))) : local;
       const line = this.module.isCommonJs
         ? `const ${names} = require(${this.quoted(specifier)})`
-        : `${keyword} ${isType ? "type " : ""}${imported === "*" ? "* as " : ""}${names} from ${this.quoted(specifier)}${attributes}`;
+        : `${keyword} ${modifier ? `${modifier} ` : ""}${imported === "*" ? "* as " : ""}${names} from ${this.quoted(specifier)}${attributes}`;
       return line + this.semicolon;
     });
   }
@@ -147,12 +167,14 @@ export class Draft {
       }
       const fitting = wanted.filter(
         (each) =>
-          each.specifier === loading.module && this.style.isListed(each) && !each.isType === !loading.isType,
+          each.specifier === loading.module &&
+          this.style.isListed(each) &&
+          isTypeOnly(each) === Boolean(loading.isType),
       );
       if (!fitting.length || !loading.listed.length) continue;
       wanted = wanted.filter((each) => !fitting.includes(each));
       const items = fitting.map((each) => this.style.item(each));
-      this.step(loading.start, (text) => withItems(text, loading.listed, items));
+      this.step(loading.start, (text) => withItems(text, loading.listed, items, this.style.order));
     }
     const lines = [
       ...this.style.lines("import", wanted),
@@ -201,7 +223,7 @@ export class Draft {
     const statement = { start: loading.statement.start, end };
     const target = this.modules.behind(this.module, loading.module);
     const isErased = !JAVASCRIPT.test(this.module.path) && bindingsIn(loading).every(({ isType }) => isType);
-    if (isAlone && !isErased && target && runsCode(target))
+    if (isAlone && !isErased && !phaseOf(this.module, loading) && target && runsCode(target))
       return replaced(text, statement, this.style.bareImport(loading.module));
     return without(text, { ...loading, siblings, statement }, isGone);
   }

@@ -10,7 +10,7 @@ import { isNameOfParent } from "../nodes";
 import { completerOf, runsCode } from "./effects";
 import { type Export, starOf } from "./exports";
 import { placeOf } from "./location";
-import { holds, type Link, loadingOf, type Module } from "./modules";
+import { holds, type Link, loadingOf, type Module, phaseOf } from "./modules";
 import type { Move } from "./move";
 import { isAssigned, nodesIn, referencesIn } from "./references";
 
@@ -104,13 +104,20 @@ function follow(move: Move, module: Module, link: Link): boolean {
     return false;
   const draft = move.draftOf(module);
   const results = bindingsIn(loading).map((binding) => {
+    // A plain import of the destination would run at once.
+    if (phaseOf(module, loading))
+      return !module.file.text.split(/[^\p{ID_Continue}$]+/u).some((word) => movedAs(move, word));
     if (binding.imported === "*") return followNamespace(move, module, binding, specifier);
     const moved = movedAs(move, binding.imported);
     if (!moved) return true;
     if (/[={]/.test(module.file.text.slice(binding.start, binding.end))) return false;
     draft.dropped.add(binding);
     if (module !== move.dest)
-      draft.wanted.push({ ...move.passedOn(moved, specifier, binding.local), isType: binding.isType });
+      draft.wanted.push({
+        ...move.passedOn(moved, specifier, binding.local),
+        isType: binding.isType,
+        isInline: binding.isType && !loading.isType,
+      });
     else if (binding.local !== moved.local)
       throw new Refusal(
         say`${pathText(move.to)} imports ${moved.local ?? moved.name} as ${binding.local}; give both one name first`,
@@ -134,7 +141,7 @@ function readsOwnExports(move: Move): boolean {
 }
 
 /** Gives the reason, if there is one, why the source must go on exporting what moves. */
-export function redirectImporters(move: Move, importers: Module[]): Wording | undefined {
+export function redirectImporters(move: Move, importers: Module[], component?: string): Wording | undefined {
   const { source, modules, exports } = move;
   if (!exports.length) return undefined;
   const uses = importers.flatMap((module) =>
@@ -149,11 +156,20 @@ export function redirectImporters(move: Move, importers: Module[]): Wording | un
   const isWhole = exports.some(({ name }) => name === "*");
   const completer = runsCode(source) ? undefined : completerOf(source, move.statements);
   const followed = mock || isWhole || completer ? uses.filter(({ module }) => module === move.dest) : uses;
-  const [stuck] = followed.filter(({ module, link }) => !follow(move, module, link));
+  const isStar = ({ module, link }: (typeof uses)[number]): boolean =>
+    module !== move.dest && module.statements.some((each) => holds(each, link) && starOf(each));
+  const stuckAmong = (some: typeof uses): Wording | undefined => {
+    const [stuck] = some.filter(({ module, link }) => !follow(move, module, link));
+    return stuck && say`${pathText(stuck.module.path)} uses the module as a whole`;
+  };
+  const stuck = stuckAmong(followed.filter((use) => !isStar(use)));
   if (mock) return say`${pathText(mock.module.path)} mocks it`;
   if (isWhole) return "it is the file's whole export";
   if (completer) return say`${placeOf(source, completer)} may change it on load`;
-  if (modules.programs.packages.isEntryPoint(source.path)) return "it is an entry point of its package";
+  if (move.mayReexport && modules.programs.packages.isEntryPoint(source.path))
+    return "it is an entry point of its package";
   if (source.isCommonJs && readsOwnExports(move)) return "it reads its own exports";
-  return stuck && say`${pathText(stuck.module.path)} uses the module as a whole`;
+  if (component) return say`${pathText(component)} imports it`;
+  // While the source exports it, so does `export *`.
+  return stuck ?? stuckAmong(followed.filter(isStar));
 }

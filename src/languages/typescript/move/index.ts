@@ -1,5 +1,5 @@
 import type { Mover } from "../../../refactor/moving";
 import { moveFiles } from "./move-file";
-import { moveSymbol } from "./move-symbol";
+import { moveSymbols } from "./move-symbol";
 
-export const mover: Mover = { moveSymbol, moveFiles };
+export const mover: Mover = { moveSymbols, moveFiles };

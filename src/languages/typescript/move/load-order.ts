@@ -5,10 +5,12 @@ import { Refusal } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import type { Wording } from "../../../base/message";
 import { pathText, say } from "../../../base/message";
+import { cycleThrough } from "../../../refactor/moving";
 import { JAVASCRIPT } from "../file-names";
 import { bindingsIn } from "../imports/edit-imports";
 import { wholeExportOf } from "./exports";
-import { holds, loadingOf, type Module, type Modules, type Origin } from "./modules";
+import type { Link } from "./modules";
+import { holds, loadingOf, type Module, type Modules, type Origin, phaseOf } from "./modules";
 import { isCalled, isTypeDeclaration, referencesIn } from "./references";
 
 interface Read extends Origin {
@@ -20,8 +22,12 @@ function perModule<T>(compute: (module: Module) => T): (module: Module) => T {
   return (module) => remembered(known, module, () => compute(module));
 }
 
-class Loader {
-  constructor(private readonly modules: Modules) {}
+export class Loader {
+  /** `orders` has the links of the modules whose imports are to be put in another order. */
+  constructor(
+    private readonly modules: Modules,
+    private readonly orders: Map<Module, Link[]> = new Map(),
+  ) {}
 
   /** What it loads before its own code runs. The compiler drops an import that only types use. */
   readonly needs = perModule((module): Module[] => {
@@ -29,13 +35,13 @@ class Loader {
       module.statements.flatMap(referencesIn).flatMap(({ name, isType }) => (isType ? [] : name)),
     );
     const dropsUnused = !JAVASCRIPT.test(module.path) && !module.options.verbatimModuleSyntax;
-    return module.links.flatMap((link) => {
+    return (this.orders.get(module) ?? module.links).flatMap((link) => {
       const { parent } = link.node;
       const loading = loadingOf(module, link);
       const bindings = loading ? bindingsIn(loading) : [];
       const isDropped = dropsUnused && bindings.length && !bindings.some(({ local }) => values.has(local));
       const isStatic = loading
-        ? !loading.isType && !isDropped
+        ? !loading.isType && !isDropped && !phaseOf(module, loading)
         : parent && ts.isExportDeclaration(parent) && !parent.isTypeOnly;
       const isRequired = () =>
         module.statements
@@ -116,6 +122,20 @@ class Loader {
     if (first) run(first);
     return faults;
   }
+}
+
+/** The files of a cycle through one of `paths` that was in none before. */
+export async function newCycle(
+  before: Modules,
+  after: Modules,
+  paths: string[],
+): Promise<string[] | undefined> {
+  const [old, next] = [new Loader(before), new Loader(after)];
+  for (const module of paths.flatMap((path) => (old.isInCycle(path) ? [] : (after.loaded.get(path) ?? [])))) {
+    const cycle = await cycleThrough(module, next.needs);
+    if (cycle) return cycle.map(({ path }) => path);
+  }
+  return undefined;
 }
 
 export async function refuseIfLoadBreaks(

@@ -122,3 +122,13 @@ export function refuseIfBoundToFolder(module: Module, statements: ts.Node[], to:
       say`${found[0].getText().split("\n")[0]} at ${placeOf(module, found[0])} would mean something else in ${posix.dirname(to)}/; keep the folder, or pass the path in first`,
     );
 }
+
+/** For a file whose whole folder moves to another parent: only a path that climbs out means something else. */
+export function climbsOut({ file, links }: Module): boolean {
+  const climbs = (node: ts.Node): boolean =>
+    /(^["'`]|\/)\.\.["'`/]/.test(node.getText()) && !links.some((link) => link.node === node);
+  return (
+    /dirname\((\w+\.)?(dirname\(|__dirname)/.test(file.text) ||
+    nodesIn([file]).some((node) => (isLiteral(node) || ts.isTemplateHead(node)) && climbs(node))
+  );
+}

@@ -56,6 +56,10 @@ export const linkOf = ({ links }: Module, specifier: string | undefined): Link |
 export const loadingOf = ({ loadings }: Module, link: Link): Loading | undefined =>
   loadings.find(({ start, end }) => start < link.end && link.end < end);
 
+/** `import defer` loads nothing until the module is used, and `import source` never runs it. */
+export const phaseOf = ({ file }: Module, { start, end }: Loading): string | undefined =>
+  /^import\s+(defer(?=\s*\*)|source(?=\s+(?!from\s*["'])[^\s,]))/.exec(file.text.slice(start, end))?.[1];
+
 export const holds = (outer: ts.Node, { end }: Pick<Range, "end">): boolean =>
   outer.pos < end && end <= outer.end;
 
@@ -131,8 +135,8 @@ export class Modules {
     const program = SOURCE.test(path) ? unitOf(this.programs, path)?.project.program : undefined;
     const file = await program?.getSourceFile(workspace.absolute(path));
     if (!program || !file) return undefined;
-    await prepareScopes(path, file);
     const options = program.getCompilerOptions();
+    await prepareScopes(path, file, options);
     const imported = new Set([...file.imports].map(({ end }) => end));
     const links = literalsOf(file).map(async (node): Promise<Link> => {
       const specifier = (node as ts.StringLiteral).text;

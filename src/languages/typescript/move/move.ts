@@ -27,6 +27,7 @@ export class Move {
     readonly source: Module,
     readonly statements: ts.Node[],
     readonly to: string,
+    readonly mayReexport: boolean,
   ) {
     this.dest = modules.loaded.get(to);
     this.names = new Set(statements.flatMap(namesOf));
@@ -101,12 +102,16 @@ export class Move {
       ({ path, isCommonJs }) =>
         isCommonJs === home.isCommonJs && JAVASCRIPT.test(path) === JAVASCRIPT.test(home.path),
     );
+    const others = peers.flatMap(({ links }) => links).filter(isOwn);
     const habit =
-      like ??
-      home.links.find(isNear) ??
-      home.links.find(isOwn) ??
-      peers.flatMap(({ links }) => links).find(isNear);
-    return specifierFor(home, importer, target, habit);
+      like ?? home.links.find(isNear) ?? home.links.find(isOwn) ?? others.find(isNear) ?? others[0];
+    const specifier = specifierFor(home, importer, target, habit);
+    // Some projects write an alias wherever a path would climb.
+    const climbs = others.some((link) => link.specifier.startsWith("../"));
+    const alias =
+      specifier.startsWith("../") && !climbs && others.find((link) => !isRelative(link.specifier));
+    const aliased = alias ? specifierFor(home, importer, target, alias) : specifier;
+    return isRelative(aliased) ? specifier : aliased;
   }
 
   /** The entry that passes on an export of the source from the destination. */

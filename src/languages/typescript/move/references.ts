@@ -1,6 +1,7 @@
 // The names that a piece of code takes from its file's top level or from the globals, and when it reads them.
 
 import * as ts from "typescript/ast";
+import type { CompilerOptions } from "typescript/async";
 import { Lines } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
 import type { ModelledFile } from "../../../semantics/model";
@@ -12,6 +13,7 @@ import { namesDeclaredBy } from "../imports/bound-names";
 import { model } from "../model";
 import { isNameOfParent } from "../nodes";
 import { outlineFor } from "../outline";
+import { factoriesOf, isJsx } from "./jsx";
 
 export interface Reference {
   name: string;
@@ -83,9 +85,16 @@ function isTypeContext(node: ts.Node): boolean {
 
 const TYPE_BINDERS = `${model.typeBinders} class class_declaration abstract_class_declaration enum_declaration`;
 const models = new WeakMap<ts.SourceFile, () => ModelledFile>();
+const factories = new WeakMap<ts.SourceFile, () => ReturnType<typeof factoriesOf>>();
 
 /** Lets `referencesIn` be asked about a file. Few are, so its scopes are read only then. */
-export async function prepareScopes(path: string, file: ts.SourceFile): Promise<void> {
+export async function prepareScopes(
+  path: string,
+  file: ts.SourceFile,
+  options: CompilerOptions,
+): Promise<void> {
+  let known: ReturnType<typeof factoriesOf> | undefined;
+  factories.set(file, () => (known ??= factoriesOf(file, options)));
   const language = outlineFor(path);
   const withParser = await parserFor(language.grammar);
   let modelled: ModelledFile | undefined;
@@ -112,18 +121,19 @@ function referenceAt(node: ts.Node, name: string): Reference | undefined {
   return { name, node, isType, isEager };
 }
 
-function referenceOf(node: ts.Node): Reference | undefined {
-  if (ts.isIdentifier(node)) return isUse(node) ? referenceAt(node, node.text) : undefined;
-  // The classic JSX transform calls React.createElement.
-  const isJsx =
-    ts.isJsxOpeningElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxOpeningFragment(node);
-  return isJsx ? referenceAt(node, "React") : undefined;
+function referencesOf(node: ts.Node): Reference[] {
+  if (ts.isIdentifier(node))
+    return (isUse(node) ? [node.text] : []).flatMap((name) => referenceAt(node, name) ?? []);
+  const factory = isJsx(node) ? factories.get(node.getSourceFile())?.() : undefined;
+  if (!factory) return [];
+  const names = ts.isJsxOpeningFragment(node) ? [factory.element, factory.fragment] : [factory.element];
+  return names.flatMap((name) => referenceAt(node, name) ?? []);
 }
 
 const known = new WeakMap<ts.Node, Reference[]>();
 
 export function referencesIn(statement: ts.Node): Reference[] {
-  return remembered(known, statement, () => nodesIn([statement]).flatMap((node) => referenceOf(node) ?? []));
+  return remembered(known, statement, () => nodesIn([statement]).flatMap(referencesOf));
 }
 
 export function isAssigned(node: ts.Node): boolean {

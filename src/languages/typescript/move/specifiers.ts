@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { type CompilerOptions, ModuleKind } from "typescript/async";
 import { remembered } from "../../../base/maps";
+import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { DECLARATIONS, JAVASCRIPT, SOURCE, stemOf } from "../file-names";
 import type { Aliases } from "../modules";
@@ -62,10 +63,17 @@ export function specifierFor(
     short.length < stemOf(target).length && (modulesIn(workspace).fileAt(short) ?? target) !== target;
   const path = isHidden ? stemOf(target) : short;
   if (like && !isRelative(like.specifier)) {
-    const aliases = aliasesOf(home.options).filter(([pattern]) => pattern.includes("*"));
+    const aliases = [...aliasesOf(home.options), ...subpathImports(workspace, importer)].filter(([pattern]) =>
+      pattern.includes("*"),
+    );
     const own = aliases.filter(([pattern]) => wildcardIn(pattern, like.specifier) !== undefined);
     for (const [pattern, place] of [...own, ...aliases]) {
-      const part = wildcardIn(place, workspace.absolute(place.endsWith("*") ? path : target));
+      const named = place.endsWith("*")
+        ? path
+        : JAVASCRIPT.test(place)
+          ? target.replace(/ts(x?)$/, "js$1")
+          : target;
+      const part = wildcardIn(place, workspace.absolute(named));
       if (part) return pattern.replace("*", () => part);
     }
   }
@@ -95,6 +103,17 @@ const aliasesOf = ({ paths = {} }: CompilerOptions): [string, string][] =>
   Object.entries(paths)
     .flatMap(([pattern, targets]) => (targets ?? []).map((target): [string, string] => [pattern, target]))
     .sort(([a], [b]) => b.length - a.length);
+
+/** The `imports` of the nearest package.json, as patterns and absolute paths. */
+function subpathImports(workspace: Workspace, importer: string): [string, string][] {
+  const modules = modulesIn(workspace);
+  const folder = foldersAbove(importer).find((above) => modules.manifestIn(above)) ?? ".";
+  const leaves = (value: unknown): string[] =>
+    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(leaves);
+  return Object.entries(modules.manifestIn(folder)?.imports ?? {}).flatMap(([pattern, value]) =>
+    leaves(value).map((place): [string, string] => [pattern, workspace.absolute(posix.join(folder, place))]),
+  );
+}
 
 const resolvers = new WeakMap<Workspace, ScriptModules>();
 const matchers = new WeakMap<CompilerOptions, Aliases | undefined>();
