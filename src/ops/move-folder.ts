@@ -33,7 +33,7 @@ async function mentionsOf(after: Workspace, { from, to }: FolderMove): Promise<W
   const pattern = tail.includes("/")
     ? escapeRegExp(tail)
     : `${escapeRegExp(tail)}/|(?<=\\./)${escapeRegExp(tail)}`;
-  const mention = new RegExp(`(?<![\\w-])(${pattern})(?!(?<!/)[\\w-])`);
+  const mention = new RegExp(`(?<![\\w@-])(${pattern})(?!(?<!/)[\\w-])`);
   const places = (await after.filesContaining(tail)).flatMap((path) => {
     const lines = (attempt(() => after.read(path)) ?? "").split("\n");
     const at = lines.findIndex((line) => mention.test(to.includes(tail) ? line.replaceAll(to, "") : line));

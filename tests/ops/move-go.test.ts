@@ -252,7 +252,7 @@ describe.skipIf(lacks("go"))("moves within a Go package", () => {
   });
 
   it.each([
-    ["use extract-to-package", { "a.go": a(F) }, "F", "b/b.go"],
+    ["is not built as a.go is", { "a.go": a(F) }, "F", "b/b_windows.go"],
     ["build constraints", { "a.go": a(F) }, "F", "z_windows.go"],
     ["tests only", { "a.go": a(F) }, "F", "z_test.go"],
     ["build constraints", { "a.go": a(F), "z.go": WINDOWS + a() }, "F"],
@@ -281,5 +281,67 @@ describe.skipIf(lacks("go"))("moves within a Go package", () => {
     ["_b.go", "Go ignores", 2],
   ])("does not rename a file to %s", async (to, message, code) => {
     await expect(rename(INITS, "b.go", to)).rejects.toMatchObject(failure(message, code));
+  });
+});
+
+describe.skipIf(lacks("go"))("move-symbol in Go", () => {
+  it("moves several declarations, also to a file of another package", async () => {
+    const files = { "a/a.go": a(F, KEEP, "type T int"), "c/c.go": go("c", A, "var _ a.T = a.T(a.F())") };
+    expect((await move(files, ["T", "F"], "b/types.go", "a/a.go")).texts).toEqual({
+      "a/a.go": a(KEEP),
+      "b/types.go": b(F, "type T int"),
+      "c/c.go": go("c", B, "var _ b.T = b.T(b.F())"),
+    });
+  });
+});
+
+describe("move-file of a Go package", () => {
+  it("changes import paths and the package's name, and takes its other files along", async () => {
+    const { texts } = await rename(
+      {
+        "a/a.go": `// Package a counts.\n${a(F)}`,
+        "a/a_test.go": go("a_test", A, 'var _, _, _ = a.F, "../go.mod", "../input"'),
+        "a/sub/s.go": go("sub"),
+        "a/testdata/in.txt": "in",
+        "c/plain.go": go("c", A, 'import "x.io/m/a/sub"', "func g() { a.F(); a := sub.T{}; a.M() }"),
+        "c/hidden.go": go("c", A, "func h(b int) int { return a.F() + b }"),
+        "c/alias.go": go("c", 'import q "x.io/m/a"', "var _ = q.F"),
+        "d/user.go": go("d", A, "var _ = a.F"),
+        "d/rival.go": go("d", "var b int"),
+      },
+      "a",
+      "lib/b",
+    );
+    const LIB = 'import "x.io/m/lib/b"';
+    expect(texts).toEqual({
+      "lib/b/a.go": `// Package b counts.\n${b(F)}`,
+      "lib/b/a_test.go": go("b_test", LIB, 'var _, _, _ = b.F, "../../go.mod", "../input"'),
+      "lib/b/sub/s.go": go("sub"),
+      "lib/b/testdata/in.txt": "in",
+      "c/plain.go": go("c", LIB, 'import "x.io/m/lib/b/sub"', "func g() { b.F(); a := sub.T{}; a.M() }"),
+      "c/hidden.go": go("c", 'import a "x.io/m/lib/b"', "func h(b int) int { return a.F() + b }"),
+      "c/alias.go": go("c", 'import q "x.io/m/lib/b"', "var _ = q.F"),
+      "d/user.go": go("d", 'import a "x.io/m/lib/b"', "var _ = a.F"),
+    });
+  });
+
+  it("keeps a name that was not the folder's", async () => {
+    const { texts } = await rename(
+      { "a/a.go": go("other", F), "c/c.go": go("c", A, "var _ = other.F") },
+      "a",
+      "b",
+    );
+    expect(texts).toEqual({ "b/a.go": go("other", F), "c/c.go": go("c", B, "var _ = other.F") });
+  });
+
+  it("keeps the import paths of a whole module, and points go.work and replace at it", async () => {
+    const module = (path) => `module x.io/tool\n\nreplace x.io/m => ${path}\n`;
+    const work = (path) => `use (\n\t.\n\t${path}\n)\n`;
+    const files = { "tool/go.mod": module(".."), "tool/t.go": go("tool"), "go.work": work("./tool") };
+    expect((await rename(files, "tool", "x/y")).texts).toEqual({
+      "x/y/go.mod": module("../.."),
+      "x/y/t.go": go("tool"),
+      "go.work": work("./x/y"),
+    });
   });
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { moveFile, moveSymbol } from "../../src/ops/move";
+import { program } from "../support/program";
 import { astLens, project } from "../support/project";
 import { lacksPython } from "../toolchains/python-program";
 import { failure, planned } from "./planning";
@@ -29,6 +30,7 @@ function outputOf(files) {
 
 const F = "def f():\n    return 1\n";
 const base = { "p/__init__.py": "", "p/a.py": F, "main.py": "from p.a import f\nprint(f())\n" };
+const SORTED = { "pyproject.toml": '[tool.ruff.lint]\nselect = ["I"]\n' };
 const symbolArgs = { file: "p/a.py", symbol: "f", dest: "p/b.py" };
 const fileArgs = { from: "p/a.py", to: "p/b.py" };
 
@@ -229,6 +231,80 @@ describe("move-symbol in Python", () => {
       { "p/b.py": F, "p/a.py": "from .b import f as f\n" },
       { warning: "pyproject.toml:2 may look it up" },
     ],
+    [
+      "several names that use each other",
+      {
+        "p/a.py": program`
+          K = 1
+
+
+          def g():
+              return 2
+
+
+          def f():
+              return g()
+        `,
+        "main.py": "from p.a import K, f, g\nprint(K, f(), g())\n",
+      },
+      {
+        "p/a.py": "K = 1\n",
+        "p/b.py": "def g():\n    return 2\n\n\ndef f():\n    return g()\n",
+        "main.py": "from p.a import K\nfrom p.b import f, g\nprint(K, f(), g())\n",
+      },
+      { symbol: ["f", "g"] },
+    ],
+    [
+      "a local that hides the destination's name",
+      {
+        "p/b.py": "K = 1\n",
+        "main.py": program`
+          from p import a, b
+          def h(b):
+              return a.f() + b
+          print(h(b.K))
+        `,
+      },
+      { "main.py": expect.stringContaining("return b_.f() + b") },
+    ],
+    [
+      "--no-reexport of a name in __all__",
+      { "p/a.py": `__all__ = ["K", "f"]\nK = 1\n\n\n${F}`, "main.py": "from p.a import *\nprint(f(), K)\n" },
+      {
+        "p/a.py": '__all__ = ["K"]\nK = 1\n',
+        "main.py": "from p.a import *\nfrom p.b import f\nprint(f(), K)\n",
+      },
+      { noReexport: true },
+    ],
+    [
+      "--no-reexport from a module with a side effect",
+      {
+        "p/a.py": `import sys\nsys.seen = 1\n${F}`,
+        "main.py": "import sys\nfrom p.a import f\nprint(f(), sys.seen)\n",
+      },
+      { "main.py": expect.stringContaining("from p import a as _a  # noqa: F401\nfrom p.b import f\n") },
+      { noReexport: true },
+    ],
+    [
+      "a project that checks the order of imports",
+      {
+        ...SORTED,
+        "p/c.py": "K = 1\n",
+        "main.py": "from p.a import f\nfrom p.c import K\n\nprint(f(), K)\n",
+      },
+      { "main.py": "from p.c import K\nfrom p.z import f\n\nprint(f(), K)\n" },
+      { dest: "p/z.py" },
+    ],
+    [
+      "a cycle that loads safely",
+      {
+        "p/a.py": "from . import c\ndef f():\n    return c.K\n",
+        "p/c.py": "from . import b\nK = 1\n",
+        "p/b.py": "L = 1\n",
+      },
+      { "p/b.py": expect.stringContaining("from . import c\n") },
+      { warning: "p/b.py → p/c.py → p/b.py" },
+    ],
   ])("handles %s", keepsBehaviour(moveSymbol, symbolArgs));
 
   it.each([
@@ -261,6 +337,12 @@ describe("move-symbol in Python", () => {
     ["would replace b", { "p/__init__.py": "b = 1\n" }],
     ["could not import", {}, { dest: "p/my-b.py" }],
     ["does not parse", { "p/b.py": "def (\n" }],
+    ["a local f would hide", { "p/b.py": "from . import a\ndef g(f):\n    return a.f()\n" }],
+    [
+      "must go on exporting f",
+      { "pyproject.toml": '[project.scripts]\nx = "p.a:f"\n' },
+      { noReexport: true },
+    ],
     ["drop that alias", { "p/b.py": "from .a import f as g\n" }],
     ["would be replaced by its import *", { "p/b.py": "K = 1\n", "p/c.py": "f = 2\nfrom .b import *\n" }],
   ])("refuses: %s", refuses(moveSymbol, symbolArgs));
@@ -375,6 +457,59 @@ describe("move-file in Python", () => {
       { "p/a.py": `N = __name__\n${F}` },
       { "p/a.py": undefined },
       { warning: "p/a.py:1 uses __name__" },
+    ],
+    [
+      "a package inside another",
+      {
+        "p/s/__init__.py": "from .m import g\n",
+        "p/s/m.py": "from ..a import f\nfrom . import n\ndef g():\n    return f() + n.K\n",
+        "p/s/n.py": "K = 1\n",
+        "p/s/data.txt": "data",
+        "t.py": 'patch("p.s.m.f")\n',
+        "main.py": program`
+          import p.s.m
+          from p import s
+          from p.s.n import K
+          print(p.s.m.g(), s.g(), K)
+        `,
+      },
+      {
+        "p/q/t/__init__.py": "from .m import g\n",
+        "p/q/t/m.py": "from ...a import f\nfrom . import n\ndef g():\n    return f() + n.K\n",
+        "p/q/t/data.txt": "data",
+        "p/q/__init__.py": "",
+        "t.py": 'patch("p.q.t.m.f")\n',
+        "main.py": program`
+          import p.q.t.m
+          from p.q import t
+          from p.q.t.n import K
+          print(p.q.t.m.g(), t.g(), K)
+        `,
+      },
+      { from: "p/s", to: "p/q/t" },
+    ],
+    [
+      "a top-level package, with its settings",
+      {
+        "pyproject.toml": '[project.scripts]\nx = "p.a:f"\n[tool.setuptools]\npackages = ["p"]\n',
+        "main.py": "import p\nimport p.a\nprint(p.a.f(), bool(p))\n",
+      },
+      {
+        "pyproject.toml": '[project.scripts]\nx = "shop.a:f"\n[tool.setuptools]\npackages = ["shop"]\n',
+        "main.py": "import shop\nimport shop.a\nprint(shop.a.f(), bool(shop))\n",
+      },
+      { from: "p", to: "shop" },
+    ],
+    [
+      "imports whose effects must keep their order",
+      {
+        ...SORTED,
+        "p/a.py": `import sys\n\nsys.seen = "a"\n${F}`,
+        "p/c.py": 'import sys\n\nsys.seen = "c"\nK = 1\n',
+        "main.py": "import sys\n\nfrom p.a import f\nfrom p.c import K\n\nprint(sys.seen)\n",
+      },
+      { "main.py": expect.stringContaining("from p.z import f\nfrom p.c import K\n") },
+      { to: "p/z.py" },
     ],
   ])("handles %s", keepsBehaviour(moveFile, fileArgs));
 

@@ -707,7 +707,7 @@ describe.each([
     rows.map(([title, files, argv, texts, warnings = []]) => [title, files, argv, { texts, warnings }]),
   )("handles %s", async (_, files, argv, expected) => {
     const { texts, warnings } = await plan(files, argv);
-    expect({ texts, warnings }).toEqual(expected);
+    expect({ texts, warnings: warnings.map(String) }).toEqual(expected);
   });
 });
 

@@ -8,7 +8,7 @@ import { codeIn } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
 import { field } from "../../../syntax/rules";
-import { isSource, modulePath } from "../file-names";
+import { isPackageInit, isSource, modulePath } from "../file-names";
 import { dottedName, dottedPattern } from "./mentions";
 import { itemsOf, type Module } from "./module";
 import type { Project } from "./project";
@@ -80,7 +80,11 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
     const start = startIndex + prefix.length;
     const found = { start, end: start + dotted.length, member };
     if (prefix) return { ...found, kind: "lookup" };
-    if (kind !== "unknown") return { ...found, kind: isSecond ? "unknown" : kind };
+    if (kind !== "unknown")
+      return {
+        ...found,
+        kind: isSecond && !(kind === "lookup" && isPackageInit(source.path)) ? "unknown" : kind,
+      };
     // A lone word, a file name such as "m.py", or a logger's name that the module does not share.
     const isPart = member && project.has(`${key}/${member}`);
     if (isPart && (dotted.includes(".") || /^\.\w+[.:]\w/.test(rest))) return { ...found, kind: "lookup" };

@@ -47,7 +47,7 @@ export const anchorLength = (path: Path): number =>
   [...namesOf(path), ""].findIndex((name) => !/^(self|super|\$?crate)$/.test(name));
 
 export const namespaceAt = (path: Path, index: number, last: Namespace = "item"): Namespace =>
-  index < path.segments.length - 1 || path.isGlob ? "prefix" : path.isMacro ? "macro" : last;
+  index < path.segments.length - 1 || path.isGlob || path.isSelf ? "prefix" : path.isMacro ? "macro" : last;
 
 /** Whether `offset` is in the module's own code, and not in that of a child. */
 export const owns = (module: Module, offset: number): boolean =>
@@ -188,7 +188,9 @@ export class Names {
     const { imports } = this.scopeOf(module);
     const usable = (local: string): Reference[] =>
       (imports.get(local) ?? []).filter((leaf) => fits(leaf) && !this.active.has(leaf));
-    for (const leaf of usable(name)) {
+    for (const leaf of usable(name).filter(
+      ({ isSelf }) => !isSelf || namespace === "prefix" || /^\p{Lu}/u.test(name),
+    )) {
       const step = this.follow(leaf, namespace);
       const isOther = !step && (["prefix", "item"] as const).some((other) => this.follow(leaf, other));
       if (!isOther) return { ...step, leaf, globs: [] };

@@ -23,6 +23,8 @@ export interface Path {
   use?: Use;
   alias?: string;
   isGlob?: boolean;
+  /** As `a::{self}`, it imports no function of that name. */
+  isSelf?: boolean;
 }
 
 export interface Use extends Range {
@@ -63,7 +65,8 @@ function readLeaves(use: Use, tree: string, offset: number): void {
   let [own, rest]: [Segment[], Partial<Path>] = [[], {}];
   const finish = (): void => {
     const segments = [...outer.flat(), ...own];
-    if (segments.length > 1 && segments.at(-1)?.name === "self") segments.pop();
+    rest.isSelf = segments.length > 1 && segments.at(-1)?.name === "self";
+    if (rest.isSelf) segments.pop();
     if ((own.length || rest.isGlob) && segments.length)
       use.leaves.push({ segments, isGlobal, mayBeModule: true, use, ...rest });
     [own, rest] = [[], {}];
