@@ -325,6 +325,12 @@ describe("move-file of a Go package", () => {
     });
   });
 
+  it("warns of a test that expects the old name in a type's", async () => {
+    const test = a('var _ = fmt.Sprintf("%T", T{}) == "a.T"');
+    const { warnings } = await rename({ "a/a.go": a("type T struct{}"), "a/a_test.go": test }, "a", "b");
+    expect(warnings.join()).toContain("the new package name; see b/a_test.go");
+  });
+
   it("keeps a name that was not the folder's", async () => {
     const { texts } = await rename(
       { "a/a.go": go("other", F), "c/c.go": go("c", A, "var _ = other.F") },

@@ -168,10 +168,7 @@ export async function movePackages(
   }
   const warnings: Wording[] = [];
   if (move.renamed) {
-    const printed = new RegExp(
-      `("[^"\\n]*|// Output:[^}]*)(?<![\\w/.])${escapeRegExp(move.renamed.from)}\\.[A-Z]\\w*[^"\\n]*("|$)`,
-      "m",
-    );
+    const printed = new RegExp(`["*]${escapeRegExp(move.renamed.from)}\\.\\p{Lu}`, "u");
     const after = workspace.with({ files });
     const stale = [...files.keys()].filter(
       (path) =>

@@ -1,9 +1,11 @@
 // Plays through the loading of modules, to find the import cycles that would fail. No checker sees those.
 
 import { posix } from "node:path";
+import { remembered } from "../../../base/maps";
 import type { Wording } from "../../../base/message";
 import { pathText, say } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
+import type { Workspace } from "../../../base/workspace";
 import { cycleThrough } from "../../../refactor/moving";
 import {
   type GlobalUse,
@@ -22,6 +24,8 @@ class Run {
   readonly faults = new Map<string, Wording>();
   readonly inCycles = new Set<string>();
   readonly bound = new Map<Module, Set<string>>();
+  /** Names only get bound as loading goes on, so code that could run once can run again. */
+  private readonly called = new Set<Statement>();
   private readonly steps = new Map<string, Statement>();
   private readonly loading = new Map<Module, string>();
 
@@ -47,9 +51,7 @@ class Run {
     for (const topLevel of module.statements) {
       for (const item of itemsOf(topLevel))
         if (item.statement.when === "load") await this.import(module, item, bound);
-      const called = new Set<Statement>();
-      for (const use of topLevel.uses)
-        if (use.when === "load") await this.evaluate(module, use, use.mayRun && called);
+      for (const use of topLevel.uses) if (use.when === "load") await this.evaluate(module, use, use.mayRun);
       for (const name of topLevel.binds) bound.add(name);
     }
     this.loading.delete(module);
@@ -79,7 +81,7 @@ class Run {
     }
   }
 
-  private async evaluate(module: Module, use: GlobalUse, called: Set<Statement> | false): Promise<void> {
+  private async evaluate(module: Module, use: GlobalUse, mayRun: boolean): Promise<void> {
     if (isWrite(use) && !use.attributes.length) return;
     if (use.isGlobal && module.bindings.has(use.name) && !use.topLevel.binds.has(use.name))
       // `old.f` and `new.f` are the same need.
@@ -99,46 +101,49 @@ class Run {
         );
       if (owner && !key) this.require(use.when, module, owner, name);
     }
-    if (called && owner) await this.call(owner, name, called);
+    if (mayRun && owner) await this.call(owner, name);
   }
 
   /** Any part of a function or class that is called may run. */
-  private async call(module: Module, name: string, called: Set<Statement>): Promise<void> {
+  private async call(module: Module, name: string): Promise<void> {
     const star = module.bindings.has(name) ? undefined : await this.project.starGiving(module, name);
-    if (star) await this.callImported(module, star, name, called);
+    if (star) await this.callImported(module, star, name);
     for (const topLevel of module.bindings.get(name) ?? []) {
       const item = itemsOf(topLevel).find(({ local, statement }) => local === name && statement.isGlobal);
-      if (item) await this.callImported(module, item, item.name, called);
-      if (item || called.has(topLevel)) continue;
-      called.add(topLevel);
+      if (item) await this.callImported(module, item, item.name);
+      if (item || this.called.has(topLevel)) continue;
+      this.called.add(topLevel);
       for (const each of itemsOf(topLevel).filter(({ statement }) => statement.when === "call")) {
         await this.import(module, each, new Set());
-        await this.callImported(module, each, each.name, called);
+        await this.callImported(module, each, each.name);
       }
       for (const use of topLevel.uses)
-        if (use.when === "call" || use.when === "load") await this.evaluate(module, use, called);
+        if (use.when === "call" || use.when === "load") await this.evaluate(module, use, true);
     }
   }
 
-  private async callImported(
-    module: Module,
-    item: Item,
-    name: string,
-    called: Set<Statement>,
-  ): Promise<void> {
+  private async callImported(module: Module, item: Item, name: string): Promise<void> {
     const key = item.statement.from && this.project.origin(module.path, item);
     const other = key && (await this.project.module(key));
     // A stand-in for the step, as two modules may import a name from each other.
     const step = this.steps.get(`${key}\0${name}`) ?? { ...item.statement.topLevel };
     this.steps.set(`${key}\0${name}`, step);
-    if (other && !called.has(step)) await this.call(other, name, called.add(step));
+    if (other && !this.called.has(step) && this.called.add(step)) await this.call(other, name);
   }
 }
 
-async function runFrom(project: Project, key: string): Promise<Run> {
-  const run = new Run(project);
-  await run.load(key);
-  return run;
+const runs = new WeakMap<Workspace, Map<string, Promise<Run>>>();
+
+function runFrom(project: Project, key: string): Promise<Run> {
+  return remembered(
+    remembered(runs, project.workspace, () => new Map()),
+    key,
+    async () => {
+      const run = new Run(project);
+      await run.load(key);
+      return run;
+    },
+  );
 }
 
 export const modulesLoadedBy = async (project: Project, key: string): Promise<Module[]> => [

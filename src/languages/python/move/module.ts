@@ -1,6 +1,7 @@
 // What a Python file binds, imports and uses, as plain data.
 
 import type { Range } from "../../../base/lines";
+import { remembered } from "../../../base/maps";
 import type { ImportedName } from "../../../semantics/imports";
 import type { ImportItem, ImportStatement } from "../imports/statements";
 
@@ -67,8 +68,9 @@ export interface Module {
 export const isStar = ({ name }: ImportedName): boolean => name === "*";
 export const isDefinition = ({ type }: Statement): boolean => type.endsWith("_definition");
 export const isImport = ({ type }: Statement): boolean => /import_\w*statement$/.test(type);
-export const itemsOf = ({ imports }: Pick<Module, "imports">): Item[] =>
-  imports.flatMap(({ items }) => items);
+const items = new WeakMap<Import[], Item[]>();
+export const itemsOf = ({ imports }: Pick<Module, "imports">): readonly Item[] =>
+  remembered(items, imports, () => imports.flatMap((each) => each.items));
 export const textOf = ({ text }: Module, { start, end }: Range): string => text.slice(start, end);
 export const isWrite = ({ action }: GlobalUse): boolean => action === "assign" || action === "delete";
 /** Whether a function gives a global name a new value. */

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { FileChange } from "../../../base/change-set";
 import { applyEdits, editsBetween, type TextEdit } from "../../../base/edits";
 import { Lines } from "../../../base/lines";
+import { remembered } from "../../../base/maps";
 import { pathText, say, type Wording } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
@@ -21,6 +22,8 @@ export const placeOf = ({ path, text }: Module, { start }: { start: number }): W
 
 export class Project extends PythonModules {
   private readonly modules = new Map<string, Module | undefined>();
+
+  private readonly resolved = new Map<string, string | undefined>();
 
   private constructor(
     workspace: Workspace,
@@ -72,6 +75,7 @@ export class Project extends PythonModules {
   change(path: string, change: FileChange): void {
     this.workspace = this.workspace.with({ files: new Map([[path, change]]) });
     this.modules.clear();
+    this.resolved.clear();
   }
 
   write(path: string, text: string): void {
@@ -93,6 +97,10 @@ export class Project extends PythonModules {
       else files.set(path, old === undefined ? { create: text } : { edits: editsBetween(old, text) });
     }
     return files;
+  }
+
+  override resolve(path: string, specifier: string): string | undefined {
+    return remembered(this.resolved, `${path}\0${specifier}`, () => super.resolve(path, specifier));
   }
 
   /** The module that an item imports, or imports from. */

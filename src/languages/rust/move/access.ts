@@ -43,7 +43,7 @@ function signatureOf({ node, file }: Item): string {
 /** Without types, a member counts as used if its name is, and its type is named or is in a signature that is used. */
 function usedBy(region: Region, byName: Map<string, Item[]>): Set<Item> {
   const text = region.text();
-  const members = new Set(text.match(/(?<=(?<!\.)\.\s*|::)\p{XID_Continue}+/gu));
+  const members = new Set(text.match(/(?<=(?<!\.)\.\s*|::)(r#)?\p{XID_Continue}+/gu));
   const built = new Set(
     text.match(
       /(?<!(?:->|\bimpl|\bfor|\bstruct|\benum|[&>]|&mut)\s*)\b\p{Lu}\p{XID_Continue}*(?=\s*[{(]|\))/gu,

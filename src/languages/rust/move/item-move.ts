@@ -3,6 +3,7 @@
 import { Refusal } from "../../../base/errors";
 import { holds } from "../../../base/lines";
 import { pathText, say } from "../../../base/message";
+import type { Syntax } from "../../../syntax/tree";
 import { ancestry, isWithin, type Module } from "./crates";
 import {
   type Address,
@@ -23,8 +24,8 @@ const PRELUDE: Record<string, string[]> = {
   Result: ["std", "result", "Result"],
   Option: ["std", "option", "Option"],
 };
-const TYPE_PLACES = `parameter.type field_declaration.type reference_type.type let_declaration.type function_item.return_type
-  type_arguments struct_expression.name impl_item.type const_item.type static_item.type type_item.type tuple_type`;
+const TRAIT_PLACES =
+  "trait_bounds impl_item.trait dynamic_type abstract_type bounded_type higher_ranked_trait_bound qualified_type.alias function_type.trait";
 
 /** The `cfg` attributes around a path, within its module. */
 function conditionsAround(reference: Reference): string[] {
@@ -329,7 +330,14 @@ export class ItemMove {
     const item = leaf.isGlob ? undefined : this.names.follow(leaf, "item")?.item;
     if (item || !/^(\*|_|\p{Lu}.*\p{Ll}.*)$/u.test(local)) return item?.node.is("trait_item") ?? false;
     const mentions = leaf.module.file.root.source.names.get(local) ?? [];
-    return !mentions.some((node) => node.through("generic_type.type").standsIn(TYPE_PLACES));
+    const isType = (node: Syntax): boolean =>
+      node.standsIn("scoped_identifier.path")
+        ? !node.closest("use_declaration") &&
+          /^(new|\p{Lu}\p{Ll}.*)$/u.test(node.parent?.get("name")?.text ?? "")
+        : node.is("type_identifier") &&
+          node.field !== "name" &&
+          !node.through("generic_type.type").standsIn(TRAIT_PLACES);
+    return !mentions.some(isType);
   }
 
   private offerTraits(globs: Reference[]): void {

@@ -24,6 +24,7 @@ export interface NewEntry extends Entry {
 
 /** Stands for lines that are cut out, until `withoutCuts` has seen to the blank lines around them. */
 const CUT = "\0";
+const MAX_WIDTH = 90;
 
 export const entryOf = (leaf: Path, names: string[] = namesOf(leaf)): Entry => ({
   names: leaf.isGlob ? [...names, "*"] : names,
@@ -55,6 +56,21 @@ function trees(entries: Entry[]): string[] {
       return `${first}::${inner.length > 1 ? `{${inner.join(", ")}}` : inner[0]}`;
     })
     .sort(inOrder);
+}
+
+/** A tree that is too long for a line gets one for each of its parts. */
+function laidOut(tree: string, indent: string = ""): string {
+  const open = tree.indexOf("{");
+  if (open < 0 || indent.length + tree.length <= MAX_WIDTH) return tree;
+  const parts = [""];
+  let depth = 0;
+  for (const char of tree.slice(open + 1, -1)) {
+    depth += Number(char === "{") - Number(char === "}");
+    if (char === "," && !depth) parts.push("");
+    else parts[parts.length - 1] += char;
+  }
+  const inner = `${indent}    `;
+  return `${tree.slice(0, open + 1)}\n${parts.map((part) => `${inner}${laidOut(part.trim(), inner)},\n`).join("")}${indent}}`;
 }
 
 const parentOf = ({ names }: Entry): string => names.slice(0, -1).join("::");
@@ -115,7 +131,9 @@ export function rewrittenUse(file: RustFile, use: Use, entries: (Entry | undefin
         .map((each) => each + gap)
         .join("");
   const head = `${use.visibility && `${use.visibility} `}use `;
-  const lines = treesByModule(kept, isNested(file, use)).map((tree) => `${head}${tree};`);
+  const lines = treesByModule(kept, isNested(file, use)).map(
+    (tree) => `${head}${isDoc ? tree : laidOut(tree, indentAt(text, use.start))};`,
+  );
   const above = comments.map((each) => `${each.trim()}\n${indentAt(text, use.start)}`).join("");
   return [{ start: use.start, end: use.end, text: above + lines.join(gap + attributes) }];
 }
@@ -152,7 +170,7 @@ export function insertedUses(
     .flatMap(([head, group]) =>
       treesByModule(group, isNested && !head).map((tree) => ({
         ...placeOf(tree),
-        line: `${head}use ${tree};`,
+        line: `${head}use ${laidOut(tree)};`,
       })),
     )
     .sort((a, b) => a.section - b.section || compareText(a.key, b.key));

@@ -5,7 +5,6 @@ import type { Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
 import type { Order } from "../../../refactor/import-edits";
 import {
-  ORDERS,
   replaced,
   withItems,
   withLines,
@@ -19,7 +18,7 @@ import { newBlock } from "../imports/fix-imports";
 import { CONTINUES_LINE } from "../outline/editing";
 import { runsCode } from "./effects";
 import type { Export } from "./exports";
-import { isLinted, prevailing } from "./import-order";
+import { nameOrderOf } from "./import-order";
 import type { Module, Modules } from "./modules";
 import { phaseOf } from "./modules";
 
@@ -39,20 +38,16 @@ export class Style {
   readonly semicolon: string;
   private readonly quote: string;
   private readonly space: string;
-  /** That of the names in braces, where the project keeps one. */
-  readonly order: Order<string> | undefined;
 
   /** A file that imports nothing takes the habits of one of its `peers`. */
   constructor(
     readonly module: Module,
     peers: Module[] = [],
+    /** That of the names in braces, where the project keeps one. */
+    readonly order?: Order<string>,
   ) {
     const model = [module, ...peers].find(({ links }) => links.length) ?? module;
     const { text } = model.file;
-    const lists = peers.flatMap(({ loadings }) =>
-      loadings.map(({ listed }) => listed.map(({ local }) => local)),
-    );
-    this.order = isLinted(module) ? prevailing(ORDERS, lists) : undefined;
     const [link] = model.links;
     const sample = model.statements.find(
       (each) => ts.isImportDeclaration(each) || ts.isExportDeclaration(each) || ts.isVariableStatement(each),
@@ -117,7 +112,7 @@ export class Draft {
     readonly module: Module,
     private readonly modules: Modules,
   ) {
-    this.style = new Style(module, [...modules.loaded.values()]);
+    this.style = new Style(module, [...modules.loaded.values()], nameOrderOf(module, modules));
   }
 
   step(at: number, apply: (text: string) => string): void {

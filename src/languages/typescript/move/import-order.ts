@@ -59,7 +59,7 @@ const SPECIFIER_ORDERS: Order<string>[] = [
   byGroup,
 ];
 
-export function isLinted({ workspace, path }: Module): boolean {
+function isLinted({ workspace, path }: Module): boolean {
   return foldersAbove(path).some((folder) =>
     remembered(
       remembered(linted, workspace, () => new Map()),
@@ -73,13 +73,27 @@ const faultsIn = <T>(list: T[], order: Order<T>): number =>
   list.filter((each, i) => i > 0 && order(list[i - 1] as T, each) > 0).length;
 
 /** The first of the orders that the lists break least, if they keep it nine times in ten. */
-export function prevailing<T>(orders: Order<T>[], lists: T[][]): Order<T> | undefined {
+function prevailing<T>(orders: Order<T>[], lists: T[][]): Order<T> | undefined {
   const sum = (count: (list: T[]) => number): number => lists.reduce((total, list) => total + count(list), 0);
   const faults = orders.map((order) => sum((list) => faultsIn(list, order)));
   const least = Math.min(...faults);
   return least * 10 <= sum((list) => Math.max(0, list.length - 1))
     ? orders[faults.indexOf(least)]
     : undefined;
+}
+
+const nameOrders = new WeakMap<Modules, Order<string> | undefined>();
+
+/** The order of the names in braces, where the project keeps one. */
+export function nameOrderOf(module: Module, modules: Modules): Order<string> | undefined {
+  if (!isLinted(module)) return undefined;
+  return remembered(nameOrders, modules, () => {
+    const loadings = [...modules.loaded.values()].flatMap((each) => each.loadings);
+    return prevailing(
+      ORDERS,
+      loadings.map(({ listed }) => listed.map(({ local }) => local)),
+    );
+  });
 }
 
 /** Other code, and an import for its effects, end a run. */
