@@ -296,6 +296,26 @@ describe("move-symbol in Python", () => {
       { dest: "p/z.py" },
     ],
     [
+      "an import that only a script's main block makes",
+      { "p/a.py": 'K = 1\ndef f():\n    return K\nif __name__ == "__main__":\n    from p.c import L\n', "p/c.py": "from .a import f\nL = 1\n" },
+      { "p/b.py": "from .a import K\n\n\ndef f():\n    return K\n" },
+    ],
+    [
+      "a type that the main block imports again",
+      {
+        "p/a.py": program`
+          from typing import TYPE_CHECKING
+          if TYPE_CHECKING:
+              from decimal import Decimal
+          def f(x: "Decimal" = 1):
+              return x
+          if __name__ == "__main__":
+              from decimal import Decimal
+        `,
+      },
+      { "p/b.py": expect.stringContaining("if TYPE_CHECKING:\n    from decimal import Decimal\n") },
+    ],
+    [
       "a cycle that loads safely",
       {
         "p/a.py": "from . import c\ndef f():\n    return c.K\n",

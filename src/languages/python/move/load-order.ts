@@ -7,6 +7,7 @@ import { pathText, say } from "../../../base/message";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { cycleThrough } from "../../../refactor/moving";
+import { isMainGuard } from "./effects";
 import {
   type GlobalUse,
   type Item,
@@ -48,7 +49,7 @@ class Run {
     const bound = new Set<string>();
     this.bound.set(module, bound);
     this.loading.set(module, key);
-    for (const topLevel of module.statements) {
+    for (const topLevel of module.statements.filter((each) => !isMainGuard(module, each))) {
       for (const item of itemsOf(topLevel))
         if (item.statement.when === "load") await this.import(module, item, bound);
       for (const use of topLevel.uses) if (use.when === "load") await this.evaluate(module, use, use.mayRun);
@@ -176,7 +177,7 @@ export async function cycleAt(project: Project, key: string): Promise<string[] |
   const start = await project.module(key);
   const importsOf = async (module: Module): Promise<Module[]> => {
     const keys = itemsOf(module)
-      .filter(({ statement }) => statement.when === "load")
+      .filter(({ statement }) => statement.when === "load" && !isMainGuard(module, statement.topLevel))
       .flatMap(
         (item) =>
           (item.statement.from && project.moduleBoundBy(module.path, item)) ||

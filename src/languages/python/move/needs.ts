@@ -4,6 +4,7 @@ import { Refusal } from "../../../base/errors";
 import { append, groupBy } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
 import { modulePath } from "../file-names";
+import { isMainGuard } from "./effects";
 import { carried, lineFor, type Wanted } from "./import-text";
 import {
   type GlobalUse,
@@ -70,7 +71,9 @@ async function importsOf(project: Project, module: Module, name: string): Promis
   const isBound = module.bindings.get(name)?.some(({ type }) => type !== "delete_statement");
   const star = isBound ? undefined : await project.starGiving(module, name);
   if (star) return [{ ...star, name, local: name }];
-  return itemsOf(module).filter((item) => item.local === name && item.statement.isGlobal);
+  return itemsOf(module).filter(
+    ({ local, statement }) => local === name && statement.isGlobal && !isMainGuard(module, statement.topLevel),
+  );
 }
 
 /** The imports by which the destination has the name already. It refuses any meaning but those given. */
@@ -124,7 +127,9 @@ async function lacking(ends: Ends, name: string, need: Omit<Need, "origin">): Pr
 async function supplyOf(ends: Ends, name: string, uses: GlobalUse[]): Promise<Need[] | Statement> {
   const { before, after, source, dest } = ends;
   const key = modulePath(source.path);
-  const statements = (source.bindings.get(name) ?? []).filter(({ type }) => type !== "delete_statement");
+  const statements = (source.bindings.get(name) ?? []).filter(
+    (each) => each.type !== "delete_statement" && !isMainGuard(source, each),
+  );
   const items = await importsOf(before, source, name);
   if (!statements.length && !items.length && !before.has(`${key}/${name}`))
     return needsOfUnbound(ends, name, uses);
