@@ -297,8 +297,11 @@ describe("move-symbol in Python", () => {
     ],
     [
       "an import that only a script's main block makes",
-      { "p/a.py": 'K = 1\ndef f():\n    return K\nif __name__ == "__main__":\n    from p.c import L\n', "p/c.py": "from .a import f\nL = 1\n" },
-      { "p/b.py": "from .a import K\n\n\ndef f():\n    return K\n" },
+      {
+        "p/a.py": 'K = 1\ndef f():\n    return K\nif __name__ == "__main__":\n    from p.c import L\n',
+        "p/c.py": "from .a import f\nL = 1\n",
+      },
+      { "p/b.py": "from p.a import K\n\n\ndef f():\n    return K\n" },
     ],
     [
       "a type that the main block imports again",

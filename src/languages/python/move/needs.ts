@@ -72,7 +72,8 @@ async function importsOf(project: Project, module: Module, name: string): Promis
   const star = isBound ? undefined : await project.starGiving(module, name);
   if (star) return [{ ...star, name, local: name }];
   return itemsOf(module).filter(
-    ({ local, statement }) => local === name && statement.isGlobal && !isMainGuard(module, statement.topLevel),
+    ({ local, statement }) =>
+      local === name && statement.isGlobal && !isMainGuard(module, statement.topLevel),
   );
 }
 
