@@ -86,10 +86,13 @@ export class Loader {
   roots(): string[] {
     const all = [...this.modules.loaded.values()];
     const needed = new Set(all.flatMap(this.needs));
-    const { packages } = this.modules.programs;
-    return all
-      .filter((each) => !needed.has(each) || packages.isEntryPoint(each.path))
-      .map(({ path }) => path);
+    const { packages, workspace } = this.modules.programs;
+    const changed = new Set(workspace.changed);
+    // Files that nothing imports, and that load the same modules, start the same run.
+    const runOf = (each: Module): unknown =>
+      needed.has(each) || changed.has(each.path) ? each : String(this.needs(each).map(({ path }) => path));
+    const roots = all.filter((each) => !needed.has(each) || packages.isEntryPoint(each.path));
+    return [...new Map(roots.map((each) => [runOf(each), each.path])).values()];
   }
 
   /** By name, what is used too early if the program starts at `root`. */
