@@ -1,7 +1,9 @@
 // The changes to one file, gathered against its original text and written in its own style.
+
 import * as ts from "typescript/ast";
 import type { Range } from "../../../base/lines";
 import { groupBy } from "../../../base/maps";
+import type { Order } from "../../../refactor/import-edits";
 import {
   replaced,
   withItems,
@@ -16,13 +18,21 @@ import { newBlock } from "../imports/fix-imports";
 import { CONTINUES_LINE } from "../outline/editing";
 import { runsCode } from "./effects";
 import type { Export } from "./exports";
+import { nameOrderOf } from "./import-order";
 import type { Module, Modules } from "./modules";
+import { phaseOf } from "./modules";
 
 export interface Wanted extends Pick<Binding, "imported" | "local" | "isType"> {
   specifier: string;
   /** Such as ` with { type: "json" }`. */
   attributes?: string;
+  /** The `defer` of `import defer`. */
+  phase?: string;
+  /** Its `type` stands in the braces. */
+  isInline?: boolean;
 }
+
+const isTypeOnly = ({ isType, isInline }: Wanted): boolean => Boolean(isType && !isInline);
 
 export class Style {
   readonly semicolon: string;
@@ -33,6 +43,8 @@ export class Style {
   constructor(
     readonly module: Module,
     peers: Module[] = [],
+    /** That of the names in braces, where the project keeps one. */
+    readonly order?: Order<string>,
   ) {
     const model = [module, ...peers].find(({ links }) => links.length) ?? module;
     const { text } = model.file;
@@ -54,8 +66,9 @@ export class Style {
     return `{${this.space}${items.join(", ")}${this.space}}`;
   }
 
-  item({ imported, local }: Wanted): string {
-    return imported === local ? local : `${imported}${this.module.isCommonJs ? ":" : " as"} ${local}`;
+  item({ imported, local, isInline }: Wanted): string {
+    const name = imported === local ? local : `${imported}${this.module.isCommonJs ? ":" : " as"} ${local}`;
+    return isInline ? `type ${name}` : name;
   }
 
   isListed({ imported }: Wanted): boolean {
@@ -71,15 +84,17 @@ export class Style {
   lines(keyword: "import" | "export", wanted: Wanted[]): string[] {
     const isListed = (each: Wanted): boolean => keyword === "export" || this.isListed(each);
     const groups = groupBy(wanted, (each) =>
-      JSON.stringify([each.specifier, !each.isType, isListed(each) || each.local]),
+      JSON.stringify([each.specifier, !isTypeOnly(each), isListed(each) || each.local]),
     );
     return [...groups.values()].map((group) => {
       const [first] = group as [Wanted];
-      const { specifier, isType, imported, local, attributes = "" } = first;
+      const { specifier, imported, local, attributes = "" } = first;
+      const modifier = isTypeOnly(first) ? "type" : first.phase;
+      group.sort((a, b) => this.order?.(a.local, b.local) ?? 0);
       const names = isListed(first) ? this.braced(group.map((each) => this.item(each))) : local;
       const line = this.module.isCommonJs
         ? `const ${names} = require(${this.quoted(specifier)})`
-        : `${keyword} ${isType ? "type " : ""}${imported === "*" ? "* as " : ""}${names} from ${this.quoted(specifier)}${attributes}`;
+        : `${keyword} ${modifier ? `${modifier} ` : ""}${imported === "*" ? "* as " : ""}${names} from ${this.quoted(specifier)}${attributes}`;
       return line + this.semicolon;
     });
   }
@@ -97,7 +112,7 @@ export class Draft {
     readonly module: Module,
     private readonly modules: Modules,
   ) {
-    this.style = new Style(module, [...modules.loaded.values()]);
+    this.style = new Style(module, [...modules.loaded.values()], nameOrderOf(module, modules));
   }
 
   step(at: number, apply: (text: string) => string): void {
@@ -147,12 +162,14 @@ export class Draft {
       }
       const fitting = wanted.filter(
         (each) =>
-          each.specifier === loading.module && this.style.isListed(each) && !each.isType === !loading.isType,
+          each.specifier === loading.module &&
+          this.style.isListed(each) &&
+          isTypeOnly(each) === Boolean(loading.isType),
       );
       if (!fitting.length || !loading.listed.length) continue;
       wanted = wanted.filter((each) => !fitting.includes(each));
       const items = fitting.map((each) => this.style.item(each));
-      this.step(loading.start, (text) => withItems(text, loading.listed, items));
+      this.step(loading.start, (text) => withItems(text, loading.listed, items, this.style.order));
     }
     const lines = [
       ...this.style.lines("import", wanted),
@@ -201,7 +218,7 @@ export class Draft {
     const statement = { start: loading.statement.start, end };
     const target = this.modules.behind(this.module, loading.module);
     const isErased = !JAVASCRIPT.test(this.module.path) && bindingsIn(loading).every(({ isType }) => isType);
-    if (isAlone && !isErased && target && runsCode(target))
+    if (isAlone && !isErased && !phaseOf(this.module, loading) && target && runsCode(target))
       return replaced(text, statement, this.style.bareImport(loading.module));
     return without(text, { ...loading, siblings, statement }, isGone);
   }
