@@ -14,6 +14,8 @@ export interface Parameter {
   type?: "text" | "count" | "flag" | "list" | "input";
   /** It must lie in an MCP client's roots. An op receives it relative to the project's root, with symlinks followed. */
   isPath?: boolean;
+  /** The op removes this path, so a symlink is refused: following it would remove its target. */
+  isRemoved?: boolean;
   /** Given by its place, not as `--name`. */
   positional?: boolean;
   /** The first positional parameter takes a word that starts with a dash, where that can be no option. */

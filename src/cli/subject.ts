@@ -69,7 +69,10 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
   const hasToken =
     command.name.endsWith("!") && (await import("../plan/token")).TOKEN_PATTERN.test(rest.at(-1) ?? "");
   const count = words.length - Number(hasToken);
-  if (!takesSymbol || count !== positionals.length - 1 || (isOp && isFileName(first))) return words;
+  const lacksFile =
+    count === positionals.length - 1 ||
+    (isOp && positionals[1]?.type === "list" && count >= positionals.length);
+  if (!takesSymbol || !lacksFile || (isOp && isFileName(first))) return words;
   // A mistyped name must not lead a write to some heading or key that has it.
   return [...(await declarationOf(first, cwd, isOp)), ...rest];
 }

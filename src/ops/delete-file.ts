@@ -1,9 +1,6 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { attempt, Failure, MissingPath, Refusal } from "../base/errors";
+import { Failure, MissingPath } from "../base/errors";
 import { pathText, say, someOf } from "../base/message";
-import { isUnder, relativeWithin, resolveLinks } from "../base/project";
-import { gitEntries } from "../base/project-files";
+import { isUnder } from "../base/project";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import type { Op } from "./op";
@@ -21,24 +18,6 @@ async function filesAt(workspace: Workspace, path: string): Promise<string[]> {
   return inside;
 }
 
-/** An op is given the path that a symlink leads to, so it cannot tell which of the two was meant. */
-async function refuseIfLinked(workspace: Workspace, paths: string[]): Promise<void> {
-  const { root } = workspace;
-  const files = new Set(await workspace.original.files());
-  const others =
-    (await gitEntries(root))?.filter((path) => !files.has(path)) ??
-    readdirSync(root, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isSymbolicLink())
-      .map(({ parentPath, name }) => relativeWithin(root, join(parentPath, name)) as string);
-  for (const link of others) {
-    const target = attempt(() => relativeWithin(root, resolveLinks(workspace.absolute(link))));
-    if (target && target !== link && paths.includes(target))
-      throw new Refusal(
-        say`${pathText(link)} is a symlink to ${pathText(target)}; remove the link with rm first`,
-      );
-  }
-}
-
 export const deleteFile: Op<{ paths: string[]; orphans?: boolean }> = {
   name: "delete-file",
   summary: "Delete files or folders that nothing else uses",
@@ -49,6 +28,7 @@ export const deleteFile: Op<{ paths: string[]; orphans?: boolean }> = {
       type: "list",
       positional: true,
       isPath: true,
+      isRemoved: true,
       placeholder: "PATH",
       help: "files or folders",
     },
@@ -58,7 +38,6 @@ export const deleteFile: Op<{ paths: string[]; orphans?: boolean }> = {
     const { workspace } = context;
     if (!paths.length) throw new Failure("delete-file: name at least one path");
     const removed = [...new Set((await Promise.all(paths.map((path) => filesAt(workspace, path)))).flat())];
-    await refuseIfLinked(workspace, paths);
     const declarations: Doomed[] = [];
     for (const path of removed) {
       const rules = await languageOf(path)?.refactorings?.deletion?.();

@@ -1,7 +1,9 @@
 // Runs an op by name, from arguments that may have come as JSON.
 
+import { readlinkSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Context } from "../base/context";
-import { Failure } from "../base/errors";
+import { attempt, Failure, Refusal } from "../base/errors";
 import { parseJson } from "../base/json";
 import type { Wording } from "../base/message";
 import { joined, say } from "../base/message";
@@ -54,6 +56,12 @@ export async function findOp(name: string, root: string, otherNames: string[] = 
   );
 }
 
+function refuseIfLink(path: string, base: string): void {
+  const target = attempt(() => readlinkSync(resolve(base, path)));
+  if (target)
+    throw new Refusal(`${path} is a symlink to ${target}; move or remove the link itself with mv or rm`);
+}
+
 /** Relative paths start at `base`. */
 export function invocationOf(
   op: OpDefinition,
@@ -62,8 +70,11 @@ export function invocationOf(
   base: string = root,
 ): Invocation {
   const args = checkArguments(op.name, op.parameters, given);
-  const inProject = (path: string): string => projectPath(root, path, base);
-  for (const { name } of op.parameters.filter(({ isPath }) => isPath)) {
+  for (const { name, isRemoved } of op.parameters.filter(({ isPath }) => isPath)) {
+    const inProject = (path: string): string => {
+      if (isRemoved) refuseIfLink(path, base);
+      return projectPath(root, path, base);
+    };
     const value = args[name];
     if (value !== undefined)
       args[name] = Array.isArray(value) ? value.map(inProject) : inProject(value as string);

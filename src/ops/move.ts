@@ -49,7 +49,7 @@ export const moveFile: Op<{ from: string; to: string }> = {
   summary: "Move or rename a source file, a folder or a package; its importers and its own imports follow",
   example: "src/ledger.ts src/books/ledger.ts",
   parameters: [
-    { name: "from", positional: true, isPath: true, help: "the file or folder" },
+    { name: "from", positional: true, isPath: true, isRemoved: true, help: "the file or folder" },
     { name: "to", positional: true, isPath: true, help: "its new path, or a folder to put it in" },
   ],
   async plan({ from, to: given }, context) {

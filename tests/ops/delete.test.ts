@@ -409,12 +409,17 @@ describe("delete-file", { timeout: 120_000 }, () => {
     ]);
   });
 
-  test("naming a symlink does not delete its target", async () => {
-    const dir = repository(files);
+  test.each([
+    ["delete-file link", ""],
+    ["delete-file link/", ""],
+    ["delete-file link", "link\n"],
+    ["move-file link other", ""],
+  ])("%s does not remove the symlink's target, with %j ignored", async (command, ignored) => {
+    const dir = repository({ ...files, ".gitignore": ignored });
     symlinkSync("docs", join(dir, "link"));
-    expect(await execute(dir, ["delete-file", "link"])).toMatchObject({
+    expect(await execute(dir, command.split(" "))).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("link is a symlink to docs"),
+      stderr: expect.stringContaining("is a symlink to docs"),
     });
   });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { execute, lacks, op, read, snapshot } from "../support/ops";
+import { program } from "../support/program";
 import { programs, project } from "../support/project";
 import { crate, manifest, uses } from "./rust-projects";
 
@@ -12,6 +13,33 @@ function useLibraryFor(code) {
 }
 
 describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust", () => {
+  test("a module takes its file along", async () => {
+    const dir = project({
+      "Cargo.toml": manifest("shop"),
+      "src/lib.rs": "mod parse;\npub use parse::read;\n",
+      "src/parse.rs": "pub fn read() {}\n",
+    });
+    expect(await rename(dir, "parse", "syntax")).toMatchObject({ code: 0 });
+    expect(read(dir, "src/lib.rs")).toBe("mod syntax;\npub use syntax::read;\n");
+    expect(read(dir, "src/syntax.rs")).toBe("pub fn read() {}\n");
+  });
+
+  test.each([
+    ["a fresh name needs no build for it", "divider", 0],
+    ["a name that its code already uses needs a build for it", "root", 4],
+  ])("with a twin for a missing target, %s", async (_, to, code) => {
+    const dir = project({
+      "Cargo.toml": manifest("shop"),
+      "src/lib.rs": program`
+        #[cfg(not(target_os = "fuchsia"))]
+        pub fn sep() -> char { '/' }
+        #[cfg(target_os = "fuchsia")]
+        pub fn sep() -> char { let root = '|'; root }
+      `,
+    });
+    expect(await rename(dir, "sep@2", to)).toMatchObject({ code });
+  });
+
   // `@` stands for the name. `«a|b»` is `a` before the rename and `b` after it.
   test.each([
     [

@@ -7,11 +7,11 @@ import type { Helper } from "../../refactor/deleting";
 import { replaced, withoutItems, withoutStatement } from "../../refactor/import-edits";
 import { type Binding, type Loading, loadingsOf } from "./imports/bound-names";
 import { bindingsIn, without } from "./imports/edit-imports";
-import { parsedFile } from "./imports/fix-imports";
 import { bareLoading, loadsOf } from "./imports/loads";
 import { diagnosticsOf, unusedAmong } from "./imports/unused";
 import { hasEffect } from "./move/effects";
 import { holds, Modules } from "./move/modules";
+import { parsedFile } from "./project/parsed-file";
 import { type Programs, programsOf } from "./project/programs";
 
 async function unusedNames(context: Context, path: string): Promise<string[]> {

@@ -41,6 +41,22 @@ function isNever(condition: Condition, owner: Package | undefined, atoms: string
   });
 }
 
+/** Every spelling of a name gave way to one that the file did not have, so its code means what it did. */
+function isOnlyRenamed(workspace: Workspace, path: string): boolean {
+  const undo = (word: string): string =>
+    workspace.renames.reduceRight((name, { from, to }) => (name === to ? from : name), word);
+  const [before = "", after = ""] = [workspace.original.read(path), workspace.read(path)];
+  const shapeOf = (text: string): string => text.replace(/\p{XID_Continue}+/gu, undo).replace(/[\s,]/g, "");
+  return (
+    workspace.renames.length > 0 &&
+    workspace.renames.every(
+      ({ from, to }) => !wordOffsets(after, from).length && !wordOffsets(before, to).length,
+    ) &&
+    workspace.changed.every((each) => !workspace.writtenRanges(each).length) &&
+    shapeOf(after) === shapeOf(before)
+  );
+}
+
 export class CoverageCheck {
   private readonly workspace: Workspace;
   private readonly modules: Modules;
@@ -202,7 +218,9 @@ export class CoverageCheck {
     if (!settings) return given ? "unused" : unmet;
     const { target } = settings;
     if (target && !(await installedTargets(workspace)).includes(target))
-      return missingTarget(target, say`${needs}, and no such target is installed`);
+      return isOnlyRenamed(workspace, path)
+        ? undefined
+        : missingTarget(target, say`${needs}, and no such target is installed`);
     if (++this.extraBuilds > MAX_EXTRA_BUILDS)
       return {
         cause: say`${needs}, and the change needs over ${MAX_EXTRA_BUILDS} such builds`,

@@ -12,6 +12,7 @@ import type { Edits, Renamer } from "../../../refactor/renaming";
 import { mergedEdits } from "../../../refactor/renaming";
 import type { Analyzer } from "../analyzer";
 import { analyzerFor } from "../analyzer";
+import { renameModule } from "../move/rename-module";
 import { Packages } from "../project/packages";
 import { finishByCompiler } from "./missed-uses";
 import { keepOutwardNames } from "./outward-names";
@@ -87,6 +88,8 @@ export const renamer: Renamer = {
     const { workspace } = context;
     const packages = await Packages.of(workspace);
     refuseBadName(to, packages.editionOf(place.path));
+    const module = await renameModule(context, place, from, to);
+    if (module) return { edits: new Map(), files: module.files, warnings: module.warnings ?? [] };
     const analyzer = await analyzerFor(context, from, place.path);
     const usesOf = async (within: Workspace, symbols: Place[]): Promise<Place[]> =>
       (await Promise.all(symbols.map((each) => analyzer.uses(within, each)))).flat();

@@ -66,6 +66,8 @@ function changedPieces(workspace: Workspace, file: ts.SourceFile, path: string, 
     });
   const isMember = (name: ts.Node): boolean =>
     workspace.renames.some(({ to }) => to === name.getText()) &&
+    // A mock's factory follows the project's own module, whatever the test runner's types say.
+    !/^(vi|jest)\.(do)?mock\(/i.test(topLevelOf(name).getText()) &&
     (ts.isClassElement(name.parent) || ts.isTypeElement(name.parent) || ts.isPropertyAssignment(name.parent));
   return [...new Set(ranges.flatMap((range) => piecesIn(file, range)))].filter(
     (piece) => !isMoved(piece) || namesIn(piece).some(isMember),

@@ -17,9 +17,10 @@ import {
 import type { ImportEditor } from "../../../refactor/refactorings";
 import type { ImportRequest } from "../../../semantics/imports";
 import { JAVASCRIPT } from "../file-names";
+import { parsedFile } from "../project/parsed-file";
 import { type Binding, declaredNames, type Loading, loadingsOf } from "./bound-names";
-import { declarationsFor, isCommonJs, newBlock, parsedFile } from "./fix-imports";
 import { blocksOf, type Import, sortedImports } from "./import-list";
+import { declarationsFor, isCommonJs, newBlock } from "./new-imports";
 
 const NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 

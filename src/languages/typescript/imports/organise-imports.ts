@@ -8,11 +8,12 @@ import { pathText, say, type Wording } from "../../../base/message";
 import { canSwap, INERT, type Load } from "../../../semantics/load-graph";
 import { HOST_GLOBAL, UNRESOLVED_NAME } from "../check/error-codes";
 import { ancestorOf } from "../nodes";
+import { parsedFile } from "../project/parsed-file";
 import { bindingsIn } from "./edit-imports";
-import { declarationsFor, type Missing, newBlock, parsedFile } from "./fix-imports";
 import { type Block, blocksOf, type Import, rewritten, sortedImports } from "./import-list";
 import { sourcesOf } from "./import-sources";
 import { bareLoading, type Loads, loadsOf } from "./loads";
+import { declarationsFor, type Missing, newBlock } from "./new-imports";
 import { diagnosticsOf, unusedAmong } from "./unused";
 
 /** Each import moves up only past those that it can swap with. */

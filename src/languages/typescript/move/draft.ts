@@ -14,7 +14,7 @@ import {
 import { JAVASCRIPT } from "../file-names";
 import { type Binding, type Loading, rangeOf } from "../imports/bound-names";
 import { bindingsIn, without } from "../imports/edit-imports";
-import { newBlock } from "../imports/fix-imports";
+import { newBlock } from "../imports/new-imports";
 import { CONTINUES_LINE } from "../outline/editing";
 import { runsCode } from "./effects";
 import type { Export } from "./exports";

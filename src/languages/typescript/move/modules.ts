@@ -11,7 +11,7 @@ import type { Workspace } from "../../../base/workspace";
 import { SOURCE, stemOf } from "../file-names";
 import { type Binding, type Loading, loadingsOf } from "../imports/bound-names";
 import { bindingsIn } from "../imports/edit-imports";
-import { isCommonJs } from "../imports/fix-imports";
+import { isCommonJs } from "../imports/new-imports";
 import { isRelative } from "../modules";
 import { type Programs, unitOf } from "../project/programs";
 import { type Export, exportsOf, starOf } from "./exports";

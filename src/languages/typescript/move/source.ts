@@ -8,7 +8,7 @@ import { pathText, say } from "../../../base/message";
 import { replaced, withItems } from "../../../refactor/import-edits";
 import { indentAt, startsLine } from "../../../syntax/indentation";
 import { rangeOf } from "../imports/bound-names";
-import { newBlock } from "../imports/fix-imports";
+import { newBlock } from "../imports/new-imports";
 import type { Draft, Wanted } from "./draft";
 import { hasEffect, refuseIfReordered } from "./effects";
 import { type Export, wholeExportOf } from "./exports";
