@@ -3,7 +3,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt, Failure, MissingPath } from "../base/errors";
-import { isRequired } from "../base/parameters";
+import { isRequired, TOKEN_PATTERN } from "../base/parameters";
 import type { Command } from "../commands/command";
 import { fileTypeOf } from "../languages/registry";
 
@@ -66,8 +66,7 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
   const takesSymbol = /^symbols?$/.test(positionals[1]?.name ?? "");
   const subject = splitAtColon(first, cwd);
   if (subject) return [...(takesSymbol && !isOp ? await withLinesNamed(subject, cwd) : subject), ...rest];
-  const hasToken =
-    command.name.endsWith("!") && (await import("../plan/token")).TOKEN_PATTERN.test(rest.at(-1) ?? "");
+  const hasToken = command.name.endsWith("!") && TOKEN_PATTERN.test(rest.at(-1) ?? "");
   const count = words.length - Number(hasToken);
   const lacksFile =
     count === positionals.length - 1 ||

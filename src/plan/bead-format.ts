@@ -1,11 +1,12 @@
 // A plan as a bead. Its metadata is the plan; its title and description are only for people to read.
+
 import { gunzipSync, gzipSync } from "node:zlib";
 import { attempt, Failure } from "../base/errors";
 import { bullets, codeBlock } from "../base/markdown";
+import { TOKEN_PATTERN } from "../base/parameters";
 import { plural, printable } from "../base/text";
 import type { Bead, NewBead } from "./bead-store";
 import { diffsOf } from "./diff";
-import { TOKEN_PATTERN } from "./token";
 import type { Plan } from "./transaction";
 
 const VERSION = 1;

@@ -2,8 +2,6 @@ import { createHash } from "node:crypto";
 import type { Arguments } from "../base/parameters";
 import type { FileState, Workspace } from "../base/workspace";
 
-export const TOKEN_PATTERN: RegExp = /^t[0-9a-f]{16}$/;
-
 export function sha256(data: string | Buffer): string {
   return createHash("sha256").update(data).digest("hex");
 }

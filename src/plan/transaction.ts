@@ -6,6 +6,7 @@ import { Exit, Failure, messageOf } from "../base/errors";
 import { headOf } from "../base/git";
 import { withLock } from "../base/lock";
 import { pathText, say, type Wording } from "../base/message";
+import { TOKEN_PATTERN } from "../base/parameters";
 import { howToGetAccess } from "../base/sandbox";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
@@ -16,7 +17,7 @@ import { uninterrupted, writeAll } from "./journal";
 import { refuseIfBlocked } from "./obstacles";
 import type { Proposal, Propose } from "./proposal";
 import { needsRepair, repair } from "./repair";
-import { TOKEN_PATTERN, tokenOf } from "./token";
+import { tokenOf } from "./token";
 import { sharedFolder } from "./worktree";
 
 export interface Request {

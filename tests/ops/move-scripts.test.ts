@@ -21,6 +21,22 @@ describe("move-symbol in TypeScript", () => {
     expect(await op(dir, ["batch"], JSON.stringify(steps))).toMatchObject({ code: 0 });
   });
 
+  it("finds the file of several symbols", async () => {
+    const dir = repository({ "a.ts": `${F}${G}export const h = 3;\n` });
+    expect(await op(dir, ["move-symbol!", "f", "g", "b.ts", "--now"])).toMatchObject({ code: 0 });
+    expect(read(dir, "b.ts")).toBe(F + G);
+  });
+
+  it("takes no source file for an entry point because a folder of declarations is exported", async () => {
+    const files = {
+      "package.json": '{"name":"p","exports":{"./types/*":"./types/*"}}',
+      "types/hot.d.ts": "export type Hot = 1;\n",
+      "src/a.ts": F + G,
+    };
+    const { texts } = await move(files, { file: "src/a.ts", dest: "src/b.ts" });
+    expect(texts).toEqual({ "src/a.ts": G, "src/b.ts": F });
+  });
+
   it("leaves no export in an entry point with --no-reexport", async () => {
     const files = { "package.json": '{"name":"p","main":"a.ts"}', "a.ts": F + G };
     expect((await move(files, { noReexport: true })).texts).toEqual({ "a.ts": G, "b.ts": F });

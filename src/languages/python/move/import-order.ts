@@ -33,7 +33,7 @@ function checksOrder(workspace: Workspace, path: string): boolean {
 async function sorted({ workspace }: Project, module: Module): Promise<string> {
   const names = itemsOf(module).flatMap((item) => (isStar(item) ? [] : item.local));
   const uses = `${lineEndingOf(module.text)}[${names.join()}]`;
-  return (await tidyImports(workspace, module.path, module.text + uses)).slice(0, -uses.length);
+  return (await tidyImports(workspace, module.path, module.text + uses)).text.slice(0, -uses.length);
 }
 
 /** The modules that do something on import, in the order in which loading a file starts them. */

@@ -33,7 +33,7 @@ export class Packages {
   constructor(
     private readonly workspace: Workspace,
     private readonly configs: Config[],
-    files: string[],
+    private readonly files: string[],
     private readonly borrowed: BorrowedModules,
   ) {
     for (const path of files.filter((file) => MANIFEST.test(file)))
@@ -214,6 +214,12 @@ export class Packages {
 
   /** The files that may have been built into `target`, likeliest first. */
   private sourcesOf(folder: string, target: string): string[] {
+    // A folder of the user's own files, such as declaration files, is built from nothing.
+    if (
+      target.includes("*") &&
+      this.files.some((path) => path.startsWith(target.replace(/\*.*/, "")) && SOURCE.test(path))
+    )
+      return [];
     const stem = stemOf(target);
     const stems = this.configs.flatMap(({ parsed: { options }, folder: configFolder }) =>
       [options.outDir, options.declarationDir].flatMap((absolute) => {
