@@ -5,6 +5,8 @@ export type ExitCode = (typeof Exit)[keyof typeof Exit];
 
 /** A failure that the user can act on. Its message names the cause and the next step. */
 export class Failure extends Error {
+  /** `text` is what gets printed, so change that, with `reword`. */
+  declare readonly message: string;
   /** Further lines, which are shown below the message. */
   details: Wording[] = [];
 
@@ -26,10 +28,9 @@ export class Failure extends Error {
     return this.reword((text) => render(text, spell));
   }
 
-  protected reword(change: (text: Wording) => Wording): this {
+  reword(change: (text: Wording) => Wording): this {
     this.text = change(this.text);
-    this.message = String(this.text);
-    return this;
+    return Object.assign(this, { message: String(this.text) });
   }
 }
 
@@ -46,7 +47,7 @@ export class MissingPath extends Failure {
     this.problem = say`${path}: no such ${what}`;
   }
 
-  protected override reword(change: (text: Wording) => Wording): this {
+  override reword(change: (text: Wording) => Wording): this {
     this.problem = change(this.problem);
     return super.reword(change);
   }

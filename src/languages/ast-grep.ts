@@ -129,3 +129,9 @@ export const ANALYSES = {
 
 /** Whether indentation is syntax in a language. */
 export const isOffside = (language: string): boolean => language === "python";
+
+/** Whether a list's last item needs a comma before a line break. */
+export const needsLastComma = (language: string): boolean => language === "go";
+
+/** The customary space between code and a comment on its line. */
+export const gapBeforeComment = (language: string): string => (language === "python" ? "  " : " ");

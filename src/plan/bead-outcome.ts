@@ -1,5 +1,7 @@
 // What became of an attempt to apply a bead. Its status and assignee stay: the refinery closes it.
+
 import { Exit, Failure, messageOf } from "../base/errors";
+import { joined, say } from "../base/message";
 import { plural } from "../base/text";
 import { describeError } from "../gate/errors";
 import { shortLine } from "./bead-format";
@@ -48,8 +50,11 @@ export async function recordFailure(store: BeadStore, bead: Bead, error: unknown
   if (!(error instanceof Failure) || (error.exitCode !== Exit.stale && error.exitCode !== Exit.rejected))
     return;
   const appliedAt = bead.metadata?.[APPLIED_AT];
-  if (appliedAt) error.message += ` (bead ${bead.id} was already applied at ${shortLine(String(appliedAt))})`;
+  if (appliedAt)
+    error.reword(
+      (text) => say`${text} (bead ${bead.id} was already applied at ${shortLine(String(appliedAt))})`,
+    );
   const outcome = error.exitCode === Exit.stale ? "stale" : "rejected";
   const problems = await record(store, bead, { outcome, cause: error.message });
-  error.message = [error.message, ...problems].join("; ");
+  error.reword((text) => joined([text, ...problems], "; "));
 }

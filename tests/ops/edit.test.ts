@@ -77,10 +77,8 @@ describe("edit", () => {
   const files = { "a.ts": "x; x; y", "b/c.ts": "x", "d.md": "x", "e.ts": "x\0" };
   test("a glob needs one match in all, or --all", async () => {
     const run = (args) => planned(edit, files, { file: "**/*.ts", new: "z", ...args });
-    expect(await run({ old: "y" })).toMatchObject({
-      target: "text at a.ts L1",
-      texts: { "a.ts": "x; x; z" },
-    });
+    const { target, texts } = await run({ old: "y" });
+    expect([String(target), texts]).toEqual(["text at a.ts L1", { "a.ts": "x; x; z" }]);
     expect((await run({ old: "x", all: true })).texts).toEqual({ "a.ts": "z; z; y", "b/c.ts": "z" });
     await expect(run({ old: "x" })).rejects.toMatchObject(failure("a.ts L1, L1, b/c.ts L1"));
     await expect(run({ old: "x", file: "*.go" })).rejects.toMatchObject(failure("matches no text file"));

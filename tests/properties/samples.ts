@@ -166,6 +166,18 @@ final class Cart extends Base {
 function f() {} ?>
 <p></p>
 `,
+  elixir: `# §
+defmodule Shop.Cart do
+  @moduledoc "§"
+  defstruct items: []
+
+  def add(cart, item) when is_map(item) do
+    %{cart | items: [item | cart.items]}
+  end
+
+  defp total(items), do: Enum.sum(items)
+end
+`,
   lua: `-- §
 
 local a = require("§")

@@ -67,7 +67,9 @@ describe("selectSymbol", () => {
     ["a.rs", "Point@2", "impl Point (a.rs L2–4)"],
     ["a.rs", "Point::new", "Point.new (a.rs L3)"],
   ])("%s %s", async (path, selector, description) => {
-    expect((await selectSymbol(workspaceOf(files), path, selector)).description).toContain(description);
+    expect(String((await selectSymbol(workspaceOf(files), path, selector)).description)).toContain(
+      description,
+    );
   });
 
   test.each([
@@ -116,7 +118,8 @@ describe("selectName", () => {
   ])("%s %s", async (path, selector, at, description) => {
     const name = /^\w+/.exec(at)?.[0];
     const offset = files[path].indexOf(at);
-    expect(await selectName(workspaceOf(files), path, selector)).toEqual({ offset, name, description });
+    const selected = await selectName(workspaceOf(files), path, selector);
+    expect({ ...selected, description: String(selected.description) }).toEqual({ offset, name, description });
   });
 
   test.each([

@@ -304,7 +304,9 @@ def use(x, rest):
   it("warns of a call beside a method that is gone, though a library has its name", async () => {
     const workspace = workspaceAfter(dir, { "link.py": ["    def unlink(self): ...\n", ""] });
     const { warnings } = await gate({ workspace, session }, { isExecuting: false });
-    expect(warnings).toEqual([expect.stringContaining("Link.unlink in link.py is gone: link.py:4")]);
+    expect(warnings.map(String)).toEqual([
+      expect.stringContaining("Link.unlink in link.py is gone: link.py:4"),
+    ]);
   });
 });
 

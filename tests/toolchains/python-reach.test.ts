@@ -70,8 +70,13 @@ sys.path.insert(0, str(EXTRA))
       "accepted",
     );
     const folder = join(cacheFolder(), "python");
-    const kept = readdirSync(folder).filter((name) => name !== "code");
-    expect(kept.map((name) => readFileSync(join(folder, name), "utf8")).join()).not.toContain("hunter2");
+    const kept = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+    expect(kept).not.toEqual([]);
+    expect(
+      kept.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes("hunter2")),
+    ).toEqual([]);
   });
 });
 

@@ -129,7 +129,7 @@ it.each([
     ...(await requirementsOf(workspace)),
     ...requirementsIn(files["main.py"] ?? ""),
   ]);
-  expect(howToInstall(workspace, requirement, "pip")).toContain(`\`${command}\``);
+  expect(String(howToInstall(workspace, requirement, "pip"))).toContain(`\`${command}\``);
 });
 
 describe("lines under an inactive condition", () => {

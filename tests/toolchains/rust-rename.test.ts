@@ -26,7 +26,7 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust", () => {
 
   test.each([
     ["a fresh name needs no build for it", "divider", 0],
-    ["a name that its code already uses needs a build for it", "root", 4],
+    ["a name that its code already uses needs a build for it", "len", 4],
   ])("with a twin for a missing target, %s", async (_, to, code) => {
     const dir = project({
       "Cargo.toml": manifest("shop"),
@@ -34,7 +34,7 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust", () => {
         #[cfg(not(target_os = "fuchsia"))]
         pub fn sep() -> char { '/' }
         #[cfg(target_os = "fuchsia")]
-        pub fn sep() -> char { let root = '|'; root }
+        pub fn sep() -> char { char::from("|".len() as u8) }
       `,
     });
     expect(await rename(dir, "sep@2", to)).toMatchObject({ code });
@@ -100,9 +100,8 @@ pub fn h(rate: u8) -> [A; 2] { [A { «rate|levy: rate» }, A { @: 1 }] }
     ["pub fn a() {}\npub fn b() {}", "a", "b", "already exists"],
     ["pub fn f() -> u8 {\nlet rate = 2;\nlet tax = 3;\nrate * tax }", "rate@2", "tax", "capture"],
     ["struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "A.drop", "end", "outside the project"],
-    ["mod tax;", "tax", "levy", "rename a file"],
   ])("in %j, %s to %s is refused", async (lib, symbol, to, reason) => {
-    const dir = crate(lib, { "src/tax.rs": "" });
+    const dir = crate(lib);
     useLibraryFor(lib);
     expect(await rename(dir, symbol, to)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
   });

@@ -3,6 +3,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { applyEdits, type TextEdit } from "../../base/edits";
 import type { Range } from "../../base/lines";
+import { gapBeforeComment, needsLastComma } from "../../languages/ast-grep";
 import { indentAt, lineStart, startsLine, usualUnit } from "../../syntax/indentation";
 import { type Rule, variablesIn } from "./rule";
 
@@ -145,9 +146,9 @@ export function withComments(
     if (!owned.flat().length) continue;
     const isTall = !owned.flat().every(fitsInLine);
     const isCall = /[\w)>]\($/.test(template.slice(0, list.start));
-    // `(a,)` may be a tuple, and Go needs the comma before a line break.
+    // `(a,)` may be a tuple.
     const endsInComma =
-      isTall && (list.items.length > 1 || isCall) && (hadLastComma || rule.language === "go");
+      isTall && (list.items.length > 1 || isCall) && (hadLastComma || needsLastComma(rule.language));
     const outer = `\n${indentAt(template, list.start)}`;
     const gap = isTall ? outer + (usualUnit(source) ?? "  ") : " ";
     const items = list.items.map((item, i) => {
@@ -155,7 +156,7 @@ export function withComments(
         (owned[i] ?? []).filter((each) => each.isAfter === isAfter);
       const comma = i < list.items.length - 1 || endsInComma ? "," : "";
       const before = side(false).map((each) => mark(each) + (fitsInLine(each) ? " " : gap));
-      const after = side(true).map((each) => (rule.language === "python" ? "  " : " ") + mark(each));
+      const after = side(true).map((each) => gapBeforeComment(rule.language) + mark(each));
       return before.join("") + item + (isTall ? comma + after.join("") : after.join("") + comma);
     });
     edits.push({ ...list, text: isTall ? gap + items.join(gap) + outer : items.join(gap) });
