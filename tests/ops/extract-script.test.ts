@@ -508,3 +508,13 @@ test("asserts a member that a test outside the range has narrowed", async () => 
   const others = { "tsconfig.json": '{ "compilerOptions": { "strict": true } }' };
   expect((await extracted("a.ts", marked, { others })).after).toContain('o.p!.push("a");');
 });
+
+test("a constant's parameter takes any value of its kind", async () => {
+  const source = program`
+      export function f(net: number) {
+        const rate = 0.2;
+    >   console.log(net * rate);
+      }
+  `;
+  expect((await extracted("a.ts", source)).after).toContain("function part(net: number, rate: number)");
+});

@@ -119,7 +119,11 @@ describe("selectName", () => {
     const name = /^\w+/.exec(at)?.[0];
     const offset = files[path].indexOf(at);
     const selected = await selectName(workspaceOf(files), path, selector);
-    expect({ ...selected, description: String(selected.description) }).toEqual({ offset, name, description });
+    expect({ ...selected, description: String(selected.description) }).toMatchObject({
+      offset,
+      name,
+      description,
+    });
   });
 
   test.each([

@@ -28,7 +28,10 @@ export function typeOf(checker: ts.TypeChecker, variable: Variable, run: Run, wi
   if (annotation && !narrows && !(ts.isParameter(declaration) && declaration.questionToken))
     return annotation;
   const type = narrows ? checker.getTypeAtLocation(inside[0] as ts.Node) : declaredType(checker, variable);
-  return checker.typeToString(type, run.statements[0], NoTruncation | UseFullyQualifiedType);
+  // After `const rate = 0.2`, a parameter should take any number.
+  const isLiteral = widely && !narrows && !type.isUnion() && ts.isVariableDeclaration(declaration);
+  const wide = isLiteral ? checker.getBaseTypeOfLiteralType(type) : type;
+  return checker.typeToString(wide, run.statements[0], NoTruncation | UseFullyQualifiedType);
 }
 
 export function returnTypeOf({ container, returns, isAsync }: Run): string | undefined {
