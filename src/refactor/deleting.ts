@@ -19,8 +19,10 @@ export interface Helper extends Region {
 }
 
 export interface DeletionRules {
-  /** A file with an unused import does not compile. */
-  rejectsUnusedImports?: boolean;
+  /** Whether the file would not compile with an unused import. */
+  rejectsUnusedImports?(context: Context, path: string): boolean | Promise<boolean>;
+  /** The text of a file whose list of exports no longer has the names that are `isGone`. */
+  withoutExports?(file: ModelledFile, isGone: (name: string) => boolean): string;
   /** The text of a file without the imports that were used `before` and are not now. What they load still loads. */
   withoutOrphanedImports(context: Context, path: string, before: Workspace): Promise<string>;
   /** The other files whose helpers a file can use. */

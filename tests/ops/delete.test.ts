@@ -102,6 +102,61 @@ describe("several symbols", () => {
   );
 });
 
+describe("what would not compile without the symbol", () => {
+  test("its entry in an export list goes, but not a namesake that is passed on", () =>
+    check(
+      ["f", "g"],
+      {
+        "a.ts": program`
+        - const f = 1;
+        - const g = 2;
+          const h = 3;
+        - export { f as first, h };
+        - export { g };
+        + export { h };
+          export { f } from "./b";
+      `,
+        "b.ts": "export const f = 4;\n",
+      },
+      false,
+    ));
+
+  test("a module stays a module", () =>
+    check("f", { "a.ts": "- const f = 1;\n- export { f };\n+ export {};\n" }, false));
+
+  test("its entry in __all__ goes, but not for a member of that name", () =>
+    check(
+      ["f", "K.g"],
+      {
+        "a.py": program`
+          from b import *
+        - __all__ = ["f", "g", "K"]
+        + __all__ = ["g", "K"]
+        - f = 1
+          class K:
+        -     g = 2
+              h = 3
+      `,
+      },
+      false,
+    ));
+
+  test.each([
+    [true, "-"],
+    [false, " "],
+  ])("with noUnusedLocals %s, its import has the mark %j", (noUnusedLocals, mark) =>
+    check(
+      "f",
+      {
+        "a.ts": `${mark} import { one } from "./b";\n- export const f = one;\n  export const g = 2;\n`,
+        "b.ts": "export const one = 1;\n",
+        "tsconfig.json": JSON.stringify({ compilerOptions: { noUnusedLocals } }),
+      },
+      false,
+    ),
+  );
+});
+
 describe("orphans in TypeScript and JavaScript", { timeout: 120_000 }, () => {
   test("helpers, types and imports go, however they use each other", async () => {
     const target = await check("report", {

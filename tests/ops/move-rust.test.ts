@@ -90,6 +90,13 @@ describe("move-symbol in Rust", () => {
     expect(warnings.join()).toContain("now visible outside their module");
   });
 
+  it("takes a derive for a macro, though a type has its name", async () => {
+    const item = "#[derive(Debug)]\n#[cfg_attr(test, derive(Clone))]\npub struct Index;\n";
+    const rest = "struct Debug;\nstruct Clone;\n";
+    const { texts } = await move({ "src/a.rs": `${rest}\n${item}` }, "Index");
+    expect(texts).toMatchObject({ "src/a.rs": rest, "src/b.rs": item });
+  });
+
   it("follows every kind of path, also under other cfgs, in macros and in attributes", async () => {
     const { texts } = await move({
       "src/lib.rs": "mod a;\nmod c;\npub use a::f as first;\n",

@@ -64,7 +64,7 @@ async function withoutOrphanedImports(
 }
 
 export const deletion: DeletionRules = {
-  rejectsUnusedImports: true,
+  rejectsUnusedImports: () => true,
   withoutOrphanedImports,
   async homesOf(workspace, file) {
     const clause = model.packageOf?.(file) ?? "";

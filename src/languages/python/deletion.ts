@@ -10,6 +10,7 @@ import { replaced, withoutItems, withoutStatement } from "../../refactor/import-
 import { declarationOf, isImported } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
 import { isPackageInit } from "./file-names";
+import { withoutListed } from "./imports/export-list";
 import { haveEffect, loadsOf, projectOf } from "./imports/loads";
 import { isMarkedAsKept, neededAmong, unusedItems } from "./imports/needed";
 import { inlining } from "./inline";
@@ -80,6 +81,7 @@ function mayBeHook({ name }: Helper): boolean {
 
 export const deletion: DeletionRules = {
   withoutOrphanedImports,
+  withoutExports: ({ text }, isGone) => withoutListed(text, isGone),
   async homesOf(workspace, { path }) {
     const project = await projectOf(workspace);
     const keys = itemsOf(await project.read(path)).flatMap(

@@ -23,6 +23,11 @@ async function unusedNames(context: Context, path: string): Promise<string[]> {
     .map(({ local }) => local);
 }
 
+export async function rejectsUnusedImports(context: Context, path: string): Promise<boolean> {
+  const { units } = await programsOf(context, [path]);
+  return units.some(({ checks, config }) => checks.has(path) && config?.parsed.options.noUnusedLocals);
+}
+
 export async function withoutOrphanedImports(
   context: Context,
   path: string,

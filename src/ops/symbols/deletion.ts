@@ -21,6 +21,8 @@ import {
   type Site,
   wholeStatement,
 } from "../../refactor/site";
+import { type Model, type ModelledFile, modelledFrom } from "../../semantics/model";
+import { topLevelBinders } from "../../semantics/scopes";
 import type { ParsedFile } from "../../syntax/read-symbols";
 import { SymbolIndex } from "../../syntax/selector";
 import type { CodeSymbol } from "../../syntax/symbols";
@@ -117,6 +119,11 @@ async function withoutSymbols(given: Workspace, path: string, targets: Doomed[])
   return workspace;
 }
 
+async function modelled(workspace: Workspace, path: string): Promise<ModelledFile> {
+  const model = (await languageOf(path)?.model?.()) as Model;
+  return withFile(workspace, path, (file) => modelledFrom(file, path, model));
+}
+
 /** Without `takesImports`, imports go only where an unused one would not compile. */
 export async function deleting(
   context: Context,
@@ -134,10 +141,18 @@ export async function deleting(
   for (const [path, targets] of edited) workspace = await withoutSymbols(workspace, path, targets);
   for (const path of edited.keys()) {
     const rules = await languageOf(path)?.refactorings?.deletion?.();
-    if (rules && (takesImports || rules.rejectsUnusedImports)) {
-      const text = await rules.withoutOrphanedImports({ ...context, workspace }, path, before);
+    const become = (text: string): void => {
       workspace = withEdits(workspace, new Map([[path, editsBetween(workspace.text(path), text)]]));
+    };
+    if (rules?.withoutExports) {
+      const [old, file] = [await modelled(before, path), await modelled(workspace, path)];
+      const isGone = (name: string): boolean =>
+        topLevelBinders([old], name).length > 0 && !topLevelBinders([file], name).length;
+      become(rules.withoutExports(file, isGone));
     }
+    const after = { ...context, workspace };
+    if (rules && (takesImports || (await rules.rejectsUnusedImports?.(after, path))))
+      become(await rules.withoutOrphanedImports(after, path, before));
     files.set(path, { edits: editsBetween(before.text(path), workspace.text(path)) });
   }
   return { files, isMechanical: true };

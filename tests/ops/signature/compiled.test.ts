@@ -170,8 +170,16 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("changing a signature in Rust",
         #[cfg(not(unix))]
         pub fn open(a: u8) -> u8 { a + 1 }
       `,
+      "src/on.rs": "pub fn read(a: u8) -> u8 { a }\n",
+      "src/off.rs": "pub fn read(a: u8) -> u8 { a + 2 }\n",
       "src/main.rs": program`
         mod util;
+        #[cfg(unix)]
+        #[path = "on.rs"]
+        mod imp;
+        #[cfg(not(unix))]
+        #[path = "off.rs"]
+        mod imp;
         use util::{sub as minus, Disk, Store};
         macro_rules! same { ($e:expr) => { $e }; }
         fn tick(n: i32) -> i32 { println!("tick {n}"); n }
@@ -181,6 +189,7 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("changing a signature in Rust",
             println!("{n} {}", n > 0 || same!(util::sub(tick(3), tick(4))) > 0);
             println!("{} {:?} {}", util::make(1), util::size(2), util::open(1));
             println!("{:?}", Some(1).map(util::neg));
+            println!("{}", imp::read(5));
         }
       `,
     },
@@ -229,6 +238,15 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("changing a signature in Rust",
       await change("open@29", "a, _b: u8", { value: ["_b=0"] }),
       "open(a: u8, _b: u8) -> u8 { a + 1 }",
       "open(1, 0)",
+    );
+  });
+
+  test("so does one in the file that another build has for the module", async () => {
+    expectAll(
+      await change("read", "a, _b: u8", { file: "src/off.rs", value: ["_b=0"] }),
+      "read(a: u8, _b: u8) -> u8 { a }",
+      "read(a: u8, _b: u8) -> u8 { a + 2 }",
+      "imp::read(5, 0)",
     );
   });
 

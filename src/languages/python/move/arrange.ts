@@ -3,10 +3,11 @@
 import type { Context } from "../../../base/context";
 import { applyEdits, editedRange, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { append } from "../../../base/maps";
-import { withLines, withoutItems } from "../../../refactor/import-edits";
+import { withLines } from "../../../refactor/import-edits";
 import { startsLine, usualUnit } from "../../../syntax/indentation";
 import { modulePath } from "../file-names";
 import { addImport } from "../imports/edit-imports";
+import { withoutListed } from "../imports/export-list";
 import { isMainGuard } from "./effects";
 import {
   carried,
@@ -186,21 +187,6 @@ export async function writeDestination(
     .map(({ wanted }) => wanted.alias ?? wanted.name);
 }
 
-/** The text without these names in its `__all__`. */
-function withoutListed(text: string, names: string[]): string {
-  return text.replace(/^__all__\b[^[(]*[[(][^\])]*/gm, (list) => {
-    const items = Array.from(list.matchAll(/(["'])(.*?)\1/g), ({ 0: whole, 2: name = "", index }) => ({
-      start: index,
-      end: index + whole.length,
-      name,
-    }));
-    const isGone = ({ name }: { name: string }): boolean => names.includes(name);
-    return items.length && items.every(isGone)
-      ? list.slice(0, items[0]?.start).trimEnd()
-      : withoutItems(list, items, isGone);
-  });
-}
-
 /** Gives the names that the source imports, or undefined if it cannot import them in that place. */
 export async function writeSource(
   context: Context,
@@ -243,10 +229,7 @@ export async function writeSource(
   }
   after.write(
     path,
-    withoutListed(
-      text,
-      names.filter((name) => !exported.has(name)),
-    ),
+    withoutListed(text, (name) => names.includes(name) && !exported.has(name)),
   );
   for (const { wanted } of back === "topLevel" ? needs : []) await importAtTop(context, after, path, wanted);
   const forTypes = needs.filter(

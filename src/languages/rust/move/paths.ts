@@ -44,6 +44,8 @@ const WORDS = new RegExp(WORD, "gu");
 const PATH = new RegExp(String.raw`(?<![\p{XID_Continue}'$])(::)?${WORD}(?:\s*::\s*${WORD})*`, "gu");
 const SERDE_PATH =
   /\b(?:(?:(?:de)?serialize_)?with|default|skip_serializing_if|getter|(?:try_)?from|into|remote)\s*=\s*"([\w:]+)"/g;
+/** These name macros, so a type that is called `Debug` does not hide the derive. */
+const DERIVED = /(?<=(?:#\[|,\s{0,40})derive\()[^()]*(?=\)[\s,)]*\])/g;
 const CAPTURED_CONSTANT = /(?<=(?<!\{)\{|\{\w*:[^{}\w]*)\p{Lu}[\p{Lu}\d_]*(?=[:}$])/gu;
 
 export const namesOf = ({ segments }: Path): string[] => segments.map(({ name }) => name);
@@ -100,12 +102,20 @@ function pathsIn(code: string): Path[] {
     paths.push(...use.leaves);
     return blank(whole);
   });
+  const derives = Array.from(rest.matchAll(DERIVED), ({ 0: list, index }) => ({
+    start: index,
+    end: index + list.length,
+  }));
+  let next = 0;
   for (const { 0: whole, 1: colons, index } of rest.matchAll(PATH)) {
+    while ((derives[next]?.end ?? Infinity) <= index) next++;
     const before = rest.slice(Math.max(0, index - 8), index);
     const segments = Array.from(whole.matchAll(WORDS), (match) => segmentOf(match, index));
     const isMember = colons ? /(?<![-=])>$/.test(before) : /(?<!\.)\.$/.test(before);
     if (isMember || /^(self|super|crate)$|^\$(?!crate\b)/.test(whole)) continue;
-    const isMacro = /^!\s*[([{]/.test(rest.slice(index + whole.length, index + whole.length + 4));
+    const isMacro =
+      (derives[next]?.start ?? Infinity) <= index ||
+      /^!\s*[([{]/.test(rest.slice(index + whole.length, index + whole.length + 4));
     paths.push({
       segments,
       isGlobal: Boolean(colons),

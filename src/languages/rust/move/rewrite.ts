@@ -265,7 +265,7 @@ export class Rewrite {
             this.names
               .referencesIn(module)
               .filter((each) => has(startOf(each)) && !each.isDoc && this.names.isFree(each))
-              .flatMap(namesOf),
+              .flatMap((each) => namesOf(each).slice(0, each.isMacro ? -1 : undefined)),
         });
       }
     }

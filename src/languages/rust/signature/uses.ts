@@ -12,11 +12,13 @@ import { nameAt } from "../../../semantics/scopes";
 import type { SourceFile, Syntax } from "../../../syntax/tree";
 import { analyzerForAll } from "../analyzer";
 import { endOfElement, endOfGroup, lex } from "../lexical";
+import { Crates } from "../move/crates";
 import { attributesOn, declarationsAt, itemsOf } from "./declarations";
 
 const TOKENS = "token_tree token_repetition";
 const DOC_MARGIN = /^[ \t]*\/\/[/!]( #(?= ))?/gm;
 
+const cratesAround = new WeakMap<SourceFile, Promise<Crates>>();
 const lexed = new WeakMap<SourceFile, string>();
 
 /** The text without comments and strings. */
@@ -133,6 +135,23 @@ const pathOf = (name: Syntax): string =>
     )
     .join(" ");
 
+/** Whether it stands for `origin` under another `cfg`: beside it, or in another file of the same module. */
+async function isTwin(project: SignatureProject, name: Syntax, origin: Syntax): Promise<boolean> {
+  if (pathOf(name) !== pathOf(origin)) return false;
+  if (name.source === origin.source) return name.path().some((node) => /\bcfg\(/.test(attributesOn(node)));
+  const [path, other] = [origin.source.path, name.source.path];
+  const crates = await remembered(cratesAround, origin.source, () =>
+    Crates.around(project.context.workspace, [path]),
+  );
+  return crates
+    .modulesAt(path)
+    .some((one) =>
+      crates
+        .modulesAt(other)
+        .some((each) => one.parent && each.parent === one.parent && each.name === one.name),
+    );
+}
+
 /** rust-analyzer resolves nothing in a macro's rules, so the `impl` around the function has to tell. */
 async function implementationInMacro(
   project: SignatureProject,
@@ -166,12 +185,7 @@ export async function mentions(
     const other = trait && holderOf(name)?.get("trait") && (await originOf(project, name));
     // In code for another build, rust-analyzer finds no trait.
     if (other === origin || (other === name && ownerOf({ name }) === trait)) declared.push(name);
-    else if (
-      name.source === origin.source &&
-      pathOf(name) === pathOf(origin) &&
-      name.path().some((node) => /\bcfg\(/.test(attributesOn(node)))
-    )
-      uses.push(...(await project.usesOf(name)));
+    else if (await isTwin(project, name, origin)) uses.push(...(await project.usesOf(name)));
   }
   return [...declared.map((name) => ({ name })), ...uses];
 }

@@ -29,7 +29,7 @@ export function typeOf(checker: ts.TypeChecker, variable: Variable, run: Run, wi
     return annotation;
   const type = narrows ? checker.getTypeAtLocation(inside[0] as ts.Node) : declaredType(checker, variable);
   // After `const rate = 0.2`, a parameter should take any number.
-  const isLiteral = widely && !narrows && !type.isUnion() && ts.isVariableDeclaration(declaration);
+  const isLiteral = widely && !annotation && declaredType(checker, variable).isLiteral();
   const wide = isLiteral ? checker.getBaseTypeOfLiteralType(type) : type;
   return checker.typeToString(wide, run.statements[0], NoTruncation | UseFullyQualifiedType);
 }
