@@ -52,6 +52,16 @@ const files = {
     def any_side(x):
         x.§lean()
   `,
+  "app/shop/steps.py": program`
+    class RetryStep:
+        def __init__(self, §attempts=1): ...
+    class PollStep:
+        def __init__(self, attempts=1): ...
+    STEPS = {"retry": RetryStep, "poll": PollStep}
+    FIRST = "fetch | retry(¿attempts=3)"
+    SECOND = "fetch | poll(¡attempts=3)"
+    NOTE = "PollStep(attempts=3) gave up, attempts=3"
+  `,
   "app/shop/records.py": program`
     from dataclasses import asdict, dataclass, replace
     from enum import Enum
@@ -147,6 +157,11 @@ const context = { workspace: workspaceOf({ ...VENV, ...unmarked(files) }), sessi
 test.each([
   ["a function in entry points, scripts, patches and doctests", "app/shop/core.py", "levy"],
   ["a parameter in a doctest", "app/shop/core.py", "levy.percent"],
+  [
+    "a keyword in a string, where a table holds the class",
+    "app/shop/steps.py",
+    "RetryStep.__init__.attempts",
+  ],
   ["a type variable with its string", "app/shop/core.py", "Item"],
   ["a method whose name nothing else has, wherever it is looked up", "app/shop/core.py", "Till.open_drawer"],
   ["a method with a namesake", "app/shop/core.py", "Till.tally"],

@@ -41,7 +41,7 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
         def show(a, b=1, *rest, **options):
             return a, b, rest, options
 
-        @overload
+        @overload  # type: ignore
         def parse(text: str) -> int: ...
         @overload
         def parse(text: bytes, *, base: int) -> int: ...

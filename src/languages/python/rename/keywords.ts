@@ -17,6 +17,8 @@ type Fate = "this" | "other" | "both" | "unknown";
 
 const FORWARDED = "a keyword that is passed on";
 const KEY = "a key that may be passed as a keyword";
+/** Up to a keyword. With a capital, it would be a repr. */
+const CALL_IN_STRING = /\b([a-z_]\w*)\((?:[^()"'\n]*,\s*)?$/;
 const KEY_METHOD = /^(get|pop|setdefault|__getitem__|__contains__)$/;
 const VALUE_PLACES = `assignment.right keyword_argument.value default_parameter.value typed_default_parameter.value
   pair.value list tuple return_statement argument_list`;
@@ -194,8 +196,12 @@ export function copiedBy(call: Syntax | undefined): Syntax | undefined {
   return isCopy && !first?.is("keyword_argument string") ? first : undefined;
 }
 
-/** `keys` are the strings that spell the name and nothing more. */
-export async function forwardedKeywords(subject: Subject, keys: Syntax[]): Promise<Finding[]> {
+/** `keys` are the strings that spell the name and nothing more, and `inStrings` are its places in any string. */
+export async function forwardedKeywords(
+  subject: Subject,
+  keys: Syntax[],
+  inStrings: Place[],
+): Promise<Finding[]> {
   const { navigator, places, word } = subject;
   const keywords = new Keywords(subject, await takersOf(subject));
   if (!keywords.takers.size) return [];
@@ -219,6 +225,17 @@ export async function forwardedKeywords(subject: Subject, keys: Syntax[]): Promi
   for (const key of keys) {
     const dict = key.standsIn("pair.key") ? key.parent?.parent : keyedBy(key);
     if (dict) await addKey(placeOf(key.children[1] as Syntax), dict);
+  }
+
+  // A small language of the project's own may call what a table holds, as in `"retry(times=3)"`.
+  for (const place of inStrings) {
+    const text = navigator.textOf(place.path);
+    const callee = CALL_IN_STRING.exec(text.slice(Math.max(0, place.offset - 200), place.offset))?.[1];
+    if (!callee || !/^=[^=]/.test(text.substr(place.offset + word.length, 2))) continue;
+    escapes ??= await keywords.escapes();
+    const isAlike = [...keywords.takers].some((taker) => taker.toLowerCase().includes(callee));
+    if (escapes && (isAlike || !rivals.has(callee)))
+      found.push({ ...place, reason: "a keyword of a call in a string", isUnlikely: !isAlike });
   }
 
   for (const name of others.filter(({ role }) => role === "keyword")) {

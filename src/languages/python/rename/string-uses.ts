@@ -318,6 +318,10 @@ export async function stringUses(subject: Subject, guesser: Guesser): Promise<Fi
       ...paths.map(({ place }) => place),
       ...(await placesInSettings(subject)),
     ])),
-    ...(await forwardedKeywords(subject, keys)),
+    ...(await forwardedKeywords(
+      subject,
+      keys,
+      values.map(({ place }) => place),
+    )),
   ];
 }

@@ -12,7 +12,11 @@ export const STARS = { plain: "", rest: "*", keywords: "**" };
 /** Each without its `@` and its arguments. */
 export const decoratorsOf = (node: Syntax): string[] =>
   (node.standsIn("decorated_definition") ? (node.parent as Syntax).children.slice(0, -1) : []).map(
-    ({ text }) => text.slice(1).replace(/\(.*/s, "").trim(),
+    ({ text }) =>
+      text
+        .slice(1)
+        .replace(/[(#].*/s, "")
+        .trim(),
   );
 
 export function classOf({ node }: Pick<Declaration, "node">): Syntax | undefined {
