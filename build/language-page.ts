@@ -17,8 +17,8 @@ prose or data.
 - **Gate:** [the level of its check](gate.md). Where the program is missing, a write needs \`--check\`.
 - **Calls:** how [the call graph](call-graph.md#what-is-exact) resolves names.
 - **Patterns:** whether [\`match\` and \`rewrite\`](patterns.md) have the grammar, or need an add-on package.
-- **Refactorings:** [rename and the import ops](ops.md), [signatures](signatures.md), and
-  [move, extract and inline](refactorings.md).
+- **Refactorings:** [renames](renames.md), [signatures](signatures.md), [the import ops](ops.md), [moves](moves.md),
+  and [extract and inline](refactorings.md).
 `;
 
 const code = (words: string[]): string => words.map((word) => `\`${word}\``).join(" ");
