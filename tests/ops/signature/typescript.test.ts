@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { renameSymbol } from "../../../src/ops/rename-symbol";
 import { program } from "../../support/program";
 import { checkout } from "../../support/project";
+import { planned } from "../planning";
+import "../../toolchains/typescript-compiler";
 import { changing, expectAll } from "./cases";
 
 describe("changing a signature in TypeScript", () => {
@@ -312,4 +315,26 @@ describe("changing a signature in JavaScript", () => {
   });
 
   test("the program prints the same", () => expectSameOutput("node", "main.js"));
+});
+
+describe("a function that compiled JSX calls", () => {
+  const files = {
+    "ui/jsx-dev-runtime.ts":
+      "export function jsxDEV(tag: string, props: object) {\n  return [tag, props];\n}\n",
+    "ui/h.ts": "export function h(tag: string, props: object) {\n  return [tag, props];\n}\n",
+    "page.tsx": '/** @jsx h */\nimport { h } from "./ui/h";\nexport const page = <p />;\n',
+  };
+  const { refusal } = changing(files, "ui/h.ts");
+
+  test.each([
+    ["jsxDEV", "ui/jsx-dev-runtime.ts"],
+    ["h", "ui/h.ts"],
+  ])("%s keeps the order of its parameters", async (symbol, file) => {
+    expect(await refusal(symbol, "props, tag", { file })).toContain("compiled JSX calls it");
+  });
+
+  test("keeps its name in a runtime", () =>
+    expect(
+      planned(renameSymbol, files, { file: "ui/jsx-dev-runtime.ts", symbol: "jsxDEV", new: "make" }),
+    ).rejects.toThrow("compiled JSX imports jsxDEV"));
 });

@@ -12,6 +12,7 @@ import { withEdits } from "../../../refactor/capture";
 import type { Edits, Renamer } from "../../../refactor/renaming";
 import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
 import { JAVASCRIPT } from "../file-names";
+import { isJsxRuntimeExport } from "../jsx-callers";
 import { isNameOfParent } from "../nodes";
 import type { Programs } from "../project/programs";
 import { programsOf, unitOf } from "../project/programs";
@@ -57,6 +58,10 @@ function refuseName(to: string, from: string, uses: Occurrence[]): void {
   const isVariable = !members.length || members.some(({ node }) => ts.isParameterDeclaration(node.parent));
   if (KEYWORD.test(to) && (isVariable || !MEMBER_NAME.test(to)))
     throw new Refusal(`"${to}" is a keyword; choose another name`);
+  const isExport = ({ node, path }: Occurrence): boolean =>
+    isJsxRuntimeExport(path, from) && !ts.isImportSpecifier(node.parent);
+  if (!members.length && uses.some(isExport))
+    throw new Refusal(`compiled JSX imports ${from} by that name; use edit`);
   const isTag = ({ node }: Occurrence): boolean => ts.isJsxOpeningLikeElement(node.parent);
   if (/^[a-z]/.test(to) && uses.some(isTag))
     throw new Refusal(`JSX would take <${to}> for an HTML tag; start the name with a capital`);

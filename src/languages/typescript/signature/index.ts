@@ -1,6 +1,7 @@
 import { commentsAbove } from "../../../refactor/signature/docs";
 import type { SignatureRules } from "../../../refactor/signature/rules";
 import { JAVASCRIPT } from "../file-names";
+import { isJsxFactory, isJsxRuntimeExport } from "../jsx-callers";
 import { ownerOfThis } from "../model";
 import { programsOf } from "../project/programs";
 import { isLibraryName } from "../rename/library-names";
@@ -25,10 +26,14 @@ export const signature: SignatureRules = {
     while (node.sibling(-1)?.is("decorator")) node = node.sibling(-1) ?? node;
     return [commentsAbove(node)];
   },
-  reliance: async (project, declaration) =>
-    (await servesLibrary(project, declaration))
+  async reliance(project, declaration) {
+    const { source, text } = declaration.name;
+    if (isJsxRuntimeExport(source.path, text) || (await isJsxFactory(project.context.workspace, text)))
+      return "compiled JSX calls it";
+    return (await servesLibrary(project, declaration))
       ? "it implements a member that a library declares"
-      : undefined,
+      : undefined;
+  },
 
   renamed: (parameter, uses, to) =>
     uses.map(({ start, end, type }) => ({
