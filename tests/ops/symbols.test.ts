@@ -134,7 +134,7 @@ describe("delete-symbol", () => {
   // biome-ignore format: a table
   test.each([
     ["overloads and their doc", "ts", OVERLOADS, "f", "a();\n\nb();\n"],
-    ["the first of a file", "ts", "\ufeff// Doc\r\nlet a; // why\r\n\r\nexport { a };\r\n", "a", "\ufeffexport { a };\r\n"],
+    ["the first of a file", "ts", "\ufeff// Doc\r\nlet a; // why\r\n\r\nlet b;\r\n", "a", "\ufefflet b;\r\n"],
     ["the last of a file", "ts", "let a; // of a\n\nlet b;\n", "b", "let a; // of a\n"],
     ["the last, with no final newline", "ts", "let a;\nlet b;", "b", "let a;"],
     ["not a comment that stands apart", "ts", "// Part\n\nlet a;\nlet b;\n", "a", "// Part\n\nlet b;\n"],

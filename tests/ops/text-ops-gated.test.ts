@@ -21,8 +21,8 @@ test.each([
   expect(read(dir, path)).toBe(expected);
 });
 
-test("the export of a deleted symbol is left for the gate to reject", async () => {
-  const files = { "tsconfig.json": tsconfig, "a.ts": "function f() {}\nexport { f };\n" };
+test("a use of a deleted symbol is left for the gate to reject", async () => {
+  const files = { "tsconfig.json": tsconfig, "a.ts": "function f() {}\nexport const g = f;\n" };
   const dir = repository(files);
   expect(await execute(dir, ["delete-symbol", "a.ts", "f"])).toMatchObject({
     code: 1,
