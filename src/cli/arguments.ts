@@ -121,6 +121,8 @@ export function withPositionals(parameters: Parameter[], options: Arguments, wor
   const [args, positionals] = [{ ...options }, [...words]];
   const expected = parameters.filter(({ positional }) => positional);
   for (const [i, parameter] of expected.entries()) {
+    const needed = expected.slice(i + 1).filter(({ optional }) => !optional).length;
+    if (parameter.optional && positionals.length <= needed) continue;
     if (positionals.length)
       args[parameter.name] =
         parameter.type === "list"

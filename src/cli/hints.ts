@@ -1,12 +1,12 @@
 // What a mistaken command line may have meant. This is loaded only once a command has failed.
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { messageOf } from "../base/errors";
 import { nearestName } from "../base/nearest";
 import { optionName } from "../base/parameters";
-import { listFiles } from "../base/project-files";
 import { quote } from "../base/shell-words";
 import type { Command } from "../commands/command";
+import { namesakesOf } from "../commands/find-symbol";
 import { locate } from "../commands/scope";
 import { optionsOf, UnknownOption } from "./arguments";
 import { usageOf } from "./help";
@@ -34,15 +34,6 @@ export function badUsage(error: unknown, { name, parameters }: Command<never>): 
       ? "format json"
       : error.option.length > 1 && nearestName(error.option, optionsOf(parameters).map(optionName));
   return `${error.message}; ${meant ? `did you mean --${meant}? See` : "see"} ${help}`;
-}
-
-/** The project's files of the same name. */
-async function namesakesOf(path: string, root: string): Promise<string[]> {
-  // Outside a repository, the root may be a whole home folder.
-  const files = existsSync(join(root, ".git")) ? await listFiles(root).catch(() => []) : [];
-  const named = files.filter((file) => basename(file) === basename(path));
-  const closer = named.filter((file) => `/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`));
-  return closer.length ? closer : named;
 }
 
 /** A better next step than "check the path", if there is one. `words` are the positional arguments. */

@@ -5,24 +5,17 @@ import { resolve } from "node:path";
 import { attempt, Failure, MissingPath } from "../base/errors";
 import { isRequired, TOKEN_PATTERN } from "../base/parameters";
 import type { Command } from "../commands/command";
-import { fileTypeOf } from "../languages/registry";
+import { isFileName, parseLines, type Subject, splitAtColon } from "../commands/subject";
 
 const MAX_CHOICES = 8;
-const LINES = /^L?(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
-
-type Subject = [file: string, symbol: string];
 
 const load = (): Promise<typeof import("../commands/find-symbol")> => import("../commands/find-symbol");
-const isFileName = (word: string): boolean => word.includes("/") || !!fileTypeOf(word, () => "");
 const isFile = (word: string, cwd: string): boolean => !!attempt(() => statSync(resolve(cwd, word)).isFile());
 
-function splitAtColon(word: string, cwd: string): Subject | undefined {
-  const [, file, symbol] = /^([^:]+):(?!:)(.+)$/s.exec(word) ?? [];
-  return file && symbol && (existsSync(resolve(cwd, file)) || isFileName(file)) ? [file, symbol] : undefined;
-}
-
 async function declarationOf(symbol: string, cwd: string, isForWrite = false): Promise<Subject> {
-  const files = await (await load()).filesDeclaring(symbol, cwd, isForWrite);
+  const { filesDeclaring, withoutPrototypes } = await load();
+  const declaring = await filesDeclaring(symbol, cwd, isForWrite);
+  const files = isForWrite ? declaring : await withoutPrototypes(declaring, symbol, cwd);
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
     const ways = `find it with ast-lens search${isForWrite ? ", or for a local, name its file before it" : ""}`;
@@ -36,9 +29,8 @@ async function declarationOf(symbol: string, cwd: string, isForWrite = false): P
 }
 
 async function withLinesNamed([file, symbol]: Subject, cwd: string): Promise<Subject> {
-  const [, start, end = start] = LINES.exec(symbol) ?? [];
-  if (!start) return [file, symbol];
-  return [file, await (await load()).symbolAround(file, Number(start), Number(end), cwd)];
+  const span = parseLines(symbol);
+  return [file, span ? await (await load()).symbolAround(file, span, cwd) : symbol];
 }
 
 /** `trace` takes each of its two ends as one word. */

@@ -1,8 +1,10 @@
 // Finds the half of FILE SYMBOL that a command line left out.
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { attempt, Failure } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
-import { formatSpan, Lines } from "../base/lines";
+import { bareSpan, formatSpan, type LineSpan, Lines } from "../base/lines";
+import { append } from "../base/maps";
 import { listFiles } from "../base/project-files";
 import { filesWithWord } from "../base/ripgrep";
 import { fileTypeOf } from "../languages/registry";
@@ -10,9 +12,17 @@ import { GENERATED, isGeneratedText, reasonByPath } from "../navigate/left-out";
 import { symbolsOfFiles } from "../navigate/tree-index";
 import { MARKED, reasonToSkip } from "../outline/skip";
 import { readWholeFile } from "../outline/whole-file";
-import { type Entry, endsWithName, parseSelector, preferring, SymbolIndex } from "../syntax/selector";
-import type { CodeSymbol, FileSymbols } from "../syntax/symbols";
+import {
+  type Entry,
+  endsWithName,
+  linkName,
+  parseSelector,
+  preferring,
+  SymbolIndex,
+} from "../syntax/selector";
+import { type CodeSymbol, type FileSymbols, isPrototype } from "../syntax/symbols";
 import { locate } from "./scope";
+import { entryAround } from "./subject";
 
 const REQUIRED = /^[^=]+=\s*require\([^()]*\)[\w.]*;?$/;
 const MENTIONS: Record<string, string> = {
@@ -104,16 +114,60 @@ export async function filesDeclaring(selector: string, cwd: string, isForWrite: 
   return (likeliest.length ? likeliest : hits).map(shown);
 }
 
-/** A selector for the innermost symbol that holds these lines. */
-export async function symbolAround(file: string, start: number, end: number, cwd: string): Promise<string> {
-  const { symbols } = await parseWhole(file, new Lines(decode(readUserFile(resolve(cwd, file), file))));
-  const around = entriesOf(symbols).filter(
-    ({ symbol }) => symbol.startLine <= start && end <= symbol.endLine,
+const linesOf = (file: string, cwd: string): Lines =>
+  new Lines(decode(readUserFile(resolve(cwd, file), file)));
+
+/** A prototype and its definition are one symbol, which is where the definition is. */
+export async function withoutPrototypes(files: string[], selector: string, cwd: string): Promise<string[]> {
+  if (files.length < 2) return files;
+  const defining = new Set<string>();
+  const prototypes = new Map<string, string[]>();
+  const definitions = new Set<string>();
+  for (const file of files) {
+    const lines = linesOf(file, cwd);
+    const entries = new SymbolIndex((await parseWhole(file, lines)).symbols, lines, file).fits(selector);
+    for (const entry of entries)
+      if (isPrototype(entry.symbol, lines.text)) append(prototypes, file, linkName(entry));
+      else {
+        definitions.add(linkName(entry));
+        defining.add(file);
+      }
+  }
+  return files.filter(
+    (file) => defining.has(file) || !prototypes.get(file)?.every((name) => definitions.has(name)),
   );
-  const isExact = ({ symbol }: Entry<CodeSymbol>): boolean =>
-    symbol.startLine === start && symbol.endLine === end;
-  const entry = around.find(isExact) ?? around.at(-1);
+}
+
+/** A selector for the innermost symbol that holds these lines. */
+export async function symbolAround(file: string, span: LineSpan, cwd: string): Promise<string> {
+  const entry = entryAround(entriesOf((await parseWhole(file, linesOf(file, cwd))).symbols), span);
   if (entry) return `${entry.qualified}@${entry.symbol.startLine}`;
-  const lines = start === end ? `line ${start}` : `lines ${start}–${end}`;
+  const lines = `${span.startLine === span.endLine ? "line" : "lines"} ${bareSpan(span)}`;
   throw new Failure(`no one symbol holds ${lines} of ${file}; name a symbol, or read the file there`);
+}
+
+/** The root-relative files of the same name, or only those that share more of the path if any does. */
+export async function namesakesOf(path: string, root: string): Promise<string[]> {
+  // Outside a repository, the root may be a whole home folder.
+  const files = existsSync(join(root, ".git")) ? await listFiles(root).catch(() => []) : [];
+  const named = files.filter((file) => basename(file) === basename(path));
+  return preferring(named, (file) => `/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`));
+}
+
+/** As they would be typed in `cwd`. */
+export async function filesEndingIn(path: string, cwd: string): Promise<string[]> {
+  const { root, shown } = locate(".", cwd);
+  return (await namesakesOf(path, root)).filter((file) => `/${file}`.endsWith(`/${path}`)).map(shown);
+}
+
+/** The names of the symbols that a search for this one finds. */
+export async function namesLike(selector: string, cwd: string, limit: number): Promise<string[]> {
+  const { root } = locate(".", cwd);
+  if (!/[\p{L}\p{N}]/u.test(selector) || !existsSync(join(root, ".git"))) return [];
+  const { hits } = await (await import("../navigate/search")).search(root, {
+    text: selector,
+    inside: ".",
+    limit,
+  });
+  return [...new Set(hits.map(({ name }) => name))];
 }

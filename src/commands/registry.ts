@@ -4,6 +4,7 @@ import type { Command, Group } from "./command";
 export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   outline: async () => (await import("./outline")).outline,
   show: async () => (await import("./show")).show,
+  context: async () => (await import("./context")).context,
   ask: async () => (await import("./ask")).ask,
   search: async () => (await import("./search")).search,
   grep: async () => (await import("./grep")).grep,

@@ -18,6 +18,7 @@ export interface Offer {
 }
 
 export const OFFERS: Offer[] = [
+  { name: "context", commands: ["context"] },
   { name: "outline", commands: ["outline"] },
   { name: "show", commands: ["show"] },
   {

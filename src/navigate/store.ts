@@ -26,10 +26,17 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, json TEXT, tokens TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     name, place, signature, doc, body, symbol UNINDEXED, tokenize = 'porter unicode61');
+  CREATE VIRTUAL TABLE IF NOT EXISTS mentions USING fts5(
+    declares, uses, detail = column, columnsize = 0, tokenize = "ascii tokenchars '_$#'");
   CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB);`;
 
 /** The JSON of `FileSymbols` and of `Facts`, and the packed tokens. */
 const PARTS = { symbols: "json FROM symbols", facts: "json FROM facts", tokens: "tokens FROM facts" };
+/** Which part of a `Passage` goes into each column of each table. */
+const PASSAGE_COLUMNS = {
+  passages: { name: 0, place: 1, signature: 2, doc: 3, body: 4, symbol: 5 },
+  mentions: { declares: 6, uses: 7 },
+};
 const IS_AMONG = "path IN (SELECT value FROM json_each(?))";
 
 export interface Stored {
@@ -94,7 +101,8 @@ export class Store {
       this.run("DELETE FROM symbols WHERE id = ?", id);
       this.run("DELETE FROM facts WHERE id = ?", id);
       const range = [id * PASSAGES_A_FILE, (id + 1) * PASSAGES_A_FILE - 1].map(BigInt);
-      this.run("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", ...range);
+      for (const table of Object.keys(PASSAGE_COLUMNS))
+        this.run(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`, ...range);
     }
   }
 
@@ -105,10 +113,10 @@ export class Store {
     const id = this.run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", path, stamp, hash, detail, summary);
     if (symbols) this.run("INSERT INTO symbols VALUES (?, ?)", id, symbols);
     if (facts) this.run("INSERT INTO facts VALUES (?, ?, ?)", id, facts.json, facts.tokens);
-    if (passages)
+    for (const [table, columns] of passages ? Object.entries(PASSAGE_COLUMNS) : [])
       this.run(
-        `INSERT INTO passages (rowid, name, place, signature, doc, body, symbol)
-         SELECT ? + key, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+        `INSERT INTO ${table} (rowid, ${Object.keys(columns)})
+         SELECT ? + key, ${Object.values(columns).map((at) => `value ->> ${at}`)}
          FROM json_each(?) WHERE key < ${PASSAGES_A_FILE}`,
         BigInt(id * PASSAGES_A_FILE),
         passages,

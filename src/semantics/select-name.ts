@@ -8,12 +8,13 @@ import type { ParsedFile } from "../syntax/read-symbols";
 import {
   type Entry,
   endsWithName,
+  linkName,
   parseSelector,
   preferring,
   type Selector,
   SymbolIndex,
 } from "../syntax/selector";
-import type { CodeSymbol } from "../syntax/symbols";
+import { type CodeSymbol, isPrototype } from "../syntax/symbols";
 import type { Syntax } from "../syntax/tree";
 import { copyTree } from "../syntax/tree";
 import type { Model } from "./model";
@@ -67,7 +68,10 @@ class NameFinder {
 
   find(): SelectedName {
     const { line } = this.selector;
-    const fits = this.index.fits(this.text);
+    const declared = this.index.fits(this.text);
+    const isOne = new Set(declared.map(linkName)).size === 1;
+    // A prototype gives way to its definition.
+    const fits = preferring(declared, ({ symbol }) => !isOne || !isPrototype(symbol, this.file.lines.text));
     const isSymbol = fits.some(({ symbol }) => line === undefined || this.index.isDeclaredOn(symbol, line));
     const all = isSymbol ? [] : this.occurrences();
     const found = line === undefined ? this.bindings(all) : this.onLine(all);

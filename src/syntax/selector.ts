@@ -56,6 +56,10 @@ export function endsWithName(names: string[], name: string): boolean {
   return names.some((_, i) => names.slice(i).join(".").replaceAll("::", ".") === name);
 }
 
+/** What a prototype and its definition share, whichever namespaces each of them spells out. */
+export const linkName = ({ qualified }: Entry<unknown>): string =>
+  qualified.split(/\.|::/).slice(-2).join(".");
+
 /** Whether `path` ends at the entry, with an alias in place of any of its names. */
 function isAliasPath<S extends Selectable<S>>({ symbol, parent }: Entry<S>, path: string): boolean {
   return [...new Set([symbol.name, ...(symbol.aliases ?? [])])].some(

@@ -33,6 +33,15 @@ export function flatten(symbols: readonly CodeSymbol[]): CodeSymbol[] {
   return symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children)]);
 }
 
+/** A function that is declared here without a body. `text` is its file's. */
+export function isPrototype({ kind, end, signature }: CodeSymbol, text: string): boolean {
+  return (
+    /^(function|method|constructor)$/.test(kind) &&
+    /[^}];$/.test(text.slice(end - 2, end)) &&
+    !signature.includes("=>")
+  );
+}
+
 export function isDeclaration(symbol: CodeSymbol): boolean {
   return !symbol.landmark && symbol.kind !== "block";
 }

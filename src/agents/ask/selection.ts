@@ -7,8 +7,7 @@ import { formatSpan, type LineSpan, Lines, parseSpan } from "../../base/lines";
 import { fenceFor } from "../../base/markdown";
 import { settingsFor } from "../../base/settings";
 import { looksBinary, plural, printable, withLf } from "../../base/text";
-import { fileTypeOf } from "../../languages/registry";
-import { type Excerpt, excerptsOf } from "../../outline/excerpt";
+import { type Excerpt, Excerpts } from "../../outline/excerpt";
 import { outlineOf } from "../../outline/outline";
 
 const MAX_SELECTED_CHARACTERS = 400_000;
@@ -32,14 +31,8 @@ function fenced(text: string): string {
 }
 
 async function symbolIn(lines: Lines, path: string, selector: string): Promise<Excerpt> {
-  const language = fileTypeOf(path, () => lines.text);
-  if (!language) throw new Failure(`${path}: symbols cannot be read from this kind of file; give START-END`);
-  const request = { path, selectors: [selector], isFull: true, phrases: [] };
-  const [found] = await excerptsOf(lines, language, request).catch((error) => {
-    throw error instanceof ParserGaveUp ? new Failure(`${path}: ${error.message}; give START-END`) : error;
-  });
-  if (found instanceof Failure) throw found;
-  return found as Excerpt;
+  const file = await Excerpts.of(path, lines, "give START-END");
+  return file.excerptOf(file.index.select(selector));
 }
 
 async function outlineText(path: string, bytes: Buffer): Promise<string[]> {

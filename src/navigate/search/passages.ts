@@ -2,6 +2,7 @@
 import type { Lines } from "../../base/lines";
 import type { Kind } from "../../syntax/outline-rules";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
+import { listenerKey, mentionsIn } from "./mentions";
 import { wordsOf } from "./words";
 
 export type Shown = [
@@ -12,12 +13,28 @@ export type Shown = [
   signature: string,
   isPublic: boolean,
 ];
-type Passage = [name: string, place: string, signature: string, doc: string, body: string, shown: Shown];
+type Passage = [
+  name: string,
+  place: string,
+  signature: string,
+  doc: string,
+  body: string,
+  shown: Shown,
+  declares: string,
+  uses: string,
+];
 
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#|--)/;
 const DOCSTRING = /^[^"']*?:\s*\n\s*[ru]?("""|''')([\s\S]*?)\1/;
 
 const spaced = (text: string): string => wordsOf(text).join(" ");
+
+function namesUsedIn(body: string): string {
+  const mentions = body.split("\n").flatMap((line) => (COMMENT_LINE.test(line) ? [] : mentionsIn(line)));
+  return [...new Set(mentions.map(({ name, role }) => (role === "listen" ? listenerKey(name) : name)))].join(
+    " ",
+  );
+}
 
 function docStart(lines: Lines, startLine: number, earliest: number): number {
   let line = startLine;
@@ -55,6 +72,8 @@ export function passagesOf(path: string, lines: Lines, symbols: CodeSymbol[]): P
         spaced(doc),
         spaced(body),
         shown,
+        kind === "constructor" ? `${name} ${outer.at(-1)}` : name,
+        namesUsedIn(body),
       ]);
     }
     return rest + between(next, last);

@@ -50,22 +50,37 @@ export function byScore(a: Hit, b: Hit): number {
   return b.score - a.score || compareText(a.path, b.path) || a.startLine - b.startLine;
 }
 
+/** The ids and the BM25 scores of the best matches of an FTS5 expression. */
+export function bestPassages(
+  store: Store,
+  expression: string,
+  inside: string,
+  limit: number,
+): [number, number][] {
+  return store.rows(
+    `SELECT passages.rowid, -bm25(passages, ${WEIGHTS}) FROM ${WITH_FILES} WHERE passages MATCH ?2 AND ${IS_INSIDE}
+     ORDER BY 2 DESC, path, 1 LIMIT ?3`,
+    inside,
+    expression,
+    BigInt(limit),
+  );
+}
+
 export function rankByWords(store: Store, query: string, inside: string, least: number): Hit[] {
   const words = queryWords(query);
   // Neighbours may be one word in the code, as in `backoff` for "back off".
   const joined = words.slice(1).map((word, i) => words[i] + word);
   const expression = [...words, ...joined].map((word) => `"${word}"`).join(" OR ");
+  const scores = new Map(bestPassages(store, expression, inside, Math.max(CANDIDATES, least)));
   const rows = store.rows<[string, string, string, number]>(
-    `SELECT path, symbol, highlight(passages, 0, '[', ''), -bm25(passages, ${WEIGHTS}) FROM ${WITH_FILES}
-     WHERE passages MATCH ?2 AND +passages.rowid IN (
-       SELECT passages.rowid FROM ${WITH_FILES} WHERE passages MATCH ?2 AND ${IS_INSIDE}
-       ORDER BY bm25(passages, ${WEIGHTS}), path, passages.rowid LIMIT ?3)`,
-    inside,
+    `SELECT path, symbol, highlight(passages, 0, '[', ''), passages.rowid FROM ${WITH_FILES}
+     WHERE passages MATCH ? AND +passages.rowid IN (SELECT value FROM json_each(?))`,
     expression,
-    BigInt(Math.max(CANDIDATES, least)),
+    JSON.stringify([...scores.keys()]),
   );
   const typed = query.trim().replaceAll("::", ".");
-  const hits = rows.map(([path, shown, name, score]) => {
+  const hits = rows.map(([path, shown, name, id]) => {
+    const score = scores.get(id) as number;
     const nameWords = name.split(" ");
     const matched = nameWords.filter((word) => word.startsWith("[")).length;
     // In a small tree BM25 gives next to nothing for any word, so the bonuses multiply.

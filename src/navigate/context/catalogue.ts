@@ -1,0 +1,122 @@
+// The indexed symbols of a tree and their text, as one question looks them up.
+import { attempt } from "../../base/errors";
+import { decode, readUserFile } from "../../base/files";
+import { type LineSpan, Lines } from "../../base/lines";
+import { remembered } from "../../base/maps";
+import type { Kind } from "../../syntax/outline-rules";
+import { type Statement, statementsIn } from "../../syntax/statements";
+import { isTestPath } from "../left-out";
+import type { Shown } from "../search/passages";
+import { bestPassages } from "../search/rank";
+import { PASSAGES_A_FILE, type Store } from "../store";
+
+/** There is one object for each symbol. */
+export interface Unit extends LineSpan {
+  id: number;
+  path: string;
+  /** Such as `Ledger.post`. */
+  name: string;
+  /** Such as `post`. */
+  ownName: string;
+  /** Such as `Ledger`, or "". */
+  owner: string;
+  kind: Kind;
+  signature: string;
+  isPublic: boolean;
+  isTest: boolean;
+}
+
+/** The words of each part of a symbol, and the whole names that its code uses, with spaces between them. */
+export type Words = [name: string, doc: string, body: string, uses: string];
+
+type Row = [id: number, path: string, shown: string];
+
+/** Some languages keep tests in the file that they test. */
+const TEST_NAME = /^tests?[._]/;
+const IDENTIFIER = /^[#$\p{L}\p{N}_]+$/u;
+
+export const isFunction = ({ kind }: Unit): boolean => /^(function|method|constructor|[gs]etter)$/.test(kind);
+export const isValue = ({ kind }: Unit): boolean => kind === "constant" || kind === "variable";
+export const lineCount = ({ startLine, endLine }: LineSpan): number => endLine - startLine + 1;
+
+export class Catalogue {
+  private readonly units = new Map<number, Unit>();
+  private readonly texts = new Map<string, Lines>();
+  private readonly statements = new Map<Unit, Statement[]>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly root: string,
+  ) {}
+
+  /** How many symbols match an FTS5 expression. Without one, how many there are. */
+  count(expression?: string): number {
+    const [row] = expression
+      ? this.store.rows<[number]>("SELECT count(*) FROM passages WHERE passages MATCH ?", expression)
+      : this.store.rows<[number]>("SELECT count(*) FROM passages_docsize");
+    return row?.[0] ?? 0;
+  }
+
+  /** The best matches under a file or folder, with their BM25 scores. */
+  matching(expression: string, inside: string, limit: number): Map<Unit, number> {
+    const scores = new Map(bestPassages(this.store, expression, inside, limit));
+    const ids = JSON.stringify([...scores.keys()]);
+    const units = this.select("passages.rowid IN (SELECT value FROM json_each(?))", ids);
+    return new Map(units.map((unit) => [unit, scores.get(unit.id) as number]));
+  }
+
+  /** The symbols that declare, or that use, one of these names. Case is ignored. */
+  that(column: "declares" | "uses", names: Iterable<string>, limit: number = -1): Unit[] {
+    const quoted = [...new Set(names)].flatMap((name) => (IDENTIFIER.test(name) ? `"${name}"` : []));
+    if (!quoted.length) return [];
+    return this.select(
+      "passages.rowid IN (SELECT rowid FROM mentions WHERE mentions MATCH ? LIMIT ?)",
+      `${column}: (${quoted.join(" OR ")})`,
+      BigInt(limit),
+    );
+  }
+
+  wordsOf(units: Unit[]): Map<Unit, Words> {
+    const rows = this.rowsOf<[number, ...Words]>(
+      "passages.rowid, name, doc, body, uses",
+      "passages CROSS JOIN mentions ON mentions.rowid = passages.rowid WHERE passages.rowid IN (SELECT value FROM json_each(?))",
+      JSON.stringify(units.map(({ id }) => id)),
+    );
+    return new Map(rows.map(([id, ...words]) => [this.units.get(id) as Unit, words]));
+  }
+
+  linesOf(path: string): Lines {
+    const read = (): string => decode(readUserFile(`${this.root}/${path}`));
+    return remembered(this.texts, path, () => new Lines(attempt(read) ?? ""));
+  }
+
+  /** Of a type, only its head and what stands directly in it, since its methods are symbols of their own. */
+  statementsOf(unit: Unit): Statement[] {
+    return remembered(this.statements, unit, () => {
+      const all = statementsIn(this.linesOf(unit.path), unit);
+      return isFunction(unit) || isValue(unit) ? all : all.filter(({ parent }) => !parent?.parent);
+    });
+  }
+
+  /** One value crosses from SQLite faster than many rows. */
+  private rowsOf<T>(columns: string, from: string, ...values: unknown[]): T[] {
+    const sql = `SELECT json_group_array(json_array(${columns})) FROM ${from}`;
+    return JSON.parse(this.store.rows<[string]>(sql, ...values)[0]?.[0] as string);
+  }
+
+  /** In the order of paths and lines, so that no answer depends on the order of indexing. */
+  private select(condition: string, ...values: unknown[]): Unit[] {
+    const from = `(SELECT passages.rowid AS id, path, symbol FROM passages
+      CROSS JOIN files ON files.id = passages.rowid / ${PASSAGES_A_FILE} WHERE ${condition} ORDER BY 2, 1)`;
+    return this.rowsOf<Row>("id, path, symbol", from, ...values).map((row) =>
+      remembered(this.units, row[0], () => unitOf(row)),
+    );
+  }
+}
+
+function unitOf([id, path, shown]: Row): Unit {
+  const [name, kind, startLine, endLine, signature, isPublic] = JSON.parse(shown) as Shown;
+  const [ownName = name, owner = ""] = name.split(/\.|::/).reverse();
+  const isTest = isTestPath(path) || TEST_NAME.test(name);
+  return { id, path, name, ownName, owner, kind, startLine, endLine, signature, isPublic, isTest };
+}

@@ -1,0 +1,90 @@
+// `context`: the code that answers a question, from the entry point to the effect.
+import { Failure } from "../../base/errors";
+import { groupBy } from "../../base/maps";
+import { preferring } from "../../syntax/selector";
+import { Detail } from "../detail";
+import { Listing } from "../listing";
+import { queryWords } from "../search/rank";
+import { withIndex } from "../tree-index";
+import { Catalogue, type Unit } from "./catalogue";
+import { type Link, Links } from "./links";
+import { Question } from "./question";
+import { relevance } from "./relevance";
+import { type Selection, select } from "./selection";
+
+export interface Step {
+  unit: Unit;
+  /** How an earlier step leads here. */
+  link?: Link;
+  /** Lines of the symbol. One that `followsFold` has code left out above it. */
+  code: { line: number; text: string; followsFold: boolean }[];
+  /** Code is left out after the last line. */
+  endsInFold: boolean;
+}
+
+export interface Answer {
+  steps: Step[];
+  leftOut: Unit[];
+}
+
+/** Each symbol after its caller, and callees in the order of their calls. The chain with the best symbol is first. */
+function inCallOrder({ shown, links }: Selection): [Unit, Link?][] {
+  const [callers, callees] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
+  const ordered = new Map<Unit, Link | undefined>();
+  const descend = (unit: Unit, link?: Link): void => {
+    if (ordered.has(unit)) return;
+    ordered.set(unit, link);
+    const calls = callees.get(unit)?.toSorted((a, b) => a.statement.startLine - b.statement.startLine);
+    for (const next of calls ?? []) descend(next.to, next);
+  };
+  for (const unit of shown.keys())
+    while (!ordered.has(unit)) {
+      const climbed = new Set<Unit>();
+      let entry = unit;
+      for (let next: Unit | undefined = unit; next; ) {
+        entry = next;
+        climbed.add(entry);
+        const above: Link[] = callers.get(entry)?.filter(({ from }) => !climbed.has(from)) ?? [];
+        next = preferring(above, ({ kind }) => kind === "call")[0]?.from;
+      }
+      descend(entry);
+    }
+  return [...ordered];
+}
+
+function stepOf(unit: Unit, link: Link | undefined, { shown }: Selection, catalogue: Catalogue): Step {
+  const [lines, kept] = [catalogue.linesOf(unit.path), shown.get(unit)];
+  const code: Step["code"] = [];
+  let isFolded = false;
+  for (const statement of catalogue.statementsOf(unit)) {
+    if (!kept?.has(statement)) {
+      isFolded ||= !statement.isComment && /[\p{L}\p{N}]/u.test(statement.text) && !!code.length;
+      continue;
+    }
+    for (let line = statement.startLine; line <= statement.endLine; line++) {
+      code.push({ line, text: lines.slice(line).trimEnd(), followsFold: isFolded });
+      isFolded = false;
+    }
+  }
+  return { unit, link, code, endsInFold: isFolded };
+}
+
+/** `inside` is a root-relative file or folder, or `.`. */
+export function contextFor(root: string, text: string, inside: string, budget: number): Promise<Answer> {
+  if (!queryWords(text).length)
+    throw new Failure("the question has no words; to find punctuation, use ast-lens grep");
+  return withIndex(new Listing(root), Detail.passages, (_, store) => {
+    const catalogue = new Catalogue(store, root);
+    const links = new Links(catalogue);
+    const question = new Question(text, inside, catalogue);
+    const selection = select(
+      question,
+      relevance(question, inside, catalogue, links),
+      budget,
+      catalogue,
+      links,
+    );
+    const steps = inCallOrder(selection).map(([unit, link]) => stepOf(unit, link, selection, catalogue));
+    return { steps, leftOut: selection.leftOut };
+  });
+}

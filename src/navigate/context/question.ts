@@ -1,0 +1,123 @@
+// What a question asks for: the symbols that it names, and its words, each weighted by how rare it is in the code.
+import { stemmer } from "stemmer";
+import { remembered } from "../../base/maps";
+import { isUnder } from "../../base/project";
+import { parseSelector, preferring } from "../../syntax/selector";
+import { queryWords } from "../search/rank";
+import { wordsOf } from "../search/words";
+import type { Catalogue, Unit } from "./catalogue";
+
+export interface Term {
+  word: string;
+  /** The ways in which code may spell it, as stems between spaces: ` websocket ` and ` web socket `. */
+  forms: string[];
+  /** Its share of the question's meaning. The shares add up to 1. */
+  weight: number;
+}
+
+/** They are rare in code, but only because they belong to the asking. */
+const ASKING_WORDS = new Set(
+  "about actually after also any but code decide decided decides did doing done each exactly explain get gets had happen happens have he her his i instead just me my our should so than their them then there these they those too very we were whether while who why work works would you your".split(
+    " ",
+  ),
+);
+const WORD = /#?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)#?[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
+const LOOKS_LIKE_CODE = /\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}{2}|[_$#.:]/u;
+const MIN_PART_LENGTH = 3;
+const MAX_COMPOUND_LENGTH = 16;
+
+/** `websocket` may be `web socket`, `webs ocket` and so on. */
+function splitsOf(word: string): string[] {
+  const count = word.length > MAX_COMPOUND_LENGTH ? 0 : word.length - 2 * MIN_PART_LENGTH + 1;
+  return Array.from({ length: count }, (_, i) =>
+    [word.slice(0, i + MIN_PART_LENGTH), word.slice(i + MIN_PART_LENGTH)].join(" "),
+  );
+}
+
+const stemsOf = (phrase: string): string => ` ${phrase.split(" ").map(stemmer).join(" ")} `;
+const anyOf = (phrases: string[]): string => phrases.map((phrase) => `"${phrase}"`).join(" OR ");
+
+export class Question {
+  readonly terms: Term[];
+  /** For FTS5: any of the terms. */
+  readonly expression: string;
+  /** Each two words that follow each other, as stems between spaces. */
+  readonly pairs: string[];
+  /** Its words as they were typed, with `Type::name` as `Type.name`. */
+  readonly typed: Set<string>;
+  /** The words of each of those that has several, such as `max Retries`. */
+  readonly identifiers: string[];
+  /** The symbols that each name in it may mean. */
+  readonly named = new Map<string, Unit[]>();
+  private readonly mayMatch: RegExp;
+  private readonly found = new Map<string, Term[]>();
+  private readonly stems = new Map<string, string>();
+
+  constructor(text: string, inside: string, catalogue: Catalogue) {
+    const words = preferring(queryWords(text), (word) => !ASKING_WORDS.has(word));
+    const total = catalogue.count();
+    const spellings = words.map((word, i) => {
+      const joined = [words[i - 1] && words[i - 1] + word, words[i + 1] && word + words[i + 1]];
+      const others = [...splitsOf(word), ...joined.flatMap((one) => one || [])];
+      return [word, ...others.filter((other) => catalogue.count(anyOf([other])))];
+    });
+    const rarities = spellings.map((phrases) => {
+      const count = catalogue.count(anyOf(phrases));
+      return count && Math.log(1 + (total - count + 0.5) / (count + 0.5));
+    });
+    const sum = rarities.reduce((a, b) => a + b, 0);
+    this.terms = spellings
+      .map((phrases, i) => ({
+        word: phrases[0] as string,
+        forms: phrases.map(stemsOf),
+        weight: (rarities[i] as number) / sum,
+      }))
+      .filter(({ weight }) => weight > 0);
+    this.expression = anyOf([...new Set(spellings.flat())]);
+    this.pairs = words.slice(1).map((word, i) => stemsOf(`${words[i]} ${word}`));
+    const starts = new Set(spellings.flat().flatMap((phrase) => phrase.split(" ").map((word) => [...word].slice(0, 2).join(""))));
+    this.mayMatch = new RegExp(`(?<= )(?:${[...starts].join("|")})[^ ]*`, "gi");
+    const matches = [...text.matchAll(WORD)];
+    this.typed = new Set(matches.map(([word]) => parseSelector(word).name));
+    this.identifiers = [...this.typed].map((word) => wordsOf(word).join(" ")).filter((word) => word.includes(" "));
+    this.findNamed(text, matches, inside, catalogue);
+  }
+
+  /** Words between spaces, with stems in place of those that may be the question's. Stemming them all is slow. */
+  stemmed(words: string): string {
+    return ` ${words} `.replace(this.mayMatch, (word) => remembered(this.stems, word, () => stemmer(word)));
+  }
+
+  termsAmong(stems: string): Term[] {
+    return this.terms.filter(({ forms }) => forms.some((form) => stems.includes(form)));
+  }
+
+  /** The terms that a piece of code or prose has. */
+  termsIn(text: string): Term[] {
+    return remembered(this.found, text, () => this.termsAmong(this.stemmed(wordsOf(text).join(" "))));
+  }
+
+  /** A plain word is a name only where it is marked as code, or where the whole question is names. */
+  private findNamed(text: string, matches: RegExpExecArray[], inside: string, catalogue: Catalogue): void {
+    const lastOf = (name: string): string => name.split(".").at(-1) as string;
+    const declared = catalogue
+      .that("declares", [...this.typed].map(lastOf))
+      .filter(({ path }) => isUnder(inside, path));
+    const unitsCalled = (name: string): Unit[] =>
+      preferring(
+        declared.filter((unit) => `.${unit.name.replaceAll("::", ".")}`.endsWith(`.${name}`)),
+        ({ isTest }) => !isTest,
+      );
+    const isAllNames = [...this.typed].every(
+      (name) => unitsCalled(name).length || LOOKS_LIKE_CODE.test(name),
+    );
+    for (const { 0: word, index } of matches) {
+      const { name } = parseSelector(word);
+      const isMarked = text[index - 1] === "`" || text[index + word.length] === "(";
+      if (!isAllNames && !isMarked && !LOOKS_LIKE_CODE.test(name)) continue;
+      // A qualifier may be a module or a variable, which no symbol's name has.
+      const units = [name, lastOf(name)].map(unitsCalled).find(({ length }) => length);
+      if (units) this.named.set(name, units);
+    }
+  }
+}
