@@ -6,6 +6,8 @@ export interface Parameter {
   name: string;
   /** An option's one-letter form, without the dash. */
   short?: string;
+  /** An option's other spellings on a command line, without their dashes. */
+  aliases?: string[];
   help: string;
   /**
    * `text` by default. A `list` takes the positional arguments that no later parameter needs, or is an option
@@ -20,6 +22,12 @@ export interface Parameter {
   positional?: boolean;
   /** The first positional parameter takes a word that starts with a dash, where that can be no option. */
   takesDash?: boolean;
+  /** On the first parameter: options that only a command line takes, since people type them from habit. */
+  habits?: Parameter[];
+  /** Where this option is given, the first positional parameter is left out. */
+  replacesFirst?: boolean;
+  /** An option that may stand bare. The next word is its value only if it is one of these. */
+  mayTake?: string[];
   /** A positional list whose first word ends the options, as a command line does. */
   takesRest?: boolean;
   /** A list of one is kept as a plain string, so that both spellings give one plan and one token. */

@@ -28,7 +28,8 @@ export class UnknownOption extends Failure {
 }
 
 export function optionsOf(parameters: Parameter[]): Parameter[] {
-  return [...withBodyFile(parameters).filter((parameter) => !parameter.positional), ...COMMON_OPTIONS];
+  const own = withBodyFile(parameters).filter((parameter) => !parameter.positional);
+  return [...own, ...(parameters[0]?.habits ?? []), ...COMMON_OPTIONS];
 }
 
 function checked(parameter: Parameter, text: string | undefined, spelled: string): Arguments[string] {
@@ -52,10 +53,13 @@ interface Words {
 
 function split(options: Parameter[], argv: string[]): Words {
   if (!argv.some((word) => word.startsWith("-"))) return { given: [], positionals: [...argv] };
-  const types = options.map((option) => [
-    optionName(option),
-    { type: option.type === "flag" ? "boolean" : "string", ...(option.short && { short: option.short }) },
-  ]);
+  const types = options.flatMap((option) => {
+    const type = option.type === "flag" ? "boolean" : "string";
+    return [
+      [optionName(option), { type, ...(option.short && { short: option.short }) }],
+      ...(option.aliases ?? []).map((alias) => [alias, { type }]),
+    ];
+  });
   // Not strict, which would refuse a value that starts with a dash.
   const { tokens, positionals } = parseArgs({
     args: argv,
@@ -67,7 +71,7 @@ function split(options: Parameter[], argv: string[]): Words {
 }
 
 const optionCalled = (options: Parameter[], name: string): Parameter | undefined =>
-  options.find((known) => optionName(known) === name);
+  options.find((known) => optionName(known) === name || known.aliases?.includes(name));
 
 /** `->x` is no option. `-n` may be a mistaken one, so it is an argument only where there is no other. */
 function splitTakingDash(options: Parameter[], argv: string[]): Words {
@@ -76,7 +80,8 @@ function splitTakingDash(options: Parameter[], argv: string[]): Words {
   if (!stray) return words;
   const word = argv[stray.index] as string;
   const { given, positionals } = split(options, argv.toSpliced(stray.index, 1));
-  if (positionals.length && /^--?[a-z][\w-]*(=|$)/i.test(word))
+  const hasFirst = positionals.length || given.some(({ name }) => optionCalled(options, name)?.replacesFirst);
+  if (hasFirst && /^--?[a-z][\w-]*(=|$)/i.test(word))
     throw new Failure(`unknown option ${word} (if it is an argument, put -- before it)`);
   return { given, positionals: [word, ...positionals] };
 }
@@ -92,12 +97,23 @@ function splitAtFirstWord(options: Parameter[], argv: string[]): Words {
   };
 }
 
+/** `--color x` becomes `--color= x`, so that it does not take the next word. */
+function withBareOptionsClosed(options: Parameter[], argv: string[]): string[] {
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  return argv.map((word, at) => {
+    const values = at < end && word.startsWith("--") && optionCalled(options, word.slice(2))?.mayTake;
+    return values && argv[at - 1] !== "-e" && !values.includes(argv[at + 1] as string) ? `${word}=` : word;
+  });
+}
+
 /** `words` are the positional arguments, for `withPositionals`. */
 export function parseOptions(parameters: Parameter[], argv: string[]): { args: Arguments; words: string[] } {
+  // Among other words, a command may give -h a meaning of its own.
+  if (argv.length === 1 && argv[0] === "-h") return { args: { help: true }, words: [] };
   const options = optionsOf(parameters);
   const [first] = parameters;
   const splitter = first?.takesRest ? splitAtFirstWord : first?.takesDash ? splitTakingDash : split;
-  const { given, positionals } = splitter(options, argv);
+  const { given, positionals } = splitter(options, withBareOptionsClosed(options, argv));
 
   const args: Arguments = {};
   for (const token of given) {
@@ -107,7 +123,8 @@ export function parseOptions(parameters: Parameter[], argv: string[]): { args: A
     args[option.name] =
       option.type === "list" ? [...((args[option.name] as string[]) ?? []), value as string] : value;
   }
-  return { args, words: positionals };
+  const isFirstReplaced = options.some(({ name, replacesFirst }) => replacesFirst && args[name]);
+  return { args, words: isFirstReplaced ? ["", ...positionals] : positionals };
 }
 
 /** How many words a list takes. It leaves one for each required parameter after it, and a token after those. */

@@ -1,124 +1,161 @@
 // Ripgrep's matches with their enclosing symbols. One pass counts, and a second fetches only the lines that
 // are shown, so that memory and parsing follow the limit and not the number of matches.
 import { join } from "node:path";
-import { Failure, messageOf } from "../base/errors";
-import type { LineSpan } from "../base/lines";
+import { groupBy } from "../base/maps";
 import { isBinaryFile, ripgrep, searchFiles } from "../base/ripgrep";
-import type { CodeSymbol } from "../syntax/symbols";
-import { filesAt, isFolder, type Place } from "./files";
-import { excerptAround } from "./grep-excerpt";
+import { excerptAround, wholeLine } from "./grep-excerpt";
+import { type Candidate, rankOf } from "./grep-files";
+import type { Matching } from "./grep-options";
+import { asBadRegex, BadRegex, flagsOf, isMultiline, otherReadings } from "./grep-pattern";
+import { type Label, labeller } from "./grep-symbols";
 
-export interface Query {
-  regex: string;
-  globs: string[];
-  ignoreCase?: boolean;
-  fixedStrings?: boolean;
-  wordRegexp?: boolean;
-  limit: number;
-}
+/** Fewer of a file's lines say too little to be worth its heading. */
+const LEAST_SHARE = 3;
 
-interface Enclosing extends LineSpan {
-  /** Qualified, as `show` takes it. */
-  name: string;
-  kind: string;
-}
-
-export interface Hit {
-  path: string;
+export interface Row {
   line: number;
-  /** Of the line's first match, in UTF-16 units from 1. */
-  column: number;
-  text: string;
-  symbol?: Enclosing;
+  /** With its indentation. */
+  whole: string;
+  /** Context has none. `column` is that of the line's first match, in UTF-16 units from 1. */
+  match?: { column: number; text: string; label?: Label };
+}
+
+export interface MatchingFile extends Candidate {
+  /** Of its matching lines. */
+  count: number;
+  /** Those that are shown, with their context. */
+  rows: Row[];
 }
 
 export interface Found {
-  hits: Hit[];
-  /** Matching lines, and the files that have any. */
-  total: number;
-  files: number;
+  /** In the order to show them. */
+  files: MatchingFile[];
+  /** As they were searched for, which may not be as they were given. */
+  regexes: string[];
 }
 
-function flagsOf({ regex, ignoreCase, fixedStrings, wordRegexp }: Query): string[] {
-  return [
-    ...["--crlf", "--null", "--with-filename", `--regexp=${regex}`],
-    ...(ignoreCase ? ["--ignore-case"] : []),
-    ...(fixedStrings ? ["--fixed-strings"] : []),
-    ...(wordRegexp ? ["--word-regexp"] : []),
+export interface Extent {
+  limit: number;
+  before: number;
+  after: number;
+}
+
+const byRoot = <T extends Candidate>(files: T[]): [string, T[]][] => [...groupBy(files, ({ root }) => root)];
+
+async function count(files: Candidate[], regexes: string[], matching: Matching): Promise<MatchingFile[]> {
+  // Ripgrep's own count of a multiline search is not of lines.
+  const countsRows = isMultiline(regexes, matching);
+  const args = [
+    ...(countsRows ? ["--line-number", "--max-columns=1"] : ["--count"]),
+    ...(matching.maxCount === undefined ? [] : [`--max-count=${matching.maxCount}`]),
+    ...["--text", ...flagsOf(regexes, matching)],
   ];
-}
-
-function asBadRegex(error: unknown): never {
-  const message = messageOf(error);
-  if (/is not allowed in a regex|pattern contains/.test(message))
-    throw new Failure("bad regex: a match cannot hold a line break or a NUL; search for one line of text");
-  const reason = (/^error: (.*)/m.exec(message) ?? /(compiled regex exceeds.*)/i.exec(message))?.[1];
-  throw reason ? new Failure(`bad regex: ${reason}; fix it, or use -F for plain text`) : error;
-}
-
-/** Matching lines, by root-relative path and in order. */
-async function countMatches(place: Place, globs: string[], flags: string[]): Promise<[string, number][]> {
-  const paths = await filesAt(place, globs);
-  const isNamed = !isFolder(place);
-  const args = ["--count", ...(isNamed ? ["--text"] : []), ...flags];
   // With no file to search, a bad regex is still an error.
-  const search = paths.length ? searchFiles(place.root, args, paths) : ripgrep(place.root, [...args, "-"]);
+  if (!files.length) await ripgrep("/", [...args, "-"]).catch(asBadRegex);
   const counts = new Map<string, number>();
-  for (const [, path = "", lines] of (await search.catch(asBadRegex)).matchAll(/\.\/([^\0]*)\0(\d+)\r?\n/g))
-    if (isNamed || !isBinaryFile(join(place.root, path))) counts.set(path, Number(lines));
-  return paths.filter((path) => counts.has(path)).map((path) => [path, counts.get(path) as number]);
+  for (const [root, group] of byRoot(files)) {
+    const paths = group.map(({ path }) => path);
+    const output = await searchFiles(root, args, paths).catch(asBadRegex);
+    for (const [, path, number] of output.matchAll(/\.\/([^\0]*)\0(\d+)[^\n]*\n/g)) {
+      const key = `${root}/${path}`;
+      counts.set(key, countsRows ? (counts.get(key) ?? 0) + 1 : Number(number));
+    }
+  }
+  return files
+    .flatMap((file) => {
+      const count = counts.get(`${file.root}/${file.path}`);
+      const isShown = count && (file.isNamed || !isBinaryFile(join(file.root, file.path)));
+      return isShown ? { file: { ...file, count, rows: [] }, rank: rankOf(file) } : [];
+    })
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ file }) => file);
 }
 
-async function fetchLines(root: string, paths: string[], flags: string[], limit: number): Promise<Hit[]> {
-  const hits: Hit[] = [];
-  // One thread keeps the files in order.
-  const args = ["--threads=1", "--text", "--line-number", "--column", `--max-count=${limit}`, ...flags];
-  const output = await searchFiles(root, args, paths, "latin1");
-  for (const [, path = "", line, column, text = ""] of output.matchAll(
-    /\.\/([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n/g,
-  )) {
-    if (hits.length === limit) break;
-    const excerpt = excerptAround(Buffer.from(text, "latin1"), Number(column ?? 1) - 1);
-    hits.push({ path: Buffer.from(path, "latin1").toString(), line: Number(line), ...excerpt });
+/** The files that match, without their rows. */
+export async function findFiles(files: Candidate[], given: string[], matching: Matching): Promise<Found> {
+  let fault: BadRegex | undefined;
+  const search = (regexes: string[]): Promise<MatchingFile[]> =>
+    count(files, regexes, matching).catch((error) => {
+      if (!(error instanceof BadRegex)) throw error;
+      if (regexes === given) fault = error;
+      return [];
+    });
+  const found = await search(given);
+  for (const regexes of found.length ? [] : otherReadings(given, matching, fault !== undefined)) {
+    const others = await search(regexes);
+    if (others.length) return { files: others, regexes };
   }
-  return hits;
+  if (fault) throw fault;
+  return { files: found, regexes: given };
 }
 
-/** `symbols` are in the file's order. */
-function enclosing(symbols: CodeSymbol[], line: number, outer: string = ""): Enclosing | undefined {
-  let [low, high] = [0, symbols.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((symbols[middle] as CodeSymbol).endLine < line) low = middle + 1;
-    else high = middle;
+/** How many lines each file shows. Files of one rank share what is left, so that no one file takes it all. */
+function sharesOf(files: MatchingFile[], limit: number): Map<MatchingFile, number> {
+  const shares = new Map<MatchingFile, number>();
+  let room = limit;
+  for (const group of groupBy(files, rankOf).values()) {
+    const wanting = group.filter((file) => {
+      const share = Math.min(file.count, LEAST_SHARE, room);
+      room -= share;
+      if (share) shares.set(file, share);
+      return share > 0;
+    });
+    for (const [at, file] of wanting.sort((a, b) => a.count - b.count).entries()) {
+      const share = shares.get(file) as number;
+      const more = Math.min(file.count - share, Math.floor(room / (wanting.length - at)));
+      shares.set(file, share + more);
+      room -= more;
+    }
   }
-  const symbol = symbols[low];
-  if (!symbol || symbol.startLine > line) return undefined;
-  const { kind, startLine, endLine, owner, children } = symbol;
-  const name = (outer || (owner ? `${owner}.` : "")) + symbol.name;
-  // A line that several members share, or that opens their parent, belongs to the parent.
-  const inner = line === startLine ? undefined : enclosing(children, line, `${name}.`);
-  return inner ?? { name, kind, startLine, endLine };
+  return shares;
 }
 
-export async function grep(place: Place, query: Query): Promise<Found> {
-  const flags = flagsOf(query);
-  const [matching] = await Promise.all([
-    countMatches(place, query.globs, flags),
-    // The index's library loads while ripgrep runs.
-    import("./store").then(({ loadSqlite }) => loadSqlite()),
-  ]);
-  const shown: string[] = [];
-  let total = 0;
-  for (const [path, count] of matching) {
-    if (total < query.limit) shown.push(path);
-    total += count;
+function rowOf(line: number, rest: string, isMatch: boolean, matching: Matching): Row {
+  const [prefix = "", column = "1"] = (isMatch && !matching.invertMatch && /^(\d+):/.exec(rest)) || [];
+  const bytes = Buffer.from(rest.slice(prefix.length), "latin1");
+  const offset = matching.onlyMatching ? 0 : Number(column) - 1;
+  const match = isMatch ? excerptAround(bytes, offset) : undefined;
+  if (match && matching.onlyMatching) match.column = Number(column);
+  return { line, whole: wholeLine(bytes, offset), match };
+}
+
+/** The first `share` matches and their context. A later match that lies in it is shown too. */
+function firstRows(rows: Row[], share: number, after: number): Row[] {
+  const last = rows.filter(({ match }) => match)[share - 1];
+  if (!last) return rows;
+  return after ? rows.filter(({ line }) => line <= last.line + after) : rows.slice(0, rows.indexOf(last) + 1);
+}
+
+/** Fills in the rows of the files that the limit has room for. */
+export async function fetchRows(
+  { files, regexes }: Found,
+  matching: Matching,
+  extent: Extent,
+): Promise<void> {
+  const shares = sharesOf(files, extent.limit);
+  const most = [...shares.values()].reduce((a, b) => Math.max(a, b), 0);
+  const args = [
+    ...["--text", "--line-number", "--column", "--no-context-separator"],
+    ...[`--before-context=${extent.before}`, `--after-context=${extent.after}`],
+    `--max-count=${Math.min(most, matching.maxCount ?? most)}`,
+    ...flagsOf(regexes, matching),
+  ];
+  for (const [root, group] of byRoot([...shares.keys()])) {
+    const byPath = new Map(group.map((file) => [Buffer.from(file.path).toString("latin1"), file]));
+    const paths = group.map(({ path }) => path);
+    const output = await searchFiles(root, args, paths, "latin1");
+    for (const [, path = "", line, mark, rest = ""] of output.matchAll(
+      /\.\/([^\0]*)\0(\d+)([:-])([^\n]*)\n/g,
+    ))
+      byPath.get(path)?.rows.push(rowOf(Number(line), rest, mark === ":", matching));
   }
-  if (!shown.length) return { hits: [], total, files: 0 };
-  const [hits, symbols] = await Promise.all([
-    fetchLines(place.root, shown, flags, query.limit),
-    import("./tree-index").then(({ symbolsOfFiles }) => symbolsOfFiles(place.root, shown)),
-  ]);
-  for (const hit of hits) hit.symbol = enclosing(symbols.get(hit.path)?.symbols ?? [], hit.line);
-  return { hits, total, files: matching.length };
+  for (const [file, share] of shares) file.rows = firstRows(file.rows, share, extent.after);
+}
+
+export async function addLabels(files: MatchingFile[]): Promise<void> {
+  for (const { root, path, rows } of files) {
+    if (!rows.length) continue;
+    const labelAt = await labeller(root, path);
+    for (const { line, match } of rows) if (match) match.label = labelAt(line);
+  }
 }

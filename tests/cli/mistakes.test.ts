@@ -69,7 +69,7 @@ test.each([
   ["op delete-symbol! Usage --now", "Usage: no such file or symbol"],
   ["op rename-symbol! nope.ts round --now", "missing NEW"],
   [`show round ${LEDGER}`, "round: no such file; the order is ast-lens show FILE SYMBOL..."],
-  ["grep src round", "the order is ast-lens grep REGEX [PATH]"],
+  ["grep src round", "the order is ast-lens grep REGEX [PATH...]"],
   ["search round number", "or put several words in quotes"],
   ["search round a number", "it takes QUERY [PATH], and one with spaces needs quotes"],
   ["show ledger.ts round", `ledger.ts: no such file; did you mean ${LEDGER}?`],

@@ -63,7 +63,7 @@ it.each([
   ["nothing", {}, "unknown tool"],
   ["find", { command: "install" }, "command must be one of"],
   ["find", { command: "grep", regex: "x" }, '"regex" may belong in args'],
-  ["find", { command: "grep", args: {} }, "use grep(regex,path?"],
+  ["find", { command: "grep", args: {} }, "use grep(regex,path[]?"],
   ["find", { command: "files", args: { glob: "*" }, cwd: "a.ts" }, "is not a folder"],
   ["outline", { paths: ["-"] }, "no stdin"],
   ["plan", {}, "op must name an op"],
