@@ -11,7 +11,6 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["commands", async () => (await import("./benchmarks/commands.js")).commands()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["mcp", async () => (await import("./benchmarks/mcp.js")).mcp()],
-  ["tasks", async () => (await import("./benchmarks/tasks.js")).tasks()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],

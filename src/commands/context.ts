@@ -1,5 +1,6 @@
 import { bareSpan } from "../base/lines";
 import { codeBlock } from "../base/markdown";
+import { isInRoots } from "../base/project";
 import type { Answer, Step } from "../navigate/context";
 import type { Unit } from "../navigate/context/catalogue";
 import { inline } from "../outline/sanitise";
@@ -13,9 +14,10 @@ type Shown = (path: string) => string;
 
 function headingOf({ unit, link }: Step, previous: Step | undefined, shown: Shown): string {
   const file = unit.path === previous?.unit.path ? "" : shown(unit.path);
-  const handoff = link && link.kind !== "call" && link.kind !== "value" ? ` (${link.kind})` : "";
-  const from = link ? ` ← ${link.from.ownName}:${link.statement.startLine}${handoff}` : "";
-  return `== ${file}:${bareSpan(unit)} ${unit.name}${from}`;
+  const place = `== ${file}:${bareSpan(unit)}`;
+  if (link?.kind === "value") return place;
+  const handoff = link?.kind === "call" ? "" : ` (${link?.kind})`;
+  return `${place} ${unit.name}${link ? ` ← ${link.from.ownName}:${link.statement.startLine}${handoff}` : ""}`;
 }
 
 function textOf({ steps, leftOut }: Answer, shown: Shown): string {
@@ -62,10 +64,15 @@ export const context: Command<{ question: string; path?: string; budget?: number
     PATH,
     { name: "budget", type: "count", help: `tokens, or 0 for no limit (default: ${DEFAULT_BUDGET})` },
   ],
-  async run({ question, path = ".", budget = DEFAULT_BUDGET }, { cwd, format }) {
+  async run({ question, path = ".", budget = DEFAULT_BUDGET }, { cwd, format, session }) {
     const { root, inside, shown } = locateExisting(path, cwd);
     const { contextFor } = await import("../navigate/context");
-    const answer = await contextFor(root, question, inside, budget || Number.MAX_SAFE_INTEGER);
+    const answer = await contextFor(root, {
+      text: question,
+      inside,
+      budget: budget || Infinity,
+      mayQuote: (file) => isInRoots(session?.roots, file, root),
+    });
     return format === "json" ? jsonResult(jsonOf(answer, shown)) : { output: textOf(answer, shown) };
   },
 };

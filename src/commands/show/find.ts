@@ -5,10 +5,10 @@ import { attempt, Failure, MissingPath } from "../../base/errors";
 import { decode, readUserFile } from "../../base/files";
 import { type LineSpan, Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
-import { refuseIfOutside } from "../../base/project";
+import { isInRoots, refuseIfOutside } from "../../base/project";
 import { looksBinary, plural, printable } from "../../base/text";
 import { Excerpts } from "../../outline/excerpt";
-import { type Entry, parseSelector } from "../../syntax/selector";
+import { type Entry, parseSelector, preferring } from "../../syntax/selector";
 import type { CodeSymbol } from "../../syntax/symbols";
 import type { Context } from "../command";
 import { entryAround, isFileName, parseLines, splitAtColon } from "../subject";
@@ -113,11 +113,13 @@ export class Finder {
     const own = current ? await this.symbolsIn(current, selector) : [];
     const home = current === undefined ? undefined : await this.open(current);
     if (own.length) return { selector, found: own };
+    const { cwd, session } = this.context;
     const { name, line } = parseSelector(selector);
     // What stands before a dot may be a module, a variable or a subclass.
     const spellings = new Set([selector, name.split(".").at(-1) as string]);
     for (const spelling of home?.isData || (home && line) ? [] : spellings) {
-      const paths = await (await load()).filesDeclaring(spelling, this.context.cwd, false);
+      const declaring = await (await load()).filesDeclaring(spelling, cwd, false);
+      const paths = preferring(declaring, (path) => isInRoots(session?.roots, path, cwd));
       const found = (await Promise.all(paths.map((path) => this.symbolsIn(path, spelling)))).flat();
       if (found.length) return { selector: spelling, found };
     }

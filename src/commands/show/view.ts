@@ -29,7 +29,9 @@ function foldsOf({ lines, file, span }: Found, excerpt: Excerpt, { isFull, focus
     : span && isLong && !isFull && excerpt.name
       ? foldsAround(lines, whole, ({ startLine }) => Math.abs(startLine - span.startLine) < NEAR_LINES)
       : undefined;
-  return around ?? (isFull || excerpt.kind === "lines" || file?.isData !== false ? [] : docFolds(lines, whole));
+  return (
+    around ?? (isFull || excerpt.kind === "lines" || file?.isData !== false ? [] : docFolds(lines, whole))
+  );
 }
 
 function folded({ source, sourceLine }: Excerpt, folds: LineSpan[], isNumbered: boolean): string[] {

@@ -41,12 +41,14 @@ export const lineCount = ({ startLine, endLine }: LineSpan): number => endLine -
 
 export class Catalogue {
   private readonly units = new Map<number, Unit>();
+  private readonly quotable = new Map<string, boolean>();
   private readonly texts = new Map<string, Lines>();
   private readonly statements = new Map<Unit, Statement[]>();
 
   constructor(
     private readonly store: Store,
     private readonly root: string,
+    private readonly mayQuote: (path: string) => boolean,
   ) {}
 
   /** How many symbols match an FTS5 expression. Without one, how many there are. */
@@ -108,7 +110,7 @@ export class Catalogue {
   private select(condition: string, ...values: unknown[]): Unit[] {
     const from = `(SELECT passages.rowid AS id, path, symbol FROM passages
       CROSS JOIN files ON files.id = passages.rowid / ${PASSAGES_A_FILE} WHERE ${condition} ORDER BY 2, 1)`;
-    return this.rowsOf<Row>("id, path, symbol", from, ...values).map((row) =>
+    return this.rowsOf<Row>("id, path, symbol", from, ...values).filter(([, path]) => remembered(this.quotable, path, () => this.mayQuote(path))).map((row) =>
       remembered(this.units, row[0], () => unitOf(row)),
     );
   }

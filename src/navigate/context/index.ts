@@ -11,6 +11,15 @@ import { type Link, Links } from "./links";
 import { Question } from "./question";
 import { relevance } from "./relevance";
 import { type Selection, select } from "./selection";
+import { onlyCloses } from "./worth";
+
+export interface Query {
+  text: string;
+  /** Where to start: a root-relative file or folder, or `.`. The chain may leave it. */
+  inside: string;
+  budget: number;
+  mayQuote(path: string): boolean;
+}
 
 export interface Step {
   unit: Unit;
@@ -58,7 +67,7 @@ function stepOf(unit: Unit, link: Link | undefined, { shown }: Selection, catalo
   let isFolded = false;
   for (const statement of catalogue.statementsOf(unit)) {
     if (!kept?.has(statement)) {
-      isFolded ||= !statement.isComment && /[\p{L}\p{N}]/u.test(statement.text) && !!code.length;
+      isFolded ||= !statement.isComment && !onlyCloses(statement) && !!code.length;
       continue;
     }
     for (let line = statement.startLine; line <= statement.endLine; line++) {
@@ -69,12 +78,11 @@ function stepOf(unit: Unit, link: Link | undefined, { shown }: Selection, catalo
   return { unit, link, code, endsInFold: isFolded };
 }
 
-/** `inside` is a root-relative file or folder, or `.`. */
-export function contextFor(root: string, text: string, inside: string, budget: number): Promise<Answer> {
+export function contextFor(root: string, { text, inside, budget, mayQuote }: Query): Promise<Answer> {
   if (!queryWords(text).length)
     throw new Failure("the question has no words; to find punctuation, use ast-lens grep");
   return withIndex(new Listing(root), Detail.passages, (_, store) => {
-    const catalogue = new Catalogue(store, root);
+    const catalogue = new Catalogue(store, root, mayQuote);
     const links = new Links(catalogue);
     const question = new Question(text, inside, catalogue);
     const selection = select(

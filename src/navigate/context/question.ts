@@ -75,11 +75,15 @@ export class Question {
       .filter(({ weight }) => weight > 0);
     this.expression = anyOf([...new Set(spellings.flat())]);
     this.pairs = words.slice(1).map((word, i) => stemsOf(`${words[i]} ${word}`));
-    const starts = new Set(spellings.flat().flatMap((phrase) => phrase.split(" ").map((word) => [...word].slice(0, 2).join(""))));
+    const starts = new Set(
+      spellings.flat().flatMap((phrase) => phrase.split(" ").map((word) => [...word].slice(0, 2).join(""))),
+    );
     this.mayMatch = new RegExp(`(?<= )(?:${[...starts].join("|")})[^ ]*`, "gi");
     const matches = [...text.matchAll(WORD)];
     this.typed = new Set(matches.map(([word]) => parseSelector(word).name));
-    this.identifiers = [...this.typed].map((word) => wordsOf(word).join(" ")).filter((word) => word.includes(" "));
+    this.identifiers = [...this.typed]
+      .map((word) => wordsOf(word).join(" "))
+      .filter((word) => word.includes(" "));
     this.findNamed(text, matches, inside, catalogue);
   }
 

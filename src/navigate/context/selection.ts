@@ -1,10 +1,11 @@
 // Spends a budget of tokens: first on which symbols appear, then on the statements of each that bear on the question.
-import { remembered } from "../../base/maps";
+import { groupBy, remembered } from "../../base/maps";
 import { estimateTokens } from "../../outline/tokens";
-import { endOfBlock, type Statement, withGuards } from "../../syntax/statements";
-import { type Catalogue, isFunction, isValue, lineCount, type Unit } from "./catalogue";
+import { type Statement, withGuards } from "../../syntax/statements";
+import { type Catalogue, isFunction, lineCount, type Unit } from "./catalogue";
 import type { Link, Links } from "./links";
 import type { Question } from "./question";
+import { worthsOf } from "./worth";
 
 export interface Selection {
   /** The likeliest first. */
@@ -17,25 +18,26 @@ export interface Selection {
 
 /** The part of the budget that may go on adding symbols. The rest deepens them. */
 const BREADTH = 0.5;
-const HEADING_TOKENS = 16;
-const FOLD_TOKENS = 2;
-/** A symbol or a statement this much less likely to matter than the best is not worth its tokens. */
-const LEAST_SYMBOL = 0.02;
-const LEAST_STATEMENT = 0.06;
-/** Of the symbols that share a name in the question. */
-const MAX_NAMESAKES = 3;
 /** How fast a symbol's share of the statements falls with its odds. */
 const FALLOFF = 0.5;
-/** The worth of any statement in a function of one, before it is spread over a longer one. */
-const PLAIN_WORTH = 0.9;
-const LEFT_OUT = 6;
-const SHORT_LINES = 3;
-const ONLY_CLOSES = /^([)\]};,\s]+|end|fi|done|esac)$/;
-const DECIDES =
-  /^(\} )?(if|else|elif|unless|switch|match|case|default|when|while|for|catch|except|return|raise|throw|break|continue)\b|=>/;
-/** Logging, and an error that is only passed up. */
-const ROUTINE =
-  /^(if err != nil \{|return (\w+, )*(err|fmt\.Errorf.*)|(debug|trace)\w*[!?.]*\(.*|(\w+\.)*_?(log|logger|logging|console)\b.*|@.*|#\[.*)$/i;
+/** A symbol or a statement with less, against the best symbol, is not worth its tokens. */
+const LEAST_SYMBOL = 0.02;
+const LEAST_STATEMENT = 0.06;
+/** For a symbol that is in the same place, and has the same words of the question, as a likelier one. */
+const REPEAT = 0.3;
+const HEADING_TOKENS = 16;
+const FOLD_TOKENS = 2;
+/** Of the symbols that share a name in the question. */
+const MAX_NAMESAKES = 3;
+const MAX_WEIGHED = 60;
+const MAX_CONSTANTS = 8;
+const MAX_LEFT_OUT = 6;
+
+const costOf = (statements: Statement[]): number =>
+  statements.reduce(
+    (sum, one) => sum + estimateTokens(one.text) + lineCount(one),
+    statements.length && FOLD_TOKENS,
+  );
 
 class Selector {
   readonly shown = new Map<Unit, Set<Statement>>();
@@ -50,16 +52,11 @@ class Selector {
   /** Adds a symbol with its declaration and its best statement, unless that would pass `limit`. */
   open(unit: Unit, limit: number): boolean {
     if (this.shown.has(unit)) return true;
-    const worths = this.worthsIn(unit);
-    const code = [...worths.keys()].filter(({ isComment }) => !isComment);
-    const head = code.find(({ parent, text }) => !parent && text.includes(unit.ownName)) ?? code[0];
-    if (!head) return false;
-    const best = code
-      .filter(({ parent }) => parent)
-      .sort((a, b) => (worths.get(b) as number) - (worths.get(a) as number));
-    const wanted = [head, ...best.slice(0, 1)];
-    const cost = HEADING_TOKENS + costOf(this.missing(unit, wanted));
-    if (this.spent + cost > limit) return false;
+    const code = [...this.worthsIn(unit)].filter(([{ isComment }]) => !isComment);
+    const head = code.find(([{ parent, text }]) => !parent && text.includes(unit.ownName)) ?? code[0];
+    const best = code.filter(([{ parent }]) => parent).sort((a, b) => b[1] - a[1])[0];
+    const wanted = [head, best].flatMap((one) => one?.[0] ?? []);
+    if (this.spent + HEADING_TOKENS + costOf(this.missing(unit, wanted)) > limit) return false;
     this.shown.set(unit, new Set());
     this.spent += HEADING_TOKENS;
     return this.add(unit, wanted, Infinity);
@@ -68,48 +65,16 @@ class Selector {
   /** Adds statements with their guards, unless that would pass `limit`. */
   add(unit: Unit, statements: Statement[], limit: number): boolean {
     const missing = this.missing(unit, statements);
-    if (this.spent + costOf(missing) > limit) return false;
+    if (missing.length && this.spent + costOf(missing) > limit) return false;
     this.spent += costOf(missing);
     for (const statement of missing) this.shown.get(unit)?.add(statement);
     return true;
   }
 
-  /** From about 0.1 for any code to over 1 for code that has much of the question. */
   worthsIn(unit: Unit): Map<Statement, number> {
-    return remembered(this.worths, unit, () => {
-      const statements = this.catalogue.statementsOf(unit).filter(({ text }) => !ONLY_CLOSES.test(text));
-      const terms = statements.map(({ text }) => this.question.termsIn(text));
-      const heaviest = Math.max(...this.question.terms.map(({ weight }) => weight));
-      // A word that is all over a function does not tell its lines apart.
-      const counts = new Map(
-        this.question.terms.map((term) => [term, terms.flat().filter((one) => one === term).length]),
-      );
-      const matches = new Map(
-        statements.map((statement, i) => [
-          statement,
-          (terms[i] ?? []).reduce(
-            (sum, term) => sum + term.weight / heaviest / Math.cbrt(counts.get(term) as number),
-            0,
-          ),
-        ]),
-      );
-      const matchOf = (statement?: Statement): number => (statement && matches.get(statement)) ?? 0;
-      const base = isFunction(unit) ? Math.min(0.5, PLAIN_WORTH / Math.sqrt(statements.length)) : 0.02;
-      return new Map(
-        statements.map((statement, i) => {
-          const { text, parent, isComment } = statement;
-          if (isComment) return [statement, (terms[i]?.length ?? 0) > 1 ? 0.25 * matchOf(statement) : 0];
-          const isInShortBlock = parent?.parent && endOfBlock(parent) - parent.endLine <= 3 * SHORT_LINES;
-          const around = Math.max(
-            isInShortBlock ? 0.8 * matchOf(parent) : 0,
-            0.5 * matchOf(statements[i - 1]),
-            0.3 * matchOf(statements[i + 1]),
-          );
-          const worth = base * (DECIDES.test(text) ? 1.3 : 1) + Math.max(matchOf(statement), around);
-          return [statement, worth * (ROUTINE.test(text) ? 0.1 : 1)];
-        }),
-      );
-    });
+    return remembered(this.worths, unit, () =>
+      worthsOf(this.catalogue.statementsOf(unit), isFunction(unit), this.question),
+    );
   }
 
   /** A condition comes with what it decides, where that is one statement. */
@@ -122,11 +87,23 @@ class Selector {
   }
 }
 
-const costOf = (statements: Statement[]): number =>
-  statements.reduce(
-    (sum, one) => sum + estimateTokens(one.text) + lineCount(one),
-    statements.length && FOLD_TOKENS,
+/** The symbols that are worth showing, the likeliest first, each with its odds against that one. */
+function weigh(odds: Map<Unit, number>, question: Question, catalogue: Catalogue): Map<Unit, number> {
+  const [best = 1] = odds.values();
+  const wordsIn = (text: string): string[] => question.termsIn(text).map(({ word }) => word);
+  const likeness = (unit: Unit): string => {
+    const body = catalogue.statementsOf(unit).flatMap(({ text }) => wordsIn(text));
+    return JSON.stringify([unit.path, unit.owner, wordsIn(unit.ownName), [...new Set(body)].sort()]);
+  };
+  const likely = [...odds].filter(([, value]) => value / best >= LEAST_SYMBOL).slice(0, MAX_WEIGHED);
+  const weights = [...groupBy(likely, ([unit]) => likeness(unit)).values()].flatMap((alike) =>
+    alike.map(([unit, value], i): [Unit, number] => [unit, (value / best) * REPEAT ** i]),
   );
+  return new Map(weights.filter(([, weight]) => weight >= LEAST_SYMBOL).sort((a, b) => b[1] - a[1]));
+}
+
+const readsNumber = ({ kind, certainty, to }: Link): boolean =>
+  kind === "value" && certainty === 1 && lineCount(to) === 1 && /\b\d/.test(to.signature);
 
 /** `odds` has the likeliest symbol first. */
 export function select(
@@ -138,46 +115,35 @@ export function select(
 ): Selection {
   const selector = new Selector(question, catalogue);
   const { shown } = selector;
-  const [best = 1] = odds.values();
-  const weights = new Map([...odds].map(([unit, value]) => [unit, value / best]));
+  const weights = weigh(odds, question, catalogue);
   const namesakes = [...question.named.values()].map((units) =>
-    [...odds.keys()].filter((unit) => units.includes(unit)),
+    units.toSorted((a, b) => (odds.get(b) ?? 0) - (odds.get(a) ?? 0)),
   );
-  for (const units of namesakes)
-    for (const [i, unit] of units.slice(0, MAX_NAMESAKES).entries()) {
-      selector.open(unit, i ? BREADTH * budget : Infinity);
-      if (!i && isFunction(unit)) weights.set(unit, 1);
-    }
-  const likely = [...weights].filter(([, weight]) => weight >= LEAST_SYMBOL).map(([unit]) => unit);
-  for (const unit of likely) if (!selector.open(unit, BREADTH * budget)) break;
-
-  const between = (): Link[] => graph.from([...shown.keys()]).filter(({ to }) => shown.has(to));
-  const links = between().filter(({ from, statement }) => selector.add(from, [statement], budget));
-  const offers = [...shown.keys()].flatMap((unit) =>
-    [...selector.worthsIn(unit)].map(([statement, worth]) => ({
-      unit,
-      statement,
-      value: worth * (weights.get(unit) as number) ** FALLOFF,
-    })),
-  );
-  const constants = graph
-    .from([...shown.keys()])
-    .filter(
-      ({ to, kind, certainty }) =>
-        kind === "value" && certainty === 1 && isValue(to) && lineCount(to) <= SHORT_LINES,
-    );
-  for (const { unit, statement, value } of offers.sort((a, b) => b.value - a.value)) {
-    if (value < LEAST_STATEMENT) break;
-    if (!selector.add(unit, [statement], budget)) continue;
-    for (const link of constants)
-      if (
-        link.statement === statement &&
-        /\d/.test(link.to.signature) &&
-        !shown.has(link.to) &&
-        selector.open(link.to, budget)
-      )
-        links.push(link);
+  for (const [first] of namesakes as [Unit][]) {
+    selector.open(first, Infinity);
+    if (isFunction(first) || !weights.has(first)) weights.set(first, isFunction(first) ? 1 : REPEAT);
   }
-  const leftOut = [...new Set([...namesakes.flat(), ...likely])].filter((unit) => !shown.has(unit));
-  return { shown, links, leftOut: leftOut.slice(0, LEFT_OUT) };
+  for (const unit of namesakes.flatMap((units) => units.slice(1, MAX_NAMESAKES)))
+    selector.open(unit, BREADTH * budget);
+  for (const unit of weights.keys()) if (!selector.open(unit, BREADTH * budget)) break;
+
+  const outgoing = graph.from([...shown.keys()]);
+  const links = outgoing.filter(({ from, to, statement }) => shown.has(to) && selector.add(from, [statement], budget));
+  const offers = [...shown.keys()].flatMap((unit) => {
+    const share = (weights.get(unit) ?? LEAST_SYMBOL) ** FALLOFF;
+    return [...selector.worthsIn(unit)].map(([statement, worth]) => ({ unit, statement, value: worth * share }));
+  });
+  // A line that reads a limit or a default says little without its value.
+  const constants = groupBy(outgoing.filter(readsNumber), ({ statement }) => statement);
+  const room = shown.size + MAX_CONSTANTS;
+  const addConstants = (statement: Statement): void => {
+    for (const link of constants.get(statement) ?? [])
+      if (shown.size < room && !shown.has(link.to) && selector.open(link.to, budget)) links.push(link);
+  };
+  for (const statement of [...shown.values()].flatMap((own) => [...own])) addConstants(statement);
+  for (const { unit, statement, value } of offers.sort((a, b) => b.value - a.value))
+    if (value >= LEAST_STATEMENT && selector.add(unit, [statement], budget)) addConstants(statement);
+
+  const leftOut = [...new Set([...weights.keys(), ...namesakes.flat()])].filter((unit) => !shown.has(unit));
+  return { shown, links, leftOut: leftOut.slice(0, MAX_LEFT_OUT) };
 }
