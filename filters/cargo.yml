@@ -12,6 +12,14 @@ mute: ['^test .* \.\.\. ok$', '^ +\|$', '^note: run with `RUST_BACKTRACE']
 tests:
   passes: '^test result: ok'
   fails: '^test .* \.\.\. FAILED|^FAILED$'
+failures:
+  from: '^---- (.+) stdout ----$'
+  until: '^(failures:$|test result: )'
+  ignore:
+    # A backtrace's frames of the test itself, which is named before them.
+    - '^ +\d+: \S*?(\w+)(?:::\{\{?closure\S*)?\n(?<=^thread ''(?:\S*::)?\1''[^]*)( +at .*\n)?'
+    - '^thread ''.*?'' (\(\d+\) )?'
+    - '(?<=^panicked at )tests/\S+'
 examples:
   - command: cargo test
     input: |2

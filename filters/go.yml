@@ -17,6 +17,11 @@ tests:
   starts: '^=== (?:RUN|CONT|NAME) +(\S+)'
   passes: '^ *--- (?:PASS|SKIP): (\S+)|^ok  \t'
   fails: '^ *--- FAIL: (\S+)|^FAIL\t'
+failures:
+  from: '^(?:=== RUN +| *--- FAIL: )(\S+)'
+  until: '^(FAIL|ok  |PASS)\b'
+  ignore:
+    - '(?<=^ +)\w+_test\.go:\d+: '
 examples:
   - command: go test -v ./...
     input: |

@@ -11,6 +11,12 @@ tests:
   starts: '^  console\.\w+$'
   passes: '^ ?PASS '
   fails: '^ ?FAIL '
+failures:
+  from: '^  ● (?!Console$)(.+)'
+  until: '^(\S| (PASS|FAIL) |  console\.\w+$|  ● Console$)'
+  ignore:
+    - '^ +> \d+ \|.*\n( +\|.*\n)?'
+    - '^ +at .*(?:\b(?:tests?|__tests__)/\S*|[._-](?:test|spec)\.\w+):\d+.*\n'
 examples:
   - command: jest --verbose
     input: |

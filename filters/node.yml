@@ -8,7 +8,13 @@ sections:
 drop:
   - '^ *(ok \d|# Subtest: |1\.\.\d+$|TAP version |[✔﹣▶] )'
   - '^[#ℹ] ((tests|suites|duration_ms) [\d.]+|(pass|fail|cancelled|skipped|todo) 0)$'
-mute: ['^ +(---|\.\.\.|duration_ms: [\d.]+|type: .(test|suite).)$', '^ +(at )?(\S.* \()?node:(internal/|async_hooks)\S+$']
+mute: ['^test at \S+$', '^ +(---|\.\.\.|duration_ms: [\d.]+|type: .(test|suite).)$', '^ +(at )?(\S.* \()?node:(internal/|async_hooks)\S+$']
+failures:
+  from: '^ *(?:not ok \d+ -|✖) (?!failing tests:$)(.+?)(?: \([\d.]+ms\))?$'
+  until: '^\S'
+  ignore:
+    - '^ *location: .*\n'
+    - '^ +(at )?(\S+ \()?(file://)?/\S*(?:\b(?:tests?|__tests__)/\S*|[._-](?:test|spec)\.\w+):\d+:\d+\)?( \{)?\n'
 examples:
   - command: node --test
     input: |

@@ -19,6 +19,13 @@ tests:
   starts: '^\S+\.py::\S+ (?!.*\b(?:PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b)'
   passes: '(?:^|::.* )(?:PASSED|SKIPPED|XFAIL)\b'
   fails: '(?:^|::.* )(?:FAILED|ERROR)(?: +\[ *\d+%\])?$'
+failures:
+  from: '^_{3,} (.+) _{3,}$'
+  until: '^=+ .* =+$'
+  ignore:
+    - '^[> ]   .*\n(?<!^-+ Captured [^]*)'
+    - '^(\S*/)?(test_\w*|\w+_test)\.py:\d+:( in \w+)?'
+    - '^self = <.*>\n'
 examples:
   - command: python -m pytest -v
     input: |

@@ -6,6 +6,11 @@ sections:
   - { from: '^(FAIL|ERROR): \w+ \(', until: '^Ran \d+ tests? in ' }
 drop: [' \.\.\. (ok|skipped .*|expected failure)$', '^[.sxFE]+$']
 mute: ['^(={70}|-{70})$']
+failures:
+  from: '^(?:FAIL|ERROR): (\w+ \(.*)'
+  until: '^Ran \d+ tests? in '
+  ignore:
+    - '^  File "(.*/)?(test\w*|\w+_test)\.py", line .*\n(    .*\n)*'
 examples:
   - command: python -m unittest -v
     input: |

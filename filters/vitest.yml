@@ -10,6 +10,11 @@ tests:
   starts: '^std(?:out|err) \| ((\S+).*)'
   passes: '^ ✓ (?:\|\S+\| +)?(?:(\S+) \(\d+ tests?\b|(.*?)(?: \d+ms)?$)'
   fails: '^ [×❯] (?:\|\S+\| +)?(?:(\S+) \(\d+ tests?\b|(.* > .*?)(?: \d+ms)?$)'
+failures:
+  from: '^ FAIL +(.+)'
+  until: '^(⎯+ | +Test Files  )'
+  ignore:
+    - '^ ❯ .*(?:\b(?:tests?|__tests__)/\S*|[._-](?:test|spec)\.\w+):\d+.*\n( +\d*\|.*\n)*'
 examples:
   - command: npm test
     input: |2

@@ -31,6 +31,7 @@ const SCHEMA = v.strictObject({
   mute: regexes,
   plain: regexes,
   tests: v.optional(v.strictObject({ starts: v.optional(regex), passes: regex, fails: regex })),
+  failures: v.optional(v.strictObject({ from: regex, until: regex, ignore: regexes })),
   head: count,
   tail: count,
   examples: v.optional(

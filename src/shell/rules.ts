@@ -2,6 +2,7 @@
 import { AnyOf } from "./any-of";
 import type { Filter } from "./filter-file";
 import { GENERAL } from "./filters";
+import { type FailureShape, shapeOf } from "./repeats";
 import type { Runner } from "./verdicts";
 
 export class Rules {
@@ -13,6 +14,7 @@ export class Rules {
   /** No error, whatever words it holds. */
   readonly plain: AnyOf;
   readonly runners: Runner[];
+  readonly failures: FailureShape[];
   readonly opens: AnyOf;
   /** Brings in another filter. */
   readonly calls: AnyOf;
@@ -38,6 +40,7 @@ export class Rules {
         passes: new RegExp(passes),
         fails: new RegExp(fails),
       }));
+    this.failures = active.flatMap(({ failures }) => failures ?? []).map(shapeOf);
     const sections = active.flatMap(({ sections }) => sections);
     this.sections = sections.map(({ from, until }) => ({ from: new RegExp(from), until: new RegExp(until) }));
     this.opens = new AnyOf(sections.map(({ from }) => from));

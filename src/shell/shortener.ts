@@ -3,6 +3,7 @@ import { plural } from "../base/text";
 import type { Filter } from "./filter-file";
 import { filtersFor } from "./filters";
 import { Queue } from "./queue";
+import { Repeats } from "./repeats";
 import { Rules } from "./rules";
 import { type Kind, type SortedLine, Verdicts } from "./verdicts";
 import { visible } from "./visible";
@@ -35,6 +36,7 @@ export class Shortener {
   /** Lines that would have been kept as errors, had there been fewer. */
   unshownErrors = 0;
   private rules: Rules;
+  private readonly repeats: Repeats;
   private readonly verdicts = new Verdicts((line) => this.take(line));
   /** By stream: the summary on one may overtake the failures on the other. */
   private readonly sectionEnds: (RegExp | undefined)[] = [];
@@ -46,11 +48,8 @@ export class Shortener {
   private readonly cut: Line[] = [];
   private lastCut = 0;
 
-  constructor(
-    filters: Filter[],
-    command: string,
-    private readonly print: (line: string) => void,
-  ) {
+  constructor(filters: Filter[], command: string, print: (line: string) => void) {
+    this.repeats = new Repeats(print);
     const active = filtersFor(filters, command);
     this.rules = new Rules(
       active,
@@ -103,6 +102,12 @@ export class Shortener {
     for (const [at, line] of this.recent.all().entries())
       this.settle({ ...line, isShown: line.isShown || at >= this.recent.length - this.rules.tail });
     this.endCut();
+    this.repeats.end();
+    this.shown -= this.repeats.hidden;
+  }
+
+  private print(line: string): void {
+    this.repeats.add(line, this.rules.failures);
   }
 
   private kindOf(text: string, stream: number): Kind {

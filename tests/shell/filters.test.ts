@@ -236,3 +236,36 @@ test.each([
   for (const line of traceback) expect(short).toContain(line);
   expect(short).not.toContain("/item/200 ");
 });
+
+test.each([
+  ["pytest", "=== FAILURES ===", (n, why) => `___ t${n} ___\n>       add(${n})\ntest_a.py:${n}:\nE   ${why}`],
+  [
+    "unittest",
+    "",
+    (n, why) => `FAIL: t${n} (a.T)\n  File "test_a.py", line ${n}, in t${n}\n    add(${n})\n${why}`,
+  ],
+  [
+    "vitest",
+    "⎯⎯ Failed Tests 4 ⎯⎯",
+    (n, why) => ` FAIL  t${n}\nError: ${why}\n ❯ a.test.js:${n}:1\n    ${n}| add()`,
+  ],
+  [
+    "jest",
+    "FAIL a.test.js",
+    (n, why) => `  ● t${n}\n    ${why}\n    > ${n} | add()\n      at f (a.test.js:${n}:1)`,
+  ],
+  ["node --test", "", (n, why) => `not ok ${n} - t${n}\n  location: 'a.test.js:${n}:1'\n  error: '${why}'`],
+  ["go test", "", (n, why) => `--- FAIL: t${n} (0.0${n}s)\n    a_test.go:${n}: ${why}`],
+  [
+    "cargo test",
+    "failures:",
+    (n, why) => `---- t${n} stdout ----\nthread 't${n}' panicked at src/a.rs:2:1:\n${why}`,
+  ],
+])("%s: a shared failure is printed once, and another value is kept", (command, start, report) => {
+  const short = shortened(command, [
+    start,
+    ...["got 1", "got 1", "got 2", "got 1"].map((why, n) => report(n, why)),
+  ]);
+  expect(short.match(/got \d/g)).toEqual(["got 1", "got 2"]);
+  expect(short).toMatch(/\[the same as t0.* in 2 more: t1.*, t3.*\]/);
+});
