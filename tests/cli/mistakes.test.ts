@@ -21,16 +21,17 @@ const run = (line, folder = ".") => astLens(join(repository(files), folder), ...
 
 // biome-ignore format: a table
 test.each([
-  [`show ${LEDGER}:round`, "## function round (L7–9)"],
-  [`show ${LEDGER}:Ledger::post round`, "## function round"],
-  [`show ${LEDGER}:3`, "## method Ledger.post (L2–4)"],
-  [`show ${LEDGER}:1–5`, "## class Ledger (L1–5)"],
-  [`show ${LEDGER}:8:3`, "## function round"],
-  ["show round", `## function round (${LEDGER} L7–9)`],
-  ["show inner", "## function outer.inner (src/nest.ts L2–4)"],
-  ["show src/nest.ts:3", "## function outer.inner (L2–4)"],
-  ["show Ledger.post", "## method Ledger.post"],
+  [`show ${LEDGER}:round`, `== ${LEDGER}:7–9 round`],
+  [`show ${LEDGER}:Ledger::post round`, ":7–9 round"],
+  [`show ${LEDGER}:3`, ":2–4 Ledger.post"],
+  [`show ${LEDGER}:1–5`, ":1–5 Ledger"],
+  [`show ${LEDGER}:8:3`, ":7–9 round"],
+  ["show round", `== ${LEDGER}:7–9 round`],
+  ["show inner", "== src/nest.ts:2–4 outer.inner"],
+  ["show src/nest.ts:3", ":2–4 outer.inner"],
+  ["show Ledger.post", ":2–4 Ledger.post"],
   ["show src/a:b.ts odd", "odd = 3"],
+  ["show ledger.ts round", `== ${LEDGER}:7–9 round`],
   ["callers round", `${LEDGER}:3 Ledger.post`],
   ["trace post round", "Ledger.post"],
   [`trace ${LEDGER} post ${LEDGER} round`, "Ledger.post"],
@@ -68,26 +69,26 @@ test.each([
   ["op delete-symbol! odd --now", "odd is declared in 2 files"],
   ["op delete-symbol! Usage --now", "Usage: no such file or symbol"],
   ["op rename-symbol! nope.ts round --now", "missing NEW"],
-  [`show round ${LEDGER}`, "round: no such file; the order is ast-lens show FILE SYMBOL..."],
+  [`refs round ${LEDGER}`, "round: no such file; the order is ast-lens refs FILE SYMBOL"],
   ["grep src round", "the order is ast-lens grep REGEX [PATH...]"],
   ["search round number", "or put several words in quotes"],
   ["search round a number", "it takes QUERY [PATH], and one with spaces needs quotes"],
-  ["show ledger.ts round", `ledger.ts: no such file; did you mean ${LEDGER}?`],
-  ["show ledger.ts:round", `did you mean ${LEDGER}?`],
-  ["show ledger.ts", `did you mean ${LEDGER}?`],
+  ["refs ledger.ts round", `ledger.ts: no such file; did you mean ${LEDGER}?`],
+  ["refs ledger.ts:round", `did you mean ${LEDGER}?`],
+  ["refs ledger.ts", `did you mean ${LEDGER}?`],
   ["show nope.ts round", "nope.ts: no such file; check the path"],
   [`outline ${LEDGER}:round`, `give ${LEDGER} alone`],
-  ["show twice", `twice is declared in 2 files; name one before it: ${LEDGER}, src/main.ts`],
-  ["show nothing", "nothing: no such file or symbol; find it with ast-lens search"],
-  [`show ${LEDGER}:4-8`, "no one symbol holds lines 4–8"],
+  ["refs twice", `twice is declared in 2 files; name one before it: ${LEDGER}, src/main.ts`],
+  ["refs nothing", "nothing: no such file or symbol; find it with ast-lens search"],
+  [`refs ${LEDGER}:4-8`, "no one symbol holds lines 4–8"],
 ])("%s is answered with the next step", async (line, expected) => {
   expect(await run(line)).toMatchObject({ code: 2, stderr: expect.stringContaining(expected) });
 });
 
 test.each([
-  ["show src/main.ts twice", "did you mean ../main.ts?"],
+  ["refs src/main.ts twice", "did you mean ../main.ts?"],
   ["op delete-symbol src/main.ts twice", "did you mean ../main.ts?"],
-  ["show twice", "ledger.ts, ../main.ts"],
+  ["refs twice", "ledger.ts, ../main.ts"],
 ])("from a subfolder, %s names paths as they are typed there", async (line, expected) => {
   expect((await run(line, "src/core")).stderr).toContain(expected);
 });

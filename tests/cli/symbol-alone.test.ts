@@ -22,14 +22,14 @@ const files = {
 const run = (line, dir = repository(files)) => astLens(dir, ...line.split(" "));
 
 test.each([
-  ["show scale", "function scale (src/a.ts L1)"],
-  ["show load", "function load (lib/c.cjs L1)"],
-  ["show Point", "(lib/p.rs L1)"],
-  ["show made", "(src/api.ts L2)"],
-  ["show quiet", "(src/quiet.ts L2)"],
-  ["show theirs", "(vendor/v.js L2)"],
-  ["show gone", "suite gone (src/a.test.ts L2)"],
-  ["show lib", "function lib (src/a.ts L6)"],
+  ["show scale", "== src/a.ts:1 scale"],
+  ["show load", "== lib/c.cjs:1 load"],
+  ["show Point", "== lib/p.rs:1 Point"],
+  ["show made", "== src/api.ts:2 made"],
+  ["show quiet", "== src/quiet.ts:2 quiet"],
+  ["show theirs", "== vendor/v.js:2 theirs"],
+  ["show gone", "== src/a.test.ts:2 gone"],
+  ["show lib", "== src/a.ts:6 lib"],
   ["trace K.go scale", "K.go"],
   ["op delete-symbol scale", "delete-symbol: function scale (src/a.ts L1)"],
   ["op delete-symbol quiet", "delete-symbol: function quiet (src/quiet.ts L2)"],

@@ -21,6 +21,7 @@ it("offers at most 8 tools in 1,500 tokens, and only execute writes", async () =
 
 it.each([
   ["outline", { paths: ["a.ts"], threshold: 0 }, ["outline", "a.ts", "--threshold", "0"]],
+  ["context", { question: "one" }, ["context", "one"]],
   ["show", { file: "a.ts", symbols: ["one"] }, ["show", "a.ts", "one"]],
   ["find", { command: "grep", args: { regex: "ONE", ignoreCase: true } }, ["grep", "ONE", "-i"]],
   ["report", { command: "check" }, ["check"]],
