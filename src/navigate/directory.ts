@@ -1,11 +1,14 @@
 // `outline DIR`: the map, or every file's JSON.
 import { posix } from "node:path";
+import { groupBy } from "../base/maps";
 import type { Settings } from "../base/settings";
 import { toJson } from "../outline/json";
 import { isTestPath } from "./left-out";
 import type { Listing } from "./listing";
 import { DEFAULT_MAP_BUDGET, describeLeftOut, renderMap } from "./map";
 import { type IndexedFile, indexTree, type Tree } from "./tree-index";
+
+const MANY_FILES = 3;
 
 function jsonLine(path: string, file: IndexedFile, { sanitise }: Settings): string {
   const { language, lines, skipped = "unsupported language" } = file;
@@ -19,13 +22,28 @@ function testsBesideCode({ files }: Tree, shownAs: string): Set<IndexedFile> {
   return new Set(hasCode && !isTestPath(`${shownAs}/`) ? files.filter(({ path }) => isTestPath(path)) : []);
 }
 
+/** A namespace that many files reopen says nothing of any one of them. */
+function withoutSharedNamespaces(tree: Tree): Tree {
+  const openers = groupBy(
+    tree.files.flatMap(({ namespaces }) => [...new Set(namespaces)]),
+    (name) => name,
+  );
+  const files = tree.files.map((file) => {
+    const shared = file.namespaces?.filter((name) => (openers.get(name) as string[]).length >= MANY_FILES);
+    return shared
+      ? { ...file, names: file.names.filter(([name, member]) => member || !shared.includes(name)) }
+      : file;
+  });
+  return { ...tree, files };
+}
+
 export async function outlineDirectory(
   listing: Listing,
   shownAs: string,
   isJson: boolean,
   settings: Settings,
 ): Promise<{ output: string; messages: string[] }> {
-  const tree = await indexTree(listing, { withSymbols: isJson });
+  const tree = withoutSharedNamespaces(await indexTree(listing, { withSymbols: isJson }));
   const pathOf = (file: IndexedFile): string => posix.join(shownAs, file.path);
   const messages = tree.files
     .filter((file) => file.hasFailed || (file.skipped && !isJson))

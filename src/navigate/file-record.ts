@@ -10,7 +10,7 @@ import { reasonToSkip } from "../outline/skip";
 import type { IndexRules } from "../semantics/indexing";
 import type { OutlineRules } from "../syntax/outline-rules";
 import { readSymbols } from "../syntax/read-symbols";
-import { type CodeSymbol, type FileSymbols, isDeclaration } from "../syntax/symbols";
+import { type CodeSymbol, type FileSymbols, flatten, isDeclaration } from "../syntax/symbols";
 import { Detail } from "./detail";
 import { GENERATED, isGeneratedText } from "./left-out";
 import { passagesOf } from "./search/passages";
@@ -38,9 +38,11 @@ export type Reading = FileRecord | { problem: string };
 
 /** Like a constructor, `__init__` or `__repr__` says nothing of a type. */
 const SPECIAL_MEMBER = /^__\w+__$/;
+/** Nor does a destructor, an operator, or what has no name. */
+const NO_NAME = /(^|\.|::)(~|operator(?![\w$]|$))|^\(anonymous\)$/;
 
 const isNamed = (symbol: CodeSymbol): boolean =>
-  symbol.public && isDeclaration(symbol) && symbol.kind !== "constructor";
+  symbol.public && isDeclaration(symbol) && symbol.kind !== "constructor" && !NO_NAME.test(symbol.name);
 
 /** Types and functions come before values, and the longest first. A type and its `impl` blocks are one. */
 function publicNames(symbols: CodeSymbol[]): PublicName[] {
@@ -102,7 +104,11 @@ async function read({ path, detail }: Job, lines: Lines): Promise<[FileSummary, 
   const file = await declarationsOf(lines, await entry.outline(), rules, detail === Detail.summary);
   if (entry.isData) return [summary, file];
   const imports = importsWithUses(text, rules, file.imports);
-  return [{ ...summary, names: publicNames(file.symbols), imports }, file];
+  const namespaces = flatten(file.symbols).flatMap(({ kind, name }) => (kind === "namespace" ? name : []));
+  return [
+    { ...summary, names: publicNames(file.symbols), imports, ...(namespaces.length && { namespaces }) },
+    file,
+  ];
 }
 
 export async function readRecord(job: Job): Promise<Reading> {

@@ -5,6 +5,7 @@ import { foldersAbove } from "../base/project";
 import { plural } from "../base/text";
 import { fewest } from "../outline/budget";
 import { flag, inline } from "../outline/sanitise";
+import { isTestPath } from "./left-out";
 import { nameCount, Ranking } from "./rank";
 import { tokenCeiling } from "./token-ceiling";
 import type { IndexedFile, PublicName, Tree } from "./tree-index";
@@ -14,21 +15,36 @@ export const DEFAULT_MAP_BUDGET = 2000;
 const NAME_STEPS = [0, 3, 6, 10, 16, 25, 40, 64, 100, 200, Infinity];
 /** A folder's heading is worth this share of all that it holds, and less with depth. */
 const FOLDER_SHARE = 0.5;
+/** Worth grows more slowly than weight, so that one hub's twentieth name does not push a whole module out. */
+const DAMPING = 0.65;
 /** A first guess, on the low side. */
 const TOKENS_A_STEP = 6;
 
 type Step = { worth: number } & ({ folder: string } | { file: IndexedFile; names: number });
 
+/** The weightiest file that has names stands for its folder, which may be needed more than any one file is. */
+function weightsOf(ranking: Ranking): Map<IndexedFile, number> {
+  const weights = ranking.weights();
+  const folders = ranking.folderWeights();
+  const named = [...weights].filter(([{ path, names }]) => names.length && !isTestPath(path));
+  for (const [file, weight] of named.sort((a, b) => b[1] - a[1])) {
+    const folder = posix.dirname(file.path);
+    weights.set(file, Math.max(weight, folders.get(folder) ?? 0));
+    folders.delete(folder);
+  }
+  return weights;
+}
+
 function stepsOf(ranking: Ranking): Step[] {
   const steps: Step[] = [];
   const weights = new Map<string, number>();
-  for (const [file, weight] of ranking.weights()) {
+  for (const [file, weight] of weightsOf(ranking)) {
     const folder = posix.dirname(file.path);
     weights.set(folder, (weights.get(folder) ?? 0) + weight);
     const total = nameCount(file);
     for (const names of NAME_STEPS) {
       // A bare file name says little, so it comes only just before the first names.
-      steps.push({ file, names, worth: weight / (3 + Math.max(2.5, Math.min(names, total))) });
+      steps.push({ file, names, worth: weight ** DAMPING / (3 + Math.max(2.5, Math.min(names, total))) });
       if (names >= total) break;
     }
   }
@@ -37,7 +53,7 @@ function stepsOf(ranking: Ranking): Step[] {
     for (const above of foldersAbove(`${folder}/.`).slice(0, -1))
       held.set(above, (held.get(above) ?? 0) + weight);
   for (const [folder, weight] of held)
-    steps.push({ folder, worth: (FOLDER_SHARE * weight) / 8 ** (folder.split("/").length - 1) });
+    steps.push({ folder, worth: (FOLDER_SHARE * weight ** DAMPING) / 8 ** (folder.split("/").length - 1) });
   return steps.sort((a, b) => b.worth - a.worth);
 }
 

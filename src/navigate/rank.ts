@@ -1,6 +1,7 @@
 // How much each file and each name matters to a reader, going by the files that import it.
 
-import { append } from "../base/maps";
+import { posix } from "node:path";
+import { append, remembered } from "../base/maps";
 import { ImportResolver } from "./imports";
 import { isTestPath } from "./left-out";
 import type { IndexedFile, PublicName, Tree } from "./tree-index";
@@ -8,6 +9,10 @@ import type { IndexedFile, PublicName, Tree } from "./tree-index";
 const TEST_IMPORT = 0.25;
 const TEST_FILE = 0.03;
 const DATA_FILE = 0.1;
+/** An import from the file's own folder says less of what the rest of the project needs. */
+const NEIGHBOUR_IMPORT = 0.4;
+/** A file with fewer lines than this for each import does little with them, and its imports count for less. */
+const LINES_AN_IMPORT = 10;
 const ENTRY_POINT = /(^|\/)(main|__main__|cli|app|lib)\.\w+$/i;
 
 /** What an import stands for: a file alone, or the files of a package. */
@@ -38,24 +43,67 @@ export class Ranking {
         const group = resolver.resolve(file, specifier);
         if (group.length && group[0] !== file) this.addImport(file, group, names);
       }
-    // A barrel hands on the names that are taken from it.
-    for (const [barrel, groups] of [...this.imported].filter(([file]) => !file.names.length)) {
-      const homes = new Map(groups.flatMap((group) => namesIn(group).map((name) => [name, group] as const)));
-      for (const own of this.groupsOf.get(barrel)?.filter(({ length }) => length === 1) ?? [])
-        for (const [file, names] of this.importers.get(own) ?? [])
-          for (const name of names.split(" ")) {
-            const home = homes.get(name);
-            if (home && home !== own) this.addImport(file, home, name);
-          }
-    }
+    this.followBarrels();
   }
 
-  /** About 1 for a file that nothing imports, and one more for each importer. */
+  /** A file hands on the names that are taken from it and that it does not declare. */
+  private followBarrels(): void {
+    const offers = new Map<IndexedFile, Map<string, Group>>();
+    const offered = (barrel: IndexedFile): Map<string, Group> => {
+      const known = offers.get(barrel);
+      if (known) return known;
+      const homes = new Map<string, Group>();
+      offers.set(barrel, homes);
+      const groups = this.imported.get(barrel) ?? [];
+      for (const [inner] of groups.filter((group) => group.length === 1 && !group[0]?.names.length))
+        for (const [name, home] of offered(inner as IndexedFile)) homes.set(name, home);
+      for (const group of groups) for (const name of namesIn(group)) homes.set(name, group);
+      return homes;
+    };
+    const found: [IndexedFile, Group, string][] = [];
+    for (const [[barrel, second], importers] of this.importers) {
+      if (!barrel || second) continue;
+      const own = new Set(namesIn([barrel]));
+      for (const [file, names] of importers)
+        for (const name of names.split(" ").filter((each) => each && !own.has(each))) {
+          const home = offered(barrel).get(name);
+          if (home && home[0] !== file) found.push([file, home, name]);
+        }
+    }
+    for (const [file, home, name] of found) this.addImport(file, home, name);
+  }
+
+  /** How much these files depend on something in `folder`. A test helper has many importers, so tests add ever less. */
+  private demand(importers: Iterable<IndexedFile>, folder: string): number {
+    let [code, tests] = [0, 0];
+    for (const file of importers) {
+      const substance = Math.min(
+        1,
+        file.lines / (this.imported.get(file) as Group[]).length / LINES_AN_IMPORT,
+      );
+      const vote = substance * (posix.dirname(file.path) === folder ? NEIGHBOUR_IMPORT : 1);
+      if (this.votes.get(file) === TEST_IMPORT) tests += vote;
+      else code += vote;
+    }
+    return code + TEST_IMPORT * Math.min(tests, Math.sqrt(tests));
+  }
+
+  /** For each folder, how much the code outside it depends on its own files. */
+  folderWeights(): Map<string, number> {
+    const users = new Map<string, Set<IndexedFile>>();
+    for (const [group, importers] of this.importers) {
+      const folder = folderOf(group);
+      for (const file of isTestPath(`${folder}/`) ? [] : importers.keys())
+        if (!file.path.startsWith(`${folder}/`)) remembered(users, folder, () => new Set()).add(file);
+    }
+    return new Map([...users].map(([folder, files]) => [folder, this.demand(files, folder)]));
+  }
+
+  /** Up to 1 for a file that nothing imports, and up to one more for each importer. */
   weights(): Map<IndexedFile, number> {
     const counts = new Map<IndexedFile, number>();
     for (const [group, importers] of this.importers) {
-      let count = 0;
-      for (const file of importers.keys()) count += this.votes.get(file) as number;
+      const count = this.demand(importers.keys(), folderOf(group));
       // A package's count goes whole to its most used file, and in proportion to the others.
       const shares = group.map((file) =>
         group.length > 1
@@ -109,5 +157,7 @@ export class Ranking {
     return uses;
   }
 }
+
+const folderOf = (group: Group): string => posix.dirname((group[0] as IndexedFile).path);
 
 const namesIn = (group: Group): string[] => group.flatMap((file) => file.names.map(([name]) => name));

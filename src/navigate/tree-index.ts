@@ -21,6 +21,7 @@ export interface FileSummary {
   skipped?: string;
   /** The weightiest first. */
   names: PublicName[];
+  namespaces?: string[];
   imports: Import[];
 }
 

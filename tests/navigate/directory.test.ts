@@ -104,6 +104,35 @@ test("the most imported file gets the most room, and tests the least", async () 
   expect((await map(dir, "--budget", "0")).match(/(leaf|hub|check)\d/g)).toHaveLength(320);
 });
 
+test("a module that other folders need comes before fixtures that import one another", async () => {
+  const body = "// A line of work.\n".repeat(30);
+  const fixture = (i) => times(i, (j) => `import "./f${j}";\n`).join("") + fn(`fixture${i}`);
+  const dir = project({
+    ...Object.fromEntries(times(20, (i) => [`demo/f${i}.ts`, fixture(i)])),
+    ...Object.fromEntries(times(5, (i) => [`app/a${i}.ts`, `import { run } from "../lib";\n${body}`])),
+    "lib/index.ts": `export * from "./runner";\n${fn("version")}`,
+    "lib/runner/index.ts": 'export { run } from "./core";\n',
+    "lib/runner/core.ts": fn("run"),
+  });
+  const text = await map(dir, "--budget", "95");
+  expect(text).toContain("- core.ts: run\n");
+  expect(text).not.toContain("fixture");
+});
+
+test("operators, destructors and a namespace that many files reopen are not named", async () => {
+  const header = (name) =>
+    `namespace db {\nclass ${name} {\n public:\n  ~${name}();\n  void operator=(int);\n  void operators();\n};\n}\n`;
+  const dir = project({
+    "a.hpp": header("A"),
+    "b.hpp": header("B"),
+    "c.hpp": header("C"),
+    "d.hpp": "namespace own {}\n",
+  });
+  expect(await map(dir)).toContain(
+    "- a.hpp: A {operators}\n- b.hpp: B {operators}\n- c.hpp: C {operators}\n- d.hpp: own\n",
+  );
+});
+
 test.each([
   [["."], false],
   [[".", "--budget", "2000"], true],
