@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, MissingPath } from "../base/errors";
 import { bareSpan } from "../base/lines";
+import { groupBy } from "../base/maps";
 import { isInRoots } from "../base/project";
 import { settingsFor } from "../base/settings";
 import { plural } from "../base/text";
@@ -30,6 +31,23 @@ function beforeAndAfter(before: string, after: string): string {
   return `: ${codeSpan(cut(before))} → ${codeSpan(cut(after))}`;
 }
 
+function describeRename({
+  change,
+  path,
+  name,
+  oldName,
+  before,
+  after,
+  edited,
+  nowPublic,
+  ...span
+}: Change): string {
+  const visibility = nowPublic === undefined ? "" : nowPublic ? ", now public" : ", now private";
+  const names = `${inline(oldName as string)} → ${inline(name)}${visibility}`;
+  const edit = before && after ? beforeAndAfter(before, after) : edited ? ", and edited" : "";
+  return `${change} ${inline(path)}:${bareSpan(span)} ${names}${edit}`;
+}
+
 function describeDeclaration({ change, path, name, before, after, nowPublic, ...span }: Change): string {
   const word = change === "visibility" ? (nowPublic ? "now public" : "now private") : change;
   const place = `${word} ${inline(path)}:${bareSpan(span)}`;
@@ -44,7 +62,7 @@ function describeDeclaration({ change, path, name, before, after, nowPublic, ...
 
 function describe(entry: Entry): string {
   const from = entry.from === undefined ? "" : ` (from ${inline(entry.from)})`;
-  if ("name" in entry) return describeDeclaration(entry) + from;
+  if ("name" in entry) return (entry.oldName ? describeRename(entry) : describeDeclaration(entry)) + from;
   return `${FILE_WORDS[entry.change] ?? entry.change} ${inline(entry.path)}${entry.line ? `:${entry.line}` : ""}${from}`;
 }
 
@@ -72,7 +90,15 @@ export const diff: Command<{ rev?: string; path?: string; limit?: number }> = {
     if (rev.includes(":") && !isAllowed("."))
       throw new Failure(`${rev} may lie outside the folders that the client allows; name a commit`);
     const found = await diffOf(git, rev, path === undefined && isAllowed(".") ? "." : inside);
-    const all = found.filter((entry) => isAllowed(entry.path) && isAllowed(entry.from ?? entry.path));
+    const allowed = found.filter((entry) => isAllowed(entry.path) && isAllowed(entry.from ?? entry.path));
+    // In text, what only follows a rename is counted in the rename's row.
+    const renamed = new Set(allowed.flatMap((entry) => ("oldName" in entry ? entry.name : [])));
+    const all = allowed.filter(({ follows }) => format === "json" || !follows || !renamed.has(follows));
+    const followers = groupBy(allowed, ({ follows }) => follows);
+    const row = (entry: Entry): string => {
+      const count = "oldName" in entry && followers.get(entry.name)?.length;
+      return describe(entry) + (count ? ` (updated in ${plural(count, "place")})` : "");
+    };
     if (!all.length && !existsSync(join(root, inside))) throw new MissingPath(path ?? ".", "file or folder");
     const sections = { api: [] as Entry[], declarations: [] as Entry[], files: [] as Entry[] };
     for (const entry of all.slice(0, limit || undefined))
@@ -87,7 +113,7 @@ export const diff: Command<{ rev?: string; path?: string; limit?: number }> = {
     const { sanitise } = await settingsFor(root);
     const section = (title: string, entries: Entry[]): string =>
       entries.length
-        ? `${title}:\n${entries.map((entry) => `- ${flag(describe(entry), sanitise)}\n`).join("")}\n`
+        ? `${title}:\n${entries.map((entry) => `- ${flag(row(entry), sanitise)}\n`).join("")}\n`
         : "";
     const lists =
       section("Public API", sections.api) +

@@ -87,6 +87,15 @@ export interface InspectionRules {
   needlessExports?: "all" | "none";
   /** What is in a namespace may be used in ways that a search for its name misses. */
   skipsNamespaces?: boolean;
+  /** Matches the part of a path that makes a module internal. By default a name such as `internal`. */
+  internalPath?: RegExp;
+  /**
+   * The files that gather a package's public names, and their statements that pass names on. `filler` matches
+   * the words that may follow the module's name in one with a star.
+   */
+  reexports?: { files: RegExp; statement: RegExp; filler: RegExp };
+  /** Whether a file belongs to a program, which nothing can import. */
+  isProgram?(code: string): boolean;
   /** Tells the files whose exports something outside the project may use. By default, all. */
   openTest?(project: ProjectView): (path: string) => boolean;
 }

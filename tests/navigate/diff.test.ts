@@ -54,7 +54,7 @@ const CASES: [string, string, string | Buffer, string | Buffer, string[]][] = [
   ["Latin-1", "a.py", latin("def f():\n  return '\xe9'\n"), latin("def f():\n  return '\xe8'\n"), ["body f"]],
   ["Go's private type", "a.go", "package a\nfunc (p *p) M() {}\n", "package a\nfunc (p *p) M(a int) {}\n", ["signature p.M"]],
   ["Rust's private type", "a.rs", "struct P;\nimpl P { pub fn m() {} }\n", "struct P;\nimpl P { pub fn m(a: u8) {} }\n", ["signature P.m"]],
-  ["Rust's tests", "a.rs", "#[cfg(test)]\nmod t { pub fn m() {} }\n", "#[cfg(test)]\nmod t { pub fn n() {} }\n", ["removed t.m", "added t.n"]],
+  ["Rust's tests", "a.rs", "#[cfg(test)]\nmod t { pub fn m() {} }\n", "#[cfg(test)]\nmod t { pub fn n() {} }\n", ["renamed t.n"]],
   ["an overload", "A.java", "public class A { public void m(int a) {} }\n", "public class A { public void m() {} public void m(int a) {} }\n", ["*added A.m"]],
   ["prose", "a.md", "# A\nold\n", "# A\nnew\n", ["changed a.md"]],
   ["prose's line ends", "a.md", "# A\nold\n", "# A\r\nold\r\n", []],

@@ -10,5 +10,6 @@ export const inspection: InspectionRules = {
   ...valuesAreInert,
   // Macros can hide a body from the parser.
   inText: { literals: (text) => literalsMatching(C_LITERALS, text), branches: C_BRANCH },
+  internalPath: /(?<=^|[/_-])(internal|private)(?=\/|\.[^/]+$)|(?<=^|\/)detail(?=\/)/,
   declarationFiles: /\.(h|hh|hpp|hxx)$/,
 };

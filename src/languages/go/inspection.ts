@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import type { InspectionRules } from "../../semantics/inspection";
 import { byVisibility, callsSomething, isValue, noLinks } from "../../semantics/inspection";
 
+const INTERNAL = /(?<=^|\/)internal(?=\/)/;
+
 const isProgram = (code: string): boolean => /^package main\b/m.test(code);
 
 export const inspection: InspectionRules = {
@@ -16,8 +18,10 @@ export const inspection: InspectionRules = {
     return isValue(symbol) && callsSomething(symbol, code);
   },
   reachOf: byVisibility,
+  internalPath: INTERNAL,
+  isProgram,
   openTest:
     ({ textOf }) =>
     (path) =>
-      !/(^|\/)internal\//.test(path) && !isProgram(textOf(path)),
+      !INTERNAL.test(path) && !isProgram(textOf(path)),
 };

@@ -56,5 +56,11 @@ export const inspection: InspectionRules = {
     isValue(symbol) ? !/^(_|[A-Z_\d]+$)/.test(symbol.name) || callsSomething(symbol, code) : undefined,
   reachOf: byVisibility,
   needlessExports: "none",
+  internalPath: /(?<=^|\/)(_(?!_\w+__[./])\w+|internals?)(?=\/|\.[^/]+$)/,
+  reexports: {
+    files: /(^|\/)__init__\.pyi?$/,
+    statement: /^[ \t]*from [\w.]+ import (\([^()]*\)|([^#\n\\]|\\\r?\n)*)/gm,
+    filler: /^import$/,
+  },
   openTest: () => (path) => CONVENTIONAL.test(path),
 };

@@ -11,6 +11,7 @@ export const inspection: InspectionRules = {
   isPlainMember: (_, parent) => isInType(parent) && !/\bfor\b|^#/.test(parent?.signature ?? ""),
   actsByItself: (symbol, code) => isValue(symbol) && callsSomething(symbol, code),
   reachOf: ({ signature }) => (/^pub\s/.test(signature) ? "public" : "project"),
+  reexports: { files: /(^|\/)(lib|mod)\.rs$/, statement: /^[ \t]*pub use [^;]+/gm, filler: /^self$/ },
   openTest:
     ({ has, textOf }) =>
     (path) => {

@@ -101,5 +101,10 @@ export const inspection: InspectionRules = {
   },
   needlessExports: "all",
   skipsNamespaces: true,
+  reexports: {
+    files: /(^|\/)(index|main|mod|public[-_]api)\.(d\.)?[cm]?[jt]sx?$/,
+    statement: /^export\s+(type\s+)?(\{[^{}]*\}|\*[^"'\n]*)\s*from\s*["'][^"'\n]+/gm,
+    filler: /^(index|[cm]?[jt]sx?)$/,
+  },
   openTest,
 };

@@ -1,5 +1,6 @@
 // What is compared of one version of a file. It is plain data, so that the cache can keep it.
 import type { CodeSymbol } from "../../syntax/symbols";
+import { withoutSpace } from "./tokens";
 
 export interface Declared {
   path: string;
@@ -7,7 +8,7 @@ export interface Declared {
   name: string;
   /** The qualified name of what holds it. */
   prefix?: string;
-  symbol: Pick<CodeSymbol, "kind" | "signature" | "public" | "startLine" | "endLine">;
+  symbol: Pick<CodeSymbol, "name" | "kind" | "signature" | "public" | "startLine" | "endLine">;
   /** Of the type that holds it. Namespaces and `impl` blocks only lend their names. */
   isParentPublic?: boolean;
   members: Declared[];
@@ -28,5 +29,12 @@ export interface Contents {
   /** What belongs to no declaration. */
   outside: { text: string; line: number }[];
 }
+
+/** The declarations of a file or a type, before and after. */
+export type Sides = [before: Declared[], after: Declared[]];
+
+export const HAS_MEMBERS: RegExp = /^(class|interface|struct|enum|type|namespace)$/;
+
+export const signatureOf = ({ symbol }: Declared): string => withoutSpace(symbol.signature);
 
 export const isOpen = ({ kind }: Declared["symbol"]): boolean => kind === "namespace" || kind === "impl";

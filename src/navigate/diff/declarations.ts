@@ -5,7 +5,7 @@ import { decode } from "../../base/files";
 import { fingerprint } from "../../base/fingerprint";
 import { Lines } from "../../base/lines";
 import { looksBinary } from "../../base/text";
-import { fileTypeOf } from "../../languages/registry";
+import { fileTypeOf, languageWith } from "../../languages/registry";
 import { reasonToSkip } from "../../outline/skip";
 import { type Literal, literalAt, literalsOf, literalsUnder } from "../../syntax/literals";
 import { type ParsedFile, withParsedFile } from "../../syntax/read-symbols";
@@ -16,6 +16,9 @@ import { type Contents, type Declared, isOpen } from "./contents";
 import { levelsOf, type Token, tokensOf } from "./tokens";
 
 const TYPE = /^(class|interface|struct|enum|type)$/;
+const INTERNAL_NAMESPACE = /(^|\.|::)(internals?|detail)$/i;
+/** In the comments and attributes above a declaration. */
+const INTERNAL_MARK = /(?<![\w"'`])@internal\b(?![/-])|#\[doc\(hidden\)\]/;
 
 const isSeparator = ({ text }: Token): boolean => text === "," || text === ";";
 
@@ -56,6 +59,7 @@ function privateTypeTest(symbols: CodeSymbol[]): (name: string) => boolean {
 function contentsOfCode(
   path: string,
   { lines, language, nodes, symbols, unparsed, declarationOf }: ParsedFile,
+  mayBeApi: boolean,
 ): Contents {
   const { text } = lines;
   const literals = nodes.flatMap((node) => literalsUnder(node, text, language));
@@ -72,9 +76,12 @@ function contentsOfCode(
       if (symbol.landmark) return [];
       const { kind, owner, start, end, children, signature, startLine, endLine } = symbol;
       const type = kind === "impl" ? symbol.name : owner;
+      const from = docStart(text, literals, start);
       const isApi =
         symbol.public &&
-        (outer?.isApi ?? !isTestPath(path)) &&
+        (outer?.isApi ?? mayBeApi) &&
+        !(kind === "namespace" && INTERNAL_NAMESPACE.test(symbol.name)) &&
+        !INTERNAL_MARK.test(text.slice(from, symbol.nameOffset ?? start)) &&
         !/^(block|suite|test)$/.test(kind) &&
         !(type && isPrivateType(type));
       // As in a selector, a block lends no name to what it holds.
@@ -84,7 +91,7 @@ function contentsOfCode(
         path,
         name,
         prefix,
-        symbol: { kind, signature, public: symbol.public, startLine, endLine },
+        symbol: { name: symbol.name, kind, signature, public: symbol.public, startLine, endLine },
         isParentPublic: parent?.symbol.public,
         members: [],
         isApi,
@@ -93,7 +100,7 @@ function contentsOfCode(
         comments: "",
       };
       const own: Token[] = [];
-      takeUntil(docStart(text, literals, start), around);
+      takeUntil(from, around);
       const inner = read(children, own, one, isOpen(symbol) ? parent : one);
       takeUntil(end, own);
       const isLeaf = !inner.length && (!isOpen(symbol) || !children.length);
@@ -150,7 +157,11 @@ export async function contentsOf(version: Version): Promise<Contents | undefined
   const entry = isRegular(version) ? fileTypeOf(path, () => text) : undefined;
   if (entry && !entry.isData && !reasonByPath(path) && !isGeneratedText(text) && !reasonToSkip(lines, 0))
     try {
-      return await withParsedFile(lines, await entry.outline(), (file) => contentsOfCode(path, file));
+      const rules = await languageWith(entry.name)?.inspection?.();
+      const mayBeApi = !isTestPath(path) && !rules?.isProgram?.(text);
+      return await withParsedFile(lines, await entry.outline(), (file) =>
+        contentsOfCode(path, file, mayBeApi),
+      );
     } catch (error) {
       if (!(error instanceof ParserGaveUp)) throw error;
     }

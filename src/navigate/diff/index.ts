@@ -2,9 +2,10 @@
 import { remember } from "../../base/cache";
 import type { Git } from "../../base/git";
 import { changedFiles, type FilePair, readStored, type Version } from "./changed-files";
-import { type Change, Comparison, type Sides } from "./compare";
-import type { Contents } from "./contents";
+import { type Change, Comparison } from "./compare";
+import type { Contents, Sides } from "./contents";
 import { resolveRevisions } from "./git";
+import { hideInternals } from "./internal";
 import { joinRenames } from "./renames";
 
 /** What the changes of declarations leave unsaid about a file. */
@@ -16,6 +17,8 @@ export interface FileChange {
   from?: string;
   /** It is renamed, and has public declarations. */
   public?: boolean;
+  /** As in a `Change`. */
+  follows?: string;
 }
 
 export type Entry = Change | FileChange;
@@ -40,6 +43,8 @@ function firstDifference({ outside: old }: Contents, { outside: now }: Contents)
   return old[now.length]?.line;
 }
 
+const outsideText = ({ outside }: Contents): string => outside.map(({ text }) => text).join(" ");
+
 function fileChanges({ before, after, old, now, sides }: File, comparison: Comparison): FileChange[] {
   const { path } = (after ?? before) as Version;
   if (!before || !after) {
@@ -60,8 +65,10 @@ function fileChanges({ before, after, old, now, sides }: File, comparison: Compa
   const line = old && now && firstDifference(old, now);
   if (now?.unparsed && (line || !old?.unparsed))
     changes.push({ change: "unparsed", path, line: now.unparsed.line });
-  else if (line) changes.push({ change: sides.flat().length ? "outside" : "changed", path, line });
-  else if (!(old && now) && before.id !== after.id) changes.push({ change: "changed", path });
+  else if (line) {
+    const follows = comparison.renameBehind(outsideText(old), outsideText(now));
+    changes.push({ change: sides.flat().length ? "outside" : "changed", path, line, follows });
+  } else if (!(old && now) && before.id !== after.id) changes.push({ change: "changed", path });
   if (comparison.isReordered(sides)) changes.push({ change: "reordered", path });
   return changes;
 }
@@ -100,7 +107,18 @@ async function readFiles(git: Git, pairs: FilePair[]): Promise<File[]> {
 
 /** Changes to the public API, then to other declarations, then to files. `inside` limits it to a path. */
 export async function diffOf(git: Git, revision: string, inside: string): Promise<Entry[]> {
-  const files = await readFiles(git, await changedFiles(git, await resolveRevisions(git, revision), inside));
+  const revisions = await resolveRevisions(git, revision);
+  const files = await readFiles(git, await changedFiles(git, revisions, inside));
+  await hideInternals(
+    git,
+    revisions.from,
+    files.map(({ sides }) => sides[0]),
+  );
+  await hideInternals(
+    git,
+    revisions.to,
+    files.map(({ sides }) => sides[1]),
+  );
   const comparison = new Comparison(files.map(({ sides }) => sides));
   // A declaration that a syntax error hides is not removed.
   const hidden = new Map(files.map(({ before, now }) => [before?.path, new Set(now?.unparsed?.words)]));
