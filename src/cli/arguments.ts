@@ -13,8 +13,12 @@ import {
 } from "../base/parameters";
 import { parseCount } from "../base/settings";
 
-export const COMMON_OPTIONS: Parameter[] = [
-  { name: "format", choices: ["md", "json"], help: "the form of the output (default: md)" },
+export const commonOptions = (draws: boolean = false): Parameter[] => [
+  {
+    name: "format",
+    choices: ["md", "json", ...(draws ? ["mermaid"] : [])],
+    help: "the form of the output (default: md)",
+  },
   { name: "help", short: "h", type: "flag", help: "show this help" },
 ];
 
@@ -27,9 +31,9 @@ export class UnknownOption extends Failure {
   }
 }
 
-export function optionsOf(parameters: Parameter[]): Parameter[] {
+export function optionsOf(parameters: Parameter[], draws?: boolean): Parameter[] {
   const own = withBodyFile(parameters).filter((parameter) => !parameter.positional);
-  return [...own, ...(parameters[0]?.habits ?? []), ...COMMON_OPTIONS];
+  return [...own, ...(parameters[0]?.habits ?? []), ...commonOptions(draws)];
 }
 
 function checked(parameter: Parameter, text: string | undefined, spelled: string): Arguments[string] {
@@ -107,10 +111,14 @@ function withBareOptionsClosed(options: Parameter[], argv: string[]): string[] {
 }
 
 /** `words` are the positional arguments, for `withPositionals`. */
-export function parseOptions(parameters: Parameter[], argv: string[]): { args: Arguments; words: string[] } {
+export function parseOptions(
+  parameters: Parameter[],
+  argv: string[],
+  draws?: boolean,
+): { args: Arguments; words: string[] } {
   // Among other words, a command may give -h a meaning of its own.
   if (argv.length === 1 && argv[0] === "-h") return { args: { help: true }, words: [] };
-  const options = optionsOf(parameters);
+  const options = optionsOf(parameters, draws);
   const [first] = parameters;
   const splitter = first?.takesRest ? splitAtFirstWord : first?.takesDash ? splitTakingDash : split;
   const { given, positionals } = splitter(options, withBareOptionsClosed(options, argv));

@@ -1,6 +1,6 @@
 import { spelling, withBodyFile } from "../base/parameters";
 import type { Command } from "../commands/command";
-import { COMMON_OPTIONS } from "./arguments";
+import { commonOptions } from "./arguments";
 
 /** Each title stands before the command that starts its group, in the registry's order. */
 const GROUPS: Record<string, string> = {
@@ -26,10 +26,12 @@ export function usageOf({ name, parameters }: Command<never>, ...before: string[
 
 export function commandHelp(command: Command<never>): string {
   const { name, summary, parameters, example } = command;
-  const rows = [...withBodyFile(parameters), ...COMMON_OPTIONS].map((parameter): [string, string] => [
-    (parameter.short ? `-${parameter.short}, ` : "") + spelling(parameter),
-    parameter.help,
-  ]);
+  const rows = [...withBodyFile(parameters), ...commonOptions(command.draws)].map(
+    (parameter): [string, string] => [
+      (parameter.short ? `-${parameter.short}, ` : "") + spelling(parameter),
+      parameter.help,
+    ],
+  );
   const shown = example && `\nExample:\n  ast-lens ${name} ${example}\n`;
   return `Usage: ${usageOf(command, "[options]")}\n\n${summary}.\n\n${table(rows).join("")}${shown}`;
 }

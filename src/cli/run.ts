@@ -24,7 +24,7 @@ export async function runCommand(
   const { name, parameters } = command;
   let words: string[] = [];
   const run = async (): Promise<Result> => {
-    const given = await parsing(command, () => parseOptions(parameters, argv));
+    const given = await parsing(command, () => parseOptions(parameters, argv, command.draws));
     if (given.args.help) return { output: (await import("./help")).commandHelp(command) };
     words = given.words;
     if (parameters[0]?.name === "file" || name === "trace")
@@ -32,7 +32,7 @@ export async function runCommand(
     const { format, bodyFile, ...args } = await parsing(command, () =>
       withPositionals(parameters, given.args, words),
     );
-    const context: Context = { cwd, stdin, ask, outlet, format: format === "json" ? "json" : "md" };
+    const context: Context = { cwd, stdin, ask, outlet, format: (format ?? "md") as Context["format"] };
     context.isFileInferred = words.length > given.words.length && words[1] === given.words[0];
     const input = parameters.find(({ type }) => type === "input");
     if (input)

@@ -6,7 +6,7 @@ import type { Outlet } from "../shell/run";
 
 export interface Context {
   cwd: string;
-  format: "md" | "json";
+  format: "md" | "json" | "mermaid";
   stdin(): Promise<Buffer>;
   /** One line from the person at the terminal. Undefined where there is none. */
   ask?(question: string): Promise<string | undefined>;
@@ -40,6 +40,8 @@ export interface Command<A = Arguments> {
   /** Arguments only. */
   example: string;
   parameters: Parameter[];
+  /** It also takes `--format mermaid`. */
+  draws?: boolean;
   run(args: A, context: Context): Promise<Result>;
 }
 

@@ -9,6 +9,7 @@ import * as answers from "../navigate/graph/answers";
 import { Graph } from "../navigate/graph/graph";
 import type { Definition } from "../navigate/graph/source";
 import { indent } from "../navigate/graph/text";
+import { type Diagram, mermaid } from "../navigate/mermaid";
 import { flag } from "../outline/sanitise";
 import { type Context, jsonResult, type Result } from "./command";
 import { locateExisting } from "./scope";
@@ -36,6 +37,7 @@ async function withGraph<T>(
     tools: Pick<answers.Question, "graph" | "shown">,
     select: Select,
     print: (lines: string[]) => string,
+    draw: (diagram: Diagram) => string,
   ) => Promise<T>,
 ): Promise<T> {
   const { root, shown } = locateExisting(file, context.cwd);
@@ -54,7 +56,7 @@ async function withGraph<T>(
       [...lines, ...graph.notes.map(printable)]
         .map((line) => `${line.replace(/\S.*/s, (text) => flag(text, sanitise))}\n`)
         .join("");
-    return work({ graph, shown }, select, print);
+    return work({ graph, shown }, select, print, (diagram) => mermaid(diagram, sanitise));
   });
 }
 
@@ -63,10 +65,12 @@ export function ask(
   context: Context,
   answer: (question: answers.Question, select: Select) => Promise<answers.Answer>,
 ): Promise<Result> {
-  return withGraph(file, context, async (tools, select, print) => {
+  return withGraph(file, context, async (tools, select, print, draw) => {
     const subject = await select(file, symbol);
     const bounds = { depth: depth || Infinity, limit: limit || Infinity, maxSymbols: maxSymbols || Infinity };
-    const { json, lines } = await answer({ ...tools, ...bounds, subject }, select);
+    const { json, lines, diagram } = await answer({ ...tools, ...bounds, subject }, select);
+    if (context.format === "mermaid" && diagram)
+      return { output: draw(diagram), messages: print(diagram.notes).split("\n").slice(0, -1) };
     if (context.format !== "json") return { output: print(lines) };
     const { isExact: exact, notes } = tools.graph;
     return { ...jsonResult({ symbol: subject.name, exact, ...json }), messages: notes.map(printable) };

@@ -9,6 +9,7 @@ import { limitOption } from "./scope";
 const DEFAULTS = { limit: 50, maxSymbols: 200 };
 const FLOW_DEPTH = 3;
 const IMPACT_LIMIT = 20;
+const TRACE_LIMIT = 5;
 
 const SUBJECT: Parameter[] = [
   { name: "file", positional: true, isPath: true, help: "the file that declares the symbol" },
@@ -32,7 +33,7 @@ const load = (): Promise<typeof import("./graph-question")> => import("./graph-q
 
 export const refs: Command<Asked> = {
   name: "refs",
-  summary: "List every use of a symbol, with its line and the symbol around it",
+  summary: "List every use of a symbol, and what implements or overrides it",
   example: "src/ledger.ts Ledger.post",
   parameters: [...SUBJECT, depthOption(1), limitOption("references", DEFAULTS.limit), MAX_SYMBOLS],
   async run(args, context) {
@@ -61,6 +62,7 @@ export const impact: Command<Asked> = {
   name: "impact",
   summary: "List all that depends on a symbol, and the tests that reach it",
   example: "src/ledger.ts Entry",
+  draws: true,
   parameters: [
     ...SUBJECT,
     depthOption(0),
@@ -80,21 +82,29 @@ function endOf(text: string): Pick<Asked, "file" | "symbol"> {
   return { file, symbol };
 }
 
-export const trace: Command<{ from: string; to: string; depth?: number; maxSymbols?: number }> = {
+export const trace: Command<{
+  from: string;
+  to: string;
+  depth?: number;
+  limit?: number;
+  maxSymbols?: number;
+}> = {
   name: "trace",
-  summary: "Find the shortest call path from one symbol to another",
+  summary: "Find the call paths from one symbol to another, the shortest first",
+  draws: true,
   example: "src/main.ts:main src/ledger.ts:Ledger.post",
   parameters: [
     { name: "from", positional: true, help: "FILE:SYMBOL" },
     { name: "to", positional: true, help: "FILE:SYMBOL" },
     depthOption(0),
+    limitOption("paths", TRACE_LIMIT),
     MAX_SYMBOLS,
   ],
   async run({ from, to, ...bounds }, context) {
     const [start, goal] = [endOf(from), endOf(to)];
     for (const { file } of [start, goal]) refuseIfOutside(context.session?.roots, file, context.cwd);
     const { ask, answers } = await load();
-    return ask({ ...DEFAULTS, ...bounds, ...start }, context, async (question, select) =>
+    return ask({ ...DEFAULTS, limit: TRACE_LIMIT, ...bounds, ...start }, context, async (question, select) =>
       answers.path(question, await select(goal.file, goal.symbol)),
     );
   },

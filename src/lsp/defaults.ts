@@ -66,7 +66,7 @@ export async function locate(
 async function placesFor(
   serverFor: ServerFor,
   context: Context,
-  question: "definition" | "references",
+  question: "definition" | "implementation" | "references",
   place: Place,
 ): Promise<Place[]> {
   const server = await serverFor(context, place.path);
@@ -97,6 +97,9 @@ export function defaultResolver(
       return found.map((locations) =>
         server.placesOf(workspace, locations).find((place) => isOwn(place.path)),
       );
+    },
+    async implementationsOf(context, place) {
+      return (await placesFor(serverFor, context, "implementation", place)).filter(({ path }) => isOwn(path));
     },
   };
 }

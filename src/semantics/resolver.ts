@@ -19,4 +19,9 @@ export interface Resolver {
   usesOf(context: Context, place: Place, name: string): Promise<Usage[]>;
   /** For the name at each offset, where the name of its declaration starts. Undefined outside the project. */
   declarationsOf(context: Context, path: string, offsets: number[]): Promise<(Place | undefined)[]>;
+  /**
+   * For a type, the types below it. For a member, those that override or implement it. Each is given by where its
+   * name starts, and may be any number of steps below.
+   */
+  implementationsOf(context: Context, place: Place, name: string): Promise<Place[]>;
 }

@@ -140,6 +140,10 @@ export interface OutlineRules {
   isDocstring?(string: Node): boolean;
   /** The name that a method's signature gives its receiver, where that is not a parameter or a keyword. */
   receiverIn?(signature: string): string | undefined;
+  /** The last word of each base in a type's signature, where `mask` hides them from the parser. */
+  basesIn?(signature: string): string[];
+  /** A type implements an interface by having its methods, and does not say so. */
+  implicitInterfaces?: boolean;
   /** Whether a type is private, where its name alone tells. */
   isPrivateName?(name: string): boolean;
   /** A function returns the value of its last expression. */

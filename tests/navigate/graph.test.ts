@@ -107,7 +107,7 @@ describe("answers", () => {
     ["refs", "lib.ts", "pong", { depth: 2 }, "lib.ts:8 ping `export function ping(n: number) { pong(n); }`\nReferences to ping:\n  lib.ts:9 pong `function pong(n: number) { ping(n); }`\n"],
     ["impact", "lib.ts", "LIMIT", {}, "Direct:\n  lib.ts:7 tag\nIndirect:\n  page.tsx\n    :3 styled\n    :4 Marked\n    :5 (top level)\nNo test was found that reaches it by name.\n"],
     ["impact", "app.ts", "entry", {}, "No code outside tests uses entry.\nTests:\n  app.test.ts:2 `app > starts up`\n"],
-    ["trace", "lib.ts:drain", "lib.ts:Disk.put", {}, "lib.ts:12 drain\n→ lib.ts:11 Disk.put\n"],
+    ["trace", "lib.ts:drain", "lib.ts:Disk.put", {}, "lib.ts:12 drain\n→ lib.ts:11 Disk.put (as Sink.put)\n"],
     ["trace", "app.ts:entry", "lib.ts:load", { depth: 1 }, "The search stopped at --depth 1; raise it to look further.\n"],
     ["trace", "app.ts:entry", "lib.ts:load", { maxSymbols: 1 }, "The search stopped at --max-symbols 1; raise it to look further.\n"],
     ["trace", "lib.ts:ping", "lib.ts:load", {}, "No call path from ping to load. A function that is passed as a value is not followed; impact does that.\n"],

@@ -90,6 +90,7 @@ export const outline: OutlineRules = {
   mask,
   comments: ["comment"],
   opaque: ["interpreted_string_literal", "raw_string_literal"],
+  implicitInterfaces: true,
   receiverIn: (signature) => /^func \((\S*?)[ )]/.exec(signature)?.[1],
   isPrivateName: (name) => !/^\p{Lu}/u.test(name),
   editing: {

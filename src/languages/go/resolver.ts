@@ -4,6 +4,7 @@ import { keyOf } from "../../base/places";
 import { defaultResolver } from "../../lsp/defaults";
 import type { Resolver, Usage } from "../../semantics/resolver";
 import { serverForFile } from "./gopls";
+import { implementationsOf } from "./implementations";
 import { isVendored } from "./project/layout";
 import { findSymbol } from "./rename/references";
 
@@ -12,6 +13,7 @@ const BUILT_IN = /^file:.*\/builtin\/builtin\.go#/;
 
 export const resolver: Resolver = {
   ...defaultResolver(serverForFile, (path) => !isVendored(path)),
+  implementationsOf,
   async usesOf(context, place, name) {
     const { meanings } = await findSymbol(context, place, name);
     const own = new Set([keyOf(place), ...(meanings.get(keyOf(place))?.definitions ?? [])]);

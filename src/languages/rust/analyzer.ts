@@ -32,7 +32,7 @@ const CAPABILITIES: Lsp.ClientCapabilities = {
   },
 };
 
-export type Question = "definition" | "declaration";
+export type Question = "definition" | "declaration" | "implementation";
 
 export class Analyzer {
   constructor(

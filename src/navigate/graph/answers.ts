@@ -1,8 +1,9 @@
 // Each question's answer, as JSON and as lines of text.
 
-import { bareSpan } from "../../base/lines";
 import { plural } from "../../base/text";
 import { inline } from "../../outline/sanitise";
+import type { Diagram } from "../mermaid";
+import { impactDiagram, traceDiagram } from "./diagrams";
 import { flowOf } from "./flow";
 import type { Edge, Graph, Reference } from "./graph";
 import { impactOf } from "./impact";
@@ -11,14 +12,17 @@ import {
   byFile,
   calleeRow,
   callerRow,
+  detourLines,
   flowLines,
+  implementationRow,
   indent,
-  listOf,
   nameOf,
+  pathLines,
+  qualifiedName,
   referenceLines,
   treeLines,
 } from "./text";
-import { trace } from "./trace";
+import { type Call, trace } from "./trace";
 import { type Bounds, type Step, walk } from "./walk";
 
 export interface Question extends Bounds {
@@ -31,6 +35,8 @@ export interface Question extends Bounds {
 export interface Answer {
   json: Record<string, unknown>;
   lines: string[];
+  /** With notes on what it lacks. */
+  diagram?: Diagram & { notes: string[] };
 }
 
 function cut<T>(
@@ -52,9 +58,29 @@ function stepJson({ to, lines, depth, from }: Step, question: Question): object 
   return { ...symbolJson(to, question), lines, depth, via: from?.to.name };
 }
 
-function boundNote(stoppedAt: keyof Bounds | undefined, { depth, maxSymbols }: Bounds): string[] {
+function boundNote(
+  stoppedAt: keyof Bounds | undefined,
+  { depth, maxSymbols }: Bounds,
+  search = "search",
+): string[] {
   const bound = stoppedAt === "depth" ? `--depth ${depth}` : `--max-symbols ${maxSymbols}`;
-  return stoppedAt ? [`The search stopped at ${bound}; raise it to look further.`] : [];
+  return stoppedAt ? [`The ${search} stopped at ${bound}; raise it to look further.`] : [];
+}
+
+/** The JSON fields and the lines that list implementations. */
+function implementationsPart(
+  all: Definition[],
+  question: Question,
+): Answer & { kept: Definition[]; rest: string[] } {
+  const { kept, omitted, rest } = cut(all, question.limit, "more implementations");
+  const implementations = kept.map((each) => ({ ...symbolJson(each, question), name: qualifiedName(each) }));
+  const rows = byFile(kept.map(implementationRow), question.shown);
+  return {
+    json: { implementations, omittedImplementations: omitted },
+    lines: kept.length ? ["Implementations:", ...indent(rows), ...rest] : [],
+    kept,
+    rest,
+  };
 }
 
 /** Beyond depth 1 come the references to the symbols that hold one. */
@@ -89,11 +115,14 @@ export async function references(question: Question): Promise<Answer> {
       )
       .flatMap(({ to }) => [`References to ${nameOf(to)}:`, ...indent(below(to))]),
   ];
+  const heirs = implementationsPart(await graph.implementations(subject), question);
   return {
-    json: { references: listed, omitted, stoppedAt },
-    lines: all.length
-      ? [...below(subject), ...rest, ...boundNote(stoppedAt, question)]
-      : [`No references to ${nameOf(subject)}.`],
+    json: { references: listed, omitted, ...heirs.json, stoppedAt },
+    lines: [
+      ...(all.length ? [...below(subject), ...rest] : [`No references to ${nameOf(subject)}.`]),
+      ...heirs.lines,
+      ...boundNote(stoppedAt, question),
+    ],
   };
 }
 
@@ -119,7 +148,8 @@ export async function calls(direction: "callers" | "callees", question: Question
 
 export async function impact(question: Question): Promise<Answer> {
   const { graph, subject, limit, shown } = question;
-  const { dependents, tests, stoppedAt } = await impactOf(graph, subject, question);
+  const { implementations, dependents, tests, stoppedAt } = await impactOf(graph, subject, question);
+  const heirs = implementationsPart(implementations, question);
   const code = cut(dependents, limit);
   const cases = cut(
     tests.flatMap((file) => file.tests).sort((a, b) => a.depth - b.depth),
@@ -153,9 +183,11 @@ export async function impact(question: Question): Promise<Answer> {
       omitted: code.omitted,
       omittedTests: cases.omitted,
       omittedTestFiles: files.omitted,
+      ...heirs.json,
       stoppedAt,
     },
     lines: [
+      ...heirs.lines,
       ...(dependents.length ? [] : [`No code outside tests uses ${nameOf(subject)}.`]),
       ...section(
         "Direct:",
@@ -171,27 +203,46 @@ export async function impact(question: Question): Promise<Answer> {
       ...files.rest,
       ...boundNote(stoppedAt, question),
     ],
+    diagram: {
+      ...impactDiagram(subject, heirs.kept, [...code.kept, ...cases.kept], shown),
+      notes: [...heirs.rest, ...code.rest, ...cases.rest, ...boundNote(stoppedAt, question)],
+    },
   };
 }
 
+function hopsJson(calls: Call[], question: Question): object[] {
+  const symbols = [...calls.slice(0, 1).map(({ from }) => from), ...calls.map(({ to }) => to)];
+  return symbols.map((symbol, at) => ({
+    ...symbolJson(symbol, question),
+    lines: calls[at]?.lines ?? [],
+    through: calls[at - 1]?.through?.name,
+  }));
+}
+
 export async function path(question: Question, goal: Definition): Promise<Answer> {
-  const { graph, subject, shown } = question;
-  const { hops, stoppedAt } = await trace(graph, subject, goal, question);
+  const { graph, subject, limit, shown } = question;
+  const { paths, stoppedAt } = await trace(graph, subject, goal, question);
+  const { kept, omitted, rest } = cut(paths, limit, "more paths");
+  const [shortest, ...others] = kept;
   const ends = `from ${nameOf(subject)} to ${nameOf(goal)}`;
-  const none = stoppedAt
-    ? boundNote(stoppedAt, question)
-    : [`No call path ${ends}. A function that is passed as a value is not followed; impact does that.`];
-  const lines = hops.map(
-    ({ symbol, lines: at }, index) =>
-      `${index ? "→ " : ""}${inline(shown(symbol.path))}:${at.length ? listOf(at) : bareSpan(symbol)} ${nameOf(symbol)}`,
-  );
+  const notes =
+    shortest || stoppedAt
+      ? [...rest, ...boundNote(stoppedAt, question, shortest && "search for more paths")]
+      : [`No call path ${ends}. A function that is passed as a value is not followed; impact does that.`];
   return {
     json: {
       to: goal.name,
-      path: hops.map(({ symbol, lines: at }) => ({ ...symbolJson(symbol, question), lines: at })),
-      stoppedAt,
+      path: hopsJson(shortest ?? [], question),
+      alternatives: others.map((calls) => hopsJson(calls, question)),
+      omitted,
+      [shortest ? "alternativesStoppedAt" : "stoppedAt"]: stoppedAt,
     },
-    lines: hops.length ? lines : none,
+    lines: [
+      ...(shortest ? pathLines(shortest, shown) : []),
+      ...(others.length ? ["Other paths:", ...indent(detourLines(kept, shown))] : []),
+      ...notes,
+    ],
+    diagram: { ...traceDiagram([subject, goal], kept, shown), notes },
   };
 }
 

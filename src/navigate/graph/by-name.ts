@@ -12,6 +12,7 @@ import type { Syntax } from "../../syntax/tree";
 import { Listing } from "../listing";
 import { indexTree } from "../tree-index";
 import { callOf, isInImport, isLabel, isMember, qualifierOf } from "./calls";
+import { implementationsByName } from "./heirs";
 import { type Definition, isConstructor, type Source, type Sources } from "./source";
 
 const SELF = /^(this|self|Self|cls|static)$/;
@@ -62,11 +63,9 @@ export class ByName implements Resolver {
     if (local) return this.usesIn(home, word, (name) => home.localOf(name) === local, local);
 
     const subject = home.declaredAt(place.offset);
-    const family = this.family(context, place.path);
     const uses: Usage[] = [];
-    for (const path of await context.workspace.filesContaining(word)) {
-      if (this.family(context, path) !== family) continue;
-      const source = await this.sources.get(path);
+    for (const source of await this.holders(context, place.path, word)) {
+      const { path } = source;
       for (const span of source.unparsed)
         if (source.lines.slice(span.startLine, span.endLine).includes(word))
           this.unparsed.add(`${path} ${formatSpan(span)}`);
@@ -98,6 +97,20 @@ export class ByName implements Resolver {
       );
     }
     return places;
+  }
+
+  async implementationsOf(context: Context, { path, offset }: Place): Promise<Place[]> {
+    const home = await this.sources.get(path);
+    return implementationsByName(home.declaredAt(offset), home, (word) => this.holders(context, path, word));
+  }
+
+  /** The files that hold `word`, in the language of `home`. */
+  private async holders(context: Context, home: string, word: string): Promise<Source[]> {
+    const family = this.family(context, home);
+    const sources: Source[] = [];
+    for (const path of await context.workspace.filesContaining(word))
+      if (this.family(context, path) === family) sources.push(await this.sources.get(path));
+    return sources;
   }
 
   private usesIn(source: Source, word: string, isMeant: (name: Syntax) => boolean, local?: Syntax): Usage[] {

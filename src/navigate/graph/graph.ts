@@ -11,7 +11,8 @@ import type { Resolver } from "../../semantics/resolver";
 import type { Syntax } from "../../syntax/tree";
 import { isTestPath } from "../left-out";
 import { ByName } from "./by-name";
-import { callOf } from "./calls";
+import { callOf, qualifierOf } from "./calls";
+import { isType } from "./heirs";
 import { type Definition, isConstructor, runsCode, type Source, Sources } from "./source";
 import { listOf } from "./text";
 
@@ -28,6 +29,19 @@ export interface Edge {
   to: Definition;
   /** Where the calls or uses stand. */
   lines: number[];
+  /** The method that the call names, where `to` overrides or implements it. */
+  through?: Definition;
+}
+
+const SUPER = /\b(super(\([^()]*\))?|base|parent)\s*(\.|::)\s*$/;
+
+const testsLast = (a: { path: string }, b: { path: string }): number =>
+  Number(isTestPath(a.path)) - Number(isTestPath(b.path)) || compareText(a.path, b.path);
+
+/** `super.m()` and `Base::m()` run the method that they name, and no override. */
+function isStaticCall(name: Syntax, { text }: Source, { parent }: Definition): boolean {
+  const isOnClass = parent?.kind === "class" && qualifierOf(name, text) === parent.symbol?.name;
+  return isOnClass || SUPER.test(text.slice(Math.max(0, name.start - 80), name.start));
 }
 
 function edgesOf(pairs: [to: Definition, line: number][]): Edge[] {
@@ -52,6 +66,7 @@ export class Graph {
   /** Where a name that was asked about stands, with a meaning that the compiler cannot tell. */
   private readonly unknown = new Set<string>();
   private readonly known = new Map<Definition, Promise<Reference[]>>();
+  private readonly heirs = new Map<Definition, Promise<Definition[]>>();
 
   constructor(private readonly context: Context) {
     this.sources = new Sources(context.workspace);
@@ -84,6 +99,11 @@ export class Graph {
     return remembered(this.known, subject, () => this.findReferences(subject));
   }
 
+  /** The types below a type, or the members that override or implement a member. Those in tests come last. */
+  implementations(subject: Definition): Promise<Definition[]> {
+    return remembered(this.heirs, subject, () => this.findImplementations(subject));
+  }
+
   async callers(subject: Definition): Promise<Edge[]> {
     const calls = (await this.references(subject)).filter(({ role }) => role === "call");
     return edgesOf(calls.map((call) => [call.in, call.line]));
@@ -97,16 +117,24 @@ export class Graph {
 
   /** Only those in the project. The calls of its inner functions count as its own. */
   async callees(subject: Definition): Promise<Edge[]> {
+    return edgesOf((await this.callsIn(subject)).map(({ target, line }) => [target, line]));
+  }
+
+  /** Its callees, and what may run in their place. */
+  async mayRun(subject: Definition): Promise<Edge[]> {
     const source = await this.sources.get(subject.path);
-    const names = source.names.filter((name) => holds(subject, name.start) && callOf(name, source.text));
-    const targets = await this.targetsOf(source, names);
-    return edgesOf(
-      names.flatMap((name, index): [Definition, number][] => {
-        const target = targets[index];
-        const isInner = target !== subject && target?.path === subject.path && holds(subject, target.start);
-        return target && !isInner ? [[target, source.lines.lineAt(name.start)]] : [];
-      }),
-    );
+    const calls = await this.callsIn(subject);
+    const edges = edgesOf(calls.map(({ target, line }) => [target, line]));
+    const virtual = calls.filter(({ name, target }) => !isStaticCall(name, source, target));
+    for (const { to: through, lines } of edgesOf(virtual.map(({ target, line }) => [target, line]))) {
+      // One search for subclasses spares one for each method.
+      const { parent } = through;
+      if (isType(through) || (parent?.kind === "class" && !(await this.implementations(parent)).length))
+        continue;
+      for (const to of await this.implementations(through))
+        if (!edges.some((edge) => edge.to === to)) edges.push({ to, lines, through });
+    }
+    return edges;
   }
 
   /** What each of these called names runs: for a class, its constructor. */
@@ -164,13 +192,37 @@ export class Graph {
         text: this.mayQuote(source.path) ? source.lineAround(offset) : "…",
       });
     }
-    return [...references.values()].sort(
-      (a, b) =>
-        Number(isTestPath(a.path)) - Number(isTestPath(b.path)) ||
-        compareText(a.path, b.path) ||
-        a.line - b.line ||
-        a.column - b.column,
+    return [...references.values()].sort((a, b) => testsLast(a, b) || a.line - b.line || a.column - b.column);
+  }
+
+  private async findImplementations(subject: Definition): Promise<Definition[]> {
+    const { path, identifier, parent, symbol, kind } = subject;
+    const isMember = parent ? !runsCode(parent) : symbol?.owner !== undefined;
+    const mayHaveSome = isType(subject) || kind === "namespace" || (isMember && !isConstructor(subject));
+    if (!identifier || !mayHaveSome) return [];
+    const places = await this.ask(path, (resolver) =>
+      resolver.implementationsOf(this.context, { path, offset: identifier.offset }, identifier.text),
     );
+    const found = new Set<Definition>();
+    for (const place of places) {
+      const source = await this.sources.get(place.path);
+      // An `impl` block has no name of its own.
+      const inner = source.definitions.findLast((each) => holds(each, place.offset));
+      found.add(inner?.kind === "impl" ? inner : source.declaredAt(place.offset));
+    }
+    found.delete(subject);
+    return [...found].sort((a, b) => testsLast(a, b) || a.start - b.start);
+  }
+
+  private async callsIn(subject: Definition): Promise<{ name: Syntax; target: Definition; line: number }[]> {
+    const source = await this.sources.get(subject.path);
+    const names = source.names.filter((name) => holds(subject, name.start) && callOf(name, source.text));
+    const targets = await this.targetsOf(source, names);
+    return names.flatMap((name, index) => {
+      const target = targets[index];
+      const isInner = target !== subject && target?.path === subject.path && holds(subject, target.start);
+      return target && !isInner ? { name, target, line: source.lines.lineAt(name.start) } : [];
+    });
   }
 
   private async ask<T>(path: string, question: (resolver: Resolver) => Promise<T>): Promise<T> {

@@ -1,7 +1,8 @@
 // What depends on a symbol, split into code and tests.
 import { append, remembered } from "../../base/maps";
 import { isTestPath } from "../left-out";
-import type { Graph } from "./graph";
+import type { Edge, Graph } from "./graph";
+import { isType } from "./heirs";
 import type { Definition, Source } from "./source";
 import { type Bounds, type Step, walk } from "./walk";
 
@@ -9,6 +10,7 @@ const TEST_NAME = /^(test|Test|Benchmark|Fuzz|Example)/;
 const TEST_ATTRIBUTE = /#\[(\w+::)*(rs)?test\b|@(Parameterized)?Test\b|\[(Fact|Theory|Test(Method|Case)?)\b/;
 
 interface Impact {
+  implementations: Definition[];
   dependents: Step[];
   /** The nearest first. A file has none where only its top-level code or its helpers depend on the symbol. */
   tests: { path: string; tests: Step[] }[];
@@ -27,9 +29,14 @@ function isTest({ kind, path, start, identifier }: Definition, source: Source): 
 export async function impactOf(graph: Graph, subject: Definition, bounds: Bounds): Promise<Impact> {
   const isCase = async (symbol: Definition): Promise<boolean> =>
     isTest(symbol, await graph.sources.get(symbol.path));
-  const { steps, stoppedAt } = await walk(subject, (symbol) => graph.dependents(symbol), bounds, {
-    isLeaf: isCase,
-  });
+  const implementations = await graph.implementations(subject);
+  // An override changes with its member, and so may the code that names the override. Its edge has no lines.
+  const edgesOf = async (symbol: Definition): Promise<Edge[]> => {
+    const users = await graph.dependents(symbol);
+    const overrides = symbol === subject && !isType(subject) ? implementations : [];
+    return [...users, ...overrides.map((to) => ({ to, lines: [] }))];
+  };
+  const { steps, stoppedAt } = await walk(subject, edgesOf, bounds, { isLeaf: isCase });
   const dependents: Step[] = [];
   const files = new Map<string, Step[]>();
   for (const step of steps.filter(({ to }) => to !== subject)) {
@@ -37,11 +44,11 @@ export async function impactOf(graph: Graph, subject: Definition, bounds: Bounds
     const isOne = await isCase(step.to);
     if (isOne) append(files, path, step);
     else if (isTestPath(path)) remembered(files, path, () => []);
-    else dependents.push(step);
+    else if (step.lines.length) dependents.push(step);
   }
   const distance = ({ tests }: Impact["tests"][number]): number => tests[0]?.depth ?? steps.length + 1;
   const tests = [...files]
     .map(([path, own]) => ({ path, tests: own }))
     .sort((a, b) => distance(a) - distance(b));
-  return { dependents, tests, stoppedAt };
+  return { implementations, dependents, tests, stoppedAt };
 }

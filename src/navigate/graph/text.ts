@@ -6,6 +6,7 @@ import { codeSpan, inline } from "../../outline/sanitise";
 import type { Move } from "./flow";
 import type { Reference } from "./graph";
 import { type Definition, TOP_LEVEL } from "./source";
+import type { Call } from "./trace";
 import type { Step } from "./walk";
 
 const MAX_LISTED = 6;
@@ -24,6 +25,11 @@ export const indent = (lines: string[]): string[] => lines.map((line) => `  ${li
 
 export function nameOf({ name }: Definition): string {
   return name === TOP_LEVEL ? name : inline(name);
+}
+
+/** A method of an object or of an anonymous class is told apart by the symbol around it. */
+export function qualifiedName({ name, kind, parent }: Definition): string {
+  return kind === "name" && parent ? `${parent.name}.${name}` : name;
 }
 
 export function listOf(items: (string | number)[], separator = ","): string {
@@ -71,6 +77,45 @@ export const calleeRow = ({ to, lines }: Step): Row => ({
   path: to.path,
   text: `:${bareSpan(to)} ${nameOf(to)} (at ${listOf(lines)})`,
 });
+
+export const implementationRow = (symbol: Definition): Row => ({
+  path: symbol.path,
+  text: `:${bareSpan(symbol)} ${inline(qualifiedName(symbol))}`,
+});
+
+const calleeOf = ({ to, through }: Call): string => nameOf(to) + (through ? ` (as ${nameOf(through)})` : "");
+
+/** One line for each symbol, with the lines at which it calls the next. */
+export function pathLines(calls: Call[], shown: Shown): string[] {
+  const { from, lines } = calls[0] as Call;
+  return [
+    `${inline(shown(from.path))}:${listOf(lines)} ${nameOf(from)}`,
+    ...calls.map((call, at) => {
+      const next = calls[at + 1];
+      return `→ ${inline(shown(call.to.path))}:${next ? listOf(next.lines) : bareSpan(call.to)} ${calleeOf(call)}`;
+    }),
+  ];
+}
+
+/** Of each path after the first, only the part from where it leaves the earlier ones to where it joins them. */
+export function detourLines(paths: Call[][], shown: Shown): string[] {
+  return paths.slice(1).map((path, index) => {
+    const earlier = paths.slice(0, index + 1).flat();
+    const isNew = (call: Call): boolean =>
+      !earlier.some(({ from, to }) => from === call.from && to === call.to);
+    const calls = path.slice(path.findIndex(isNew), path.findLastIndex(isNew) + 1);
+    const isKnown = (symbol: Definition): boolean =>
+      earlier.some(({ from, to }) => from === symbol || to === symbol);
+    const place = (symbol: Definition, lines?: number[]): string =>
+      `${isKnown(symbol) ? "" : inline(shown(symbol.path))}:${lines ? listOf(lines) : bareSpan(symbol)} `;
+    const { from, lines } = calls[0] as Call;
+    const hops = calls.map((call, at) => {
+      const next = calls[at + 1];
+      return (next || !isKnown(call.to) ? place(call.to, next?.lines) : "") + calleeOf(call);
+    });
+    return [place(from, lines) + nameOf(from), ...hops].join(" → ");
+  });
+}
 
 export function treeLines(steps: Step[], rowOf: (step: Step) => Row, shown: Shown): string[] {
   const children = groupBy(steps, ({ from }) => from);

@@ -1,4 +1,5 @@
 // C and C++. The rules see declarations as mask.ts leaves them.
+
 import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../../syntax/outline-rules";
 import {
   block,
@@ -10,6 +11,7 @@ import {
   named,
   tokenOf,
 } from "../../../syntax/rules";
+import { basesIn } from "./bases";
 import { NO_NAME } from "./head-writer";
 import { maskC } from "./mask";
 import { C_LITERALS } from "./tokens";
@@ -152,6 +154,7 @@ function dialect(grammar: "c" | "cpp", more: Pick<OutlineRules, "declarations" |
   return {
     grammar,
     publicMeans: grammar === "c" ? "not `static`" : "not `static`, `private` or in an unnamed namespace",
+    basesIn,
     hasOverloads: true,
     mask: (text) => maskC(text, grammar === "cpp"),
     maskBodies: (text, hides) => maskC(text, grammar === "cpp", hides),

@@ -97,6 +97,17 @@ export class Hierarchy {
     );
   }
 
+  /** The project's classes that inherit from `start`, or that satisfy it if it is a protocol. */
+  async heirsOf(start: PythonClass): Promise<PythonClass[]> {
+    const heirs = new Set([start]);
+    for (const { text } of start.isProtocol ? start.members.slice(0, 1) : [])
+      for (const other of await this.near(text))
+        if (!other.isProtocol && satisfies(other, start)) heirs.add(other);
+    for (const base of heirs)
+      for (const other of await this.near(base.name.text)) if (other.bases.includes(base)) heirs.add(other);
+    return [...heirs].slice(1);
+  }
+
   /**
    * The classes that share the member `word` with `start`: by inheritance, as bases of one class, or by
    * satisfying a protocol. All that they inherit from is included.

@@ -96,6 +96,19 @@ class Names {
     return found;
   }
 
+  async implementationsOf(place: Place, word: string): Promise<Place[]> {
+    const type = await this.hierarchy.classAt(place);
+    if (type) return (await this.hierarchy.heirsOf(type)).map(({ name }) => name);
+    // A name such as `__secret` is another one in each class.
+    const owner = /^__.*(?<!__)$/.test(word) ? undefined : await this.ownerOf(place, word);
+    if (!owner) return [];
+    // An heir may take the member from a mixin.
+    const holders = (await this.hierarchy.heirsOf(owner)).flatMap((heir) => firstWith(heir, word) ?? []);
+    return holders
+      .filter((holder) => !lineageOf(owner).includes(holder) && this.navigator.isOwn(holder.name))
+      .flatMap((holder) => membersNamed([holder], word).slice(0, 1));
+  }
+
   /** `C()`, `cls()`, and the same for each subclass that inherits the constructor. */
   async constructions(place: Place, name: string): Promise<Usage[]> {
     const owner = CONSTRUCTOR.test(name) ? await this.ownerOf(place, name) : undefined;
@@ -152,5 +165,9 @@ export const resolver: Resolver = {
         return places.find((place) => !place.path.endsWith(".pyi")) ?? places[0];
       }),
     );
+  },
+
+  async implementationsOf(context, place, name) {
+    return (await namesOf(context, place.path)).implementationsOf(place, name);
   },
 };

@@ -150,4 +150,16 @@ export const resolver: Resolver = {
     }
     return places;
   },
+
+  async implementationsOf(context, place) {
+    const { workspace } = context;
+    // Of a struct, rust-analyzer would list its own `impl` blocks.
+    const isOfTrait = await withTree(linesOf(workspace, place.path).text, (root) => {
+      const nodes = nodesAt(root, place.offset);
+      return nodes[1]?.type === "trait_item" || holderOf(nodes)?.type === "trait_item";
+    });
+    if (!isOfTrait) return [];
+    const analyzer = await analyzerOf(context);
+    return analyzer.server.placesOf(workspace, await analyzer.locate(workspace, place, "implementation"));
+  },
 };

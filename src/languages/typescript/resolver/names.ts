@@ -19,6 +19,9 @@ export interface Spelling extends Usage {
 export interface Lookup {
   spellingsIn(path: string, name: string): Promise<Spelling[]>;
   spellingsAt(path: string, offsets: number[]): Promise<(Spelling | undefined)[]>;
+  everywhere(name: string): Promise<Spelling[]>;
+  /** The declarations of the member that a type has or inherits. */
+  memberOf(type: Spelling, name: string): Promise<NodeHandle[]>;
   declarationOf(use: Spelling): Promise<Place | undefined>;
   usesOf(path: string, start: Spelling): Promise<Spelling[]>;
 }

@@ -9,10 +9,11 @@ import type { Resolver, Usage } from "../../../semantics/resolver";
 import { DECLARATIONS, SOURCE, stemOf } from "../file-names";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "../nodes";
 import { openFile, type Programs, programsOf, unitOf } from "../project/programs";
-import { keyOf } from "../rename/meanings";
+import { declarationsOf, keyOf, propertiesOf } from "../rename/meanings";
 import { accessAt, declaresMember } from "../rename/untyped-members";
 import { counterpartLinks } from "../rename/uses";
 import { constructions } from "./constructions";
+import { implementationsOf } from "./implementations";
 import { isUntyped, memberAt } from "./instances";
 import {
   accessOf,
@@ -51,11 +52,18 @@ class Names implements Lookup {
     return SOURCE.test(path) && !this.programs.packages.isOutput(path);
   }
 
-  private everywhere(name: string): Promise<Spelling[]> {
+  everywhere(name: string): Promise<Spelling[]> {
     return remembered(this.inProject, name, async () => {
       const paths = (await this.programs.workspace.filesContaining(name)).filter((p) => this.isSource(p));
       return (await Promise.all(paths.map((path) => this.spellingsIn(path, name)))).flat();
     });
+  }
+
+  async memberOf({ path, node }: Spelling, name: string): Promise<NodeHandle[]> {
+    const checker = unitOf(this.programs, path)?.project.checker;
+    return checker
+      ? declarationsOf(await propertiesOf(checker, await checker.getTypeAtLocation(node), name))
+      : [];
   }
 
   /** A default export can have any name, so each import that could be of one is looked at. */
@@ -244,5 +252,11 @@ export const resolver: Resolver = {
     const names = await namesOf(context, path);
     const spellings = await names.spellingsAt(path, offsets);
     return Promise.all(spellings.map((each) => each && names.declarationOf(each)));
+  },
+
+  async implementationsOf(context, { path, offset }) {
+    const names = await namesOf(context, path);
+    const [start] = await names.spellingsAt(path, [offset]);
+    return start ? implementationsOf(names, start) : [];
   },
 };
