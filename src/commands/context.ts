@@ -1,37 +1,45 @@
 import { bareSpan } from "../base/lines";
 import { codeBlock } from "../base/markdown";
 import { isInRoots } from "../base/project";
+import { withLf } from "../base/text";
 import type { Answer, Step } from "../navigate/context";
-import type { Unit } from "../navigate/context/catalogue";
+import { isFunction, type Unit } from "../navigate/context/catalogue";
 import { inline } from "../outline/sanitise";
+import type { Statement } from "../syntax/statements";
 import { type Command, jsonResult } from "./command";
 import { locateExisting, PATH } from "./scope";
 
 const DEFAULT_BUDGET = 2000;
-const MAX_LINE_LENGTH = 200;
+const MAX_LINE_LENGTH = 300;
 
 type Shown = (path: string) => string;
 
-function headingOf({ unit, link }: Step, previous: Step | undefined, shown: Shown): string {
-  const file = unit.path === previous?.unit.path ? "" : shown(unit.path);
+function depthOf({ parent }: Statement): number {
+  return parent ? depthOf(parent) + 1 : 0;
+}
+
+/** A statement takes one line, and a level of nesting one space, which costs the fewest tokens. */
+function linesOf({ unit, link, code, endsInFold }: Step, file: string): string[] {
+  const statements = code.map(({ statement, followsFold }) => {
+    const { text, startLine } = statement;
+    const cut = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
+    return " ".repeat(depthOf(statement)) + (followsFold ? `…${startLine} ` : "") + cut;
+  });
   const place = `== ${file}:${bareSpan(unit)}`;
-  if (link?.kind === "value") return place;
-  const handoff = link?.kind === "call" ? "" : ` (${link?.kind})`;
-  return `${place} ${unit.name}${link ? ` ← ${link.from.ownName}:${link.statement.startLine}${handoff}` : ""}`;
+  if (unit.startLine === unit.endLine && !isFunction(unit)) return [`${place} ${statements.join("")}`];
+  const parameters = isFunction(unit) ? `(${unit.parameters.join(", ")})` : "";
+  const handoff = link?.kind === "call" || link?.kind === "value" ? "" : ` (${link?.kind})`;
+  const from = link ? ` ← ${link.from.ownName}:${link.statement.startLine}${handoff}` : "";
+  return [`${place} ${unit.name}${parameters}${from}`, ...statements, ...(endsInFold ? ["…"] : [])];
 }
 
 function textOf({ steps, leftOut }: Answer, shown: Shown): string {
   if (!steps.length) return "No symbol has any of these words.\n";
-  const lines = steps.flatMap((step, i) => [
-    headingOf(step, steps[i - 1], shown),
-    ...step.code.map(({ line, text, followsFold }) => {
-      const cut = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
-      return followsFold ? `…${line}${cut.replace(/^\S/, " $&")}` : cut;
-    }),
-    ...(step.endsInFold ? ["…"] : []),
-  ]);
-  const more = leftOut.length ? `Left out: ${leftOut.map(({ name }) => inline(name)).join(", ")}. ` : "";
-  return `${codeBlock(lines.join("\n"))}\n${more}For more: ast-lens show NAME... [--focus REGEX]\n`;
+  const lines = steps.flatMap((step, i) =>
+    linesOf(step, step.unit.path === steps[i - 1]?.unit.path ? "" : shown(step.unit.path)),
+  );
+  const names = [...new Set(leftOut.map(({ name }) => inline(name)))];
+  return `${codeBlock(lines.join("\n"))}\n${names.length ? `Less likely, for show: ${names.join(" ")}\n` : ""}`;
 }
 
 function jsonOf({ steps, leftOut }: Answer, shown: Shown): object {
@@ -42,7 +50,7 @@ function jsonOf({ steps, leftOut }: Answer, shown: Shown): object {
     startLine,
     endLine,
   });
-  const symbols = steps.map(({ unit, link, code }) => ({
+  const symbols = steps.map(({ unit, link, code, lines }) => ({
     ...describe(unit),
     from: link && {
       path: shown(link.from.path),
@@ -50,7 +58,11 @@ function jsonOf({ steps, leftOut }: Answer, shown: Shown): object {
       line: link.statement.startLine,
       by: link.kind,
     },
-    lines: code.map(({ line, text }) => ({ line, text })),
+    statements: code.map(({ statement: { startLine, endLine } }) => ({
+      startLine,
+      endLine,
+      source: withLf(lines.slice(startLine, endLine)).trimEnd(),
+    })),
   }));
   return { symbols, leftOut: leftOut.map(describe) };
 }

@@ -1,6 +1,6 @@
 // Which lines of an excerpt `show` leaves out.
 import { type LineSpan, type Lines, mergeSpans } from "../base/lines";
-import { endOfBlock, type Statement, statementsIn, withGuards } from "../syntax/statements";
+import { blockOf, type Statement, statementsIn, withGuards } from "../syntax/statements";
 
 /** A symbol this short is cheaper whole than in pieces. */
 const SHORT_SYMBOL = 25;
@@ -23,6 +23,9 @@ function gapsIn(whole: LineSpan, kept: LineSpan[], lines: Lines): LineSpan[] {
   return gaps;
 }
 
+const CLOSES_DOC = /(\*\/|"""|''')$/;
+const endOfBlock = (head: Statement): number => (blockOf(head).at(-1) ?? head).endLine;
+
 const OPENS_DOC = /^(\/\*\*|\/\/\/|[ru]?"""|''')/;
 
 /** The lines of each doc comment and docstring. A comment among statements is neither. */
@@ -33,6 +36,7 @@ function docsAmong(statements: Statement[]): Statement[][] {
     const { isComment, parent, text } = statement;
     if (!isComment || !(doc.length || !parent || OPENS_DOC.test(text))) doc = [];
     else if (doc.push(statement) === 1) docs.push(doc);
+    if (doc.length > 1 && CLOSES_DOC.test(text)) doc = [];
   }
   return docs;
 }
@@ -43,7 +47,7 @@ export function docFolds(lines: Lines, span: LineSpan): LineSpan[] {
   return docs.flatMap((own) => {
     const [first, last] = [own[DOC_LINES], own.at(-1) as Statement];
     // The closing mark stays, so that the code below does not read as prose.
-    const endLine = last.endLine - Number(/(\*\/|"""|''')$/.test(last.text));
+    const endLine = last.endLine - Number(CLOSES_DOC.test(last.text));
     return first ? gapsIn({ startLine: first.startLine, endLine }, [], lines) : [];
   });
 }

@@ -77,7 +77,7 @@ class NameFinder {
     const found = line === undefined ? this.bindings(all) : this.onLine(all);
     if (found.length > 1) throw this.index.ambiguous(this.text, found, (one) => this.choiceOf(one, all));
     if (found[0]) return this.ofOccurrence(found[0]);
-    if (fits.length) return this.ofSymbol(this.isOneName(fits) ? fits[0] : undefined);
+    if (fits.length) return this.ofSymbol(fits.length === 1 || this.isOneName(fits) ? fits[0] : undefined);
     const use = all.find(({ names }) => endsWithName(names, this.selector.name));
     if (!use) throw this.index.unknown(this.text);
     const hint = `name it where it is declared, or by a use: ${this.name}@${this.lineOf(use)}`;

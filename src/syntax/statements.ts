@@ -17,7 +17,7 @@ export interface Statement extends LineSpan {
 }
 
 /** A longer one is cut, so that a miscounted bracket does little harm. */
-const MAX_LINES = 5;
+const MAX_LINES = 8;
 /** Of a longer line, which is data or minified, only the start is read. */
 const MAX_LINE_LENGTH = 400;
 const LINE_COMMENT = /^(\/\/|#(?![\w[!])|--(\s|$))/;
@@ -25,12 +25,16 @@ const BLOCK_COMMENT = /^(?:\{?\/\*|[ru]?("""|'''))/;
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'(?!\w)|`[^`]*`|\s(?:\/\/|#\s).*|\/\*.*?\*\//g;
 const GOES_ON = /(&&|\|\||[+=?.\\]|\band|\bor)$/;
 const CARRIES_ON = /^(\??\.(?!\.)|&&|\|\||[?:]\s|\{$|(where|throws)\b)/;
+const ENDS_PARAMETERS = /^([)>\]]|\}([:)]| \{$))/;
 const FOLLOWS = /^([)\]}]|(else|elif|elsif|except|catch|finally|rescue)\b)/;
 
-/** The text without its strings and its comments. */
-export const codeOf = (text: string): string => text.replace(STRING_OR_COMMENT, '""').replace(/""$/, "");
+/** The text with its strings emptied and its comments gone. */
+export const codeOf = (text: string): string =>
+  text.replace(STRING_OR_COMMENT, (found) => (/^["'`]/.test(found) ? '""' : ""));
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+const openBrackets = (code: string): number => count(code, /[([]/g) - count(code, /[)\]]/g);
 
 /** What ends the string that a line of code leaves open. */
 function openQuote(text: string): string | undefined {
@@ -42,7 +46,7 @@ function isUnfinished({ text, startLine, endLine }: Statement, next: string): bo
   if (endLine - startLine + 1 >= MAX_LINES) return false;
   const code = codeOf(text).trimEnd();
   if (code.endsWith("{")) return false;
-  return count(code, /[([]/g) > count(code, /[)\]]/g) || GOES_ON.test(code) || CARRIES_ON.test(next);
+  return openBrackets(code) > 0 || GOES_ON.test(code) || CARRIES_ON.test(next);
 }
 
 export function statementsIn(lines: Lines, { startLine, endLine }: LineSpan): Statement[] {
@@ -86,6 +90,22 @@ export function statementsIn(lines: Lines, { startLine, endLine }: LineSpan): St
   return statements;
 }
 
+/** A function's statements without its signature and what stands above that. A function on one line stays whole. */
+export function bodyOf(statements: Statement[]): Statement[] {
+  const heads = statements.filter(({ parent, children }) => !parent && children.length);
+  // A long signature comes in pieces, each of which closes a bracket of the one before.
+  const last = heads.find(
+    (head, i) => head.text[0] !== "@" && !ENDS_PARAMETERS.test(heads[i + 1]?.text ?? ""),
+  );
+  const signature = last ? statements.slice(0, statements.indexOf(last) + 1) : [];
+  if (!last || signature.reduce((sum, { text }) => sum + openBrackets(codeOf(text)), 0) > 0)
+    return statements;
+  for (const statement of last.children) statement.parent = undefined;
+  const body = statements.slice(signature.length);
+  for (const statement of body) if (statement.continues === last) statement.continues = undefined;
+  return body;
+}
+
 /** The statement and all that leads to it: the conditions, loops and declarations around it. */
 export function withGuards(statement: Statement): Statement[] {
   const found: Statement[] = [];
@@ -94,9 +114,6 @@ export function withGuards(statement: Statement): Statement[] {
   return found;
 }
 
-/** The last line of the block that it opens. */
-export function endOfBlock(statement: Statement): number {
-  let last = statement;
-  while (last.children.length) last = last.children.at(-1) as Statement;
-  return last.endLine;
-}
+/** All that stands in the block that it opens, at any depth. */
+export const blockOf = ({ children }: Statement): Statement[] =>
+  children.flatMap((child) => [child, ...blockOf(child)]);

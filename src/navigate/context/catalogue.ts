@@ -4,7 +4,7 @@ import { decode, readUserFile } from "../../base/files";
 import { type LineSpan, Lines } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import type { Kind } from "../../syntax/outline-rules";
-import { type Statement, statementsIn } from "../../syntax/statements";
+import { bodyOf, codeOf, type Statement, statementsIn } from "../../syntax/statements";
 import { isTestPath } from "../left-out";
 import type { Shown } from "../search/passages";
 import { bestPassages } from "../search/rank";
@@ -22,6 +22,7 @@ export interface Unit extends LineSpan {
   owner: string;
   kind: Kind;
   signature: string;
+  parameters: string[];
   isPublic: boolean;
   isTest: boolean;
 }
@@ -78,6 +79,14 @@ export class Catalogue {
     );
   }
 
+  /** All symbols of the files that hold these. */
+  besides(units: Unit[]): Unit[] {
+    const firsts = new Set(units.map(({ id }) => id - (id % PASSAGES_A_FILE)));
+    return [...firsts].flatMap((first) =>
+      this.select("passages.rowid BETWEEN ? AND ?", BigInt(first), BigInt(first + PASSAGES_A_FILE - 1)),
+    );
+  }
+
   wordsOf(units: Unit[]): Map<Unit, Words> {
     const rows = this.rowsOf<[number, ...Words]>(
       "passages.rowid, name, doc, body, uses",
@@ -92,11 +101,21 @@ export class Catalogue {
     return remembered(this.texts, path, () => new Lines(attempt(read) ?? ""));
   }
 
-  /** Of a type, only its head and what stands directly in it, since its methods are symbols of their own. */
+  /** A constant or a variable on one line, which sets it to a number. */
+  isNumber(unit: Unit): boolean {
+    return (
+      isValue(unit) &&
+      lineCount(unit) === 1 &&
+      /=.*\b\d/.test(codeOf(this.linesOf(unit.path).slice(unit.startLine)))
+    );
+  }
+
+  /** Of a function, its body. Of a type, only the outer levels, since its methods are symbols of their own. */
   statementsOf(unit: Unit): Statement[] {
     return remembered(this.statements, unit, () => {
       const all = statementsIn(this.linesOf(unit.path), unit);
-      return isFunction(unit) || isValue(unit) ? all : all.filter(({ parent }) => !parent?.parent);
+      if (isFunction(unit)) return bodyOf(all);
+      return isValue(unit) ? all : all.filter(({ parent }) => !parent?.parent?.parent);
     });
   }
 
@@ -110,15 +129,28 @@ export class Catalogue {
   private select(condition: string, ...values: unknown[]): Unit[] {
     const from = `(SELECT passages.rowid AS id, path, symbol FROM passages
       CROSS JOIN files ON files.id = passages.rowid / ${PASSAGES_A_FILE} WHERE ${condition} ORDER BY 2, 1)`;
-    return this.rowsOf<Row>("id, path, symbol", from, ...values).filter(([, path]) => remembered(this.quotable, path, () => this.mayQuote(path))).map((row) =>
-      remembered(this.units, row[0], () => unitOf(row)),
-    );
+    return this.rowsOf<Row>("id, path, symbol", from, ...values)
+      .filter(([, path]) => remembered(this.quotable, path, () => this.mayQuote(path)))
+      .map((row) => remembered(this.units, row[0], () => unitOf(row)));
   }
 }
 
 function unitOf([id, path, shown]: Row): Unit {
-  const [name, kind, startLine, endLine, signature, isPublic] = JSON.parse(shown) as Shown;
+  const [name, kind, startLine, endLine, signature, isPublic, parameters] = JSON.parse(shown) as Shown;
   const [ownName = name, owner = ""] = name.split(/\.|::/).reverse();
   const isTest = isTestPath(path) || TEST_NAME.test(name);
-  return { id, path, name, ownName, owner, kind, startLine, endLine, signature, isPublic, isTest };
+  return {
+    id,
+    path,
+    name,
+    ownName,
+    owner,
+    kind,
+    startLine,
+    endLine,
+    signature,
+    parameters,
+    isPublic,
+    isTest,
+  };
 }

@@ -1,7 +1,9 @@
 // `context`: the code that answers a question, from the entry point to the effect.
 import { Failure } from "../../base/errors";
+import type { Lines } from "../../base/lines";
 import { groupBy } from "../../base/maps";
 import { preferring } from "../../syntax/selector";
+import type { Statement } from "../../syntax/statements";
 import { Detail } from "../detail";
 import { Listing } from "../listing";
 import { queryWords } from "../search/rank";
@@ -11,6 +13,7 @@ import { type Link, Links } from "./links";
 import { Question } from "./question";
 import { relevance } from "./relevance";
 import { type Selection, select } from "./selection";
+import { settingsFor } from "./settings";
 import { onlyCloses } from "./worth";
 
 export interface Query {
@@ -25,8 +28,10 @@ export interface Step {
   unit: Unit;
   /** How an earlier step leads here. */
   link?: Link;
-  /** Lines of the symbol. One that `followsFold` has code left out above it. */
-  code: { line: number; text: string; followsFold: boolean }[];
+  /** A statement that `followsFold` has code left out above it. */
+  code: { statement: Statement; followsFold: boolean }[];
+  /** Its file. */
+  lines: Lines;
   /** Code is left out after the last line. */
   endsInFold: boolean;
 }
@@ -66,16 +71,12 @@ function stepOf(unit: Unit, link: Link | undefined, { shown }: Selection, catalo
   const code: Step["code"] = [];
   let isFolded = false;
   for (const statement of catalogue.statementsOf(unit)) {
-    if (!kept?.has(statement)) {
-      isFolded ||= !statement.isComment && !onlyCloses(statement) && !!code.length;
-      continue;
-    }
-    for (let line = statement.startLine; line <= statement.endLine; line++) {
-      code.push({ line, text: lines.slice(line).trimEnd(), followsFold: isFolded });
+    if (kept?.has(statement)) {
+      code.push({ statement, followsFold: isFolded });
       isFolded = false;
-    }
+    } else isFolded ||= !statement.isComment && !onlyCloses(statement);
   }
-  return { unit, link, code, endsInFold: isFolded };
+  return { unit, link, code, lines, endsInFold: isFolded };
 }
 
 export function contextFor(root: string, { text, inside, budget, mayQuote }: Query): Promise<Answer> {
@@ -85,13 +86,9 @@ export function contextFor(root: string, { text, inside, budget, mayQuote }: Que
     const catalogue = new Catalogue(store, root, mayQuote);
     const links = new Links(catalogue);
     const question = new Question(text, inside, catalogue);
-    const selection = select(
-      question,
-      relevance(question, inside, catalogue, links),
-      budget,
-      catalogue,
-      links,
-    );
+    const odds = relevance(question, inside, catalogue, links);
+    const settings = settingsFor(question, inside, catalogue);
+    const selection = select({ question, odds, settings }, budget, catalogue, links);
     const steps = inCallOrder(selection).map(([unit, link]) => stepOf(unit, link, selection, catalogue));
     return { steps, leftOut: selection.leftOut };
   });

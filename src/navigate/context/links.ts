@@ -66,7 +66,7 @@ export class Links {
         .flatMap((statement) =>
           mentionsIn(statement.text).map((one): [Statement, Mention] => [statement, one]),
         )
-        .filter(([{ parent }, { name }]) => parent || name !== unit.ownName),
+        .filter(([{ startLine }, { name }]) => startLine > unit.startLine || name !== unit.ownName),
     );
   }
 
@@ -89,7 +89,11 @@ export class Links {
         .filter(isReachable)
         .map((to) => ({ to, kind: "event", certainty: 0.7 }));
     const fits = (this.declared.get(name) ?? []).filter(
-      (unit) => isReachable(unit) && (isFunction(unit) || isValue(unit)),
+      (unit) =>
+        isReachable(unit) &&
+        (role === "operand"
+          ? isValue(unit) || unit.kind === "getter"
+          : isValue(unit) || (isFunction(unit) && unit.kind !== "setter")),
     );
     if (!fits.length) return [];
     const sure = this.resolve(mention, from, fits);
@@ -130,7 +134,7 @@ export class Links {
         role === "call" ? isFree(unit) || isOwn(unit) : isFree(unit) || (isValue(unit) && isOwn(unit)),
       );
       const isKnown = (unit: Unit): boolean => moduleOf(unit).some((word) => this.knows(from, word));
-      const isLocal = role === "value" && !/\p{Lu}|_/u.test(fits[0]?.ownName ?? "");
+      const isLocal = role !== "call" && !/\p{Lu}|_/u.test(fits[0]?.ownName ?? "");
       if (isLocal) return visible.filter((unit) => unit.path === from.path && isFunction(unit));
       return nearest(visible.filter((unit) => isInFolder(unit) || isKnown(unit) || visible.length === 1));
     }
@@ -138,7 +142,9 @@ export class Links {
     if (SELF.test(qualifier) || qualifier === receiver) return nearest(fits.filter(isOwn));
     const word = qualifier.replace(/^[#_]+|_/g, "").toLowerCase();
     const isQualified = (unit: Unit): boolean =>
-      unit.owner.toLowerCase() === word || (isFree(unit) && moduleOf(unit).includes(qualifier));
+      // A field may have a method's name, so a variable's member is a method only where it is called.
+      (role === "call" ? unit.owner.toLowerCase() === word : unit.owner === qualifier) ||
+      (isFree(unit) && moduleOf(unit).includes(qualifier));
     return nearest(fits.filter(isQualified));
   }
 

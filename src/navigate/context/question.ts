@@ -13,6 +13,8 @@ export interface Term {
   forms: string[];
   /** Its share of the question's meaning. The shares add up to 1. */
   weight: number;
+  /** How much a line with it stands out, up to 1. A piece of an identifier that the code has whole counts little. */
+  emphasis: number;
 }
 
 /** They are rare in code, but only because they belong to the asking. */
@@ -22,7 +24,10 @@ const ASKING_WORDS = new Set(
   ),
 );
 const WORD = /#?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)#?[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
-const LOOKS_LIKE_CODE = /\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}{2}|[_$#.:]/u;
+export const LOOKS_LIKE_CODE: RegExp = /\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}{2}|[_$#.:]/u;
+const COMPOUND = /[\p{L}\p{N}_]+(?:(?:-|::)[\p{L}\p{N}_]+)*/gu;
+const MAX_IDENTIFIERS = 24;
+const PIECE = 0.25;
 const MIN_PART_LENGTH = 3;
 const MAX_COMPOUND_LENGTH = 16;
 
@@ -45,7 +50,7 @@ export class Question {
   readonly pairs: string[];
   /** Its words as they were typed, with `Type::name` as `Type.name`. */
   readonly typed: Set<string>;
-  /** The words of each of those that has several, such as `max Retries`. */
+  /** The words of each identifier or option in it that has several, such as `max Retries`. */
   readonly identifiers: string[];
   /** The symbols that each name in it may mean. */
   readonly named = new Map<string, Unit[]>();
@@ -61,29 +66,46 @@ export class Question {
       const others = [...splitsOf(word), ...joined.flatMap((one) => one || [])];
       return [word, ...others.filter((other) => catalogue.count(anyOf([other])))];
     });
-    const rarities = spellings.map((phrases) => {
+    const matches = [...text.matchAll(WORD)];
+    this.typed = new Set(matches.map(([word]) => parseSelector(word).name));
+    const compounds = (text.match(COMPOUND) ?? []).map((word) => wordsOf(word).join(" "));
+    this.identifiers = [...new Set(compounds)]
+      .filter((words) => words.includes(" "))
+      .slice(0, MAX_IDENTIFIERS);
+
+    const rarityOf = (phrases: string[]): number => {
       const count = catalogue.count(anyOf(phrases));
       return count && Math.log(1 + (total - count + 0.5) / (count + 0.5));
+    };
+    const termOf = (phrases: string[], weight: number, emphasis: number): Term => ({
+      word: phrases[0] as string,
+      forms: phrases.map(stemsOf),
+      weight,
+      emphasis: emphasis / Math.log(1 + total),
     });
+    const wholes = this.identifiers.map((words) => termOf([words], 0, 1.5 * rarityOf([words])));
+    const loose = new Set(
+      compounds
+        .filter((words) => !wholes.find(({ word }) => word === words)?.emphasis)
+        .join(" ")
+        .toLowerCase()
+        .split(" "),
+    );
+    const rarities = spellings.map(rarityOf);
     const sum = rarities.reduce((a, b) => a + b, 0);
-    this.terms = spellings
-      .map((phrases, i) => ({
-        word: phrases[0] as string,
-        forms: phrases.map(stemsOf),
-        weight: (rarities[i] as number) / sum,
-      }))
-      .filter(({ weight }) => weight > 0);
+    const singles = spellings.map((phrases, i) => {
+      const rarity = rarities[i] as number;
+      return termOf(phrases, rarity / sum, rarity * (loose.has(phrases[0] as string) ? 1 : PIECE));
+    });
+    this.terms = [...singles, ...wholes].filter(({ emphasis }) => emphasis > 0);
     this.expression = anyOf([...new Set(spellings.flat())]);
     this.pairs = words.slice(1).map((word, i) => stemsOf(`${words[i]} ${word}`));
     const starts = new Set(
-      spellings.flat().flatMap((phrase) => phrase.split(" ").map((word) => [...word].slice(0, 2).join(""))),
+      [...spellings.flat(), ...this.identifiers].flatMap((phrase) =>
+        phrase.split(" ").map((word) => [...word].slice(0, 2).join("")),
+      ),
     );
     this.mayMatch = new RegExp(`(?<= )(?:${[...starts].join("|")})[^ ]*`, "gi");
-    const matches = [...text.matchAll(WORD)];
-    this.typed = new Set(matches.map(([word]) => parseSelector(word).name));
-    this.identifiers = [...this.typed]
-      .map((word) => wordsOf(word).join(" "))
-      .filter((word) => word.includes(" "));
     this.findNamed(text, matches, inside, catalogue);
   }
 
@@ -99,6 +121,10 @@ export class Question {
   /** The terms that a piece of code or prose has. */
   termsIn(text: string): Term[] {
     return remembered(this.found, text, () => this.termsAmong(this.stemmed(wordsOf(text).join(" "))));
+  }
+
+  emphasisOf(text: string): number {
+    return this.termsIn(text).reduce((sum, { emphasis }) => sum + emphasis, 0);
   }
 
   /** A plain word is a name only where it is marked as code, or where the whole question is names. */

@@ -58,7 +58,9 @@ function featuresOf(unit: Unit, [name, doc, body, uses]: Words, question: Questi
   const all = question.stemmed([wordsOf(`${unit.path} ${unit.name}`).join(" "), doc, body].join(" "));
   const parts = name.toLowerCase().split(" ");
   const isAbbreviated = (term: Term): boolean =>
-    !inName.includes(term) && parts.some((part) => part.length > 2 && term.word.startsWith(part));
+    term.weight > 0 &&
+    !inName.includes(term) &&
+    parts.some((part) => part.length > 2 && term.word.startsWith(part));
   const isMatched = (part: string): boolean =>
     inName.some(({ forms }) => forms.some((form) => form.includes(question.stemmed(part))));
   const isTyped = [...typed].some((word) => `.${word}`.endsWith(`.${unit.ownName}`));

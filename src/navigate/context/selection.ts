@@ -1,11 +1,12 @@
 // Spends a budget of tokens: first on which symbols appear, then on the statements of each that bear on the question.
 import { groupBy, remembered } from "../../base/maps";
 import { estimateTokens } from "../../outline/tokens";
-import { type Statement, withGuards } from "../../syntax/statements";
+import { blockOf, type Statement, withGuards } from "../../syntax/statements";
 import { type Catalogue, isFunction, lineCount, type Unit } from "./catalogue";
 import type { Link, Links } from "./links";
-import type { Question } from "./question";
-import { worthsOf } from "./worth";
+import { LOOKS_LIKE_CODE, type Question } from "./question";
+import { numbersFor, type Setting } from "./settings";
+import { decides, isTelling, worthsOf } from "./worth";
 
 export interface Selection {
   /** The likeliest first. */
@@ -22,22 +23,25 @@ const BREADTH = 0.5;
 const FALLOFF = 0.5;
 /** A symbol or a statement with less, against the best symbol, is not worth its tokens. */
 const LEAST_SYMBOL = 0.02;
-const LEAST_STATEMENT = 0.06;
+const LEAST_STATEMENT = 0.1;
 /** For a symbol that is in the same place, and has the same words of the question, as a likelier one. */
 const REPEAT = 0.3;
-const HEADING_TOKENS = 16;
+const HEADING_TOKENS = 22;
+/** A statement of more tokens must be worth more. */
+const USUAL_TOKENS = 20;
 const FOLD_TOKENS = 2;
 /** Of the symbols that share a name in the question. */
 const MAX_NAMESAKES = 3;
 const MAX_WEIGHED = 60;
-const MAX_CONSTANTS = 8;
+const MAX_NUMBERS = 10;
+/** A helper of this many lines is shown whole, where a line that matters rests on its result. */
+const SHORT_HELPER = 20;
+const SHORT_BLOCK = 7;
+const HELPER_SHARE = 0.6;
 const MAX_LEFT_OUT = 6;
 
 const costOf = (statements: Statement[]): number =>
-  statements.reduce(
-    (sum, one) => sum + estimateTokens(one.text) + lineCount(one),
-    statements.length && FOLD_TOKENS,
-  );
+  statements.reduce((sum, one) => sum + estimateTokens(one.text) + 1, statements.length && FOLD_TOKENS);
 
 class Selector {
   readonly shown = new Map<Unit, Set<Statement>>();
@@ -49,16 +53,18 @@ class Selector {
     private readonly catalogue: Catalogue,
   ) {}
 
-  /** Adds a symbol with its declaration and its best statement, unless that would pass `limit`. */
-  open(unit: Unit, limit: number): boolean {
-    if (this.shown.has(unit)) return true;
+  /** Adds a symbol with its best statement, or `only` another, unless that would pass `limit`. */
+  open(unit: Unit, limit: number, only?: Statement): boolean {
+    if (this.shown.has(unit)) return this.add(unit, only ? [only] : [], limit);
     const code = [...this.worthsIn(unit)].filter(([{ isComment }]) => !isComment);
-    const head = code.find(([{ parent, text }]) => !parent && text.includes(unit.ownName)) ?? code[0];
-    const best = code.filter(([{ parent }]) => parent).sort((a, b) => b[1] - a[1])[0];
-    const wanted = [head, best].flatMap((one) => one?.[0] ?? []);
-    if (this.spent + HEADING_TOKENS + costOf(this.missing(unit, wanted)) > limit) return false;
+    const head = isFunction(unit) ? undefined : code.find(([{ text }]) => text.includes(unit.ownName));
+    const wanted = only
+      ? [only]
+      : [head, code.sort((a, b) => b[1] - a[1])[0]].flatMap((one) => one?.[0] ?? []);
+    const heading = this.catalogue.isNumber(unit) ? FOLD_TOKENS : HEADING_TOKENS;
+    if (this.spent + heading + costOf(this.missing(unit, wanted)) > limit) return false;
     this.shown.set(unit, new Set());
-    this.spent += HEADING_TOKENS;
+    this.spent += heading;
     return this.add(unit, wanted, Infinity);
   }
 
@@ -73,15 +79,17 @@ class Selector {
 
   worthsIn(unit: Unit): Map<Statement, number> {
     return remembered(this.worths, unit, () =>
-      worthsOf(this.catalogue.statementsOf(unit), isFunction(unit), this.question),
+      worthsOf(unit, this.catalogue.statementsOf(unit), this.question),
     );
   }
 
-  /** A condition comes with what it decides, where that is one statement. */
+  /** A condition comes with what it decides: a short block, or else the way out of a long one. */
   private missing(unit: Unit, statements: Statement[]): Statement[] {
     const withOutcomes = statements.flatMap((statement) => {
-      const code = statement.children.filter(({ isComment }) => !isComment);
-      return code.length === 1 && !code[0]?.children.length ? code : statement;
+      const block = blockOf(statement).filter(isTelling);
+      const last = statement.children.findLast(isTelling);
+      if (block.length <= SHORT_BLOCK && isFunction(unit)) return [statement, ...block];
+      return last && !last.children.length && decides(last) ? last : statement;
     });
     return [...new Set(withOutcomes.flatMap(withGuards))].filter((one) => !this.shown.get(unit)?.has(one));
   }
@@ -95,20 +103,96 @@ function weigh(odds: Map<Unit, number>, question: Question, catalogue: Catalogue
     const body = catalogue.statementsOf(unit).flatMap(({ text }) => wordsIn(text));
     return JSON.stringify([unit.path, unit.owner, wordsIn(unit.ownName), [...new Set(body)].sort()]);
   };
-  const likely = [...odds].filter(([, value]) => value / best >= LEAST_SYMBOL).slice(0, MAX_WEIGHED);
+  // The more a question names, the less is left to guess.
+  const least = LEAST_SYMBOL * Math.min(3, Math.max(1, question.named.size));
+  const likely = [...odds].filter(([, value]) => value / best >= least).slice(0, MAX_WEIGHED);
   const weights = [...groupBy(likely, ([unit]) => likeness(unit)).values()].flatMap((alike) =>
     alike.map(([unit, value], i): [Unit, number] => [unit, (value / best) * REPEAT ** i]),
   );
-  return new Map(weights.filter(([, weight]) => weight >= LEAST_SYMBOL).sort((a, b) => b[1] - a[1]));
+  return new Map(weights.filter(([, weight]) => weight >= least).sort((a, b) => b[1] - a[1]));
 }
 
-const readsNumber = ({ kind, certainty, to }: Link): boolean =>
-  kind === "value" && certainty === 1 && lineCount(to) === 1 && /\b\d/.test(to.signature);
-
-/** `odds` has the likeliest symbol first. */
-export function select(
+/** Opens the likeliest meaning of each name whatever it costs, and gives the others, the likeliest first. */
+function openNamed(
+  selector: Selector,
   question: Question,
   odds: Map<Unit, number>,
+  weights: Map<Unit, number>,
+): Unit[] {
+  const oddsOf = (unit: Unit): number => odds.get(unit) ?? 0;
+  return [...question.named].flatMap(([name, units]) => {
+    const [first, ...others] = units.toSorted((a, b) => oddsOf(b) - oddsOf(a)) as [Unit, ...Unit[]];
+    selector.open(first, Infinity);
+    // Among many words, a plain one may only happen to be a name.
+    if (!LOOKS_LIKE_CODE.test(name) && question.typed.size > MAX_NAMESAKES) return [];
+    weights.set(first, isFunction(first) ? 1 : (weights.get(first) ?? REPEAT));
+    const close = others
+      .filter((unit) => oddsOf(unit) > LEAST_STATEMENT * oddsOf(first))
+      .slice(0, MAX_NAMESAKES - 1);
+    for (const unit of close) weights.set(unit, Math.max(weights.get(unit) ?? 0, REPEAT));
+    return others;
+  });
+}
+
+/** The calls through which one of `units` reaches another that none of them calls. */
+function connectors(units: Unit[], graph: Links): Link[] {
+  const calls = (callers: Unit[]): Link[] =>
+    graph.from(callers).filter(({ to, certainty }) => certainty > 0.5 && isFunction(to));
+  const first = calls(units);
+  const unreached = new Set(units.filter((unit) => !first.some(({ to }) => to === unit)));
+  const outward = first.filter(({ to }) => !units.includes(to));
+  const second = groupBy(calls([...new Set(outward.map(({ to }) => to))]), ({ from }) => from);
+  return outward.filter(({ from, to }) =>
+    second.get(to)?.some((next) => next.to !== from && unreached.delete(next.to)),
+  );
+}
+
+interface Offer {
+  unit: Unit;
+  /** Unset for a whole helper. */
+  statement?: Statement;
+  value: number;
+}
+
+/** Each statement of the shown symbols, and each short helper that one of them rests on, the most valuable first. */
+function offersFor(
+  selector: Selector,
+  weights: Map<Unit, number>,
+  outgoing: Link[],
+  question: Question,
+): Offer[] {
+  const weighted = (unit: Unit, worth: number = 0): number =>
+    worth * (weights.get(unit) ?? LEAST_SYMBOL) ** FALLOFF;
+  const statements = [...selector.shown.keys()].flatMap((unit) =>
+    [...selector.worthsIn(unit)].map(([statement, worth]) => ({
+      unit,
+      statement,
+      value: weighted(unit, worth) * Math.min(1, Math.sqrt(USUAL_TOKENS / costOf([statement]))),
+    })),
+  );
+  const helpers = outgoing.flatMap(({ from, to, statement, certainty }) => {
+    const isHelper = certainty > 0.5 && isFunction(to) && lineCount(to) > 1 && lineCount(to) <= SHORT_HELPER;
+    if (!isHelper || selector.shown.has(to)) return [];
+    const need = Math.min(1, question.emphasisOf(to.ownName) + (decides(statement) ? 0.45 : 0.15));
+    return {
+      unit: to,
+      value: HELPER_SHARE * need * Math.min(1, weighted(from, selector.worthsIn(from).get(statement))),
+    };
+  });
+  return [...statements, ...helpers]
+    .filter(({ value }) => value >= LEAST_STATEMENT)
+    .sort((a, b) => b.value - a.value);
+}
+
+export interface Evidence {
+  question: Question;
+  /** The likeliest symbol first. */
+  odds: Map<Unit, number>;
+  settings: Setting[];
+}
+
+export function select(
+  { question, odds, settings }: Evidence,
   budget: number,
   catalogue: Catalogue,
   graph: Links,
@@ -116,34 +200,44 @@ export function select(
   const selector = new Selector(question, catalogue);
   const { shown } = selector;
   const weights = weigh(odds, question, catalogue);
-  const namesakes = [...question.named.values()].map((units) =>
-    units.toSorted((a, b) => (odds.get(b) ?? 0) - (odds.get(a) ?? 0)),
-  );
-  for (const [first] of namesakes as [Unit][]) {
-    selector.open(first, Infinity);
-    if (isFunction(first) || !weights.has(first)) weights.set(first, isFunction(first) ? 1 : REPEAT);
-  }
-  for (const unit of namesakes.flatMap((units) => units.slice(1, MAX_NAMESAKES)))
-    selector.open(unit, BREADTH * budget);
-  for (const unit of weights.keys()) if (!selector.open(unit, BREADTH * budget)) break;
-
+  const namesakes = openNamed(selector, question, odds, weights);
+  for (const [unit] of [...weights].sort((a, b) => b[1] - a[1]))
+    if (!selector.open(unit, BREADTH * budget)) break;
+  for (const { from, to } of connectors([...shown.keys()], graph))
+    if (selector.open(to, budget))
+      weights.set(to, Math.max(weights.get(to) ?? 0, REPEAT * (weights.get(from) ?? 0)));
   const outgoing = graph.from([...shown.keys()]);
-  const links = outgoing.filter(({ from, to, statement }) => shown.has(to) && selector.add(from, [statement], budget));
-  const offers = [...shown.keys()].flatMap((unit) => {
-    const share = (weights.get(unit) ?? LEAST_SYMBOL) ** FALLOFF;
-    return [...selector.worthsIn(unit)].map(([statement, worth]) => ({ unit, statement, value: worth * share }));
-  });
-  // A line that reads a limit or a default says little without its value.
-  const constants = groupBy(outgoing.filter(readsNumber), ({ statement }) => statement);
-  const room = shown.size + MAX_CONSTANTS;
-  const addConstants = (statement: Statement): void => {
-    for (const link of constants.get(statement) ?? [])
-      if (shown.size < room && !shown.has(link.to) && selector.open(link.to, budget)) links.push(link);
-  };
-  for (const statement of [...shown.values()].flatMap((own) => [...own])) addConstants(statement);
-  for (const { unit, statement, value } of offers.sort((a, b) => b.value - a.value))
-    if (value >= LEAST_STATEMENT && selector.add(unit, [statement], budget)) addConstants(statement);
+  const offers = offersFor(selector, weights, outgoing, question);
+  for (const { from, to, statement } of outgoing) if (shown.has(to)) selector.add(from, [statement], budget);
+  for (const { unit, statement } of settings) selector.open(unit, budget, statement);
 
-  const leftOut = [...new Set([...weights.keys(), ...namesakes.flat()])].filter((unit) => !shown.has(unit));
+  let numbers = 0;
+  const addNumbers = (units: Unit[]): void => {
+    for (const unit of units)
+      if (numbers < MAX_NUMBERS && !shown.has(unit) && selector.open(unit, budget)) numbers++;
+  };
+  // A line that reads a limit or a default says little without its value.
+  const reads = groupBy(
+    graph.from([...shown.keys()]).filter(({ to, certainty }) => certainty === 1 && catalogue.isNumber(to)),
+    ({ statement }) => statement,
+  );
+  const readBy = (statement?: Statement): Unit[] =>
+    (statement && reads.get(statement)?.map(({ to }) => to)) ?? [];
+  addNumbers([...shown.values()].flatMap((own) => [...own].flatMap(readBy)));
+  addNumbers(numbersFor(question, [...shown.keys()], catalogue));
+  for (const { unit, statement } of offers) {
+    if (statement && selector.add(unit, [statement], budget)) addNumbers(readBy(statement));
+    if (!statement && selector.open(unit, budget))
+      selector.add(
+        unit,
+        [...selector.worthsIn(unit).keys()].filter(({ isComment }) => !isComment),
+        budget,
+      );
+  }
+
+  const links = graph
+    .from([...shown.keys()])
+    .filter(({ from, to, statement }) => shown.has(to) && shown.get(from)?.has(statement));
+  const leftOut = [...new Set([...weights.keys(), ...namesakes])].filter((unit) => !shown.has(unit));
   return { shown, links, leftOut: leftOut.slice(0, MAX_LEFT_OUT) };
 }

@@ -1,23 +1,34 @@
 // How much each statement of a symbol tells about a question.
 import { groupBy } from "../../base/maps";
-import { endOfBlock, type Statement } from "../../syntax/statements";
+import { type Statement, withGuards } from "../../syntax/statements";
+import { isFunction, type Unit } from "./catalogue";
 import type { Question } from "./question";
 
-/** What any statement of a function is worth, before that is spread over its length. */
-const PLAIN_WORTH = 0.9;
-const SHORT_BLOCK = 9;
+/** What the statements of a function are worth together, apart from their words. */
+const PLAIN_WORTH = 8;
+/** A condition or an assignment lends its worth to what follows from it within this many lines. */
+const REACH = 14;
+/** A common word or two may stand in any line. */
+const NOISE = 0.1;
+const ASSIGNED =
+  /^(?:(?:const|let|var|val|mut|final|auto)\s+)*(?:[\w<>[\]]+\s+)?(\w{3,})(?:, \w+)*(?::[^=]+)?\s*:?=(?![=>])/;
+/** The index has no symbol for a function inside another. */
+const INNER_FUNCTION =
+  /^(?:(?:async|function|const|def|fn|let) )*([\w$]+)(?:\s*(?::|:?=)\s*(?:async |func|function)*)?\s*\(.*[{:]$/;
 const ONLY_CLOSES = /^([)\]};,\s]+|end|fi|done|esac)$/;
 const DECIDES =
   /^(\} )?(if|else|elif|unless|switch|match|case|default|when|while|for|catch|except|return|raise|throw|break|continue)\b|=>/;
-/** Logging, annotations, and an error that is only passed up. */
+/** Logging, imports, annotations, and an error that is only passed up. */
 const ROUTINE =
-  /^(if err != nil \{|return (\w+, )*(err|fmt\.Errorf.*|errors\.Wrap.*)|(debug|trace)\w*[!?.]*\(.*|(\w+\.)*_?(log|logger|logging|console)\b.*|@.*|#\[.*)$/i;
+  /^(if err != nil \{|return (\w+, )*(err|fmt\.Errorf.*|errors\.Wrap.*)|(debug|trace)\w*[!?.]*\(.*|(\w+\.)*_?\w*(log|logger|logging|console)(\(\w*\))?\.(debug|info|trace|log).*|(defer|import|use) .*|from \S+ import .*|@.*|#\[.*)$/i;
 
 export const onlyCloses = ({ text }: Statement): boolean => ONLY_CLOSES.test(text);
 
-/** 1 for a statement that alone has the question's rarest word. */
+export const isTelling = (statement: Statement): boolean =>
+  !statement.isComment && !onlyCloses(statement) && !ROUTINE.test(statement.text);
+
+/** About 1 for a statement that alone has a rare word of the question. */
 function matchesOf(statements: Statement[], question: Question): Map<Statement | undefined, number> {
-  const heaviest = Math.max(...question.terms.map(({ weight }) => weight));
   // A word that is all over a function does not tell its lines apart.
   const uses = groupBy(
     statements.flatMap(({ text }) => question.termsIn(text)),
@@ -26,27 +37,47 @@ function matchesOf(statements: Statement[], question: Question): Map<Statement |
   const matchOf = ({ text }: Statement): number =>
     question
       .termsIn(text)
-      .reduce((sum, term) => sum + term.weight / heaviest / Math.cbrt(uses.get(term)?.length ?? 1), 0);
-  return new Map(statements.map((statement) => [statement, matchOf(statement)]));
+      .reduce((sum, term) => sum + term.emphasis / Math.cbrt(uses.get(term)?.length ?? 1), 0);
+  return new Map(statements.map((statement) => [statement, Math.max(0, matchOf(statement) - NOISE)]));
 }
 
 /** From about 0.1 for any code in a function to over 1 for code that has much of the question. */
-export function worthsOf(all: Statement[], isFunction: boolean, question: Question): Map<Statement, number> {
+export function worthsOf(unit: Unit, all: Statement[], question: Question): Map<Statement, number> {
   const statements = all.filter((statement) => !onlyCloses(statement));
   const matches = matchesOf(statements, question);
   const matchOf = (statement?: Statement): number => matches.get(statement) ?? 0;
-  const plain = isFunction ? Math.min(0.5, PLAIN_WORTH / Math.sqrt(statements.length)) : 0;
+  const isCode = isFunction(unit);
+  // In a function that the question is about, every line may matter. In another, only those near its words do.
+  const isSubject = Math.min(1, 0.3 + question.emphasisOf(unit.ownName));
+  const plain = isCode ? isSubject * Math.min(0.5, PLAIN_WORTH / statements.length) : 0;
+  const bearings = new Map<Statement, number>();
+  /** The statement that last set each variable. */
+  const origins = new Map<string, Statement>();
   const worthOf = (statement: Statement, at: number): number => {
-    const { text, parent, isComment } = statement;
-    if (isComment) return question.termsIn(text).length > 1 ? 0.25 * matchOf(statement) : 0;
-    const isInShortBlock = parent?.parent && endOfBlock(parent) - parent.endLine <= SHORT_BLOCK;
-    const match = Math.max(
-      matchOf(statement),
-      isInShortBlock ? 0.8 * matchOf(parent) : 0,
-      0.5 * matchOf(statements[at - 1]),
-      0.3 * matchOf(statements[at + 1]),
+    const { text, parent, isComment, startLine } = statement;
+    if (isComment) return 0.1 * matchOf(statement);
+    const causes = [
+      parent,
+      statement.continues,
+      ...(text.match(/\w+/g) ?? []).map((name) => origins.get(name)),
+    ];
+    const lent = causes.map((cause) =>
+      cause && isCode && startLine - cause.endLine <= REACH ? (bearings.get(cause) ?? 0) : 0,
     );
-    return (plain * (DECIDES.test(text) ? 1.3 : 1) + match) * (ROUTINE.test(text) ? 0.1 : 1);
+    const assigned = ASSIGNED.exec(text)?.[1];
+    if (assigned) origins.set(assigned, statement);
+    const beside = isCode ? Math.max(matchOf(statements[at - 1]), matchOf(statements[at + 1])) : 0;
+    const isInNamed = withGuards(statement).some(({ text: head }) =>
+      question.typed.has(INNER_FUNCTION.exec(head)?.[1] ?? ""),
+    );
+    const bearing = Math.min(1.5, Math.max(matchOf(statement), 0.5 * Math.max(...lent, Number(isInNamed))));
+    bearings.set(statement, bearing);
+    return (
+      (plain + Math.max(bearing, 0.1 * beside)) * (ROUTINE.test(text) ? 0.05 : DECIDES.test(text) ? 1.3 : 1)
+    );
   };
   return new Map(statements.map((statement, at) => [statement, worthOf(statement, at)]));
 }
+
+/** Whether what the statement calls settles a condition or a result. */
+export const decides = ({ text }: Statement): boolean => DECIDES.test(text);

@@ -12,6 +12,7 @@ export type Shown = [
   endLine: number,
   signature: string,
   isPublic: boolean,
+  parameters: string[],
 ];
 type Passage = [
   name: string,
@@ -64,7 +65,15 @@ export function passagesOf(path: string, lines: Lines, symbols: CodeSymbol[]): P
       const doc = `${between(start, startLine - 1)} ${DOCSTRING.exec(body)?.[2] ?? ""}`;
       next = Math.max(next, endLine + 1);
       if (kind === "impl") continue;
-      const shown: Shown = [[...outer, name].join("."), kind, startLine, endLine, signature, symbol.public];
+      const shown: Shown = [
+        [...outer, name].join("."),
+        kind,
+        startLine,
+        endLine,
+        signature,
+        symbol.public,
+        symbol.parameters ?? [],
+      ];
       passages.push([
         spaced(name) || name,
         spaced(`${outer.join(" ")} ${file}`),
