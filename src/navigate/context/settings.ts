@@ -13,6 +13,7 @@ const SYMBOLS_A_NAME = 25;
 const SETTINGS_A_NAME = 2;
 /** In a question of more words, a plain one is prose and not an option's name. */
 const MAX_KEYWORDS = 12;
+const PRINTS_FIELDS = /^(fmt|(to)?string|__repr__|__str__|inspect)$/i;
 const SETS_UP = /default|config|option|setting|setup|init|new|constructor/i;
 const LITERAL = String.raw`(?:[^,;]*?(?:\b\d|[A-Z]{3,}\b|[dD]efault)|(?:Some\()?(?:[Tt]rue|[Ff]alse|None|null|nil)\b)`;
 
@@ -35,7 +36,7 @@ export function settingsFor(question: Question, inside: string, catalogue: Catal
     const pattern = settingOf(words);
     const units = [...catalogue.matching(`body: "${words}"`, inside, SYMBOLS_A_NAME).keys()];
     const settings = units
-      .filter(({ isTest }) => !isTest)
+      .filter(({ isTest, ownName }) => !isTest && !PRINTS_FIELDS.test(ownName))
       .flatMap((unit) => catalogue.statementsOf(unit).map((statement) => ({ unit, statement })))
       .filter(({ statement }) => !statement.isComment && pattern.test(statement.text));
     // Of many, most set a variable in passing.
