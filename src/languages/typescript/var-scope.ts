@@ -56,18 +56,32 @@ function mayBeUsedEarly(name: Syntax, uses: Syntax[], block: Syntax): boolean {
   return (hoisted[countBefore(hoisted, readyAt)]?.calledAt ?? Infinity) < readyAt && uses.some(isInHoisted);
 }
 
+const namesakeFacts = new WeakMap<Syntax[], { hoistedHomes: Set<Syntax>; isOfGlobal: boolean }>();
+
+/** Worked out once for a name, which a file may declare thousands of times. */
+function factsOf(namesakes: Syntax[]): { hoistedHomes: Set<Syntax>; isOfGlobal: boolean } {
+  return remembered(namesakeFacts, namesakes, () => ({
+    hoistedHomes: new Set(
+      namesakes
+        .filter((each) => each.field === "name" && each.standsIn(HOISTED))
+        .map((each) => homeOf(each.parent as Syntax)),
+    ),
+    isOfGlobal: namesakes.some(
+      (each) => each.field === "property" && GLOBAL_OBJECT.test(each.parent?.get("object")?.text ?? ""),
+    ),
+  }));
+}
+
 function reasonToKeepName(name: Syntax, block: Syntax, isInLoop: boolean): string | undefined {
   const [home, holder, { text }] = [homeOf(name), holderOf(name), name];
-  const namesakes = name.source.names.get(text) ?? [];
+  const { hoistedHomes, isOfGlobal } = factsOf(name.source.names.get(text) ?? []);
   if (isInLoop && holder.is("variable_declarator") && !holder.get("value"))
     return "without an initialiser, it keeps its value between turns of the loop";
   // Outside strict mode, a function in a block also declares a `var`.
-  const isHoistedHere = (other: Syntax): boolean =>
-    other.field === "name" && other.standsIn(HOISTED) && homeOf(other.parent as Syntax) === home;
   if (
     bindersOf(name.source, text).get(home)?.length !== 1 ||
     lookUp(text, holder) !== name ||
-    namesakes.some(isHoistedHere)
+    hoistedHomes.has(home)
   )
     return "the name is declared again";
   const uses = mentionsOf(name);
@@ -76,11 +90,7 @@ function reasonToKeepName(name: Syntax, block: Syntax, isInLoop: boolean): strin
   if (isInLoop && uses.some((use) => homeOf(use) !== home)) return "a closure in the loop captures it";
   if (has(SPECIAL, text) || (!home.parent && has(MODULE_PARAMETERS, text)))
     return `${text} is declared already, or is no ordinary name`;
-  const isOfGlobal = (other: Syntax): boolean =>
-    other.field === "property" && GLOBAL_OBJECT.test(other.parent?.get("object")?.text ?? "");
-  return !home.parent && namesakes.some(isOfGlobal)
-    ? "it may be reached through the global object"
-    : undefined;
+  return !home.parent && isOfGlobal ? "it may be reached through the global object" : undefined;
 }
 
 /** `declaration` is a `var` statement, or the `for … in` or `for … of` that holds the keyword. */
