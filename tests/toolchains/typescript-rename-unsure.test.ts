@@ -41,6 +41,29 @@ const files = {
     class Measured { length = 1; [index: number]: number }
     export const measured: ArrayLike<number> = new Measured();
   `,
+  "src/claims.ts": program`
+    export interface Checks { §issued?: boolean; issuer?: string; §expires?: number; §scope?: string }
+    export interface Claims { issued?: number; issuer?: string; expires?: number; scope?: string[] }
+    declare function report(claims: unknown): void;
+    report({ issuer: "a", ¡issued: 1 });
+    report({ issuer: "a", ¿issued: true });
+    report({ issuer: "a", ¡expires: 1 });
+    report({ issuer: "a", ¿scope: "all" });
+  `,
+  "src/routes.ts": program`
+    export type Route = { §reply: unknown; status: number };
+    export type ReplyOf<T extends Route> = T extends { §reply: infer R } ? R : never;
+    export type Loose<T> = T extends { ¿reply: infer R } ? R : never;
+    export type Rest<T> = Omit<T, "¿reply" | "status">;
+    type Ping = { ¿reply: "pong"; status: 200 };
+    export const pong: Loose<Ping> = "pong";
+    export type Letter = { reply: string; sender: string };
+
+    export type Input = { §inner?: object; outer?: object };
+    export type Inner<I> = I extends Input ? 1 : 0;
+    export type Given = Inner<{ ¿inner: { id: 1 } }>;
+    export const parsed = JSON.parse("") as { inner: string };
+  `,
   "src/relay.ts":
     'import type { Received, Sent } from "./shapes";\nexport const relay = (sent: Sent[]): Received[] => sent;\n',
   "src/index.ts": 'export * from "./shop";\n',
@@ -86,6 +109,11 @@ test.each([
   ["an optional member with the one that its values flow to", "src/shapes.ts", "Sent.tag"],
   ["a member with the one that fits it by shape", "src/shapes.ts", "Sized.bulk"],
   ["a member with the one that it fits by shape", "src/shapes.ts", "Crate.bulk"],
+  ["a field, but not the key that fits a namesake better", "src/claims.ts", "Checks.issued"],
+  ["a field, but not the key that fits a namesake as well", "src/claims.ts", "Checks.expires"],
+  ["a field with the key that fits it better than a namesake", "src/claims.ts", "Checks.scope"],
+  ["a member with the types that conditional types match", "src/routes.ts", "reply@1"],
+  ["a member of a type that a conditional type names", "src/routes.ts", "inner@9"],
   ["two members with --also, which leaves no doubt", "src/shapes.ts", "Left.lean", ["Right.lean"]],
 ])("renames %s", (_, file, symbol, also) => expectRename(context, files, { file, symbol, also }));
 

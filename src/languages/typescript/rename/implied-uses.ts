@@ -1,5 +1,5 @@
 // Spellings that the compiler ties to no declaration, although the code around them shows one: behind a cast, in
-// a mock's factory, in a test's expectation, or as the name in `spyOn(value, "name")`.
+// a mock's factory, in a test's expectation, in a conditional type, or as the name in `spyOn(value, "name")`.
 
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
@@ -9,6 +9,7 @@ import { stemOf } from "../file-names";
 import { modulesOf } from "../modules";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "../nodes";
 import { openFile, type Programs, unitOf } from "../project/programs";
+import { comparedWith } from "./look-alikes";
 import { declarationsOf, keyOf, propertiesOf } from "./meanings";
 import { accessAt, declaresMember } from "./untyped-members";
 import { type Found, type Occurrence, withSeeds } from "./uses";
@@ -178,9 +179,11 @@ class Implications {
     const module = this.moduleOf(use);
     const isKey =
       side !== "value" && isNameOfParent(node) && ts.isObjectLiteralExpression(node.parent.parent);
+    const compared = isNameOfParent(node) ? comparedWith(node) : undefined;
     let types: [Checker, Type][] = [];
     if (module) types = await this.exportsOf(path, module);
     else if (receiver) types = [[checker, await checker.getTypeAtLocation(inner(receiver))]];
+    else if (compared) types = [[checker, await checker.getTypeAtLocation(compared)]];
     else if (isKey) types = await this.destinations(checker, path, node.parent.parent, 0);
     return (await Promise.all(types.map(([by, type]) => propertiesOf(by, type, this.name)))).flat();
   }

@@ -2,18 +2,18 @@
 
 import { posix } from "node:path";
 import * as ts from "typescript/ast";
-import { type Checker, isUnionType, SignatureKind, TypeFlags } from "typescript/async";
+import { isUnionType, SignatureKind, TypeFlags } from "typescript/async";
 import { groupBy } from "../../../base/maps";
-import type { Place } from "../../../base/places";
 import { linesOf } from "../../../base/places";
 import { escapeRegExp } from "../../../base/text";
 import { isUnlikely } from "../../../refactor/likelihood";
 import type { UnsureRename } from "../../../refactor/renaming";
 import { JAVASCRIPT, stemOf, TEST_FILE } from "../file-names";
 import { ancestorOf, isCommonJsExport } from "../nodes";
-import { type Programs, unitOf } from "../project/programs";
+import type { Programs } from "../project/programs";
 import { receiverOf } from "./implied-uses";
 import { isLibraryName } from "./library-names";
+import { checkerAt, fitsRival, keysOf, matchedTypes, type Shape, shapesOf, shapesWith } from "./look-alikes";
 import { respellAll } from "./respell";
 import { declaresMember, declaresMethod, holderOf, isCalled, ownerOf } from "./untyped-members";
 import { type Found, memberDeclarations, type Occurrence } from "./uses";
@@ -23,13 +23,6 @@ const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive | TypeFl
 export interface UntypedUses {
   certain: Occurrence[];
   unsure: UnsureRename[];
-}
-
-function keysOf(holder: ts.Node): string[] {
-  const { members, properties } = holder as Partial<ts.ClassDeclaration & ts.ObjectLiteralExpression>;
-  return [...(members ?? properties ?? [])].flatMap(
-    (each) => (each as Partial<ts.PropertyAssignment>).name?.getText().replace(/["']/g, "") ?? [],
-  );
 }
 
 class UntypedSorter {
@@ -52,10 +45,6 @@ class UntypedSorter {
         !this.isOwn(use) &&
         (use.links.length > 0 || Boolean(ownerOf(use.node))),
     );
-  }
-
-  private checkerOf({ path }: Place): Checker {
-    return unitOf(this.programs, path)?.project.checker as Checker;
   }
 
   /** The compiler does not link the members of a constructor function. */
@@ -84,13 +73,13 @@ class UntypedSorter {
   /** Whether the value's type leaves its members open. That of a dictionary has none of the symbol's kind. */
   private async isOpen(use: Occurrence, receiver: ts.Node): Promise<boolean> {
     if (JAVASCRIPT.test(use.path)) return true;
-    const { flags } = await this.checkerOf(use).getTypeAtLocation(receiver);
+    const { flags } = await checkerAt(this.programs, use).getTypeAtLocation(receiver);
     return Boolean(flags & OPEN);
   }
 
   private async isCallable(): Promise<boolean> {
     const answers = this.members.map(async (use) => {
-      const checker = this.checkerOf(use);
+      const checker = checkerAt(this.programs, use);
       const type = await checker.getNonNullableType(await checker.getTypeAtLocation(use.node));
       const parts = isUnionType(type) ? await type.getTypes() : [type];
       const signatures = await Promise.all(
@@ -102,35 +91,18 @@ class UntypedSorter {
     return !answers.length || (await Promise.all(answers)).includes(true);
   }
 
-  /** All members of the types that have the renamed one. */
-  private async shapes(): Promise<Set<string>[]> {
-    const declared = this.members.filter(({ node }) => !ts.isPropertyAccessExpression(node.parent));
-    return Promise.all(
-      declared.map(async (use) => {
-        const holder = ts.isParameterDeclaration(use.node.parent)
-          ? use.node.parent.parent.parent
-          : use.node.parent.parent;
-        const checker = this.checkerOf(use);
-        const properties = await checker.getPropertiesOfType(await checker.getTypeAtLocation(holder));
-        return new Set([...properties.map(({ name }) => name), ...keysOf(holder)]);
-      }),
-    );
-  }
-
   /** Whether the other members that the code nearby reads from the same value fit one of `shapes`. */
-  private fits(receiver: ts.Node, shapes: Set<string>[]): boolean | undefined {
+  private fits(receiver: ts.Node, shapes: Shape[]): boolean | undefined {
     const around = (ancestorOf(receiver, ts.isBlock) ?? receiver.parent).getText();
     const pattern = new RegExp(`(?<![\\w$.])${escapeRegExp(receiver.getText())}\\??\\.([\\w$]+)`, "g");
     const read = Array.from(around.matchAll(pattern), ([, name]) => name as string).filter(
       (name) => name !== this.name,
     );
-    return read.length && shapes.length
-      ? shapes.some((shape) => read.every((name) => shape.has(name)))
-      : undefined;
+    return read.length && shapes.length ? shapesWith(shapes, read).length > 0 : undefined;
   }
 
   /** The keys of objects that go where no type is expected, and that have nothing but the members of `shapes`. */
-  private async lookAlikes(shapes: Set<string>[]): Promise<Occurrence[]> {
+  private async lookAlikes(shapes: Shape[]): Promise<Occurrence[]> {
     const byLink = groupBy(
       this.found.others.flatMap(({ links }) => links),
       (link) => link,
@@ -143,9 +115,8 @@ class UntypedSorter {
       const keys = keysOf(literal);
       const isAlone = this.rivals.every(({ node }) => ts.isObjectLiteralExpression(node.parent.parent));
       const isRead = (byLink.get(use.links[0] ?? "")?.length ?? 0) > 1;
-      if (!shapes.some((shape) => keys.every((key) => shape.has(key))) || (keys.length < 2 && !isAlone))
-        continue;
-      const type = await this.checkerOf(use).getContextualType(literal);
+      if (!shapesWith(shapes, keys).length || (keys.length < 2 && !isAlone)) continue;
+      const type = await checkerAt(this.programs, use).getContextualType(literal);
       const isFree = !type || Boolean(type.flags & (TypeFlags.Any | TypeFlags.Unknown));
       if (!isRead && (isFree || TEST_FILE.test(use.path))) found.push(use);
     }
@@ -163,8 +134,10 @@ class UntypedSorter {
       if (receiver && this.isInReach(use.path) && (await this.isOpen(use, receiver)))
         open.push([use, receiver]);
     }
-    const shapes = open.length || this.rivals.length ? await this.shapes() : [];
-    const alike = await this.lookAlikes(shapes);
+    const shapes = open.length || this.rivals.length ? await shapesOf(programs, members) : [];
+    const matched = members.length ? await matchedTypes(programs, found) : [];
+    const inMatched = new Set(matched.flat());
+    const alike = (await this.lookAlikes(shapes)).filter((use) => !inMatched.has(use));
     const isInLibrary = open.length + alike.length > 0 && (await isLibraryName(programs, name));
     const namesakes = {
       owners: members.map(holderOf),
@@ -196,10 +169,16 @@ class UntypedSorter {
           isUnlikely(namesakes, evidence),
         );
     }
+    for (const group of matched) doubt(group, "a conditional type may match this type by its shape", false);
+    const typed = memberDeclarations(this.rivals).filter(
+      (use) => !ts.isObjectLiteralExpression(use.node.parent.parent) && !inMatched.has(use),
+    );
+    const rivalShapes = alike.length ? await shapesOf(programs, typed) : [];
     for (const use of alike) {
       const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
       const isTelling = keysOf(use.node.parent.parent).length > 2 || !isInLibrary;
-      doubt([use], "a key of an untyped object with the same shape", !isNear || !isTelling);
+      const isUnlikely = !isNear || !isTelling || (await fitsRival(programs, use, shapes, rivalShapes));
+      doubt([use], "a key of an untyped object with the same shape", isUnlikely);
     }
     return { certain, unsure };
   }
