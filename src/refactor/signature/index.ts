@@ -105,6 +105,9 @@ function planChooser(
   };
 }
 
+const altersCalls = ({ slots, declaration }: Plan): boolean =>
+  slots.some(needsValue) || slots.length < declaration.parameters.length;
+
 /** Sorts the uses into those that are rewritten and those that the user has to decide on. */
 async function triage(
   project: SignatureProject,
@@ -114,8 +117,6 @@ async function triage(
 ): Promise<[Action[], Doubt[]]> {
   const plans = [...editor.plans.values()];
   const matters = !isCompatible(change, project.rules);
-  const altersCalls =
-    change.slots.some(needsValue) || change.slots.length < change.declaration.parameters.length;
   const planAt = planChooser(project, change, plans);
   const actions: Action[] = [];
   const doubts = await reliances(project, plans, matters);
@@ -130,7 +131,7 @@ async function triage(
         isUnlikely,
         ...(typeof outcome === "string" ? { reason: outcome } : { reason, action: outcome }),
       });
-    if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls))) add(use.reason);
+    if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls(change)))) add(use.reason);
     if (use.kind === "value") {
       // `list.map(f)` would pass an index for the new parameter.
       const isOverfed = use.getsMoreArguments && plan.slots.some(({ old }) => !old);
@@ -195,6 +196,13 @@ async function changed(
       description,
       rest,
     );
+  }
+  const prepared =
+    (altersCalls(change) || !isCompatible(change, rules)) && (await rules.prepared?.(project, selected));
+  if (prepared) {
+    const next = new SignatureProject({ ...context, workspace: prepared.workspace }, project.language);
+    const [workspace, warnings] = await changed(next, prepared.place, description, request);
+    return [workspace, [prepared.warning, ...warnings]];
   }
 
   const family = await familyOf(project, selected);

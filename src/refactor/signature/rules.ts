@@ -1,7 +1,9 @@
 // What a language gives to `change-signature`, beyond its model. Strings are lists, as they are there.
 
 import type { Range } from "../../base/lines";
+import type { Wording } from "../../base/message";
 import type { Place } from "../../base/places";
+import type { Workspace } from "../../base/workspace";
 import type { Syntax } from "../../syntax/tree";
 import type { SignatureProject } from "./project";
 
@@ -108,6 +110,13 @@ export interface Temporary {
   value: Syntax;
 }
 
+/** The project after a first step, and where the selected name then starts. */
+export interface Prepared {
+  workspace: Workspace;
+  place: Place;
+  warning: Wording;
+}
+
 export interface SignatureRules {
   // Declarations.
 
@@ -129,6 +138,8 @@ export interface SignatureRules {
   docsOf(declaration: Declaration): Range[];
   /** Why code that cannot be changed relies on these parameters. */
   reliance(project: SignatureProject, declaration: Declaration): Promise<string | undefined>;
+  /** A step that has to come before the calls can change, such as giving the function a type of its own. */
+  prepared?(project: SignatureProject, declaration: Declaration): Promise<Prepared | undefined>;
   /** An implementation, or a function as a value, must have exactly the types that are expected. */
   hasExactTypes?: boolean;
 

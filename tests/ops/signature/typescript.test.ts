@@ -338,3 +338,59 @@ describe("a function that compiled JSX calls", () => {
       planned(renameSymbol, files, { file: "ui/jsx-dev-runtime.ts", symbol: "jsxDEV", new: "make" }),
     ).rejects.toThrow("compiled JSX imports jsxDEV"));
 });
+
+describe("a function with a named type", () => {
+  const { change, refusal } = changing(
+    {
+      "tsconfig.json": '{"compilerOptions": {"strict": true, "lib": ["es5"]}}',
+      "types.ts": program`
+        export interface Reply { ok: boolean }
+        export interface Send { (to: string, text?: string): Reply }
+        export type Handler<T, R = Reply> = (event: T[], count: number) => R;
+        export interface Pick2 { (a: string, b: 1): void; (a: number, b: 2): void }
+        export declare function on(handler: Handler<string>, pick: Pick2): void;
+      `,
+      "lib.ts": program`
+        import type { Handler, Pick2, Send } from "./types";
+        export const mail: Send = (to, text) => ({ ok: to === text });
+        export const fax: Send = (to) => ({ ok: !to });
+        export const handle: Handler<string | number> = (event, count) => ({ ok: event.length > count });
+        export const pick: Pick2 = (a: unknown, b: unknown) => {};
+        export const wrap: MethodDecorator = (target, key) => {};
+        type Log = (line: string, level: number) => void;
+        const log: Log = (line, level) => {};
+        mail("a", "b"), mail("c"), fax("d", "e"), handle([1], 2), log("f", 3);
+      `,
+    },
+    "lib.ts",
+  );
+
+  test("a type that only such functions have changes with them all", async () => {
+    expectAll(
+      await change("mail", "text, to"),
+      "Send { (text: string | undefined, to: string): Reply }",
+      "mail: Send = (text, to) =>",
+      "fax: Send = (_text",
+      'mail("b", "a"), mail(undefined, "c"), fax("e", "d")',
+    );
+  });
+
+  test("the type itself can be named", async () => {
+    expectAll(await change("Log", "line"), "Log = (line: string) => void", "= (line) => {}", 'log("f")');
+  });
+
+  test("a type that other values have stays, and the function gets a copy", async () => {
+    expectAll(
+      await change("handle", "count, event"),
+      "R = Reply> = (event: T[], count: number) => R",
+      "handle: (count: number, event: (string | number)[]) => Reply = (count, event) =>",
+      "handle(2, [1])",
+      'import type { Pick2, Reply, Send } from "./types"',
+    );
+  });
+
+  test("a type that can be neither changed nor copied is named", async () => {
+    expect(await refusal("pick", "b, a")).toContain("other values have the type Pick2");
+    expect(await refusal("wrap", "key, target")).toContain("its type, MethodDecorator, fixes its parameters");
+  });
+});

@@ -13,6 +13,7 @@ const NAMED = `function_declaration.name generator_function_declaration.name fun
 /** The places that give a value or a type a name. */
 export const HOLDERS = `variable_declarator.name public_field_definition.name field_definition.property
   property_signature.name pair.key assignment_expression.left`;
+export const TYPE_NAMES = "type_alias_declaration.name interface_declaration.name";
 export const WRAPPERS = "parenthesized_expression non_null_expression as_expression satisfies_expression";
 
 /** The `a.b` or `a["b"]` of which `name` is the `b`, or else `name`. */
@@ -25,6 +26,13 @@ function functionsIn(node: Syntax | undefined): Syntax[] {
   if (node?.is("arrow_function function_expression generator_function function_type")) return [node];
   if (node?.is(WRAPPERS)) return functionsIn(node.children[0]);
   return node?.is("type_annotation union_type parenthesized_type") ? node.children.flatMap(functionsIn) : [];
+}
+
+function signaturesIn(type: Syntax | undefined): Syntax[] {
+  if (type?.is("function_type call_signature")) return [type];
+  return type?.is("interface_body object_type intersection_type parenthesized_type")
+    ? type.children.flatMap(signaturesIn)
+    : [];
 }
 
 function parameterOf(node: Syntax): Parameter {
@@ -60,6 +68,8 @@ export function declarationsAt(name: Syntax): Declaration[] {
   const holder = whole.parent as Syntax;
   if (whole.standsIn(NAMED))
     return holder.tokens.some((token) => /^[gs]et$/.test(token)) ? [] : [declarationOf(name, holder)];
+  if (whole.standsIn(TYPE_NAMES))
+    return signaturesIn(holder.get("value body")).map((node) => declarationOf(name, node));
   const parts = whole.standsIn(HOLDERS) ? [holder.get("value right"), holder.get("type")] : [];
   return parts.flatMap(functionsIn).map((node) => declarationOf(name, node));
 }

@@ -6,6 +6,7 @@ import { ownerOfThis } from "../model";
 import { programsOf } from "../project/programs";
 import { isLibraryName } from "../rename/library-names";
 import { constructorsOf, declarationsAt, spell } from "./declarations";
+import { typeMentions, typeReliance, withOwnType } from "./named-types";
 import { CLASSES, mentions, ownerName, servesLibrary } from "./relatives";
 import { otherUses, useAt } from "./uses";
 
@@ -32,8 +33,9 @@ export const signature: SignatureRules = {
       return "compiled JSX calls it";
     return (await servesLibrary(project, declaration))
       ? "it implements a member that a library declares"
-      : undefined;
+      : typeReliance(project, declaration);
   },
+  prepared: withOwnType,
 
   renamed: (parameter, uses, to) =>
     uses.map(({ start, end, type }) => ({
@@ -48,7 +50,10 @@ export const signature: SignatureRules = {
           ?.find((name) => name.is("identifier") && ownerOfThis(name) === node)
       : undefined,
 
-  mentions,
+  mentions: async (project, declaration) => [
+    ...(await mentions(project, declaration)),
+    ...(await typeMentions(project, declaration)),
+  ],
   useAt,
   otherUses,
   inherits: ({ name }) => name.closest(CLASSES)?.children.some((each) => each.is("class_heritage")) === true,
