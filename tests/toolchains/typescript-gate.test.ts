@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { LanguageServer } from "../../src/lsp/client";
 import { edit, errorCodes, op, snapshot } from "../support/ops";
 import { astLens } from "../support/project";
-import { layout, layouts, scale, tsconfig } from "./typescript-projects";
+import { layout, layouts, outcomeOf, scale, tsconfig } from "./typescript-projects";
 
 describe("the gate", () => {
   it.each(Object.entries(layouts))("sees a broken caller across %s", async (_, files) => {
@@ -142,5 +142,28 @@ describe("the gate in plain JavaScript", () => {
   ])("rejects %s with %s as %s", async (path, from, to, error) => {
     const { "jsconfig.json": _, ...files } = project;
     expect(errorCodes(await edit(layout(files), path, from, to))).toEqual([error]);
+  });
+});
+
+describe("a config that borrows another package's sources", () => {
+  const files = {
+    "package.json": '{"name":"p","type":"module"}',
+    "tsconfig.json": tsconfig({ module: "preserve" }, { include: ["src"] }),
+    "src/a.ts": "export const a = 1;\n",
+    "src/b.ts": "export const b = 2;\n",
+    "src/index.ts": 'export * from "./a.js";\nexport * from "./b.js";\n',
+    "bench/package.json": '{"name":"bench","type":"module"}',
+    "bench/tsconfig.json": tsconfig({ module: "nodenext" }),
+    "bench/run.ts": 'import "../src/index.js";\n',
+  };
+  const change = { "src/b.ts": ["export const b = 2;\n", 'export { a as b } from "./a";\n'] };
+
+  it("holds them to its rule for extensions while they keep it", async () => {
+    expect(await outcomeOf(files, change)).toContain("src/b.ts:1 TS2835");
+  });
+
+  it("does not if they never did", async () => {
+    const index = 'export * from "./a";\nexport * from "./b.js";\n';
+    expect(await outcomeOf({ ...files, "src/index.ts": index }, change)).toBe("accepted");
   });
 });

@@ -20,6 +20,7 @@ import {
   isImplicitAny,
   MISSING_LIBRARY,
   MISSING_TYPES,
+  NEEDS_EXTENSION,
   quotedIn,
   SLOPPY_GRAMMAR,
   UNRESOLVED_EXPORT,
@@ -49,12 +50,15 @@ const RECEIVER = /(?<=([\p{ID_Continue}$]+)\??)\.$/u;
 /** The start of a line of JSDoc, up to some point after its tag. */
 const IN_DOC_TAG = /^\s*(\/\*)?\*\s*@\w((?!\*\/|\$\{).)*$/;
 
+const BARE_IMPORT = /^(import|export|\}).* from ["'](\.\.?\/)+[^"'.]*["']/m;
+
 /** Past this, a line is minified code. */
 const MAX_COLUMN = 500;
 
 export class Judge {
   private readonly byFile: Map<string | undefined, CompilerError[]>;
   private readonly files = new Map<string, Promise<ts.SourceFile | undefined>>();
+  private readonly rejectedPackages = new Map<string, boolean>();
   private readonly texts = new Map<string, string>();
   private readonly moduleNames = new Map<string, Set<string | undefined>>();
 
@@ -70,6 +74,7 @@ export class Judge {
   async certaintyOf(error: CompilerError): Promise<Certainty> {
     const path = error.fileName && relativeWithin(this.programs.workspace.root, error.fileName);
     if (!path || !SOURCE.test(path)) return "certain";
+    if (NEEDS_EXTENSION.has(error.code) && this.rejectsStyleOf(path)) return "noError";
     if (this.unit.config) return "certain";
     const name = quotedIn(error);
     const isHostName = UNRESOLVED_NAME.has(error.code) && HOST_GLOBAL.test(name);
@@ -80,6 +85,19 @@ export class Judge {
       return certainty === "uncertain" && (await this.isUnknownPackage(error, path)) ? "certain" : certainty;
     }
     return JAVASCRIPT.test(path) ? this.inJavaScript(error, path) : "certain";
+  }
+
+  /** Whether this config only borrows the file's package, and already rejects the way that it writes imports. */
+  private rejectsStyleOf(path: string): boolean {
+    const { workspace, packages } = this.programs;
+    const { config, checks, owns } = this.unit;
+    const folder = packages.folderOf(path);
+    if (!config || owns.has(path) || packages.folderOf(config.path) === folder) return false;
+    return remembered(this.rejectedPackages, folder, () =>
+      [...checks].some(
+        (each) => packages.folderOf(each) === folder && BARE_IMPORT.test(workspace.original.read(each) ?? ""),
+      ),
+    );
   }
 
   /** All errors are judged at once, and each would fetch its own copy of a tree that is still on its way. */

@@ -3,6 +3,7 @@ import type { Diagnostic as CompilerError } from "typescript/async";
 
 export const UNRESOLVED_NAME = new Set([2304, 2503, 2552, 2662, 2663, 18004]);
 export const UNRESOLVED_MODULE = new Set([2307, 2732, 2792, 2882]);
+export const NEEDS_EXTENSION = new Set([2834, 2835]);
 export const UNRESOLVED_EXPORT = new Set([1192, 2305, 2306, 2459, 2460, 2613, 2614, 2724]);
 export const UNRESOLVED_MEMBER = new Set([2339, 2551]);
 export const WRONG_ARGUMENTS = new Set([2345, 2554, 2555]);
