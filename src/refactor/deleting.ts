@@ -21,6 +21,8 @@ export interface Helper extends Region {
 export interface DeletionRules {
   /** Whether the file would not compile with an unused import. */
   rejectsUnusedImports?(context: Context, path: string): boolean | Promise<boolean>;
+  /** Refuses to take away top-level names, or with none the whole file, that have a user which no compiler sees. */
+  refuseIfNeeded?(before: Workspace, after: Workspace, path: string, names?: Syntax[]): Promise<void>;
   /** The text of a file whose list of exports no longer has the names that are `isGone`. */
   withoutExports?(file: ModelledFile, isGone: (name: string) => boolean): string;
   /** The text of a file without the imports that were used `before` and are not now. What they load still loads. */

@@ -210,3 +210,41 @@ describe("move-file of a folder", () => {
     );
   });
 });
+
+describe("moving the source of an entry point", () => {
+  const manifest = (folder) =>
+    JSON.stringify({
+      name: "p",
+      exports: {
+        "./ui": { types: `./dist/types/${folder}/index.d.ts`, import: `./dist/${folder}/index.js` },
+        "./ui/*": `./dist/${folder}/*.js`,
+        "./core": "./dist/core.js",
+      },
+      typesVersions: { "*": { ui: [`./dist/types/${folder}`] } },
+    });
+  const files = {
+    "package.json": manifest("ui"),
+    "jsr.json": '{"exports":{"./ui":"./src/ui/index.ts"}}',
+    "src/ui/index.ts": F,
+    "src/core.ts": G,
+  };
+
+  it("changes the built paths where the build mirrors the sources", async () => {
+    const { texts } = await planned(moveFile, files, { from: "src/ui", to: "src/view" });
+    expect(texts["package.json"]).toBe(manifest("view"));
+    expect(texts["jsr.json"]).toContain('"./ui":"./src/view/index.ts"');
+  });
+
+  it.each([
+    [
+      "the build lists its entries",
+      { "tsup.config.ts": 'export default ["src/core.ts"];\n' },
+      "src/a/core.ts",
+    ],
+    ["the file leaves the sources", {}, "tools/core.ts"],
+  ])("only warns where %s", async (_, more, to) => {
+    const { texts, warnings } = await planned(moveFile, { ...files, ...more }, { from: "src/core.ts", to });
+    expect(texts["package.json"]).toBeUndefined();
+    expect(String(warnings[0])).toContain("is behind an entry point");
+  });
+});

@@ -139,6 +139,8 @@ export async function deleting(
   );
   let workspace = before.with({ files });
   for (const [path, targets] of edited) workspace = await withoutSymbols(workspace, path, targets);
+  for (const path of removed)
+    await (await languageOf(path)?.refactorings?.deletion?.())?.refuseIfNeeded?.(before, workspace, path);
   for (const path of edited.keys()) {
     const rules = await languageOf(path)?.refactorings?.deletion?.();
     const become = (text: string): void => {
@@ -148,6 +150,8 @@ export async function deleting(
       const [old, file] = [await modelled(before, path), await modelled(workspace, path)];
       const isGone = (name: string): boolean =>
         topLevelBinders([old], name).length > 0 && !topLevelBinders([file], name).length;
+      const gone = [...old.names.keys()].filter(isGone).flatMap((name) => topLevelBinders([old], name));
+      await rules.refuseIfNeeded?.(before, workspace, path, gone);
       become(rules.withoutExports(file, isGone));
     }
     const after = { ...context, workspace };

@@ -1,9 +1,11 @@
 // Puts moved declarations, with the imports that they need, into a new file or one that exists.
 
+import { posix } from "node:path";
 import * as ts from "typescript/ast";
 import { editedRange, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { pathText, say } from "../../../base/message";
+import { isRelative, relativePath } from "../modules";
 import { isNameOfParent } from "../nodes";
 import type { Wanted } from "./draft";
 import { runsCode } from "./effects";
@@ -57,12 +59,17 @@ const directivesOf = ({ statements }: Module): string[] =>
 
 const holdsJsx = (statements: ts.Node[]): boolean => nodesIn(statements).some(isJsx);
 
-const pragmaLines = ({ file }: Module): string[] =>
-  Array.from(pragmasOf(file), ([name, value]) => `/** @${name} ${value} */`);
+/** A file's pragmas, as the file `to` would write them. */
+function pragmaLines({ file, path }: Module, to: string): string[] {
+  return Array.from(pragmasOf(file), ([name, value]) => {
+    const isPath = name === "jsxImportSource" && isRelative(value);
+    return `/** @${name} ${isPath ? relativePath(to, posix.join(path, "..", value)) : value} */`;
+  });
+}
 
 /** The moved JSX must compile to the same calls. A file without any takes the pragmas over. */
 function alignPragmas(move: Move, dest: Module): void {
-  const [ours, theirs] = [move.source, dest].map((each) => pragmaLines(each).sort().join("\n"));
+  const [ours, theirs] = [move.source, dest].map((each) => pragmaLines(each, dest.path).sort().join("\n"));
   if (ours === theirs || !holdsJsx(move.statements)) return;
   if (theirs || holdsJsx(dest.statements))
     throw new Refusal(
@@ -75,7 +82,7 @@ function newFile(move: Move, shared: Shared): string {
   const { source } = move;
   const style = move.draftOf(source).style;
   const checks = source.file.text.match(/^\/\/ *@ts-(no)?check\b.*/gm) ?? [];
-  const pragmas = [...checks, ...(holdsJsx(move.statements) ? pragmaLines(source) : [])];
+  const pragmas = [...checks, ...(holdsJsx(move.statements) ? pragmaLines(source, move.to) : [])];
   const exported = source.isCommonJs && shared.needed.size;
   const text = movedText(move, shared);
   const exports = `module.exports = ${style.braced([...shared.needed])}${style.semicolon}`;

@@ -5,6 +5,7 @@ import { Refusal } from "../../../base/errors";
 import { pathText, say, type Wording } from "../../../base/message";
 import { type Binding, rangeOf } from "../imports/bound-names";
 import { bindingsIn } from "../imports/edit-imports";
+import { isJsxRuntimeExport } from "../jsx-callers";
 import { isRelative } from "../modules";
 import { isNameOfParent } from "../nodes";
 import { completerOf, runsCode } from "./effects";
@@ -165,6 +166,7 @@ export function redirectImporters(move: Move, importers: Module[], component?: s
   const stuck = stuckAmong(followed.filter((use) => !isStar(use)));
   if (mock) return say`${pathText(mock.module.path)} mocks it`;
   if (isWhole) return "it is the file's whole export";
+  if (exports.some(({ name }) => isJsxRuntimeExport(source.path, name))) return "compiled JSX imports it";
   if (completer) return say`${placeOf(source, completer)} may change it on load`;
   if (move.mayReexport && modules.programs.packages.isEntryPoint(source.path))
     return "it is an entry point of its package";

@@ -13,10 +13,12 @@ import type { Workspace } from "../../../base/workspace";
 import type { FolderMove, Mover, Moves } from "../../../refactor/moving";
 import { addPlainMoves, relocated, repointed } from "../../../refactor/moving";
 import { CONFIG, JAVASCRIPT, MANIFEST, SOURCE, stemOf } from "../file-names";
+import { type ImportSource, importSourcesIn } from "../jsx-callers";
 import { isRelative, relativePath } from "../modules";
 import { parsedFile } from "../project/parsed-file";
 import type { Programs } from "../project/programs";
 import { programsOf } from "../project/programs";
+import { builtPlace, listsEntries } from "./built-paths";
 import { componentLinks } from "./components";
 import { orderImports } from "./import-order";
 import { climbsOut, refuseIfBoundToFolder, refuseIfReachedByPath, refuseIfUnspellable } from "./location";
@@ -24,6 +26,7 @@ import { type Module, Modules, type Written } from "./modules";
 import { rebased, resolved, specifierFor } from "./specifiers";
 
 const REFERENCE = /(?<=^\/\/\/\s*<reference\s+path=["'])[^"']+/gm;
+const DENO_MANIFEST = /(^|\/)(deno|jsr)(\.[\w-]+)?\.jsonc?$/;
 const MAX_MENTIONS = 8;
 
 const declarationsFor = (path: string): string =>
@@ -33,10 +36,20 @@ const declarationsFor = (path: string): string =>
 const PATH_SETTING = /^(include|exclude|files|rootDirs?|baseUrl|typeRoots|workspaces|path)$/;
 
 /** The paths in a package.json or a tsconfig file that name what moves, or that lead out of the folder that does. */
-function settingEdits(text: string, path: string, moves: Moves, folder: FolderMove | undefined): TextEdit[] {
+function settingEdits(
+  text: string,
+  path: string,
+  moves: Moves,
+  folder: FolderMove | undefined,
+  mirrored: Programs | undefined,
+): TextEdit[] {
   const edits: TextEdit[] = [];
   const place = (each: string): string => moves.get(each) ?? relocated(each, folder);
   const [base, newBase] = [posix.dirname(path), posix.dirname(place(path))];
+  const placeOrBuilt = (each: string): string =>
+    mirrored && base === newBase && place(each) === each
+      ? builtPlace(mirrored, base, each, place)
+      : place(each);
   visit(text, {
     onLiteralValue(value, start, length, _line, _column, keysOf) {
       if (typeof value !== "string" || /^[@!/]|[\s:]/.test(value)) return;
@@ -44,7 +57,7 @@ function settingEdits(text: string, path: string, moves: Moves, folder: FolderMo
         value.includes("/") ||
         moves.has(posix.join(base, value)) ||
         keysOf().some((key) => PATH_SETTING.test(String(key)));
-      const written = isPath ? repointed(value, base, newBase, place) : value;
+      const written = isPath ? repointed(value, base, newBase, placeOrBuilt) : value;
       if (written !== value) edits.push({ start, end: start + length, text: JSON.stringify(written) });
     },
   });
@@ -94,6 +107,25 @@ function referenceEdits({ path, file }: Module, moves: Moves): TextEdit[] {
     const text = relativePath(moves.get(path) ?? path, moves.get(target) ?? target);
     return { start, end: start + written.length, text };
   });
+}
+
+function importSourceEdit(source: ImportSource, moves: Moves, folder: FolderMove | undefined): TextEdit[] {
+  const { path, specifier, start, end } = source;
+  if (!isRelative(specifier)) return [];
+  const [base, newBase] = [posix.dirname(path), posix.dirname(moves.get(path) ?? path)];
+  const written = repointed(specifier, base, newBase, (each) => relocated(each, folder));
+  return written === specifier ? [] : [{ start, end, text: isRelative(written) ? written : `./${written}` }];
+}
+
+/** Compiled JSX finds a runtime by its name in its folder. */
+function refuseIfRuntimeMoves(sources: ImportSource[], moves: Moves): void {
+  for (const { path, runtimes } of sources) {
+    const moved = runtimes.find((each) => moves.has(each));
+    if (moved)
+      throw new Refusal(
+        say`compiled JSX imports ${pathText(moved)} by its name, as ${pathText(path)} says; move its whole folder`,
+      );
+  }
 }
 
 async function mentionsOf(
@@ -207,9 +239,15 @@ export const moveFiles: Mover["moveFiles"] = async (context, given, folder) => {
     return workspace.with({ files: all });
   };
   const above = new Set([...moves.keys()].flatMap(foldersAbove));
-  for (const path of await workspace.files())
-    if ((MANIFEST.test(path) || CONFIG.test(path)) && (folder || above.has(posix.dirname(path))))
-      rewrite(path, settingEdits(workspace.text(path), path, moves, folder));
+  const isMirrored = !(await listsEntries(programs, [...sources.keys()]));
+  for (const path of await workspace.files()) {
+    const isSetting = [MANIFEST, CONFIG, DENO_MANIFEST].some((kind) => kind.test(path));
+    const mirrored = isMirrored && MANIFEST.test(path) ? programs : undefined;
+    if (isSetting && (folder || above.has(posix.dirname(path))))
+      rewrite(path, settingEdits(workspace.text(path), path, moves, folder, mirrored));
+  }
+  const importSources = await importSourcesIn(workspace);
+  if (!folder) refuseIfRuntimeMoves(importSources, moves);
   const after = whole();
   const options = new Map<Module["options"], Module["options"]>();
   const editsOf = (module: Module, links: Written[]): TextEdit[] => {
@@ -227,7 +265,12 @@ export const moveFiles: Mover["moveFiles"] = async (context, given, folder) => {
     if (!folder || !moved) refuseIfReachedByPath(module, targets);
     if (moved && (!folder || (posix.dirname(folder.from) !== posix.dirname(folder.to) && climbsOut(module))))
       refuseIfBoundToFolder(module, module.statements, moved);
-    rewrite(module.path, [...editsOf(module, module.links), ...referenceEdits(module, moves)]);
+    const pragmas = importSources.filter(({ path }) => path === module.path);
+    rewrite(module.path, [
+      ...editsOf(module, module.links),
+      ...referenceEdits(module, moves),
+      ...pragmas.flatMap((each) => importSourceEdit(each, moves, folder)),
+    ]);
   }
   const [home] = modules.loaded.values();
   for (const [path, links] of groupBy(

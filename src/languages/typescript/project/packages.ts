@@ -213,7 +213,7 @@ export class Packages {
   }
 
   /** The files that may have been built into `target`, likeliest first. */
-  private sourcesOf(folder: string, target: string): string[] {
+  sourcesOf(folder: string, target: string): string[] {
     // A folder of the user's own files, such as declaration files, is built from nothing.
     if (
       target.includes("*") &&
