@@ -49,6 +49,9 @@ const files = {
     report({ issuer: "a", ¿issued: true });
     report({ issuer: "a", ¡expires: 1 });
     report({ issuer: "a", ¿scope: "all" });
+    export interface Page { §length?: number; pageTitle?: string; name?: string }
+    report({ ¿length: 1, pageTitle: "a" });
+    report({ ¡length: 1, name: "a" });
   `,
   "src/routes.ts": program`
     export type Route = { §reply: unknown; status: number };
@@ -85,6 +88,9 @@ const files = {
     run(defaults);
     const cast = { §retries: "many" } as unknown as Options;
     vi.fn({ ¿retries: 1, verbose: true });
+    const start = (options = {}) => run(options);
+    function restart(label: string, options: any) { start({ ...options }); }
+    start({ §retries: 1 }), restart("again", { §retries: 2 });
     vi.fn({ retries: 1, unrelated: true }).retries();
   `,
   "bin/tool": '#!/usr/bin/env node\nimport { §loadAll } from "../src/shop.js";\n§loadAll();\n',
@@ -112,6 +118,7 @@ test.each([
   ["a field, but not the key that fits a namesake better", "src/claims.ts", "Checks.issued"],
   ["a field, but not the key that fits a namesake as well", "src/claims.ts", "Checks.expires"],
   ["a field with the key that fits it better than a namesake", "src/claims.ts", "Checks.scope"],
+  ["a field with a common name, by the keys beside it", "src/claims.ts", "Page.length"],
   ["a member with the types that conditional types match", "src/routes.ts", "reply@1"],
   ["a member of a type that a conditional type names", "src/routes.ts", "inner@9"],
   ["two members with --also, which leaves no doubt", "src/shapes.ts", "Left.lean", ["Right.lean"]],
@@ -120,4 +127,9 @@ test.each([
 test("refuses a member that fits a library's type by shape", async () => {
   const args = { file: "src/shapes.ts", symbol: "Measured.length", new: "fresh" };
   await expect(renameSymbol.plan(args, context)).rejects.toThrow("outside the project");
+});
+
+test("refuses a member that only tests for that of other types", async () => {
+  const args = { file: "src/routes.ts", symbol: "reply@3", new: "fresh" };
+  await expect(renameSymbol.plan(args, context)).rejects.toThrow("only tests for a member of other types");
 });

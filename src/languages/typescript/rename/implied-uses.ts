@@ -21,6 +21,7 @@ const BY_NAME =
 const MATCHER = /\.(to(Strict)?Equal|toMatchObject|toContainEqual|toHaveProperty|eql|equal|deep\.include)$/;
 const COMPARES = /\b(deep(Strict)?Equal|Object\.assign)$/;
 const PASSES_ON = /\b(Object\.freeze|(object|array)Containing|structuredClone)$/;
+const OPEN_TYPE = /^(any|unknown|object|\{\}|Record<string, (any|unknown)>)?$/;
 const MAX_DEPTH = 6;
 
 const isWrapper = (node: ts.Node): node is ts.AsExpression =>
@@ -66,6 +67,26 @@ export function receiverOf({ node, side }: Pick<Occurrence, "node" | "side">): t
   return callee.name.text === "hasOwnProperty" ? callee.expression : undefined;
 }
 
+/** The places that hand on the whole value of a variable or a parameter. */
+async function readsOf(checker: Checker, name: ts.Identifier): Promise<ts.Node[]> {
+  const variable = await checker.getSymbolAtLocation(name);
+  const reads: ts.Node[] = [];
+  for (const { node } of spellingsOf(name.getSourceFile(), name.text)) {
+    const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
+    if (
+      !ts.isIdentifier(node) ||
+      ts.isPropertyAccessExpression(node.parent) ||
+      (isNameOfParent(node) && !isShorthand)
+    )
+      continue;
+    const meant = await (isShorthand
+      ? checker.getShorthandAssignmentValueSymbol(node.parent)
+      : checker.getSymbolAtLocation(node));
+    if (meant === variable) reads.push(node);
+  }
+  return reads;
+}
+
 class Implications {
   constructor(
     private readonly programs: Programs,
@@ -92,6 +113,23 @@ class Implications {
     const call = callTaking((isResult && ancestorOf(value.parent, isFunction)) || value);
     const isMock = call && MOCKS_MODULE.test(call.expression.getText());
     return isMock ? /["'`](.+)["'`]/.exec(call.arguments[0]?.getText() ?? "")?.[1] : undefined;
+  }
+
+  /** The parameter that takes an argument, if it says nothing of its type and is in the same file. */
+  private async openParameter(
+    path: string,
+    call: ts.CallExpression,
+    argument: ts.Node,
+  ): Promise<ts.Identifier | undefined> {
+    const project = unitOf(this.programs, path)?.project;
+    if (!project || !ts.isIdentifier(call.expression)) return undefined;
+    const [handle] = declarationsOf([await project.checker.getSymbolAtLocation(call.expression)]);
+    const callee = handle?.path === call.getSourceFile().path ? await handle.resolve(project) : undefined;
+    const value = callee && ts.isVariableDeclaration(callee) ? callee.initializer : callee;
+    const index = call.arguments.indexOf(argument as ts.Expression);
+    const parameter = (value as Partial<ts.FunctionDeclaration> | undefined)?.parameters?.[index];
+    const isOpen = parameter && !parameter.dotDotDotToken && OPEN_TYPE.test(parameter.type?.getText() ?? "");
+    return isOpen && ts.isIdentifier(parameter.name) ? parameter.name : undefined;
   }
 
   /** The types that a value stands for, by where it goes. */
@@ -145,20 +183,11 @@ class Implications {
       !parent.type &&
       ts.isIdentifier(parent.name)
     ) {
-      const variable = await checker.getSymbolAtLocation(parent.name);
-      for (const { node } of spellingsOf(parent.getSourceFile(), parent.name.text)) {
-        const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
-        if (
-          !ts.isIdentifier(node) ||
-          ts.isPropertyAccessExpression(node.parent) ||
-          (isNameOfParent(node) && !isShorthand)
-        )
-          continue;
-        const meant = await (isShorthand
-          ? checker.getShorthandAssignmentValueSymbol(node.parent)
-          : checker.getSymbolAtLocation(node));
-        if (meant === variable) found.push(...(await further(node)));
-      }
+      for (const use of await readsOf(checker, parent.name)) found.push(...(await further(use)));
+    } else if (call) {
+      const parameter = await this.openParameter(path, call, value);
+      for (const use of parameter ? await readsOf(checker, parameter) : [])
+        found.push(...(await further(use)));
     }
     return found;
   }

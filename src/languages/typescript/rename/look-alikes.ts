@@ -74,6 +74,10 @@ function testAround(node: ts.Node): ts.ConditionalTypeNode | undefined {
   return test && node.end <= test.extendsType.end ? test : undefined;
 }
 
+/** Whether it is the `a` of `T extends { a: A } ? … : …`, which fits every type that has an `a`. */
+export const isBarePattern = ({ node }: Occurrence): boolean =>
+  node.parent.parent === testAround(node)?.extendsType && keysOf(node.parent.parent).length === 1;
+
 /** The type that a conditional type compares with the literal that has this member. */
 export function comparedWith(name: ts.Node): ts.Node | undefined {
   let type: ts.Node = name.parent.parent;

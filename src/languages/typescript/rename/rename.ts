@@ -19,6 +19,7 @@ import { programsOf, unitOf } from "../project/programs";
 import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "./embedded-scripts";
 import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
+import { isBarePattern } from "./look-alikes";
 import type { Respelling } from "./respell";
 import { respellAll } from "./respell";
 import { withShapeMatches } from "./shapes";
@@ -175,6 +176,10 @@ export const renamer: Renamer = {
     if (found.foreign)
       throw new Refusal(
         say`${from} at ${where(workspace, found.foreign)} takes its name from a declaration outside the project's sources`,
+      );
+    if (isMember && memberDeclarations(found.uses).every(isBarePattern))
+      throw new Refusal(
+        say`${from} at ${where(workspace, place)} only tests for a member of other types; rename that member, and this follows`,
       );
     const programs = await programsOf(context, paths);
     if (isUnlinked) await refuseUntypedCollision(programs, to);

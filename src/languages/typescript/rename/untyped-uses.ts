@@ -176,7 +176,9 @@ class UntypedSorter {
     const rivalShapes = alike.length ? await shapesOf(programs, typed) : [];
     for (const use of alike) {
       const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
-      const isTelling = keysOf(use.node.parent.parent).length > 2 || !isInLibrary;
+      const keys = keysOf(use.node.parent.parent);
+      const areCommon = await Promise.all(keys.map((key) => isLibraryName(programs, key)));
+      const isTelling = keys.length > 2 || areCommon.includes(false);
       const isUnlikely = !isNear || !isTelling || (await fitsRival(programs, use, shapes, rivalShapes));
       doubt([use], "a key of an untyped object with the same shape", isUnlikely);
     }
