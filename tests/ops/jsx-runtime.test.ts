@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { deleteFile } from "../../src/ops/delete-file";
 import { deleteSymbol } from "../../src/ops/delete-symbol";
 import { moveFile, moveSymbol } from "../../src/ops/move";
+import { renameSymbol } from "../../src/ops/rename-symbol";
 import { program } from "../support/program";
 import "../toolchains/typescript-compiler";
 import { failure, planned } from "./planning";
@@ -77,5 +78,28 @@ describe("moving what compiled JSX relies on", () => {
     });
     for (const { texts } of [file, symbol])
       expect(texts["pages/a.tsx"]).toContain("@jsxImportSource ../ui */");
+  });
+});
+
+describe("renaming an attribute", () => {
+  const page = {
+    "tsconfig.json": '{"compilerOptions": {"jsx": "preserve", "lib": ["es5"]}}',
+    "page.tsx": program`
+      declare global {
+        namespace JSX {
+          interface IntrinsicElements { source: { media?: string } }
+        }
+      }
+      const ui = { Clip: (props: { title: string }) => <source media={props.title} /> };
+      export const page = <ui.Clip title="a" />;
+    `,
+  };
+  const rename = (symbol) => planned(renameSymbol, page, { file: "page.tsx", symbol, new: "fresh" });
+
+  test("that of an HTML element is refused", () =>
+    expect(rename("media@3")).rejects.toMatchObject(failure("media is an attribute of <source>", 1)));
+
+  test("that of a component changes", async () => {
+    expect((await rename("title@7")).texts["page.tsx"]).toContain('<ui.Clip fresh="a" />');
   });
 });

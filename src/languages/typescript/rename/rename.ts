@@ -6,7 +6,7 @@ import { filledRanges } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
-import { linesOf } from "../../../base/places";
+import { keyOf, linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
 import type { Edits, Renamer } from "../../../refactor/renaming";
@@ -68,6 +68,17 @@ function refuseName(to: string, from: string, uses: Occurrence[]): void {
     throw new Refusal(`JSX would take <${to}> for an HTML tag; start the name with a capital`);
 }
 
+/** A component reads its props in code that a rename follows, but `<input type>` goes to the page as it is. */
+function refuseHostAttribute(workspace: Workspace, uses: Occurrence[], from: string): void {
+  for (const use of uses.filter(({ node }) => ts.isJsxAttribute(node.parent))) {
+    const tag = (use.node.parent.parent.parent as ts.JsxOpeningLikeElement).tagName.getText();
+    if (/^[a-z][^.]*$/.test(tag))
+      throw new Refusal(
+        say`${from} is an attribute of <${tag}> at ${where(workspace, use)}, so a new name would change what is rendered; use edit`,
+      );
+  }
+}
+
 async function refuseCollision(
   context: Context,
   edits: Map<string, Respelling[]>,
@@ -122,8 +133,9 @@ function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, t
 }
 
 /** Code that the compiler does not check may still take one for the other. */
-function namesakeWarnings(workspace: Workspace, { others }: Found, name: string): Wording[] {
-  const namesakes = memberDeclarations(others).filter(
+function namesakeWarnings(workspace: Workspace, { others }: Found, unsure: Place[], name: string): Wording[] {
+  const asked = new Set(unsure.map(keyOf));
+  const namesakes = memberDeclarations(others.filter((use) => !asked.has(keyOf(use)))).filter(
     ({ node }) => ts.isTypeElement(node.parent) || ts.isClassElement(node.parent),
   );
   if (!namesakes.length) return [];
@@ -177,6 +189,7 @@ export const renamer: Renamer = {
       throw new Refusal(
         say`${from} at ${where(workspace, found.foreign)} takes its name from a declaration outside the project's sources`,
       );
+    refuseHostAttribute(workspace, found.uses, from);
     if (isMember && memberDeclarations(found.uses).every(isBarePattern))
       throw new Refusal(
         say`${from} at ${where(workspace, place)} only tests for a member of other types; rename that member, and this follows`,
@@ -213,7 +226,7 @@ export const renamer: Renamer = {
         ...markup.filter(isUnsure),
       ],
       warnings: isMember
-        ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, from)]
+        ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, unsure, from)]
         : [],
     };
   },
