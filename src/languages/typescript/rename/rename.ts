@@ -6,7 +6,7 @@ import { filledRanges } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import { pathText, say, someOf, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
-import { linesOf } from "../../../base/places";
+import { keyOf, linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
 import type { Edits, Renamer } from "../../../refactor/renaming";
@@ -19,6 +19,7 @@ import { programsOf, unitOf } from "../project/programs";
 import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "./embedded-scripts";
 import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
+import { isBarePattern } from "./look-alikes";
 import type { Respelling } from "./respell";
 import { respellAll } from "./respell";
 import { withShapeMatches } from "./shapes";
@@ -65,6 +66,17 @@ function refuseName(to: string, from: string, uses: Occurrence[]): void {
   const isTag = ({ node }: Occurrence): boolean => ts.isJsxOpeningLikeElement(node.parent);
   if (/^[a-z]/.test(to) && uses.some(isTag))
     throw new Refusal(`JSX would take <${to}> for an HTML tag; start the name with a capital`);
+}
+
+/** A component reads its props in code that a rename follows, but `<input type>` goes to the page as it is. */
+function refuseHostAttribute(workspace: Workspace, uses: Occurrence[], from: string): void {
+  for (const use of uses.filter(({ node }) => ts.isJsxAttribute(node.parent))) {
+    const tag = (use.node.parent.parent.parent as ts.JsxOpeningLikeElement).tagName.getText();
+    if (/^[a-z][^.]*$/.test(tag))
+      throw new Refusal(
+        say`${from} is an attribute of <${tag}> at ${where(workspace, use)}, so a new name would change what is rendered; use edit`,
+      );
+  }
 }
 
 async function refuseCollision(
@@ -121,8 +133,9 @@ function fieldWarnings(workspace: Workspace, uses: Occurrence[], from: string, t
 }
 
 /** Code that the compiler does not check may still take one for the other. */
-function namesakeWarnings(workspace: Workspace, { others }: Found, name: string): Wording[] {
-  const namesakes = memberDeclarations(others).filter(
+function namesakeWarnings(workspace: Workspace, { others }: Found, unsure: Place[], name: string): Wording[] {
+  const asked = new Set(unsure.map(keyOf));
+  const namesakes = memberDeclarations(others.filter((use) => !asked.has(keyOf(use)))).filter(
     ({ node }) => ts.isTypeElement(node.parent) || ts.isClassElement(node.parent),
   );
   if (!namesakes.length) return [];
@@ -176,6 +189,11 @@ export const renamer: Renamer = {
       throw new Refusal(
         say`${from} at ${where(workspace, found.foreign)} takes its name from a declaration outside the project's sources`,
       );
+    refuseHostAttribute(workspace, found.uses, from);
+    if (isMember && memberDeclarations(found.uses).every(isBarePattern))
+      throw new Refusal(
+        say`${from} at ${where(workspace, place)} only tests for a member of other types; rename that member, and this follows`,
+      );
     const programs = await programsOf(context, paths);
     if (isUnlinked) await refuseUntypedCollision(programs, to);
     const { certain, unsure } = await untypedUses(programs, found, from, to, isMember);
@@ -208,7 +226,7 @@ export const renamer: Renamer = {
         ...markup.filter(isUnsure),
       ],
       warnings: isMember
-        ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, from)]
+        ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, unsure, from)]
         : [],
     };
   },
