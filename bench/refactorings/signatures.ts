@@ -1,6 +1,7 @@
 import type { OpLanguage } from "../projects/catalogue";
-import { type Draw, targets, type Variant } from "./case";
-import { type Parameter, wordsIn } from "./declarations";
+import { type Draw, type Target, targets, type Variant } from "./case";
+import { type Declaration, type Parameter, wordsIn } from "./declarations";
+import type { Project } from "./project";
 import { unusedName } from "./renames";
 
 interface Signature {
@@ -18,6 +19,8 @@ const ADDED: Record<OpLanguage, { required: string; optional?: string }> = {
   Rust: { required: ": u8" },
 };
 
+const CONSTRUCTORS = ["__init__", "constructor"];
+
 // The underscore keeps a project's rule against unused parameters content.
 const addedName = ({ project, number }: Draw): string =>
   `${project.language === "Go" || project.language === "Python" ? "" : "_"}added${number}`;
@@ -26,26 +29,28 @@ const isOrdinary = ({ name, kind }: Parameter): boolean =>
   !!name && name !== "_" && (kind === "required" || kind === "optional");
 
 /** `change` gives each new signature that a function could have. */
-const variant = (name: string, change: (old: Parameter[], draw: Draw) => Signature[]): Variant => ({
+const variant = (
+  name: string,
+  change: (old: Parameter[], draw: Draw, target: Target) => Signature[],
+): Variant => ({
   name,
   find: (draw) =>
-    targets(draw.project, ["__init__", "constructor"]).flatMap(
-      ({ key, file, selector, parameters, name }) => {
-        const signature = parameters && draw.pick(change(parameters, draw), key);
-        if (!signature) return [];
-        const { list, value, from } = signature;
-        const namesOf = (some?: Signature["list"]): string | undefined => some?.map((one) => one.name).join();
-        return {
-          key,
-          op: "change-signature",
-          args: { file, symbol: selector, parameters: list.map(({ text }) => text).join(", "), value, from },
-          isDone: () =>
-            !!draw.project.sources
-              .find(({ path }) => path === file)
-              ?.declarations.some((one) => one.name === name && namesOf(one.parameters) === namesOf(list)),
-        };
-      },
-    ),
+    targets(draw.project, CONSTRUCTORS).flatMap((target) => {
+      const { key, file, selector, parameters, name } = target;
+      const signature = parameters && draw.pick(change(parameters, draw, target), key);
+      if (!signature) return [];
+      const { list, value, from } = signature;
+      const namesOf = (some?: Signature["list"]): string | undefined => some?.map((one) => one.name).join();
+      return {
+        key,
+        op: "change-signature",
+        args: { file, symbol: selector, parameters: list.map(({ text }) => text).join(", "), value, from },
+        isDone: () =>
+          !!draw.project.sources
+            .find(({ path }) => path === file)
+            ?.declarations.some((one) => one.name === name && namesOf(one.parameters) === namesOf(list)),
+      };
+    }),
 });
 
 const addWithValue = variant("add, with a value", (old, draw) => {
@@ -87,11 +92,22 @@ const rename = variant("rename", (old, { project }) =>
   }),
 );
 
+/** Whether another method of that name and as many parameters, which syntax takes for an override, uses this one. */
+function isUsedByOverride({ sources }: Project, { name, scope, parameters }: Target, index: number): boolean {
+  if (scope !== "member" || CONSTRUCTORS.includes(name)) return false;
+  const isOverride = (other: Declaration): boolean =>
+    other.scope === "member" && other.name === name && other.parameters?.length === parameters?.length;
+  return sources.some(({ declarations }) =>
+    declarations.some((other) => isOverride(other) && other.parameters?.[index]?.isUsed),
+  );
+}
+
 // Parameters that earlier cases added are unused too, but would be too easy.
-const remove = variant("remove", (old) =>
+const remove = variant("remove", (old, { project }, target) =>
   old.flatMap((one, i) => {
     if (!isOrdinary(one) || one.isUsed || /^_?added\d|^(public|private|protected|readonly) /.test(one.text))
       return [];
+    if (isUsedByOverride(project, target, i)) return [];
     const list = old.toSpliced(i, 1);
     // Python's `*` needs a named parameter after it.
     const isIdle = ({ text }: Parameter, at: number): boolean => text === "*" && !list[at + 1]?.name;
