@@ -1,5 +1,5 @@
 // Are renames, signature changes, moves and deletions written, and do a real project's own tests still pass?
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { basename, delimiter, join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Clone } from "../history/clone";
@@ -40,8 +40,9 @@ function readArguments(args: string[]) {
   };
 }
 
-function openClone(dir: string): Clone {
+function openClone(dir: string, cache: string | undefined): Clone {
   const { env } = createScratch();
+  if (cache) env.AST_LENS_CACHE_DIR = cache;
   const PATH = [join(ROOT, ".tools", "bin"), env.PATH].join(delimiter);
   // Python would take a stale .pyc for a file that changed within the second and kept its size.
   const clone = new Clone(dir, { ...env, PATH, PYTHONDONTWRITEBYTECODE: "1" });
@@ -55,7 +56,9 @@ function openClone(dir: string): Clone {
 export async function refactorings(args: string[]): Promise<void> {
   const { dir, command, slots, batch, seed, only, file } = readArguments(args);
   if (file && !relative(dir, file).startsWith("..")) throw new Error("--results must lie outside the clone");
-  const clone = openClone(dir);
+  // A resumed run need not build the project's dependencies again.
+  const cache = file && `${file}.cache`;
+  const clone = openClone(dir, cache);
   const run = `${clone.git(["rev-parse", "HEAD"]).slice(0, 8)} with seed ${seed}`;
   const results = new Results(run, file);
   const project = new Project(clone, only);
@@ -95,7 +98,8 @@ export async function refactorings(args: string[]): Promise<void> {
     printResult(result);
   }
 
-  process.on("exit", () => snapshots.restore(snapshots.original));
+  // First, since a listener that throws keeps the later ones from running.
+  process.prependListener("exit", () => snapshots.restore(snapshots.original));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
   try {
     for (;;) {
@@ -108,6 +112,7 @@ export async function refactorings(args: string[]): Promise<void> {
   } finally {
     await caller.close();
   }
+  if (cache) rmSync(cache, { recursive: true, force: true });
   console.log(`\n${basename(dir)} (${project.language}) at ${run}`);
   results.print();
 }
