@@ -66,6 +66,27 @@ export class ReadSet {
     return areEdits ? changed.map(({ path }) => path) : undefined;
   }
 
+  /** For a survey of `folder`: the files that were edited since the last call, and those that came or went. */
+  resurvey(folder: string): { edited: string[]; cameOrWent: string[] } {
+    const contents = (): Map<string, Entry["value"]> =>
+      new Map(
+        [...this.entries.values()].flatMap(({ kind, path, value }) =>
+          kind === "bytes" ? [[path, value]] : [],
+        ),
+      );
+    const before = contents();
+    const edited = this.edited();
+    if (edited) return { edited, cameOrWent: [] };
+    this.entries.clear();
+    this.survey(folder);
+    const after = contents();
+    const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (path) => before.get(path) !== after.get(path),
+    );
+    const stayed = (path: string): boolean => before.has(path) && after.has(path);
+    return { edited: changed.filter(stayed), cameOrWent: changed.filter((path) => !stayed(path)) };
+  }
+
   private relevant(names: string[]): string[] {
     return names
       .filter((name) => (name.endsWith("/") ? !NEVER_READ.test(name) : this.matters.test(name)))

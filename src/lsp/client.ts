@@ -29,8 +29,6 @@ interface ServerOptions extends ProcessOptions {
   /** For a server that outlasts its command. */
   disk?: {
     seen: ReadSet;
-    /** The real project, where `root` is a copy. */
-    root?: string;
     /** An edit to any other file takes a new server. */
     sources: RegExp;
     /** It reads a file again when told to, before it answers anything else. */
@@ -183,7 +181,7 @@ export class LanguageServer {
   catchUp(): boolean {
     const { disk } = this.options;
     if (this.hasFailed || !disk) return !this.hasFailed;
-    const workspace = Workspace.open(disk.root ?? this.options.root);
+    const workspace = Workspace.open(this.options.root);
     const edited = disk.seen.edited()?.map((path) => relativeWithin(workspace.root, path) ?? "");
     if (!edited?.every((path) => disk.sources.test(path))) return false;
     if (!disk.isForOneChange && ![...this.open.keys()].every((path) => workspace.exists(path))) return false;

@@ -3,7 +3,7 @@ import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { LanguageServer } from "../../src/lsp/client";
-import { lacks } from "../support/ops";
+import { lacks, repository } from "../support/ops";
 import { project, writeFiles } from "../support/project";
 import { connect } from "./support";
 import "../toolchains/python-program";
@@ -153,6 +153,39 @@ describe.each(PROJECTS)("$name", ({ tools, files, lib, use, spare, calls, depend
     expect(await refs()).toBe(expected);
   });
 });
+
+it.skipIf(lacks("cargo", "rust-analyzer"))(
+  "one rust-analyzer serves a workspace whose modules come and go",
+  async () => {
+    const member = (name, rest = "") =>
+      `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${rest}`;
+    const CALL = "fn more() {\n    crate::keep();\n}\n";
+    const lib = (modules) => ({ "a/src/lib.rs": `pub fn keep() {}\npub fn shared() {}\n${modules}` });
+    const dir = repository({
+      "Cargo.toml": '[workspace]\nmembers = ["a", "b"]\n',
+      "a/Cargo.toml": member("a"),
+      "b/Cargo.toml": member("b", '[dependencies]\na = { path = "../a" }\n'),
+      "b/src/lib.rs": "pub fn user() {\n    a::shared();\n}\n",
+      ...lib(""),
+    });
+    const starts = vi.spyOn(LanguageServer, "start").mockClear();
+    const { call } = await connect(dir);
+    const refs = async (symbol = "keep") =>
+      (await call("graph", { command: "refs", args: { file: "a/src/lib.rs", symbol } })).text;
+    expect(await refs("shared")).toContain("b/src/lib.rs");
+
+    writeFiles(dir, { ...lib("mod more;\n"), "a/src/more.rs": CALL });
+    expect(await refs()).toContain("a/src/more.rs");
+    rmSync(join(dir, "a/src/more.rs"));
+    writeFiles(dir, { ...lib("mod other;\n"), "a/src/other.rs": CALL });
+    expect((await refs()).match(/(more|other)\.rs/g)).toEqual(["other.rs"]);
+    expect(starts).toHaveBeenCalledTimes(1);
+
+    rmSync(join(dir, "a/src/other.rs"));
+    writeFiles(dir, { "a/src/other/mod.rs": CALL });
+    expect(await refs()).toContain("a/src/other/mod.rs");
+  },
+);
 
 it("sees an edit to a Python library outside the project", async () => {
   const library = project({ "far.py": "def aaa(): pass\n" });

@@ -1,6 +1,6 @@
 // rust-analyzer, started on the mirror so that the cargo that it runs writes no lock file into the project.
 
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../base/context";
 import { MissingTool } from "../../base/errors";
@@ -8,7 +8,7 @@ import { fingerprint } from "../../base/fingerprint";
 import type { Place } from "../../base/places";
 import { requireTool, workingTool } from "../../base/processes";
 import { ReadSet } from "../../base/read-set";
-import type { Workspace } from "../../base/workspace";
+import { Workspace } from "../../base/workspace";
 import { LanguageServer } from "../../lsp/client";
 import { textAfterAction, type WantedAction } from "../../lsp/code-actions";
 import type { PoolRules } from "../../lsp/pool";
@@ -23,6 +23,8 @@ const CONTENT_MODIFIED = -32801;
 const POOL: PoolRules = { name: "rust-analyzer", size: 2 };
 const MAX_ATTEMPTS = 5;
 const READ_BY_ANALYZER = /\.rs$|^(Cargo\.(toml|lock)|config\.toml|rust-toolchain(\.toml)?)$/;
+/** Cargo takes these for targets by their place, and the server asks cargo only as it starts. */
+const MAY_BE_TARGET = /(^|\/)((build|lib|main)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
 const CAPABILITIES: Lsp.ClientCapabilities = {
   experimental: { serverStatusNotification: true },
   workspace: {
@@ -39,6 +41,8 @@ export class Analyzer {
     readonly server: LanguageServer,
     /** Without the standard library's sources, it sees nothing in `println!` or in an iterator's closure. */
     readonly hasStandardLibrary: boolean,
+    /** For one that outlasts its command: the real project, and what that held. */
+    private readonly disk?: { root: string; seen: ReadSet },
   ) {}
 
   ask<T>(method: string, workspace: Workspace, place: Place, rest: object = {}): Promise<T> {
@@ -88,8 +92,22 @@ export class Analyzer {
     return found.length > 0 && !this.server.placesOf(workspace, found).length;
   }
 
+  /** A start costs many seconds, so modules that came or went are shown to it like edited ones. */
   catchUp(): boolean {
-    return this.server.catchUp();
+    const { server, disk } = this;
+    if (!disk || !server.catchUp()) return false;
+    const { edited, cameOrWent } = disk.seen.resurvey(disk.root);
+    const inProject = (path: string): string => relative(disk.root, path);
+    const changed = [...edited, ...cameOrWent].map(inProject);
+    if (!changed.every((path) => path.endsWith(".rs"))) return false;
+    if (cameOrWent.some((path) => MAY_BE_TARGET.test(inProject(path)))) return false;
+    const workspace = Workspace.open(disk.root);
+    // A file that went is shown as empty, and an empty `a.rs` would hide `a/mod.rs`.
+    const hidesFolder = (path: string): boolean =>
+      !workspace.exists(path) && workspace.exists(path.replace(/\.rs$/, "/mod.rs"));
+    if ([...changed, ...server.documents.keys()].some(hidesFolder)) return false;
+    server.show(workspace, changed);
+    return true;
   }
 
   close(): Promise<void> {
@@ -148,7 +166,6 @@ async function startAnalyzer(
     capabilities: CAPABILITIES,
     initializationOptions: settings,
     configuration: () => settings,
-    disk: seen && { seen, root: workspace.root, sources: /\.rs$/ },
     onNotification(method, params) {
       if (method === "experimental/serverStatus" && (params as { quiescent: boolean }).quiescent) onLoaded();
     },
@@ -160,7 +177,7 @@ async function startAnalyzer(
       workspace,
       workspace.changed.filter((path) => path.endsWith(".rs")),
     );
-    return new Analyzer(server, sysrootSrc !== undefined);
+    return new Analyzer(server, sysrootSrc !== undefined, seen && { root: workspace.root, seen });
   } catch (error) {
     await server.close();
     throw error;
@@ -180,7 +197,8 @@ export async function analyzerForAll(context: Context): Promise<Analyzer> {
 async function analyzerWith({ workspace, session }: Context, paths: string[]): Promise<Analyzer> {
   requireTool("cargo", INSTALL_RUST);
   const packages = await Packages.of(workspace);
-  const folders = [...packages.holding(paths.filter((path) => path.endsWith(".rs")))].sort();
+  // A server loads whole Cargo workspaces, so one serves all of their members.
+  const folders = packages.withFellows(packages.holding(paths.filter((path) => path.endsWith(".rs")))).sort();
   const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
   const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
   return pooled(session, POOL, `${workspace.root} ${key}`, () => {

@@ -85,6 +85,14 @@ export class Packages {
     );
   }
 
+  /** These packages, and the others in their Cargo workspaces. */
+  withFellows(folders: Set<string>): string[] {
+    const homeOf = (folder: string): string =>
+      (this.isExcluded(folder) ? undefined : this.rootOf(folder)?.folder) ?? folder;
+    const homes = new Set([...folders].map(homeOf));
+    return [...this.manifests.keys()].filter((folder) => homes.has(homeOf(folder)));
+  }
+
   /** The packages that compile one of these files, though it lies in another. */
   private borrowing(paths: string[]): string[] {
     const names = new Set(paths.map((path) => basename(path)));
