@@ -43,6 +43,12 @@ const files = {
         till.¿tally();
         ledger.¡tally();
     }
+    pub struct Drawer { pub §cash: u8 }
+    #[cfg(target_os = "none")]
+    absent::case!(counts, |cash: u8, level: u8| {
+        let rest = absent::all![|level| level + cash];
+        absent::check!(Drawer { ¿cash: level }, rest);
+    });
   `,
   "src/hosted.rs": "pub fn §page_size() {}\n",
   "src/bare.rs": "pub fn §page_size() { crate::§level() }\nfn twice() { §page_size() }\n",
@@ -55,6 +61,7 @@ describe.skipIf(lacks("cargo", "rust-analyzer"))("renames in Rust that is not co
 
   test.each([
     ["a function, its variant, and its uses in docs, macros and loose files", "src/lib.rs", "level@7"],
+    ["a field, but no closure's parameter in a macro", "src/lib.rs", "Drawer.cash"],
     ["a method with a namesake", "src/lib.rs", "Till.tally"],
     ["a function with its variant in another platform's module", "src/hosted.rs", "page_size"],
   ])("renames %s", (_, file, symbol) => {

@@ -3,7 +3,6 @@
 
 import { posix } from "node:path";
 import type { TextEdit } from "../../../base/edits";
-import { applyEdits } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
 import type { Range } from "../../../base/lines";
 import { holds } from "../../../base/lines";
@@ -17,94 +16,17 @@ import { isUnlikely } from "../../../refactor/likelihood";
 import type { Edits, UnsureRename } from "../../../refactor/renaming";
 import { editsAt } from "../../../refactor/renaming";
 import { lineStart } from "../../../syntax/indentation";
-import { rangeOf } from "../../../syntax/nodes";
-import type { Node } from "../../../syntax/outline-rules";
-import { field } from "../../../syntax/rules";
 import type { Analyzer } from "../analyzer";
 import { conditionsAt, regionsIn } from "../check/conditions";
-import { endOfAttributes, endOfGroup, lex } from "../lexical";
+import { lex } from "../lexical";
 import { parseManifest, tableOf } from "../project/manifest";
 import type { Packages } from "../project/packages";
 import { INSTALL_SOURCES } from "../tools";
-import { holderOf, isDeclared, nodesAt, withTree } from "../tree";
 import { docTestsIn } from "./doc-tests";
+import { type Mention, mentionsIn, unconditional } from "./mentions";
 import type { Rename } from "./missed-uses";
 
 const LACKS_SOURCES = `rust-analyzer lacks the standard library's sources; ${INSTALL_SOURCES}`;
-const BINDING = /pattern$|^(let_\w+|parameter|closure_parameters|for_expression)$/;
-const CONDITION = /#\s*!?\s*\[\s*cfg\s*\(/g;
-const SERDE_PATH = /\b(default|\w*with|skip_serializing_if|getter|from|try_from|into|remote)\s*=\s*"[\w:]*$/;
-
-/** One place that spells the old name. */
-interface Mention extends Place {
-  kind: "code" | "format" | "link" | "path" | "text";
-  /** For a declaration, its kind with the type or trait that has it. Its versions under other `cfg`s have the same. */
-  role?: string;
-  owner?: string;
-  isInTrait: boolean;
-  /** The modules and functions around it. */
-  nesting: string;
-  /** The function, for the declaration of a local. */
-  scope?: Range;
-  isShorthand: boolean;
-  isConditional: boolean;
-}
-
-function kindOf(text: string, offset: number, node: Node | undefined): Mention["kind"] {
-  const before = text.slice(lineStart(text, offset), offset);
-  if (node?.type.endsWith("identifier")) return "code";
-  if (/comment/.test(node?.type ?? ""))
-    return /\[`[\w:@]*$|\]\([\w:]*$|\]: [\w:]*$|\[[\w:]*$/.test(before) ? "link" : "text";
-  if (SERDE_PATH.test(before)) return "path";
-  return /(?<!\{)\{$/.test(before) ? "format" : "text";
-}
-
-function mentionsIn(path: string, text: string, name: string): Promise<Mention[]> {
-  const regions = regionsIn(lex(text));
-  const nameOf = (node: Node | undefined): string | undefined =>
-    (field(node, "trait") ?? field(node, "type") ?? field(node, "name"))?.text
-      .replace(/<.*/s, "")
-      .replace(/.*::/, "");
-  return withTree(text, (root) =>
-    wordOffsets(text, name).map((offset) => {
-      const nodes = nodesAt(root, offset);
-      const [node, parent] = nodes;
-      const owner = isDeclared(nodes) ? (nameOf(holderOf(nodes)) ?? "") : undefined;
-      const around = nodes.slice(2).filter(({ type }) => /^(mod|function)_item$/.test(type));
-      const local = BINDING.test(parent?.type ?? "")
-        ? around.find(({ type }) => type === "function_item")
-        : undefined;
-      return {
-        path,
-        offset,
-        kind: kindOf(text, offset, node),
-        owner,
-        isInTrait: holderOf(nodes)?.type === "trait_item",
-        role: owner === undefined ? undefined : `${parent?.type.replace("_signature", "")} ${owner}`,
-        nesting: around.map((each) => field(each, "name")?.text).join(),
-        scope: local && rangeOf(local),
-        isShorthand:
-          node?.type === "shorthand_field_identifier" || parent?.type === "shorthand_field_initializer",
-        isConditional: conditionsAt(regions, offset).length > 0,
-      };
-    }),
-  );
-}
-
-/** The text without the `cfg` attributes over these places. */
-function unconditional(text: string, offsets: number[]): string {
-  const lexed = lex(text);
-  const regions = regionsIn(lexed).filter((region) => offsets.some((offset) => holds(region, offset)));
-  const edits = [...lexed.bare.matchAll(CONDITION)].flatMap(({ index: start }) => {
-    const end = endOfGroup(lexed.bare, start);
-    const isOver = regions.some(
-      (region) =>
-        region.start === start || (region.start < start && start < endOfAttributes(lexed.bare, region.start)),
-    );
-    return isOver ? { start, end, text: text.slice(start, end).replace(/[^\r\n]/g, " ") } : [];
-  });
-  return applyEdits(text, edits);
-}
 
 export class UnseenUses {
   readonly edits: Edits = new Map();
@@ -296,7 +218,8 @@ export class UnseenUses {
     const hidden: Mention[] = [];
     const switches: Place[] = [];
     for (const mention of this.open.filter((each) => unresolved.has(each))) {
-      const { path, offset, kind, isConditional, role } = mention;
+      const { path, offset, kind, isConditional, role, binder } = mention;
+      if (binder !== undefined && !this.known.has(keyOf({ path, offset: binder }))) continue;
       const text = this.textOf(path);
       const modules = await this.modulesOver(path);
       const isLoose = !modules.length && /(^|\/)src\/(?!bin\/|(lib|main)\.rs$)/.test(path);
@@ -383,7 +306,9 @@ export class UnseenUses {
     for (const [path, text] of texts)
       for (const each of await mentionsIn(path, text, from)) spelt.set(keyOf(each), each);
     for (const { place, copy, range } of copies.filter((each) => !this.known.has(keyOf(each.place)))) {
-      const mention = { ...place, isShorthand: spelt.get(keyOf(copy))?.isShorthand };
+      const { isShorthand, binder } = spelt.get(keyOf(copy)) ?? {};
+      if (binder !== undefined) continue;
+      const mention = { ...place, isShorthand };
       const answer = await this.means(probed, copy, range);
       if (answer) this.take(mention);
       else if (answer === undefined) this.guess(mention, "in a doc-test, where its type is not known", true);
@@ -419,7 +344,10 @@ export class UnseenUses {
       locals.length
         ? locals.some((local) => local.path === path && holds(local.scope as Range, offset))
         : this.declarations.length > 0 || places.some((place) => place.path === path);
-    this.mentions = this.mentions.filter(isInScope);
+    // A local variable is no use of an item or a member, so the server need not be asked.
+    const mayBeUse = (mention: Mention): boolean =>
+      mention.binder === undefined || !this.declarations.length || own.includes(mention);
+    this.mentions = this.mentions.filter((mention) => isInScope(mention) && mayBeUse(mention));
     if (!this.analyzer.hasStandardLibrary) await this.refuseUnseenCapture(locals);
     await this.sortCode();
     if (this.declarations.length) await this.sortDocTests(paths);
