@@ -12,6 +12,8 @@ const PACKAGE = { "Cargo.toml": manifest("shop") };
 const F = "pub fn f() -> u32 {\n    1\n}\n";
 const BASE = { ...PACKAGE, "src/lib.rs": "mod a;\n", "src/a.rs": F };
 
+const TESTS_IN_B = { "src/lib.rs": "mod a;\n#[cfg(test)]\nmod b;\n", "src/b.rs": "" };
+
 const move = (files, symbol = "f", args = {}) =>
   planned(moveSymbol, { ...BASE, ...files }, { file: "src/a.rs", symbol, dest: "src/b.rs", ...args });
 const relocate = (files, from, to) => planned(moveFile, { ...BASE, ...files }, { from, to });
@@ -222,6 +224,21 @@ describe("move-symbol in Rust", () => {
     expect(warnings.join()).toContain("file!()");
   });
 
+  it("puts what only tests use into a module of tests", async () => {
+    const { texts } = await move({
+      ...TESTS_IN_B,
+      "src/a.rs": program`
+        fn f() {}
+
+        #[test]
+        fn runs() {
+            f();
+        }
+      `,
+    });
+    expect(texts["src/a.rs"]).toContain("#[cfg(test)]\nuse crate::b::f;");
+  });
+
   it.each([
     ["f already means something else in src/b.rs", { "src/lib.rs": "mod a;\nmod b;\n", "src/b.rs": F }],
     ["b already means something else in src/lib.rs", { "src/lib.rs": "mod a;\nuse x::b;\n" }],
@@ -232,6 +249,11 @@ describe("move-symbol in Rust", () => {
     ["several crates", { "src/main.rs": "mod a;\n" }],
     ["in another crate", { "src/main.rs": "mod b;\n", "src/b.rs": "" }],
     ["is under #[cfg(unix)]", { "src/lib.rs": "mod a;\n#[cfg(unix)]\nmod b;\n", "src/b.rs": "" }],
+    [
+      "only tests compile src/b.rs, and src/a.rs:5, which is built without them, uses f",
+      { ...TESTS_IN_B, "src/a.rs": `${F}fn g() -> u32 {\n    f()\n}\n` },
+    ],
+    ["other crates can use f", { ...TESTS_IN_B, "src/lib.rs": "pub mod a;\n#[cfg(test)]\nmod b;\n" }],
     ["cannot name a Rust module", {}, { dest: "src/my-b.rs" }],
     ["cannot be a module of the crate", {}, { dest: "other/b.rs" }],
   ])("refuses: %s", async (message, files, args = {}) => {

@@ -60,6 +60,10 @@ export const isWithin = (outer: Module, module: Module): boolean => ancestry(mod
 export const conditionsOf = (module: Module): string[] =>
   ancestry(module).flatMap(({ declaration }) => declaration?.file.conditionsAt(declaration.start) ?? []);
 
+/** Whether these `cfg` attributes hold only in a test build. */
+export const isForTests = (conditions: string[]): boolean =>
+  conditions.some((each) => /^#\[cfg\s*\((all\(([^()]*,\s*)?)?test\b/.test(each));
+
 /** The root files of a package's targets other than its library. */
 function programsOf(manifest: Table, folder: string, sources: string[]): string[] {
   const roots = Object.entries(TARGETS).flatMap(([kind, home]) => {

@@ -1,10 +1,10 @@
 // How each path follows items that go to another module, and what the moved code then has to import.
 
 import { Refusal } from "../../../base/errors";
-import { holds } from "../../../base/lines";
-import { pathText, say } from "../../../base/message";
+import { holds, Lines } from "../../../base/lines";
+import { pathText, say, type Wording } from "../../../base/message";
 import type { Syntax } from "../../../syntax/tree";
-import { ancestry, isWithin, type Module } from "./crates";
+import { ancestry, conditionsOf, isForTests, isWithin, type Module } from "./crates";
 import {
   type Address,
   anchorLength,
@@ -111,6 +111,20 @@ export class ItemMove {
     );
   }
 
+  /** Whether the move takes the items out of every build but the tests'. */
+  private get hidesItems(): boolean {
+    const { source, dest } = this;
+    const isTestTarget = /(^|\/)(tests|benches)\//.test((source.crate.modules[0] as Module).file.path);
+    return !isTestTarget && isForTests(conditionsOf(dest)) && !isForTests(conditionsOf(source));
+  }
+
+  private refuseIfHidden(item: Item, user: Wording): void {
+    if (this.hidesItems && !isForTests(item.file.conditionsAt(item.start)))
+      throw new Refusal(
+        say`only tests compile ${pathText(this.dest.file.path)}, and ${user} ${item.name}; choose a file that is always built`,
+      );
+  }
+
   private makeRoom(item: Item): void {
     const { names, dest } = this;
     const rival = names.lookUp(dest, item.name, "item");
@@ -143,6 +157,7 @@ export class ItemMove {
     if (item.visibility === "pub" && this.isPublic(source)) {
       if (!this.mayReexport) rewrite.expose(dest, undefined);
       else {
+        this.refuseIfHidden(item, "other crates can use");
         this.reexported.add(name);
         rewrite.want(source, { ...want, visibility: "pub" });
         return;
@@ -192,6 +207,12 @@ export class ItemMove {
     const { use, isDoc, block, alias, isGlob, segments } = reference;
     const home = moves ? dest : reference.module;
     if ((isDoc || home.crate !== dest.crate) && this.reexported.has(name)) return;
+    if (this.hidesItems && !isDoc && !moves) {
+      const { file } = home;
+      const where = say`${pathText(file.path)}:${new Lines(file.text).lineAt(startOf(reference))}`;
+      if (home.crate !== dest.crate || !isForTests([...conditionsOf(home), ...conditionsAround(reference)]))
+        this.refuseIfHidden(step.item, say`${where}, which is built without them, uses`);
+    }
     const address = { module: dest, names: [name] };
     const [{ leaf, globs }] = steps as [Step];
     for (const each of isDoc ? [] : [leaf ?? [], globs.slice(0, 1)].flat()) this.weakened.add(each);
