@@ -340,6 +340,46 @@ describe("Go", { timeout: 120_000 }, () => {
       false,
     ));
 
+  test.skipIf(lacks("go"))("a dot import goes with its last use", () =>
+    check(
+      "Shout",
+      {
+        "a.go": program`
+            package shop
+
+            import (
+            	. "math"
+          - 	. "strings"
+            )
+
+          - func Shout() (string, float64) { return ToUpper("a"), Pi }
+          -
+            func Round(ToUpper float64) float64 { return Floor(ToUpper) }
+        `,
+        ...GO.files,
+      },
+      false,
+    ),
+  );
+
+  test("a method leaves an interface, and its implementations stay", () =>
+    check("Store.Get", {
+      "a.go": program`
+          package shop
+
+          type Store interface {
+        - 	// Get reads.
+        - 	Get() string
+          	Put(string)
+          }
+
+          type disk struct{}
+
+          func (disk) Get() string { return "" }
+      `,
+      ...GO.files,
+    }));
+
   test("orphans go from the whole package, and a type takes its methods", () =>
     check("Report", {
       "a.go": program`

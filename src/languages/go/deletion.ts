@@ -11,7 +11,9 @@ import type { Syntax } from "../../syntax/tree";
 import { rewriteImports } from "./imports/import-block";
 import { registering } from "./imports/registering";
 import { model } from "./model";
+import { sourcesOf } from "./move/facts";
 import { outline } from "./outline";
+import { Layout } from "./project/layout";
 
 const PURE_CALL =
   /^(make|new|append|min|max|string|errors\.New|fmt\.(Errorf|Sprint\w*)|regexp\.MustCompile|reflect\.Type(Of|For)\b.*|sync\.Once\w+|(strings|bytes|math|strconv|path|big)\.\w+|time\.Duration)$/;
@@ -29,17 +31,27 @@ function qualifiersIn({ root }: ModelledFile): Set<string> {
   );
 }
 
-async function withoutOrphanedImports(
-  { workspace }: Context,
-  path: string,
-  before: Workspace,
-): Promise<string> {
+/** The paths of the packages whose names the file uses without a qualifier. Only the type checker knows. */
+async function unqualifiedIn(context: Context, path: string): Promise<Set<string>> {
+  const layout = await Layout.of(context.workspace);
+  const file = layout.file(path);
+  const [source] = file?.imports.some(({ name }) => name === ".")
+    ? await sourcesOf(context, layout, [file])
+    : [];
+  return new Set(source?.uses.filter(({ qualifier }) => !qualifier).map(({ from }) => from));
+}
+
+async function withoutOrphanedImports(context: Context, path: string, before: Workspace): Promise<string> {
+  const { workspace } = context;
   const read = (from: Workspace): Promise<ModelledFile> =>
     readModelled(path, from.text(path), outline, model);
   const file = await read(workspace);
   const [used, stillUsed] = [qualifiersIn(await read(before)), qualifiersIn(file)];
+  const stillBare = await unqualifiedIn(context, path);
+  const bare = await unqualifiedIn({ ...context, workspace: before }, path);
   const isOrphaned = (spec: Syntax): boolean => {
     const imported = spec.get("path")?.text.slice(1, -1) ?? "";
+    if (bare.has(imported) && spec.text.startsWith(".")) return !stillBare.has(imported);
     const name = (spec.get("name") ?? spec.children.find(({ impliedName }) => impliedName))?.text ?? "";
     // A package's name may differ from its folder's, as `yaml` does from `go-yaml`.
     const isMeant = (qualifier: string): boolean =>

@@ -28,7 +28,7 @@ const QUALIFIED_TYPES = "qualified_type.name nested_type_identifier.name scoped_
 
 export class Names {
   private readonly imports: Imports;
-  /** The files that may name a package which they do not import. */
+  /** The files that may name a package which they do not import, or import one that they no longer use. */
   private readonly unresolved = new Set<string>();
   /** The imported names that are more than types. */
   private readonly values = new Set<string>();
@@ -106,6 +106,14 @@ export class Names {
   async appliedTo(given: Workspace, edited: string[]): Promise<Workspace> {
     const { context, language } = this.project;
     let workspace = await this.imports.appliedTo(given, edited, []);
+    for (const path of this.project.rules.findsImports ? edited : []) {
+      const [before, after] = [await this.project.source(path), await this.project.read(workspace, path)];
+      // Only the compiler knows which import gave a name that the file does not declare.
+      const wasImported = (name: Syntax): boolean =>
+        freeNames(name).length > 0 && !declarationOf(name) && !this.project.rules.isGlobal(name, name);
+      if ([...before.names].some(([text, names]) => !after.names.has(text) && names.some(wasImported)))
+        this.unresolved.add(path);
+    }
     for (const path of this.unresolved) {
       const { edits } = await (await language.importFixer())({ ...context, workspace }, path);
       workspace = withEdits(workspace, new Map([[path, edits]]));

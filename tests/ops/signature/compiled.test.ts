@@ -71,6 +71,15 @@ describe.skipIf(lacks("go", "gopls"))("changing a signature in Go", { timeout: 1
         	show(lib.Div(two()))
         }
       `,
+      "round.go": program`
+        package main
+
+        import . "math"
+
+        func whole(unit float64, n int) int { return n }
+
+        var rounded = whole(Pi, 1)
+      `,
       "show.go": 'package main\n\nimport "fmt"\n\nfunc show(all ...any) { fmt.Println(all...) }\n',
     },
     "lib/lib.go",
@@ -102,6 +111,14 @@ describe.skipIf(lacks("go", "gopls"))("changing a signature in Go", { timeout: 1
       await change("Join", "ctx context.Context, sep, parts", { value: ["ctx=context.TODO()"] }),
       "Join(ctx context.Context, sep string, parts ...string)",
       'lib.Join(context.TODO(), ",", parts...)',
+    );
+  });
+
+  test("a dot import goes with the last argument that used it", async () => {
+    expectAll(
+      await change("whole", "n", { file: "round.go" }),
+      "package main\n\nfunc whole(n int)",
+      "whole(1)",
     );
   });
 
