@@ -197,13 +197,15 @@ describe.skipIf(lacks("cargo", "rustfmt"))("the Rust gate", () => {
 
   test("a crate that is not downloaded is named only where the verdict depends on it", async () => {
     vi.stubEnv("CARGO_HOME", project());
-    const dir = crate(LIB, {
+    const dir = crate(`${LIB}\npub fn spare() {}\n`, {
       "fuzz/Cargo.toml": manifest("fuzz", '[dependencies]\nast-lens-absent = "1"\nshop.path = ".."\n'),
       "fuzz/src/lib.rs": LIB,
     });
     const missing = cannotTell("run `cargo fetch --manifest-path fuzz/Cargo.toml`");
     expect(await safeEdit(dir)).toMatchObject(accepted);
     expect(await addParameter(dir)).toMatchObject(missing);
+    expect(await op(dir, ["delete-symbol", "src/lib.rs", "scale"])).toMatchObject(missing);
+    expect(await op(dir, ["delete-symbol", "src/lib.rs", "spare"])).toMatchObject(accepted);
     expect(await safeEdit(dir, "fuzz/src/lib.rs")).toMatchObject(missing);
     expect((await edit(dir, "n * 2", "n *", "fuzz/src/lib.rs")).code).toBe(1);
   });

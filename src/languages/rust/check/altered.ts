@@ -31,7 +31,7 @@ export interface Altered {
   sameIf?: Condition;
 }
 
-interface Declaration extends Altered {
+export interface Declaration extends Altered {
   /** The type or trait that it is a member of. */
   owner: string;
   signature: string;
@@ -81,7 +81,9 @@ function declarationsOf(node: Node): Declaration[] {
       : [];
 
   if (node.type === "use_declaration") {
-    const imports = leavesOf(node).flatMap(({ local, path }) => (local === "*" ? [] : plain(local, path)));
+    const imports = leavesOf(node).flatMap(({ local, path }) =>
+      local === "*" ? [] : plain(local, `use ${path}`),
+    );
     if (reach !== "module") return imports;
     const unqualified = "(?<!(?<!\\b(super|self|crate))::)";
     return imports.map((each) => ({
@@ -152,7 +154,7 @@ export interface Side {
   regions: Region[];
 }
 
-const declarationsIn = ({ code }: Side): Promise<Declaration[]> =>
+export const declarationsIn = ({ code }: Pick<Side, "code">): Promise<Declaration[]> =>
   withTree(code, (root) => root.descendantsOfType(KINDS).flatMap(declarationsOf));
 
 /** The declarations that a change to one file removes or alters. */

@@ -32,6 +32,7 @@ import { type CompilerError, distinct } from "./messages";
 import { Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
+import { isHiddenFrom } from "./refactored";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 export interface Outcome {
@@ -187,9 +188,18 @@ export class ProjectBuild {
     for (const path of changed) {
       if (/(^|\/)(tests|examples|benches)\//.test(path.slice(packages.ownerOf(path)?.length))) continue;
       const [before, after] = [workspace.original.read(path) ?? "", workspace.read(path) ?? ""];
-      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return false;
+      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return this.isUnseenRefactoring();
     }
     return true;
+  }
+
+  private isUnseenRefactoring(): Promise<boolean> {
+    const { mirror, workspace, packages, changed } = this;
+    const compiled = new Set([...this.holders, ...this.checked.map((member) => folderOf(mirror, member))]);
+    const rest = [...packages.affectedBy(changed)].filter((folder) => !compiled.has(folder));
+    const sourcesIn = (folders: Iterable<string>): string[] =>
+      [...folders].flatMap((folder) => packages.sourcesOf(folder));
+    return isHiddenFrom(workspace, changed, sourcesIn(rest), sourcesIn(compiled));
   }
 
   /** These errors kept code from being compiled. That matters unless the change cannot reach that code. */
