@@ -118,10 +118,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     expect(verdict.accepted).toBe(false);
   });
 
-  test("compiles no importer and no test after a change to a body", async () => {
+  test.each([
+    ["a body", safe],
+    ["a parameter's name", edit("a/a.go", "(n int) int { return n", "(count int) int { return count")],
+  ])("compiles no importer and no test after a change to %s", async (_, argv) => {
     const broken = (name) => `${user(name)}func {\n`;
     const dir = repository({ ...base, "b/b.go": broken("b"), "a/a_test.go": broken("a_test") });
-    expect((await op(dir, safe)).verdict).toMatchObject({ accepted: true, level: "types" });
+    expect((await op(dir, argv)).verdict).toMatchObject({ accepted: true, level: "types" });
   });
 
   test.each([
@@ -185,6 +188,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       ["write", "a/c_windows.go"],
       "package a\n\nfunc g()\n",
       /missing function body/,
+    ],
+    [
+      "a wrong call of the standard library elsewhere",
+      {},
+      ["write", "a/c_windows.go"],
+      'package a\n\nimport "slices"\n\nvar found string = slices.Contains([]int{1}, 1)\n',
+      /value of type bool/,
     ],
     ["a file that nothing builds", {}, ["write", "a/_c.go"], "package a\n\nfunc {\n", /expected/],
     ["a broken go.mod", {}, edit("go.mod", "go 1.22", "og 1.22"), "", /unknown directive/],

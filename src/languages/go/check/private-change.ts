@@ -1,4 +1,5 @@
 // Whether a change to a file can break nothing but its own package, without the tests.
+import { applyEdits } from "../../../base/edits";
 import type { Node } from "../../../syntax/outline-rules";
 import { isVendored, type Layout } from "../project/layout";
 import { withTree } from "../tree";
@@ -18,12 +19,26 @@ const DECLARED =
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
+/** A function up to its body. No caller sees what a parameter is called. */
+function headerOf(node: Node, body: Node): string {
+  const names = node
+    .descendantsOfType(["parameter_declaration", "variadic_parameter_declaration"])
+    .flatMap((parameter) => parameter.childrenForFieldName("name"))
+    .filter(({ endIndex }) => endIndex < body.startIndex);
+  const edits = names.map(({ startIndex, endIndex }) => ({
+    start: startIndex - node.startIndex,
+    end: endIndex - node.startIndex,
+    text: "_",
+  }));
+  return applyEdits(node.text.slice(0, body.startIndex - node.startIndex), edits);
+}
+
 function declarationOf(node: Node): Declaration {
   const [name, body, receiver] = ["name", "body", "receiver"].map((field) => node.childForFieldName(field));
   // A generic body is compiled again where it is used.
   const isGeneric = node.childForFieldName("type_parameters") || receiver?.text.includes("[");
   return {
-    visible: body && !isGeneric ? `${node.text.slice(0, body.startIndex - node.startIndex)}{}` : node.text,
+    visible: body && !isGeneric ? `${headerOf(node, body)}{}` : node.text,
     name: node.type === "function_declaration" ? name?.text : undefined,
   };
 }
@@ -63,7 +78,7 @@ function extendsPackage(tests: string[]): boolean {
   return [...names].some(([, list = ""]) => wordsOf(list).some((name) => PREDECLARED.test(name)));
 }
 
-/** Whether a file's change is only to function bodies, or adds functions whose names nothing else spells. */
+/** Whether a file's change is only to function bodies and parameters' names, or adds functions whose names nothing else spells. */
 export async function isPrivateChange(layout: Layout, path: string): Promise<boolean> {
   const { workspace } = layout;
   const file = path.endsWith(".go") && !isVendored(path) ? layout.file(path) : undefined;

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ type listed struct {
 	GoFiles, CgoFiles, SFiles []string
 	Standard                  bool
 	ImportMap                 map[string]string
-	Module                    struct{ GoVersion string }
+	Module                    struct{ GoVersion, Version string }
 	Error                     struct{ Err string }
 	// Wanted packages have their function bodies checked and their errors reported.
 	Wanted bool
@@ -114,6 +115,62 @@ func (p *listed) report(position token.Position, message string) {
 	}
 }
 
+// endOfText gives the last byte of the comment or literal that starts at i, or else i.
+func endOfText(text []byte, i int) int {
+	first, closer := text[i], ""
+	switch {
+	case first == '"' || first == '\'':
+		for i++; i < len(text) && text[i] != first; i++ {
+			if text[i] == '\\' {
+				i++
+			}
+		}
+		return i
+	case first == '`':
+		closer = "`"
+	case bytes.HasPrefix(text[i:], []byte("/*")):
+		i, closer = i+1, "*/"
+	case bytes.HasPrefix(text[i:], []byte("//")):
+		if length := bytes.IndexByte(text[i:], '\n'); length >= 0 {
+			return i + length - 1
+		}
+		return len(text)
+	default:
+		return i
+	}
+	return i + bytes.Index(text[i+1:], []byte(closer)) + len(closer)
+}
+
+// withoutBodies empties each function that is laid out as gofmt does it, with "func" at the start of a line.
+func withoutBodies(text []byte) []byte {
+	var kept []byte
+	from, depth, body, inHeader := 0, 0, -1, false
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"', '\'', '`', '/':
+			i = endOfText(text, i)
+		case '\n', ';':
+			if depth == 0 {
+				inHeader = bytes.HasPrefix(text[i:], []byte("\nfunc "))
+			}
+		case '{', '(', '[':
+			if depth == 0 && inHeader && text[i] == '{' {
+				header := bytes.TrimSpace(text[:i])
+				if !bytes.HasSuffix(header, []byte("struct")) && !bytes.HasSuffix(header, []byte("interface")) {
+					body = i + 1
+				}
+			}
+			depth++
+		case '}', ')', ']':
+			if depth--; depth == 0 && body >= 0 {
+				kept = append(kept, text[from:body]...)
+				from, body, inHeader = i, -1, false
+			}
+		}
+	}
+	return append(kept, text[from:]...)
+}
+
 func (p *listed) parse() []*ast.File {
 	names := append(p.GoFiles, p.CgoFiles...)
 	files, failures := make([]*ast.File, len(names)), make([]error, len(names))
@@ -128,7 +185,12 @@ func (p *listed) parse() []*ast.File {
 			}
 			text, err := os.ReadFile(source)
 			must(err)
-			files[i], failures[i] = parser.ParseFile(fileSet, path, text, parser.SkipObjectResolution|parser.ParseComments)
+			mode := parser.SkipObjectResolution | parser.ParseComments
+			// Most of the time would go into parsing the functions of dependencies, which nothing reads.
+			if !p.Wanted && p.info == nil && (p.Standard || p.Module.Version != "") {
+				text, mode = withoutBodies(text), parser.SkipObjectResolution
+			}
+			files[i], failures[i] = parser.ParseFile(fileSet, path, text, mode)
 		}(i, filepath.Join(p.Dir, name))
 	}
 	group.Wait()
