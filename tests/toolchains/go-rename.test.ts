@@ -128,6 +128,15 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ].join("\n"),
     "a_windows.go": "package a\nfunc G() int { const fee = 3; return rate * fee }\n",
     "_draft.go": "package a\nvar X int\n",
+    "pipe.go": [
+      "package a",
+      'import "io"',
+      "type Pipe struct{}",
+      "func (*Pipe) Read([]byte) (int, error) { return 0, io.EOF }",
+      "func (*Pipe) WriteTo(io.Writer) (int64, error) { return 0, nil }",
+      "type Door struct{}",
+      "func (Door) Close() error { return nil }",
+    ].join("\n"),
   };
   // These cases share their servers.
   const context = { workspace: workspaceOf(files), session: new Session() };
@@ -142,6 +151,7 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
     ["a.go", "rate", "a-b", /not a valid/],
     ["a.go", "init", "start", /by its name/],
     ["a.go", "T.String", "Text", /at run time/],
+    ["pipe.go", "Pipe.WriteTo", "Drain", /the package io has an interface with the method "WriteTo"/],
     ["_draft.go", "X", "Y", /cannot tell/],
   ])("refuses %s %s to %s", async (path, from, to, message) => {
     await expect(plan(path, from, to)).rejects.toMatchObject({
@@ -171,6 +181,10 @@ describe.skipIf(lacks("go", "gopls"))("rename-symbol in Go", () => {
   ])("renames %s", (_, symbol, also) =>
     expectRename(context, marked, { file: "shop/shop.go", symbol, also, new: "Fresh" }),
   );
+
+  test("only warns of a method that happens to fit one interface of a library", async () => {
+    expect(String((await plan("pipe.go", "Door.Close", "Shut")).warnings)).toContain("at run time");
+  });
 
   test("a tag keeps the key of a field that is marshalled", async () => {
     const renamed = context.workspace.with(await plan("a.go", "T.Name", "Title"));

@@ -1,6 +1,6 @@
 // Renames every use, with the doc comments and the examples that are named after the symbol.
 
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import type { TextEdit } from "../../../base/edits";
@@ -10,6 +10,7 @@ import { say, type Wording } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { keyOf, linesOf, pathAndLine, wordOffsets } from "../../../base/places";
 import { reasonIn } from "../../../lsp/client";
+import { locate } from "../../../lsp/defaults";
 import { refuseCapture } from "../../../refactor/capture";
 import type { Renamed, Renamer } from "../../../refactor/renaming";
 import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
@@ -28,7 +29,9 @@ const DYNAMIC_METHOD =
   /^(String|GoString|Format|Error|Unwrap|Is|As|Scan|Value|LogValue|IsZero|Gob(En|De)code|(Marshal|Unmarshal|Append)[A-Z]\w*)$/;
 /** Those of them with the signature that is looked for, which follows the name. */
 const DYNAMIC_SIGNATURE =
-  /^((String|GoString|Error)\(\) \(?(\w+ )?string\b|Unwrap\(\) (\[\])?error|(Is\(\w* ?error|As\(\w* ?(any|interface\{\}))\) bool|Format\(\w* ?fmt\.State|Scan\(\w* ?(any|interface\{\})\) error|Value\(\) \((\w+ )?driver\.Value|LogValue\(\)|Gob(En|De)code\(|(M|Unm)arshal(JSON|Text|Binary|XML|YAML)\()/;
+  /^((String|GoString|Error)\(\) \(?(\w+ )?string\b|(Timeout|Temporary)\(\) bool|Unwrap\(\) (\[\])?error|(Is\(\w* ?error|As\(\w* ?(any|interface\{\}))\) bool|Format\(\w* ?fmt\.State|Scan\(\w* ?(any|interface\{\})\) error|Value\(\) \((\w+ )?driver\.Value|LogValue\(\)|Gob(En|De)code\(|(M|Unm)arshal(JSON|Text|Binary|XML|YAML)\()/;
+/** From the type of a receiver up to the name of its method. */
+const RECEIVER = /[\p{L}\p{N}_]+(\[[^\]]*\])?\)\s*$/u;
 /** gopls gives up on these, but here implementations are renamed too and old errors do not matter. */
 const NO_CONFLICT =
   /no longer assignable|has errors|internal error|no package|must be renamed at its declaration/;
@@ -113,6 +116,34 @@ function refuseNamedByConvention({ layout, uses }: Found, from: string): void {
     );
 }
 
+/**
+ * A library that takes a value by one interface often asserts another, as `http.Flusher` or `driver.Pinger`.
+ * The compiler does not see such an assertion start to fail.
+ */
+async function refuseOptionalMethod(context: Context, found: Found, from: string): Promise<void> {
+  const { workspace } = context;
+  for (const use of found.uses.filter((each) => found.implementers.has(each) && !each.isAbstract)) {
+    const receiver = RECEIVER.exec(linesOf(workspace, use.path).text.slice(0, use.offset).slice(-200));
+    if (!receiver) continue;
+    const server = await serverForFile(context, use.path);
+    const type = { path: use.path, offset: use.offset - receiver[0].length };
+    const served = (await locate(server, workspace, "implementation", type)).map(({ uri }) => dirname(uri));
+    const home = found.meanings
+      .get(keyOf(use))
+      ?.implementations.map(dirname)
+      .find(
+        (folder) =>
+          !/\/(internal|builtin)(\/|$)/.test(folder) &&
+          served.filter((each) => each === folder).length > 1 &&
+          folder.startsWith("file:"),
+      );
+    if (home)
+      throw new Refusal(
+        say`the package ${basename(home)} has an interface with the method "${from}" (${pathAndLine(workspace, use)}), and another that the type satisfies, so it may look for the method at run time; use edit`,
+      );
+  }
+}
+
 /** Several symbols of one name, as one. */
 async function findSymbols(context: Context, places: Place[], name: string): Promise<Found> {
   const all: Found[] = [];
@@ -141,6 +172,7 @@ async function rename(
   const { layout, uses } = found;
   if (found.isForeign) throw new Refusal(`"${from}" is declared outside the project, or names a package`);
   refuseNamedByConvention(found, from);
+  await refuseOptionalMethod(context, found, from);
 
   const mentions = uses.flatMap((use) => [...docMentions(use, from, to), ...examples(layout, use, from, to)]);
   for (const each of places) mentions.push(...(await consultGopls(context, each, from, to)));
