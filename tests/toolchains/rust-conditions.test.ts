@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import { alteredCrates, alteredNames } from "../../src/languages/rust/check/altered";
 import { conditionsAt, describeCondition, regionsIn } from "../../src/languages/rust/check/conditions";
 import { lex } from "../../src/languages/rust/lexical";
-import { errorCodes, lacks } from "../support/ops";
+import { errorCodes, lacks, op } from "../support/ops";
 import { accepted, addParameter, cannotTell, crate, edit, LIB, safeEdit } from "./rust-projects";
 
 /** Nobody has this target's standard library, and the condition holds on no machine that runs the tests. */
@@ -92,6 +92,11 @@ describe("which code a change may break", () => {
 
 describe.skipIf(lacks("cargo"))("Rust code that the default settings leave out", () => {
   const gated = (condition) => `${LIB}#[cfg(${condition})]\npub fn run() {\n    scale(1); // one\n}\n`;
+
+  test("a file moves without a target for the code in it that stays as it is", async () => {
+    const dir = crate("mod units;\n", { "src/units.rs": gated(HAIKU) });
+    expect(await op(dir, ["move-file", "src/units.rs", "src/scales.rs"])).toMatchObject(accepted);
+  });
 
   test.each([
     ["not(debug_assertions)", "--release"],

@@ -2,6 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { findTools } from "../../src/base/processes";
+import { Workspace } from "../../src/base/workspace";
+import { buildAround } from "../../src/languages/rust/check/build";
 import { edit, errorLines, lacks, read } from "../support/ops";
 import { programs, project, writeFiles } from "../support/project";
 import { crate, manifest, uses } from "./rust-projects";
@@ -37,6 +39,28 @@ describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
       const runsOf = watchCargo();
       expect(errorLines(await addParameter(crate(LIB, files, settings)))).toEqual(["src/lib.rs:3"]);
       expect(new Set(runsOf("check")).size).toBe(folders);
+    },
+  );
+
+  test.each([
+    ["a function that only the usual code spells", "idle", "", 1],
+    ["a parameter with a namesake under a feature", "n", "", 1],
+    ["a function that is called under a feature", "scale", "", 2],
+    ["a function that a macro calls", "idle", "macro_rules! wait { () => { idle() } }\n", 2],
+  ])(
+    "a rename is built with other features only if it reaches their code: %s",
+    async (_, from, rest, builds) => {
+      const runsOf = watchCargo();
+      const text = `${LIB.replace("run()", "run(n: u8)")}pub fn idle() {}\n${rest}`;
+      const start = text.search(new RegExp(`\\b${from}[(:]`));
+      const files = new Map([
+        ["src/lib.rs", { edits: [{ start, end: start + from.length, text: "fresh" }] }],
+      ]);
+      const workspace = Workspace.open(crate(text, {}, OPTIONAL));
+      await buildAround(workspace.with({ files, isMechanical: true, renamed: { from, to: "fresh" } }), [
+        "src/lib.rs",
+      ]);
+      expect(runsOf("check")).toHaveLength(builds);
     },
   );
 

@@ -33,6 +33,7 @@ import { Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
 import { isHiddenFrom } from "./refactored";
+import { conditionsOfRenames } from "./renamed";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 export interface Outcome {
@@ -132,14 +133,14 @@ export class ProjectBuild {
     }
   }
 
-  /** Of the packages that were built. */
-  modules(): Modules {
+  /** By default, of the packages that were built. */
+  modules(members: Package[] = this.checked): Modules {
     const { mirror, packages } = this;
-    const sources = this.checked.flatMap((member) =>
+    const sources = members.flatMap((member) =>
       packages.sourcesOf(folderOf(mirror, member)).map((path) => [path, member] as const),
     );
     // A file of no package may still be a module of one.
-    const strays = this.checked
+    const strays = members
       .slice(0, 1)
       .flatMap((member) =>
         this.changed.filter((path) => path.endsWith(".rs")).map((path) => [path, member] as const),
@@ -231,8 +232,9 @@ export class ProjectBuild {
   private async checkMembers(members: Members): Promise<void> {
     const { mirror } = this;
     const sources = new Map(members.packages.map((member) => [member, this.sourcesOf(member)]));
+    const reached = await conditionsOfRenames(this.workspace, this.changed, this.modules(members.packages));
     // Tests are seldom meant to build without the default features.
-    const others: Settings[] = otherFeatureSets(sources).map((set) => ({
+    const others: Settings[] = otherFeatureSets(sources, reached).map((set) => ({
       ...set,
       hasTests: set.hasDefaults,
     }));
@@ -264,7 +266,7 @@ export class ProjectBuild {
     )
       return;
     const modules = this.modules();
-    const conditions = [...modules.sources.keys()].flatMap((path) => modules.regionsOf(path));
+    const conditions = reached ?? [...modules.sources.keys()].flatMap((path) => modules.regionsOf(path));
     if (conditions.some(({ condition }) => atomsOf(condition).includes("debug_assertions")))
       await this.check(members, { ...DEFAULT_SETTINGS, hasTests: false, isRelease: true });
   }

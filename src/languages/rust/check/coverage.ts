@@ -17,6 +17,7 @@ import { enabledIn, isUnstable } from "./features";
 import type { CompilerError } from "./messages";
 import type { Modules } from "./modules";
 import { missingTarget } from "./obstacles";
+import { unrenamed } from "./renamed";
 import { type Facts, featureAtoms, holdsIn, settingsFor } from "./settings";
 import { changedPlaces, readerPlaces, usingPlaces, type Wanted } from "./wanted-places";
 
@@ -43,8 +44,7 @@ function isNever(condition: Condition, owner: Package | undefined, atoms: string
 
 /** Every spelling of a name gave way to one that the file did not have, so its code means what it did. */
 function isOnlyRenamed(workspace: Workspace, path: string): boolean {
-  const undo = (word: string): string =>
-    workspace.renames.reduceRight((name, { from, to }) => (name === to ? from : name), word);
+  const undo = (word: string): string => unrenamed(workspace, word);
   const [before = "", after = ""] = [workspace.original.read(path), workspace.read(path)];
   const shapeOf = (text: string): string => text.replace(/\p{XID_Continue}+/gu, undo).replace(/[\s,]/g, "");
   return (

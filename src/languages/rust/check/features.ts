@@ -91,9 +91,14 @@ function needsOf(owner: Package, files: Source[]): Need[] {
   ];
 }
 
-/** Those beside the default set. */
-export function otherFeatureSets(sources: Map<Package, Source[]>): FeatureSet[] {
-  const needs = [...sources].flatMap(([owner, files]) => needsOf(owner, files));
+/** Those beside the default set. `reached` has the conditions that matter, if not all do. */
+export function otherFeatureSets(
+  sources: Map<Package, Source[]>,
+  reached?: Omit<Need, "isChanged">[],
+): FeatureSet[] {
+  const needs =
+    reached?.map((need) => ({ ...need, isChanged: true })) ??
+    [...sources].flatMap(([owner, files]) => needsOf(owner, files));
   const optional = [...sources].flatMap(([owner, files]) => optionalFeatures(owner, files));
   const sets = [DEFAULTS];
   const cover = ({ owner, condition }: Need, wanted: boolean, candidates: FeatureSet[]): void => {

@@ -6,6 +6,7 @@ import type { Workspace } from "../../../base/workspace";
 import { lex } from "../lexical";
 import { withTree } from "../tree";
 import { type Declaration, declarationsIn } from "./altered";
+import { unrenamed } from "./renamed";
 
 const WORD = /\p{XID_Continue}+/gu;
 const DECLARED = /(?<=\b(?:fn|struct|enum|union|trait|type|const|static|mod|pub)\s+)\p{XID_Continue}+/gu;
@@ -46,10 +47,7 @@ async function sideOf(
 /** The public names that are gone, declared otherwise, or in another file. Undefined if a type lost a trait. */
 async function alteredPublicNames(workspace: Workspace, changed: string[]): Promise<string[] | undefined> {
   const [old, current] = [await sideOf(workspace.original, changed), await sideOf(workspace, changed)];
-  const undone = (text: string): string =>
-    text.replace(WORD, (word) =>
-      workspace.renames.reduceRight((name, { from, to }) => (name === to ? from : name), word),
-    );
+  const undone = (text: string): string => text.replace(WORD, (word) => unrenamed(workspace, word));
   // A signature has no spaces, so a renamed word may have joined its neighbour.
   const undoneWithin = (text: string): string =>
     workspace.renames.reduceRight((spelt, { from, to }) => spelt.replaceAll(to, from), text);

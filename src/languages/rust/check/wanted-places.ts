@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { editsBetween, filledRanges } from "../../../base/edits";
 import { attempt } from "../../../base/errors";
 import { holds, type Range } from "../../../base/lines";
+import { remembered } from "../../../base/maps";
 import type { Place } from "../../../base/places";
 import { isUnder } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
@@ -21,8 +22,36 @@ export interface Wanted extends Place {
   given?: Condition;
 }
 
-const oldText = (workspace: Workspace, path: string): string =>
-  attempt(() => workspace.original.read(path)) ?? "";
+const origins = new WeakMap<Workspace, Map<string, string>>();
+
+/** For each new file that a refactoring made by moving another, the old path. Most of their lines are the same. */
+function originsIn(workspace: Workspace): Map<string, string> {
+  return remembered(origins, workspace, () => {
+    const sources = workspace.changed.filter((path) => path.endsWith(".rs"));
+    const gone = new Set(sources.filter((path) => !workspace.exists(path)));
+    const found = new Map<string, string>();
+    for (const path of sources) {
+      if (workspace.original.exists(path) || workspace.writtenRanges(path).length) continue;
+      const lines = new Set(workspace.read(path)?.split("\n"));
+      const likeness = (other: string): number => {
+        const theirs = new Set(workspace.original.read(other)?.split("\n"));
+        return [...theirs].filter((line) => lines.has(line)).length / Math.max(lines.size, theirs.size);
+      };
+      const [best] = [...gone]
+        .map((other) => ({ other, share: likeness(other) }))
+        .sort((a, b) => b.share - a.share);
+      if (best && best.share > 0.5 && gone.delete(best.other)) found.set(path, best.other);
+    }
+    return found;
+  });
+}
+
+/** A file that moved is compared with its old text at its new path. */
+function oldText(workspace: Workspace, path: string): string {
+  const moved = originsIn(workspace);
+  if ([...moved.values()].includes(path)) return "";
+  return attempt(() => workspace.original.read(moved.get(path) ?? path)) ?? "";
+}
 
 /** One place for each changed line of code, and for each conditional part of it. Comments and layout do not count. */
 export function changedPlaces(workspace: Workspace, modules: Modules, path: string): Wanted[] {

@@ -53,13 +53,13 @@ function editFor(
 
 /** Adds to `rename.edits` until the compiler misses the old name nowhere. */
 export async function finishByCompiler(workspace: Workspace, rename: Rename): Promise<void> {
-  const { to, edits } = rename;
+  const { from, to, edits } = rename;
   const changed = [...edits.keys()];
   // A rename moves no line.
   const identityOf = ({ path, line, code }: CompilerError): string => `${line}:${code}:${path}`;
   let old: Set<string> | undefined;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const renamed = withEdits(workspace, edits);
+    const renamed = withEdits(workspace, edits).with({ files: new Map(), renamed: { from, to } });
     const { errors } = await buildAround(renamed, changed);
     if (errors.length) old ??= new Set((await buildAround(workspace, changed)).errors.map(identityOf));
     const added = errors.filter((error) => !old?.has(identityOf(error)));
