@@ -205,6 +205,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       "",
       /requires go1.22/,
     ],
+    [
+      "an initialisation cycle through an untouched function",
+      { "a/b.go": "package a\n\nvar total = sum()\n\nfunc sum() int {\n\treturn F(1)\n}\n" },
+      edit("a/a.go", "return n", "return total"),
+      "",
+      /initialization cycle/,
+    ],
     ["a renamed module", { "b/b.go": user("b") }, edit("go.mod", "com/m", "com/x"), "", /could not import/],
   ])("rejects %s", async (_, files, argv, stdin, message) => {
     const { code, verdict } = await op(repository({ ...base, ...files }), argv, stdin);
@@ -224,6 +231,21 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       },
       ["write", "a/w_windows.go"],
       "package a\n",
+    ],
+    [
+      "untouched functions with braces in their headers, and code in a string",
+      {
+        "a/b.go": [
+          "package a",
+          "func pair(\n\tv interface{},\n) struct {\n\tA int\n} {\n\treturn struct{ A int }{1}\n}",
+          "func calm(panic bool) bool {\n\treturn !panic\n}",
+          "const code = `\nfunc f() {\n`",
+          "var _ [12]int = [len(code)]int{}\n",
+        ].join("\n\n"),
+        "b/b.go": `${user("b")}\nfunc panic() {\n}\n`,
+      },
+      edit("a/a.go", "func F", "const K = 1\n\nfunc F"),
+      "",
     ],
     ["the removal of an unused package", {}, ["apply-patch"], remove("a/a.go")],
     ["a new module", {}, ["write", "n/go.mod"], mod("n")],

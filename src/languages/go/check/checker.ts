@@ -210,7 +210,15 @@ export async function check(context: Context, scope: CheckScope): Promise<Diagno
   };
   const { planned, leftOut } = await plan(session, layout, affected, changed, final);
   for (const gap of leftOut.values()) scope.unproved?.(gap);
-  const results = (await inParallel(planned, compileOne, MAX_PARALLEL_BUILDS)).flat();
+  // A module's other builds find most packages in Go's cache once its first has ended.
+  const firsts = new Map<Module, Promise<Result[]>>();
+  const compileInTurn = async (each: { go: Go; build: Build }): Promise<Result[]> => {
+    const { module, configuration } = each.build;
+    if (!each.go.targets.isQuickToCompile(configuration)) return compileOne(each);
+    const first = firsts.get(module);
+    return first ? first.then(() => compileOne(each)) : remembered(firsts, module, () => compileOne(each));
+  };
+  const results = (await inParallel(planned, compileInTurn, MAX_PARALLEL_BUILDS)).flat();
   for (const error of results.flatMap(({ errors }) => errors)) {
     const path = realPath(workspace, error.path);
     if (!only && (error.origin || path !== error.path)) last.hadStrays = true;

@@ -5,7 +5,7 @@ import { relativeWithin } from "../../../base/project";
 import type { Build } from "../project/builds";
 import { type Go, outputOf } from "../project/command";
 import type { Layout } from "../project/layout";
-import { hollowTests } from "./hollow-tests";
+import { hollowed } from "./hollow";
 import { NOT_DOWNLOADED } from "./missing";
 import { asRelease } from "./releases";
 
@@ -97,8 +97,11 @@ export async function list(
   const cwd = go.folderFor(workspace, module);
   const release = asRelease(go, layout, build.configuration);
   const configuration = { ...build.configuration, tags: [...build.configuration.tags, ...release.tags] };
+  // Only the assembler can check assembly, so for that another platform's standard library is worth building.
+  const hasAssembly = !configuration.hasCgo && files.some(({ path }) => path.endsWith(".s"));
+  const isCompiled = hasAssembly || go.targets.isQuickToCompile(configuration);
   const overlay = {
-    ...(hasTests ? hollowTests(go, workspace, files) : {}),
+    ...(isCompiled ? hollowed(go, workspace, files) : {}),
     ...go.overlay(workspace),
     ...release.overlay,
     ...Object.fromEntries(
@@ -107,9 +110,6 @@ export async function list(
   };
   const named = new Set(files.map((file) => (build.isProgram ? file.path : file.folder)));
   const patterns = [...named].map((path) => `./${relative(cwd, workspace.absolute(path))}`);
-  // Only the assembler can check assembly, so for that another platform's standard library is worth building.
-  const hasAssembly = !configuration.hasCgo && files.some(({ path }) => path.endsWith(".s"));
-  const isCompiled = hasAssembly || go.targets.isQuickToCompile(configuration);
   const args = [
     ...(isCompiled ? ["-export", `-gcflags=${COMPILER_FLAGS}`] : []),
     "-deps",
