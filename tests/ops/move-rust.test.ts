@@ -224,6 +224,23 @@ describe("move-symbol in Rust", () => {
     expect(warnings.join()).toContain("file!()");
   });
 
+  it("lets the moved code's locals have the names of the destination's functions", async () => {
+    const code = program`
+      fn f(all: Option<u8>) -> u8 {
+          match all {
+              Some(alias) => alias,
+              None => 0,
+          }
+      }
+    `;
+    const { texts } = await move({
+      "src/lib.rs": "mod a;\nmod b;\n",
+      "src/a.rs": code,
+      "src/b.rs": "fn alias() {}\n",
+    });
+    expect(texts["src/b.rs"]).toBe(`fn alias() {}\n\n${code}`);
+  });
+
   it("puts what only tests use into a module of tests", async () => {
     const { texts } = await move({
       ...TESTS_IN_B,

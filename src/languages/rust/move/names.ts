@@ -2,7 +2,7 @@
 
 import { holds, type Range } from "../../../base/lines";
 import { groupBy, remembered } from "../../../base/maps";
-import { isLocal, lookUp } from "../../../semantics/scopes";
+import { isBinder, isLocal, lookUp } from "../../../semantics/scopes";
 import { endOfGroup } from "../lexical";
 import { type Crate, type Crates, isWithin, type Module } from "./crates";
 import { localOf, namesOf, type Path, type Segment, startOf } from "./paths";
@@ -145,7 +145,7 @@ export class Names {
       (node.field === "name" &&
         /_(item|variant|definition|parameter)$|^type_binding$/.test(node.parent?.type ?? "")) ||
       /^:(?!:)/.test(module.file.bare.slice(end, end + 2));
-    if (isLabel && !isImplied) return false;
+    if ((isLabel || isBinder(node)) && !isImplied) return false;
     const isPrefix = segments.length > 1;
     const declaration = reference.isMacro
       ? undefined
