@@ -3,6 +3,7 @@ import { alteredCrates, alteredNames } from "../../src/languages/rust/check/alte
 import { conditionsAt, describeCondition, regionsIn } from "../../src/languages/rust/check/conditions";
 import { lex } from "../../src/languages/rust/lexical";
 import { errorCodes, lacks, op } from "../support/ops";
+import { program } from "../support/program";
 import { accepted, addParameter, cannotTell, crate, edit, LIB, safeEdit } from "./rust-projects";
 
 /** Nobody has this target's standard library, and the condition holds on no machine that runs the tests. */
@@ -92,6 +93,24 @@ describe("which code a change may break", () => {
 
 describe.skipIf(lacks("cargo"))("Rust code that the default settings leave out", () => {
   const gated = (condition) => `${LIB}#[cfg(${condition})]\npub fn run() {\n    scale(1); // one\n}\n`;
+
+  test.skipIf(lacks("rust-analyzer"))("a rename needs no target for another symbol of that name", async () => {
+    const lib = program`
+      pub struct Till;
+      impl Till {
+          pub fn size(&self) {}
+      }
+      pub struct Disk;
+      impl Disk {
+          pub fn size(&self) {}
+      }
+      #[cfg(target_os = "haiku")]
+      pub fn run() {
+          Disk.size();
+      }
+    `;
+    expect(await op(crate(lib), ["rename-symbol", "src/lib.rs", "Till.size", "count"])).toMatchObject(accepted);
+  });
 
   test("a file moves without a target for the code in it that stays as it is", async () => {
     const dir = crate("mod units;\n", { "src/units.rs": gated(HAIKU) });

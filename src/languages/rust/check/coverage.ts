@@ -17,7 +17,7 @@ import { enabledIn, isUnstable } from "./features";
 import type { CompilerError } from "./messages";
 import type { Modules } from "./modules";
 import { missingTarget } from "./obstacles";
-import { unrenamed } from "./renamed";
+import { isRespelt, unrenamed } from "./renamed";
 import { type Facts, featureAtoms, holdsIn, settingsFor } from "./settings";
 import { changedPlaces, readerPlaces, usingPlaces, type Wanted } from "./wanted-places";
 
@@ -56,6 +56,11 @@ function isOnlyRenamed(workspace: Workspace, path: string): boolean {
     shapeOf(after) === shapeOf(before)
   );
 }
+
+/** A rename accounts for every spelling under any `cfg`, so one that it left is of another symbol. */
+const isNamesake = (workspace: Workspace, { uses }: Wanted): boolean =>
+  workspace.renames.some(({ from }) => from === uses) &&
+  workspace.changed.every((path) => !path.endsWith(".rs") || isRespelt(workspace, path));
 
 export class CoverageCheck {
   private readonly workspace: Workspace;
@@ -218,7 +223,7 @@ export class CoverageCheck {
     if (!settings) return given ? "unused" : unmet;
     const { target } = settings;
     if (target && !(await installedTargets(workspace)).includes(target))
-      return isOnlyRenamed(workspace, path)
+      return isOnlyRenamed(workspace, path) || isNamesake(workspace, place)
         ? undefined
         : missingTarget(target, say`${needs}, and no such target is installed`);
     if (++this.extraBuilds > MAX_EXTRA_BUILDS)

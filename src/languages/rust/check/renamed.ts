@@ -15,7 +15,7 @@ export const unrenamed = ({ renames }: Workspace, word: string): string =>
   renames.reduceRight((name, { from, to }) => (name === to ? from : name), word);
 
 /** The formatter may sort imports, and a rename may expand or collapse a shorthand field. */
-function isRespelt(workspace: Workspace, path: string): boolean {
+export function isRespelt(workspace: Workspace, path: string): boolean {
   const wordsIn = (side: Workspace): string =>
     String(
       lex(side.read(path) ?? "")
