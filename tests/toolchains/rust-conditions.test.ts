@@ -2,7 +2,8 @@ import { describe, expect, test, vi } from "vitest";
 import { alteredCrates, alteredNames } from "../../src/languages/rust/check/altered";
 import { conditionsAt, describeCondition, regionsIn } from "../../src/languages/rust/check/conditions";
 import { lex } from "../../src/languages/rust/lexical";
-import { errorCodes, lacks } from "../support/ops";
+import { errorCodes, lacks, op } from "../support/ops";
+import { program } from "../support/program";
 import { accepted, addParameter, cannotTell, crate, edit, LIB, safeEdit } from "./rust-projects";
 
 /** Nobody has this target's standard library, and the condition holds on no machine that runs the tests. */
@@ -92,6 +93,29 @@ describe("which code a change may break", () => {
 
 describe.skipIf(lacks("cargo"))("Rust code that the default settings leave out", () => {
   const gated = (condition) => `${LIB}#[cfg(${condition})]\npub fn run() {\n    scale(1); // one\n}\n`;
+
+  test.skipIf(lacks("rust-analyzer"))("a rename needs no target for another symbol of that name", async () => {
+    const lib = program`
+      pub struct Till;
+      impl Till {
+          pub fn size(&self) {}
+      }
+      pub struct Disk;
+      impl Disk {
+          pub fn size(&self) {}
+      }
+      #[cfg(target_os = "haiku")]
+      pub fn run() {
+          Disk.size();
+      }
+    `;
+    expect(await op(crate(lib), ["rename-symbol", "src/lib.rs", "Till.size", "count"])).toMatchObject(accepted);
+  });
+
+  test("a file moves without a target for the code in it that stays as it is", async () => {
+    const dir = crate("mod units;\n", { "src/units.rs": gated(HAIKU) });
+    expect(await op(dir, ["move-file", "src/units.rs", "src/scales.rs"])).toMatchObject(accepted);
+  });
 
   test.each([
     ["not(debug_assertions)", "--release"],
