@@ -34,7 +34,8 @@ function score({ functions }: CommitQuestion, command: Command): Score {
   const ms = performance.now() - started;
   const shown = (lines: string[]): number => lines.filter((line) => stdout.includes(line)).length;
   const found = functions.filter(
-    ({ path, lines }) => stdout.includes(path) && shown(lines) >= Math.min(2, lines.length),
+    ({ path, name, lines }) =>
+      stdout.includes(path) && stdout.includes(name.replace(/.*\./, "")) && shown(lines),
   );
   const hasChangedLine = found.some(({ changed }) => shown(changed));
   return { hasFunction: found.length > 0, hasChangedLine, tokens: tokens(stdout), ms };

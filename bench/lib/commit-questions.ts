@@ -9,7 +9,7 @@ import { type Clone, isCode } from "../history/clone";
 export interface ChangedFunction {
   path: string;
   name: string;
-  /** Its trimmed lines that stand only once in the snapshot's file, so that an answer with them has the function. */
+  /** Its trimmed lines after the first that stand only once in the snapshot's file, so that they identify it. */
   lines: string[];
   /** Those of them that the commit changed, or put new lines beside. */
   changed: string[];
@@ -95,7 +95,7 @@ export async function commitQuestions(
         );
         const lines = old.functions
           .filter((one) => own.length && one.name === name)
-          .flatMap((one) => trimmed(old.lines.slice(one.startLine, one.endLine)))
+          .flatMap((one) => trimmed(old.lines.slice(one.startLine + 1, one.endLine)))
           .filter((line) => line.length >= MIN_LINE_LENGTH && all.indexOf(line) === all.lastIndexOf(line));
         const changed = own
           .map((line) => before.lines.slice(line).trim())

@@ -60,7 +60,13 @@ test("-n numbers the lines", async () => {
 test("one call takes symbols, lines and files from anywhere, and prints a symbol once", async () => {
   const { stdout, code } = await show("a.ts", "run", "area", "a.xyz:2-9", "send.ts:3-4", "A.run", "a.yml");
   expect([stdout.match(/^== .*/gm), code]).toEqual([
-    ["== a.ts:4–6 A.run", "== src/doc.py:1–10 area", "== a.xyz:2–3", "== src/send.ts:3–4 in send", "== a.yml:1–4"],
+    [
+      "== a.ts:4–6 A.run",
+      "== src/doc.py:1–10 area",
+      "== a.xyz:2–3",
+      "== src/send.ts:3–4 in send",
+      "== a.yml:1–4",
+    ],
     0,
   ]);
   expect(stdout).toContain("in send\n  prepare(1);\n  prepare(2);\n==");
@@ -132,7 +138,10 @@ describe("a name with several declarations", () => {
 
   test("short ones are all printed, and a test's is listed", async () => {
     const { stdout, code } = await run("show", "short");
-    expect([stdout, code]).toEqual([expect.stringMatching(/short = 1;.*short = 2;.*other short\nc.test.ts:1 /s), 0]);
+    expect([stdout, code]).toEqual([
+      expect.stringMatching(/short = 1;.*short = 2;.*other short\nc.test.ts:1 /s),
+      0,
+    ]);
   });
 
   test("long ones are told apart by their signatures", async () => {
@@ -142,11 +151,16 @@ describe("a name with several declarations", () => {
   });
 
   test("the one in the file of another named symbol is printed, and the rest are listed", async () => {
-    expect((await run("show", "load", "beside")).stdout).toMatch(/== a.ts:2–53 load\n.*== other load\nb.ts:2–53/s);
+    expect((await run("show", "load", "beside")).stdout).toMatch(
+      /== a.ts:2–53 load\n.*== other load\nb.ts:2–53/s,
+    );
   });
 
   test("an overload set is one symbol", async () => {
-    expect((await run("show", "A.f")).stdout.match(/^== .*/gm)).toEqual(["== A.java:2–43 A.f", "== A.java:44–85 A.f"]);
+    expect((await run("show", "A.f")).stdout.match(/^== .*/gm)).toEqual([
+      "== A.java:2–43 A.f",
+      "== A.java:44–85 A.f",
+    ]);
   });
 
   test("a prototype and its definition are one symbol", async () => {

@@ -27,7 +27,7 @@ describe.each([
     await astLens(dir, "install", ...agent);
     const client = new Client({ name: "test", version: "1" });
     await client.connect(new StdioClientTransport({ ...parse(read(dir, file))[key]["ast-lens"], cwd: dir }));
-    expect((await client.listTools()).tools).toHaveLength(7);
+    expect((await client.listTools()).tools).toHaveLength(8);
     await client.close();
     expect((await astLens(dir, "install", ...agent)).stdout).toContain("Nothing to change");
     await astLens(dir, "uninstall", ...agent);

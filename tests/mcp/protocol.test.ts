@@ -13,7 +13,7 @@ describe.each([
     const dir = project({ "in/a.txt": "one\n", "out/b.txt": "one\n" });
     const { client, execute } = await connect(dir, [join(dir, "in")], pin);
     expect(client.getNegotiatedProtocolVersion()).toBe(version);
-    expect((await client.listTools()).tools).toHaveLength(7);
+    expect((await client.listTools()).tools).toHaveLength(8);
     expect(await execute("edit", { file: "a.txt", old: "one", new: "two" })).toMatchObject({
       isError: false,
     });

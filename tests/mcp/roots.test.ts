@@ -109,6 +109,7 @@ it("names places outside the roots, but quotes nothing there", async () => {
     ["outline", { paths: ["."], threshold: 0 }, "one"],
     ["find", { command: "grep", args: { regex: "PRIVAT.", glob: ["../**", "**"] } }, "No matches"],
     ["find", { command: "search", args: { query: "private user" } }, "b.ts"],
+    ["context", { question: "two user" }, "b.ts"],
     ["find", { command: "match", args: { pattern: "console.log($$$A)", path: "*.ts|shut/*.ts" } }, ""],
     ["report", { command: "diff" }, "No changes"],
     ["report", { command: "inspect" }, "a.ts"],

@@ -42,40 +42,52 @@ const ask = (files, ...argv) => astLens(repository(files), "context", ...argv);
 const headings = async (files, ...argv) => (await ask(files, ...argv)).stdout.match(/^== .*/gm);
 
 test("it prints the chain in order, each call under its guard, and nothing else", async () => {
-  const { stdout, code } = await ask(CLIENT, "When is a retry scheduled, and what is the backoff?", "--budget", "400");
+  const { stdout, code } = await ask(
+    CLIENT,
+    "When is a retry scheduled, and what is the backoff?",
+    "--budget",
+    "400",
+  );
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^```\n== src\/client.ts:4–211 Client.send\n {2}send\(request\) \{\n/);
-  expect(stdout).toMatch(/^(…205)? {4}if \(request.timedOut\) \{\n {6}scheduleRetry\(request\);\n/m);
-  expect(stdout).toContain(`== src/retry.ts:3–8 scheduleRetry ← send:207
-export function scheduleRetry(request) {
-  if (request.attempts >= MAX_ATTEMPTS) {
-    throw new Error("too many");
-  setTimeout(backoffElapsed, 100);
-== :1
-const MAX_ATTEMPTS = 5;
-== :10–12 backoffElapsed ← scheduleRetry:7 (callback)
+  expect(stdout).toBe(`\`\`\`
+== src/client.ts:4–211 Client.send(request)
+…205 if (request.timedOut) {
+ scheduleRetry(request);
+…
+== src/retry.ts:3–8 scheduleRetry(request) ← send:207
+if (request.attempts >= MAX_ATTEMPTS) {
+ throw new Error("too many");
+setTimeout(backoffElapsed, 100);
+== :1 const MAX_ATTEMPTS = 5;
+== :10–12 backoffElapsed() ← scheduleRetry:7 (callback)
+return resume();
+\`\`\`
 `);
-  expect(stdout).not.toMatch(/paint|ForTest|Only here|prepare\(100\)/);
 });
 
 test("a file with a BOM, CRLF and tabs gives the same answer", async () => {
   const saved = Object.fromEntries(
-    Object.entries(CLIENT).map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n").replaceAll("  ", "\t")}`]),
+    Object.entries(CLIENT).map(([path, text]) => [
+      path,
+      `\ufeff${text.replaceAll("\n", "\r\n").replaceAll("  ", "\t")}`,
+    ]),
   );
   const { stdout } = await ask(saved, "retry backoff");
-  expect(stdout.replaceAll("\t", "  ")).toBe((await ask(CLIENT, "retry backoff")).stdout);
+  expect(stdout).toBe((await ask(CLIENT, "retry backoff")).stdout);
 });
 
 test.each([
   ["a list of names", "paint Client.send"],
   ["names that are marked as code", "does `paint` wait for the retry backoff in client.send()?"],
 ])("what is named is never left out: %s", async (_, question) => {
-  expect((await headings(CLIENT, question, "--budget", "1")).join()).toMatch(/(?=.* paint)(?=.* Client.send)/);
+  expect((await headings(CLIENT, question, "--budget", "1")).join()).toMatch(
+    /(?=.* paint)(?=.* Client.send)/,
+  );
 });
 
 test("what the budget leaves out is named", async () => {
   const { stdout } = await ask(CLIENT, "scheduleRetry backoff", "--budget", "60");
-  expect(stdout).toMatch(/Left out: .*backoffElapsed.*ast-lens show/);
+  expect(stdout).toContain("Less likely, for show: backoffElapsed");
 });
 
 test("JSON has each symbol's lines and what leads to it", async () => {
@@ -87,10 +99,7 @@ test("JSON has each symbol's lines and what leads to it", async () => {
     startLine: 10,
     endLine: 12,
     from: { path: "src/retry.ts", name: "scheduleRetry", line: 7, by: "callback" },
-    lines: [
-      { line: 10, text: "function backoffElapsed() {" },
-      { line: 11, text: "  return resume();" },
-    ],
+    statements: [{ startLine: 11, endLine: 11, source: "  return resume();" }],
   });
   expect(leftOut).toEqual([]);
 });
@@ -99,12 +108,14 @@ test("an edit is seen by the next call", async () => {
   const dir = repository(CLIENT);
   await astLens(dir, "context", "paint");
   writeFileSync(join(dir, "src/colours.ts"), "\nexport function paint(door) {\n  return door.shade;\n}\n");
-  expect((await astLens(dir, "context", "paint")).stdout).toContain("colours.ts:2–4 paint\nexport function paint(door)");
+  expect((await astLens(dir, "context", "paint")).stdout).toContain(
+    "colours.ts:2–4 paint(door)\nreturn door.shade;",
+  );
 });
 
 test("a word finds the identifier that splits it", async () => {
   const files = { "a.py": "def open_web_socket(url):\n    return url\n\ndef other(x):\n    return x\n" };
-  expect(await headings(files, "how are websockets opened")).toEqual(["== a.py:1–2 open_web_socket"]);
+  expect(await headings(files, "how are websockets opened")).toEqual(["== a.py:1–2 open_web_socket(url)"]);
 });
 
 describe("handoffs and calls", () => {
@@ -114,8 +125,8 @@ describe("handoffs and calls", () => {
       "b.js": 'export function watchStock(bus) {\n  bus.on("order:saved", () => reserve());\n}\n',
     };
     expect(await headings(files, "saveOrder watchStock")).toEqual([
-      "== a.js:1–3 saveOrder",
-      "== b.js:1–3 watchStock ← saveOrder:2 (event)",
+      "== a.js:1–3 saveOrder(bus)",
+      "== b.js:1–3 watchStock(bus) ← saveOrder:2 (event)",
     ]);
   });
 
@@ -140,10 +151,10 @@ func (c *Cloud) check() {}
 `,
     };
     expect(await headings(files, "persist Server.check SaveBlob")).toEqual([
-      "== a.go:3–6 Server.persist",
-      "== :8 Server.check ← persist:4",
-      "== b.go:3 Disk.SaveBlob ← persist:5 (interface)",
-      "== :5 Cloud.SaveBlob ← persist:5 (interface)",
+      "== a.go:3–6 Server.persist(store)",
+      "== :8 Server.check() ← persist:4",
+      "== b.go:3 Disk.SaveBlob() ← persist:5 (interface)",
+      "== :5 Cloud.SaveBlob() ← persist:5 (interface)",
     ]);
   });
 
@@ -153,18 +164,88 @@ func (c *Cloud) check() {}
       "disk.py": "def load():\n    start()\n",
       "net.py": "def load():\n    pass\n",
     };
-    const found = await headings(files, "start load");
-    expect(found).toHaveLength(3);
-    expect(found).toContain("== net.py:1–2 load");
-    expect(found.filter((heading) => heading.includes("←"))).toHaveLength(1);
+    const { stdout } = await ask(files, "start load");
+    expect(stdout.match(/^== .*/gm)).toEqual(["== disk.py:1–2 load()", "== main.py:1–2 start() ← load:2"]);
+    expect(stdout).toContain("Less likely, for show: load");
   });
 });
 
 test("a question with no match says so, and one with no words is refused", async () => {
-  expect(await ask(CLIENT, "zebra")).toMatchObject({ code: 0, stdout: "No symbol has any of these words.\n" });
+  expect(await ask(CLIENT, "zebra")).toMatchObject({
+    code: 0,
+    stdout: "No symbol has any of these words.\n",
+  });
   expect(await ask(CLIENT, "?!")).toMatchObject({ code: 2, stderr: expect.stringContaining("has no words") });
 });
 
 test("quotes and search operators in a question are only words", async () => {
-  expect(await headings(CLIENT, '"paint" AND NOT (wall* ^colour: NEAR')).toContain("== src/colours.ts:1–3 paint");
+  expect(await headings(CLIENT, '"paint" AND NOT (wall* ^colour: NEAR')).toContain(
+    "== src/colours.ts:1–3 paint(wall)",
+  );
+});
+
+describe("what the chain's lines rest on", () => {
+  const answer = async (files, question) => (await ask(files, question)).stdout;
+
+  test("the default of an option", async () => {
+    const files = {
+      "pool.py": `def evict(pool, age):
+    if age > pool.max_idle:
+        pool.close()
+`,
+      "setup.py": `def default_options():
+${filler("prepare", 60, "    ")}    return Options(max_idle=30)
+`,
+    };
+    expect(await answer(files, "evict max_idle")).toContain("return Options(max_idle=30)");
+  });
+
+  test("the case that handles a constant", async () => {
+    const files = {
+      "a.go": `package a
+
+func dispatch(kind Kind) {
+${filler("\twarm", 60, "")}	switch kind {
+	case FlushAll:
+		drain()
+	case Other:
+${filler("\t\tidle", 60, "")}	}
+}
+`,
+    };
+    const stdout = await answer(files, "FlushAll");
+    expect(stdout).toMatch(/switch kind \{\ncase FlushAll:\n drain\(\)\n/);
+    expect(stdout).not.toContain("idle(30)");
+  });
+
+  test("a short helper that settles a condition", async () => {
+    const files = {
+      "a.js": `export function uploadChunk(chunk) {
+  if (isOver(chunk)) {
+    throw new Error("upload refused");
+  }
+}
+
+function isOver({ size }) {
+  const limit = 4096;
+  return size > limit;
+}
+`,
+    };
+    expect(await answer(files, "uploadChunk")).toContain(
+      "isOver({size}) ← uploadChunk:2\nconst limit = 4096;\nreturn size > limit;\n",
+    );
+  });
+
+  test("the function through which one named symbol reaches another", async () => {
+    const files = {
+      "a.js": `export function openDoor() {\n  walk();\n}\n\nfunction walk() {\n${filler("step", 40)}  ringBell();\n}\n`,
+      "b.js": "export function ringBell() {\n  sound();\n}\n",
+    };
+    expect(await headings(files, "openDoor ringBell")).toEqual([
+      "== a.js:1–3 openDoor()",
+      "== :5–47 walk() ← openDoor:2",
+      "== b.js:1–3 ringBell() ← walk:46",
+    ]);
+  });
 });

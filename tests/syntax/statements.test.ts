@@ -1,11 +1,17 @@
 import { expect, test } from "vitest";
 import { Lines } from "../../src/base/lines";
-import { statementsIn, withGuards } from "../../src/syntax/statements";
+import { bodyOf, statementsIn, withGuards } from "../../src/syntax/statements";
 
 function guardsOfTarget(text) {
   const lines = new Lines(text);
-  const target = statementsIn(lines, { startLine: 1, endLine: lines.count }).find((one) => one.text.includes("target"));
-  return target.isComment ? "a comment" : withGuards(target).map((one) => one.text).reverse();
+  const target = statementsIn(lines, { startLine: 1, endLine: lines.count }).find((one) =>
+    one.text.includes("target"),
+  );
+  return target.isComment
+    ? "a comment"
+    : withGuards(target)
+        .map((one) => one.text)
+        .reverse();
 }
 
 test.each([
@@ -65,4 +71,14 @@ else:
   ],
 ])("%s", (_, text, expected) => {
   expect(guardsOfTarget(text)).toEqual(expected);
+});
+
+test.each([
+  ["a decorator and a signature", "@cached\ndef f(a):\n    return a", ["return a"]],
+  ["a signature on many lines", `function f(\n${"  a,\n".repeat(12)}) {\n  run();\n}`, ["run();", "}"]],
+  ["nothing of a function on one line", "function f() { run(); }", ["function f() { run(); }"]],
+])("a body leaves out %s", (_, text, body) => {
+  const lines = new Lines(text);
+  const statements = statementsIn(lines, { startLine: 1, endLine: lines.count });
+  expect(bodyOf(statements).map((one) => one.text)).toEqual(body);
 });
