@@ -128,6 +128,8 @@ export interface OutlineRules {
   attributes?: string[];
   /** Nodes whose children are read as if they stood in the node's place. */
   transparent?: string[];
+  /** The nodes to read in place of one whose brackets hold code that the grammar leaves as mere tokens. */
+  contentsOf?(node: Node, parseBetween: (brackets: Node) => Node): Node[] | undefined;
   /** Strings and bodies, which a signature shows as `…`. */
   opaque: string[];
   /** Whether a string is part of a type or a name, and so is shown. */

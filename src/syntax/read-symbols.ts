@@ -36,7 +36,7 @@ export async function readSymbols(
     grammarOf(language, lines.text),
     (parse) => {
       const { nodes, unparsed } = parseAroundErrors(parse, lines, language);
-      const reader = new SymbolReader(lines, language);
+      const reader = new SymbolReader(lines, language, parse);
       const symbols = withRegions(reader.readFile(nodes), lines, language, false);
       const doc = fileDoc(nodes, symbols[0]?.startLine, lines, language);
       const file = { doc, imports: [...new Set(reader.facts.imports)], symbols, unparsed };
@@ -66,14 +66,16 @@ export async function withParsedFile<T>(
   language: OutlineRules,
   work: (file: ParsedFile) => T,
 ): Promise<T> {
-  const reader = new SymbolReader(lines, language, true);
-  const declarationOf = (symbol: CodeSymbol): Declaration => reader.declarations.get(symbol) as Declaration;
-  if (language.scan)
+  if (language.scan) {
+    const declarationOf = (): Declaration => undefined as never;
     return work({ ...scanFile(lines, language.scan, true), lines, language, nodes: [], declarationOf });
+  }
   return withParser(grammarOf(language, lines.text), (parse) => {
     const { nodes, unparsed } = parseAroundErrors(parse, lines, language);
+    const reader = new SymbolReader(lines, language, parse, true);
     const symbols = withRegions(reader.readFile(nodes), lines, language, true);
     reader.addLandmarks();
+    const declarationOf = (symbol: CodeSymbol): Declaration => reader.declarations.get(symbol) as Declaration;
     return work({ lines, language, nodes, symbols, unparsed, parse, declarationOf });
   });
 }

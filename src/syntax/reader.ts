@@ -1,6 +1,7 @@
 // Turns syntax nodes into symbols by a language's rules.
 import type { Lines } from "../base/lines";
 import type { Declaration, FileFacts, Node, OutlineRules, Piece, Rule, Scope } from "./outline-rules";
+import type { Parse } from "./parser";
 import { signatureOf } from "./signature";
 import type { CodeSymbol } from "./symbols";
 
@@ -17,6 +18,7 @@ export class SymbolReader {
   constructor(
     private readonly lines: Lines,
     private readonly language: OutlineRules,
+    private readonly parse: Parse,
     private readonly isDetailed: boolean = false,
   ) {
     this.facts = { text: lines.text, imports: [], exports: new Set(), exportsAreComplete: false };
@@ -50,6 +52,16 @@ export class SymbolReader {
     return scope;
   }
 
+  private readonly parseBetween = ({ startIndex, endIndex, startPosition, endPosition }: Node): Node =>
+    this.parse(this.lines.text, [
+      {
+        startIndex: startIndex + 1,
+        endIndex: endIndex - 1,
+        startPosition: { ...startPosition, column: startPosition.column + 1 },
+        endPosition: { ...endPosition, column: endPosition.column - 1 },
+      },
+    ]);
+
   private readSiblings(nodes: Node[], scope: Scope, depth: number): CodeSymbol[] {
     const { comments, attributes = [], transparent = [] } = this.language;
     const symbols: CodeSymbol[] = [];
@@ -62,8 +74,13 @@ export class SymbolReader {
         leading.push(node);
         continue;
       }
-      if (transparent.includes(node.type)) {
-        for (const child of node.namedChildren.toReversed()) pending.push(child);
+      const contents = transparent.includes(node.type)
+        ? node.namedChildren
+        : this.language.contentsOf?.(node, this.parseBetween);
+      if (contents) {
+        for (const child of contents.toReversed()) pending.push(child);
+        // An attribute of a macro call is not that of the first item inside.
+        if (!transparent.includes(node.type)) leading = [];
         isOverloadOpen = false;
         continue;
       }

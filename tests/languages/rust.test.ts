@@ -48,6 +48,31 @@ mod tests {
 }
 `;
 
+test("items inside a macro call are listed, unless it has a syntax of its own", async () => {
+  const code = `#[allow(unused)]
+cfg_test! {
+    /// Doc.
+    #[derive(Debug)]
+    pub struct Clock {}
+
+    impl Clock {
+        cfg_rt! {
+            fn pause(&self) {}
+        }
+    }
+}
+bitflags! {
+    pub struct Flags: u8 { const A = 1; }
+}
+`;
+  expect(await sketchOf("a.rs", code)).toEqual([
+    "+struct Clock 4-5",
+    "+impl Clock 7-11",
+    "  -method pause 9-9",
+    "+block bitflags! 13-15",
+  ]);
+});
+
 test("declarations and landmarks", async () => {
   expect(await sketchOf("a.rs", source)).toEqual([
     "+struct Cart 5-8",

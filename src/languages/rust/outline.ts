@@ -13,6 +13,7 @@ import {
 } from "../../syntax/rules";
 
 const COMMENTS = ["line_comment", "block_comment"];
+const ITEM = /(?<!attribute)_item$|^use_declaration$|^macro_(definition|invocation)$/;
 
 /** What a trait declares, or implements, is as visible as the trait. `pub(crate)` counts: other files use it. */
 function isPublic(node: Node, { parent }: Scope): boolean {
@@ -90,7 +91,16 @@ function importedPaths(tree: Node | null): string[] {
   return [tree.text.replace(/\s+|::\*$/g, "")];
 }
 
-/** The items that a macro call declares cannot be known, so the call stands for them. */
+/** A macro around ordinary items, such as `cfg_rt! { … }` or `pin_project! { … }`, as a rule passes them on. */
+function itemsInMacro(node: Node, parseBetween: (brackets: Node) => Node): Node[] | undefined {
+  const brackets = node.type === "macro_invocation" ? childOfType(node, "token_tree") : undefined;
+  if (brackets?.firstChild?.type !== "{" || brackets.hasError) return undefined;
+  const inside = parseBetween(brackets);
+  const hasItems = inside.namedChildren.some(({ type }) => ITEM.test(type));
+  return hasItems && !inside.hasError ? inside.namedChildren : undefined;
+}
+
+/** What any other macro call declares cannot be known, so the call stands for it. */
 const macroCall: Rule = (node) =>
   node.endPosition.row > node.startPosition.row ? block(node, `${field(node, "macro")?.text}!`) : undefined;
 
@@ -110,6 +120,7 @@ export const outline: OutlineRules = {
   returnsLastValue: true,
   comments: COMMENTS,
   attributes: ["attribute_item"],
+  contentsOf: itemsInMacro,
   opaque: ["string_literal", "raw_string_literal"],
   isTypeText(node) {
     let owner = node.parent;
