@@ -268,6 +268,7 @@ describe("changing a signature in JavaScript", () => {
           jest.spyOn(job, "stop")
           jest.mock("./lib", () => ({ tag: (a, b) => b }))
           expect(tag).toHaveBeenCalledWith(1, 2)
+          expect(sub).to.be.a("function"), expect(sub).not.toHaveBeenCalled()
         }
       `,
       "page.vue": "<script>tag(1, 2)</script>",

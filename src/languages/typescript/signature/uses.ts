@@ -19,6 +19,9 @@ const INERT = `type_query literal_type export_specifier export_statement.value u
   optional_parameter.pattern method_definition.name`;
 const ITERATES = /\.(map|flatMap|forEach|filter|find\w*|some|every|reduce\w*|replace\w*|from)$/;
 const MOCKS = /\b(spyOn|stub|spy|mock\.method|replaceProperty)$/;
+/** What a test may say of a function without calling it or reading its arguments. */
+const IGNORES_ARGUMENTS =
+  /^(\.(not|to|be|have|been))*\.(an?|exist|ok|undefined|instanceOf|instanceof|called(Once|Twice)?|callCount|toBe(TypeOf|InstanceOf|Defined|Undefined|Truthy|Falsy)|to(HaveBeen|Be)Called(Times|Once)?)$/;
 const MOCKED = "a mock may expect the old arguments";
 
 const obstacle = (reason: string): Use => ({ kind: "obstacle", reason });
@@ -51,11 +54,21 @@ function nameIn(value: Syntax): Syntax | undefined {
   return value.is("identifier") ? value : value.get("property");
 }
 
-function valueUse(node: Syntax, callee: Syntax): Use {
+/** The `.to.be.a` of `expect(f).to.be.a("function")`, if no other assertion is chained to it. */
+function matcherAfter(expectation: Syntax): string {
+  let chain = expectation;
+  while (chain.standsIn("member_expression.object")) chain = chain.parent as Syntax;
+  const goesOn = chain.standsIn("call_expression.function") && chain.parent?.standsIn("member_expression");
+  return goesOn ? "" : chain.text.slice(expectation.text.length).replace(/\s/g, "");
+}
+
+function valueUse(node: Syntax, callee: Syntax): Use | undefined {
   const variable = node.standsIn("variable_declarator.value") ? node.parent?.get("name") : undefined;
   if (variable?.is("identifier") && !node.parent?.get("type") && !writesTo(variable).length)
     return { kind: "alias", name: variable, receivers: 0 };
   const taker = node.standsIn("arguments") ? (node.parent?.parent?.get("function")?.text ?? "") : "";
+  if (taker === "expect" && IGNORES_ARGUMENTS.test(matcherAfter(node.parent?.parent as Syntax)))
+    return undefined;
   if (/^expect$|\.mocked$/.test(taker)) return { kind: "obstacle", reason: MOCKED, seesArguments: true };
   return { kind: "value", node, callee, receivers: 0, getsMoreArguments: ITERATES.test(taker) };
 }
