@@ -16,6 +16,7 @@ const entries: Record<string, string> = {
   "shell-hook": "src/cli/entries/shell-hook.ts",
   worker: "src/navigate/worker.ts",
   basedpyright: "src/languages/python/server/launcher/main.ts",
+  prettier: "src/languages/typescript/prettier-process.ts",
   patterns: "src/ops/patterns/engine-process.ts",
   // A bundle of its own, so that it can be loaded afresh after the wasm runtime aborts.
   "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",

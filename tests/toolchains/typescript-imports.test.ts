@@ -103,4 +103,20 @@ describe("the formatter", () => {
     });
     expect(read(dir, "src/a.ts")).toBe(`export const a = ${value};\n`);
   });
+
+  it("keeps @ts-expect-error above its errors when it breaks up their line", async () => {
+    const head = "const take = (_: { a: number; b: number; c: number }) => 0;\n";
+    const dir = layout({
+      ...prettier,
+      ".prettierrc": '{ "printWidth": 60 }',
+      "tsconfig.json": tsconfig(),
+      "src/a.ts": `const n = 1;\n${head}// @ts-expect-error bad input\ntake({ a: "1", b: n, c: "3" });\nexport {};\n`,
+    });
+    const name = "aNameThatIsLongEnoughToBreakTheLine";
+    expect(await execute(dir, ["rename-symbol", "src/a.ts", "n", name])).toMatchObject({ code: 0 });
+    const directive = "  // @ts-expect-error bad input\n";
+    expect(read(dir, "src/a.ts")).toBe(
+      `const ${name} = 1;\n${head}take({\n${directive}  a: "1",\n  b: ${name},\n${directive}  c: "3",\n});\nexport {};\n`,
+    );
+  });
 });

@@ -2,18 +2,29 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
+import type { Context } from "../../base/context";
 import { attempt } from "../../base/errors";
 import { run } from "../../base/processes";
 import { folderHolding, foldersAbove } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import type { Formatter } from "../support";
+import { Prettier } from "./prettier";
+import { withSuppressionsKept } from "./suppressions";
+
+interface Job {
+  /** The folders of the installed package and of its config. */
+  home: string;
+  cwd: string;
+  path: string;
+  text: string;
+}
 
 interface Tool {
-  /** The package, and its command. */
+  /** Its package. */
   name: string;
-  bin: string;
   isConfiguredIn(workspace: Workspace, folder: string): boolean;
-  args(workspace: Workspace, path: string): string[];
+  /** It gives "" if the tool fails. */
+  format(context: Context, job: Job): Promise<string>;
 }
 
 const SCRIPT_ENDINGS = ["js", "cjs", "mjs", "ts", "cts", "mts"];
@@ -26,49 +37,49 @@ const PRETTIER_CONFIGS = [
 const TOOLS: Tool[] = [
   {
     name: "@biomejs/biome",
-    bin: "biome",
     isConfiguredIn: (workspace, folder) =>
       ["biome.json", "biome.jsonc"].some((name) => {
         const config = workspace.read(join(folder, name));
         return config !== undefined && attempt(() => parse(config).formatter.enabled) !== false;
       }),
-    args: (workspace, path) => ["format", `--stdin-file-path=${workspace.absolute(path)}`],
+    async format({ workspace }, { home, cwd, path, text }) {
+      const script = join(home, JSON.parse(readFileSync(join(home, "package.json"), "utf8")).bin.biome);
+      const args = [script, "format", `--stdin-file-path=${workspace.absolute(path)}`];
+      const { code, stdout } = await run(process.execPath, args, { cwd, input: text });
+      return code === 0 ? stdout : "";
+    },
   },
   {
     name: "prettier",
-    bin: "prettier",
     isConfiguredIn: (workspace, folder) =>
       PRETTIER_CONFIGS.some((name) => workspace.exists(join(folder, name))) ||
       Boolean(attempt(() => JSON.parse(workspace.text(join(folder, "package.json"))).prettier)),
-    // By itself it reads the ignore files of its working directory only.
-    args: (workspace, path) => [
-      `--stdin-filepath=${workspace.absolute(path)}`,
-      ...foldersAbove(path)
+    async format({ workspace, session }, { home, cwd, path, text }) {
+      // By itself it reads the ignore files of its working directory only.
+      const ignoreFiles = foldersAbove(path)
         .flatMap((folder) =>
           [".gitignore", ".prettierignore"].map((name) => workspace.absolute(join(folder, name))),
         )
-        .filter((file) => existsSync(file))
-        .map((file) => `--ignore-path=${file}`),
-    ],
+        .filter((file) => existsSync(file));
+      const prettier = await session.resource(`prettier ${home} ${cwd}`, async () => new Prettier(home, cwd));
+      return prettier.format({ filepath: workspace.absolute(path), ignoreFiles, text });
+    },
   },
 ];
 
-function scriptOf({ name, bin }: Tool, file: string): string | undefined {
-  const manifest = join("node_modules", name, "package.json");
-  const folder = folderHolding(dirname(file), [manifest]);
-  if (!folder) return undefined;
-  const bins = JSON.parse(readFileSync(join(folder, manifest), "utf8")).bin;
-  return join(folder, dirname(manifest), bins[bin] ?? bins);
+function homeOf({ name }: Tool, file: string): string | undefined {
+  const folder = folderHolding(dirname(file), [join("node_modules", name, "package.json")]);
+  return folder && join(folder, "node_modules", name);
 }
 
-export const format: Formatter = async ({ workspace }, path, text) => {
+export const format: Formatter = async (context, path, text) => {
+  const { workspace } = context;
   for (const folder of foldersAbove(path))
     for (const tool of TOOLS) {
-      const script = tool.isConfiguredIn(workspace, folder) && scriptOf(tool, workspace.absolute(path));
-      if (!script) continue;
-      const options = { cwd: workspace.absolute(folder), input: text };
-      const { code, stdout } = await run(process.execPath, [script, ...tool.args(workspace, path)], options);
-      return code === 0 && stdout ? stdout : undefined;
+      const home = tool.isConfiguredIn(workspace, folder) && homeOf(tool, workspace.absolute(path));
+      if (!home) continue;
+      const result = await tool.format(context, { home, cwd: workspace.absolute(folder), path, text });
+      return result ? withSuppressionsKept(context, path, text, result) : undefined;
     }
   return undefined;
 };
