@@ -53,6 +53,35 @@ const files = {
     report({ ¿length: 1, pageTitle: "a" });
     report({ ¡length: 1, name: "a" });
   `,
+  "src/faults.ts": program`
+    export interface Report { summary: string; §trail?: string[]; §row?: number; §origin?: object }
+    export class Fault { summary = ""; trail?: string[]; cause = 1 }
+    export declare const latest: Report, all: Report[];
+  `,
+  "src/faults.test.ts": program`
+    import { all, latest } from "./faults";
+    declare const expect: any, expectJson: any;
+    expectJson({ summary: "a", ¿trail: ["b"] });
+    expectJson({ summary: "a", trail: ["b"], cause: 2 });
+    expectJson({ summary: "a", ¡origin: "not an object" });
+    expect(latest).to.include({ §row: 1 }), expect(all).to.deep.contain({ §row: 1 });
+    expect(latest).to.have.property("§row");
+    expect(JSON.stringify(all)).toBe('[{"summary":"{ row: 1 }","¿row":1}]');
+    expect(JSON.stringify(latest)).toBe("{\\"summary\\":\\"a\\",\\"¿row\\":1}");
+    expect(String(latest)).toBe('{ summary: "a", ¿trail: { row: 1, seat: 2 }, ¿row: 1 }'.trim());
+    expect(String(latest)).toBe('row: 1, summary: { row: 1 }');
+  `,
+  "src/replies.ts": program`
+    export interface Author { nickname: string; §unread: number; §visits?: number }
+    interface Reply { authors: Author[] }
+    export interface Settings { §colour: string }
+    export async function load(text: string): Promise<Reply> { return JSON.parse(text); }
+    export const greet = (author: Author, settings: Settings) => author.nickname + settings.§colour;
+    export const visit = (author: Author) => (author.§visits = (author.§visits ?? 0) + 1);
+    export const code = (text: string) => (JSON.parse(text) as { exitCode?: number }).exitCode;
+  `,
+  "src/replies.test.ts":
+    'import { greet } from "./replies";\ngreet({ nickname: "a", §unread: 1 }, { §colour: "red" });\n',
   "src/routes.ts": program`
     export type Route = { §reply: unknown; status: number };
     export type ReplyOf<T extends Route> = T extends { §reply: infer R } ? R : never;
@@ -119,6 +148,12 @@ test.each([
   ["a field, but not the key that fits a namesake as well", "src/claims.ts", "Checks.expires"],
   ["a field with the key that fits it better than a namesake", "src/claims.ts", "Checks.scope"],
   ["a field with a common name, by the keys beside it", "src/claims.ts", "Page.length"],
+  ["a field with the object that is a whole value of its type", "src/faults.ts", "Report.trail"],
+  ["a field, but not the key whose value it cannot hold", "src/faults.ts", "Report.origin"],
+  ["a field in Chai's assertions and in the strings of tests", "src/faults.ts", "Report.row"],
+  ["a field of outside data that nothing reads", "src/replies.ts", "Author.unread"],
+  ["a field of outside data that the code sets", "src/replies.ts", "Author.visits"],
+  ["a field that only callers set", "src/replies.ts", "Settings.colour"],
   ["a member with the types that conditional types match", "src/routes.ts", "reply@1"],
   ["a member of a type that a conditional type names", "src/routes.ts", "inner@9"],
   ["two members with --also, which leaves no doubt", "src/shapes.ts", "Left.lean", ["Right.lean"]],
@@ -127,6 +162,14 @@ test.each([
 test("refuses a member that fits a library's type by shape", async () => {
   const args = { file: "src/shapes.ts", symbol: "Measured.length", new: "fresh" };
   await expect(renameSymbol.plan(args, context)).rejects.toThrow("outside the project");
+});
+
+test.each([
+  ["Author.nickname", 4],
+  ["exitCode@7:62", 7],
+])("refuses %s, which only untyped data has", async (symbol, line) => {
+  const args = { file: "src/replies.ts", symbol, new: "fresh" };
+  await expect(renameSymbol.plan(args, context)).rejects.toThrow(`untyped data at src/replies.ts:${line}`);
 });
 
 test("refuses a member that only tests for that of other types", async () => {

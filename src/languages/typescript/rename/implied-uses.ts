@@ -18,7 +18,9 @@ const MOCKS_MODULE = /\b(vi|jest)\.(mock|doMock|setMock|unstable_mockModule)$|\b
 /** These take an object, then the name of its member. */
 const BY_NAME =
   /\b(spyOn|stub|spy|replaceProperty|mock\.(method|getter|setter)|Reflect\.\w+|defineProperty|hasOwn|getOwnPropertyDescriptor|hasOwnProperty\.call)$/;
-const MATCHER = /\.(to(Strict)?Equal|toMatchObject|toContainEqual|toHaveProperty|eql|equal|deep\.include)$/;
+const MATCHER =
+  /\.(to(Strict)?Equal|toMatchObject|toContainEqual|toHaveProperty|eql|equals?|includes?|contains?|property)$/;
+const FINDS_ELEMENT = /\.(toContainEqual|includes?|contains?)$/;
 const COMPARES = /\b(deep(Strict)?Equal|Object\.assign)$/;
 const PASSES_ON = /\b(Object\.freeze|(object|array)Containing|structuredClone)$/;
 const OPEN_TYPE = /^(any|unknown|object|\{\}|Record<string, (any|unknown)>)?$/;
@@ -44,7 +46,8 @@ function testedBy(matcher: ts.CallExpression): ts.Node | undefined {
   let callee: ts.Node = matcher.expression;
   if (!MATCHER.test(callee.getText())) return undefined;
   while (ts.isPropertyAccessExpression(callee)) callee = callee.expression;
-  return ts.isCallExpression(callee) ? callee.arguments[0] : undefined;
+  const isAssertion = ts.isCallExpression(callee) && /\b(expect|should)/.test(matcher.expression.getText());
+  return isAssertion ? (callee as ts.CallExpression).arguments[0] : undefined;
 }
 
 /** The value from which a spelling reads a member, by any means. */
@@ -63,7 +66,7 @@ export function receiverOf({ node, side }: Pick<Occurrence, "node" | "side">): t
   if (call.arguments[1] === outer(node))
     return BY_NAME.test(callee.getText()) ? call.arguments[0] : undefined;
   if (!ts.isPropertyAccessExpression(callee)) return undefined;
-  if (callee.name.text === "toHaveProperty") return testedBy(call);
+  if (/^(toHaveProperty|property)$/.test(callee.name.text)) return testedBy(call);
   return callee.name.text === "hasOwnProperty" ? callee.expression : undefined;
 }
 
@@ -163,11 +166,11 @@ class Implications {
     const compared = call && (COMPARES.test(callee) ? call.arguments[0] : testedBy(call));
     if (compared && compared !== value) {
       const type = await checker.getAwaitedType(await checker.getTypeAtLocation(inner(compared)));
-      own.push(
-        type && callee.endsWith("toContainEqual")
+      const element =
+        type && FINDS_ELEMENT.test(callee)
           ? await checker.getIndexTypeOfType(type, IndexKind.Number)
-          : type,
-      );
+          : undefined;
+      own.push(element ?? type);
     }
     const found = own.flatMap((type): [Checker, Type][] => (type ? [[checker, type]] : []));
     if (call && PASSES_ON.test(callee)) found.push(...(await further(call)));

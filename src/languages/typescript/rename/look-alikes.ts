@@ -1,7 +1,7 @@
 // Objects and types that nothing ties to a renamed member's type, and that have its shape.
 
 import * as ts from "typescript/ast";
-import { type Checker, isUnionType, TypeFlags } from "typescript/async";
+import { type Checker, isUnionType, SymbolFlags, TypeFlags } from "typescript/async";
 import { escapeRegExp } from "../../../base/text";
 import { ancestorOf } from "../nodes";
 import { type Programs, unitOf } from "../project/programs";
@@ -11,12 +11,20 @@ import { connected, type Found, memberDeclarations, type Occurrence } from "./us
 /** A type that has the member. */
 export interface Shape {
   keys: Set<string>;
+  required: string[];
   /** What the member can hold. */
   kinds: number;
 }
 
-const PRIMITIVES = [TypeFlags.StringLike, TypeFlags.NumberLike, TypeFlags.BooleanLike, TypeFlags.BigIntLike];
-const ANYTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.TypeParameter;
+export const ANY_KIND = -1;
+const KINDS = [
+  TypeFlags.StringLike,
+  TypeFlags.NumberLike,
+  TypeFlags.BooleanLike,
+  TypeFlags.BigIntLike,
+  TypeFlags.Object | TypeFlags.Intersection | TypeFlags.NonPrimitive,
+];
+const ANYTHING = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.InstantiableNonPrimitive;
 
 export const checkerAt = (programs: Programs, { path }: Occurrence): Checker =>
   unitOf(programs, path)?.project.checker as Checker;
@@ -29,11 +37,11 @@ export function keysOf(holder: ts.Node): string[] {
 }
 
 /** Types of different programs cannot be compared, but their kinds can. */
-async function kindsAt(programs: Programs, use: Occurrence): Promise<number> {
+export async function kindsAt(programs: Programs, use: Occurrence): Promise<number> {
   const type = await checkerAt(programs, use).getTypeAtLocation(use.node);
   const parts = isUnionType(type) ? await type.getTypes() : [type];
   const kindOf = (flags: number): number =>
-    flags & ANYTHING ? -1 : (PRIMITIVES.find((kind) => flags & kind) ?? flags);
+    flags & ANYTHING ? ANY_KIND : (KINDS.find((kind) => flags & kind) ?? flags);
   return parts.reduce((kinds, { flags }) => kinds | kindOf(flags), 0);
 }
 
@@ -46,7 +54,8 @@ export function shapesOf(programs: Programs, members: Occurrence[]): Promise<Sha
       const checker = checkerAt(programs, use);
       const properties = await checker.getPropertiesOfType(await checker.getTypeAtLocation(holder));
       const keys = new Set([...properties.map(({ name }) => name), ...keysOf(holder)]);
-      return { keys, kinds: await kindsAt(programs, use) };
+      const required = properties.flatMap(({ name, flags }) => (flags & SymbolFlags.Optional ? [] : name));
+      return { keys, required, kinds: await kindsAt(programs, use) };
     }),
   );
 }
@@ -54,18 +63,19 @@ export function shapesOf(programs: Programs, members: Occurrence[]): Promise<Sha
 export const shapesWith = (shapes: Shape[], keys: string[]): Shape[] =>
   shapes.filter((shape) => keys.every((key) => shape.keys.has(key)));
 
-/** Whether the object that has `key` fits one of `theirs` at least as well as any of `ours`. */
-export async function fitsRival(
-  programs: Programs,
-  key: Occurrence,
-  ours: Shape[],
-  theirs: Shape[],
-): Promise<boolean> {
-  const keys = keysOf(key.node.parent.parent);
-  const kinds = await kindsAt(programs, key);
+/**
+ * Whether an object fits one of `ours` better than any of `theirs`. The member must be able to hold its value, of
+ * `kinds`, and a whole value of a type fits better than a part of one.
+ */
+export function fitsBest(keys: string[], kinds: number, ours: Shape[], theirs: Shape[]): boolean {
   const score = (shapes: Shape[]): number =>
-    Math.max(0, ...shapesWith(shapes, keys).map((shape) => (shape.kinds & kinds ? 2 : 1)));
-  return score(theirs) >= score(ours);
+    Math.max(
+      0,
+      ...shapesWith(shapes, keys)
+        .filter((shape) => shape.kinds & kinds)
+        .map(({ required }) => (required.every((key) => keys.includes(key)) ? 2 : 1)),
+    );
+  return score(ours) > score(theirs);
 }
 
 /** The `X extends Y` of a conditional type, if `node` is in either side. */

@@ -20,6 +20,7 @@ import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "./embed
 import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
 import { isBarePattern } from "./look-alikes";
+import { outsideSource } from "./outside-data";
 import type { Respelling } from "./respell";
 import { respellAll } from "./respell";
 import { withShapeMatches } from "./shapes";
@@ -198,6 +199,11 @@ export const renamer: Renamer = {
     if (isUnlinked) await refuseUntypedCollision(programs, to);
     const { certain, unsure } = await untypedUses(programs, found, from, to, isMember);
     const uses = [...found.uses, ...certain];
+    const source = isMember ? await outsideSource(programs, uses) : undefined;
+    if (source)
+      throw new Refusal(
+        say`no code sets ${from}, so it is a key of the untyped data at ${where(workspace, source)}, which would keep the old name; use edit`,
+      );
     const edits = respellAll(uses, from, to);
     await refuseCollision(context, edits, to);
 

@@ -13,7 +13,18 @@ import { ancestorOf, isCommonJsExport } from "../nodes";
 import type { Programs } from "../project/programs";
 import { receiverOf } from "./implied-uses";
 import { isLibraryName } from "./library-names";
-import { checkerAt, fitsRival, keysOf, matchedTypes, type Shape, shapesOf, shapesWith } from "./look-alikes";
+import {
+  ANY_KIND,
+  checkerAt,
+  fitsBest,
+  keysOf,
+  kindsAt,
+  matchedTypes,
+  type Shape,
+  shapesOf,
+  shapesWith,
+} from "./look-alikes";
+import { printedKeys } from "./printed-objects";
 import { respellAll } from "./respell";
 import { declaresMember, declaresMethod, holderOf, isCalled, ownerOf } from "./untyped-members";
 import { type Found, memberDeclarations, type Occurrence } from "./uses";
@@ -134,7 +145,12 @@ class UntypedSorter {
       if (receiver && this.isInReach(use.path) && (await this.isOpen(use, receiver)))
         open.push([use, receiver]);
     }
-    const shapes = open.length || this.rivals.length ? await shapesOf(programs, members) : [];
+    const isMethod = members.every(
+      ({ node }) => declaresMethod(node) || ts.isMethodSignatureDeclaration(node.parent),
+    );
+    const printed = isMethod ? [] : await printedKeys(programs, name);
+    const shapes =
+      open.length || this.rivals.length || printed.length ? await shapesOf(programs, members) : [];
     const matched = members.length ? await matchedTypes(programs, found) : [];
     const inMatched = new Set(matched.flat());
     const alike = (await this.lookAlikes(shapes)).filter((use) => !inMatched.has(use));
@@ -145,9 +161,6 @@ class UntypedSorter {
       isInLibrary,
     };
     const isUnique = !this.rivals.length && !isInLibrary;
-    const isMethod = members.every(
-      ({ node }) => declaresMethod(node) || ts.isMethodSignatureDeclaration(node.parent),
-    );
     const unsure: UnsureRename[] = [];
     const doubt = (uses: Occurrence[], reason: string, isUnlikely: boolean): void => {
       const [{ path, offset }] = uses as [Occurrence];
@@ -173,15 +186,22 @@ class UntypedSorter {
     const typed = memberDeclarations(this.rivals).filter(
       (use) => !ts.isObjectLiteralExpression(use.node.parent.parent) && !inMatched.has(use),
     );
-    const rivalShapes = alike.length ? await shapesOf(programs, typed) : [];
-    for (const use of alike) {
-      const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
-      const keys = keysOf(use.node.parent.parent);
+    const rivalShapes = alike.length || printed.length ? await shapesOf(programs, typed) : [];
+    const isLikely = async (keys: string[], kinds: number): Promise<boolean> => {
       const areCommon = await Promise.all(keys.map((key) => isLibraryName(programs, key)));
       const isTelling = keys.length > 2 || areCommon.includes(false);
-      const isUnlikely = !isNear || !isTelling || (await fitsRival(programs, use, shapes, rivalShapes));
-      doubt([use], "a key of an untyped object with the same shape", isUnlikely);
+      return isTelling && fitsBest(keys, kinds, shapes, rivalShapes);
+    };
+    for (const use of alike) {
+      const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
+      const fits = isNear && (await isLikely(keysOf(use.node.parent.parent), await kindsAt(programs, use)));
+      doubt([use], "a key of an untyped object with the same shape", !fits);
     }
+    for (const { path, offset, keys } of printed)
+      if (keys.length > 1 && shapesWith(shapes, keys).length && this.isInReach(path)) {
+        const reason = "a key of an object with the same shape, in a test's string";
+        unsure.push({ path, offset, reason, isUnlikely: !(await isLikely(keys, ANY_KIND)) });
+      }
     return { certain, unsure };
   }
 }
