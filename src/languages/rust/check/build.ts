@@ -6,7 +6,6 @@ import { attempt, Inconclusive } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
-import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { identityOf } from "../../../checking/error-code";
 import {
@@ -21,19 +20,20 @@ import {
   type Request,
   type Seen,
 } from "../project/cargo";
-import { parseManifest, tableOf } from "../project/manifest";
 import { type Mirror, withMirror } from "../project/mirror";
 import { isFile } from "../project/mirror-entries";
 import { Packages } from "../project/packages";
 import { interfaceOf } from "./altered";
+import { Clashes } from "./clashes";
 import { atomsOf } from "./conditions";
-import { halvesOf, otherFeatureSets, type Source } from "./features";
+import { halvesOf, mattersTo, otherFeatureSets, type Source } from "./features";
 import { type CompilerError, distinct } from "./messages";
-import { Modules } from "./modules";
+import { type Inclusion, Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
 import { isHiddenFrom } from "./refactored";
 import { conditionsOfRenames } from "./renamed";
+import { flagAtomsAt, requestFor, sharesNothing } from "./requests";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 export interface Outcome {
@@ -163,23 +163,9 @@ export class ProjectBuild {
     return this.changed.includes(path) || (isFile(entry) && !entry.isBorrowed);
   }
 
-  /** What the user's own flags turn on with `--cfg`. */
   flagAtoms(path: string): string[] {
-    return remembered(this.flags, this.packages.ownerOf(path) ?? ".", () => {
-      const configured = foldersAbove(path).flatMap((folder) =>
-        ["config.toml", "config"].flatMap((name) => {
-          const { build, target } = parseManifest(
-            attempt(() => this.workspace.read(join(folder, ".cargo", name))),
-          );
-          return tableOf(tableOf(target)["cfg(all())"] ?? build).rustflags ?? [];
-        }),
-      );
-      const flags =
-        process.env.CARGO_ENCODED_RUSTFLAGS?.replaceAll("\x1f", " ") ??
-        process.env.RUSTFLAGS ??
-        configured.join(" ");
-      return flags.match(/(?<=--cfg[= ])\S+/g) ?? [];
-    });
+    const owner = this.packages.ownerOf(path) ?? ".";
+    return remembered(this.flags, owner, () => flagAtomsAt(this.workspace, path));
   }
 
   /** Whether the change is such that no other package can break. */
@@ -258,7 +244,7 @@ export class ProjectBuild {
       return own.length ? this.checkMembers({ ...members, packages: own }) : undefined;
     }
     this.checked.push(...members.packages);
-    for (const settings of others) await this.checkFeatures(members, settings);
+    for (const settings of others) await this.checkFeatures(members, settings, reached);
     if (
       !members.packages.some((member) =>
         sources.get(member)?.some(({ text }) => text.includes("debug_assertions")),
@@ -272,13 +258,18 @@ export class ProjectBuild {
   }
 
   /** Features may exclude each other or need what is not installed, so a set that cannot build is no bar. */
-  private async checkFeatures(members: Members, settings: Settings): Promise<void> {
-    const { build, failure } = await this.check(members, settings);
-    const obstacle = failure ?? build.errors.find(({ hidesErrors }) => hidesErrors);
-    if (!obstacle) return;
-    for (const set of halvesOf(settings)) await this.checkFeatures(members, { ...settings, ...set });
-    if (!halvesOf(settings).length)
-      this.warnings.push(`not fully checked with ${describeSettings(settings)}: ${obstacle.message}`);
+  private async checkFeatures(members: Members, settings: Settings, reached?: Inclusion[]): Promise<void> {
+    const clashes = new Clashes(this.mirror, this.workspace);
+    const halves = halvesOf(settings);
+    if (!clashes.has(members, settings)) {
+      const { build, failure } = await this.check(members, settings);
+      const obstacle = failure ?? build.errors.find(({ hidesErrors }) => hidesErrors);
+      if (!obstacle) return;
+      if (halves.length) clashes.learn(members, settings, build);
+      else this.warnings.push(`not fully checked with ${describeSettings(settings)}: ${obstacle.message}`);
+    }
+    for (const set of halves.filter((half) => !reached || mattersTo(half, reached)))
+      await this.checkFeatures(members, { ...settings, ...set }, reached);
   }
 
   private firstBuild(request: Request): Promise<Build> {
@@ -330,22 +321,6 @@ export class ProjectBuild {
     const path = script && this.mirror.pathOf(script);
     return !!path && this.workspace.read(path)?.includes(atom.replace(/=.*/, "")) === true;
   }
-}
-
-/** Whether a build with these settings can reuse nothing of another's, and runs no script that may write to the mirror. */
-function sharesNothing({ hasDefaults, added }: Settings, [only, ...more]: Package[]): boolean {
-  if (!only || more.length || only.targets.some(({ kind }) => kind.includes("custom-build"))) return false;
-  return only.dependencies.every(
-    ({ kind, optional }) => !hasDefaults && (kind === "dev" || (optional && !added.length)),
-  );
-}
-
-function requestFor(members: Members, settings: Settings): Request {
-  return {
-    members,
-    settings,
-    isApart: describeSettings(settings) !== "" && sharesNothing(settings, members.packages),
-  };
 }
 
 /** `work` runs with the mirror. */

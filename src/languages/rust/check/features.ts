@@ -1,6 +1,6 @@
 // The sets of features under which a change must be compiled, as few as cover the conditions in the source.
 import type { Package } from "../project/cargo";
-import { type Condition, canBe, conditionAt, featureOf } from "./conditions";
+import { atomsOf, type Condition, canBe, conditionAt, featureOf } from "./conditions";
 
 export interface FeatureSet {
   hasDefaults: boolean;
@@ -133,4 +133,14 @@ export function otherFeatureSets(
 export function halvesOf({ hasDefaults, added }: FeatureSet): FeatureSet[] {
   const halves = [0, 1].map((parity) => added.filter((_, index) => index % 2 === parity));
   return added.length > 1 ? halves.map((half) => ({ hasDefaults, added: half })) : [];
+}
+
+/** Whether what the set adds turns on a feature that one of the conditions names. */
+export function mattersTo(set: FeatureSet, reached: Omit<Need, "isChanged">[]): boolean {
+  return reached.some(({ owner, condition }) => {
+    const [usual, enabled] = [enabledIn(owner, { ...set, added: [] }), enabledIn(owner, set)];
+    return atomsOf(condition)
+      .flatMap((atom) => featureOf(atom) ?? [])
+      .some((feature) => enabled.has(feature) && !usual.has(feature));
+  });
 }
