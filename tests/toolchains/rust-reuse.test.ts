@@ -64,6 +64,37 @@ describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
     },
   );
 
+  test("features that a dependency refuses together are tried together only once", async () => {
+    const wire = project({
+      "Cargo.toml": manifest("wire", "[features]\nbig = []\nsmall = []\n"),
+      "src/lib.rs": '#[cfg(all(feature = "big", feature = "small"))]\ncompile_error!("pick one");\n',
+    });
+    const dir = crate(LIB, {}, `${uses("wire", wire)}[features]\nx = ["wire/big"]\ny = ["wire/small"]\n`);
+    const runsOf = watchCargo();
+    const runsFor = async (change) => {
+      const earlier = runsOf("check").length;
+      const { errors } = await buildAround(Workspace.open(dir).with({ files: new Map([change]) }), [
+        "src/lib.rs",
+      ]);
+      const lines = errors.filter(({ code }) => code === "E0061").map(({ line }) => line);
+      return { lines, runs: runsOf("check").length - earlier };
+    };
+    await buildAround(Workspace.open(dir), ["src/lib.rs"]);
+    expect(runsOf("check")).toHaveLength(4);
+    const start = LIB.indexOf("n: u32");
+    expect(await runsFor(["src/lib.rs", { edits: [{ start, end: start, text: "m: u8, " }] }])).toMatchObject({
+      lines: [3],
+    });
+    expect(await runsFor(["src/lib.rs", { edits: [{ start, end: start, text: " " }] }])).toEqual({
+      lines: [],
+      runs: 3,
+    });
+    expect(await runsFor(["Cargo.toml", { edits: [{ start: 0, end: 0, text: "\n" }] }])).toEqual({
+      lines: [],
+      runs: 4,
+    });
+  });
+
   test("cargo is asked for the packages again once a manifest changes, or a file comes or goes", async () => {
     const runsOf = watchCargo();
     const dir = crate(LIB);

@@ -13,6 +13,7 @@ import { LanguageServer } from "../../lsp/client";
 import { textAfterAction, type WantedAction } from "../../lsp/code-actions";
 import type { PoolRules } from "../../lsp/pool";
 import { pooled } from "../../lsp/pool";
+import type { Settings } from "./check/settings";
 import { folderOf, membersAround } from "./project/cargo";
 import { type Mirror, withMirror } from "./project/mirror";
 import { Packages } from "./project/packages";
@@ -134,10 +135,18 @@ export async function findAnalyzer(cwd: string): Promise<string> {
   return path;
 }
 
+function cargoOptions(build: Settings | undefined): object {
+  if (!build) return { features: "all" };
+  const { added, hasDefaults, target, isRelease, atoms = [] } = build;
+  const cfgs = [`${isRelease ? "!" : ""}debug_assertions`, ...atoms.map((atom) => atom.replaceAll('"', ""))];
+  return { features: added, noDefaultFeatures: !hasDefaults, target, cfgs };
+}
+
 async function startAnalyzer(
   mirror: Mirror,
   workspace: Workspace,
   folders: string[],
+  build: Settings | undefined,
   seen?: ReadSet,
 ): Promise<Analyzer> {
   const command = await findAnalyzer(mirror.root);
@@ -145,7 +154,7 @@ async function startAnalyzer(
   const settings = {
     linkedProjects: await workspaceManifests(mirror, folders),
     // No code of the project runs in the server. The compiler finds the uses that this hides.
-    cargo: { features: "all", sysrootSrc, buildScripts: { enable: false } },
+    cargo: { ...cargoOptions(build), sysrootSrc, buildScripts: { enable: false } },
     procMacro: { enable: false },
     checkOnSave: false,
     cachePriming: { enable: false },
@@ -194,15 +203,20 @@ export async function analyzerForAll(context: Context): Promise<Analyzer> {
   return analyzerWith(context, await context.workspace.files());
 }
 
-async function analyzerWith({ workspace, session }: Context, paths: string[]): Promise<Analyzer> {
+/** By default it sees the code for this platform with all features on. */
+export async function analyzerWith(
+  { workspace, session }: Context,
+  paths: string[],
+  build?: Settings,
+): Promise<Analyzer> {
   requireTool("cargo", INSTALL_RUST);
   const packages = await Packages.of(workspace);
   // A server loads whole Cargo workspaces, so one serves all of their members.
   const folders = packages.withFellows(packages.holding(paths.filter((path) => path.endsWith(".rs")))).sort();
   const manifests = workspace.changed.filter((file) => file.endsWith("Cargo.toml"));
-  const key = fingerprint(JSON.stringify([folders, manifests.map((file) => workspace.read(file))]));
+  const key = fingerprint(JSON.stringify([folders, build, manifests.map((file) => workspace.read(file))]));
   return pooled(session, POOL, `${workspace.root} ${key}`, () => {
     const seen = session.isLasting ? new ReadSet(READ_BY_ANALYZER).survey(workspace.root) : undefined;
-    return withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders, seen));
+    return withMirror(workspace, (mirror) => startAnalyzer(mirror, workspace, folders, build, seen));
   });
 }

@@ -11,12 +11,12 @@ import { refuseCapture } from "../../../refactor/capture";
 import type { Edits, Renamer } from "../../../refactor/renaming";
 import { mergedEdits } from "../../../refactor/renaming";
 import type { Analyzer } from "../analyzer";
-import { analyzerFor } from "../analyzer";
 import { renameModule } from "../move/rename-module";
 import { Packages } from "../project/packages";
 import { finishByCompiler } from "./missed-uses";
 import { keepOutwardNames } from "./outward-names";
 import { UnseenUses } from "./unseen-uses";
+import { analyzerSeeing } from "./viewpoint";
 
 const KEYWORDS =
   /^(_|abstract|as|become|box|break|const|continue|crate|do|else|enum|extern|false|final|fn|for|if|impl|in|let|loop|macro|match|mod|move|mut|override|priv|pub|ref|return|[sS]elf|static|struct|super|trait|true|type|typeof|unsafe|unsized|use|virtual|where|while|yield)$/;
@@ -90,7 +90,7 @@ export const renamer: Renamer = {
     refuseBadName(to, packages.editionOf(place.path));
     const module = await renameModule(context, place, from, to);
     if (module) return { edits: new Map(), files: module.files, warnings: module.warnings ?? [] };
-    const analyzer = await analyzerFor(context, from, place.path);
+    const analyzer = await analyzerSeeing(context, place, from);
     const usesOf = async (within: Workspace, symbols: Place[]): Promise<Place[]> =>
       (await Promise.all(symbols.map((each) => analyzer.uses(within, each)))).flat();
     const places = [place, ...also];
@@ -119,6 +119,6 @@ export const renamer: Renamer = {
   },
 
   async references(context, place, name) {
-    return (await analyzerFor(context, name, place.path)).uses(context.workspace, place);
+    return (await analyzerSeeing(context, place, name)).uses(context.workspace, place);
   },
 };

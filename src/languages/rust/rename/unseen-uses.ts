@@ -19,10 +19,9 @@ import { lineStart } from "../../../syntax/indentation";
 import type { Analyzer } from "../analyzer";
 import { conditionsAt, regionsIn } from "../check/conditions";
 import { lex } from "../lexical";
-import { parseManifest, tableOf } from "../project/manifest";
 import type { Packages } from "../project/packages";
 import { INSTALL_SOURCES } from "../tools";
-import { docTestsIn } from "./doc-tests";
+import { copyDocTests, withTexts } from "./doc-tests";
 import { type Mention, mentionsIn, unconditional } from "./mentions";
 import type { Rename } from "./missed-uses";
 
@@ -149,11 +148,6 @@ export class UnseenUses {
     );
   }
 
-  private probed(texts: Map<string, string>): Workspace {
-    const allowed = [...texts].filter(([path]) => this.workspace.mayQuote(path));
-    return this.workspace.withStates(allowed.map(([path, text]) => [path, { bytes: Buffer.from(text) }]));
-  }
-
   /** The `mod` items that lead to a file. */
   private async modulesOver(path: string): Promise<Place[]> {
     const folder = this.packages.ownerOf(path) ?? ".";
@@ -239,7 +233,7 @@ export class UnseenUses {
         here.map(({ offset }) => offset),
       ),
     ]);
-    const probed = this.probed(new Map(texts));
+    const probed = withTexts(workspace, new Map(texts));
     for (const mention of hidden) {
       const answer = await this.means(probed, mention);
       if (answer) this.take(mention);
@@ -273,35 +267,8 @@ export class UnseenUses {
 
   private async sortDocTests(paths: string[]): Promise<void> {
     const { from } = this.rename;
-    const texts = new Map<string, string>();
-    const copies: { place: Place; copy: Place; range: Range }[] = [];
-    for (const path of paths) {
-      const folder = this.packages.ownerOf(path) ?? ".";
-      const manifest = parseManifest(this.workspace.read(posix.join(folder, "Cargo.toml")));
-      const root = posix.join(folder, String(tableOf(manifest.lib).path ?? "src/lib.rs"));
-      const crate = String(tableOf(manifest.lib).name ?? tableOf(manifest.package).name).replaceAll("-", "_");
-      const isTested =
-        path.endsWith(".rs") ||
-        this.packages
-          .sourcesOf(folder)
-          .some((source) => this.textOf(source).includes(`${posix.basename(path)}"`));
-      for (const { start, code } of isTested && this.workspace.exists(root)
-        ? docTestsIn(path, this.textOf(path))
-        : []) {
-        const offsets = wordOffsets(lex(code).bare, from);
-        if (!offsets.length) continue;
-        const text = `${texts.get(root) ?? `${this.textOf(root)}\nextern crate self as ${crate};`}\nmod doc_test_${copies.length} { fn main() {\n`;
-        texts.set(root, `${text}${code}}}`);
-        const range = { start: text.length, end: text.length + code.length };
-        for (const offset of offsets)
-          copies.push({
-            place: { path, offset: start + offset },
-            copy: { path: root, offset: text.length + offset },
-            range,
-          });
-      }
-    }
-    const probed = this.probed(texts);
+    const { texts, copies } = copyDocTests(this.workspace, this.packages, paths, from);
+    const probed = withTexts(this.workspace, texts);
     const spelt = new Map<string, Mention>();
     for (const [path, text] of texts)
       for (const each of await mentionsIn(path, text, from)) spelt.set(keyOf(each), each);

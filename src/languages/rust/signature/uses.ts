@@ -14,6 +14,7 @@ import { analyzerForAll } from "../analyzer";
 import { endOfElement, endOfGroup, lex } from "../lexical";
 import { Crates } from "../move/crates";
 import { attributesOn, declarationsAt, itemsOf } from "./declarations";
+import { resolvedExamples } from "./examples";
 
 const TOKENS = "token_tree token_repetition";
 const DOC_MARGIN = /^[ \t]*\/\/[/!]( #(?= ))?/gm;
@@ -201,10 +202,10 @@ function examplesIn(text: string): Range[] {
   });
 }
 
-export function otherUses(project: SignatureProject, declarations: Declaration[]): Promise<FoundUse[]> {
+export async function otherUses(project: SignatureProject, declarations: Declaration[]): Promise<FoundUse[]> {
   const root = declarations[0] as Declaration;
   const owner = ownerOf(root);
-  return callsInExamples(project, declarations, root.name.text, {
+  const calls = await callsInExamples(project, declarations, root.name.text, {
     examplesIn,
     margin: DOC_MARGIN,
     async callAt(file, offset, code) {
@@ -221,4 +222,5 @@ export function otherUses(project: SignatureProject, declarations: Declaration[]
       return typeof call === "object" ? call : undefined;
     },
   });
+  return resolvedExamples(project, declarations, calls);
 }
