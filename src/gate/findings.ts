@@ -46,9 +46,12 @@ async function addedSince(
   changed: string[],
 ): Promise<Diagnostic[]> {
   if (!current.length) return [];
-  const only = [...new Set([...current.map(({ path }) => path), ...changed])];
+  const comparison = new Comparison(baseline, context.workspace);
+  // Only an error in changed lines can have come there from another file.
+  const origins = current.some((error) => comparison.isInChangedLines(error)) ? changed : [];
+  const only = [...new Set([...current.map(({ path }) => path), ...origins])];
   const earlier = await checker.check({ ...context, workspace: baseline }, { changed, only });
-  return new Comparison(baseline, context.workspace).newErrors(earlier, current);
+  return comparison.newErrors(earlier, current);
 }
 
 function gapBehind(error: Diagnostic): Gap {

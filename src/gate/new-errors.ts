@@ -56,6 +56,11 @@ export class Comparison {
     return writtenLines(this.after, path, after).some((range) => holds(range, offset));
   }
 
+  isInChangedLines({ path, line, column }: Diagnostic): boolean {
+    const { after, regions } = this.changeOf(path);
+    return regionAt(regions, after.offsetOf(line, column)) >= 0;
+  }
+
   /** Those of `current` that match none of `earlier`. An earlier error accounts for one current error. */
   newErrors(earlier: Diagnostic[], current: Diagnostic[]): Diagnostic[] {
     const unmatched = new Map<string, { isUsed: boolean }[]>();

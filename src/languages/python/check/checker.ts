@@ -16,7 +16,7 @@ import { IGNORE_COMMENT, OwnModules } from "./certainty";
 import { type InactiveLine, inactiveLines } from "./conditions";
 import { Gaps } from "./gaps";
 import { Grader } from "./grading";
-import { Libraries } from "./libraries";
+import { Libraries, libraryFolders } from "./libraries";
 import { type RuffErrors, ruffErrors } from "./syntax";
 import { misspelt, untypedCallWarnings } from "./untyped-calls";
 import { Variants } from "./variants";
@@ -45,7 +45,11 @@ async function groupsOf(context: Context, layout: Layout, paths: string[]): Prom
 
 async function filesAtRisk(context: Context, layout: Layout, changed: string[]): Promise<string[]> {
   const { workspace } = context;
-  const atRisk = await filesThatSee(workspace, layout.sources, changed.filter(isSource));
+  const libraries = async (): Promise<string[]> =>
+    [...(await groupsOf(context, layout, layout.sources)).values()].flatMap(({ environment }) =>
+      libraryFolders(workspace, environment),
+    );
+  const atRisk = await filesThatSee(workspace, layout.sources, changed.filter(isSource), libraries);
   if (changed.every(isSource)) return atRisk;
   const original = { ...context, workspace: workspace.original };
   const before = await groupsOf(original, await layoutOf(original.workspace), layout.sources);

@@ -11,7 +11,7 @@ import type { Environment } from "../project/environment";
 import { tableAt } from "../project/settings-files";
 import { UNREACHABLE } from "../server/reports";
 import { changedLines, overlaps, touchedNames } from "./changes";
-import { wordsOf } from "./statements";
+import { wordsOf } from "./spelling";
 
 const PLATFORM = /\bsys\.platform\b|\bos\.name\b/;
 

@@ -12,7 +12,7 @@ import type { Diagnostic } from "../../../checking/checker";
 import { isSource } from "../file-names";
 import type { Layout } from "../project/layout";
 import { stubbedDistribution } from "../project/requirements";
-import { withImported } from "./affected";
+import { withImported } from "./import-graph";
 import { moduleIn, WRONG_ARGUMENTS } from "./certainty";
 import { changedLines, newLines, overlaps } from "./changes";
 import type { Libraries } from "./libraries";

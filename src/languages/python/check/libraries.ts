@@ -17,11 +17,17 @@ import {
   requirementsOf,
 } from "../project/requirements";
 import { stringsIn } from "../project/settings-files";
-import { importsOf } from "./affected";
+import { importsOf } from "./import-graph";
 import type { OwnModules } from "./certainty";
 import { type Import, importsIn } from "./references";
 
 const topOf = (module: string): string => module.split(".")[0] as string;
+
+/** Where imports of libraries are looked for. */
+export function libraryFolders(workspace: Workspace, { config, installation }: Environment): string[] {
+  const configured = stringsIn([config.stubPath ?? "typings", config.extraPaths].flat());
+  return [...installation.searchPaths, ...configured.map((path) => resolve(workspace.root, path))];
+}
 
 export class Libraries {
   private readonly installed = new Map<string, boolean>();
@@ -36,9 +42,7 @@ export class Libraries {
     private readonly environment: Environment,
     private readonly own: OwnModules,
   ) {
-    const { config, installation } = environment;
-    const configured = stringsIn([config.stubPath ?? "typings", config.extraPaths].flat());
-    this.folders = [...installation.searchPaths, ...configured.map((path) => resolve(workspace.root, path))];
+    this.folders = libraryFolders(workspace, environment);
   }
 
   isLibrary(module: string, importer: string): boolean {

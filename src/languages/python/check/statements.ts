@@ -1,113 +1,221 @@
-// A module's top-level statements, and the names through which each can pass a change on.
+// A module's top-level statements, cut into the parts through which each can pass a change on.
+import { codeIn } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
+import { isProse, type Spelling, spellingOf, without, wordsOf } from "./spelling";
+
+/** Some code, and what may get another type when something that it spells does. */
+export interface Part extends Spelling {
+  /** Names of the module. Unset if it may do more than that. */
+  binds?: string[];
+  /** Members of the class that the statement defines. */
+  sets: string[];
+}
+
+export interface Imported {
+  /** What it is imported from, as written. */
+  module: string;
+  name: string;
+  local: string;
+}
 
 export interface Statement {
   /** Without the function bodies that other files learn nothing from. */
   visible: string;
-  /** What of it decides whether the module goes on loading. Empty for a definition that cannot stop it. */
+  /** What of it decides whether the module goes on loading. Empty if it cannot stop that. */
   course: string;
-  isDefinition: boolean;
-  /** The names that it gives a type. Unset if it may do more than that. */
+  /** The names that it gives a type, apart from those that it imports. Unset if it may do more than that. */
   binds?: string[];
-  /** Every word that may be a name in it, also in strings. */
-  words: Set<string>;
+  /** Also those in its functions. */
+  imports: Imported[];
   /** The words in what it calls as the module loads. A call that never returns hides the rest of the module. */
   called: Set<string>;
-  /** The names that it uses otherwise than to take a member or to import. */
-  values: Set<string>;
-  aliases: [name: string, alias: string][];
+  parts: Part[];
+  /** For a class whose methods can change one by one: all the rest of it, and what is visible of each. */
+  outline?: { shell: string; methods: { visible: string; sets: string[] }[] };
 }
 
-const DIRECTIVE = /#\s*(type|pyright):/;
 const ACTIONS = ["call", "raise_statement", "assert_statement", "while_statement"];
+const BRANCHES = ["if_statement", "try_statement", "with_statement", "for_statement", "match_statement"];
+const IMPORTS = ["import_statement", "import_from_statement"];
+const ASSIGNMENTS = ["assignment", "augmented_assignment", "for_statement", "as_pattern_target"];
+const DEFINITIONS = ["function_definition", "class_definition"];
+const MAIN = /^if __name__ == (["'])__main__\1:/;
+const KEPT_TEXTS = 2000;
 
-export const wordsOf = (text: string): string[] => text.normalize("NFKC").match(/\p{ID_Continue}+/gu) ?? [];
+/** Python looks these up by itself. */
+export const isImplicit = (name: string): boolean => /^__.*__$/.test(name);
+
 const bodyOf = (definition: Node): Node => definition.childForFieldName("body") as Node;
-const isProse = ({ type, text, parent }: Node): boolean =>
-  type === "comment"
-    ? !DIRECTIVE.test(text)
-    : type === "string" && parent?.type === "expression_statement" && /^[ru]?["']/i.test(text);
+const nameOf = (definition: Node): string => wordsOf(definition.childForFieldName("name")?.text ?? "").join();
+const definitionIn = (node: Node): Node => node.childForFieldName("definition") ?? node;
+const isFunction = (node: Node): boolean => definitionIn(node).type === "function_definition";
+const has = (node: Node, types: string[]): boolean => node.descendantsOfType(types).length > 0;
+const targetsIn = (node: Node): Node[] =>
+  node.descendantsOfType(ASSIGNMENTS).map((each) => each.childForFieldName("left") ?? each);
+const declaresResult = (definition: Node): boolean =>
+  definition.childForFieldName("return_type") !== null || nameOf(definition) === "__init__";
 
 /** Whether other files learn nothing from a function's body: no type, attribute, global or abstractness. */
 function isOpaque(definition: Node): boolean {
   if (!definition.childForFieldName("return_type")) return false;
   const body = bodyOf(definition);
-  const assigns = body.descendantsOfType(["assignment", "for_statement", "as_pattern_target"]);
-  const targets = assigns.map((node) => node.childForFieldName("left") ?? node);
   return (
-    body.descendantsOfType(["yield", "global_statement", "nonlocal_statement"]).length === 0 &&
-    !targets.some((target) => target.text.includes(".")) &&
-    !/^(\.\.\.|pass\b|raise\b|[rR]?["'])/.test(
-      body.namedChildren.findLast((child) => child.type !== "comment")?.text ?? "pass",
-    )
+    !has(body, ["yield", "global_statement", "nonlocal_statement"]) &&
+    !targetsIn(body).some((target) => target.text.includes(".")) &&
+    !/^(\.\.\.|pass\b|raise\b|[rR]?["'])/.test(codeIn(body).at(-1)?.text ?? "pass")
   );
 }
 
-/** `parts` are in the order of the text. */
-function without({ text, startIndex }: Node, parts: Node[]): string {
-  let [kept, at] = ["", 0];
-  for (const part of parts) {
-    if (part.startIndex - startIndex < at) continue;
-    kept += `${text.slice(at, part.startIndex - startIndex)}\0`;
-    at = part.endIndex - startIndex;
-  }
-  return kept + text.slice(at);
+const visibleOf = (node: Node): string =>
+  without(node, node.descendantsOfType("function_definition").filter(isOpaque).map(bodyOf));
+
+function importsBy(statement: Node): Imported[] {
+  const module = statement.childForFieldName("module_name")?.text ?? "";
+  if (has(statement, ["wildcard_import"])) return [{ module, name: "*", local: "*" }];
+  return statement.childrenForFieldName("name").map((item) => {
+    const path = wordsOf((item.childForFieldName("name") ?? item).text);
+    const [alias] = wordsOf(item.childForFieldName("alias")?.text ?? "");
+    return { module, name: path.join("."), local: alias ?? (path[0] as string) };
+  });
 }
 
-function boundBy(node: Node): string[] | undefined {
-  if (/^import/.test(node.type)) return [];
-  const definition = node.childForFieldName("definition") ?? node;
-  const names = /_definition$/.test(definition.type)
-    ? [definition.childForFieldName("name"), ...node.descendantsOfType("global_statement")]
-    : node.firstNamedChild?.type === "assignment" && !node.descendantsOfType("named_expression").length
-      ? node.descendantsOfType("assignment").map((each) => each.childForFieldName("left"))
-      : undefined;
+/** An import, or an `if TYPE_CHECKING:` with nothing else in it. */
+function onlyImports(node: Node): boolean {
+  if (IMPORTS.includes(node.type)) return true;
+  const block = /^if (\w+\.)?TYPE_CHECKING:/.test(node.text) && node.childForFieldName("consequence");
+  return !!block && !node.childForFieldName("alternative") && codeIn(block).every(onlyImports);
+}
+
+/** Nothing follows it, so it can neither hide nor narrow anything. */
+const isMainBlock = (node: Node, isLast: boolean): boolean =>
+  isLast && MAIN.test(node.text) && !has(node, ["match_statement", "type_alias_statement", "delete_statement"]);
+
+function boundBy(node: Node, isMain: boolean): string[] | undefined {
+  if (onlyImports(node)) return [];
+  const definition = definitionIn(node);
+  const named = (types: string[]): (Node | null)[] =>
+    node.descendantsOfType(types).map((each) => each.childForFieldName("name"));
+  const names = isMain
+    ? [...targetsIn(node), ...named([...DEFINITIONS, "named_expression"])]
+    : DEFINITIONS.includes(definition.type)
+      ? [definition.childForFieldName("name"), ...node.descendantsOfType("global_statement")]
+      : node.firstNamedChild?.type === "assignment" && !has(node, ["named_expression"])
+        ? targetsIn(node)
+        : undefined;
   return names?.flatMap((name) => wordsOf(name?.text ?? ""));
 }
 
-function statementOf(node: Node): Statement {
-  const functions = node.descendantsOfType("function_definition");
-  const bodies = functions.map(bodyOf);
-  const deferred = new Set(bodies.flatMap((body) => body.descendantsOfType(ACTIONS).map(({ id }) => id)));
-  const actions = node.descendantsOfType(ACTIONS).filter(({ id }) => !deferred.has(id));
-  const isDefinition = /_definition$/.test(node.type);
-  const bindsInPassing = node.text.includes(":=") && without(node, bodies).includes(":=");
-  const visible = without(node, functions.filter(isOpaque).map(bodyOf));
-  const skipped = ["comment", "string", "import_statement", "import_from_statement", "delete_statement"];
-  const unrelated = node
-    .descendantsOfType(["comment", "string", "keyword_argument"])
-    .flatMap((each) =>
-      each.type === "keyword_argument" ? (each.firstChild as Node) : isProse(each) ? each : [],
-    );
-  const code = without(
-    node,
-    node.descendantsOfType(skipped).filter((each) => !/^\w*f\w*["']/i.test(each.text)),
+/** The attributes that a method assigns, which declares them. */
+function attributesOf(method: Node): string[] {
+  return targetsIn(bodyOf(method))
+    .filter(({ type }) => type !== "subscript")
+    .flatMap((target) => target.text.normalize("NFKC").match(/(?<=\.\s*)\p{ID_Continue}+/gu) ?? []);
+}
+
+/** What a function's head spells, and what its body does. */
+function halvesOf(node: Node): [head: Spelling, body: Spelling] {
+  const definition = definitionIn(node);
+  const body = bodyOf(definition);
+  const parameters = codeIn(definition.childForFieldName("parameters")).map((each) =>
+    /^(typed|default)_/.test(each.type) ? (each.firstNamedChild as Node) : each,
   );
+  const assigned = has(body, DEFINITIONS) ? [] : targetsIn(body).filter(({ type }) => type === "identifier");
+  const locals = [...parameters, ...assigned].flatMap(({ text }) => wordsOf(text));
+  return [spellingOf(node, [body, ...parameters]), spellingOf(body, [], locals)];
+}
+
+function partsOfMethod(node: Node, owner: string[]): Part[] {
+  const definition = definitionIn(node);
+  const [name, attributes] = [nameOf(definition), attributesOf(definition)];
+  const [head, body] = halvesOf(node);
+  const itself = isImplicit(name) ? { binds: owner, sets: attributes } : { binds: [], sets: [name, ...attributes] };
+  // A decorator or a default may be another member, and an override must fit what it overrides.
+  const members = new Set([...head.members, ...head.globals]);
+  head.globals.delete(name);
+  return [
+    { ...head, members, ...itself },
+    { ...body, ...(declaresResult(definition) ? { binds: [], sets: attributes } : itself) },
+  ];
+}
+
+/** The members of an enum are its values, and those of `class A[T]` decide its variance. */
+function isDivisible(definition: Node): boolean {
+  return (
+    definition.type === "class_definition" &&
+    !definition.childForFieldName("type_parameters") &&
+    !/Enum|Flag/.test(definition.childForFieldName("superclasses")?.text ?? "")
+  );
+}
+
+function partsOf(node: Node, binds: string[] | undefined): Pick<Statement, "parts" | "outline"> {
+  const definition = definitionIn(node);
+  const whole = (skipped: Node[]): Part => ({ ...spellingOf(node, skipped), binds, sets: [] });
+  if (!binds || has(node, ["global_statement"])) return { parts: [whole([])] };
+  if (isFunction(node)) {
+    const [head, body] = halvesOf(node);
+    const parts = [
+      { ...head, binds, sets: [] },
+      { ...body, binds: definition.childForFieldName("return_type") ? [] : binds, sets: [] },
+    ];
+    return { parts };
+  }
+  if (!isDivisible(definition)) return { parts: [whole([])] };
+  const items = bodyOf(definition).namedChildren.filter((each) => !isProse(each));
+  const methods = items.filter(isFunction);
+  const shell = [without(node, [bodyOf(definition)])];
+  const visibles: NonNullable<Statement["outline"]>["methods"] = [];
+  for (const item of items) {
+    const method = isFunction(item) ? definitionIn(item) : undefined;
+    const name = method ? nameOf(method) : "";
+    if (!method || isImplicit(name))
+      shell.push(name === "__init__" ? without(item, [bodyOf(method as Node)]) : visibleOf(item));
+    if (method)
+      visibles.push({
+        visible: visibleOf(item),
+        sets: [...(isImplicit(name) ? [] : [name]), ...attributesOf(method)],
+      });
+  }
   return {
-    visible,
-    course: !isDefinition ? visible : actions.length || bindsInPassing ? without(node, bodies) : "",
-    isDefinition,
-    binds: bindsInPassing ? undefined : boundBy(node),
-    words: new Set(wordsOf(without(node, unrelated))),
-    called: new Set(actions.flatMap((each) => wordsOf((each.childForFieldName("function") ?? each).text))),
-    values: new Set(code.normalize("NFKC").match(/\p{ID_Continue}+(?![.\p{ID_Continue}])/gu)),
-    aliases: node.descendantsOfType("aliased_import").map(({ text }) => {
-      const words = wordsOf(text);
-      return [words.at(-3) as string, words.at(-1) as string];
-    }),
+    parts: [whole(methods), ...methods.flatMap((method) => partsOfMethod(method, binds))],
+    outline: { shell: JSON.stringify(shell), methods: visibles },
   };
 }
 
+function statementOf(node: Node, isLast: boolean): Statement {
+  const bodies = node.descendantsOfType("function_definition").map(bodyOf);
+  const atLoad = (types: string[]): Node[] =>
+    node
+      .descendantsOfType(types)
+      .filter(({ startIndex }) => !bodies.some((body) => body.startIndex <= startIndex && startIndex < body.endIndex));
+  const isMain = isMainBlock(node, isLast);
+  const actions = isMain ? [] : atLoad(ACTIONS);
+  const bindsInPassing = !isMain && atLoad(["named_expression"]).length > 0;
+  const binds = bindsInPassing ? undefined : boundBy(node, isMain);
+  const callees = actions.map((each) => (each.childForFieldName("function") ?? each).text);
+  const isStraight = binds && !(actions.length && atLoad(BRANCHES).length);
+  return {
+    visible: visibleOf(node),
+    course: isStraight ? actions.map(({ text }) => text).join("\n") : without(node, bodies),
+    binds,
+    imports: node.descendantsOfType(IMPORTS).flatMap(importsBy),
+    called: new Set(callees.flatMap(wordsOf)),
+    ...partsOf(node, binds),
+  };
+}
+
+const known = new Map<string, Statement[] | undefined>();
+
 /** Undefined for a text that does not parse. */
-export function statementsOf(text: string): Promise<Statement[] | undefined> {
-  return withParser("python", (parse) => {
+export async function statementsOf(text: string): Promise<Statement[] | undefined> {
+  if (known.has(text)) return known.get(text);
+  const statements = await withParser("python", (parse) => {
     const root = parse(text);
     if (root.hasError) return undefined;
-    const isDocstring = (node: Node): boolean =>
-      node.namedChildCount === 1 &&
-      isProse(node.firstNamedChild as Node) &&
-      node.type === "expression_statement";
-    return root.namedChildren.filter((node) => !isProse(node) && !isDocstring(node)).map(statementOf);
+    const nodes = root.namedChildren.filter((node) => !isProse(node));
+    return nodes.map((node, i) => statementOf(node, i === nodes.length - 1));
   });
+  if (known.size >= KEPT_TEXTS) known.clear();
+  known.set(text, statements);
+  return statements;
 }

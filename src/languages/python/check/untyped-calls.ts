@@ -14,7 +14,7 @@ import { type Layout, typeshedFolder } from "../project/layout";
 import { isLibraryMember } from "../rename/untyped-uses";
 import { Navigator } from "../server/navigator";
 import { type Call, callsIn, fits, type Signature, signaturesIn } from "./calls";
-import { wordsOf } from "./statements";
+import { wordsOf } from "./spelling";
 
 const MAX_LISTED = 10;
 

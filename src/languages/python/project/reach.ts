@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { attempt } from "../../../base/errors";
 import { foldersAbove, isUnder, relativeWithin } from "../../../base/project";
 import type { FileState, Workspace } from "../../../base/workspace";
-import { importsOf } from "../check/affected";
+import { importsOf } from "../check/import-graph";
 import { isPackageInit, isSource, modulePath } from "../file-names";
 import { type Layout, layoutOf } from "./layout";
 

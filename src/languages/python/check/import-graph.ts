@@ -1,0 +1,67 @@
+// Which files import which, as far as their text shows.
+import { posix } from "node:path";
+import { append } from "../../../base/maps";
+import type { Workspace } from "../../../base/workspace";
+import { modulePath } from "../file-names";
+
+/** It also matches in strings, which at worst has a file checked needlessly. */
+const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\([^()]*\)|[^\n;]*)/gu;
+
+/** The modules that a file may import: `a/b` for an absolute import, and `/folder/a/b` for a relative one. */
+export function importsOf(path: string, text: string): string[] {
+  const code = text.replace(/#.*/g, "").replace(/\\\r?\n/g, " ");
+  return [...code.matchAll(IMPORT)].flatMap(([, from, list = ""]) => {
+    const names = list.split(",").flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item) ?? []);
+    if (!from)
+      return names.flatMap((name) => name.split(".").map((_, i, parts) => parts.slice(0, i + 1).join("/")));
+    const dotted = from.replace(/^\.+/, "");
+    const dots = from.length - dotted.length;
+    const module = posix.join(dots ? `/${path}${"/..".repeat(dots)}` : "", dotted.replaceAll(".", "/"));
+    return [module, ...names.map((name) => posix.join(module, name))];
+  });
+}
+
+/** What `importsOf` may call a file. Any folder above it may be on the import path. */
+function namesOf(path: string): string[] {
+  const parts = modulePath(path).split("/");
+  return [posix.join("/", ...parts), ...parts.map((_, i) => parts.slice(i).join("/"))];
+}
+
+/** `paths`, and those of `sources` that they import at any distance. */
+export function withImported(workspace: Workspace, sources: string[], paths: string[]): string[] {
+  const files = new Map<string, string[]>();
+  for (const path of sources) for (const name of namesOf(path)) append(files, name, path);
+  const reached = new Set(paths);
+  for (const path of reached)
+    for (const module of importsOf(path, workspace.read(path) ?? ""))
+      for (const file of files.get(module) ?? []) reached.add(file);
+  return [...reached];
+}
+
+export class ImportGraph {
+  private readonly importers = new Map<string, string[]>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly sources: string[],
+  ) {
+    for (const path of sources)
+      for (const module of importsOf(path, workspace.read(path) ?? "")) append(this.importers, module, path);
+  }
+
+  /** The top-level modules that some file imports. */
+  get imported(): string[] {
+    return [...this.importers.keys()].filter((module) => /^\w+$/.test(module));
+  }
+
+  importersOf(path: string): string[] {
+    return [...new Set(namesOf(path).flatMap((module) => this.importers.get(module) ?? []))];
+  }
+
+  /** `paths`, and the files that import one of them at any distance. */
+  withImporters(paths: Iterable<string>): Set<string> {
+    const reached = new Set(paths);
+    for (const path of reached) for (const importer of this.importersOf(path)) reached.add(importer);
+    return reached;
+  }
+}
