@@ -6,10 +6,11 @@ import { isPackageInit } from "../file-names";
 import { standardModules } from "../project/layout";
 import { type Contracts, contractsIn } from "./contracts";
 import { ImportGraph } from "./import-graph";
+import { Moves } from "./moved";
 import { filesThatSeeRename } from "./renamed";
 import { wordsOf } from "./spelling";
 import { Spread } from "./spread";
-import { isImplicit, type Statement, statementsOf } from "./statements";
+import { isImplicit, type Statement } from "./statements";
 
 /** What a change may give another type. */
 interface Changed {
@@ -28,10 +29,9 @@ const differing = <T extends { visible: string }>(before: T[], after: T[]): Set<
 /** For each name, all that binds it, in order. A class counts without its methods. */
 function bindingsIn(statements: Statement[], isPackage: boolean): Map<string, string[]> {
   const bindings = new Map<string, string[]>();
-  for (const { binds = [], imports, outline, visible, parts } of statements) {
+  for (const { binds = [], imports, outline, visible } of statements) {
     for (const name of binds) append(bindings, name, outline?.shell ?? visible);
-    // What a function imports is its own.
-    for (const { module, name, local } of outline || parts.length > 1 ? [] : imports)
+    for (const { module, name, local } of imports)
       // In a package, importing a submodule also binds its name.
       for (const word of [local, ...(isPackage ? wordsOf(`${module} ${name}`) : [])])
         append(bindings, word, `${module} ${name}`);
@@ -57,20 +57,34 @@ function changedKeys(before: Map<string, string[]>, after: Map<string, string[]>
 }
 
 /** Undefined if the change may do more than that. */
-async function changedIn(workspace: Workspace, path: string): Promise<Changed | undefined> {
-  const [before, after] = [
-    await statementsOf(workspace.original.read(path) ?? ""),
-    await statementsOf(workspace.read(path) ?? ""),
-  ];
+async function changedIn(graph: ImportGraph, moves: Moves, path: string): Promise<Changed | undefined> {
+  const { workspace } = graph;
+  const earlier = moves.earlierPathOf(path);
+  const [before, after] = [await moves.before(earlier), await moves.after(path)];
   if (!before || !after) return undefined;
+  const uprooted = await moves.namesWithOtherMeanings(path);
+  // Its importers are all changed too, and each compares what it gets with what it had.
+  if (!workspace.original.exists(earlier)) return { globals: uprooted, members: [] };
   const changed = differing(before, after);
   if ([...changed].some(({ binds }) => !binds)) return undefined;
+  const staying = (all: Statement[]): Statement[] => all.filter((each) => !(changed.has(each) && moves.has(each)));
   const rest = (all: Statement[]): string =>
-    JSON.stringify(all.map((each) => (changed.has(each) ? each.course : each.visible)).filter(Boolean));
-  const globals = changedKeys(bindingsIn(before, isPackageInit(path)), bindingsIn(after, isPackageInit(path)));
-  if (rest(before) !== rest(after) || globals.some((name) => name === "*" || isImplicit(name))) return undefined;
+    JSON.stringify(staying(all).map((each) => (changed.has(each) ? each.course : each.visible)).filter(Boolean));
+  const rebound = changedKeys(bindingsIn(before, isPackageInit(path)), bindingsIn(after, isPackageInit(path)));
+  if (rest(before) !== rest(after) || rebound.some((name) => name === "*" || isImplicit(name))) return undefined;
+
+  const defined = new Set(staying([...changed]).flatMap(({ binds = [] }) => binds));
+  const wasSpelt = new Set(wordsOf(workspace.original.read(earlier) ?? ""));
+  const globals = [...uprooted];
+  for (const name of rebound) {
+    const isHarmless = wasSpelt.has(name)
+      ? await moves.keepsMeaning(name, earlier, path)
+      : !(await moves.wasAskedFor(name, path));
+    if (defined.has(name) || !isHarmless) globals.push(name);
+  }
   // Whoever can reach the members of a changed class is found by way of its name.
-  return { globals, members: changedMembers(before, after).filter(([owner]) => !globals.includes(owner)) };
+  const members = changedMembers(staying(before), staying(after)).filter(([owner]) => !globals.includes(owner));
+  return { globals, members };
 }
 
 /**
@@ -101,16 +115,17 @@ export async function filesThatSee(
   const ofRename = await filesThatSeeRename(graph, changed, contracts);
   if (ofRename) return ofRename;
 
+  const moves = await Moves.among(graph, changed);
   const spread = new Spread(graph, contracts);
   for (const path of changed) {
     const importers = graph.importersOf(path);
     if (workspace.exists(path) !== workspace.original.exists(path)) {
       // An import that came or went with the module is a change of its own file.
       const stayed = new ImportGraph(workspace.original, importers).importersOf(path);
-      if (stayed.length || isPackageInit(path)) spread.whollyChanged.add(path);
-      continue;
+      if (stayed.length) spread.whollyChanged.add(path);
     }
-    const found = importers.length ? await changedIn(workspace, path) : { globals: [], members: [] };
+    if (!importers.length || !workspace.exists(path)) continue;
+    const found = await changedIn(graph, moves, path);
     if (!found) spread.whollyChanged.add(path);
     for (const name of found?.globals ?? []) spread.addGlobal(path, name);
     for (const [owner, name] of found?.members ?? []) spread.addMember(path, [owner], name);

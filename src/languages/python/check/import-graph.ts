@@ -6,23 +6,32 @@ import { modulePath } from "../file-names";
 
 /** It also matches in strings, which at worst has a file checked needlessly. */
 const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\([^()]*\)|[^\n;]*)/gu;
+const ALIAS = /(\p{ID_Continue}+)\s+as\s+(\p{ID_Continue}+)/gu;
+
+const statementsIn = (text: string): RegExpExecArray[] => [
+  ...text.replace(/#.*/g, "").replace(/\\\r?\n/g, " ").matchAll(IMPORT),
+];
+
+/** What `importsOf` calls the module that the file at `path` writes as `from`. */
+export function moduleNamed(path: string, from: string): string {
+  const dotted = from.replace(/^\.+/, "");
+  const dots = from.length - dotted.length;
+  return posix.join(dots ? `/${path}${"/..".repeat(dots)}` : "", dotted.replaceAll(".", "/"));
+}
 
 /** The modules that a file may import: `a/b` for an absolute import, and `/folder/a/b` for a relative one. */
 export function importsOf(path: string, text: string): string[] {
-  const code = text.replace(/#.*/g, "").replace(/\\\r?\n/g, " ");
-  return [...code.matchAll(IMPORT)].flatMap(([, from, list = ""]) => {
+  return statementsIn(text).flatMap(([, from, list = ""]) => {
     const names = list.split(",").flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item) ?? []);
     if (!from)
       return names.flatMap((name) => name.split(".").map((_, i, parts) => parts.slice(0, i + 1).join("/")));
-    const dotted = from.replace(/^\.+/, "");
-    const dots = from.length - dotted.length;
-    const module = posix.join(dots ? `/${path}${"/..".repeat(dots)}` : "", dotted.replaceAll(".", "/"));
+    const module = moduleNamed(path, from);
     return [module, ...names.map((name) => posix.join(module, name))];
   });
 }
 
 /** What `importsOf` may call a file. Any folder above it may be on the import path. */
-function namesOf(path: string): string[] {
+export function namesOf(path: string): string[] {
   const parts = modulePath(path).split("/");
   return [posix.join("/", ...parts), ...parts.map((_, i) => parts.slice(i).join("/"))];
 }
@@ -40,13 +49,22 @@ export function withImported(workspace: Workspace, sources: string[], paths: str
 
 export class ImportGraph {
   private readonly importers = new Map<string, string[]>();
+  /** For each file, the words that follow `import` there, and any `*`. */
+  readonly imports = new Map<string, Set<string>>();
+  /** For each imported name, what some file calls it. */
+  readonly aliases = new Map<string, string[]>();
 
   constructor(
     readonly workspace: Workspace,
     readonly sources: string[],
   ) {
-    for (const path of sources)
-      for (const module of importsOf(path, workspace.read(path) ?? "")) append(this.importers, module, path);
+    for (const path of sources) {
+      const text = workspace.read(path) ?? "";
+      for (const module of importsOf(path, text)) append(this.importers, module, path);
+      const lists = statementsIn(text).map(([, , list]) => list).join("\n").normalize("NFKC");
+      this.imports.set(path, new Set(lists.match(/\p{ID_Continue}+|^\*/gmu)));
+      for (const [, name = "", alias = ""] of lists.matchAll(ALIAS)) append(this.aliases, name, alias);
+    }
   }
 
   /** The top-level modules that some file imports. */

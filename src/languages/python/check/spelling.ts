@@ -6,7 +6,7 @@ export interface Spelling {
   globals: Set<string>;
   /** The words that may be members of an object. */
   members: Set<string>;
-  /** Each `a.b.c`, also in strings. */
+  /** Each `a.b.c`, also in a quoted type. */
   chains: string[][];
   /** The first and the last name of each `a` or `a.b.c` outside strings and imports. */
   values: [first: string, last: string][];
@@ -15,8 +15,9 @@ export interface Spelling {
 const DIRECTIVE = /#\s*(type|pyright):/;
 const CHAIN = /\p{ID_Continue}+(?:\.\p{ID_Continue}+)*/gu;
 const MEMBER = /(?<=\.[\s\\]*|["'])\p{ID_Continue}+/gu;
-/** An ellipsis or a number such as `1.` is followed by a keyword or an operator, never by a name. */
 const UNQUALIFIED = /(?<![.\p{ID_Continue}])\p{ID_Continue}+/gu;
+/** Where a string may be a type, or may name something. */
+const QUOTING = /(^|\.)(cast|assert_type|TypeVar|NewType|NamedTuple|TypedDict|TypeAliasType|hasattr)$/;
 const NO_VALUES = ["comment", "string", "import_statement", "import_from_statement", "delete_statement"];
 
 export const wordsOf = (text: string): string[] => text.normalize("NFKC").match(/\p{ID_Continue}+/gu) ?? [];
@@ -38,6 +39,19 @@ export function without({ text, startIndex }: Node, parts: Node[]): string {
   return kept + text.slice(at);
 }
 
+export const isWithin = ({ startIndex }: Node, outer: Node[]): boolean =>
+  outer.some((each) => each.startIndex <= startIndex && startIndex < each.endIndex);
+
+/** The text of the strings that the checker never reads as code. */
+function dataIn(node: Node): Node[] {
+  const strings = node.descendantsOfType("string_content");
+  if (!strings.length || /TypeAlias|__all__/.test(node.text)) return [];
+  const quoting = node
+    .descendantsOfType(["type", "subscript", "call"])
+    .filter((each) => each.type !== "call" || QUOTING.test(each.firstChild?.text ?? ""));
+  return strings.filter((each) => !isWithin(each, quoting));
+}
+
 /** What `node` spells outside `skipped`. `locals` hide the module's names. */
 export function spellingOf(node: Node, skipped: Node[] = [], locals: string[] = []): Spelling {
   const unrelated = node
@@ -45,7 +59,7 @@ export function spellingOf(node: Node, skipped: Node[] = [], locals: string[] = 
     .flatMap((each) =>
       each.type === "keyword_argument" ? (each.firstChild as Node) : isProse(each) ? each : [],
     );
-  const text = without(node, [...skipped, ...unrelated]).normalize("NFKC");
+  const text = without(node, [...skipped, ...unrelated, ...dataIn(node)]).normalize("NFKC");
   const inert = node.descendantsOfType(NO_VALUES).filter((each) => !/^\w*f\w*["']/i.test(each.text));
   const code = without(node, [...skipped, ...unrelated, ...inert]).normalize("NFKC");
   const chainsIn = (source: string): string[][] =>
@@ -54,7 +68,7 @@ export function spellingOf(node: Node, skipped: Node[] = [], locals: string[] = 
     globals: new Set(text.match(UNQUALIFIED)?.filter((word) => !locals.includes(word))),
     // A class's body and a pattern name members without a dot.
     members: new Set(/\b(class|case)\b/.test(code) ? wordsOf(text) : text.match(MEMBER)),
-    chains: chainsIn(text).filter(({ length }) => length > 1),
+    chains: chainsIn(text).filter(([first = "", second]) => second && !locals.includes(first)),
     values: chainsIn(code)
       .filter(([first = ""]) => !locals.includes(first))
       .map((chain) => [chain[0] as string, chain.at(-1) as string]),

@@ -1,4 +1,5 @@
 // Follows changed names through a project: code that spells one may change the types of what it defines.
+import { posix } from "node:path";
 import { remembered } from "../../../base/maps";
 import { linesOf } from "../../../base/places";
 import { isPackageInit, modulePath } from "../file-names";
@@ -17,6 +18,7 @@ export class Spread {
   readonly whollyChanged = new Set<string>();
   private readonly steps = new Map<string, () => Promise<void>>();
   private readonly words = new Map<string, Set<string>>();
+  private readonly naming = new Map<string, string[]>();
 
   constructor(
     private readonly graph: ImportGraph,
@@ -32,19 +34,27 @@ export class Spread {
     this.addHolder(path);
     this.once(["global", path, name], async () => {
       await this.visit([path], name, ({ globals }) => globals.has(name));
-      for (const importer of this.graph.importersOf(path))
-        if (this.wordsIn(importer).has(name) || this.hasStar(importer))
-          for (const item of await this.importsIn(importer))
-            if (item.name === name || item.name === "*") {
-              this.users.add(importer);
-              this.addGlobal(importer, item.name === name ? item.local : name);
-            }
+      const stem = posix.basename(modulePath(path));
+      for (const importer of this.graph.importersOf(path)) {
+        const imported = this.importedBy(importer);
+        for (const item of imported.has(name) || imported.has("*") ? await this.importsIn(importer) : []) {
+          const isFromIt = item.module.endsWith(".") || item.module.split(".").at(-1) === stem;
+          if (!isFromIt || (item.name !== name && item.name !== "*")) continue;
+          this.users.add(importer);
+          this.addGlobal(importer, item.name === name ? item.local : name);
+        }
+      }
       for (const module of this.namesOfModule(path))
-        this.once(["attribute", module, name], () =>
-          this.visit(this.filesWith(name, module), name, ({ chains }) =>
-            chains.some((chain) => chain.some((word, i) => word === module && chain[i + 1] === name)),
-          ),
-        );
+        this.once(["attribute", module, name], async () => {
+          for (const user of this.filesNaming(module).filter((each) => this.wordsIn(each).has(name)))
+            await this.visit([user], name, ({ chains }) =>
+              chains.some(
+                (chain) =>
+                  this.mayBeModule(user, chain[0] as string) &&
+                  chain.some((word, i) => word === module && chain[i + 1] === name),
+              ),
+            );
+        });
     });
   }
 
@@ -68,49 +78,39 @@ export class Spread {
     this.once(["holder", path], async () => {
       for (const module of this.namesOfModule(path))
         this.once(["module", module], async () => {
-          for (const user of this.filesWith(module)) {
-            // Parsing is slow, and a word that no import gives cannot stand for a module.
-            if (!this.mayHoldModule(user, module)) continue;
-            const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
-            const isOpen = locals.has("*") || isPackageInit(user);
-            if (locals.has(module)) this.addHolder(user);
+          for (const user of this.filesNaming(module)) {
+            if (this.importedBy(user).has(module)) this.addHolder(user);
             await this.visit([user], module, ({ values }) =>
-              values.some(([first, last]) => last === module && (isOpen || locals.has(first))),
+              values.some(([first, last]) => last === module && this.mayBeModule(user, first)),
             );
           }
         });
     });
   }
 
-  private mayHoldModule(path: string, word: string): boolean {
-    const imported = String.raw`\bimport\b(\s*\([^)]*|(.|\\\r?\n)*)\b${word}\b`;
-    const qualified = String.raw`(?<!\bself|\bfrom [\w.]*)\.${word}\b`;
-    const isAscii = /^\w+$/.test(word);
-    return (
-      !isAscii ||
-      isPackageInit(path) ||
-      this.hasStar(path) ||
-      new RegExp(`${imported}|${qualified}`).test(this.textOf(path))
+  /** Only an import gives a module a name. Any other name got it from a use as a value. */
+  private mayBeModule(path: string, word: string): boolean {
+    const imported = this.importedBy(path);
+    return imported.has(word) || imported.has("*") || isPackageInit(path);
+  }
+
+  /** The files in which `word` may stand for a module. */
+  private filesNaming(word: string): string[] {
+    const chain = new RegExp(String.raw`(?<![.\p{IDC}])(\p{IDC}+)(?:\.\p{IDC}+)*?\.${word}(?!\p{IDC})`, "gu");
+    const isQualified = (path: string): boolean =>
+      [...this.textOf(path).normalize("NFKC").matchAll(chain)].some(([, first = ""]) =>
+        this.mayBeModule(path, first),
+      );
+    return remembered(this.naming, word, () =>
+      this.filesWith(word).filter((path) => this.mayBeModule(path, word) || isQualified(path)),
     );
   }
 
   /** The words of its path, and every alias that an import gives one of them. */
   private namesOfModule(path: string): Set<string> {
     const names = new Set(wordsOf(modulePath(path)));
-    for (const name of names) for (const alias of this.aliases().get(name) ?? []) names.add(alias);
+    for (const name of names) for (const alias of this.graph.aliases.get(name) ?? []) names.add(alias);
     return names;
-  }
-
-  private aliasMap: Map<string, string[]> | undefined;
-
-  private aliases(): Map<string, string[]> {
-    if (this.aliasMap) return this.aliasMap;
-    this.aliasMap = new Map();
-    for (const path of this.graph.sources)
-      for (const [, list = ""] of this.textOf(path).matchAll(/\bimport\b(\s*\([^)]*|(?:\\\r?\n|.)*)/g))
-        for (const [, name = "", alias = ""] of list.normalize("NFKC").matchAll(/(\p{IDC}+)[\s\\]+as[\s\\]+(\p{IDC}+)/gu))
-          remembered(this.aliasMap, name, () => []).push(alias);
-    return this.aliasMap;
   }
 
   private async visit(paths: string[], word: string, spells: (part: Part) => boolean): Promise<void> {
@@ -133,16 +133,16 @@ export class Spread {
     return linesOf(this.graph.workspace, path).text;
   }
 
-  private hasStar(path: string): boolean {
-    return /\bimport[\s\\]*\*/.test(this.textOf(path));
+  private importedBy(path: string): ReadonlySet<string> {
+    return this.graph.imports.get(path) ?? new Set();
   }
 
   private wordsIn(path: string): Set<string> {
     return remembered(this.words, path, () => new Set(wordsOf(this.textOf(path))));
   }
 
-  private filesWith(...words: string[]): string[] {
-    return this.graph.sources.filter((path) => words.every((word) => this.wordsIn(path).has(word)));
+  private filesWith(word: string): string[] {
+    return this.graph.sources.filter((path) => this.wordsIn(path).has(word));
   }
 
   private async statementsIn(path: string): Promise<Statement[]> {
@@ -152,6 +152,6 @@ export class Spread {
   }
 
   private async importsIn(path: string): Promise<Imported[]> {
-    return (await this.statementsIn(path)).flatMap(({ imports }) => imports);
+    return (await this.statementsIn(path)).flatMap(({ imports, innerImports }) => [...imports, ...innerImports]);
   }
 }

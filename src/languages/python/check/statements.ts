@@ -2,7 +2,7 @@
 import { codeIn } from "../../../syntax/nodes";
 import type { Node } from "../../../syntax/outline-rules";
 import { withParser } from "../../../syntax/parser";
-import { isProse, type Spelling, spellingOf, without, wordsOf } from "./spelling";
+import { isProse, isWithin, type Spelling, spellingOf, without, wordsOf } from "./spelling";
 
 /** Some code, and what may get another type when something that it spells does. */
 export interface Part extends Spelling {
@@ -26,8 +26,9 @@ export interface Statement {
   course: string;
   /** The names that it gives a type, apart from those that it imports. Unset if it may do more than that. */
   binds?: string[];
-  /** Also those in its functions. */
   imports: Imported[];
+  /** Those in its functions and classes. */
+  innerImports: Imported[];
   /** The words in what it calls as the module loads. A call that never returns hides the rest of the module. */
   called: Set<string>;
   parts: Part[];
@@ -41,6 +42,8 @@ const IMPORTS = ["import_statement", "import_from_statement"];
 const ASSIGNMENTS = ["assignment", "augmented_assignment", "for_statement", "as_pattern_target"];
 const DEFINITIONS = ["function_definition", "class_definition"];
 const MAIN = /^if __name__ == (["'])__main__\1:/;
+/** An annotation that leaves the type to be inferred. */
+const BARE = /^(\w+\.)?(Final|ClassVar)$/;
 const KEPT_TEXTS = 2000;
 
 /** Python looks these up by itself. */
@@ -53,22 +56,40 @@ const isFunction = (node: Node): boolean => definitionIn(node).type === "functio
 const has = (node: Node, types: string[]): boolean => node.descendantsOfType(types).length > 0;
 const targetsIn = (node: Node): Node[] =>
   node.descendantsOfType(ASSIGNMENTS).map((each) => each.childForFieldName("left") ?? each);
+/** The `a`, `b.c` and `d[0]` of `a, (b.c, *d[0])`. */
+const leavesOf = (target: Node): Node[] =>
+  /^(identifier|attribute|subscript)$/.test(target.type) ? [target] : codeIn(target).flatMap(leavesOf);
 const declaresResult = (definition: Node): boolean =>
   definition.childForFieldName("return_type") !== null || nameOf(definition) === "__init__";
+const mayBeStub = (body: Node): boolean =>
+  /^(\.\.\.|pass\b|raise\b|[rR]?["'])/.test(codeIn(body).at(-1)?.text ?? "pass");
 
 /** Whether other files learn nothing from a function's body: no type, attribute, global or abstractness. */
 function isOpaque(definition: Node): boolean {
   if (!definition.childForFieldName("return_type")) return false;
   const body = bodyOf(definition);
+  // A `yield` decides whether calling an `async def` gives a coroutine.
+  const telling = definition.firstChild?.type === "async" ? ["yield"] : [];
   return (
-    !has(body, ["yield", "global_statement", "nonlocal_statement"]) &&
-    !targetsIn(body).some((target) => target.text.includes(".")) &&
-    !/^(\.\.\.|pass\b|raise\b|[rR]?["'])/.test(codeIn(body).at(-1)?.text ?? "pass")
+    !has(body, [...telling, "global_statement", "nonlocal_statement"]) &&
+    !targetsIn(body).some((target) => target.type !== "subscript" && target.text.includes(".")) &&
+    !mayBeStub(body)
   );
 }
 
 const visibleOf = (node: Node): string =>
   without(node, node.descendantsOfType("function_definition").filter(isOpaque).map(bodyOf));
+
+/** What decides a method's own type. The attributes that it assigns are members by themselves. */
+function signatureOf(node: Node): string {
+  const definition = definitionIn(node);
+  const body = bodyOf(definition);
+  const isTelling =
+    !declaresResult(definition) ||
+    definition.firstChild?.type === "async" ||
+    mayBeStub(body);
+  return isTelling ? visibleOf(node) : without(node, [body]);
+}
 
 function importsBy(statement: Node): Imported[] {
   const module = statement.childForFieldName("module_name")?.text ?? "";
@@ -91,13 +112,21 @@ function onlyImports(node: Node): boolean {
 const isMainBlock = (node: Node, isLast: boolean): boolean =>
   isLast && MAIN.test(node.text) && !has(node, ["match_statement", "type_alias_statement", "delete_statement"]);
 
+/** The names that a block assigns or defines in its own scope. */
+function namesBoundIn(block: Node): Node[] {
+  const inner = block.descendantsOfType(DEFINITIONS).map(bodyOf);
+  const named = block.descendantsOfType([...DEFINITIONS, "named_expression"]);
+  return [...targetsIn(block), ...named.flatMap((each) => each.childForFieldName("name") ?? [])]
+    .filter((target) => !isWithin(target, inner))
+    .flatMap(leavesOf)
+    .filter(({ type }) => type === "identifier");
+}
+
 function boundBy(node: Node, isMain: boolean): string[] | undefined {
   if (onlyImports(node)) return [];
   const definition = definitionIn(node);
-  const named = (types: string[]): (Node | null)[] =>
-    node.descendantsOfType(types).map((each) => each.childForFieldName("name"));
   const names = isMain
-    ? [...targetsIn(node), ...named([...DEFINITIONS, "named_expression"])]
+    ? [...namesBoundIn(node), ...node.descendantsOfType("global_statement")]
     : DEFINITIONS.includes(definition.type)
       ? [definition.childForFieldName("name"), ...node.descendantsOfType("global_statement")]
       : node.firstNamedChild?.type === "assignment" && !has(node, ["named_expression"])
@@ -106,11 +135,33 @@ function boundBy(node: Node, isMain: boolean): string[] | undefined {
   return names?.flatMap((name) => wordsOf(name?.text ?? ""));
 }
 
-/** The attributes that a method assigns, which declares them. */
-function attributesOf(method: Node): string[] {
-  return targetsIn(bodyOf(method))
-    .filter(({ type }) => type !== "subscript")
-    .flatMap((target) => target.text.normalize("NFKC").match(/(?<=\.\s*)\p{ID_Continue}+/gu) ?? []);
+/** The `b` of `a.b`. */
+const attributeIn = (target: Node | null): string[] =>
+  target?.type === "attribute" && target.firstChild?.type === "identifier" ? wordsOf(target.text).slice(-1) : [];
+
+/** The attributes whose types are inferred from what a method assigns. */
+function attributesOf(method: Node, declared: Set<string>): string[] {
+  const names = targetsIn(bodyOf(method)).flatMap(leavesOf).flatMap(attributeIn);
+  return names.filter((name) => !declared.has(name));
+}
+
+/** Each `self.name: Type` of a method. */
+function annotationsIn(method: Node): { sets: string[]; type: Node }[] {
+  return method.descendantsOfType("assignment").flatMap((each) => {
+    const [sets, type] = [attributeIn(each.childForFieldName("left")), each.childForFieldName("type")];
+    return type && sets.length && !BARE.test(type.text) ? { sets, type } : [];
+  });
+}
+
+/** The members that a class gives a type, which no assignment changes. */
+function declaredBy(items: Node[]): Set<string> {
+  return new Set(
+    items.flatMap((item) => {
+      if (isFunction(item)) return [nameOf(definitionIn(item)), ...annotationsIn(item).flatMap(({ sets }) => sets)];
+      const type = item.firstNamedChild?.childForFieldName("type");
+      return type && !BARE.test(type.text) ? wordsOf(item.text).slice(0, 1) : [];
+    }),
+  );
 }
 
 /** What a function's head spells, and what its body does. */
@@ -120,14 +171,13 @@ function halvesOf(node: Node): [head: Spelling, body: Spelling] {
   const parameters = codeIn(definition.childForFieldName("parameters")).map((each) =>
     /^(typed|default)_/.test(each.type) ? (each.firstNamedChild as Node) : each,
   );
-  const assigned = has(body, DEFINITIONS) ? [] : targetsIn(body).filter(({ type }) => type === "identifier");
-  const locals = [...parameters, ...assigned].flatMap(({ text }) => wordsOf(text));
+  const locals = [...parameters, ...namesBoundIn(body)].flatMap(({ text }) => wordsOf(text));
   return [spellingOf(node, [body, ...parameters]), spellingOf(body, [], locals)];
 }
 
-function partsOfMethod(node: Node, owner: string[]): Part[] {
+function partsOfMethod(node: Node, owner: string[], declared: Set<string>): Part[] {
   const definition = definitionIn(node);
-  const [name, attributes] = [nameOf(definition), attributesOf(definition)];
+  const [name, attributes] = [nameOf(definition), attributesOf(definition, declared)];
   const [head, body] = halvesOf(node);
   const itself = isImplicit(name) ? { binds: owner, sets: attributes } : { binds: [], sets: [name, ...attributes] };
   // A decorator or a default may be another member, and an override must fit what it overrides.
@@ -136,6 +186,7 @@ function partsOfMethod(node: Node, owner: string[]): Part[] {
   return [
     { ...head, members, ...itself },
     { ...body, ...(declaresResult(definition) ? { binds: [], sets: attributes } : itself) },
+    ...annotationsIn(node).map(({ type, sets }) => ({ ...spellingOf(type), binds: [], sets })),
   ];
 }
 
@@ -163,21 +214,20 @@ function partsOf(node: Node, binds: string[] | undefined): Pick<Statement, "part
   if (!isDivisible(definition)) return { parts: [whole([])] };
   const items = bodyOf(definition).namedChildren.filter((each) => !isProse(each));
   const methods = items.filter(isFunction);
+  const declared = declaredBy(items);
   const shell = [without(node, [bodyOf(definition)])];
   const visibles: NonNullable<Statement["outline"]>["methods"] = [];
   for (const item of items) {
     const method = isFunction(item) ? definitionIn(item) : undefined;
-    const name = method ? nameOf(method) : "";
-    if (!method || isImplicit(name))
-      shell.push(name === "__init__" ? without(item, [bodyOf(method as Node)]) : visibleOf(item));
-    if (method)
-      visibles.push({
-        visible: visibleOf(item),
-        sets: [...(isImplicit(name) ? [] : [name]), ...attributesOf(method)],
-      });
+    if (!method) shell.push(visibleOf(item));
+    else if (isImplicit(nameOf(method))) shell.push(signatureOf(item));
+    else visibles.push({ visible: signatureOf(item), sets: [nameOf(method)] });
+    const sets = method ? attributesOf(method, declared) : [];
+    if (sets.length) visibles.push({ visible: item.text, sets });
+    for (const { type, sets } of method ? annotationsIn(item) : []) visibles.push({ visible: type.text, sets });
   }
   return {
-    parts: [whole(methods), ...methods.flatMap((method) => partsOfMethod(method, binds))],
+    parts: [whole(methods), ...methods.flatMap((method) => partsOfMethod(method, binds, declared))],
     outline: { shell: JSON.stringify(shell), methods: visibles },
   };
 }
@@ -185,20 +235,24 @@ function partsOf(node: Node, binds: string[] | undefined): Pick<Statement, "part
 function statementOf(node: Node, isLast: boolean): Statement {
   const bodies = node.descendantsOfType("function_definition").map(bodyOf);
   const atLoad = (types: string[]): Node[] =>
-    node
-      .descendantsOfType(types)
-      .filter(({ startIndex }) => !bodies.some((body) => body.startIndex <= startIndex && startIndex < body.endIndex));
+    node.descendantsOfType(types).filter((each) => !isWithin(each, bodies));
   const isMain = isMainBlock(node, isLast);
-  const actions = isMain ? [] : atLoad(ACTIONS);
+  // What may run no times cannot stop the module.
+  const optional = atLoad(["lambda", "for_in_clause"]).flatMap((each) =>
+    each.type === "lambda" ? each : (each.parent?.childForFieldName("body") ?? []),
+  );
+  const actions = isMain ? [] : atLoad(ACTIONS).filter((each) => !isWithin(each, optional));
   const bindsInPassing = !isMain && atLoad(["named_expression"]).length > 0;
   const binds = bindsInPassing ? undefined : boundBy(node, isMain);
   const callees = actions.map((each) => (each.childForFieldName("function") ?? each).text);
+  const [imports, inner] = [node.descendantsOfType(IMPORTS), node.descendantsOfType(DEFINITIONS)];
   const isStraight = binds && !(actions.length && atLoad(BRANCHES).length);
   return {
     visible: visibleOf(node),
     course: isStraight ? actions.map(({ text }) => text).join("\n") : without(node, bodies),
     binds,
-    imports: node.descendantsOfType(IMPORTS).flatMap(importsBy),
+    imports: imports.filter((each) => !isWithin(each, inner)).flatMap(importsBy),
+    innerImports: imports.filter((each) => isWithin(each, inner)).flatMap(importsBy),
     called: new Set(callees.flatMap(wordsOf)),
     ...partsOf(node, binds),
   };
