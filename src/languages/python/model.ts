@@ -202,5 +202,22 @@ export const model: Model = {
   exits: "return_statement raise_statement break_statement continue_statement",
 };
 
-export const readPython = (path: string, text: string): Promise<ModelledFile> =>
-  readModelled(path, text, outline, model);
+/** A tree takes about a hundred times the memory of its text. */
+const KEPT_CHARACTERS = 2_000_000;
+/** The last used is last. */
+const trees = new Map<string, ModelledFile>();
+let keptCharacters = 0;
+
+/** One refactoring asks for a file many times, and a server's next one mostly for the same files. */
+export async function readPython(path: string, text: string): Promise<ModelledFile> {
+  const key = `${path}\0${text}`;
+  const file = trees.get(key) ?? (await readModelled(path, text, outline, model));
+  if (!trees.delete(key)) keptCharacters += key.length;
+  trees.set(key, file);
+  for (const oldest of trees.keys()) {
+    if (keptCharacters <= KEPT_CHARACTERS) break;
+    trees.delete(oldest);
+    keptCharacters -= oldest.length;
+  }
+  return file;
+}

@@ -125,7 +125,7 @@ export const addImport: ImportEditor = async ({ workspace }, path, request) => {
     if (statements.some((each) => each.from?.text === from && each.items.some(isSame))) continue;
     const bound = local.split(".")[0] as string;
     // `import a.b` and `import a.c` bind the same `a`.
-    const rival = (await namesIn(text, bound)).find(
+    const rival = (await namesIn(path, text, bound)).find(
       ({ binds, scope, role }) => binds && scope === -1 && (role !== "module" || from || item.alias),
     );
     if (rival) throw alreadyBound(path, text, bound, rival.offset);

@@ -1,6 +1,6 @@
 // Turns the model of one file into what a move needs: each top-level statement, with its imports and its uses.
 
-import { append } from "../../../base/maps";
+import { append, remembered } from "../../../base/maps";
 import type { ModelledFile } from "../../../semantics/model";
 import {
   bindersOf,
@@ -218,8 +218,14 @@ class Reader {
   }
 }
 
+const modules = new WeakMap<ModelledFile, Module>();
+
 export async function readModule(path: string, text: string): Promise<Module> {
   const file = await readPython(path, text);
+  return remembered(modules, file, () => moduleOf(path, text, file));
+}
+
+function moduleOf(path: string, text: string, file: ModelledFile): Module {
   const reader = new Reader(
     file,
     path.endsWith(".pyi") || /^from __future__ import [^#]*?\bannotations\b/m.test(text),

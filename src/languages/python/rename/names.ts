@@ -113,8 +113,8 @@ function describe(node: Syntax): Name | undefined {
 }
 
 /** The names in `text` that are spelt `word`; without one, those that define something or are a member. */
-export async function namesIn(text: string, word?: string): Promise<Name[]> {
-  const { root } = await readPython("", text);
+export async function namesIn(path: string, text: string, word?: string): Promise<Name[]> {
+  const { root } = await readPython(path, text);
   const nodes = root.find("identifier string_content");
   if (word !== undefined) return nodes.flatMap((node) => (node.text === word && describe(node)) || []);
   const declaring = nodes.filter(

@@ -65,7 +65,7 @@ export class Navigator {
   /** See `namesIn`. */
   namesIn(path: string, word?: string): Promise<Occurrence[]> {
     return remembered(this.names, `${word ?? ""} ${path}`, async () =>
-      (await namesIn(this.textOf(path), word)).map((name) => ({ ...name, path })),
+      (await namesIn(path, this.textOf(path), word)).map((name) => ({ ...name, path })),
     );
   }
 
