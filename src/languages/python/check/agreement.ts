@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Range } from "../../../base/lines";
 import { remembered } from "../../../base/maps";
-import { linesOf } from "../../../base/places";
+import { linesOf, wordOffsets } from "../../../base/places";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { codeIn, rangeOf } from "../../../syntax/nodes";
@@ -80,6 +80,14 @@ export class Agreement {
     const name = escapeRegExp(member);
     const binding = `\\b(def|class) ${name}\\b|(?<!\\w)${name}\\s*(,[\\w\\s.,]*)?(:(?!\\s*$)|=(?!=))|["']${name}["']`;
     return !this.isInProject(binding);
+  }
+
+  /** Whether the finding is of a name such as `_Till__x`, which `Till` has and basedpyright does not know. */
+  isMangled({ message }: Finding): boolean {
+    const [, owner, member] = /^Cannot \w+ (?:to )?attribute "_(\p{IDC}+?)(__\p{IDC}+)"/u.exec(message) ?? [];
+    if (!owner || !member) return false;
+    const header = new RegExp(`\\bclass _*${owner}(?!\\p{IDC})`, "u");
+    return this.texts().some((text) => header.test(text) && wordOffsets(text, member).length > 0);
   }
 
   private isProbed(path: string, member: string): boolean {

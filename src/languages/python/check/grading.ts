@@ -93,6 +93,7 @@ export class Grader {
       const counts =
         isBreakage(finding) || (rule === OVERRIDE_RULE && isUnderMypy && agreement.isSharedByMypy(finding));
       if (!isEnforced && !counts) continue;
+      if (!(isEnforced && isWritten(finding)) && agreement.isMangled(finding)) continue;
       // An installed library may load through a hook that only Python follows.
       if (isOfLibrary && !module.includes(".") && !libraries.isAbsent(module, path)) continue;
       const isCertain = async (): Promise<boolean> => {

@@ -13,6 +13,7 @@ import { KEYWORDS } from "../keywords";
 import { Navigator, type Occurrence } from "../server/navigator";
 import { matchedByPytest } from "./fixtures";
 import { isRecord, membersNamed } from "./hierarchy";
+import { mangledUses } from "./mangled";
 import { protocolsWith } from "./protocols";
 import { stringUses } from "./string-uses";
 import { Guesser, standIns, untypedUses } from "./untyped-uses";
@@ -218,7 +219,9 @@ async function rename(
   const inferred = untyped.filter((finding) => guesser.isUnique && !isUnsure(finding));
   const warnings = await warningsFor(navigator, uses, inferred, from, to);
   const before = [...uses.places.values()];
-  const edits = mergedEdits(editsAt([...before, ...certain], from, to));
+  const mangled = await mangledUses(subject, to);
+  unsure.push(...mangled.unsure);
+  const edits = mergedEdits(editsAt([...before, ...certain], from, to), mangled.edits);
   // Only what was resolved before can be compared with what is resolved afterwards.
   const own = editsAt(before, from, to);
   await refuseCapture(
