@@ -10,6 +10,7 @@ import { escapeRegExp, plural } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import { languageOf } from "../languages/registry";
 import { addPlainMoves, type FolderMove, movesOf } from "../refactor/moving";
+import type { UnsureChoices } from "../refactor/unsure";
 
 const MAX_MENTIONS = 8;
 
@@ -43,7 +44,12 @@ async function mentionsOf(after: Workspace, { from, to }: FolderMove): Promise<W
 }
 
 /** As with `mv`, it goes into `given` if that is a folder already. */
-export async function moveFolder(context: Context, from: string, given: string): Promise<ChangeSet> {
+export async function moveFolder(
+  context: Context,
+  from: string,
+  given: string,
+  choices: UnsureChoices,
+): Promise<ChangeSet> {
   const { workspace } = context;
   const to =
     from !== given && (await holdsFiles(workspace, given)) ? posix.join(given, posix.basename(from)) : given;
@@ -64,7 +70,12 @@ export async function moveFolder(context: Context, from: string, given: string):
   // Code outside may import or embed the folder's assets.
   const concerned = [...moves.keys(), ...(await workspace.filesContaining(`${posix.basename(from)}/`))];
   for (const language of new Set(concerned.map((path) => languageOf(path)))) {
-    const changes = await (await language?.refactorings?.move?.())?.moveFiles(context, moves, folder);
+    const changes = await (await language?.refactorings?.move?.())?.moveFiles(
+      context,
+      moves,
+      folder,
+      choices,
+    );
     for (const [path, change] of changes?.files ?? []) files.set(path, change);
     warnings.push(...(changes?.warnings ?? []));
   }

@@ -5,6 +5,7 @@ import { joined, pathText, say } from "../base/message";
 import { quote } from "../base/shell-words";
 import { languageOf } from "../languages/registry";
 import type { Mover } from "../refactor/moving";
+import { UNSURE_PARAMETERS, type UnsureChoices } from "../refactor/unsure";
 import { holdsFiles, moveFolder } from "./move-folder";
 import { FILE, type Op, SYMBOL } from "./op";
 import { refactoringFor } from "./refactoring";
@@ -44,18 +45,19 @@ export const moveSymbol: Op<{ file: string; symbol: string | string[]; dest: str
     },
   };
 
-export const moveFile: Op<{ from: string; to: string }> = {
+export const moveFile: Op<{ from: string; to: string } & UnsureChoices> = {
   name: "move-file",
   summary: "Move or rename a source file, a folder or a package; its importers and its own imports follow",
   example: "src/ledger.ts src/books/ledger.ts",
   parameters: [
     { name: "from", positional: true, isPath: true, isRemoved: true, help: "the file or folder" },
     { name: "to", positional: true, isPath: true, help: "its new path, or a folder to put it in" },
+    ...UNSURE_PARAMETERS,
   ],
-  async plan({ from, to: given }, context) {
+  async plan({ from, to: given, ...choices }, context) {
     const { workspace } = context;
     if (!workspace.exists(from) && (await holdsFiles(workspace, from)))
-      return moveFolder(context, from, given);
+      return moveFolder(context, from, given, choices);
     workspace.text(from);
     const to = posix.extname(given) ? given : posix.join(given, posix.basename(from));
     const target = say`${pathText(from)} to ${pathText(to)}`;
@@ -63,7 +65,12 @@ export const moveFile: Op<{ from: string; to: string }> = {
     if (workspace.exists(to))
       throw new Failure(say`${pathText(to)} already exists; choose another path, or use move-symbol`);
     const mover = await moverBetween(from, to, "move-file");
-    const { warnings = [], ...moved } = await mover.moveFiles(context, new Map([[from, to]]));
+    const { warnings = [], ...moved } = await mover.moveFiles(
+      context,
+      new Map([[from, to]]),
+      undefined,
+      choices,
+    );
     if (workspace.spellings.of(to) === from)
       warnings.push(
         `git does not notice a change of case on this disk; afterwards run git rm --cached ${quote(from)} and git add ${quote(to)}`,

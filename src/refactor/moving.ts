@@ -7,6 +7,7 @@ import { joined, pathText, say, type Wording } from "../base/message";
 import { isUnder } from "../base/project";
 import type { Workspace } from "../base/workspace";
 import type { Changes } from "./changes";
+import type { UnsureChoices } from "./unsure";
 
 /** From each file that exists to its new path, which does not. */
 export type Moves = ReadonlyMap<string, string>;
@@ -30,7 +31,7 @@ export interface SymbolMove {
 export interface Mover {
   moveSymbols(context: Context, move: SymbolMove): Promise<Changes>;
   /** One file, or with `folder` all of its files, in any language. Those that it leaves out move as they are. */
-  moveFiles(context: Context, moves: Moves, folder?: FolderMove): Promise<Changes>;
+  moveFiles(context: Context, moves: Moves, folder?: FolderMove, choices?: UnsureChoices): Promise<Changes>;
 }
 
 /** Moves declarations of `path` into the package in `folder`. */

@@ -382,6 +382,24 @@ describe("move-symbol in Python", () => {
 describe("move-file in Python", () => {
   it.skipIf(lacksPython).each([
     [
+      "changes a string that the user includes, and leaves one that is skipped",
+      { "main.py": 'import pydoc\nprint(pydoc.locate("p.a.f")())\nprint("p.a.f")\n' },
+      { "main.py": 'import pydoc\nprint(pydoc.locate("p.b.f")())\nprint("p.a.f")\n' },
+      { unsure: "include", skip: ["main.py:3"], warning: "main.py:3" },
+    ],
+    [
+      "passes over a computed name when told to",
+      {
+        "p/c.py": F,
+        "main.py": 'import importlib\nfor n in "c": print(importlib.import_module(f"p.{n}").f())\n',
+      },
+      { "p/b.py": F },
+      { skip: ["main.py:2"] },
+    ],
+  ])("%s", keepsBehaviour(moveFile, fileArgs));
+
+  it.skipIf(lacksPython).each([
+    [
       "every kind of importer",
       {
         "p/c.py": "from . import a, d\nx = a.f()\n",

@@ -30,7 +30,7 @@ export const PROGRAMS = [
       "p/a.py": "def f():\n    return 1\n",
       "main.py": 'import pydoc\nHOOK = "p.a.f"\nprint(pydoc.locate(HOOK)())\n',
     },
-    "main.py:2 may find p/a.py by its name as a string",
+    '1 line may or may not mean "p.a"',
   ],
   [
     "a command in a script",
@@ -41,7 +41,7 @@ export const PROGRAMS = [
       "run.sh": "python -m p.a\n",
       "main.py": "from p.a import f\nprint(f())\n",
     },
-    "run.sh:1 may find p/a.py by its name as a string",
+    '1 line may or may not mean "p.a"',
   ],
   [
     "a patch of a helper",

@@ -9,11 +9,12 @@ import { pathText, say, type Wording } from "../../../base/message";
 import { escapeRegExp } from "../../../base/text";
 import type { FolderMove, Mover } from "../../../refactor/moving";
 import { relocated, repointed } from "../../../refactor/moving";
+import { settle, type UnsureChoices } from "../../../refactor/unsure";
 import { isPackageInit, isSource, modulePath } from "../file-names";
 import { standardModules } from "../project/layout";
 import { sortImports } from "./import-order";
 import { loadFault } from "./load-order";
-import { dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
+import { dottedName, dottedPattern, mentionsOf, mentionWarning, refuseIfModuleIsCompared } from "./mentions";
 import { type Item, itemsOf, type Module } from "./module";
 import { following, hidesModule, type Renaming } from "./module-users";
 import { Project, placeOf } from "./project";
@@ -78,6 +79,7 @@ async function stringsToRename(
   modules: Module[],
   from: string,
   to: string,
+  choices: UnsureChoices,
 ): Promise<Naming[]> {
   const init = posix.join(dirname(modulePath(to)), "__init__.py");
   await refuseIfModuleIsCompared(project, from);
@@ -85,12 +87,20 @@ async function stringsToRename(
     Boolean(item && project.origin(init, item) === modulePath(from)),
   );
   const strings = (await stringsNaming(project, from, modules)).filter(({ isOnObject }) => !isOnObject);
-  const unsure = strings.find(({ kind }) => kind === "unknown");
-  if (unsure)
+  const { unsure, include = [], skip = [] } = choices;
+  const isSkipped = (line: string): boolean =>
+    skip.includes(line) || (unsure === "skip" && !include.includes(line));
+  const stuck = strings.find(({ kind, place }) => kind === "indirect" && !isSkipped(String(place)));
+  if (stuck)
     throw new Refusal(
-      say`${unsure.place} may find ${pathText(from)} by its name as a string; change that first`,
+      say`${stuck.place} may find ${pathText(from)} by its name as a string; change that first, or pass over it with --skip FILE:LINE`,
     );
-  return strings;
+  const isOpen = ({ kind }: Naming): boolean => kind === "unknown" || kind === "indirect";
+  const open = strings
+    .filter(isOpen)
+    .map((each) => ({ ...each, offset: each.start, reason: "a string that may name the module" }));
+  const included = settle(project.workspace, dottedName(project, from), open, choices);
+  return [...strings.filter((each) => !isOpen(each)), ...included];
 }
 
 async function warningsAbout({ before, after, old }: Renaming, source: Module): Promise<Wording[]> {
@@ -125,7 +135,7 @@ function packagingEdits(path: string, text: string, folder: FolderMove): TextEdi
   );
 }
 
-export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves, folder) => {
+export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves, folder, choices = {}) => {
   if (![...moves.keys()].some(isSource)) return { files: new Map() };
   const [[from, to]] = (
     folder ? [[folder.from, folder.to].map((each) => `${each}/__init__.py`)] : [...moves]
@@ -147,7 +157,7 @@ export const moveFiles: Mover["moveFiles"] = async ({ workspace }, moves, folder
   if (folder ? dirname(old) !== dirname(key) : dirname(from) !== dirname(to))
     for (const module of own) if (!folder || CLIMBS.test(module.text)) refuseIfBoundToFolder(module);
   const strings = groupBy(
-    old === key ? [] : await stringsToRename(before, modules, from, to),
+    old === key ? [] : await stringsToRename(before, modules, from, to, choices),
     ({ path }) => path,
   );
 

@@ -17,7 +17,8 @@ import type { Project } from "./project";
 export interface Naming extends Range {
   path: string;
   place: Wording;
-  kind: "lookup" | "patch" | "unknown";
+  /** An `unknown` one may or may not mean the module. Another name there would not mend an `indirect` one. */
+  kind: "lookup" | "patch" | "unknown" | "indirect";
   member?: string;
   /** The `"f"` of `getattr(m, "f")` or the like, where the module itself is code. */
   isOnObject?: boolean;
@@ -72,7 +73,7 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
       text === dotted.replace(/[^.]+$/, "") &&
       LOADS.test(taker || takerOf(string.parent as Node))
     )
-      return { start: startIndex, end: endIndex, kind: "unknown" };
+      return { start: startIndex, end: endIndex, kind: "indirect" };
     const prefix = (MANIFEST.test(user.path) && /^[\w.-]+\s*=\s*/.exec(text)?.[0]) || "";
     const rest = text.slice(prefix.length + dotted.length);
     if (!text.startsWith(dotted, prefix.length) || !/^([.:][\p{ID_Continue}.]*)?$/u.test(rest)) return [];
@@ -93,7 +94,7 @@ function inCode(project: Project, source: Module, user: Module, root: Node): Fou
       : taker.endsWith("getLogger")
         ? !source.words.has("__name__")
         : !dotted.includes(".") && taker !== "__import__";
-    return isOther ? [] : { ...found, kind };
+    return isOther ? [] : { ...found, kind: taker === "__import__" ? "indirect" : kind };
   });
 }
 
