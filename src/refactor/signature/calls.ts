@@ -193,7 +193,7 @@ export function wrapValue(
   at: Syntax,
 ): Action | string {
   const { rules, names, rewrites } = editor;
-  const { node, callee, receivers } = use;
+  const { node, callee, receivers, qualifier = "" } = use;
   const { declaration } = plan;
   const taker = node.through("keyword_argument").parent?.parent?.get("function")?.text ?? "";
   // A wrapper looks the function up later, and each time.
@@ -223,7 +223,7 @@ export function wrapValue(
   }));
   const passed = arrange(plan, given, mannerAt(editor, at));
   const wrapper = (list: string[], carry: (code: Syntax) => string): string | undefined =>
-    rules.wrapper(parameters, `${callee.text}(${list.join(", ")})`, { declaration, node, carry });
+    rules.wrapper(parameters, `${qualifier}${callee.text}(${list.join(", ")})`, { declaration, node, carry });
   if (
     typeof passed === "string" ||
     olds.length < declaration.parameters.length + receivers ||

@@ -26,7 +26,7 @@ import type { Editor } from "./editor";
 import { Dropped } from "./editor";
 import { Names } from "./names";
 import { settleOrphans } from "./orphans";
-import { isCompatible, keyOfPlan, losesDefault, planFor } from "./plans";
+import { isCompatible, keyOfPlan, losesDefault, planFor, suits } from "./plans";
 import { placeOf, SignatureProject } from "./project";
 import type { Plan, Request } from "./request";
 import { readRequest } from "./request";
@@ -57,7 +57,8 @@ async function selectedAt(
 async function reliances(project: SignatureProject, plans: Plan[], matters: boolean): Promise<Doubt[]> {
   const { rules } = project;
   const doubts: Doubt[] = [];
-  for (const { declaration, slots, absorbs } of plans) {
+  for (const plan of plans) {
+    const { declaration, slots, absorbs } = plan;
     const { name, node, parameters } = declaration;
     const broken = node.find("ERROR")[0];
     if (
@@ -67,7 +68,9 @@ async function reliances(project: SignatureProject, plans: Plan[], matters: bool
         slots.length < parameters.length)
     )
       refuse(say`a syntax error at ${broken.where} hides the parameters of ${name.text}; fix it first`);
-    const reason = matters ? await rules.reliance(project, declaration) : undefined;
+    const reason = matters
+      ? await rules.reliance(project, declaration, (caller) => suits(plan, caller))
+      : undefined;
     if (reason) doubts.push({ ...placeOf(name), reason });
     const renames = parameters.some(
       (old) => !slots.some((slot) => slot.old === old && slot.name === old.name),
@@ -131,7 +134,7 @@ async function triage(
         ...(typeof outcome === "string" ? { reason: outcome } : { reason, action: outcome }),
       });
     if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls))) add(use.reason);
-    if (use.kind === "value") {
+    if (use.kind === "value" && !(use.caller && suits(plan, use.caller))) {
       // `list.map(f)` would pass an index for the new parameter.
       const isOverfed = use.getsMoreArguments && plan.slots.some(({ old }) => !old);
       const outcome = matters || isOverfed ? wrapValue(editor, plan, use, at) : undefined;

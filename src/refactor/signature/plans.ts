@@ -4,7 +4,7 @@ import { refuse } from "../../base/errors";
 import { say } from "../../base/message";
 import type { Plan, Slot } from "./request";
 import { isPositional, isSameCode, labelOf } from "./request";
-import type { Declaration, Parameter, SignatureRules } from "./rules";
+import type { Caller, Declaration, Parameter, SignatureRules } from "./rules";
 
 function counterpartOf(old: Parameter, olds: Parameter[], own: Parameter[]): Parameter | undefined {
   if (old.kind !== "plain") return own.find(({ kind }) => kind === old.kind);
@@ -101,6 +101,18 @@ export function isCompatible({ declaration, slots }: Plan, rules: SignatureRules
     return !old.byName || (slot.byName && slot.name === old.name);
   };
   return olds.every(stays) && slots.every(({ old, isOptional }) => old || isOptional);
+}
+
+/** Whether all that `caller` passes, and leaves out, means the same to the new function. */
+export function suits({ declaration, slots }: Plan, { positions, keywords }: Caller): boolean {
+  const stays = (old: Parameter, i: number): boolean => {
+    const slot = slots.find((each) => each.old === old);
+    const [byPosition, byName] = [old.byPosition && i < positions, keywords.includes(old.name)];
+    if (!slot) return old.kind === "plain" && !byPosition && !byName;
+    if (losesDefault(slot) || (byPosition && (slots[i] !== slot || !slot.byPosition))) return false;
+    return !byName || (slot.byName && slot.name === old.name);
+  };
+  return declaration.parameters.every(stays) && slots.every(({ old, isOptional }) => old || isOptional);
 }
 
 /** Two plans with the same key do the same to a call. */

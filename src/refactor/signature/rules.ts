@@ -62,10 +62,27 @@ export interface Call {
   receivers: number;
 }
 
+/** All that some code which cannot be changed passes. */
+export interface Caller {
+  /** How many arguments, at most, by position. */
+  positions: number;
+  keywords: string[];
+}
+
 export type Use =
   | ({ kind: "call" } & Call)
   /** `node` is the function as a value, and `callee` what a wrapper would call. */
-  | { kind: "value"; node: Syntax; callee: Syntax; receivers: number; getsMoreArguments?: boolean }
+  | {
+      kind: "value";
+      node: Syntax;
+      callee: Syntax;
+      receivers: number;
+      getsMoreArguments?: boolean;
+      /** What the wrapper has to write before `callee`. */
+      qualifier?: string;
+      /** Set if it is known how the value will be called. */
+      caller?: Caller;
+    }
   /** The function gets another name. */
   | { kind: "alias"; name: Syntax; receivers: number }
   /** The function that `name` means is put in the place of this one. */
@@ -127,8 +144,12 @@ export interface SignatureRules {
   /** The name of the class, trait or type that has the function. */
   ownerOf(declaration: Declaration): string | undefined;
   docsOf(declaration: Declaration): Range[];
-  /** Why code that cannot be changed relies on these parameters. */
-  reliance(project: SignatureProject, declaration: Declaration): Promise<string | undefined>;
+  /** Why code that cannot be changed relies on these parameters. `suits` tells whether the new ones serve a caller. */
+  reliance(
+    project: SignatureProject,
+    declaration: Declaration,
+    suits: (caller: Caller) => boolean,
+  ): Promise<string | undefined>;
   /** An implementation, or a function as a value, must have exactly the types that are expected. */
   hasExactTypes?: boolean;
 

@@ -241,3 +241,60 @@ describe.skipIf(lacks("python3"))("changing a signature in Python", () => {
 
   test("the program prints the same", () => expectSameOutput("python3", "main.py"));
 });
+
+describe.skipIf(lacks("python3"))("a Python function that other code calls", () => {
+  const { change, refusal, expectSameOutput } = changing(
+    {
+      "main.py": program`
+        import json
+
+        class Dial:
+            def _get(self):
+                return self.n
+
+            def _set(self, value):
+                self.n = value
+
+            level = property(_get, _set)
+
+            @level.setter
+            def twice(self, half):
+                self.n = half * 2
+
+        class Encoder(json.JSONEncoder):
+            def default(self, o, quote="'"):
+                return quote
+
+        def rank(item):
+            return -item
+
+        dial = Dial()
+        dial.level = 2
+        dial.twice = dial.level
+        print(dial.level, Encoder().encode(dial), sorted([1, 2], key=rank))
+      `,
+    },
+    "main.py",
+  );
+
+  test("a parameter that is passed by position can be renamed", async () => {
+    await change("Dial._set", "amount", { from: ["amount=value"] });
+    await change("Dial.twice", "part", { from: ["part=half"] });
+    expectAll(await change("rank", "n", { from: ["n=item"] }), "property(_get, _set)", "key=rank");
+  });
+
+  test("a property gets a wrapper that goes through the class", async () => {
+    expect(await refusal("Dial._set", "step, amount", { value: ["step=1"] })).toContain("wraps it");
+    expectAll(
+      await change("Dial._set", "step, amount", { value: ["step=1"], unsure: "include" }),
+      "property(_get, lambda self, amount: Dial._set(self, 1, amount))",
+    );
+  });
+
+  test("a parameter that the library's method lacks can be renamed, and no other", async () => {
+    expectAll(await change("Encoder.default", "o, mark", { from: ["mark=quote"] }), `o, mark="'"`);
+    expect(await refusal("Encoder.default", "item, mark", { from: ["item=o"] })).toContain("base class");
+  });
+
+  test("the program prints the same", () => expectSameOutput("python3", "main.py"));
+});

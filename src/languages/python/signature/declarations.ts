@@ -7,6 +7,7 @@ import { KEYWORDS } from "../keywords";
 import { scopeAround } from "../model";
 
 export const CONSTRUCTOR = /^__(init|new)__$/;
+export const ACCESSOR = /(^|\.)((cached_)?property|getter|setter|deleter)$/;
 export const STARS = { plain: "", rest: "*", keywords: "**" };
 
 /** Each without its `@` and its arguments. */

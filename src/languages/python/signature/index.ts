@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
-import type { Declaration, Renaming, SignatureRules } from "../../../refactor/signature/rules";
+import type { Caller, Declaration, Renaming, SignatureRules } from "../../../refactor/signature/rules";
 import { isCallee } from "../../../semantics/effects";
 import { bindersOf, scopeOf } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
@@ -13,6 +13,7 @@ import { Hierarchy, lineageOf, membersNamed } from "../rename/hierarchy";
 import { isLibraryMember } from "../rename/untyped-uses";
 import { Navigator } from "../server/navigator";
 import {
+  ACCESSOR,
   CONSTRUCTOR,
   classOf,
   constructorsOf,
@@ -23,11 +24,12 @@ import {
   STARS,
   spell,
 } from "./declarations";
-import { otherUses, useAt } from "./uses";
+import { BY_POSITION, otherUses, useAt } from "./uses";
 
 /** Decorators whose result takes the function's own arguments. */
 const TRANSPARENT =
   /(^|\.)((static|class|abstract)method|overload|override|final|deprecated|no_type_check|(lru_)?cache|(async)?contextmanager)$/;
+const TAKES_KEYWORDS = /^__(call|prepare|init_subclass)__$/;
 const SPECIAL = /^__([a-z]+|init_subclass|set_name|class_getitem|post_init|reduce_ex|length_hint)__$/;
 
 let builtins: Set<string> | undefined;
@@ -47,10 +49,13 @@ const docstringOf = (definition: Syntax | undefined): Syntax[] =>
 async function reliance(
   { context }: SignatureProject,
   declaration: Declaration,
+  suits: (caller: Caller) => boolean,
 ): Promise<string | undefined> {
   const { name, node } = declaration;
   const owner = classOf(declaration)?.get("name");
-  const decorator = decoratorsOf(node).find((each) => !TRANSPARENT.test(each));
+  const decorator = decoratorsOf(node).find(
+    (each) => !TRANSPARENT.test(each) && !(ACCESSOR.test(each) && suits(BY_POSITION)),
+  );
   if (decorator) return `@${decorator} may call it`;
   if (name.text.startsWith("test") && isTestFile(name.source.path)) return "the test runner calls it";
   if (!owner) return undefined;
@@ -58,15 +63,33 @@ async function reliance(
     return new Set(constructorsOf(owner).map(({ text }) => text)).size > 1
       ? "__new__ and __init__ get the same arguments"
       : undefined;
-  if (SPECIAL.test(name.text)) return "Python itself calls it";
+  const isServed = !TAKES_KEYWORDS.test(name.text) && suits(BY_POSITION);
+  if (SPECIAL.test(name.text)) return isServed ? undefined : "Python itself calls it";
   const navigator = await Navigator.open(context, name.source.path);
   const found = await new Hierarchy(navigator).classAt(placeOf(owner));
   const lineage = found ? lineageOf(found) : [];
   // A library may also pick a method by its prefix, as `ast.NodeVisitor` does.
   const isPicked = /^(visit|do)_/.test(name.text) && lineage.some((each) => !navigator.isOwn(each.name));
-  return isPicked || membersNamed(lineage, name.text).some((member) => !navigator.isOwn(member))
-    ? "a library's base class calls it"
-    : undefined;
+  let isRelied = isPicked && !suits(BY_POSITION);
+  const inherited = membersNamed(lineage, name.text).filter((each) => !navigator.isOwn(each));
+  // A base may also let its user put another function in the method's place.
+  const methods = inherited.filter(({ role }) => role === "definition");
+  for (const member of methods.length ? methods : inherited) {
+    const caller = callerThrough(declarationsAt(await navigator.nodeAt(member))[0]);
+    isRelied ||= !caller || !suits(caller);
+  }
+  return isRelied ? "a library's base class calls it" : undefined;
+}
+
+/** What code that knows only the base's method can pass. Undefined if that may be anything. */
+function callerThrough(base: Declaration | undefined): Caller | undefined {
+  if (!base || base.parameters.some(({ kind }) => kind === "keywords")) return undefined;
+  const { parameters } = base;
+  const isOpen = parameters.some(({ kind }) => kind === "rest");
+  return {
+    positions: isOpen ? Infinity : parameters.filter(({ byPosition }) => byPosition).length,
+    keywords: parameters.filter(({ byName }) => byName).map(({ name }) => name),
+  };
 }
 
 /** `f"{a=}"` prints the text of its expression, which has to stay. */

@@ -5,13 +5,13 @@ import { callsInExamples } from "../../../refactor/signature/examples";
 import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
-import type { Argument, Call, Declaration, FoundUse, Use } from "../../../refactor/signature/rules";
+import type { Argument, Call, Caller, Declaration, FoundUse, Use } from "../../../refactor/signature/rules";
 import { obstacleAt } from "../../../refactor/signature/search";
 import { writesTo } from "../../../semantics/effects";
 import { declarationOf, isName } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { scopeAround } from "../model";
-import { CONSTRUCTOR, classOf, constructorsOf, declarationsAt, decoratorsOf } from "./declarations";
+import { ACCESSOR, CONSTRUCTOR, classOf, constructorsOf, declarationsAt, decoratorsOf } from "./declarations";
 
 /** The places that name a function, or test for it, and never call it. */
 const INERT = `attribute.object comparison_operator not_operator if_statement.condition assert_statement
@@ -21,6 +21,7 @@ const ONLY_LOOKS =
 const LOOKS_UP = /(^|\.)(patch|object|setattr|getattr|spy|methodcaller)$/;
 const PASSES_ON = `argument_list keyword_argument.value pair.value list assignment.right return_statement
   default_parameter.value typed_default_parameter.value conditional_expression boolean_operator`;
+export const BY_POSITION: Caller = { positions: Infinity, keywords: [] };
 const OWN_CLASS = /^(type\(\w+\)|\w+\.__class__)$/;
 
 const accessOf = (name: Syntax): Syntax =>
@@ -71,6 +72,8 @@ export async function useAt(
   const node = callee.through("parenthesized_expression subscript.value");
   const parent = node.parent as Syntax;
   if (node.standsIn(INERT) || ONLY_LOOKS.test(takerOf(node))) return undefined;
+  // A property's name stands for its value.
+  if (decoratorsOf(root.node).some((each) => ACCESSOR.test(each))) return undefined;
   const receivers = await receiversAt(project, name, root);
   if (node.standsIn("call.function")) {
     const call = callOf(parent, receivers);
@@ -92,9 +95,25 @@ export async function useAt(
   if (variable && isName(variable) && declarationOf(variable) === variable && !writesTo(variable).length)
     if (!isMethod || (root.receiver && callee === name && !/^__\w+__$/.test(variable.text)))
       return { kind: "alias", name: variable, receivers: isMethod ? 0 : receivers };
-  return isMethod
-    ? { kind: "obstacle", reason: "it is used as a value" }
-    : { kind: "value", node, callee, receivers };
+  const caller = callerOf(node);
+  if (!isMethod) return { kind: "value", node, callee, receivers, caller };
+  // A wrapper cannot see the names of a class's body, and reaches them through the class once that exists.
+  const owner = scopeAround(node);
+  const isPlainMethod = callee === name && root.receiver && !decoratorsOf(root.node).length;
+  const isReachable = !scopeAround(owner).is("class_definition");
+  return isPlainMethod && isReachable && takerOf(node) === "property"
+    ? { kind: "value", node, callee, receivers: 1, caller, qualifier: `${owner.get("name")?.text}.` }
+    : { kind: "obstacle", reason: "it is used as a value" };
+}
+
+/** How a built-in function calls what it is given. */
+function callerOf(value: Syntax): Caller | undefined {
+  const taker = takerOf(value);
+  const callee = value.closest("call")?.get("function");
+  if (callee && isName(callee) && declarationOf(callee)) return undefined;
+  const isKey = value.parent?.get("name")?.text === "key" && /^(sorted|min|max)$|\.sort$/.test(taker);
+  const isMapped = /^(map|filter)$/.test(taker) && value.parent?.children[0] === value;
+  return isKey || isMapped || taker === "property" ? BY_POSITION : undefined;
 }
 
 /** The calls in a class that construct whichever subclass they run for. */
