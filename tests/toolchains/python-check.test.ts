@@ -146,7 +146,7 @@ it.each([
   ["class A:\n    def f(self) -> None:\n        self.a = 1\n", true],
   ["def f() -> None:\n    global a\n    a = 1\n", true],
 ])("knows whether importers can see a change in %j", async (text, expected) => {
-  const workspace = workspaceAfter(repository({ "a.py": text, "b.py": "from a import f, A\n" }), {
+  const workspace = workspaceAfter(repository({ "a.py": text, "b.py": "from a import f, A\nA().a\n" }), {
     "a.py": ["1", "2"],
   });
   expect((await filesThatSee(workspace, ["a.py", "b.py"], ["a.py"])).includes("b.py")).toBe(expected);

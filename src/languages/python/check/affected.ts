@@ -1,5 +1,5 @@
 // Which files a change can break.
-import { append } from "../../../base/maps";
+import { append, groupBy } from "../../../base/maps";
 import { linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { isPackageInit } from "../file-names";
@@ -16,6 +16,45 @@ import { isImplicit, type Statement } from "./statements";
 interface Changed {
   globals: string[];
   members: [owner: string, name: string][];
+  /** The functions and methods among them whose calls give what they did. */
+  keepResults?: Set<string>;
+}
+
+/** The usual names, since a library's are not looked up. */
+const TYPE_VARIABLE = /^_?([A-Z]|AnyStr)$|T(_co|_contra)?$/;
+
+function keepingResults(
+  { workspace, sources }: ImportGraph,
+  before: Statement[],
+  after: Statement[],
+): Set<string> {
+  const [old, now] = [before, after].map((all) =>
+    groupBy(
+      all.flatMap(({ results }) => results),
+      ([name]) => name,
+    ),
+  );
+  const declared = sources.flatMap(
+    (path) =>
+      linesOf(workspace, path).text.match(/(?<=\b(?:TypeVar|TypeVarTuple|ParamSpec)\(\s*["'])\p{IDC}+/gu) ??
+      [],
+  );
+  const isFixed = (result: string | undefined): boolean =>
+    result !== undefined &&
+    !wordsOf(result).some((word) => TYPE_VARIABLE.test(word) || declared.includes(word));
+  const otherwiseBound = new Set(
+    [...before, ...after].flatMap(({ binds = [], imports, results }) => [
+      ...binds.filter((name) => name !== results[0]?.[0]),
+      ...imports.map(({ local }) => local),
+    ]),
+  );
+  const kept = [...(now ?? [])].filter(
+    ([name, results]) =>
+      JSON.stringify(results) === JSON.stringify(old?.get(name)) &&
+      results.every(([, result]) => isFixed(result)) &&
+      !otherwiseBound.has(name),
+  );
+  return new Set(kept.map(([name]) => name));
 }
 
 function missingFrom<T extends { visible: string }>(all: T[], others: T[]): T[] {
@@ -31,8 +70,8 @@ function bindingsIn(statements: Statement[], isPackage: boolean): Map<string, st
   const bindings = new Map<string, string[]>();
   for (const { binds = [], imports, outline, visible } of statements) {
     for (const name of binds) append(bindings, name, outline?.shell ?? visible);
+    // In a package, importing a submodule also binds its name.
     for (const { module, name, local } of imports)
-      // In a package, importing a submodule also binds its name.
       for (const word of [local, ...(isPackage ? wordsOf(`${module} ${name}`) : [])])
         append(bindings, word, `${module} ${name}`);
   }
@@ -67,11 +106,20 @@ async function changedIn(graph: ImportGraph, moves: Moves, path: string): Promis
   if (!workspace.original.exists(earlier)) return { globals: uprooted, members: [] };
   const changed = differing(before, after);
   if ([...changed].some(({ binds }) => !binds)) return undefined;
-  const staying = (all: Statement[]): Statement[] => all.filter((each) => !(changed.has(each) && moves.has(each)));
+  const staying = (all: Statement[]): Statement[] =>
+    all.filter((each) => !(changed.has(each) && moves.has(each)));
   const rest = (all: Statement[]): string =>
-    JSON.stringify(staying(all).map((each) => (changed.has(each) ? each.course : each.visible)).filter(Boolean));
-  const rebound = changedKeys(bindingsIn(before, isPackageInit(path)), bindingsIn(after, isPackageInit(path)));
-  if (rest(before) !== rest(after) || rebound.some((name) => name === "*" || isImplicit(name))) return undefined;
+    JSON.stringify(
+      staying(all)
+        .map((each) => (changed.has(each) ? each.course : each.visible))
+        .filter(Boolean),
+    );
+  const rebound = changedKeys(
+    bindingsIn(before, isPackageInit(path)),
+    bindingsIn(after, isPackageInit(path)),
+  );
+  if (rest(before) !== rest(after) || rebound.some((name) => name === "*" || isImplicit(name)))
+    return undefined;
 
   const defined = new Set(staying([...changed]).flatMap(({ binds = [] }) => binds));
   const wasSpelt = new Set(wordsOf(workspace.original.read(earlier) ?? ""));
@@ -83,8 +131,12 @@ async function changedIn(graph: ImportGraph, moves: Moves, path: string): Promis
     if (defined.has(name) || !isHarmless) globals.push(name);
   }
   // Whoever can reach the members of a changed class is found by way of its name.
-  const members = changedMembers(staying(before), staying(after)).filter(([owner]) => !globals.includes(owner));
-  return { globals, members };
+  const members = changedMembers(staying(before), staying(after)).filter(
+    ([owner]) => !globals.includes(owner),
+  );
+  const keepResults = keepingResults(graph, before, after);
+  for (const name of uprooted) keepResults.delete(name);
+  return { globals, members, keepResults };
 }
 
 /**
@@ -127,8 +179,9 @@ export async function filesThatSee(
     if (!importers.length || !workspace.exists(path)) continue;
     const found = await changedIn(graph, moves, path);
     if (!found) spread.whollyChanged.add(path);
-    for (const name of found?.globals ?? []) spread.addGlobal(path, name);
-    for (const [owner, name] of found?.members ?? []) spread.addMember(path, [owner], name);
+    for (const name of found?.globals ?? []) spread.addGlobal(path, name, found?.keepResults?.has(name));
+    for (const [owner, name] of found?.members ?? [])
+      spread.addMember(path, [owner], name, found?.keepResults?.has(name));
   }
   await spread.run();
   const reachable = graph.withImporters(changed);

@@ -16,14 +16,27 @@ const MEMBER = /\bdef\s+(\p{IDC}+)\s*((?:\[.*\])?\((?:[^()]|\([^()]*\))*\))?|^[ 
 export type Contracts = ReadonlyMap<string, ReadonlySet<string>>;
 
 function search(folder: string, ...filters: string[]): Promise<string> | string {
-  const flags = ["--no-ignore", "--follow", "--multiline", "--only-matching", "--no-filename", "--no-unicode"];
-  return existsSync(join(folder, "/")) ? ripgrep(folder, [...flags, ...filters, "--regexp", DEMANDS, "./"]) : "";
+  const flags = [
+    "--no-ignore",
+    "--follow",
+    "--multiline",
+    "--only-matching",
+    "--no-filename",
+    "--no-unicode",
+  ];
+  return existsSync(join(folder, "/"))
+    ? ripgrep(folder, [...flags, ...filters, "--regexp", DEMANDS, "./"])
+    : "";
 }
 
 let standard: Promise<string> | string | undefined;
 
 /** Of the project's `texts`, of the libraries in `folders`, and of the bundled stubs of the modules `imported`. */
-export async function contractsIn(texts: string[], folders: string[], imported: string[]): Promise<Contracts> {
+export async function contractsIn(
+  texts: string[],
+  folders: string[],
+  imported: string[],
+): Promise<Contracts> {
   standard ??= search(join(typeshedFolder, "stdlib"));
   const stubs = imported.flatMap((name) => ["--glob", `*/${name}/**`, "--glob", `*/${name}.pyi`]);
   const libraries = await Promise.all([

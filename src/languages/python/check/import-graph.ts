@@ -9,7 +9,10 @@ const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\
 const ALIAS = /(\p{ID_Continue}+)\s+as\s+(\p{ID_Continue}+)/gu;
 
 const statementsIn = (text: string): RegExpExecArray[] => [
-  ...text.replace(/#.*/g, "").replace(/\\\r?\n/g, " ").matchAll(IMPORT),
+  ...text
+    .replace(/#.*/g, "")
+    .replace(/\\\r?\n/g, " ")
+    .matchAll(IMPORT),
 ];
 
 /** What `importsOf` calls the module that the file at `path` writes as `from`. */
@@ -61,7 +64,10 @@ export class ImportGraph {
     for (const path of sources) {
       const text = workspace.read(path) ?? "";
       for (const module of importsOf(path, text)) append(this.importers, module, path);
-      const lists = statementsIn(text).map(([, , list]) => list).join("\n").normalize("NFKC");
+      const lists = statementsIn(text)
+        .map(([, , list]) => list)
+        .join("\n")
+        .normalize("NFKC");
       this.imports.set(path, new Set(lists.match(/\p{ID_Continue}+|^\*/gmu)));
       for (const [, name = "", alias = ""] of lists.matchAll(ALIAS)) append(this.aliases, name, alias);
     }

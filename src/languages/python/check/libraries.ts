@@ -17,8 +17,8 @@ import {
   requirementsOf,
 } from "../project/requirements";
 import { stringsIn } from "../project/settings-files";
-import { importsOf } from "./import-graph";
 import type { OwnModules } from "./certainty";
+import { importsOf } from "./import-graph";
 import { type Import, importsIn } from "./references";
 
 const topOf = (module: string): string => module.split(".")[0] as string;

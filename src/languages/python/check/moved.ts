@@ -101,7 +101,11 @@ export class Moves {
       moves.sources.set(`${to} ${text}`, from);
       moves.texts.add(text);
       const isWholeFile = !workspace.exists(from) && !workspace.original.exists(to);
-      if (isWholeFile && isPackageInit(from) === isPackageInit(to) && ![...moves.files.values()].includes(from))
+      if (
+        isWholeFile &&
+        isPackageInit(from) === isPackageInit(to) &&
+        ![...moves.files.values()].includes(from)
+      )
         moves.files.set(to, from);
     }
     return moves;
@@ -151,7 +155,10 @@ export class Moves {
       const text = original.read(importer) ?? "";
       if (qualified.some((each) => text.includes(each))) return true;
       if (!text.includes(name) && !this.graph.imports.get(importer)?.has("*")) continue;
-      const items = (await this.before(importer))?.flatMap(({ imports, innerImports }) => [...imports, ...innerImports]);
+      const items = (await this.before(importer))?.flatMap(({ imports, innerImports }) => [
+        ...imports,
+        ...innerImports,
+      ]);
       const asks = (item: Imported): boolean =>
         [name, "*"].includes(item.name) && modules.includes(moduleNamed(importer, item.module));
       if (items?.some(asks) ?? true) return true;

@@ -15,7 +15,9 @@ function isOnlyRenamed(workspace: Workspace, path: string, { from, to }: Rename)
   const [before, after] = [workspace.original.read(path), workspace.read(path)];
   if (before === undefined || after === undefined || workspace.writtenRanges(path).length) return false;
   const [old, now] = [tokensOf(before), tokensOf(after)];
-  return old.length === now.length && old.every((word, i) => word === now[i] || (word === from && now[i] === to));
+  return (
+    old.length === now.length && old.every((word, i) => word === now[i] || (word === from && now[i] === to))
+  );
 }
 
 /** The kinds of thing that have the new name, and the names of the functions whose parameter has it. */
@@ -24,9 +26,10 @@ async function declared(workspace: Workspace, changed: string[], word: string) {
   const functions = new Set<string>();
   for (const path of changed) {
     const { text } = linesOf(workspace, path);
-    for (const name of await namesIn(text, word)) {
+    for (const name of await namesIn(path, text, word)) {
       names.push(name);
-      if (name.role === "parameter") functions.add(/^\p{IDC}*/u.exec(text.substr(name.scope, 200))?.[0] ?? "");
+      if (name.role === "parameter")
+        functions.add(/^\p{IDC}*/u.exec(text.substr(name.scope, 200))?.[0] ?? "");
     }
   }
   return {
@@ -45,7 +48,8 @@ export async function filesThatSeeRename(
 ): Promise<string[] | undefined> {
   const { workspace, sources } = graph;
   const [rename, ...more] = workspace.renames;
-  if (!rename || more.length || !changed.every((path) => isOnlyRenamed(workspace, path, rename))) return undefined;
+  if (!rename || more.length || !changed.every((path) => isOnlyRenamed(workspace, path, rename)))
+    return undefined;
   const words = [rename.from, rename.to];
   const textOf = (path: string): string => linesOf(workspace, path).text;
   const { isGlobal, isMember, isField, functions } = await declared(workspace, changed, rename.to);
@@ -69,7 +73,7 @@ export async function filesThatSeeRename(
     if (hasKeys && /[(,]\s*\*\*/.test(text)) return true;
     for (const word of words.filter((each) => wordOffsets(text, each).length)) {
       const isQuoted = new RegExp(`["']${word}["']|["'][^"'\\n]*\\.${word}(?!\\p{IDC})`, "u").test(text);
-      if (isQuoted || (await namesIn(text, word)).some((name) => mayMean(name, text))) return true;
+      if (isQuoted || (await namesIn(path, text, word)).some((name) => mayMean(name, text))) return true;
     }
     return false;
   };

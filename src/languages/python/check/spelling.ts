@@ -6,6 +6,8 @@ export interface Spelling {
   globals: Set<string>;
   /** The words that may be members of an object. */
   members: Set<string>;
+  /** The words that stand somewhere without being called. */
+  uncalled: Set<string>;
   /** Each `a.b.c`, also in a quoted type. */
   chains: string[][];
   /** The first and the last name of each `a` or `a.b.c` outside strings and imports. */
@@ -68,6 +70,7 @@ export function spellingOf(node: Node, skipped: Node[] = [], locals: string[] = 
     globals: new Set(text.match(UNQUALIFIED)?.filter((word) => !locals.includes(word))),
     // A class's body and a pattern name members without a dot.
     members: new Set(/\b(class|case)\b/.test(code) ? wordsOf(text) : text.match(MEMBER)),
+    uncalled: new Set(text.match(/\p{ID_Continue}+(?![(\p{ID_Continue}])/gu)),
     chains: chainsIn(text).filter(([first = "", second]) => second && !locals.includes(first)),
     values: chainsIn(code)
       .filter(([first = ""]) => !locals.includes(first))

@@ -9,7 +9,8 @@ import { wordsOf } from "./spelling";
 import { type Imported, isImplicit, type Part, type Statement, statementsOf } from "./statements";
 
 /** Two bases can disagree on a member that their subclass never spells. */
-const SEVERAL_BASES = /^[ \t]*class [^:]*?\((?:[^:()[\]]|\[[^:]*?\])*,(?!\s*(\)|\w+=|(\w+\.)?(Generic|Protocol|ABC)\b))/m;
+const SEVERAL_BASES =
+  /^[ \t]*class [^:]*?\((?:[^:()[\]]|\[[^:]*?\])*,(?!\s*(\)|\w+=|(\w+\.)?(Generic|Protocol|ABC)\b))/m;
 
 export class Spread {
   /** The files that spell a changed name. */
@@ -29,11 +30,11 @@ export class Spread {
     for (const step of this.steps.values()) await step();
   }
 
-  /** A name of the module at `path` may have another type. */
-  addGlobal(path: string, name: string): void {
+  /** A name of the module at `path` may have another type. With `keepsResult`, a call of it gives what it did. */
+  addGlobal(path: string, name: string, keepsResult: boolean = false): void {
     this.addHolder(path);
-    this.once(["global", path, name], async () => {
-      await this.visit([path], name, ({ globals }) => globals.has(name));
+    this.once(["global", path, name, String(keepsResult)], async () => {
+      await this.visit([path], name, ({ globals }) => globals.has(name), keepsResult);
       const stem = posix.basename(modulePath(path));
       for (const importer of this.graph.importersOf(path)) {
         const imported = this.importedBy(importer);
@@ -41,32 +42,36 @@ export class Spread {
           const isFromIt = item.module.endsWith(".") || item.module.split(".").at(-1) === stem;
           if (!isFromIt || (item.name !== name && item.name !== "*")) continue;
           this.users.add(importer);
-          this.addGlobal(importer, item.name === name ? item.local : name);
+          this.addGlobal(importer, item.name === name ? item.local : name, keepsResult);
         }
       }
       for (const module of this.namesOfModule(path))
-        this.once(["attribute", module, name], async () => {
+        this.once(["attribute", module, name, String(keepsResult)], async () => {
           for (const user of this.filesNaming(module).filter((each) => this.wordsIn(each).has(name)))
-            await this.visit([user], name, ({ chains }) =>
-              chains.some(
-                (chain) =>
-                  this.mayBeModule(user, chain[0] as string) &&
-                  chain.some((word, i) => word === module && chain[i + 1] === name),
-              ),
+            await this.visit(
+              [user],
+              name,
+              ({ chains }) =>
+                chains.some(
+                  (chain) =>
+                    this.mayBeModule(user, chain[0] as string) &&
+                    chain.some((word, i) => word === module && chain[i + 1] === name),
+                ),
+              keepsResult,
             );
         });
     });
   }
 
   /** A member of the class `owner` may have another type, or may have come or gone. */
-  addMember(path: string, owner: string[], name: string): void {
+  addMember(path: string, owner: string[], name: string, keepsResult: boolean = false): void {
     this.addHolder(path);
     this.once(["contract", path, ...owner, name], async () => {
       if (isImplicit(name) || (await this.contracts()).has(name))
         for (const each of owner) this.addGlobal(path, each);
     });
-    this.once(["member", name], () =>
-      this.visit(this.filesWith(name), name, ({ members }) => members.has(name)),
+    this.once(["member", name, String(keepsResult)], () =>
+      this.visit(this.filesWith(name), name, ({ members }) => members.has(name), keepsResult),
     );
     this.once(["bases"], async () => {
       for (const each of this.graph.sources) if (SEVERAL_BASES.test(this.textOf(each))) this.users.add(each);
@@ -79,9 +84,11 @@ export class Spread {
       for (const module of this.namesOfModule(path))
         this.once(["module", module], async () => {
           for (const user of this.filesNaming(module)) {
-            if (this.importedBy(user).has(module)) this.addHolder(user);
+            const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
+            const isOpen = locals.has("*") || isPackageInit(user);
+            if (locals.has(module)) this.addHolder(user);
             await this.visit([user], module, ({ values }) =>
-              values.some(([first, last]) => last === module && this.mayBeModule(user, first)),
+              values.some(([first, last]) => last === module && (isOpen || locals.has(first))),
             );
           }
         });
@@ -113,11 +120,17 @@ export class Spread {
     return names;
   }
 
-  private async visit(paths: string[], word: string, spells: (part: Part) => boolean): Promise<void> {
+  private async visit(
+    paths: string[],
+    word: string,
+    spells: (part: Part) => boolean,
+    keepsResult: boolean = false,
+  ): Promise<void> {
     for (const path of paths)
       for (const statement of await this.statementsIn(path))
-        for (const { binds, sets } of statement.parts.filter(spells)) {
+        for (const { binds, sets, uncalled } of statement.parts.filter(spells)) {
           this.users.add(path);
+          if (keepsResult && !uncalled.has(word)) continue;
           const names = binds?.filter((name) => name !== "__all__");
           if (!names || statement.called.has(word) || names.some(isImplicit)) this.whollyChanged.add(path);
           else for (const name of names) this.addGlobal(path, name);
@@ -152,6 +165,9 @@ export class Spread {
   }
 
   private async importsIn(path: string): Promise<Imported[]> {
-    return (await this.statementsIn(path)).flatMap(({ imports, innerImports }) => [...imports, ...innerImports]);
+    return (await this.statementsIn(path)).flatMap(({ imports, innerImports }) => [
+      ...imports,
+      ...innerImports,
+    ]);
   }
 }

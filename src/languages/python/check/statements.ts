@@ -32,6 +32,8 @@ export interface Statement {
   /** The words in what it calls as the module loads. A call that never returns hides the rest of the module. */
   called: Set<string>;
   parts: Part[];
+  /** For the function, or each method: all that decides what a call of it gives, if its parameters have no part in that. */
+  results: [name: string, result: string | undefined][];
   /** For a class whose methods can change one by one: all the rest of it, and what is visible of each. */
   outline?: { shell: string; methods: { visible: string; sets: string[] }[] };
 }
@@ -44,6 +46,8 @@ const DEFINITIONS = ["function_definition", "class_definition"];
 const MAIN = /^if __name__ == (["'])__main__\1:/;
 /** An annotation that leaves the type to be inferred. */
 const BARE = /^(\w+\.)?(Final|ClassVar)$/;
+const RETURNS =
+  /^((typing\.)?(TypeVar|NewType)|(frozen)?set|dict|list|tuple|object|property|re\.compile|logging\.getLogger|(functools\.)?lru_cache|(dataclasses\.)?(dataclass|field))$/;
 const KEPT_TEXTS = 2000;
 
 /** Python looks these up by itself. */
@@ -84,10 +88,7 @@ const visibleOf = (node: Node): string =>
 function signatureOf(node: Node): string {
   const definition = definitionIn(node);
   const body = bodyOf(definition);
-  const isTelling =
-    !declaresResult(definition) ||
-    definition.firstChild?.type === "async" ||
-    mayBeStub(body);
+  const isTelling = !declaresResult(definition) || definition.firstChild?.type === "async" || mayBeStub(body);
   return isTelling ? visibleOf(node) : without(node, [body]);
 }
 
@@ -110,7 +111,9 @@ function onlyImports(node: Node): boolean {
 
 /** Nothing follows it, so it can neither hide nor narrow anything. */
 const isMainBlock = (node: Node, isLast: boolean): boolean =>
-  isLast && MAIN.test(node.text) && !has(node, ["match_statement", "type_alias_statement", "delete_statement"]);
+  isLast &&
+  MAIN.test(node.text) &&
+  !has(node, ["match_statement", "type_alias_statement", "delete_statement"]);
 
 /** The names that a block assigns or defines in its own scope. */
 function namesBoundIn(block: Node): Node[] {
@@ -137,7 +140,9 @@ function boundBy(node: Node, isMain: boolean): string[] | undefined {
 
 /** The `b` of `a.b`. */
 const attributeIn = (target: Node | null): string[] =>
-  target?.type === "attribute" && target.firstChild?.type === "identifier" ? wordsOf(target.text).slice(-1) : [];
+  target?.type === "attribute" && target.firstChild?.type === "identifier"
+    ? wordsOf(target.text).slice(-1)
+    : [];
 
 /** The attributes whose types are inferred from what a method assigns. */
 function attributesOf(method: Node, declared: Set<string>): string[] {
@@ -157,7 +162,8 @@ function annotationsIn(method: Node): { sets: string[]; type: Node }[] {
 function declaredBy(items: Node[]): Set<string> {
   return new Set(
     items.flatMap((item) => {
-      if (isFunction(item)) return [nameOf(definitionIn(item)), ...annotationsIn(item).flatMap(({ sets }) => sets)];
+      if (isFunction(item))
+        return [nameOf(definitionIn(item)), ...annotationsIn(item).flatMap(({ sets }) => sets)];
       const type = item.firstNamedChild?.childForFieldName("type");
       return type && !BARE.test(type.text) ? wordsOf(item.text).slice(0, 1) : [];
     }),
@@ -179,10 +185,16 @@ function partsOfMethod(node: Node, owner: string[], declared: Set<string>): Part
   const definition = definitionIn(node);
   const [name, attributes] = [nameOf(definition), attributesOf(definition, declared)];
   const [head, body] = halvesOf(node);
-  const itself = isImplicit(name) ? { binds: owner, sets: attributes } : { binds: [], sets: [name, ...attributes] };
+  const itself = isImplicit(name)
+    ? { binds: owner, sets: attributes }
+    : { binds: [], sets: [name, ...attributes] };
   // A decorator or a default may be another member, and an override must fit what it overrides.
   const members = new Set([...head.members, ...head.globals]);
   head.globals.delete(name);
+  // An override takes the types that it does not declare from its base.
+  const parameters = codeIn(definition.childForFieldName("parameters")).slice(1);
+  if (!declaresResult(definition) || parameters.some(({ type }) => !/^typed|separator$/.test(type)))
+    head.uncalled.add(name);
   return [
     { ...head, members, ...itself },
     { ...body, ...(declaresResult(definition) ? { binds: [], sets: attributes } : itself) },
@@ -224,7 +236,8 @@ function partsOf(node: Node, binds: string[] | undefined): Pick<Statement, "part
     else visibles.push({ visible: signatureOf(item), sets: [nameOf(method)] });
     const sets = method ? attributesOf(method, declared) : [];
     if (sets.length) visibles.push({ visible: item.text, sets });
-    for (const { type, sets } of method ? annotationsIn(item) : []) visibles.push({ visible: type.text, sets });
+    for (const { type, sets } of method ? annotationsIn(item) : [])
+      visibles.push({ visible: type.text, sets });
   }
   return {
     parts: [whole(methods), ...methods.flatMap((method) => partsOfMethod(method, binds, declared))],
@@ -232,7 +245,28 @@ function partsOf(node: Node, binds: string[] | undefined): Pick<Statement, "part
   };
 }
 
-function statementOf(node: Node, isLast: boolean): Statement {
+function resultsOf(node: Node): Statement["results"] {
+  const definition = definitionIn(node);
+  const items = definition.type === "class_definition" ? codeIn(bodyOf(definition)) : [node];
+  return items.filter(isFunction).map((item) => {
+    const own = definitionIn(item);
+    const decorators =
+      item === own
+        ? []
+        : codeIn(item)
+            .slice(0, -1)
+            .map(({ text }) => text);
+    const type = own.childForFieldName("return_type")?.text;
+    const isPlain =
+      type !== undefined &&
+      !own.childForFieldName("type_parameters") &&
+      decorators.every((each) => /^@(class|static)method$/.test(each));
+    const kind = own.firstChild?.type === "async" ? `async ${has(own, ["yield"])}` : "";
+    return [nameOf(own), isPlain ? [...decorators, kind, type].join(" ") : undefined];
+  });
+}
+
+function statementOf(node: Node, isLast: boolean, classes: string[]): Statement {
   const bodies = node.descendantsOfType("function_definition").map(bodyOf);
   const atLoad = (types: string[]): Node[] =>
     node.descendantsOfType(types).filter((each) => !isWithin(each, bodies));
@@ -241,7 +275,11 @@ function statementOf(node: Node, isLast: boolean): Statement {
   const optional = atLoad(["lambda", "for_in_clause"]).flatMap((each) =>
     each.type === "lambda" ? each : (each.parent?.childForFieldName("body") ?? []),
   );
-  const actions = isMain ? [] : atLoad(ACTIONS).filter((each) => !isWithin(each, optional));
+  const returns = (action: Node): boolean => {
+    const callee = action.childForFieldName("function")?.text ?? "";
+    return classes.includes(callee) || RETURNS.test(callee);
+  };
+  const actions = isMain ? [] : atLoad(ACTIONS).filter((each) => !isWithin(each, optional) && !returns(each));
   const bindsInPassing = !isMain && atLoad(["named_expression"]).length > 0;
   const binds = bindsInPassing ? undefined : boundBy(node, isMain);
   const callees = actions.map((each) => (each.childForFieldName("function") ?? each).text);
@@ -254,6 +292,7 @@ function statementOf(node: Node, isLast: boolean): Statement {
     imports: imports.filter((each) => !isWithin(each, inner)).flatMap(importsBy),
     innerImports: imports.filter((each) => isWithin(each, inner)).flatMap(importsBy),
     called: new Set(callees.flatMap(wordsOf)),
+    results: resultsOf(node),
     ...partsOf(node, binds),
   };
 }
@@ -267,7 +306,12 @@ export async function statementsOf(text: string): Promise<Statement[] | undefine
     const root = parse(text);
     if (root.hasError) return undefined;
     const nodes = root.namedChildren.filter((node) => !isProse(node));
-    return nodes.map((node, i) => statementOf(node, i === nodes.length - 1));
+    // Only `__new__` can make the call of a class one that never returns.
+    const classes = nodes
+      .map(definitionIn)
+      .filter((each) => each.type === "class_definition" && !each.childForFieldName("superclasses"))
+      .flatMap((each) => (each.text.includes("__new__") ? [] : nameOf(each)));
+    return nodes.map((node, i) => statementOf(node, i === nodes.length - 1, classes));
   });
   if (known.size >= KEPT_TEXTS) known.clear();
   known.set(text, statements);
