@@ -11,7 +11,6 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
   ["commands", async () => (await import("./benchmarks/commands.js")).commands()],
   ["op-speed", async () => (await import("./benchmarks/op-speed.js")).opSpeed()],
   ["mcp", async () => (await import("./benchmarks/mcp.js")).mcp()],
-  ["tasks", async () => (await import("./benchmarks/tasks.js")).tasks()],
   ["completeness", async () => (await import("./benchmarks/completeness.js")).completeness()],
   ["size", async () => (await import("./benchmarks/size.js")).size()],
   ["languages", async () => (await import("./benchmarks/languages.js")).languages()],
@@ -23,6 +22,7 @@ const BENCHMARKS = new Map<string, () => Promise<void>>([
 ]);
 
 const WITH_ARGUMENTS = new Map<string, (args: string[]) => Promise<void>>([
+  ["context", async (args) => (await import("./benchmarks/context.js")).context(args)],
   ["history", async (args) => (await import("./benchmarks/history.js")).history(args)],
   ["refactorings", async (args) => (await import("./benchmarks/refactorings.js")).refactorings(args)],
 ]);

@@ -8,12 +8,13 @@ import type { ParsedFile } from "../syntax/read-symbols";
 import {
   type Entry,
   endsWithName,
+  linkName,
   parseSelector,
   preferring,
   type Selector,
   SymbolIndex,
 } from "../syntax/selector";
-import type { CodeSymbol } from "../syntax/symbols";
+import { type CodeSymbol, isPrototype } from "../syntax/symbols";
 import type { Syntax } from "../syntax/tree";
 import { copyTree } from "../syntax/tree";
 import type { Model } from "./model";
@@ -67,13 +68,16 @@ class NameFinder {
 
   find(): SelectedName {
     const { line } = this.selector;
-    const fits = this.index.fits(this.text);
+    const declared = this.index.fits(this.text);
+    const isOne = new Set(declared.map(linkName)).size === 1;
+    // A prototype gives way to its definition.
+    const fits = preferring(declared, ({ symbol }) => !isOne || !isPrototype(symbol, this.file.lines.text));
     const isSymbol = fits.some(({ symbol }) => line === undefined || this.index.isDeclaredOn(symbol, line));
     const all = isSymbol ? [] : this.occurrences();
     const found = line === undefined ? this.bindings(all) : this.onLine(all);
     if (found.length > 1) throw this.index.ambiguous(this.text, found, (one) => this.choiceOf(one, all));
     if (found[0]) return this.ofOccurrence(found[0]);
-    if (fits.length) return this.ofSymbol(this.isOneName(fits) ? fits[0] : undefined);
+    if (fits.length) return this.ofSymbol(fits.length === 1 || this.isOneName(fits) ? fits[0] : undefined);
     const use = all.find(({ names }) => endsWithName(names, this.selector.name));
     if (!use) throw this.index.unknown(this.text);
     const hint = `name it where it is declared, or by a use: ${this.name}@${this.lineOf(use)}`;

@@ -118,10 +118,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     expect(verdict.accepted).toBe(false);
   });
 
-  test("compiles no importer and no test after a change to a body", async () => {
+  test.each([
+    ["a body", safe],
+    ["a parameter's name", edit("a/a.go", "(n int) int { return n", "(count int) int { return count")],
+  ])("compiles no importer and no test after a change to %s", async (_, argv) => {
     const broken = (name) => `${user(name)}func {\n`;
     const dir = repository({ ...base, "b/b.go": broken("b"), "a/a_test.go": broken("a_test") });
-    expect((await op(dir, safe)).verdict).toMatchObject({ accepted: true, level: "types" });
+    expect((await op(dir, argv)).verdict).toMatchObject({ accepted: true, level: "types" });
   });
 
   test.each([
@@ -186,6 +189,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       "package a\n\nfunc g()\n",
       /missing function body/,
     ],
+    [
+      "a wrong call of the standard library elsewhere",
+      {},
+      ["write", "a/c_windows.go"],
+      'package a\n\nimport "slices"\n\nvar found string = slices.Contains([]int{1}, 1)\n',
+      /value of type bool/,
+    ],
     ["a file that nothing builds", {}, ["write", "a/_c.go"], "package a\n\nfunc {\n", /expected/],
     ["a broken go.mod", {}, edit("go.mod", "go 1.22", "og 1.22"), "", /unknown directive/],
     [
@@ -194,6 +204,13 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       edit("myvendor/go.mod", "1.22", "1.20"),
       "",
       /requires go1.22/,
+    ],
+    [
+      "an initialisation cycle through an untouched function",
+      { "a/b.go": "package a\n\nvar total = sum()\n\nfunc sum() int {\n\treturn F(1)\n}\n" },
+      edit("a/a.go", "return n", "return total"),
+      "",
+      /initialization cycle/,
     ],
     ["a renamed module", { "b/b.go": user("b") }, edit("go.mod", "com/m", "com/x"), "", /could not import/],
   ])("rejects %s", async (_, files, argv, stdin, message) => {
@@ -214,6 +231,21 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
       },
       ["write", "a/w_windows.go"],
       "package a\n",
+    ],
+    [
+      "untouched functions with braces in their headers, and code in a string",
+      {
+        "a/b.go": [
+          "package a",
+          "func pair(\n\tv interface{},\n) struct {\n\tA int\n} {\n\treturn struct{ A int }{1}\n}",
+          "func calm(panic bool) bool {\n\treturn !panic\n}",
+          "const code = `\nfunc f() {\n`",
+          "var _ [12]int = [len(code)]int{}\n",
+        ].join("\n\n"),
+        "b/b.go": `${user("b")}\nfunc panic() {\n}\n`,
+      },
+      edit("a/a.go", "func F", "const K = 1\n\nfunc F"),
+      "",
     ],
     ["the removal of an unused package", {}, ["apply-patch"], remove("a/a.go")],
     ["a new module", {}, ["write", "n/go.mod"], mod("n")],

@@ -2,6 +2,7 @@
 import type { Lines } from "../../base/lines";
 import type { Kind } from "../../syntax/outline-rules";
 import { type CodeSymbol, isDeclaration } from "../../syntax/symbols";
+import { listenerKey, mentionsIn } from "./mentions";
 import { wordsOf } from "./words";
 
 export type Shown = [
@@ -11,13 +12,30 @@ export type Shown = [
   endLine: number,
   signature: string,
   isPublic: boolean,
+  parameters: string[],
 ];
-type Passage = [name: string, place: string, signature: string, doc: string, body: string, shown: Shown];
+type Passage = [
+  name: string,
+  place: string,
+  signature: string,
+  doc: string,
+  body: string,
+  shown: Shown,
+  declares: string,
+  uses: string,
+];
 
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#|--)/;
 const DOCSTRING = /^[^"']*?:\s*\n\s*[ru]?("""|''')([\s\S]*?)\1/;
 
 const spaced = (text: string): string => wordsOf(text).join(" ");
+
+function namesUsedIn(body: string): string {
+  const mentions = body.split("\n").flatMap((line) => (COMMENT_LINE.test(line) ? [] : mentionsIn(line)));
+  return [...new Set(mentions.map(({ name, role }) => (role === "listen" ? listenerKey(name) : name)))].join(
+    " ",
+  );
+}
 
 function docStart(lines: Lines, startLine: number, earliest: number): number {
   let line = startLine;
@@ -47,7 +65,15 @@ export function passagesOf(path: string, lines: Lines, symbols: CodeSymbol[]): P
       const doc = `${between(start, startLine - 1)} ${DOCSTRING.exec(body)?.[2] ?? ""}`;
       next = Math.max(next, endLine + 1);
       if (kind === "impl") continue;
-      const shown: Shown = [[...outer, name].join("."), kind, startLine, endLine, signature, symbol.public];
+      const shown: Shown = [
+        [...outer, name].join("."),
+        kind,
+        startLine,
+        endLine,
+        signature,
+        symbol.public,
+        symbol.parameters ?? [],
+      ];
       passages.push([
         spaced(name) || name,
         spaced(`${outer.join(" ")} ${file}`),
@@ -55,6 +81,8 @@ export function passagesOf(path: string, lines: Lines, symbols: CodeSymbol[]): P
         spaced(doc),
         spaced(body),
         shown,
+        kind === "constructor" ? `${name} ${outer.at(-1)}` : name,
+        namesUsedIn(body),
       ]);
     }
     return rest + between(next, last);

@@ -108,6 +108,9 @@ function planChooser(
   };
 }
 
+const altersCalls = ({ slots, declaration }: Plan): boolean =>
+  slots.some(needsValue) || slots.length < declaration.parameters.length;
+
 /** Sorts the uses into those that are rewritten and those that the user has to decide on. */
 async function triage(
   project: SignatureProject,
@@ -117,8 +120,6 @@ async function triage(
 ): Promise<[Action[], Doubt[]]> {
   const plans = [...editor.plans.values()];
   const matters = !isCompatible(change, project.rules);
-  const altersCalls =
-    change.slots.some(needsValue) || change.slots.length < change.declaration.parameters.length;
   const planAt = planChooser(project, change, plans);
   const actions: Action[] = [];
   const doubts = await reliances(project, plans, matters);
@@ -133,7 +134,7 @@ async function triage(
         isUnlikely,
         ...(typeof outcome === "string" ? { reason: outcome } : { reason, action: outcome }),
       });
-    if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls))) add(use.reason);
+    if (use.kind === "obstacle" && (matters || (use.seesArguments && altersCalls(change)))) add(use.reason);
     if (use.kind === "value" && !(use.caller && suits(plan, use.caller))) {
       // `list.map(f)` would pass an index for the new parameter.
       const isOverfed = use.getsMoreArguments && plan.slots.some(({ old }) => !old);
@@ -198,6 +199,13 @@ async function changed(
       description,
       rest,
     );
+  }
+  const prepared =
+    (altersCalls(change) || !isCompatible(change, rules)) && (await rules.prepared?.(project, selected));
+  if (prepared) {
+    const next = new SignatureProject({ ...context, workspace: prepared.workspace }, project.language);
+    const [workspace, warnings] = await changed(next, prepared.place, description, request);
+    return [workspace, [prepared.warning, ...warnings]];
   }
 
   const family = await familyOf(project, selected);

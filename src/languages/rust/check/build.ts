@@ -32,6 +32,8 @@ import { type CompilerError, distinct } from "./messages";
 import { Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
+import { isHiddenFrom } from "./refactored";
+import { conditionsOfRenames } from "./renamed";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 export interface Outcome {
@@ -131,14 +133,14 @@ export class ProjectBuild {
     }
   }
 
-  /** Of the packages that were built. */
-  modules(): Modules {
+  /** By default, of the packages that were built. */
+  modules(members: Package[] = this.checked): Modules {
     const { mirror, packages } = this;
-    const sources = this.checked.flatMap((member) =>
+    const sources = members.flatMap((member) =>
       packages.sourcesOf(folderOf(mirror, member)).map((path) => [path, member] as const),
     );
     // A file of no package may still be a module of one.
-    const strays = this.checked
+    const strays = members
       .slice(0, 1)
       .flatMap((member) =>
         this.changed.filter((path) => path.endsWith(".rs")).map((path) => [path, member] as const),
@@ -187,9 +189,18 @@ export class ProjectBuild {
     for (const path of changed) {
       if (/(^|\/)(tests|examples|benches)\//.test(path.slice(packages.ownerOf(path)?.length))) continue;
       const [before, after] = [workspace.original.read(path) ?? "", workspace.read(path) ?? ""];
-      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return false;
+      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return this.isUnseenRefactoring();
     }
     return true;
+  }
+
+  private isUnseenRefactoring(): Promise<boolean> {
+    const { mirror, workspace, packages, changed } = this;
+    const compiled = new Set([...this.holders, ...this.checked.map((member) => folderOf(mirror, member))]);
+    const rest = [...packages.affectedBy(changed)].filter((folder) => !compiled.has(folder));
+    const sourcesIn = (folders: Iterable<string>): string[] =>
+      [...folders].flatMap((folder) => packages.sourcesOf(folder));
+    return isHiddenFrom(workspace, changed, sourcesIn(rest), sourcesIn(compiled));
   }
 
   /** These errors kept code from being compiled. That matters unless the change cannot reach that code. */
@@ -221,8 +232,9 @@ export class ProjectBuild {
   private async checkMembers(members: Members): Promise<void> {
     const { mirror } = this;
     const sources = new Map(members.packages.map((member) => [member, this.sourcesOf(member)]));
+    const reached = await conditionsOfRenames(this.workspace, this.changed, this.modules(members.packages));
     // Tests are seldom meant to build without the default features.
-    const others: Settings[] = otherFeatureSets(sources).map((set) => ({
+    const others: Settings[] = otherFeatureSets(sources, reached).map((set) => ({
       ...set,
       hasTests: set.hasDefaults,
     }));
@@ -254,7 +266,7 @@ export class ProjectBuild {
     )
       return;
     const modules = this.modules();
-    const conditions = [...modules.sources.keys()].flatMap((path) => modules.regionsOf(path));
+    const conditions = reached ?? [...modules.sources.keys()].flatMap((path) => modules.regionsOf(path));
     if (conditions.some(({ condition }) => atomsOf(condition).includes("debug_assertions")))
       await this.check(members, { ...DEFAULT_SETTINGS, hasTests: false, isRelease: true });
   }
