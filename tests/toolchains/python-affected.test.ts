@@ -119,6 +119,16 @@ describe("a change to a class", () => {
     expect(await checked(retype, more)).toEqual(expect.arrayContaining(Object.keys(more)));
   });
 
+  it("reaches a class with several bases only if it may inherit the member", async () => {
+    const more = {
+      "heir.py": "from shop.till import Till as Base\nclass Heir(Base): ...\nAlias = Heir\n",
+      "mixed.py": "import heir\nclass Mixed(\n    dict[str, int],\n    heir.Alias,\n): ...\n",
+      "single.py": "import heir\nclass Single(heir.Heir, Generic[K, V], metaclass=type): ...\n",
+      "unrelated.py": "from shop.till import Spare\nclass Unrelated(Spare, dict): ...\n",
+    };
+    expect(await checked(retype, more)).toEqual(["counts.py", "mixed.py", "tallies.py"]);
+  });
+
   it("stops at a main block whose names nobody imports", async () => {
     const more = {
       "demo.py": program`

@@ -94,8 +94,10 @@ describe("which code a change may break", () => {
 describe.skipIf(lacks("cargo"))("Rust code that the default settings leave out", () => {
   const gated = (condition) => `${LIB}#[cfg(${condition})]\npub fn run() {\n    scale(1); // one\n}\n`;
 
-  test.skipIf(lacks("rust-analyzer"))("a rename needs no target for another symbol of that name", async () => {
-    const lib = program`
+  test.skipIf(lacks("rust-analyzer"))(
+    "a rename needs no target for another symbol of that name",
+    async () => {
+      const lib = program`
       pub struct Till;
       impl Till {
           pub fn size(&self) {}
@@ -109,8 +111,11 @@ describe.skipIf(lacks("cargo"))("Rust code that the default settings leave out",
           Disk.size();
       }
     `;
-    expect(await op(crate(lib), ["rename-symbol", "src/lib.rs", "Till.size", "count"])).toMatchObject(accepted);
-  });
+      expect(await op(crate(lib), ["rename-symbol", "src/lib.rs", "Till.size", "count"])).toMatchObject(
+        accepted,
+      );
+    },
+  );
 
   test("a file moves without a target for the code in it that stays as it is", async () => {
     const dir = crate("mod units;\n", { "src/units.rs": gated(HAIKU) });

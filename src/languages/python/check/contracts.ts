@@ -9,6 +9,8 @@ import { wordsOf } from "./spelling";
 const DEMANDS = [
   String.raw`^[ \t]*class [^:]*\bProtocol\b[^:]*:.*\r?\n(?:(?:[ \t#].*)?(?:\r?\n|$))*`,
   String.raw`@[a-z.]*abstract[a-z]+\b[^:]*?\bdef [^(]+\(`,
+  // Under another name, any class that follows may be one.
+  String.raw`\bProtocol as [\s\S]*`,
 ].join("|");
 const MEMBER = /\bdef\s+(\p{IDC}+)\s*((?:\[.*\])?\((?:[^()]|\([^()]*\))*\))?|^[ \t]+(\p{IDC}+)\s*[:=]/gmu;
 

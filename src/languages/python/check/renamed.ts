@@ -2,6 +2,7 @@
 import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { type Name, namesIn } from "../rename/names";
+import { Bases, classesIn } from "./bases";
 import type { Contracts } from "./contracts";
 import type { ImportGraph } from "./import-graph";
 import { isImplicit } from "./statements";
@@ -77,8 +78,10 @@ export async function filesThatSeeRename(
     }
     return false;
   };
+  const owners = isMember || functions.length ? changed.map(textOf).flatMap(classesIn) : [];
+  const mixing = new Set(owners.length ? new Bases(graph).filesMixing(owners) : []);
   const found = [...changed];
   for (const path of graph.withImporters(changed))
-    if (!changed.includes(path) && (await sees(path))) found.push(path);
+    if (!changed.includes(path) && (mixing.has(path) || (await sees(path)))) found.push(path);
   return found;
 }

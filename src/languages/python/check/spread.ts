@@ -3,14 +3,11 @@ import { posix } from "node:path";
 import { remembered } from "../../../base/maps";
 import { linesOf } from "../../../base/places";
 import { isPackageInit, modulePath } from "../file-names";
+import { Bases } from "./bases";
 import type { Contracts } from "./contracts";
 import type { ImportGraph } from "./import-graph";
 import { wordsOf } from "./spelling";
 import { type Imported, isImplicit, type Part, type Statement, statementsOf } from "./statements";
-
-/** Two bases can disagree on a member that their subclass never spells. */
-const SEVERAL_BASES =
-  /^[ \t]*class [^:]*?\((?:[^:()[\]]|\[[^:]*?\])*,(?!\s*(\)|\w+=|(\w+\.)?(Generic|Protocol|ABC)\b))/m;
 
 export class Spread {
   /** The files that spell a changed name. */
@@ -20,6 +17,7 @@ export class Spread {
   private readonly steps = new Map<string, () => Promise<void>>();
   private readonly words = new Map<string, Set<string>>();
   private readonly naming = new Map<string, string[]>();
+  private bases?: Bases;
 
   constructor(
     private readonly graph: ImportGraph,
@@ -73,8 +71,9 @@ export class Spread {
     this.once(["member", name, String(keepsResult)], () =>
       this.visit(this.filesWith(name), name, ({ members }) => members.has(name), keepsResult),
     );
-    this.once(["bases"], async () => {
-      for (const each of this.graph.sources) if (SEVERAL_BASES.test(this.textOf(each))) this.users.add(each);
+    this.once(["bases", ...owner], async () => {
+      this.bases ??= new Bases(this.graph);
+      for (const each of this.bases.filesMixing(owner)) this.users.add(each);
     });
   }
 

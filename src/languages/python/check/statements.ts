@@ -171,26 +171,29 @@ function declaredBy(items: Node[]): Set<string> {
 }
 
 /** What a function's head spells, and what its body does. */
-function halvesOf(node: Node): [head: Spelling, body: Spelling] {
+function halvesOf(node: Node, skipped: Node[] = []): [head: Spelling, body: Spelling] {
   const definition = definitionIn(node);
   const body = bodyOf(definition);
   const parameters = codeIn(definition.childForFieldName("parameters")).map((each) =>
     /^(typed|default)_/.test(each.type) ? (each.firstNamedChild as Node) : each,
   );
-  const locals = [...parameters, ...namesBoundIn(body)].flatMap(({ text }) => wordsOf(text));
-  return [spellingOf(node, [body, ...parameters]), spellingOf(body, [], locals)];
+  // What it imports can change, even if it also assigns to that name.
+  const imported = body.descendantsOfType(IMPORTS).flatMap(importsBy);
+  const locals = [...parameters, ...namesBoundIn(body)]
+    .flatMap(({ text }) => wordsOf(text))
+    .filter((word) => !imported.some(({ local }) => local === word));
+  return [spellingOf(node, [body, ...parameters, ...skipped]), spellingOf(body, [], locals)];
 }
 
 function partsOfMethod(node: Node, owner: string[], declared: Set<string>): Part[] {
   const definition = definitionIn(node);
   const [name, attributes] = [nameOf(definition), attributesOf(definition, declared)];
-  const [head, body] = halvesOf(node);
+  const [head, body] = halvesOf(node, definition.childrenForFieldName("name"));
   const itself = isImplicit(name)
     ? { binds: owner, sets: attributes }
     : { binds: [], sets: [name, ...attributes] };
   // A decorator or a default may be another member, and an override must fit what it overrides.
-  const members = new Set([...head.members, ...head.globals]);
-  head.globals.delete(name);
+  const members = new Set([name, ...head.members, ...head.globals]);
   // An override takes the types that it does not declare from its base.
   const parameters = codeIn(definition.childForFieldName("parameters")).slice(1);
   if (!declaresResult(definition) || parameters.some(({ type }) => !/^typed|separator$/.test(type)))
