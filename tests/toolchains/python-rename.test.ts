@@ -204,3 +204,19 @@ it("follows a member of an untyped value into arguments and subscripts", async (
   await execute(dir, ["rename-symbol", "a.py", "A.only_mine", "renamed"]);
   expect(snapshot(dir)).toEqual({ "a.py": text.replaceAll("§", "renamed") });
 });
+
+it("renames the overrides in classes that have the base under another name", async () => {
+  const heir = (head, indent = "") =>
+    `${head}\n${indent}class Heir(Base):\n${indent}    def tally(self): ...\n`;
+  const files = {
+    "till.py": "class Till:\n    def tally(self): ...\n",
+    "imported.py": heir("from till import Till as Base"),
+    "assigned.py": heir("import till\nBase = till.Till"),
+    "passed.py": heir("from till import Till\ndef make(Base: type[Till]):", "    "),
+    "other.py": heir("from till import Till\nclass Base: ...\nprint(isinstance(Till(), Till))"),
+  };
+  const workspace = Workspace.open(repository(files));
+  const place = { path: "till.py", offset: files["till.py"].indexOf("tally") };
+  const { edits } = await renamer.rename({ workspace, session }, place, "tally", "count");
+  expect([...edits.keys()].sort()).toEqual(["assigned.py", "imported.py", "passed.py", "till.py"]);
+});

@@ -3,6 +3,7 @@
 import { remembered } from "../../../base/maps";
 import type { Place } from "../../../base/places";
 import { keyOf } from "../../../base/places";
+import type { Syntax } from "../../../syntax/tree";
 import type { Navigator, Occurrence } from "../server/navigator";
 
 export interface PythonClass {
@@ -46,6 +47,18 @@ function satisfies(candidate: PythonClass, protocol: PythonClass): boolean {
   return required.every(({ text }) => membersNamed(lineage, text).length > 0);
 }
 
+/** Whether a mention of a class may make it a base, there or under another name. */
+function mayBeBase(name: Syntax): boolean {
+  const value = name.standsIn("attribute.attribute") ? (name.parent as Syntax) : name;
+  if (name.closest("type"))
+    return name.path().some((each) => each.is("type") && /\b[Tt]ype\[/.test(each.text));
+  const taker = value.through("tuple").standsIn("argument_list") && value.closest("call")?.get("function");
+  if (taker && /^is(instance|subclass)$/.test(taker.text)) return false;
+  return !value
+    .through("dotted_name")
+    .standsIn("call.function attribute.object class_definition.name import_from_statement");
+}
+
 export class Hierarchy {
   private readonly classes = new Map<string, PythonClass>();
   private readonly mentions = new Map<string, Promise<PythonClass[]>>();
@@ -84,9 +97,23 @@ export class Hierarchy {
   private near(word: string): Promise<PythonClass[]> {
     return remembered(this.mentions, word, async () => {
       const paths = new Set([...(await this.navigator.everywhere(word)).values()].map(({ path }) => path));
-      const names = await Promise.all([...paths].map((path) => this.navigator.namesIn(path)));
-      return this.classesAt(names.flat().filter(({ bases }) => bases));
+      return this.classesIn(paths);
     });
+  }
+
+  private async classesIn(paths: Set<string>): Promise<PythonClass[]> {
+    const names = await Promise.all([...paths].map((path) => this.navigator.namesIn(path)));
+    return this.classesAt(names.flat().filter(({ bases }) => bases));
+  }
+
+  /** The classes that may derive from `base`. A file that only calls it, or names it as a type, has none. */
+  private async possibleHeirsOf(base: PythonClass): Promise<PythonClass[]> {
+    const { navigator } = this;
+    if (base.isProtocol) return this.near(base.name.text);
+    const paths = new Set<string>();
+    for (const name of (await navigator.everywhere(base.name.text)).values())
+      if (!paths.has(name.path) && mayBeBase(await navigator.nodeAt(name))) paths.add(name.path);
+    return this.classesIn(paths);
   }
 
   /** The project's protocols that have the member `word`, and that `start` satisfies. */
@@ -104,7 +131,7 @@ export class Hierarchy {
       for (const other of await this.near(text))
         if (!other.isProtocol && satisfies(other, start)) heirs.add(other);
     for (const base of heirs)
-      for (const other of await this.near(base.name.text)) if (other.bases.includes(base)) heirs.add(other);
+      for (const other of await this.possibleHeirsOf(base)) if (other.bases.includes(base)) heirs.add(other);
     return [...heirs].slice(1);
   }
 
@@ -119,7 +146,7 @@ export class Hierarchy {
     for (const current of sharing) {
       // Two classes that only share a library's base have nothing to do with each other.
       if (!this.navigator.isOwn(current.name)) continue;
-      const neighbours = [...candidates, ...(await this.near(current.name.text))];
+      const neighbours = [...candidates, ...(await this.possibleHeirsOf(current))];
       const isLinked = (other: PythonClass): boolean =>
         other.bases.includes(current) ||
         (current.isProtocol && !other.isProtocol && satisfies(other, current)) ||
