@@ -83,6 +83,7 @@ async function outdated(workspace: Workspace, sources: string[], changed: string
     suspicions.push({
       calls: broken,
       reason: `${key} ${current ? "no longer takes those arguments" : "is gone"}`,
+      isOnlyAboutName: !current,
     });
   }
   return suspicions;
