@@ -129,6 +129,12 @@ describe("a change to a class", () => {
     expect(await checked(retype, more)).toEqual(["counts.py", "mixed.py", "tallies.py"]);
   });
 
+  it("does not reach code that only passes its module on", async () => {
+    const more = { "passes.py": "from shop import till\nprint(till)\n" };
+    expect(await checked(retype, more)).toEqual(["counts.py", "tallies.py"]);
+    expect(await checked(["class Spare: ...\n", ""], more)).toEqual([]);
+  });
+
   it("stops at a main block whose names nobody imports", async () => {
     const more = {
       "demo.py": program`

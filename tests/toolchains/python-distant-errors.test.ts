@@ -80,6 +80,27 @@ const CASES = [
     RETYPE,
   ],
   [
+    "a module as a value",
+    "def weigh() -> int:\n        return 1\n",
+    "from . import lib\ndef get():\n    return lib\n",
+    "from .mid import get\nget().weigh() + 1\n",
+    RETYPE,
+  ],
+  [
+    "a module that has to fit a protocol",
+    "def gauge() -> int:\n        return 1\n",
+    "from typing import Protocol\nclass Meter(Protocol):\n    def gauge(self) -> int: ...\ndef use(meter: Meter) -> None: ...\n",
+    "from . import lib\nfrom .mid import use\nuse(lib)\n",
+    RETYPE,
+  ],
+  [
+    "a method of a class in a module that is a value",
+    TILL,
+    "from . import lib\nheld = lib\ndef get():\n    return held.Till().tally()\n",
+    GETS_NUMBER,
+    RETYPE,
+  ],
+  [
     "a method as a value",
     "class Till:\n    def tally(self, a: int) -> int:\n        return 1\n",
     "from .lib import Till\nget = Till().tally\n",

@@ -9,6 +9,17 @@ import type { ImportGraph } from "./import-graph";
 import { wordsOf } from "./spelling";
 import { type Imported, isImplicit, type Part, type Statement, statementsOf } from "./statements";
 
+interface ValueUse {
+  user: string;
+  module: string;
+  spells(part: Part): boolean;
+}
+
+interface ModuleUses {
+  values: ValueUse[];
+  importers: string[];
+}
+
 export class Spread {
   /** The files that spell a changed name. */
   readonly users = new Set<string>();
@@ -17,6 +28,8 @@ export class Spread {
   private readonly steps = new Map<string, () => Promise<void>>();
   private readonly words = new Map<string, Set<string>>();
   private readonly naming = new Map<string, string[]>();
+  private readonly held = new Map<string, Promise<ValueUse[]>>();
+  private readonly moduleUses = new Map<string, Promise<ModuleUses>>();
   private bases?: Bases;
 
   constructor(
@@ -30,8 +43,8 @@ export class Spread {
 
   /** A name of the module at `path` may have another type. With `keepsResult`, a call of it gives what it did. */
   addGlobal(path: string, name: string, keepsResult: boolean = false): void {
-    this.addHolder(path);
     this.once(["global", path, name, String(keepsResult)], async () => {
+      await this.addHeld(path, name, keepsResult);
       await this.visit([path], name, ({ globals }) => globals.has(name), keepsResult);
       const stem = posix.basename(modulePath(path));
       for (const importer of this.graph.importersOf(path)) {
@@ -63,35 +76,60 @@ export class Spread {
 
   /** A member of the class `owner` may have another type, or may have come or gone. */
   addMember(path: string, owner: string[], name: string, keepsResult: boolean = false): void {
-    this.addHolder(path);
     this.once(["contract", path, ...owner, name], async () => {
-      if (isImplicit(name) || (await this.contracts()).has(name))
-        for (const each of owner) this.addGlobal(path, each);
+      if (await this.isDemanded(name)) for (const each of owner) this.addGlobal(path, each);
     });
-    this.once(["member", name, String(keepsResult)], () =>
-      this.visit(this.filesWith(name), name, ({ members }) => members.has(name), keepsResult),
-    );
+    this.addSpeltMember(name, keepsResult);
     this.once(["bases", ...owner], async () => {
       this.bases ??= new Bases(this.graph);
       for (const each of this.bases.filesMixing(owner)) this.users.add(each);
     });
   }
 
-  /** A module that is used as a value may have to fit a protocol, so that counts as spelling all of its names. */
-  private addHolder(path: string): void {
-    this.once(["holder", path], async () => {
-      for (const module of this.namesOfModule(path))
-        this.once(["module", module], async () => {
-          for (const user of this.filesNaming(module)) {
-            const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
-            const isOpen = locals.has("*") || isPackageInit(user);
-            if (locals.has(module)) this.addHolder(user);
-            await this.visit([user], module, ({ values }) =>
-              values.some(([first, last]) => last === module && (isOpen || locals.has(first))),
-            );
-          }
-        });
-    });
+  /** Through a module that is used as a value, a name is a member. Only a protocol can need it unspelt. */
+  private async addHeld(path: string, name: string, keepsResult: boolean): Promise<void> {
+    const held = await remembered(this.held, path, () => this.usesAsValue(path));
+    if (!held.length) return;
+    this.addSpeltMember(name, keepsResult);
+    if (!(await this.isDemanded(name))) return;
+    for (const { user, module, spells } of held)
+      this.once(["module", user, module], () => this.visit([user], module, spells));
+  }
+
+  /** Where the module at `path` is used as a value, or one that has it as an attribute. */
+  private async usesAsValue(path: string): Promise<ValueUse[]> {
+    const modules = this.namesOfModule(path);
+    const uses: ValueUse[] = [];
+    for (const module of modules) {
+      const { values, importers } = await remembered(this.moduleUses, module, () => this.usesOf(module));
+      uses.push(...values);
+      for (const importer of importers) for (const each of this.namesOfModule(importer)) modules.add(each);
+    }
+    return uses;
+  }
+
+  private async usesOf(module: string): Promise<ModuleUses> {
+    const uses: ModuleUses = { values: [], importers: [] };
+    for (const user of this.filesNaming(module)) {
+      const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
+      const isOpen = locals.has("*") || isPackageInit(user);
+      if (locals.has(module)) uses.importers.push(user);
+      const spells = ({ values }: Part): boolean =>
+        values.some(([first, last]) => last === module && (isOpen || locals.has(first)));
+      if ((await this.statementsIn(user)).some(({ parts }) => parts.some(spells)))
+        uses.values.push({ user, module, spells });
+    }
+    return uses;
+  }
+
+  private addSpeltMember(name: string, keepsResult: boolean): void {
+    this.once(["member", name, String(keepsResult)], () =>
+      this.visit(this.filesWith(name), name, ({ members }) => members.has(name), keepsResult),
+    );
+  }
+
+  private async isDemanded(name: string): Promise<boolean> {
+    return isImplicit(name) || (await this.contracts()).has(name);
   }
 
   /** Only an import gives a module a name. Any other name got it from a use as a value. */

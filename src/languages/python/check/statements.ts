@@ -128,10 +128,11 @@ function namesBoundIn(block: Node): Node[] {
 function boundBy(node: Node, isMain: boolean): string[] | undefined {
   if (onlyImports(node)) return [];
   const definition = definitionIn(node);
+  const globals = node.descendantsOfType("global_statement").flatMap(codeIn);
   const names = isMain
-    ? [...namesBoundIn(node), ...node.descendantsOfType("global_statement")]
+    ? [...namesBoundIn(node), ...globals]
     : DEFINITIONS.includes(definition.type)
-      ? [definition.childForFieldName("name"), ...node.descendantsOfType("global_statement")]
+      ? [definition.childForFieldName("name"), ...globals]
       : node.firstNamedChild?.type === "assignment" && !has(node, ["named_expression"])
         ? targetsIn(node)
         : undefined;
