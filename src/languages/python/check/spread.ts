@@ -1,0 +1,210 @@
+// Follows changed names through a project: code that spells one may change the types of what it defines.
+import { posix } from "node:path";
+import { remembered } from "../../../base/maps";
+import { linesOf } from "../../../base/places";
+import { isPackageInit, modulePath } from "../file-names";
+import { Bases } from "./bases";
+import type { Contracts } from "./contracts";
+import type { ImportGraph } from "./import-graph";
+import { wordsOf } from "./spelling";
+import { type Imported, isImplicit, type Part, type Statement, statementsOf } from "./statements";
+
+interface ValueUse {
+  user: string;
+  module: string;
+  spells(part: Part): boolean;
+}
+
+interface ModuleUses {
+  values: ValueUse[];
+  importers: string[];
+}
+
+export class Spread {
+  /** The files that spell a changed name. */
+  readonly users = new Set<string>();
+  /** Those in which anything may have changed. */
+  readonly whollyChanged = new Set<string>();
+  private readonly steps = new Map<string, () => Promise<void>>();
+  private readonly words = new Map<string, Set<string>>();
+  private readonly naming = new Map<string, string[]>();
+  private readonly held = new Map<string, Promise<ValueUse[]>>();
+  private readonly moduleUses = new Map<string, Promise<ModuleUses>>();
+  private bases?: Bases;
+
+  constructor(
+    private readonly graph: ImportGraph,
+    private readonly contracts: () => Promise<Contracts>,
+  ) {}
+
+  async run(): Promise<void> {
+    for (const step of this.steps.values()) await step();
+  }
+
+  /** A name of the module at `path` may have another type. With `keepsResult`, a call of it gives what it did. */
+  addGlobal(path: string, name: string, keepsResult: boolean = false): void {
+    this.once(["global", path, name, String(keepsResult)], async () => {
+      await this.addHeld(path, name, keepsResult);
+      await this.visit([path], name, ({ globals }) => globals.has(name), keepsResult);
+      const stem = posix.basename(modulePath(path));
+      for (const importer of this.graph.importersOf(path)) {
+        const imported = this.importedBy(importer);
+        for (const item of imported.has(name) || imported.has("*") ? await this.importsIn(importer) : []) {
+          const isFromIt = item.module.endsWith(".") || item.module.split(".").at(-1) === stem;
+          if (!isFromIt || (item.name !== name && item.name !== "*")) continue;
+          this.users.add(importer);
+          this.addGlobal(importer, item.name === name ? item.local : name, keepsResult);
+        }
+      }
+      for (const module of this.namesOfModule(path))
+        this.once(["attribute", module, name, String(keepsResult)], async () => {
+          for (const user of this.filesNaming(module).filter((each) => this.wordsIn(each).has(name)))
+            await this.visit(
+              [user],
+              name,
+              ({ chains }) =>
+                chains.some(
+                  (chain) =>
+                    this.mayBeModule(user, chain[0] as string) &&
+                    chain.some((word, i) => word === module && chain[i + 1] === name),
+                ),
+              keepsResult,
+            );
+        });
+    });
+  }
+
+  /** A member of the class `owner` may have another type, or may have come or gone. */
+  addMember(path: string, owner: string[], name: string, keepsResult: boolean = false): void {
+    this.once(["contract", path, ...owner, name], async () => {
+      if (await this.isDemanded(name)) for (const each of owner) this.addGlobal(path, each);
+    });
+    this.addSpeltMember(name, keepsResult);
+    this.once(["bases", ...owner], async () => {
+      this.bases ??= new Bases(this.graph);
+      for (const each of this.bases.filesMixing(owner)) this.users.add(each);
+    });
+  }
+
+  /** Through a module that is used as a value, a name is a member. Only a protocol can need it unspelt. */
+  private async addHeld(path: string, name: string, keepsResult: boolean): Promise<void> {
+    const held = await remembered(this.held, path, () => this.usesAsValue(path));
+    if (!held.length) return;
+    this.addSpeltMember(name, keepsResult);
+    if (!(await this.isDemanded(name))) return;
+    for (const { user, module, spells } of held)
+      this.once(["module", user, module], () => this.visit([user], module, spells));
+  }
+
+  /** Where the module at `path` is used as a value, or one that has it as an attribute. */
+  private async usesAsValue(path: string): Promise<ValueUse[]> {
+    const modules = this.namesOfModule(path);
+    const uses: ValueUse[] = [];
+    for (const module of modules) {
+      const { values, importers } = await remembered(this.moduleUses, module, () => this.usesOf(module));
+      uses.push(...values);
+      for (const importer of importers) for (const each of this.namesOfModule(importer)) modules.add(each);
+    }
+    return uses;
+  }
+
+  private async usesOf(module: string): Promise<ModuleUses> {
+    const uses: ModuleUses = { values: [], importers: [] };
+    for (const user of this.filesNaming(module)) {
+      const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
+      const isOpen = locals.has("*") || isPackageInit(user);
+      if (locals.has(module)) uses.importers.push(user);
+      const spells = ({ values }: Part): boolean =>
+        values.some(([first, last]) => last === module && (isOpen || locals.has(first)));
+      if ((await this.statementsIn(user)).some(({ parts }) => parts.some(spells)))
+        uses.values.push({ user, module, spells });
+    }
+    return uses;
+  }
+
+  private addSpeltMember(name: string, keepsResult: boolean): void {
+    this.once(["member", name, String(keepsResult)], () =>
+      this.visit(this.filesWith(name), name, ({ members }) => members.has(name), keepsResult),
+    );
+  }
+
+  private async isDemanded(name: string): Promise<boolean> {
+    return isImplicit(name) || (await this.contracts()).has(name);
+  }
+
+  /** Only an import gives a module a name. Any other name got it from a use as a value. */
+  private mayBeModule(path: string, word: string): boolean {
+    const imported = this.importedBy(path);
+    return imported.has(word) || imported.has("*") || isPackageInit(path);
+  }
+
+  /** The files in which `word` may stand for a module. */
+  private filesNaming(word: string): string[] {
+    const chain = new RegExp(String.raw`(?<![.\p{IDC}])(\p{IDC}+)(?:\.\p{IDC}+)*?\.${word}(?!\p{IDC})`, "gu");
+    const isQualified = (path: string): boolean =>
+      [...this.textOf(path).normalize("NFKC").matchAll(chain)].some(([, first = ""]) =>
+        this.mayBeModule(path, first),
+      );
+    return remembered(this.naming, word, () =>
+      this.filesWith(word).filter((path) => this.mayBeModule(path, word) || isQualified(path)),
+    );
+  }
+
+  /** The words of its path, and every alias that an import gives one of them. */
+  private namesOfModule(path: string): Set<string> {
+    const names = new Set(wordsOf(modulePath(path)));
+    for (const name of names) for (const alias of this.graph.aliases.get(name) ?? []) names.add(alias);
+    return names;
+  }
+
+  private async visit(
+    paths: string[],
+    word: string,
+    spells: (part: Part) => boolean,
+    keepsResult: boolean = false,
+  ): Promise<void> {
+    for (const path of paths)
+      for (const statement of await this.statementsIn(path))
+        for (const { binds, sets, uncalled } of statement.parts.filter(spells)) {
+          this.users.add(path);
+          if (keepsResult && !uncalled.has(word)) continue;
+          const names = binds?.filter((name) => name !== "__all__");
+          if (!names || statement.called.has(word) || names.some(isImplicit)) this.whollyChanged.add(path);
+          else for (const name of names) this.addGlobal(path, name);
+          for (const name of sets) this.addMember(path, statement.binds ?? [], name);
+        }
+  }
+
+  private once(key: string[], step: () => Promise<void>): void {
+    remembered(this.steps, key.join("\0"), () => step);
+  }
+
+  private textOf(path: string): string {
+    return linesOf(this.graph.workspace, path).text;
+  }
+
+  private importedBy(path: string): ReadonlySet<string> {
+    return this.graph.imports.get(path) ?? new Set();
+  }
+
+  private wordsIn(path: string): Set<string> {
+    return remembered(this.words, path, () => new Set(wordsOf(this.textOf(path))));
+  }
+
+  private filesWith(word: string): string[] {
+    return this.graph.sources.filter((path) => this.wordsIn(path).has(word));
+  }
+
+  private async statementsIn(path: string): Promise<Statement[]> {
+    const statements = await statementsOf(this.textOf(path));
+    if (!statements) this.whollyChanged.add(path);
+    return statements ?? [];
+  }
+
+  private async importsIn(path: string): Promise<Imported[]> {
+    return (await this.statementsIn(path)).flatMap(({ imports, innerImports }) => [
+      ...imports,
+      ...innerImports,
+    ]);
+  }
+}
