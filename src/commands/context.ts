@@ -9,8 +9,7 @@ import type { Statement } from "../syntax/statements";
 import { type Command, jsonResult } from "./command";
 import { locateExisting, PATH } from "./scope";
 
-const DEFAULT_BUDGET = 2000;
-const MAX_LINE_LENGTH = 300;
+const DEFAULT_BUDGET = 2500;
 
 type Shown = (path: string) => string;
 
@@ -19,18 +18,21 @@ function depthOf({ parent }: Statement): number {
 }
 
 /** A statement takes one line, and a level of nesting one space, which costs the fewest tokens. */
-function linesOf({ unit, link, code, endsInFold }: Step, file: string): string[] {
-  const statements = code.map(({ statement, followsFold }) => {
-    const { text, startLine } = statement;
-    const cut = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
-    return " ".repeat(depthOf(statement)) + (followsFold ? `…${startLine} ` : "") + cut;
-  });
+function linesOf({ unit, link, decorators, code, endsInFold }: Step, file: string): string[] {
+  const statements = code.map(
+    ({ statement, text, followsFold }) =>
+      " ".repeat(depthOf(statement)) + (followsFold ? `…${statement.startLine} ` : "") + text,
+  );
   const place = `== ${file}:${bareSpan(unit)}`;
   if (unit.startLine === unit.endLine && !isFunction(unit)) return [`${place} ${statements.join("")}`];
   const parameters = isFunction(unit) ? `(${unit.parameters.join(", ")})` : "";
   const handoff = link?.kind === "call" || link?.kind === "value" ? "" : ` (${link?.kind})`;
   const from = link ? ` ← ${link.from.ownName}:${link.statement.startLine}${handoff}` : "";
-  return [`${place} ${unit.name}${parameters}${from}`, ...statements, ...(endsInFold ? ["…"] : [])];
+  return [
+    [place, ...decorators, unit.name + parameters + from].join(" "),
+    ...statements,
+    ...(endsInFold ? ["…"] : []),
+  ];
 }
 
 function textOf({ steps, leftOut }: Answer, shown: Shown): string {

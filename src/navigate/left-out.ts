@@ -13,7 +13,7 @@ const GENERATED_COMMENT =
 const CODE_LINE = /^(?:package|import|export|from|func|def|class|const|use|pub|fn) /m;
 const HEAD_LENGTH = 2000;
 const TEST_PATH =
-  /(^|\/)(__)?(tests?|specs?|testdata|fixtures?|mocks?|e2e|examples?|bench(es|marks?)?)(__)?\/|[._-](test|spec|stories)\.\w+$|(^|\/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.\w+$/;
+  /(^|\/)(__)?(tests?|specs?|testdata|fixtures?|mocks?|e2e|examples?|playgrounds?|bench(es|marks?)?)(__)?\/|[._-](test|spec|stories)\.\w+$|(^|\/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.\w+$/;
 
 export const isVendored = (path: string): boolean => VENDORED_FOLDER.test(path);
 

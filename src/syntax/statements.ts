@@ -4,7 +4,7 @@ import type { LineSpan, Lines } from "../base/lines";
 import { widthOf } from "./indentation";
 
 export interface Statement extends LineSpan {
-  /** Its lines without their indentation, joined by spaces. */
+  /** Its lines as one, without their indentation and the comments between them. */
   text: string;
   /** One line of a comment or a docstring. */
   isComment: boolean;
@@ -17,14 +17,15 @@ export interface Statement extends LineSpan {
 }
 
 /** A longer one is cut, so that a miscounted bracket does little harm. */
-const MAX_LINES = 8;
+const MAX_LINES = 24;
 /** Of a longer line, which is data or minified, only the start is read. */
 const MAX_LINE_LENGTH = 400;
 const LINE_COMMENT = /^(\/\/|#(?![\w[!])|--(\s|$))/;
 const BLOCK_COMMENT = /^(?:\{?\/\*|[ru]?("""|'''))/;
+const CODE_AFTER_COMMENT = /^\/\*(?:(?!\*\/).)*\*\/\s*\S/;
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'(?!\w)|`[^`]*`|\s(?:\/\/|#\s).*|\/\*.*?\*\//g;
-const GOES_ON = /(&&|\|\||[+=?.\\]|\band|\bor)$/;
-const CARRIES_ON = /^(\??\.(?!\.)|&&|\|\||[?:]\s|\{$|(where|throws)\b)/;
+const GOES_ON = /(&&|\|\||(?<!\+)\+|[=?.\\]|\band|\bor)$|^#\[cfg\(.*\]$|[\w)>] where(?: .*[^;:])?$/;
+const CARRIES_ON = /^(\??\.(?!\.)|&&|\|\||[?:]\s|(where|throws)\b)/;
 const ENDS_PARAMETERS = /^([)>\]]|\}([:)]| \{$))/;
 const FOLLOWS = /^([)\]}]|(else|elif|elsif|except|catch|finally|rescue)\b)/;
 
@@ -42,11 +43,22 @@ function openQuote(text: string): string | undefined {
   return triple ?? (text.includes("`") && codeOf(text).includes("`") ? "`" : undefined);
 }
 
-function isUnfinished({ text, startLine, endLine }: Statement, next: string): boolean {
+/** `isInside` says that the next line is indented further than the statement's first. */
+function isUnfinished({ text, startLine, endLine }: Statement, next: string, isInside: boolean): boolean {
   if (endLine - startLine + 1 >= MAX_LINES) return false;
   const code = codeOf(text).trimEnd();
   if (code.endsWith("{")) return false;
-  return openBrackets(code) > 0 || GOES_ON.test(code) || CARRIES_ON.test(next);
+  if (openBrackets(code) > 0 && (isInside || /^[)\]{]/.test(next))) return true;
+  // A brace on a line of its own opens the block of the line above, unless that is a whole statement.
+  if (next === "{") return !/([;}]|\+\+)$/.test(code);
+  return GOES_ON.test(code) || CARRIES_ON.test(next);
+}
+
+/** As a formatter would put them on one line. */
+function joined(text: string, next: string): string {
+  const code = text.replace(STRING_OR_COMMENT, (found) => (/^\s/.test(found) ? "" : found)).trimEnd();
+  if (/^[)\]]/.test(next)) return code.replace(/,$/, "") + next;
+  return /[([.]$/.test(code) || /^\??\.\w/.test(next) ? code + next : `${code} ${next}`;
 }
 
 export function statementsIn(lines: Lines, { startLine, endLine }: LineSpan): Statement[] {
@@ -60,21 +72,24 @@ export function statementsIn(lines: Lines, { startLine, endLine }: LineSpan): St
     const statement: Statement = { startLine: line, endLine: line, text, isComment: false, children: [] };
     const last = statements.at(-1);
     const depth = widthOf(raw.slice(0, raw.length - raw.trimStart().length));
-    const block = BLOCK_COMMENT.exec(text);
+    const block = CODE_AFTER_COMMENT.test(text) ? null : BLOCK_COMMENT.exec(text);
+    const top = open.at(-1);
+    const goesOn = !!top && last === top.statement && isUnfinished(last, text, depth > top.depth);
     if (literal) {
       statement.isComment = literal.isComment;
       statement.parent = literal.isComment ? last?.parent : open.at(-1)?.statement;
       if (text.includes(literal.end)) literal = undefined;
-    } else if (block || LINE_COMMENT.test(text)) {
+    } else if (goesOn && LINE_COMMENT.test(text) && openBrackets(codeOf(last.text)) > 0) continue;
+    else if (block || LINE_COMMENT.test(text)) {
       const end = block ? (block[1] ?? "*/") : "";
       if (!text.includes(end, block?.[0].length)) literal = { end, isComment: true };
       statement.isComment = true;
       statement.parent = open.findLast((outer) => outer.depth < depth)?.statement;
     } else {
-      const end = openQuote(text);
-      if (end) literal = { end, isComment: false };
-      if (last && last === open.at(-1)?.statement && isUnfinished(last, text)) {
-        Object.assign(last, { endLine: line, text: `${last.text} ${text}` });
+      const end = openQuote(goesOn ? `${last.text} ${text}` : text);
+      if (end && !(goesOn && openQuote(last.text))) literal = { end, isComment: false };
+      if (goesOn) {
+        Object.assign(last, { endLine: line, text: joined(last.text, text) });
         continue;
       }
       while ((open.at(-1)?.depth ?? -1) >= depth) {

@@ -249,3 +249,58 @@ function isOver({ size }) {
     ]);
   });
 });
+
+describe("what is named", () => {
+  const answer = async (files, question) => (await ask(files, question)).stdout;
+
+  test("a function is whole, but for its logging and the errors that it passes up", async () => {
+    const files = {
+      "a.go": `package a
+
+func flushQueue() error {
+	log.Debug("flushing")
+	err := drain()
+	if err != nil {
+		return err
+	}
+${filler("step", 40, "\t")}	return nil
+}
+`,
+    };
+    expect(await answer(files, "flushQueue")).toContain(
+      `flushQueue()\nerr := drain()\n${filler("step", 40, "")}return nil\n`,
+    );
+  });
+
+  test("a small class stands for its methods, unless one of them is named too", async () => {
+    const files = {
+      "a.py": `class TokenBucket:
+    @cached_property
+    def rate(self):
+        return 10
+
+    def take(self):
+        self.left -= 1
+`,
+    };
+    expect(await answer(files, "TokenBucket")).toMatch(
+      /^(?=.*@cached_property TokenBucket.rate\(\)\nreturn 10)(?=.*self.left -= 1)/s,
+    );
+    expect(await answer(files, "TokenBucket take")).toContain("TokenBucket.take()\nself.left -= 1");
+  });
+
+  test("a long list of arguments keeps only those that tell something", async () => {
+    const files = {
+      "a.py": "def run_job():\n    start(a, b, c, timeout, d, e, force=True)\n    stop(a, b)\n",
+    };
+    expect(await answer(files, "run_job timeout")).toContain("start(…, timeout, …, force=True)\nstop(a, b)");
+  });
+
+  test("a symbol that nothing else leads to comes with the place that uses it", async () => {
+    const files = {
+      "a.js": "export function dropStale() {\n  sweep();\n}\n",
+      "b.js": `export function tick(clock) {\n${filler("step", 80)}  if (clock.late) {\n    dropStale();\n  }\n}\n`,
+    };
+    expect(await answer(files, "dropStale")).toContain("…82 if (clock.late) {\n dropStale();\n");
+  });
+});

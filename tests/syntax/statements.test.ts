@@ -34,7 +34,7 @@ else:
   other();
   target();
 }`,
-    ['if ( a && b(")") ) {', "target();"],
+    ['if (a && b(")")) {', "target();"],
   ],
   [
     "a brace on its own line belongs to the line above",
@@ -61,6 +61,15 @@ else:
 *target = 1;`,
     ["*target = 1;"],
   ],
+  ["an increment ends its statement", "count++\ntarget()", ["target()"]],
+  [
+    "a comment at the end of a line does not hide the next one",
+    "if (a && // Why.\n  b) {\n  target();\n}",
+    ["if (a && b) {", "target();"],
+  ],
+  ["code after a comment on its line is code", "/* Why. */ target();", ["/* Why. */ target();"]],
+  ["a cfg belongs to the next statement", "#[cfg(unix)]\ntarget();", ["#[cfg(unix)] target();"]],
+  ["a block of its own is no part of the statement above", "other();\n{\n  target();\n}", ["{", "target();"]],
   [
     "a docstring is a comment",
     `def f():
@@ -76,6 +85,7 @@ else:
 test.each([
   ["a decorator and a signature", "@cached\ndef f(a):\n    return a", ["return a"]],
   ["a signature on many lines", `function f(\n${"  a,\n".repeat(12)}) {\n  run();\n}`, ["run();", "}"]],
+  ["a where clause", "fn f<T>(a: T)\nwhere\n    T: Copy,\n{\n    run();\n}", ["run();", "}"]],
   ["nothing of a function on one line", "function f() { run(); }", ["function f() { run(); }"]],
 ])("a body leaves out %s", (_, text, body) => {
   const lines = new Lines(text);

@@ -34,6 +34,7 @@ type Row = [id: number, path: string, shown: string];
 
 /** Some languages keep tests in the file that they test. */
 const TEST_NAME = /^tests?[._]/;
+const DECORATOR = /^(@(?!Override|Suppress|(static|class)method)[\w.]+(\(.{0,60}\))?|#\[cfg\(.{0,60}\])/;
 const IDENTIFIER = /^[#$\p{L}\p{N}_]+$/u;
 
 export const isFunction = ({ kind }: Unit): boolean => /^(function|method|constructor|[gs]etter)$/.test(kind);
@@ -42,6 +43,7 @@ export const lineCount = ({ startLine, endLine }: LineSpan): number => endLine -
 
 export class Catalogue {
   private readonly units = new Map<number, Unit>();
+  private readonly files = new Map<number, Unit[]>();
   private readonly quotable = new Map<string, boolean>();
   private readonly texts = new Map<string, Lines>();
   private readonly statements = new Map<Unit, Statement[]>();
@@ -83,7 +85,9 @@ export class Catalogue {
   besides(units: Unit[]): Unit[] {
     const firsts = new Set(units.map(({ id }) => id - (id % PASSAGES_A_FILE)));
     return [...firsts].flatMap((first) =>
-      this.select("passages.rowid BETWEEN ? AND ?", BigInt(first), BigInt(first + PASSAGES_A_FILE - 1)),
+      remembered(this.files, first, () =>
+        this.select("passages.rowid BETWEEN ? AND ?", BigInt(first), BigInt(first + PASSAGES_A_FILE - 1)),
+      ),
     );
   }
 
@@ -110,12 +114,30 @@ export class Catalogue {
     );
   }
 
-  /** Of a function, its body. Of a type, only the outer levels, since its methods are symbols of their own. */
+  /** The methods of a type that stand in its file. */
+  methodsOf(type: Unit): Unit[] {
+    return this.besides([type]).filter((unit) => unit.owner === type.ownName && isFunction(unit));
+  }
+
+  /** Those above a function that may change what it does, such as `@cache`. */
+  decoratorsOf(unit: Unit): string[] {
+    const lines = this.linesOf(unit.path).slice(unit.startLine, unit.endLine).split("\n");
+    const first = lines.findIndex((line) => !/^\s*(@|#\[)/.test(line));
+    return lines.slice(0, Math.max(first, 0)).flatMap((line) => DECORATOR.exec(line.trim())?.[0] ?? []);
+  }
+
+  /** Of a function, its body. Of a type, all but its methods, which are symbols of their own. */
   statementsOf(unit: Unit): Statement[] {
     return remembered(this.statements, unit, () => {
       const all = statementsIn(this.linesOf(unit.path), unit);
       if (isFunction(unit)) return bodyOf(all);
-      return isValue(unit) ? all : all.filter(({ parent }) => !parent?.parent?.parent);
+      if (isValue(unit)) return all;
+      const methods = this.methodsOf(unit).filter((method) => lineCount(method) > 1);
+      return all.filter(
+        ({ parent, startLine }) =>
+          !parent?.parent?.parent &&
+          !methods.some((method) => method.startLine <= startLine && startLine <= method.endLine),
+      );
     });
   }
 

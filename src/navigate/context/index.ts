@@ -8,13 +8,14 @@ import { Detail } from "../detail";
 import { Listing } from "../listing";
 import { queryWords } from "../search/rank";
 import { withIndex } from "../tree-index";
-import { Catalogue, type Unit } from "./catalogue";
+import { Catalogue, isFunction, type Unit } from "./catalogue";
 import { type Link, Links } from "./links";
 import { Question } from "./question";
 import { relevance } from "./relevance";
 import { type Selection, select } from "./selection";
 import { settingsFor } from "./settings";
-import { onlyCloses } from "./worth";
+import { shortened } from "./shorten";
+import { isTelling } from "./worth";
 
 export interface Query {
   text: string;
@@ -28,8 +29,9 @@ export interface Step {
   unit: Unit;
   /** How an earlier step leads here. */
   link?: Link;
-  /** A statement that `followsFold` has code left out above it. */
-  code: { statement: Statement; followsFold: boolean }[];
+  decorators: string[];
+  /** A statement that `followsFold` has code left out above it. `text` is its short form. */
+  code: { statement: Statement; text: string; followsFold: boolean }[];
   /** Its file. */
   lines: Lines;
   /** Code is left out after the last line. */
@@ -66,17 +68,24 @@ function inCallOrder({ shown, links }: Selection): [Unit, Link?][] {
   return [...ordered];
 }
 
-function stepOf(unit: Unit, link: Link | undefined, { shown }: Selection, catalogue: Catalogue): Step {
+function stepOf(
+  unit: Unit,
+  link: Link | undefined,
+  { shown }: Selection,
+  question: Question,
+  catalogue: Catalogue,
+): Step {
   const [lines, kept] = [catalogue.linesOf(unit.path), shown.get(unit)];
   const code: Step["code"] = [];
   let isFolded = false;
   for (const statement of catalogue.statementsOf(unit)) {
     if (kept?.has(statement)) {
-      code.push({ statement, followsFold: isFolded });
+      code.push({ statement, text: shortened(statement.text, question), followsFold: isFolded });
       isFolded = false;
-    } else isFolded ||= !statement.isComment && !onlyCloses(statement);
+    } else isFolded ||= isTelling(statement);
   }
-  return { unit, link, code, lines, endsInFold: isFolded };
+  const decorators = isFunction(unit) ? catalogue.decoratorsOf(unit) : [];
+  return { unit, link, decorators, code, lines, endsInFold: isFolded };
 }
 
 export function contextFor(root: string, { text, inside, budget, mayQuote }: Query): Promise<Answer> {
@@ -89,7 +98,9 @@ export function contextFor(root: string, { text, inside, budget, mayQuote }: Que
     const odds = relevance(question, inside, catalogue, links);
     const settings = settingsFor(question, inside, catalogue);
     const selection = select({ question, odds, settings }, budget, catalogue, links);
-    const steps = inCallOrder(selection).map(([unit, link]) => stepOf(unit, link, selection, catalogue));
+    const steps = inCallOrder(selection).map(([unit, link]) =>
+      stepOf(unit, link, selection, question, catalogue),
+    );
     return { steps, leftOut: selection.leftOut };
   });
 }

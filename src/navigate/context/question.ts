@@ -1,6 +1,6 @@
 // What a question asks for: the symbols that it names, and its words, each weighted by how rare it is in the code.
 import { stemmer } from "stemmer";
-import { remembered } from "../../base/maps";
+import { append, remembered } from "../../base/maps";
 import { isUnder } from "../../base/project";
 import { parseSelector, preferring } from "../../syntax/selector";
 import { queryWords } from "../search/rank";
@@ -123,6 +123,11 @@ export class Question {
     return remembered(this.found, text, () => this.termsAmong(this.stemmed(wordsOf(text).join(" "))));
   }
 
+  /** Whether the code has one of the question's words, just as it was typed. */
+  isTyped(code: string): boolean {
+    return (code.match(/[\w$]+/g) ?? []).some((word) => this.typed.has(word));
+  }
+
   emphasisOf(text: string): number {
     return this.termsIn(text).reduce((sum, { emphasis }) => sum + emphasis, 0);
   }
@@ -141,8 +146,14 @@ export class Question {
     const isAllNames = [...this.typed].every(
       (name) => unitsCalled(name).length || LOOKS_LIKE_CODE.test(name),
     );
+    // `Pool take` means `Pool.take`.
+    const members = declared.filter(
+      (unit) => !unit.isTest && this.typed.has(unit.owner) && this.typed.has(unit.ownName),
+    );
+    for (const unit of members) append(this.named, `${unit.owner}.${unit.ownName}`, unit);
     for (const { 0: word, index } of matches) {
       const { name } = parseSelector(word);
+      if (members.some(({ ownName }) => ownName === name)) continue;
       const isMarked = text[index - 1] === "`" || text[index + word.length] === "(";
       if (!isAllNames && !isMarked && !LOOKS_LIKE_CODE.test(name)) continue;
       // A qualifier may be a module or a variable, which no symbol's name has.

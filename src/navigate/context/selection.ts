@@ -1,12 +1,13 @@
 // Spends a budget of tokens: first on which symbols appear, then on the statements of each that bear on the question.
-import { groupBy, remembered } from "../../base/maps";
-import { estimateTokens } from "../../outline/tokens";
-import { blockOf, type Statement, withGuards } from "../../syntax/statements";
-import { type Catalogue, isFunction, lineCount, type Unit } from "./catalogue";
+import { groupBy } from "../../base/maps";
+import { preferring } from "../../syntax/selector";
+import { type Statement, withGuards } from "../../syntax/statements";
+import { type Catalogue, isFunction, isValue, lineCount, type Unit } from "./catalogue";
 import type { Link, Links } from "./links";
 import { LOOKS_LIKE_CODE, type Question } from "./question";
+import { Selector } from "./selector";
 import { numbersFor, type Setting } from "./settings";
-import { decides, isTelling, worthsOf } from "./worth";
+import { decides } from "./worth";
 
 export interface Selection {
   /** The likeliest first. */
@@ -18,7 +19,16 @@ export interface Selection {
 }
 
 /** The part of the budget that may go on adding symbols. The rest deepens them. */
-const BREADTH = 0.5;
+const BREADTH = 0.4;
+/** A fold in what was asked for by name leads to another call, which costs more than this many tokens. */
+const WHOLE_TOKENS = 600;
+/** Of a larger one, so little is not worth folding. */
+const REST_TOKENS = 120;
+/** For a named symbol that is linked to no other, the places that use it are shown if they are few and short. */
+const MAX_USES = 3;
+const USE_TOKENS = 120;
+/** A helper with more users is a utility, which its name explains. */
+const MAX_HELPER_USERS = 6;
 /** How fast a symbol's share of the statements falls with its odds. */
 const FALLOFF = 0.5;
 /** A symbol or a statement with less, against the best symbol, is not worth its tokens. */
@@ -26,74 +36,17 @@ const LEAST_SYMBOL = 0.02;
 const LEAST_STATEMENT = 0.1;
 /** For a symbol that is in the same place, and has the same words of the question, as a likelier one. */
 const REPEAT = 0.3;
-const HEADING_TOKENS = 22;
 /** A statement of more tokens must be worth more. */
 const USUAL_TOKENS = 20;
-const FOLD_TOKENS = 2;
 /** Of the symbols that share a name in the question. */
 const MAX_NAMESAKES = 3;
 const MAX_WEIGHED = 60;
 const MAX_NUMBERS = 10;
 /** A helper of this many lines is shown whole, where a line that matters rests on its result. */
 const SHORT_HELPER = 20;
-const SHORT_BLOCK = 7;
 const HELPER_SHARE = 0.6;
 const MAX_LEFT_OUT = 6;
-
-const costOf = (statements: Statement[]): number =>
-  statements.reduce((sum, one) => sum + estimateTokens(one.text) + 1, statements.length && FOLD_TOKENS);
-
-class Selector {
-  readonly shown = new Map<Unit, Set<Statement>>();
-  private readonly worths = new Map<Unit, Map<Statement, number>>();
-  private spent = 0;
-
-  constructor(
-    private readonly question: Question,
-    private readonly catalogue: Catalogue,
-  ) {}
-
-  /** Adds a symbol with its best statement, or `only` another, unless that would pass `limit`. */
-  open(unit: Unit, limit: number, only?: Statement): boolean {
-    if (this.shown.has(unit)) return this.add(unit, only ? [only] : [], limit);
-    const code = [...this.worthsIn(unit)].filter(([{ isComment }]) => !isComment);
-    const head = isFunction(unit) ? undefined : code.find(([{ text }]) => text.includes(unit.ownName));
-    const wanted = only
-      ? [only]
-      : [head, code.sort((a, b) => b[1] - a[1])[0]].flatMap((one) => one?.[0] ?? []);
-    const heading = this.catalogue.isNumber(unit) ? FOLD_TOKENS : HEADING_TOKENS;
-    if (this.spent + heading + costOf(this.missing(unit, wanted)) > limit) return false;
-    this.shown.set(unit, new Set());
-    this.spent += heading;
-    return this.add(unit, wanted, Infinity);
-  }
-
-  /** Adds statements with their guards, unless that would pass `limit`. */
-  add(unit: Unit, statements: Statement[], limit: number): boolean {
-    const missing = this.missing(unit, statements);
-    if (missing.length && this.spent + costOf(missing) > limit) return false;
-    this.spent += costOf(missing);
-    for (const statement of missing) this.shown.get(unit)?.add(statement);
-    return true;
-  }
-
-  worthsIn(unit: Unit): Map<Statement, number> {
-    return remembered(this.worths, unit, () =>
-      worthsOf(unit, this.catalogue.statementsOf(unit), this.question),
-    );
-  }
-
-  /** A condition comes with what it decides: a short block, or else the way out of a long one. */
-  private missing(unit: Unit, statements: Statement[]): Statement[] {
-    const withOutcomes = statements.flatMap((statement) => {
-      const block = blockOf(statement).filter(isTelling);
-      const last = statement.children.findLast(isTelling);
-      if (block.length <= SHORT_BLOCK && isFunction(unit)) return [statement, ...block];
-      return last && !last.children.length && decides(last) ? last : statement;
-    });
-    return [...new Set(withOutcomes.flatMap(withGuards))].filter((one) => !this.shown.get(unit)?.has(one));
-  }
-}
+const FIELD = /(?<=\.)\w+\b(?![(<])/g;
 
 /** The symbols that are worth showing, the likeliest first, each with its odds against that one. */
 function weigh(odds: Map<Unit, number>, question: Question, catalogue: Catalogue): Map<Unit, number> {
@@ -112,26 +65,71 @@ function weigh(odds: Map<Unit, number>, question: Question, catalogue: Catalogue
   return new Map(weights.filter(([, weight]) => weight >= least).sort((a, b) => b[1] - a[1]));
 }
 
-/** Opens the likeliest meaning of each name whatever it costs, and gives the others, the likeliest first. */
+interface Named {
+  /** What the question surely means. */
+  subjects: Unit[];
+  /** The other meanings of its names, the likeliest first. */
+  namesakes: Unit[];
+}
+
+/** Opens the likeliest meaning of each name, whatever it costs. */
 function openNamed(
   selector: Selector,
   question: Question,
   odds: Map<Unit, number>,
   weights: Map<Unit, number>,
-): Unit[] {
+  catalogue: Catalogue,
+): Named {
   const oddsOf = (unit: Unit): number => odds.get(unit) ?? 0;
-  return [...question.named].flatMap(([name, units]) => {
-    const [first, ...others] = units.toSorted((a, b) => oddsOf(b) - oddsOf(a)) as [Unit, ...Unit[]];
+  const named: Named = { subjects: [], namesakes: [] };
+  const meanings = [...question.named].map(
+    ([name, units]) => [name, units.toSorted((a, b) => oddsOf(b) - oddsOf(a)) as [Unit, ...Unit[]]] as const,
+  );
+  const fields = meanings
+    .flatMap(([, [first]]) => catalogue.statementsOf(first))
+    .flatMap(({ text }) => text.match(FIELD) ?? []);
+  for (const [name, [first, ...others]] of meanings) {
     selector.open(first, Infinity);
     // Among many words, a plain one may only happen to be a name.
-    if (!LOOKS_LIKE_CODE.test(name) && question.typed.size > MAX_NAMESAKES) return [];
+    if (!LOOKS_LIKE_CODE.test(name) && question.typed.size > MAX_NAMESAKES) continue;
+    // The question may well mean a field that the other code uses, and not the method of that name.
+    if (first.kind === "method" && fields.includes(name)) continue;
     weights.set(first, isFunction(first) ? 1 : (weights.get(first) ?? REPEAT));
     const close = others
       .filter((unit) => oddsOf(unit) > LEAST_STATEMENT * oddsOf(first))
+      // The same method in another file is as a rule that of another platform.
+      .filter((unit) => !unit.owner || unit.name !== first.name)
       .slice(0, MAX_NAMESAKES - 1);
     for (const unit of close) weights.set(unit, Math.max(weights.get(unit) ?? 0, REPEAT));
-    return others;
+    named.subjects.push(first);
+    named.namesakes.push(...others);
+  }
+  return named;
+}
+
+/** A small type stands for its methods, unless the question picks among them. */
+function withMethods(subjects: Unit[], selector: Selector, catalogue: Catalogue): Unit[] {
+  return subjects.flatMap((unit) => {
+    if (isFunction(unit) || isValue(unit)) return unit;
+    const methods = catalogue.methodsOf(unit);
+    if (!methods.length) return unit;
+    if (methods.some((method) => subjects.includes(method))) return [];
+    const cost = selector.costOf(methods.flatMap((method) => selector.restOf(method)));
+    return cost <= WHOLE_TOKENS ? methods : [];
   });
+}
+
+/** Where the subjects are used that the chain does not reach. */
+function usesOf(subjects: Unit[], selector: Selector, graph: Links): Link[] {
+  const linked = graph
+    .from([...selector.shown.keys()])
+    .filter(({ to, certainty }) => selector.shown.has(to) && certainty > 0.5)
+    .flatMap(({ from, to }) => (subjects.includes(to) ? [from, to] : []));
+  return subjects
+    .filter((unit) => !linked.includes(unit))
+    .map((unit) => graph.into(unit).filter(({ certainty }) => certainty > 0.5))
+    .flatMap((uses) => (uses.length <= MAX_USES ? uses : []))
+    .filter(({ statement }) => selector.costOf(withGuards(statement)) <= USE_TOKENS);
 }
 
 /** The calls through which one of `units` reaches another that none of them calls. */
@@ -167,7 +165,7 @@ function offersFor(
     [...selector.worthsIn(unit)].map(([statement, worth]) => ({
       unit,
       statement,
-      value: weighted(unit, worth) * Math.min(1, Math.sqrt(USUAL_TOKENS / costOf([statement]))),
+      value: weighted(unit, worth) * Math.min(1, Math.sqrt(USUAL_TOKENS / selector.costOf([statement]))),
     })),
   );
   const helpers = outgoing.flatMap(({ from, to, statement, certainty }) => {
@@ -188,7 +186,8 @@ export interface Evidence {
   question: Question;
   /** The likeliest symbol first. */
   odds: Map<Unit, number>;
-  settings: Setting[];
+  /** For each of its identifiers. */
+  settings: Setting[][];
 }
 
 export function select(
@@ -200,16 +199,26 @@ export function select(
   const selector = new Selector(question, catalogue);
   const { shown } = selector;
   const weights = weigh(odds, question, catalogue);
-  const namesakes = openNamed(selector, question, odds, weights);
+  const { subjects, namesakes } = openNamed(selector, question, odds, weights, catalogue);
+  const wanted = withMethods(subjects, selector, catalogue);
+  const completeUpTo = (most: number, limit: number): void => {
+    const costs = wanted.map((unit) => ({ unit, cost: selector.costOf(selector.restOf(unit)) }));
+    for (const { unit, cost } of costs.sort((a, b) => a.cost - b.cost))
+      if (cost <= most) selector.complete(unit, limit);
+  };
   for (const [unit] of [...weights].sort((a, b) => b[1] - a[1]))
     if (!selector.open(unit, BREADTH * budget)) break;
   for (const { from, to } of connectors([...shown.keys()], graph))
     if (selector.open(to, budget))
       weights.set(to, Math.max(weights.get(to) ?? 0, REPEAT * (weights.get(from) ?? 0)));
+  completeUpTo(WHOLE_TOKENS, 2 * BREADTH * budget);
   const outgoing = graph.from([...shown.keys()]);
   const offers = offersFor(selector, weights, outgoing, question);
   for (const { from, to, statement } of outgoing) if (shown.has(to)) selector.add(from, [statement], budget);
-  for (const { unit, statement } of settings) selector.open(unit, budget, statement);
+  const paths = new Set([...shown.keys()].map(({ path }) => path));
+  for (const own of settings)
+    for (const { unit, statement } of preferring(own, ({ unit }) => paths.has(unit.path)))
+      selector.open(unit, budget, statement);
 
   let numbers = 0;
   const addNumbers = (units: Unit[]): void => {
@@ -224,16 +233,20 @@ export function select(
   const readBy = (statement?: Statement): Unit[] =>
     (statement && reads.get(statement)?.map(({ to }) => to)) ?? [];
   addNumbers([...shown.values()].flatMap((own) => [...own].flatMap(readBy)));
-  addNumbers(numbersFor(question, [...shown.keys()], catalogue));
+  addNumbers(
+    numbersFor(
+      question,
+      [...shown.keys()].filter((unit) => (weights.get(unit) ?? 0) >= REPEAT),
+      catalogue,
+    ),
+  );
   for (const { unit, statement } of offers) {
     if (statement && selector.add(unit, [statement], budget)) addNumbers(readBy(statement));
-    if (!statement && selector.open(unit, budget))
-      selector.add(
-        unit,
-        [...selector.worthsIn(unit).keys()].filter(({ isComment }) => !isComment),
-        budget,
-      );
+    if (!statement && catalogue.that("uses", [unit.ownName], MAX_HELPER_USERS + 1).length <= MAX_HELPER_USERS)
+      selector.complete(unit, budget);
   }
+  for (const { from, statement } of usesOf(subjects, selector, graph)) selector.open(from, budget, statement);
+  completeUpTo(REST_TOKENS, budget);
 
   const links = graph
     .from([...shown.keys()])

@@ -28,11 +28,11 @@ function settingOf(words: string): RegExp {
 }
 
 /** The statements that give a literal value to one of the question's identifiers, or handle its case. */
-export function settingsFor(question: Question, inside: string, catalogue: Catalogue): Setting[] {
+export function settingsFor(question: Question, inside: string, catalogue: Catalogue): Setting[][] {
   const plain = [...question.typed].filter(
     (word) => question.typed.size <= MAX_KEYWORDS && /^\p{Ll}{6,}$/u.test(word),
   );
-  return [...question.identifiers, ...plain].flatMap((words) => {
+  return [...question.identifiers, ...plain].map((words) => {
     const pattern = settingOf(words);
     const units = [...catalogue.matching(`body: "${words}"`, inside, SYMBOLS_A_NAME).keys()];
     const settings = units
