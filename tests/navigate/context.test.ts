@@ -158,6 +158,15 @@ func (c *Cloud) check() {}
     ]);
   });
 
+  test("a local variable or a parameter is not the function of that name", async () => {
+    const files = {
+      "a/a.js":
+        "export function checkBody(request) {\n  const hasBody = request.size > 0;\n  return use((next) => next(hasBody));\n}\n",
+      "b/b.js": "export function hasBody(x) {\n  return x;\n}\nexport function next(x) {\n  return x;\n}\n",
+    };
+    expect((await headings(files, "checkBody")).join()).not.toContain("←");
+  });
+
   test("a module's name picks among functions, and a cycle is printed once", async () => {
     const files = {
       "main.py": "def start():\n    disk.load()\n",
@@ -198,6 +207,70 @@ ${filler("prepare", 60, "    ")}    return Options(max_idle=30)
 `,
     };
     expect(await answer(files, "evict max_idle")).toContain("return Options(max_idle=30)");
+  });
+
+  test("a default that is filled in where an option is unset", async () => {
+    const files = {
+      "a.go": `package a
+
+func pickAddress(s *Server) string {
+	return first(s.AddressHeaders)
+}
+
+func provision(s *Server) {
+${filler("warm", 60, "\t")}	if s.AddressHeaders == nil {
+		s.AddressHeaders = []string{"Forwarded"}
+	}
+}
+`,
+    };
+    expect(await answer(files, "pickAddress AddressHeaders")).toContain('= []string{"Forwarded"}');
+  });
+
+  test("a short list, a class's attribute, and an option that only the code names", async () => {
+    const files = {
+      "gate.py": `OPEN_DAYS = ["mon", "tue"]
+
+class Gate:
+    hours = {"mon": 8}
+
+    def admit_guest(self, day):
+        if day in OPEN_DAYS and config.late_entry:
+            return self.hours[day]
+`,
+      "other.py": "FALLBACKS = dict(\n    late_entry=False,\n)\n",
+    };
+    const stdout = await answer(files, "admit_guest");
+    for (const value of ['["mon", "tue"]', 'hours = {"mon": 8}', "late_entry=False"])
+      expect(stdout).toContain(value);
+  });
+
+  test.each([
+    ["config_default.yaml", "sync:\n  # Why.\n  retries: 3\nmail:\n  retries: 9\n", "sync:\n retries: 3\n"],
+    [
+      "defaults.json",
+      JSON.stringify({ sync: { retries: 3 }, mail: { retries: 9 } }, null, 2),
+      '"sync": {\n "retries": 3\n',
+    ],
+  ])("a key that the code looks up in %s", async (path, text, expected) => {
+    const code = 'def push_all():\n    return config["sync"]["retries"]\n';
+    const stdout = await answer({ "a.py": code, [path]: text }, "push_all");
+    expect(stdout).toContain(expected);
+    expect(stdout).not.toContain("9");
+  });
+
+  test("the line that has a quoted message", async () => {
+    const files = {
+      "a.py": `def save(item):\n${filler("step", 200, "    ")}    if item.big:\n        log.info("Item is too big to keep")\n`,
+    };
+    expect(await answer(files, '"too big to keep"')).toContain('if item.big:\n log.info("Item is too big');
+  });
+
+  test("the method to which a short one leaves its work", async () => {
+    const files = {
+      "a.py": `class Packet:\n    def from_text(self, text):\n        return self.load(text)\n\n    def load(self, raw):\n${filler("check", 30, "        ")}`,
+    };
+    expect(await answer(files, "from_text")).toContain(filler("check", 30, ""));
   });
 
   test("the case that handles a constant", async () => {
@@ -287,6 +360,14 @@ ${filler("step", 40, "\t")}	return nil
       /^(?=.*@cached_property TokenBucket.rate\(\)\nreturn 10)(?=.*self.left -= 1)/s,
     );
     expect(await answer(files, "TokenBucket take")).toContain("TokenBucket.take()\nself.left -= 1");
+  });
+
+  test("an option is not taken for the test that is called after it", async () => {
+    const files = {
+      "a.js": "export function guard(config) {\n  return config.checkOrigin;\n}\n",
+      "a.test.js": 'describe("checkOrigin", () => {\n  it("is on", () => guard({}));\n});\n',
+    };
+    expect(await headings(files, "checkOrigin", "--budget", "1")).toEqual(["== a.js:1–3 guard(config)"]);
   });
 
   test("a long list of arguments keeps only those that tell something", async () => {

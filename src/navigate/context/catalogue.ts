@@ -52,6 +52,8 @@ export class Catalogue {
     private readonly store: Store,
     private readonly root: string,
     private readonly mayQuote: (path: string) => boolean,
+    /** The tree's files that are no code. */
+    private readonly data: string[],
   ) {}
 
   /** How many symbols match an FTS5 expression. Without one, how many there are. */
@@ -110,8 +112,12 @@ export class Catalogue {
     return (
       isValue(unit) &&
       lineCount(unit) === 1 &&
-      /=.*\b\d/.test(codeOf(this.linesOf(unit.path).slice(unit.startLine)))
+      /=.*(\b\d|[A-Z]{3} [-+*/] )/.test(codeOf(this.linesOf(unit.path).slice(unit.startLine)))
     );
+  }
+
+  dataFiles(isWanted: (path: string) => boolean): string[] {
+    return this.data.filter((path) => isWanted(path) && this.mayQuote(path));
   }
 
   /** The methods of a type that stand in its file. */

@@ -91,8 +91,9 @@ function stepOf(
 export function contextFor(root: string, { text, inside, budget, mayQuote }: Query): Promise<Answer> {
   if (!queryWords(text).length)
     throw new Failure("the question has no words; to find punctuation, use ast-lens grep");
-  return withIndex(new Listing(root), Detail.passages, (_, store) => {
-    const catalogue = new Catalogue(store, root, mayQuote);
+  return withIndex(new Listing(root), Detail.passages, ({ files, others }, store) => {
+    const dataFiles = [...files.flatMap(({ path, isData }) => (isData ? path : [])), ...others];
+    const catalogue = new Catalogue(store, root, mayQuote, dataFiles);
     const links = new Links(catalogue);
     const question = new Question(text, inside, catalogue);
     const odds = relevance(question, inside, catalogue, links);

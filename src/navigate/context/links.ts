@@ -6,6 +6,7 @@ import { preferring } from "../../syntax/selector";
 import type { Statement } from "../../syntax/statements";
 import { listenerKey, type Mention, mentionsIn } from "../search/mentions";
 import { type Catalogue, isFunction, isValue, type Unit } from "./catalogue";
+import { ASSIGNED } from "./worth";
 
 export interface Link {
   from: Unit;
@@ -72,9 +73,14 @@ export class Links {
 
   private linksOf(from: Unit): Link[] {
     const links = new Map<Unit, Link[]>();
+    const assigned = this.catalogue.statementsOf(from).map(({ text }) => ASSIGNED.exec(text)?.[1]);
+    const locals = new Set(isFunction(from) ? [...from.parameters, ...assigned] : []);
+    const isLocal = ({ name, qualifier }: Mention, { to }: Target): boolean =>
+      qualifier === undefined && locals.has(name) && isFunction(to);
     for (const [statement, mention] of this.mentionsOf(from))
       for (const target of this.targetsOf(mention, from))
-        if (target.to !== from) append(links, target.to, { from, statement, ...target });
+        if (target.to !== from && !isLocal(mention, target))
+          append(links, target.to, { from, statement, ...target });
     return [...links.values()].map((all) => preferring(all, ({ kind }) => kind === "call")[0] as Link);
   }
 
@@ -134,9 +140,12 @@ export class Links {
         role === "call" ? isFree(unit) || isOwn(unit) : isFree(unit) || (isValue(unit) && isOwn(unit)),
       );
       const isKnown = (unit: Unit): boolean => moduleOf(unit).some((word) => this.knows(from, word));
-      const isLocal = role !== "call" && !/\p{Lu}|_/u.test(fits[0]?.ownName ?? "");
-      if (isLocal) return visible.filter((unit) => unit.path === from.path && isFunction(unit));
-      return nearest(visible.filter((unit) => isInFolder(unit) || isKnown(unit) || visible.length === 1));
+      const isPlain = !/\p{Lu}|_/u.test(fits[0]?.ownName ?? "");
+      if (isPlain && role !== "call")
+        return visible.filter((unit) => unit.path === from.path && isFunction(unit));
+      return nearest(
+        visible.filter((unit) => isInFolder(unit) || isKnown(unit) || (visible.length === 1 && !isPlain)),
+      );
     }
     const receiver = /^func \((\w+) /.exec(from.signature)?.[1];
     if (SELF.test(qualifier) || qualifier === receiver) return nearest(fits.filter(isOwn));

@@ -26,6 +26,7 @@ const ASKING_WORDS = new Set(
 const WORD = /#?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)#?[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 export const LOOKS_LIKE_CODE: RegExp = /\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}{2}|[_$#.:]/u;
 const COMPOUND = /[\p{L}\p{N}_]+(?:(?:-|::)[\p{L}\p{N}_]+)*/gu;
+const QUOTE = /"([^" ]+ [^"]+)"/g;
 const MAX_IDENTIFIERS = 24;
 const PIECE = 0.25;
 const MIN_PART_LENGTH = 3;
@@ -52,6 +53,8 @@ export class Question {
   readonly typed: Set<string>;
   /** The words of each identifier or option in it that has several, such as `max Retries`. */
   readonly identifiers: string[];
+  /** The words of each phrase that it has in double quotes, such as a message. */
+  readonly quotes: string[];
   /** The symbols that each name in it may mean. */
   readonly named = new Map<string, Unit[]>();
   private readonly mayMatch: RegExp;
@@ -72,6 +75,8 @@ export class Question {
     this.identifiers = [...new Set(compounds)]
       .filter((words) => words.includes(" "))
       .slice(0, MAX_IDENTIFIERS);
+
+    this.quotes = [...text.matchAll(QUOTE)].flatMap(([, quote = ""]) => wordsOf(quote).join(" ") || []);
 
     const rarityOf = (phrases: string[]): number => {
       const count = catalogue.count(anyOf(phrases));
@@ -158,7 +163,12 @@ export class Question {
       if (!isAllNames && !isMarked && !LOOKS_LIKE_CODE.test(name)) continue;
       // A qualifier may be a module or a variable, which no symbol's name has.
       const units = [name, lastOf(name)].map(unitsCalled).find(({ length }) => length);
-      if (units) this.named.set(name, units);
+      // A test is often called after the option that it tests.
+      const isInSource = (): boolean =>
+        [...catalogue.matching(`body: "${wordsOf(name).join(" ")}"`, inside, MAX_IDENTIFIERS).keys()].some(
+          ({ isTest }) => !isTest,
+        );
+      if (units && !(units[0]?.isTest && isInSource())) this.named.set(name, units);
     }
   }
 }

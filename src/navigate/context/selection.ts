@@ -6,8 +6,9 @@ import { type Catalogue, isFunction, isValue, lineCount, type Unit } from "./cat
 import type { Link, Links } from "./links";
 import { LOOKS_LIKE_CODE, type Question } from "./question";
 import { Selector } from "./selector";
-import { numbersFor, type Setting } from "./settings";
-import { decides } from "./worth";
+import type { Setting } from "./settings";
+import { addValues } from "./values";
+import { decides, isTelling } from "./worth";
 
 export interface Selection {
   /** The likeliest first. */
@@ -20,6 +21,8 @@ export interface Selection {
 
 /** The part of the budget that may go on adding symbols. The rest deepens them. */
 const BREADTH = 0.4;
+/** The part that is kept for the values that the code reads. */
+const FOR_VALUES = 0.06;
 /** A fold in what was asked for by name leads to another call, which costs more than this many tokens. */
 const WHOLE_TOKENS = 600;
 /** Of a larger one, so little is not worth folding. */
@@ -41,7 +44,8 @@ const USUAL_TOKENS = 20;
 /** Of the symbols that share a name in the question. */
 const MAX_NAMESAKES = 3;
 const MAX_WEIGHED = 60;
-const MAX_NUMBERS = 10;
+/** A function of so few lines that ends in a call leaves its work to that call. */
+const FORWARDER = 10;
 /** A helper of this many lines is shown whole, where a line that matters rests on its result. */
 const SHORT_HELPER = 20;
 const HELPER_SHARE = 0.6;
@@ -117,6 +121,33 @@ function withMethods(subjects: Unit[], selector: Selector, catalogue: Catalogue)
     const cost = selector.costOf(methods.flatMap((method) => selector.restOf(method)));
     return cost <= WHOLE_TOKENS ? methods : [];
   });
+}
+
+const isUtility = ({ ownName }: Unit, catalogue: Catalogue): boolean =>
+  catalogue.that("uses", [ownName], MAX_HELPER_USERS + 1).length > MAX_HELPER_USERS;
+
+const isSureCall = ({ kind, certainty, to }: Link): boolean =>
+  kind === "call" && certainty > 0.5 && isFunction(to);
+
+/** A plain word is a name after all, if its function calls a subject or is called by one. */
+function typedNeighbours(subjects: Unit[], question: Question, selector: Selector, graph: Links): Unit[] {
+  return graph
+    .from([...selector.shown.keys()])
+    .filter(isSureCall)
+    .flatMap(({ from, to }) => (subjects.includes(from) ? to : subjects.includes(to) ? from : []))
+    .filter((unit) => isFunction(unit) && question.typed.has(unit.ownName));
+}
+
+/** The functions to which short subjects leave their work. */
+function forwardeesOf(subjects: Unit[], catalogue: Catalogue, graph: Links): Unit[] {
+  return subjects
+    .filter((unit) => lineCount(unit) <= FORWARDER)
+    .flatMap((unit) => {
+      const last = catalogue.statementsOf(unit).findLast(isTelling);
+      const calls = graph.from([unit]).filter((link) => link.statement === last && isSureCall(link));
+      const to = calls.length === 1 && calls[0]?.to;
+      return to && ((unit.owner && to.owner === unit.owner) || !isUtility(to, catalogue)) ? to : [];
+    });
 }
 
 /** Where the subjects are used that the chain does not reach. */
@@ -198,6 +229,7 @@ export function select(
 ): Selection {
   const selector = new Selector(question, catalogue);
   const { shown } = selector;
+  const forCode = (1 - FOR_VALUES) * budget;
   const weights = weigh(odds, question, catalogue);
   const { subjects, namesakes } = openNamed(selector, question, odds, weights, catalogue);
   const wanted = withMethods(subjects, selector, catalogue);
@@ -207,46 +239,37 @@ export function select(
       if (cost <= most) selector.complete(unit, limit);
   };
   for (const [unit] of [...weights].sort((a, b) => b[1] - a[1]))
-    if (!selector.open(unit, BREADTH * budget)) break;
+    if (!selector.open(unit, shown.size ? BREADTH * budget : Infinity)) break;
   for (const { from, to } of connectors([...shown.keys()], graph))
     if (selector.open(to, budget))
       weights.set(to, Math.max(weights.get(to) ?? 0, REPEAT * (weights.get(from) ?? 0)));
+  wanted.push(
+    ...typedNeighbours(subjects, question, selector, graph),
+    ...forwardeesOf(subjects, catalogue, graph),
+  );
   completeUpTo(WHOLE_TOKENS, 2 * BREADTH * budget);
   const outgoing = graph.from([...shown.keys()]);
   const offers = offersFor(selector, weights, outgoing, question);
-  for (const { from, to, statement } of outgoing) if (shown.has(to)) selector.add(from, [statement], budget);
   const paths = new Set([...shown.keys()].map(({ path }) => path));
   for (const own of settings)
     for (const { unit, statement } of preferring(own, ({ unit }) => paths.has(unit.path)))
       selector.open(unit, budget, statement);
-
-  let numbers = 0;
-  const addNumbers = (units: Unit[]): void => {
-    for (const unit of units)
-      if (numbers < MAX_NUMBERS && !shown.has(unit) && selector.open(unit, budget)) numbers++;
-  };
-  // A line that reads a limit or a default says little without its value.
-  const reads = groupBy(
-    graph.from([...shown.keys()]).filter(({ to, certainty }) => certainty === 1 && catalogue.isNumber(to)),
-    ({ statement }) => statement,
-  );
-  const readBy = (statement?: Statement): Unit[] =>
-    (statement && reads.get(statement)?.map(({ to }) => to)) ?? [];
-  addNumbers([...shown.values()].flatMap((own) => [...own].flatMap(readBy)));
-  addNumbers(
-    numbersFor(
-      question,
-      [...shown.keys()].filter((unit) => (weights.get(unit) ?? 0) >= REPEAT),
-      catalogue,
-    ),
-  );
+  for (const { from, to, statement } of graph.from([...shown.keys()]))
+    if (shown.has(to) && isFunction(to)) selector.add(from, [statement], budget);
   for (const { unit, statement } of offers) {
-    if (statement && selector.add(unit, [statement], budget)) addNumbers(readBy(statement));
-    if (!statement && catalogue.that("uses", [unit.ownName], MAX_HELPER_USERS + 1).length <= MAX_HELPER_USERS)
-      selector.complete(unit, budget);
+    if (statement) selector.add(unit, [statement], forCode);
+    else if (!isUtility(unit, catalogue)) selector.complete(unit, forCode);
   }
-  for (const { from, statement } of usesOf(subjects, selector, graph)) selector.open(from, budget, statement);
-  completeUpTo(REST_TOKENS, budget);
+  for (const { from, statement } of usesOf(subjects, selector, graph))
+    selector.open(from, forCode, statement);
+  completeUpTo(REST_TOKENS, forCode);
+  addValues(selector, question, budget, catalogue, graph);
+  // A type that stands in its methods' headings needs none of its own.
+  for (const [unit, { size }] of shown)
+    if (size === 1 && lineCount(unit) > 1 && catalogue.methodsOf(unit).some((method) => shown.has(method))) {
+      shown.delete(unit);
+      weights.delete(unit);
+    }
 
   const links = graph
     .from([...shown.keys()])

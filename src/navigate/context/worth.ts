@@ -10,7 +10,7 @@ const PLAIN_WORTH = 8;
 const REACH = 12;
 /** A common word or two may stand in any line. */
 const NOISE = 0.1;
-const ASSIGNED =
+export const ASSIGNED: RegExp =
   /^(?:(?:const|let|var|val|mut|final|auto)\s+)*(?:[\w<>[\]]+\s+)?(\w{3,})(?:, \w+)*(?::[^=]+)?\s*:?=(?![=>])/;
 /** The index has no symbol for a function inside another. */
 const INNER_FUNCTION =
@@ -66,7 +66,7 @@ export function worthsOf(unit: Unit, all: Statement[], question: Question): Map<
   const origins = new Map<string, Statement>();
   const worthOf = (statement: Statement, at: number): number => {
     const { text, parent, isComment } = statement;
-    if (isComment) return 0.1 * matchOf(statement);
+    if (isComment) return 0;
     const causes = [
       parent,
       statement.continues,
