@@ -3,29 +3,26 @@
 import { Refusal } from "../../../base/errors";
 import { holds, Lines } from "../../../base/lines";
 import { pathText, say, type Wording } from "../../../base/message";
-import type { Syntax } from "../../../syntax/tree";
 import { ancestry, conditionsOf, isForTests, isWithin, type Module } from "./crates";
 import {
   type Address,
   anchorLength,
   isPrivate,
   type Names,
-  type Namespace,
   namespaceAt,
   type Reference,
   type Step,
 } from "./names";
-import { localOf, namesOf, type Segment, startOf, type Use, wordsIn } from "./paths";
+import { localOf, namesOf, type Segment, startOf, type Use } from "./paths";
 import type { Rewrite, Transfer } from "./rewrite";
 import type { Item } from "./source-file";
+import { mayActUnnamed, offerTraits } from "./traits";
 
 /** The names of the prelude that modules most often declare again. */
 const PRELUDE: Record<string, string[]> = {
   Result: ["std", "result", "Result"],
   Option: ["std", "option", "Option"],
 };
-const TRAIT_PLACES =
-  "trait_bounds impl_item.trait dynamic_type abstract_type bounded_type higher_ranked_trait_bound qualified_type.alias function_type.trait";
 
 /** The `cfg` attributes around a path, within its module. */
 function conditionsAround(reference: Reference): string[] {
@@ -36,24 +33,21 @@ function conditionsAround(reference: Reference): string[] {
 
 const conditionsOn = ({ module, use }: Reference): string[] => module.file.conditionsAt((use as Use).start);
 
-const methodsOf = (trait: Item): string[] =>
-  trait.file.items.filter(({ owner }) => owner === trait.name).map(({ name }) => name);
-
 export class ItemMove {
-  private readonly names: Names;
-  private readonly source: Module;
-  private readonly dest: Module;
-  private readonly items: Set<Item>;
+  readonly names: Names;
+  readonly source: Module;
+  readonly dest: Module;
+  readonly items: Set<Item>;
   /** The imports that lose a user, and those that gain one. */
-  private readonly weakened = new Set<Reference>();
+  readonly weakened = new Set<Reference>();
   private readonly needed = new Set<Reference | undefined>();
   /** How many segments of each path were replaced. */
   private readonly replaced = new Map<Reference, number>();
   private readonly reexported = new Set<string>();
 
   constructor(
-    private readonly rewrite: Rewrite,
-    private readonly transfer: Transfer,
+    readonly rewrite: Rewrite,
+    readonly transfer: Transfer,
     private readonly mayReexport: boolean,
   ) {
     this.names = rewrite.names;
@@ -81,7 +75,7 @@ export class ItemMove {
         for (const reference of names.referencesIn(module))
           if (this.moves(reference) || reference.segments.some(({ name }) => moved.includes(name)))
             this.follow(reference);
-    this.offerTraits(globs);
+    offerTraits(this, globs);
     for (const leaf of this.weakened) this.dropIfUnused(leaf);
     return [...this.reexported];
   }
@@ -182,7 +176,7 @@ export class ItemMove {
     }
   }
 
-  private offers = (glob: Reference, item: Item): boolean =>
+  offers = (glob: Reference, item: Item): boolean =>
     !isPrivate(glob.use?.visibility) && !isPrivate(item.visibility);
 
   private replace(reference: Reference, count: number, names: string[]): void {
@@ -322,13 +316,7 @@ export class ItemMove {
   }
 
   /** Gives `module` what `local` means by `step`, with its twins under other `cfg`s. */
-  private import(
-    module: Module,
-    local: string,
-    step: Step,
-    user: Reference | undefined,
-    isDoubtful?: boolean,
-  ): void {
+  import(module: Module, local: string, step: Step, user: Reference | undefined, isDoubtful?: boolean): void {
     const { rewrite, names } = this;
     const around = user ? conditionsAround(user) : [];
     const twins =
@@ -343,82 +331,6 @@ export class ItemMove {
         rewrite.access.require(step.item, rewrite.pathOf(step.owner), rewrite.pathOf(module));
       rewrite.want(module, { address, local, conditions: [...own, ...around], isDoubtful, like });
     }
-  }
-
-  /** Whether an import may be in use without being named: a glob, or a trait for its methods. */
-  private mayActUnnamed(leaf: Reference): boolean {
-    const local = localOf(leaf);
-    const item = leaf.isGlob ? undefined : this.names.follow(leaf, "item")?.item;
-    if (item || !/^(\*|_|\p{Lu}.*\p{Ll}.*)$/u.test(local)) return item?.node.is("trait_item") ?? false;
-    const mentions = leaf.module.file.root.source.names.get(local) ?? [];
-    const isType = (node: Syntax): boolean =>
-      node.standsIn("scoped_identifier.path")
-        ? !node.closest("use_declaration") &&
-          /^(new|\p{Lu}\p{Ll}.*)$/u.test(node.parent?.get("name")?.text ?? "")
-        : node.is("type_identifier") &&
-          node.field !== "name" &&
-          !node.through("generic_type.type").standsIn(TRAIT_PLACES);
-    return !mentions.some(isType);
-  }
-
-  private offerTraits(globs: Reference[]): void {
-    const { rewrite, names, source, dest } = this;
-    const code = this.transfer.pieces.map(({ start, end }) => source.file.bare.slice(start, end)).join("\n");
-    const words = new Set(wordsIn(code));
-    const isCalled = ({ item }: Step): boolean => !item || methodsOf(item).some((name) => words.has(name));
-    const isFreeInDest = (name: string, namespace: Namespace = "item"): boolean =>
-      !names.lookUp(dest, name, namespace) && !names.usesUnbound(dest, name, namespace);
-    const calls = /(\.|::)\s*\w+\s*[(:)]|\bwrite(ln)?!/.test(code);
-    // What `use super::*` brings includes the imports of that module.
-    const scopes = new Set([source]);
-    for (const scope of scopes)
-      for (const glob of globs) {
-        const target = glob.module === scope && names.targetOf(glob);
-        if (target && isWithin(target, source)) scopes.add(target);
-      }
-    for (const scope of scopes) {
-      for (const leaf of names
-        .importsOf(scope)
-        .filter((each) => !each.use?.isExternCrate && this.mayActUnnamed(each))) {
-        const local = localOf(leaf);
-        const step = { ...(leaf.isGlob ? {} : names.follow(leaf, "item")), leaf, globs: [] };
-        if (leaf.isGlob ? names.targetOf(leaf) === dest : !calls || !isCalled(step)) continue;
-        if (scope === source) this.weakened.add(leaf);
-        const isThere = names
-          .importsOf(dest)
-          .some(
-            (each) =>
-              String(namesOf(each)) === String(namesOf(leaf)) &&
-              localOf(each) === local &&
-              !anchorLength(each),
-          );
-        if (
-          !isThere &&
-          !scopes.has(names.targetOf(leaf) as Module) &&
-          isFreeInDest(local === "*" || local === "_" ? "\0" : local)
-        )
-          this.import(dest, local, step, undefined, true);
-      }
-      for (const item of [...names.itemsOf(scope).values()].flat()) {
-        const step = { item, owner: scope, globs: [] };
-        if (item.node.is("trait_item") && !this.items.has(item) && isCalled(step) && isFreeInDest(item.name))
-          this.import(dest, item.name, step, undefined, true);
-      }
-    }
-    for (const item of [...this.items].filter(({ node }) => node.is("trait_item")))
-      for (const module of new Set([source, ...globs.map((glob) => glob.module)])) {
-        const step = names.lookUp(module, item.name, "item");
-        if (
-          module === dest ||
-          step?.item !== item ||
-          step.leaf ||
-          step.globs.some((glob) => this.offers(glob, item))
-        )
-          continue;
-        if (!methodsOf(item).some((name) => module.file.bare.includes(name))) continue;
-        rewrite.access.require(item, rewrite.pathOf(dest), rewrite.pathOf(module));
-        this.import(module, item.name, step, undefined, true);
-      }
   }
 
   /** An import that only tests or other conditional code still need goes to that code. */
@@ -461,7 +373,7 @@ export class ItemMove {
       (isOwn(user)
         ? conditionsAround(user).length > conditionsOn(leaf).length
         : user.module.isInline === true);
-    const mayAct = this.mayActUnnamed(leaf);
+    const mayAct = mayActUnnamed(leaf, names);
     if (!users.every(isConditional) || ((leaf.block || mayAct) && users.some(isOwn))) return;
     const step = { leaf, globs: [] };
     for (const user of users) this.import(user.module, local, step, user);

@@ -2,6 +2,7 @@
 
 import { remembered } from "../../../base/maps";
 import { ancestry, conditionsOf, isWithin, type Module, type ModuleDeclaration } from "./crates";
+import { keepAccess } from "./keep-access";
 import { anchorLength, isPrivate, type Names, type Reference, type Step } from "./names";
 import { namesOf } from "./paths";
 import type { Rewrite } from "./rewrite";
@@ -43,7 +44,7 @@ export class ModuleMove {
       module.crate.name
     )
       rewrite.expose(parent, undefined);
-    rewrite.keepAccess(module.crate);
+    keepAccess(rewrite, module.crate);
   }
 
   private isIt = (step: Step | undefined): boolean => this.twins.includes(step?.module as Module);

@@ -13,6 +13,7 @@ import { outline } from "../outline";
 import { Crates, conditionsOf, type Module } from "./crates";
 import { embeddedEdits } from "./embedded-paths";
 import { ItemMove } from "./item-move";
+import { keepAccess } from "./keep-access";
 import { Names } from "./names";
 import { folderOfModule, Rewrite } from "./rewrite";
 import { implementedType, type RustFile, TYPES } from "./source-file";
@@ -112,7 +113,7 @@ export async function moveSymbols(
       transfer.pieces.some((piece) => holds(piece, start)),
     ),
   );
-  rewrite.keepAccess(source.crate, transfer);
+  keepAccess(rewrite, source.crate, transfer);
 
   const texts = rewrite.texts(transfer);
   const draft = workspace.with({ files: rewrite.changes(texts, from), isMechanical: true });

@@ -3,21 +3,19 @@
 import { posix } from "node:path";
 import { applyEdits, editedRange, editsBetween, lineEndingOf, type TextEdit } from "../../../base/edits";
 import { Refusal } from "../../../base/errors";
-import { holds, type Range } from "../../../base/lines";
+import type { Range } from "../../../base/lines";
 import { append, groupBy, remembered } from "../../../base/maps";
 import { pathText, say, someOf, type Wording } from "../../../base/message";
 import { isUnder } from "../../../base/project";
 import type { Changes } from "../../../refactor/changes";
-import { nextLine } from "../../../refactor/import-edits";
 import type { Moves } from "../../../refactor/moving";
-import { indentAt, lineStart } from "../../../syntax/indentation";
-import { Access, type ModulePath, type Region, startsWith } from "./access";
-import { ancestry, type Crate, conditionsOf, type Module, type ModuleDeclaration } from "./crates";
-import { type Address, isPrivate, type Names, owns, type Reference } from "./names";
-import { namesOf, type Segment, startOf, type Use } from "./paths";
+import { Access, type ModulePath, startsWith } from "./access";
+import { type Crate, conditionsOf, type Module, type ModuleDeclaration } from "./crates";
+import { type Address, isPrivate, type Names, type Reference } from "./names";
+import { namesOf, type Segment, type Use } from "./paths";
+import { appended, declared } from "./placement";
 import type { Item, RustFile } from "./source-file";
 import {
-  belowHeader,
   cutting,
   type Entry,
   entryOf,
@@ -232,46 +230,6 @@ export class Rewrite {
       );
   }
 
-  /** Widens what the crate's code would no longer see. */
-  keepAccess(crate: Crate, transfer?: Transfer): void {
-    const oldPath = (module: Module): ModulePath =>
-      ancestry(module)
-        .slice(0, -1)
-        .map(({ name }) => name)
-        .reverse();
-    const items = new Map<Item, { before: ModulePath; after: ModulePath }>();
-    const regions: Region[] = [];
-    for (const module of crate.modules) {
-      const { file } = module;
-      const pieces = module === transfer?.source ? transfer.pieces : [];
-      for (const leaves of pieces.length ? [false, true] : [false]) {
-        const has = (offset: number): boolean =>
-          owns(module, offset) && pieces.some((piece) => holds(piece, offset)) === leaves;
-        const place = {
-          before: oldPath(module),
-          after: this.pathOf(leaves ? (transfer as Transfer).dest : module),
-        };
-        for (const item of file.items) if (has(item.start)) items.set(item, place);
-        const holes = [...pieces, ...module.children.filter(({ isInline }) => isInline)].map(
-          ({ start, end }) => ({ start, end, text: "" }),
-        );
-        regions.push({
-          ...place,
-          text: () =>
-            leaves
-              ? pieces.map(({ start, end }) => file.bare.slice(start, end)).join("\n")
-              : editedRange(file.bare, module, holes),
-          names: () =>
-            this.names
-              .referencesIn(module)
-              .filter((each) => has(startOf(each)) && !each.isDoc && this.names.isFree(each))
-              .flatMap((each) => namesOf(each).slice(0, each.isMacro ? -1 : undefined)),
-        });
-      }
-    }
-    this.access.keep(items, regions);
-  }
-
   private writeImports(module: Module, wants: Want[], model: Module): TextEdit[] {
     const { file } = module;
     const usesOf = (owner: Module): Use[] =>
@@ -301,42 +259,11 @@ export class Rewrite {
     return fresh.length ? insertedUses(module, plain.length ? plain : uses, fresh, nests) : [];
   }
 
-  /** In the order of the names, but below all macros, which only later modules see. */
   private declarationOf(module: Module, above: string): TextEdit {
     const { parent, name } = this.placeOf(module) as { parent: Module; name: string };
-    const { file } = parent;
     const visibility = this.access.visibilityOf(module.declaration as ModuleDeclaration);
     const line = `${above}${visibility && `${visibility} `}mod ${name};`;
-    const siblings = parent.children.filter(
-      (each) =>
-        !each.isInline &&
-        !this.undeclared.has(each) &&
-        !file.root.at(each.declaration?.start ?? 0).closest("token_tree"),
-    );
-    const declarations = siblings.map((each) => ({
-      name: each.name,
-      ...(each.declaration as ModuleDeclaration),
-    }));
-    const macros = [
-      ...declarations.filter(({ start }) => file.attributesAt(start).includes("#[macro_use]")),
-      ...[...this.names.itemsOf(parent).values()]
-        .flat()
-        .flatMap(({ node }) => (node.is("macro_definition") ? node : [])),
-    ];
-    const floor = macros.toSorted((a, b) => a.end - b.end).at(-1);
-    const later = declarations.filter(({ start }) => start > (floor?.start ?? -1));
-    const previous = later.findLast((each) => each.name < name) ?? (later.length ? undefined : floor);
-    const neighbour = previous ?? later[0];
-    if (!neighbour) return belowHeader(parent, [line], (type) => type === "use_declaration");
-    const start = previous
-      ? nextLine(file.text, previous.end)
-      : lineStart(file.text, file.extentOf(neighbour).start);
-    const gap = previous && (previous === floor || file.text[start - 1] !== "\n") ? "\n" : "";
-    return {
-      start,
-      end: start,
-      text: `${gap}${line.replace(/^/gm, indentAt(file.text, neighbour.start))}\n`,
-    };
+    return declared(parent, name, line, this.names, (sibling) => !this.undeclared.has(sibling));
   }
 
   /** Turns all that was gathered into edits. New imports are laid out as those of `model` are. */
@@ -356,9 +283,9 @@ export class Rewrite {
     for (const [module, above] of this.undeclared)
       this.edit((this.placeOf(module).parent as Module).file, this.declarationOf(module, above));
     const written = new Set<unknown>([...this.undeclared.keys()].map(({ declaration }) => declaration));
-    for (const [declared, text] of this.access.widened) {
-      const { file, start, visibility } = declared;
-      if (!written.has(declared))
+    for (const [widened, text] of this.access.widened) {
+      const { file, start, visibility } = widened;
+      if (!written.has(widened))
         this.edit(file, { start, end: start + visibility.length, text: visibility ? text : `${text} ` });
     }
   }
@@ -417,19 +344,4 @@ export class Rewrite {
     }
     return files;
   }
-}
-
-/** Code goes to the end of a file, but above its tests. */
-function appended({ file, children }: Module, code: string, others: TextEdit[]): TextEdit {
-  const tests = children.findLast(
-    ({ isInline, end }) => isInline && !file.bare.slice(end + 1).trim(),
-  )?.declaration;
-  if (tests && file.conditionsAt(tests.start).length) {
-    const { start } = file.extentOf(tests);
-    return { start, end: start, text: `${code}\n\n` };
-  }
-  const start = file.text.length;
-  const above = withoutCuts(applyEdits(file.text, others));
-  const gap = !above.trim() || above.endsWith("\n\n") ? "" : above.endsWith("\n") ? "\n" : "\n\n";
-  return { start, end: start, text: `${gap}${code}\n` };
 }
