@@ -158,6 +158,19 @@ const SYMBOLS = [
     ["a.ts now exports P, which the moved code uses"],
   ],
   [
+    "the last value of an import, under importsNotUsedAsValues",
+    {
+      "tsconfig.json": '{"compilerOptions":{"importsNotUsedAsValues":"error"}}',
+      "k.ts": "export class K {}\n",
+      "a.ts": 'import { K } from "./k";\n\nexport const f = () => new K();\nexport let k: K;\n',
+    },
+    "a.ts f b.ts",
+    {
+      "a.ts": 'import type { K } from "./k";\n\nexport let k: K;\n',
+      "b.ts": 'import { K } from "./k";\n\nexport const f = () => new K();\n',
+    },
+  ],
+  [
     "path aliases",
     {
       "tsconfig.json": '{"compilerOptions":{"paths":{"@/*":["./src/*"]}}}',

@@ -233,7 +233,7 @@ test("op list names every op, and each has help", async () => {
   expect(names).toEqual(
     expect.arrayContaining(["rename-symbol", "edit", "batch", "apply", "undo", "restore", "history"]),
   );
-  expect((await astLens(dir, "op", "--help")).stdout).toContain("move-file FROM TO: ");
+  expect((await astLens(dir, "op", "--help")).stdout).toContain("- move-file FROM TO ");
   for (const name of names)
     expect((await astLens(dir, "op", name, "--help")).stdout).toContain(`Example:\n  ast-lens op ${name} `);
 });

@@ -102,6 +102,21 @@ describe("a linked folder", () => {
   });
 });
 
+describe("importsNotUsedAsValues, which only older compilers know", () => {
+  const files = (importsNotUsedAsValues) => ({
+    "tsconfig.base.json": tsconfig({ importsNotUsedAsValues }),
+    "tsconfig.json": '{ "extends": "./tsconfig.base.json" }',
+    "k.ts": "export class K {}\n",
+    "a.ts": 'import { K } from "./k";\nexport const k = new K();\n',
+  });
+  it.each([
+    ["error", "a.ts:1 TS1371"],
+    ["remove", "accepted"],
+  ])("as %s, an import that is left with only types gives %s", async (value, outcome) => {
+    expect(await outcomeOf(files(value), { "a.ts": ["const k = new K()", "let k: K"] })).toBe(outcome);
+  });
+});
+
 describe("imported assets", () => {
   const files = {
     "tsconfig.json": tsconfig({ module: "preserve", paths: { "@/*": ["./*"] } }),

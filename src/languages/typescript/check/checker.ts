@@ -7,6 +7,7 @@ import { isUnder, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
 import { CONFIG, MANIFEST, SOURCE } from "../file-names";
+import { typeImportErrors } from "../imports/type-imports";
 import { compilerOf } from "../project/compiler";
 import { componentErrors, gapInComponents } from "../project/components";
 import { lacksBase } from "../project/configs";
@@ -236,6 +237,7 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   const others = [
     ...(await missingMembers(context, programs)),
     ...(await runtimeImportErrors(programs, real)),
+    ...(await typeImportErrors(programs, sources)),
     ...(await componentErrors(workspace, changed)),
   ];
   errors.push(...others.filter((error) => !reported.has(placeOf(error))));

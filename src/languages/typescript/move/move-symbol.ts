@@ -13,6 +13,7 @@ import type { SymbolMove } from "../../../refactor/moving";
 import { cycleWarning, mustReexport } from "../../../refactor/moving";
 import { selectIn, withFileIn } from "../../../refactor/select";
 import { JAVASCRIPT } from "../file-names";
+import { markTypeImports, needsTypeImports } from "../imports/type-imports";
 import { outlineFor } from "../outline";
 import { parsedFile } from "../project/parsed-file";
 import { programsOf } from "../project/programs";
@@ -235,5 +236,6 @@ export async function moveSymbols(context: Context, request: SymbolMove): Promis
     (move) => planned(context, move, importers, component),
   );
   await orderImports(modules, files, async () => after);
+  if (needsTypeImports(modules.programs, from)) await markTypeImports(context, files);
   return { files, warnings: cycle ? [...warnings, cycleWarning(cycle)] : warnings };
 }
