@@ -23,7 +23,7 @@ it("the skill is offered to the model, and loads", () =>
     );
     expect(offered).toBe(true);
     expect(loaded.isError, loaded.text).toBe(false);
-    expect(loaded.notices).toContain("just its source");
+    expect(loaded.notices).toContain("`show SYMBOL...");
   }));
 
 it("the pack's help pages are not slash commands", async () => {
