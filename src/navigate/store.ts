@@ -19,6 +19,8 @@ const WAIT_FOR_WRITER_MS = 30_000;
 /** The id of a passage is that of its file times this, plus its place in the file. */
 export const PASSAGES_A_FILE = 2 ** 20;
 
+/** As two columns of one table, finding a name's few declarations would read all of its uses. */
+const NAMES = `fts5(names, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_$#'")`;
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, hash TEXT, detail INTEGER, summary TEXT);
@@ -26,8 +28,8 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, json TEXT, tokens TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     name, place, signature, doc, body, symbol UNINDEXED, tokenize = 'porter unicode61');
-  CREATE VIRTUAL TABLE IF NOT EXISTS mentions USING fts5(
-    declares, uses, detail = column, columnsize = 0, tokenize = "ascii tokenchars '_$#'");
+  CREATE VIRTUAL TABLE IF NOT EXISTS declares USING ${NAMES};
+  CREATE VIRTUAL TABLE IF NOT EXISTS uses USING ${NAMES};
   CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB);`;
 
 /** The JSON of `FileSymbols` and of `Facts`, and the packed tokens. */
@@ -35,7 +37,8 @@ const PARTS = { symbols: "json FROM symbols", facts: "json FROM facts", tokens: 
 /** Which part of a `Passage` goes into each column of each table. */
 const PASSAGE_COLUMNS = {
   passages: { name: 0, place: 1, signature: 2, doc: 3, body: 4, symbol: 5 },
-  mentions: { declares: 6, uses: 7 },
+  declares: { names: 6 },
+  uses: { names: 7 },
 };
 const IS_AMONG = "path IN (SELECT value FROM json_each(?))";
 

@@ -72,13 +72,13 @@ export class Catalogue {
     return new Map(units.map((unit) => [unit, scores.get(unit.id) as number]));
   }
 
-  /** The symbols that declare, or that use, one of these names. Case is ignored. */
-  that(column: "declares" | "uses", names: Iterable<string>, limit: number = -1): Unit[] {
+  /** The symbols that declare, or that use, one of these names. Case is ignored. Past `limit`, which ones are given is chance. */
+  that(table: "declares" | "uses", names: Iterable<string>, limit: number = -1): Unit[] {
     const quoted = [...new Set(names)].flatMap((name) => (IDENTIFIER.test(name) ? `"${name}"` : []));
     if (!quoted.length) return [];
     return this.select(
-      "passages.rowid IN (SELECT rowid FROM mentions WHERE mentions MATCH ? LIMIT ?)",
-      `${column}: (${quoted.join(" OR ")})`,
+      `passages.rowid IN (SELECT rowid FROM ${table} WHERE ${table} MATCH ? LIMIT ?)`,
+      quoted.join(" OR "),
       BigInt(limit),
     );
   }
@@ -95,8 +95,8 @@ export class Catalogue {
 
   wordsOf(units: Unit[]): Map<Unit, Words> {
     const rows = this.rowsOf<[number, ...Words]>(
-      "passages.rowid, name, doc, body, uses",
-      "passages CROSS JOIN mentions ON mentions.rowid = passages.rowid WHERE passages.rowid IN (SELECT value FROM json_each(?))",
+      "passages.rowid, name, doc, body, names",
+      "passages CROSS JOIN uses ON uses.rowid = passages.rowid WHERE passages.rowid IN (SELECT value FROM json_each(?))",
       JSON.stringify(units.map(({ id }) => id)),
     );
     return new Map(rows.map(([id, ...words]) => [this.units.get(id) as Unit, words]));

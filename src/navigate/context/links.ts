@@ -19,12 +19,14 @@ export interface Link {
   certainty: number;
 }
 
+type Placed = [Statement, Mention];
 type Target = Pick<Link, "to" | "kind" | "certainty">;
 
 const SELF = /^(this|self|Self|cls|static)$/;
 /** A name with more declarations or users than this says nothing of a path through the code. */
 const MAX_IMPLEMENTATIONS = 6;
 const MAX_USERS = 30;
+const MAX_USERS_WITH_TESTS = 300;
 
 const moduleOf = ({ path }: Unit): string[] => {
   const { name, dir } = posix.parse(path);
@@ -37,7 +39,7 @@ const familyAt = ({ path }: Unit): string | undefined =>
 
 export class Links {
   private readonly declared = new Map<string, Unit[]>();
-  private readonly mentions = new Map<Unit, [Statement, Mention][]>();
+  private readonly mentions = new Map<Unit, Placed[]>();
   private readonly outgoing = new Map<Unit, Link[]>();
   private readonly vocabularies = new Map<string, Set<string>>();
 
@@ -45,39 +47,69 @@ export class Links {
 
   /** In the order of the lines, and one for each pair of symbols. */
   from(units: Unit[]): Link[] {
-    const names = units.flatMap((unit) => this.mentionsOf(unit).map(([, { name }]) => name));
-    const unknown = names.filter((name) => !this.declared.has(name));
-    const found = groupBy(this.catalogue.that("declares", unknown), callName);
-    for (const name of unknown) this.declared.set(name, found.get(name) ?? []);
-    return units.flatMap((unit) => remembered(this.outgoing, unit, () => this.linksOf(unit)));
-  }
-
-  into(unit: Unit): Link[] {
-    const events = this.mentionsOf(unit).flatMap(([, { name, role }]) => (role === "listen" ? name : []));
-    const users = this.catalogue
-      .that("uses", [callName(unit), ...events], 10 * MAX_USERS)
-      .filter((user) => user !== unit && (unit.isTest || !user.isTest));
-    return users.length > MAX_USERS ? [] : this.from(users).filter(({ to }) => to === unit);
-  }
-
-  private mentionsOf(unit: Unit): [Statement, Mention][] {
-    return remembered(this.mentions, unit, () =>
-      (isFunction(unit) || isValue(unit) ? this.catalogue.statementsOf(unit) : [])
-        .filter(({ isComment }) => !isComment)
-        .flatMap((statement) =>
-          mentionsIn(statement.text).map((one): [Statement, Mention] => [statement, one]),
-        )
-        .filter(([{ startLine }, { name }]) => startLine > unit.startLine || name !== unit.ownName),
+    this.lookUp(units.flatMap((unit) => this.mentionsOf(unit)));
+    return units.flatMap((unit) =>
+      remembered(this.outgoing, unit, () => this.linksOf(unit, this.mentionsOf(unit))),
     );
   }
 
-  private linksOf(from: Unit): Link[] {
+  /** Those of `from(units)` that lead to one of `targets`. It reads only the lines that may name one. */
+  between(units: Unit[], targets: Unit[]): Link[] {
+    const names = targets.map(callName);
+    const listens = targets.some((unit) => this.eventsOf(unit).length);
+    const mayName = ({ text }: Statement): boolean => listens || names.some((name) => text.includes(name));
+    const mentions = units.map((unit) =>
+      this.mentionsAmong(unit, mayName).filter(
+        ([, { name, role }]) => role === "emit" || names.includes(name),
+      ),
+    );
+    this.lookUp(mentions.flat());
+    return units
+      .flatMap((unit, i) => this.linksOf(unit, mentions[i] ?? []))
+      .filter(({ to }) => targets.includes(to));
+  }
+
+  into(unit: Unit): Link[] {
+    const all = this.catalogue.that(
+      "uses",
+      [callName(unit), ...this.eventsOf(unit)],
+      MAX_USERS_WITH_TESTS + 1,
+    );
+    if (all.length > MAX_USERS_WITH_TESTS) return [];
+    const users = all.filter((user) => user !== unit && (unit.isTest || !user.isTest));
+    return users.length > MAX_USERS ? [] : this.between(users, [unit]);
+  }
+
+  /** One query finds the declarations of all new names. */
+  private lookUp(mentions: Placed[]): void {
+    const unknown = new Set(mentions.map(([, { name }]) => name).filter((name) => !this.declared.has(name)));
+    const found = groupBy(this.catalogue.that("declares", unknown), callName);
+    for (const name of unknown) this.declared.set(name, found.get(name) ?? []);
+  }
+
+  private eventsOf(unit: Unit): string[] {
+    return this.mentionsOf(unit).flatMap(([, { name, role }]) => (role === "listen" ? name : []));
+  }
+
+  private mentionsOf(unit: Unit): Placed[] {
+    return remembered(this.mentions, unit, () => this.mentionsAmong(unit, () => true));
+  }
+
+  private mentionsAmong(unit: Unit, isWanted: (statement: Statement) => boolean): Placed[] {
+    return (isFunction(unit) || isValue(unit) ? this.catalogue.statementsOf(unit) : [])
+      .filter((statement) => !statement.isComment && isWanted(statement))
+      .flatMap((statement) => mentionsIn(statement.text).map((one): Placed => [statement, one]))
+      .filter(([{ startLine }, { name }]) => startLine > unit.startLine || name !== unit.ownName);
+  }
+
+  private linksOf(from: Unit, mentions: Placed[]): Link[] {
+    if (!mentions.length) return [];
     const links = new Map<Unit, Link[]>();
     const assigned = this.catalogue.statementsOf(from).map(({ text }) => ASSIGNED.exec(text)?.[1]);
     const locals = new Set(isFunction(from) ? [...from.parameters, ...assigned] : []);
     const isLocal = ({ name, qualifier }: Mention, { to }: Target): boolean =>
       qualifier === undefined && locals.has(name) && isFunction(to);
-    for (const [statement, mention] of this.mentionsOf(from))
+    for (const [statement, mention] of mentions)
       for (const target of this.targetsOf(mention, from))
         if (target.to !== from && !isLocal(mention, target))
           append(links, target.to, { from, statement, ...target });
@@ -91,8 +123,9 @@ export class Links {
       (from.isTest || !unit.isTest) && (unit.path === from.path || familyAt(unit) === familyAt(from));
     if (role === "emit")
       return this.catalogue
-        .that("uses", [listenerKey(name)], MAX_IMPLEMENTATIONS)
+        .that("uses", [listenerKey(name)])
         .filter(isReachable)
+        .slice(0, MAX_IMPLEMENTATIONS)
         .map((to) => ({ to, kind: "event", certainty: 0.7 }));
     const fits = (this.declared.get(name) ?? []).filter(
       (unit) =>

@@ -128,10 +128,12 @@ export function relevance(
   const leading = [...byWords.keys()].slice(0, CALLING);
   const found: Link[] = [
     ...links.from(leading),
-    ...leading.slice(0, CALLED).flatMap((unit) => links.into(unit)),
+    ...leading
+      .slice(0, CALLED)
+      .flatMap((unit) => links.into(unit).filter(({ from }) => !leading.includes(from))),
   ];
   consider(found.flatMap(({ from, to }) => [from, to]));
-  for (const { from, to, certainty } of new Set(found)) {
+  for (const { from, to, certainty } of found) {
     (features.get(to) as Features).caller += certainty * Math.sqrt(byWords.get(from) ?? 0);
     (features.get(from) as Features).callee += certainty * Math.sqrt(byWords.get(to) ?? 0);
   }

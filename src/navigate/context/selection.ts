@@ -165,12 +165,14 @@ function usesOf(subjects: Unit[], selector: Selector, graph: Links): Link[] {
 
 /** The calls through which one of `units` reaches another that none of them calls. */
 function connectors(units: Unit[], graph: Links): Link[] {
-  const calls = (callers: Unit[]): Link[] =>
-    graph.from(callers).filter(({ to, certainty }) => certainty > 0.5 && isFunction(to));
-  const first = calls(units);
+  const isLikelyCall = ({ to, certainty }: Link): boolean => certainty > 0.5 && isFunction(to);
+  const first = graph.from(units).filter(isLikelyCall);
   const unreached = new Set(units.filter((unit) => !first.some(({ to }) => to === unit)));
   const outward = first.filter(({ to }) => !units.includes(to));
-  const second = groupBy(calls([...new Set(outward.map(({ to }) => to))]), ({ from }) => from);
+  const second = groupBy(
+    graph.between([...new Set(outward.map(({ to }) => to))], [...unreached]).filter(isLikelyCall),
+    ({ from }) => from,
+  );
   return outward.filter(({ from, to }) =>
     second.get(to)?.some((next) => next.to !== from && unreached.delete(next.to)),
   );
