@@ -143,6 +143,10 @@ export const outline: OutlineRules = {
     struct_declaration: type("struct"),
     interface_declaration: type("interface"),
     enum_declaration: type("enum"),
+    extension_declaration(node) {
+      const name = field(childOfType(node, "receiver_parameter"), "type") ?? "extension";
+      return { kind: "impl", name, node, members: childOfType(node, "extension_body") };
+    },
     delegate_declaration: type("type"),
     enum_member_declaration: (node) => named(node, "field", { signature: [field(node, "name") ?? ""] }),
     method_declaration: callable("method"),

@@ -3,6 +3,7 @@ import type { InspectionRules } from "../semantics/inspection";
 import { privateIsFinal } from "../semantics/inspection";
 import type { Declaration, Kind, Node, OutlineRules, Rule } from "../syntax/outline-rules";
 import {
+  blank,
   block,
   childOfType,
   childrenOfType,
@@ -112,10 +113,15 @@ const include: Rule = (node, { file }) => {
   return undefined;
 };
 
+/** The grammar takes only one modifier on a constructor's parameter, where PHP 8.4 also has `private(set)` and `final`. */
+const PROMOTED_MODIFIER =
+  /\b(?<=public |protected )(?:private|protected)\(set\)|(?<=[(,]\s{0,40})final(?= )|(?<=[(,]\s{0,40}(?:private|protected|public))\(set\)/g;
+
 export const outline: OutlineRules = {
   grammar: "php",
   publicMeans: "not `private` or `protected`",
   opening: "<?php",
+  mask: (text) => text.replace(PROMOTED_MODIFIER, blank),
   comments: ["comment"],
   opaque: STRINGS,
   strings: [...STRINGS, "text"],

@@ -40,6 +40,19 @@ function compiled(
   return { ...outlined(names, load), toolchains: [compilerToolchain(names.name, load)] };
 }
 
+/** A kind of file whose scripts are TypeScript or JavaScript. */
+function component(name: string, load: () => Promise<SmallLanguage>): LanguageSupport {
+  const { model, modules, indexing, inspection } = typescript;
+  return {
+    ...outlined({ name, extensions: [name] }, load),
+    family: "typescript",
+    model,
+    modules,
+    indexing,
+    inspection,
+  };
+}
+
 function dataToolchain(name: string, sources: RegExp, checker: () => Promise<Checker>): Toolchain[] {
   return [{ name, sources, isData: true, checker }];
 }
@@ -60,7 +73,9 @@ export const languages: LanguageSupport[] = [
   compiled({ name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"] }, () => import("./lua")),
   compiled({ name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"] }, () => import("./perl")),
   compiled({ name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash", "shell-script"] }, () => import("./bash")),
-  { ...outlined({ name: "vue", extensions: ["vue"] }, () => import("./vue")), family: "typescript", model: typescript.model, modules: typescript.modules, indexing: typescript.indexing, inspection: typescript.inspection },
+  component("vue", () => import("./vue")),
+  component("svelte", () => import("./svelte")),
+  component("astro", () => import("./astro")),
   outlined({ name: "html", extensions: ["html", "htm", "xhtml"], isData: true }, () => import("./html")),
   outlined({ name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true }, () => import("./markdown")),
   { ...outlined({ name: "json", extensions: ["json", "jsonc", "jsonl", "ndjson"], fileNames: ["composer.lock", "Pipfile.lock", "flake.lock", "bun.lock"], isData: true, ignoresLayout: true }, () => import("./json/outline")), toolchains: dataToolchain("json", /\.jsonc?$/, async () => (await import("./json/checker")).checker) },
@@ -73,6 +88,9 @@ export const languages: LanguageSupport[] = [
   compiled({ name: "swift", extensions: ["swift"], interpreters: ["swift"] }, () => import("./swift")),
   outlined({ name: "elixir", extensions: ["ex", "exs"], interpreters: ["elixir"] }, () => import("./elixir")),
   compiled({ name: "solidity", extensions: ["sol"] }, () => import("./solidity")),
+  outlined({ name: "dart", extensions: ["dart"], interpreters: ["dart"] }, () => import("./dart")),
+  outlined({ name: "terraform", extensions: ["tf", "tofu", "hcl"] }, () => import("./terraform")),
+  outlined({ name: "sql", extensions: ["sql", "psql", "ddl"] }, () => import("./sql")),
 ];
 
 export const fileTypes: FileType[] = languages.flatMap((language) => language.fileTypes);

@@ -1,23 +1,23 @@
-// A single-file component: TypeScript's rules read its scripts, with all else masked. Other blocks are spans.
+// A Vue component: its scripts are read as TypeScript, and its other blocks are spans.
 import type { Range } from "../base/lines";
-import type { Declaration, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
-import type { Part } from "../syntax/parts";
-import { blank, field } from "../syntax/rules";
-import { tsx, typescript } from "./typescript/outline";
+import type { Declaration, Node, OutlineRules, Rule } from "../syntax/outline-rules";
+import { field } from "../syntax/rules";
+import { typescript } from "./typescript/outline";
+import {
+  ATTRIBUTES,
+  type Block,
+  COMMENT,
+  componentRules,
+  isScript,
+  partOf,
+  plainDeclarations,
+} from "./typescript/outline/components";
 import { unwrap } from "./typescript/outline/values";
 
-const ATTRIBUTES = `(?:"[^"]*"|'[^']*'|[^"'<>])*`;
-const COMMENT = "<!--[^]*?(?:-->|$)";
 const OPENING = `${COMMENT}|<([a-zA-Z][\\w-]*)(?![\\w-])(${ATTRIBUTES})>`;
 const IN_TEMPLATE = `${COMMENT}|\\{\\{[^{}]*\\}\\}|<(/?)([\\w-]+)(?![\\w-])${ATTRIBUTES}>`;
 const COMPONENT = /^(define(Nuxt)?Component|\w+\.extend)$/;
 const MACRO = /^(withDefaults|define(Props|Emits|Expose|Slots|Model|Options))$/;
-
-interface Block extends Range {
-  tag: string;
-  attributes: string;
-  inner: Range;
-}
 
 /** The closing tag. Only a template in HTML can hold its own kind of tag. */
 function closerOf(text: string, tag: string, attributes: string, from: number): Range {
@@ -59,29 +59,7 @@ function blocksOf(text: string): Block[] {
   return blocks;
 }
 
-export const scriptsOf = (text: string): Block[] => blocksOf(text).filter(({ tag }) => tag === "script");
-
-/** Only plain `ts` rules out JSX, and has `<T>` casts in its place. */
-const dialectOf = (text: string): OutlineRules =>
-  scriptsOf(text).some(({ attributes }) => /\blang=["']?ts\b/.test(attributes)) ? typescript : tsx;
-
-function mask(text: string): string {
-  let masked = "";
-  for (const { inner } of scriptsOf(text))
-    masked += blank(text.slice(masked.length, inner.start)) + text.slice(inner.start, inner.end);
-  const code = blocksOf(text).length ? masked + blank(text.slice(masked.length)) : text;
-  return dialectOf(text).mask?.(code) ?? code;
-}
-
-function regions(text: string): Part[] {
-  return blocksOf(text)
-    .filter(({ tag }) => tag !== "script")
-    .map(({ tag, attributes, start, end, inner }) => {
-      const shown = attributes.match(/(?<=\s)(scoped\b|module\b|lang=["']?\w+["']?)/g) ?? [];
-      const signature = [tag, ...shown].join(" ");
-      return { kind: "element", name: tag, signature, start, end, inner, children: [] };
-    });
-}
+export const scriptsOf = (text: string): Block[] => blocksOf(text).filter(isScript);
 
 const calleeOf = (call: Node | null | undefined): string =>
   call?.type === "call_expression" ? (field(call, "function")?.text ?? "") : "";
@@ -89,14 +67,11 @@ const calleeOf = (call: Node | null | undefined): string =>
 const firstArgument = (call: Node | null | undefined): Node | null | undefined =>
   unwrap(field(call, "arguments")?.namedChildren.find(({ type }) => type !== "comment"));
 
-const base = (node: Node, scope: Scope): Declaration[] =>
-  [typescript.declarations[node.type]?.(node, scope) ?? []].flat();
-
 /** The options of `defineComponent({…})` are members, as those of a plain object are. */
 const exportStatement: Rule = (node, scope) => {
   const call = unwrap(field(node, "value"));
   const options = COMPONENT.test(calleeOf(call)) ? firstArgument(call) : undefined;
-  if (options?.type !== "object") return base(node, scope);
+  if (options?.type !== "object") return plainDeclarations(node, scope);
   const signature = [`export default ${calleeOf(call)}`];
   return { kind: "constant", name: "default", node, signature, members: options };
 };
@@ -113,7 +88,7 @@ function asMacro(found: Declaration, call: Node | null | undefined): Declaration
 
 const expressionStatement: Rule = (node, scope) => {
   const call = node.firstNamedChild;
-  if (!MACRO.test(calleeOf(call))) return base(node, scope);
+  if (!MACRO.test(calleeOf(call))) return plainDeclarations(node, scope);
   const name = calleeOf(call).replace("withDefaults", "defineProps");
   if (name === "defineExpose")
     for (const entry of firstArgument(call)?.namedChildren ?? [])
@@ -122,14 +97,14 @@ const expressionStatement: Rule = (node, scope) => {
 };
 
 const variables: Rule = (node, scope) => {
-  const found = base(node, scope);
+  const found = plainDeclarations(node, scope);
   const [first] = found;
   return first && found.length === 1 && MACRO.test(calleeOf(first.body)) ? asMacro(first, first.body) : found;
 };
 
 /** A component's props are its interface, so they are listed although they hold no function. */
 const pair: Rule = (node, scope) =>
-  base(node, scope).map((found) => {
+  plainDeclarations(node, scope).map((found) => {
     const isOption =
       scope.parent?.name === "default" && /^(props|emits)$/.test(field(node, "key")?.text ?? "");
     return isOption ? { ...found, kind: "constant" } : found;
@@ -137,16 +112,17 @@ const pair: Rule = (node, scope) =>
 
 /** A computed property is read, not called. */
 const method: Rule = (node, scope) =>
-  base(node, scope).map((found) =>
+  plainDeclarations(node, scope).map((found) =>
     field(scope.parent?.node, "key")?.text === "computed" ? { ...found, kind: "getter" } : found,
   );
 
 export const outline: OutlineRules = {
-  ...typescript,
+  ...componentRules((text) => (blocksOf(text).length ? scriptsOf(text) : undefined)),
   publicMeans: "exported, a compiler macro, or named in `defineExpose`",
-  grammarFor: (text) => dialectOf(text).grammar,
-  mask,
-  regions,
+  regions: (text) =>
+    blocksOf(text)
+      .filter((block) => !isScript(block))
+      .map(partOf),
   declarations: {
     ...typescript.declarations,
     export_statement: exportStatement,

@@ -9,7 +9,7 @@ type TypeKind = "class" | "interface" | "struct" | "enum" | "type" | "namespace"
 type FunctionKind = "function" | "method" | "constructor" | "getter" | "setter";
 type ValueKind = "constant" | "variable" | "field";
 type BlockKind = "suite" | "test" | "block";
-export type PartKind = "heading" | "element" | "key" | "item" | "document";
+type PartKind = "heading" | "element" | "key" | "item" | "document";
 export type Kind = TypeKind | FunctionKind | ValueKind | BlockKind | PartKind;
 
 /** Part of a signature: literal text, a node, or a node up to one of its descendants. */

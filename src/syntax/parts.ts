@@ -1,10 +1,10 @@
 // Prose and data are read by a scanner, without a grammar: a library or a line scan is faster, and more exact.
 import type { Lines, Range } from "../base/lines";
-import type { OutlineRules, PartKind } from "./outline-rules";
+import type { Kind, OutlineRules } from "./outline-rules";
 
 /** A symbol that has no syntax node. */
 export interface Part extends Range {
-  kind: PartKind;
+  kind: Kind;
   name: string;
   /** By default, the name. */
   signature?: string;

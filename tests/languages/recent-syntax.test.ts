@@ -36,6 +36,54 @@ const CASES = {
     `,
     signature: "static accessor count",
   },
+  "decorators with type arguments, or in parentheses": {
+    file: "a.ts",
+    source: program`
+      export class Box {
+        @bound<Map<string, () => void>>() open() {}
+        @(all.list[0]) @rules!.strict close(@(inject(")")) force) {}
+      }
+    `,
+    signature: "@(all.list[0]) @rules!.strict close(",
+  },
+  "extension blocks, assignments after ?. and the field keyword": {
+    file: "a.cs",
+    source: program`
+      static class Texts {
+        extension<T>(List<T> items) where T : class {
+          public T Second() => items[1];
+        }
+        static string Name { get; set => field = value ?? ""; }
+        static void Clear(Cart? cart) { cart?.Total = 0; }
+      }
+    `,
+    signature: "public T Second()",
+  },
+  "module imports, record patterns, and statements before super": {
+    file: "A.java",
+    source: program`
+      import module java.base;
+      class A {
+        A(int size) { check(size); super(); }
+        int sizeOf(Object o) {
+          return switch (o) { case shapes.Line(Point(var x, _), _) when x > 0 -> x; default -> 0; };
+        }
+      }
+    `,
+    signature: "int sizeOf(Object o)",
+  },
+  "property hooks and asymmetric visibility": {
+    file: "a.php",
+    source: program`
+      <?php
+      class User {
+        public string $name { get => $this->first; set(string $value) { $this->first = $value; } }
+        function __construct(public protected(set) int $id, private(set) int $age, final public int $rank) {}
+        function greet() { return new Greeting()->text(); }
+      }
+    `,
+    signature: "public protected(set) int $id",
+  },
   "accessors in JavaScript": {
     file: "a.js",
     source: program`
@@ -72,6 +120,6 @@ test.each(Object.entries(CASES))("%s", async (_, { file, source, signature }) =>
   const language = await fileTypeOf(file).outline();
   const { unparsed, symbols } = await withParsedFile(new Lines(source), language, (parsed) => parsed);
   expect(unparsed).toEqual([]);
-  expect(language.mask(source)).toHaveLength(source.length);
+  expect(language.mask?.(source) ?? source).toHaveLength(source.length);
   expect(signaturesOf(symbols).join("\n")).toContain(signature);
 });

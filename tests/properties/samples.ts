@@ -178,6 +178,53 @@ defmodule Shop.Cart do
   defp total(items), do: Enum.sum(items)
 end
 `,
+  dart: `// §
+
+import '§';
+const rate = 2, _cap = 3;
+@immutable
+class Cart<T> extends Base {
+  final int n;
+  Cart.empty() : n = 0;
+  int get size => n;
+  void add(T item, {int times = 1}) { print('}'); }
+}
+extension on int { int twice() => this * 2; }
+void main() { test('§', () {}); }
+`,
+  terraform: `# §
+
+module "shop" { source = "./shop" }
+resource "bucket" "carts" {
+  policy = <<EOT
+}
+EOT
+  rule { days = 1 }
+}
+locals {
+  rate = "§"
+}
+`,
+  sql: `-- §
+CREATE TABLE carts (id int, note text DEFAULT ';');
+CREATE FUNCTION total(cart int) RETURNS int AS $$ BEGIN RETURN 1; END; $$ LANGUAGE plpgsql;
+INSERT INTO carts VALUES (1, '§');
+`,
+  svelte: `<script lang="ts">
+import a from "§";
+let { size } = $props();
+function open() {}
+</script>
+{#snippet row(item)}<p>{item}</p>{/snippet}
+<style lang="§">a { b: c }</style>
+`,
+  astro: `---
+import a from "§";
+export function getStaticPaths() {}
+---
+<p>{a}</p>
+<style lang="§">a { b: c }</style>
+`,
   lua: `-- §
 
 local a = require("§")

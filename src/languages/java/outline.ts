@@ -14,7 +14,7 @@ import {
 } from "../../syntax/rules";
 
 function isPublic(node: Node, { parent }: Scope): boolean {
-  const modifiers = childOfType(node, "modifiers")?.children.map(({ type }) => type) ?? [];
+  const modifiers = childOfType(node, "modifiers")?.children.map(({ text }) => text) ?? [];
   if (parent?.kind === "interface") return !modifiers.includes("private");
   return modifiers.includes("public") || modifiers.includes("protected");
 }

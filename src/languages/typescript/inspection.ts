@@ -19,7 +19,7 @@ const BUILT = /^((dist|build|out|lib|src|esm?|cjs|types)(\/|$))+/;
 
 /** Frameworks and tools read these files by convention. */
 const CONVENTIONAL =
-  /(^|\/)(pages|routes|composables|\.storybook)\/|^(api|functions)\/|(^|\/)(\+[\w.]+|page|layout|route|middleware|instrumentation|hooks\.\w+|gatsby-\w+|gulpfile|\.\w+rc|[^/]+\.config)\.\w+$|\.vue$/;
+  /(^|\/)(pages|routes|composables|\.storybook)\/|^(api|functions)\/|(^|\/)(\+[\w.]+|page|layout|route|middleware|instrumentation|hooks\.\w+|gatsby-\w+|gulpfile|\.\w+rc|[^/]+\.config)\.\w+$|\.(vue|svelte|astro)$/;
 
 const moduleOf = (path: string): string => stemOf(path).replace(/(^|\/)index$/, "");
 

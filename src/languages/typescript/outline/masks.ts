@@ -15,8 +15,29 @@ const USING_IN_LOOP = /(?<=\bfor (?:await )?\()(?:await )?using(?= [\w$]+ of\b)/
 const STATIC_ACCESSOR = /\baccessor(?= [#\w$])(?<=static accessor)/g;
 const ACCESSOR = /\baccessor(?= #?[\w$]+\s*[=;}\n])(?<=(?:[\n{;)]|@[\w.]{1,80} )[ \t]{0,80}accessor)/g;
 
+/** The grammar takes no expression in parentheses, `!` or type arguments in a decorator. */
+const ODD_DECORATOR = /(?<=^|[\s(,])@(?:\(|[\w$.]+(?:<|![.(\s]))/gm;
+const IN_DECORATOR = /"[^"\n]*"|'[^'\n]*'|=>|[^\n"']/y;
+
+/** Turns such a decorator into a plain name, if it ends on its line. Its arguments stay. */
+function maskDecorators(text: string): string {
+  let masked = "";
+  for (const { index } of text.matchAll(ODD_DECORATOR)) {
+    let [end, depth] = [index + 1, 0];
+    for (IN_DECORATOR.lastIndex = end; ; end = IN_DECORATOR.lastIndex) {
+      const token = IN_DECORATOR.exec(text)?.[0] ?? "\n";
+      if (token === "\n" || (!depth && end > index + 1 && !/^[\w$.!<]$/.test(token))) break;
+      depth += Number(token === "(" || token === "<") - Number(token === ")" || token === ">");
+    }
+    // In a comment or a string, the `*/` or the closing quote must stay.
+    if (!depth && index >= masked.length && !/\*\/|`/.test(text.slice(index, end)))
+      masked += text.slice(masked.length, index + 1) + "_".repeat(end - index - 1);
+  }
+  return masked + text.slice(masked.length);
+}
+
 function maskRecentSyntax(text: string): string {
-  return text
+  return maskDecorators(text)
     .replace(IMPORT_PHASE, blank)
     .replace(
       EXPORT_ATTRIBUTES,
