@@ -19,6 +19,17 @@ const move = (files, symbol = "f", args = {}) =>
 const relocate = (files, from, to) => planned(moveFile, { ...BASE, ...files }, { from, to });
 
 describe("move-symbol in Rust", () => {
+  it("finds its way among many modules that import each other through their parent's globs", async () => {
+    const names = Array.from({ length: 16 }, (_, i) => `m${i}`);
+    const { texts } = await move({
+      "src/lib.rs": [...names, "a", "last"].map((name) => `mod ${name};\npub use ${name}::*;\n`).join(""),
+      ...Object.fromEntries(names.map((name) => [`src/${name}.rs`, "use crate::Last;\n"])),
+      "src/a.rs": "use crate::Last;\n\npub fn f(_: Last) {}\n",
+      "src/last.rs": "pub struct Last;\n",
+    });
+    expect(texts["src/b.rs"]).toBe("use crate::Last;\n\npub fn f(_: Last) {}\n");
+  });
+
   it("takes a type with its impls, and opens only what is needed across the modules", async () => {
     const { texts, warnings } = await move(
       {

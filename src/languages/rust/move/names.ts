@@ -197,7 +197,7 @@ export class Names {
     }
     for (const glob of usable("*")) {
       const target = this.targetOf(glob);
-      const step = target && !seen.has(target) && this.lookUp(target, name, namespace, seen);
+      const step = target && !seen.has(target) && this.lookUp(target, name, namespace, seen, module);
       if (!step) continue;
       const { visibility } = (step.globs[0] ?? step.leaf)?.use ?? step.item ?? step.module?.declaration ?? {};
       if (!isPrivate(visibility) || isWithin(target, module))
@@ -206,11 +206,13 @@ export class Names {
     return undefined;
   }
 
+  /** `from` is the module whose glob leads here. */
   lookUp(
     module: Module,
     name: string,
     namespace: Namespace,
     seen: Set<Module> = new Set(),
+    from: Module = module,
   ): Step | undefined {
     const child = namespace === "prefix" && module.children.find((each) => each.name === name);
     if (child) return { module: child, owner: module, globs: [] };
@@ -219,7 +221,10 @@ export class Names {
         namespace === "prefix" ? node.is(TYPES) : node.is("macro_definition") === (namespace === "macro"),
     );
     if (item) return { item, owner: module, globs: [] };
-    return this.imported(module, name, namespace, ({ block }) => !block, seen.add(module));
+    // Siblings import each other's names through their parent's globs, so following those would take for ever.
+    const isSeen = ({ block, use }: Reference): boolean =>
+      !block && (!isPrivate(use?.visibility) || isWithin(module, from));
+    return this.imported(module, name, namespace, isSeen, seen.add(module));
   }
 
   private first(reference: Reference, namespace: Namespace): Step | undefined {

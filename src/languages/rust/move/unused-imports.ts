@@ -7,11 +7,12 @@ import { buildAround, type Outcome } from "../check/build";
 import { type Leaf, leavesOf, withoutLeaf } from "../imports/use-tree";
 import { PLATFORM_CFG } from "../project/platforms";
 import { withTree } from "../tree";
+import { wordsIn } from "./paths";
 
 const UNUSED = "unused_imports";
 
 /** A leaf, by its place among those of its file. */
-type Place = [path: string, index: number];
+type Place = [path: string, index: number, local: string];
 
 const leavesIn = <T>(text: string, work: (leaves: Leaf[]) => T): Promise<T> =>
   withTree(text, (root) => work(root.descendantsOfType("use_declaration").flatMap(leavesOf)));
@@ -41,7 +42,7 @@ async function reported(
     reports.length > 0 &&
     reports.every((offsets) => offsets.includes(node.startIndex));
   return leavesIn(lines.text, (leaves) =>
-    leaves.flatMap((leaf, i): Place[] => (isUnused(leaf) ? [[path, i]] : [])),
+    leaves.flatMap((leaf, i): Place[] => (isUnused(leaf) ? [[path, i, leaf.local]] : [])),
   );
 }
 
@@ -70,12 +71,20 @@ export async function withoutUnusedImports(
   for (const [path, names] of doubts) unused.push(...(await reported(workspace, path, names, outcome)));
   // rustc reports for one target at a time, so what a library leaves unused its tests may need.
   const known = new Set(outcome.errors.map(({ message }) => message));
-  const canGo = async (places: Place[]): Promise<boolean> =>
-    (await buildAround(await without(workspace, places), paths)).errors.every(
-      ({ code, message }) => code === UNUSED || known.has(message),
+  /** `gone` with those of `places` that can go too. Each round is a build, so the errors pick what to keep. */
+  const removable = async (gone: Place[], places: Place[]): Promise<Place[]> => {
+    if (!places.length) return gone;
+    const { errors, builds } = await buildAround(await without(workspace, [...gone, ...places]), paths);
+    if (errors.every(({ code, message }) => code === UNUSED || known.has(message)))
+      return [...gone, ...places];
+    const said = builds.flatMap(({ messages }) =>
+      messages.filter(({ message }) => message.level === "error" && message.code?.code !== UNUSED),
     );
-  if (!unused.length || (await canGo(unused))) return without(workspace, unused);
-  const gone: Place[] = [];
-  for (const place of unused) if (await canGo([...gone, place])) gone.push(place);
-  return without(workspace, gone);
+    const words = new Set(said.flatMap(({ message }) => wordsIn(message.rendered ?? message.message)));
+    const unnamed = places.filter(([, , local]) => !words.has(local));
+    if (unnamed.length < places.length) return removable(gone, unnamed);
+    const half = places.length >> 1;
+    return half ? removable(await removable(gone, places.slice(0, half)), places.slice(half)) : gone;
+  };
+  return without(workspace, await removable([], unused));
 }
