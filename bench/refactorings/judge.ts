@@ -71,13 +71,15 @@ export class Judge {
     this.failures.delete(after);
     const failure = await this.ask(after);
     if (!failure) return;
-    // A replayed case may only have needed the one that was dropped.
-    if (isReplayed) this.forget(guilty);
-    else {
-      guilty.outcome = "broke";
-      guilty.notes.push(`The change: git diff ${before} ${after}`, failure);
-      printResult(guilty);
+    // A replayed case may only have needed the one that was dropped. So may the next, and asking the op again
+    // costs less than another search.
+    if (isReplayed) {
+      for (const result of [guilty, ...later]) this.forget(result);
+      return;
     }
+    guilty.outcome = "broke";
+    guilty.notes.push(`The change: git diff ${before} ${after}`, failure);
+    printResult(guilty);
     let tree = before;
     for (const result of later) {
       const change = this.snapshots.replay(result.change, tree);
