@@ -526,3 +526,11 @@ describe("delete-file", { timeout: 120_000 }, () => {
     expect(planned(deleteFile, files, { paths })).rejects.toMatchObject(failure(reason)),
   );
 });
+
+test("a Python method that its class finds by a computed name is not deleted", async () => {
+  const text =
+    'class A:\n    def run(self, step):\n        return getattr(self, f"_do_{step}", None)\n\n    def _do_open(self):\n        pass\n';
+  await expect(planned(deleteSymbol, { "a.py": text }, { file: "a.py", symbol: "_do_open" })).rejects.toThrow(
+    "a.py:3 finds _do_open by a computed name",
+  );
+});

@@ -2,13 +2,17 @@
 
 import type { Context } from "../../base/context";
 import { editsBetween } from "../../base/edits";
+import { Refusal } from "../../base/errors";
 import { holds } from "../../base/lines";
+import { say } from "../../base/message";
+import { linesOf, pathAndLine } from "../../base/places";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../../refactor/capture";
 import type { DeletionRules, Helper } from "../../refactor/deleting";
 import { replaced, withoutItems, withoutStatement } from "../../refactor/import-edits";
 import { declarationOf, isImported } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
+import { computedLookups } from "./computed-names";
 import { isPackageInit } from "./file-names";
 import { withoutListed } from "./imports/export-list";
 import { haveEffect, loadsOf, projectOf } from "./imports/loads";
@@ -80,6 +84,13 @@ function mayBeHook({ name }: Helper): boolean {
 }
 
 export const deletion: DeletionRules = {
+  refuseIfReached(after, path, members) {
+    for (const name of members)
+      for (const { offset } of computedLookups(linesOf(after, path).text, name))
+        throw new Refusal(
+          say`${pathAndLine(after, { path, offset })} finds ${name} by a computed name; to delete it anyway, use edit`,
+        );
+  },
   withoutOrphanedImports,
   withoutExports: ({ text }, isGone) => withoutListed(text, isGone),
   async homesOf(workspace, { path }) {

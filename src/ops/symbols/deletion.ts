@@ -152,6 +152,12 @@ export async function deleting(
         topLevelBinders([old], name).length > 0 && !topLevelBinders([file], name).length;
       const gone = [...old.names.keys()].filter(isGone).flatMap((name) => topLevelBinders([old], name));
       await rules.refuseIfNeeded?.(before, workspace, path, gone);
+      const names = edited.get(path)?.flatMap(({ name }) => name ?? []) ?? [];
+      rules.refuseIfReached?.(
+        workspace,
+        path,
+        names.filter((name) => !isGone(name)),
+      );
       become(rules.withoutExports(file, isGone));
     }
     const after = { ...context, workspace };

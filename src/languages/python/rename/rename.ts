@@ -8,6 +8,7 @@ import { refuseCapture } from "../../../refactor/capture";
 import type { Finding, Renamed, Renamer, UnsureRename } from "../../../refactor/renaming";
 import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
 import { templateUses } from "../../../refactor/template-uses";
+import { computedLookups } from "../computed-names";
 import { modulePath } from "../file-names";
 import { KEYWORDS } from "../keywords";
 import { Navigator, type Occurrence } from "../server/navigator";
@@ -22,8 +23,6 @@ import { homesOf, references, type SymbolUses, UseFinder } from "./uses";
 
 const SPECIAL = /^__\w+__$/;
 const DISPATCHER = /^(Cmd|BaseHTTPRequestHandler|NodeVisitor)$/;
-/** The start of a name such as `"on_" + event`, where it is looked up on `self`. */
-const COMPUTED_NAME = /\bgetattr\(\s*(?:self|cls),\s*f?["'](\w*[a-z]\w*?)(?:\{|%s|["']\s*\+)/g;
 const MAX_LISTED = 20;
 
 function refuseBadName(to: string): void {
@@ -63,11 +62,10 @@ function refuseNamedByConvention({ navigator, family, word }: Subject, to: strin
   if (dispatcher && /^(do|help|complete|visit)_/.test(word))
     throw new Refusal(`${dispatcher.name.text} calls "${word}" by its name; use edit`);
   for (const path of new Set(family.filter(({ name }) => navigator.isOwn(name)).map(({ name }) => name.path)))
-    for (const { 1: prefix = "", index } of navigator.textOf(path).matchAll(COMPUTED_NAME))
-      if (word.startsWith(prefix))
-        throw new Refusal(
-          say`${navigator.where({ path, offset: index })} finds the members "${prefix}…" by a computed name; use edit`,
-        );
+    for (const { prefix, offset } of computedLookups(navigator.textOf(path), word))
+      throw new Refusal(
+        say`${navigator.where({ path, offset })} finds the members "${prefix}…" by a computed name; use edit`,
+      );
 }
 
 /** Imports of the name from a module that could not be found, but is called as the symbol's is. */
@@ -223,13 +221,14 @@ async function rename(
   unsure.push(...mangled.unsure);
   const edits = mergedEdits(editsAt([...before, ...certain], from, to), mangled.edits);
   // Only what was resolved before can be compared with what is resolved afterwards.
+  // Types in strings are left out, as basedpyright finds them only once it has evaluated their calls.
   const own = editsAt(before, from, to);
   await refuseCapture(
     context.workspace,
-    { places: starts, to, edits: own, before },
+    { places: starts, to, edits: own, before: uses.names },
     async (workspace, moved) => {
       const after = new UseFinder(await Navigator.open({ ...context, workspace }, place.path));
-      return [...(await after.find(moved, to)).places.values()];
+      return (await after.find(moved, to)).names;
     },
   );
   return { edits, unsure, warnings };
