@@ -33,7 +33,7 @@ const withoutWriteSide: Plugin = {
   resolveDynamicImport(id, importer = "") {
     const isDescriptor = /src\/(languages\/(\w+\/index|registry)|checking\/compiler)\.ts$/.test(importer);
     const isReadSide = importer.endsWith("registry.ts")
-      ? !/checker|toml/.test(id)
+      ? !/checker|toml|user-server/.test(id)
       : /^\.\/(outline|indexing|modules|inspection)$/.test(id);
     return isDescriptor && !isReadSide ? { id, external: true } : null;
   },

@@ -2,7 +2,7 @@
 # Installs the other languages' checkers, Neovim and tmux, which the tests run. The distribution fixes their versions.
 set -eu
 missing=
-for pair in cc:gcc c++:g++ make:make cmake:cmake javac:default-jdk-headless ruby:ruby php:php-cli luac:lua5.4 perl:perl nvim:neovim tmux:tmux ps:procps; do
+for pair in cc:gcc c++:g++ make:make cmake:cmake clangd:clangd meson:meson javac:default-jdk-headless mvn:maven ruby:ruby php:php-cli luac:lua5.4 perl:perl nvim:neovim tmux:tmux ps:procps; do
   command -v "${pair%%:*}" >/dev/null || missing="$missing ${pair#*:}"
 done
 [ -n "$missing" ] || exit 0

@@ -50,13 +50,14 @@ export async function errorsOf(invocation: Invocation): Promise<Diagnostic[]> {
     const origin =
       hasTemplates || invocation.isWholeProgram ? `${target} ${index}` : `${groups.path}:${groups.line}`;
     // An error in a library's header, as from a template, belongs to the file that caused it.
+    const code = codeFrom("error", groups.message ?? "");
     if (!path)
-      return { path: target, line: 1, column: 1, code: message, message: `in ${groups.path}`, origin };
+      return { path: target, line: 1, column: 1, code, message: `in ${groups.path}: ${message}`, origin };
     return {
       path,
       line: Number(groups.line),
       column: Number(groups.column ?? 1),
-      code: codeFrom("error", groups.message ?? ""),
+      code,
       message,
       origin: groups.column && workspace.exists(path) && !hasTemplates ? undefined : origin,
     };

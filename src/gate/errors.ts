@@ -4,11 +4,12 @@ import { foldersAbove } from "../base/project";
 import { compareText } from "../base/text";
 import type { Workspace } from "../base/workspace";
 import type { Diagnostic } from "../checking/checker";
+import { shownCode } from "../checking/error-code";
 
 export type GateError = Pick<Diagnostic, "path" | "line" | "column" | "code" | "message">;
 
 export function toGateError({ path, line, column, code, message }: GateError): GateError {
-  return { path, line, column, code, message };
+  return { path, line, column, code: shownCode(code), message };
 }
 
 export function byPlace(a: GateError, b: GateError): number {
@@ -30,9 +31,7 @@ export function nearestFirst(errors: GateError[], changed: string[]): GateError[
 }
 
 export function describeError({ path, line, column, code, message }: GateError): string {
-  // Where a compiler has no codes, ours is a phrase of the message.
-  const isRepeated = message.startsWith(code.replaceAll("-", " "));
-  return `${path}:${line}:${column} ${isRepeated ? "" : `${code} `}${message}`;
+  return [`${path}:${line}:${column}`, shownCode(code), message].filter(Boolean).join(" ");
 }
 
 /** A compiler's message quotes the code, so of a file that may not be shown only the place is given. */

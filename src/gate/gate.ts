@@ -24,6 +24,11 @@ export interface Verdict {
 
 const PASS_CHECK = "pass --check 'CMD' with a command that fails on broken code";
 
+/** Two checkers may read one file, as TypeScript's and Vue's do. */
+const once = (errors: GateError[]): GateError[] => [
+  ...new Map(errors.map((error) => [JSON.stringify(error), error])).values(),
+];
+
 /** What was shown of one file, and whether that is code. */
 function coverageOf(
   path: string,
@@ -55,7 +60,7 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
     return {
       accepted: false,
       level,
-      errors: nearestFirst(errors.map(toGateError), workspace.changed),
+      errors: nearestFirst(once(errors.map(toGateError)), workspace.changed),
       warnings,
     };
   }

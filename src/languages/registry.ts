@@ -5,15 +5,17 @@ import type { Workspace } from "../base/workspace";
 import type { Checker, Toolchain } from "../checking/checker";
 import type { Compiler } from "../checking/compiler";
 import { compilerToolchain } from "../checking/compiler";
+import type { Served } from "../lsp/user-server";
 import type { InspectionRules } from "../semantics/inspection";
 import type { OutlineRules } from "../syntax/outline-rules";
 import { c } from "./c";
+import { csharp } from "./csharp";
 import { go } from "./go";
 import { java } from "./java";
 import { python } from "./python";
 import { rust } from "./rust";
 import type { FileType, LanguageSupport } from "./support";
-import { typescript } from "./typescript";
+import { componentToolchain, typescript } from "./typescript";
 
 type Names = Omit<FileType, "outline">;
 
@@ -65,7 +67,7 @@ export const languages: LanguageSupport[] = [
   python,
   go,
   c,
-  compiled({ name: "csharp", extensions: ["cs", "csx"] }, () => import("./csharp")),
+  csharp,
   compiled({ name: "zig", extensions: ["zig"] }, () => import("./zig")),
   rust,
   compiled({ name: "ruby", extensions: ["rb", "rake", "gemspec", "ru", "podspec"], fileNames: ["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile", "Capfile"], interpreters: ["ruby", "jruby"] }, () => import("./ruby")),
@@ -73,8 +75,8 @@ export const languages: LanguageSupport[] = [
   compiled({ name: "lua", extensions: ["lua", "rockspec"], fileNames: [".luacheckrc"], interpreters: ["lua", "luajit", "texlua"] }, () => import("./lua")),
   compiled({ name: "perl", extensions: ["pl", "pm", "t", "psgi"], fileNames: ["cpanfile"], interpreters: ["perl"] }, () => import("./perl")),
   compiled({ name: "bash", extensions: ["sh", "bash"], fileNames: [".bashrc", ".bash_profile", ".bash_aliases", ".profile", "PKGBUILD", "APKBUILD"], interpreters: ["bash", "sh", "dash", "ash", "shell-script"] }, () => import("./bash")),
-  component("vue", () => import("./vue")),
-  component("svelte", () => import("./svelte")),
+  { ...component("vue", () => import("./vue")), toolchains: [componentToolchain("vue")] },
+  { ...component("svelte", () => import("./svelte")), toolchains: [componentToolchain("svelte")] },
   component("astro", () => import("./astro")),
   outlined({ name: "html", extensions: ["html", "htm", "xhtml"], isData: true }, () => import("./html")),
   outlined({ name: "markdown", extensions: ["md", "markdown", "mdx"], isData: true }, () => import("./markdown")),
@@ -152,4 +154,14 @@ export function toolchainOf(path: string, workspace?: Workspace): Toolchain | un
     attempt(() => workspace?.read(path) ?? workspace?.original.read(path));
   const type = byPath ? undefined : fileTypeOf(path, text);
   return type ? toolchains.find(({ fileType }) => fileType === type.name) : byPath;
+}
+
+/** What the server gives that the user has named for the file's language, if any. */
+export async function userServerAt(workspace: Workspace, path: string): Promise<Served | undefined> {
+  const typeOf = (each: string): FileType | undefined => fileTypeOf(each, () => workspace.read(each));
+  const type = typeOf(path);
+  return (
+    type &&
+    (await import("../lsp/user-server")).userServerFor({ ...type, has: (each) => typeOf(each) === type })
+  );
 }

@@ -48,8 +48,8 @@ const CODE_ACTIONS: Lsp.TextDocumentClientCapabilities = {
 };
 
 const FILE_CHANGED = 2;
-/** gopls's own code, and the protocol's for a request that failed or had invalid parameters. */
-const DECLINED = [0, -32803, -32602];
+/** gopls's own code, and the protocol's for a request that failed, had invalid parameters or is not known. */
+const DECLINED = [0, -32803, -32602, -32601];
 
 export class LanguageServer {
   private readonly open = new Map<string, string>();
@@ -89,6 +89,7 @@ export class LanguageServer {
         : null,
     );
     this.connection.onNotification((method, params) => options.onNotification?.(method, params));
+    this.connection.onUnhandledProgress((params) => options.onNotification?.("$/progress", params));
     this.connection.listen();
   }
 

@@ -37,9 +37,10 @@ export const changeSignature: Op<{ file: string; symbol: string } & Request & Un
     const { workspace } = context;
     workspace.text(file);
     const language = languageOf(file);
+    const signature = await refactoringFor(file, "signature", NAME);
     const project = new SignatureProject(context, {
-      signature: await refactoringFor(file, "signature", NAME),
-      rules: await refactoringFor(file, "inline", NAME),
+      signature,
+      rules: signature.code,
       resolver: (await language?.resolver?.()) as Resolver,
       isSource: (path) => language?.sources?.test(path) === true,
       outlineFor: (path) => languageFor(workspace, path),

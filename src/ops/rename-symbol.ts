@@ -3,7 +3,8 @@ import { Failure } from "../base/errors";
 import { pathText, say, someOf } from "../base/message";
 import type { Place } from "../base/places";
 import type { Workspace } from "../base/workspace";
-import { familyOf, languageOf } from "../languages/registry";
+import { familyOf, languageOf, userServerAt } from "../languages/registry";
+import { moveEdited } from "../refactor/moving";
 import { editsAt, mergedEdits } from "../refactor/renaming";
 import { settle, UNSURE_PARAMETERS, type UnsureChoices } from "../refactor/unsure";
 import type { Leftover } from "./leftovers";
@@ -69,6 +70,7 @@ export const renameSymbol: Op<RenameArguments> = {
     const source = workspace.text(file);
     // A script without an extension names its language in its first line.
     const renamer = await (languageOf(file, () => source)?.refactorings?.rename?.() ??
+      (await userServerAt(workspace, file))?.renamer ??
       refactoringFor(file, "rename", "rename-symbol"));
     const { offset, name: from, description: target } = await selectName(workspace, file, symbol);
     if (from === to) return { target, files: new Map() };
@@ -92,6 +94,7 @@ export const renameSymbol: Op<RenameArguments> = {
           ? { edits: mergedEdits(new Map([[path, change.edits]]), edits).get(path) ?? [] }
           : change,
       );
+    moveEdited(workspace, files, renamed.moves ?? new Map());
     return {
       target,
       files,

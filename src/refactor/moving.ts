@@ -76,6 +76,15 @@ export function addPlainMoves(workspace: Workspace, files: Changes["files"], mov
   }
 }
 
+/** Gives each of `moves` its new path, with the edits that `files` has for the old one. */
+export function moveEdited(workspace: Workspace, files: Changes["files"], moves: Moves): void {
+  const edited = moves.size ? workspace.with({ files }) : workspace;
+  for (const [from, to] of moves) {
+    files.set(to, { create: edited.text(from), movedFrom: from });
+    files.set(from, { remove: true });
+  }
+}
+
 export const mustReexport = (from: string, names: string, reason: Wording): Refusal =>
   new Refusal(
     say`${pathText(from)} must go on exporting ${names}, because ${reason}; change that first, or leave out --no-reexport`,

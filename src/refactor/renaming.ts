@@ -22,6 +22,8 @@ export interface Renamed {
   unsure?: UnsureRename[];
   /** Files that move with the name, as a module's does. */
   files?: Changes["files"];
+  /** Files that only get a new path, besides their `edits`. */
+  moves?: ReadonlyMap<string, string>;
 }
 
 export interface Renamer {

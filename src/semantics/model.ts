@@ -60,6 +60,8 @@ export interface ScopeRules {
   importOf(name: Syntax): ImportRequest;
   /** Whether an import also passes this name on to other files. */
   isReexported?(name: Syntax): boolean;
+  /** A method can be called without its object. */
+  impliesThis?: boolean;
   /** A variable can hold a module, so `x.f()` may call a top-level function. */
   modulesAreValues?: boolean;
   /** The places that name a variable without reading it, such as a list of exports. */

@@ -1,17 +1,16 @@
-import { join } from "node:path";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { edit, errorLines, execute, lacks, op, repository } from "../support/ops";
+import { shareJavaCache } from "./java-projects";
 
 const untold = (cause) => ({ code: 4, stderr: expect.stringMatching(cause) });
 const proved = { code: 0, verdict: { level: "types" }, warnings: [] };
 const pom = (release) => `<project><maven.compiler.release>${release}</maven.compiler.release></project>\n`;
 
-describe.skipIf(lacks("javac"))("Java", () => {
-  // With one cache, the program that drives javac is compiled once.
-  beforeEach(() => void vi.stubEnv("AST_LENS_CACHE_DIR", join(process.env.TEST_SCRATCH, "java-cache")));
+describe.skipIf(lacks("javac"))("Java without a build that can be asked", () => {
+  shareJavaCache();
 
-  const maven = {
-    "pom.xml": "<project/>\n",
+  const ant = {
+    "build.xml": "<project/>\n",
     "p/Shop.java": `package p;
 import lib.Checked;
 import lib.Log;
@@ -37,10 +36,10 @@ class ShopTest {
 }
 `,
   };
-  const change = (from, to, path = "p/Shop.java") => edit(repository(maven), path, from, to);
+  const change = (from, to, path = "p/Shop.java") => edit(repository(ant), path, from, to);
 
   test("a change whose lines were fully checked is written, beside a missing library", async () => {
-    const dir = repository(maven);
+    const dir = repository(ant);
     const argv = ["edit", "p/Shop.java", "--old", "size()", "--new", "size() + 1"];
     expect(await execute(dir, argv)).toMatchObject(proved);
   });
@@ -72,9 +71,7 @@ class ShopTest {
 
   test("a new use of a library is untold", async () => {
     const added = "  @Test void more() throws Exception { assertEquals(2, 2); }\n  @Test";
-    expect(await change("  @Test", added, "p/ShopTest.java")).toMatchObject(
-      untold(/dependency:build-classpath/),
-    );
+    expect(await change("  @Test", added, "p/ShopTest.java")).toMatchObject(untold(/libraries on CLASSPATH/));
   });
 
   test("an argument of a library's method is untold, though javac reports nothing there", async () => {
@@ -83,7 +80,7 @@ class ShopTest {
 
   test("so is a call on a library's type that another file declares", async () => {
     const user = "package p;\nclass User {\n  void f(Shop shop) {\n    shop.open();\n  }\n}\n";
-    const dir = repository({ ...maven, "p/User.java": user });
+    const dir = repository({ ...ant, "p/User.java": user });
     expect(await edit(dir, "p/User.java", "open()", "log.anything()")).toMatchObject(
       untold(/User\.java:4 depends on a type/),
     );
@@ -101,7 +98,7 @@ class ShopTest {
 
   test("a class that the change removes is not a missing library", async () => {
     const dir = repository({
-      "pom.xml": "<project/>\n",
+      "build.xml": "<project/>\n",
       "p/A.java": "package p;\npublic class A {}\n",
       "q/B.java": "package q;\nimport p.A;\nclass B { A a; }\n",
     });
@@ -111,7 +108,7 @@ class ShopTest {
 
   test("members that Lombok or a missing superclass may supply are untold", async () => {
     const dir = repository({
-      "pom.xml": "<project/>\n",
+      "build.xml": "<project/>\n",
       "User.java": "@lombok.Data class User { int age; }\n",
       "Page.java": "class Page extends lib.View {\n  Object show(User user) {\n    return null;\n  }\n}\n",
     });
@@ -137,7 +134,7 @@ class ShopTest {
 
   test("main code that starts to import from the tests is not accepted", async () => {
     const dir = repository({
-      "pom.xml": "<project/>\n",
+      "build.xml": "<project/>\n",
       "src/main/java/p/A.java": "package p;\nclass A {}\n",
       "src/test/java/q/Fake.java": "package q;\npublic class Fake {}\n",
     });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { runProgram } from "../../src/cli/program";
 import { errorLines, op, repository } from "../support/ops";
 import { outcomeOf, tsconfig } from "./typescript-projects";
 
@@ -56,4 +57,20 @@ test.each([
   ],
 ])("with components, %s", async (_, path, change, outcome) => {
   expect(await outcomeOf(files, { [path]: change })).toMatch(outcome);
+});
+
+test("refs finds a component's script and markup through a barrel", async () => {
+  const dir = repository({
+    "tsconfig.json": tsconfig(),
+    "fee.ts": "export function fee() { return 1; }\n",
+    "index.ts": 'export * from "./fee";\n',
+    "A.svelte": '<script lang="ts">\nimport { fee } from "./index";\n</script>\n<p>fee: {fee()}</p>\n',
+  });
+  const { references } = JSON.parse(
+    (await runProgram(["refs", "fee.ts", "fee", "--format", "json"], dir)).output,
+  );
+  expect(references.map(({ path, line, column }) => `${path}:${line}:${column}`)).toEqual([
+    "A.svelte:2:10",
+    "A.svelte:4:10",
+  ]);
 });

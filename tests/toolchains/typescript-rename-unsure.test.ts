@@ -176,3 +176,31 @@ test("refuses a member that only tests for that of other types", async () => {
   const args = { file: "src/routes.ts", symbol: "reply@3", new: "fresh" };
   await expect(renameSymbol.plan(args, context)).rejects.toThrow("only tests for a member of other types");
 });
+
+test("a whole value that is copied from another is suggested, although its keys are common words", () => {
+  const files = {
+    "tsconfig.json": tsconfig({}),
+    "page.ts": program`
+      interface Page { type: string; §items: number[] }
+      export function shorten(page: Page, into: any) {
+        into.short = { type: "short", ¿items: page.§items.slice(1) };
+      }
+    `,
+  };
+  return expectRename({ workspace: workspaceOf(unmarked(files)), session: context.session }, files, {
+    file: "page.ts",
+    symbol: "Page.items",
+  });
+});
+
+test.each([
+  ["toString", "JavaScript calls it"],
+  ["toJSON", "JSON.stringify calls it"],
+])("%s is refused, since the runtime calls it by that name", async (symbol, reason) => {
+  const workspace = workspaceOf({
+    "a.ts": 'export class A {\n  toString() { return "a"; }\n  toJSON() { return 1; }\n}\n',
+  });
+  await expect(
+    renameSymbol.plan({ file: "a.ts", symbol, new: "other" }, { ...context, workspace }),
+  ).rejects.toThrow(reason);
+});

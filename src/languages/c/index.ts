@@ -1,6 +1,14 @@
 import { programFor } from "../../checking/compiler";
 import type { LanguageSupport } from "../support";
-import { C_COMPILER, C_SOURCES, CPP_COMPILER, CPP_EXTENSIONS, LOOKS_LIKE_CPP } from "./tools";
+import {
+  BUILD_SCRIPTS,
+  C_COMPILER,
+  C_SOURCES,
+  CLANGD,
+  CPP_COMPILER,
+  CPP_EXTENSIONS,
+  LOOKS_LIKE_CPP,
+} from "./tools";
 
 export const c: LanguageSupport = {
   name: "c",
@@ -13,13 +21,14 @@ export const c: LanguageSupport = {
       outline: async () => (await import("./outline")).cpp,
     },
   ],
+  sources: C_SOURCES,
   toolchains: [
     // C and C++ share their headers, so a change to both goes to the C toolchain, which compiles either.
     {
       name: "c",
       fileType: "c",
-      inputs: C_SOURCES,
-      programs: async () => [programFor(C_COMPILER)],
+      inputs: new RegExp(`${C_SOURCES.source}|${BUILD_SCRIPTS.source}`, "i"),
+      programs: async () => [programFor(C_COMPILER), CLANGD],
       checker: async () => (await import("./check/checker")).cChecker(),
     },
     {
@@ -34,4 +43,6 @@ export const c: LanguageSupport = {
     },
   ],
   inspection: async () => (await import("./inspection")).inspection,
+  resolver: async () => (await import("./resolver")).resolver,
+  refactorings: { rename: async () => (await import("./rename")).renamer },
 };

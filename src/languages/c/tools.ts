@@ -1,3 +1,4 @@
+import type { Program } from "../../checking/checker";
 import type { Tool } from "../../checking/compiler";
 
 export const C_COMPILER: Tool = { programs: ["cc", "gcc", "clang"], howToInstall: "install GCC or Clang" };
@@ -10,3 +11,16 @@ export const C_SOURCES: RegExp = /[^/]\.([ch]|cc|hh|[ch]pp|[ch]xx|[ch]\+\+|inl|[
 export const LOOKS_LIKE_CPP: RegExp =
   /^[ \t]*((inline )?namespace( [\w:]+)?\s*\{|namespace \w+ [A-Z_]|template ?<|class( \w+)+\s*[:{;]|(public|protected|private):|using (namespace |\w+ =|\w*::)|enum class |virtual \w|(static |inline )*constexpr |#include <[a-z_]+>|(const )?std::)/m;
 export const CPP_EXTENSIONS: string[] = "cpp cc cxx c++ hpp hh hxx h++ ipp tpp tcc inl cppm ixx".split(" ");
+
+export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|[it]pp|tcc)$/i;
+/** What CMake and Meson are written in. */
+export const BUILD_SCRIPTS: RegExp =
+  /(^|\/)(CMakeLists\.txt|meson\.(build|options)|meson_options\.txt)$|\.cmake$/;
+/** With the templates of headers. */
+export const BUILD_INPUTS: RegExp = new RegExp(`${BUILD_SCRIPTS.source}|\\.(in|cmakein|meson)$`);
+
+export const CLANGD: Program = {
+  name: "clangd",
+  neededFor: "renames",
+  howToInstall: "install clangd, version 14 or later",
+};

@@ -12,6 +12,7 @@ export const java: LanguageSupport = {
       outline: async () => (await import("./outline")).outline,
     },
   ],
+  sources: /\.java$/,
   toolchains: [
     {
       name: "java",
@@ -21,4 +22,13 @@ export const java: LanguageSupport = {
     },
   ],
   inspection: async () => (await import("./outline")).inspection,
+  model: async () => (await import("./model")).model,
+  resolver: async () => (await import("./resolver")).resolver,
+  refactorings: {
+    rename: async () => (await import("./rename")).renamer,
+    signature: async () => (await import("./signature")).signature,
+    editImports: () => import("./imports"),
+    fixImports: async () => (await import("./imports")).fixImports,
+    move: async () => (await import("./move")).mover,
+  },
 };

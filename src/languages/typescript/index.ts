@@ -1,3 +1,4 @@
+import type { Toolchain } from "../../checking/checker";
 import { compilerToolchain } from "../../checking/compiler";
 import type { LanguageSupport } from "../support";
 import { SOURCE } from "./file-names";
@@ -45,3 +46,9 @@ export const typescript: LanguageSupport = {
     decorate: async () => (await import("./decorator")).decorator,
   },
 };
+
+export const componentToolchain = (name: "vue" | "svelte"): Toolchain => ({
+  name,
+  fileType: name,
+  checker: async () => (await import("./components/checker")).checker,
+});

@@ -39,8 +39,7 @@ const isMethod = ({ kind }: Definition): boolean => /^(method|[gs]etter)$/.test(
 
 /** Whether the way that `name` is written allows it to mean `declared`. */
 function mayMean(name: Syntax, source: Source, declared: Definition): boolean {
-  // The languages with a model also write out a method's object.
-  if (!source.model) return true;
+  if (!source.model || source.model.impliesThis) return true;
   if (!isMember(name)) return !isMethod(declared) || !callOf(name, source.text);
   if (declared.kind !== "function" || source.model.modulesAreValues) return true;
   const object = name.sibling(-2);

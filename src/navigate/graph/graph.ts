@@ -1,11 +1,11 @@
 // The edges of the call graph, from a toolchain's resolver or else by name.
 
 import type { Context } from "../../base/context";
-import { MissingTool } from "../../base/errors";
+import { Inconclusive } from "../../base/errors";
 import { holds } from "../../base/lines";
 import { remembered } from "../../base/maps";
 import { compareText } from "../../base/text";
-import { fileTypeOf, languageOf } from "../../languages/registry";
+import { fileTypeOf, languageOf, userServerAt } from "../../languages/registry";
 import { inline } from "../../outline/sanitise";
 import type { Resolver } from "../../semantics/resolver";
 import type { Syntax } from "../../syntax/tree";
@@ -43,6 +43,10 @@ function isStaticCall(name: Syntax, { text }: Source, { parent }: Definition): b
   const isOnClass = parent?.kind === "class" && qualifierOf(name, text) === parent.symbol?.name;
   return isOnClass || SUPER.test(text.slice(Math.max(0, name.start - 80), name.start));
 }
+
+/** A constructor that has its class's name, where a compiler can tell its calls from those of the others. */
+const isOverloadable = ({ identifier, parent, path }: Definition): boolean =>
+  identifier?.text === parent?.identifier?.text && languageOf(path)?.resolver !== undefined;
 
 function edgesOf(pairs: [to: Definition, line: number][]): Edge[] {
   const lines = new Map<Definition, Set<number>>();
@@ -160,7 +164,7 @@ export class Graph {
   private async findReferences(subject: Definition): Promise<Reference[]> {
     // A constructor is called by the name of its class.
     const isBuilder = isConstructor(subject);
-    const { identifier } = isBuilder ? (subject.parent as Definition) : subject;
+    const { identifier } = isBuilder && !isOverloadable(subject) ? (subject.parent as Definition) : subject;
     if (!identifier) return [];
     const usesOf = ({ offset, text }: typeof identifier): ReturnType<Resolver["usesOf"]> =>
       this.ask(subject.path, (resolver) =>
@@ -182,7 +186,9 @@ export class Graph {
       const name = source.nameAt(offset);
       if (name?.parent?.type === "jsx_closing_element") continue;
       const call = name && callOf(name, source.text);
-      const isCall = call && (!call.isIndexed || runsCode(subject));
+      const isCall =
+        (call && (!call.isIndexed || runsCode(subject))) ||
+        (isBuilder && /^(this|super)$/.test(name?.text ?? ""));
       if (isBuilder && !isCall) continue;
       references.set(`${offset} ${path}`, {
         path,
@@ -227,14 +233,17 @@ export class Graph {
 
   private async ask<T>(path: string, question: (resolver: Resolver) => Promise<T>): Promise<T> {
     const language = languageOf(path);
-    if (!language?.resolver || !language.sources?.test(path))
-      this.inexact.set(undefined, "By name, not exact: namesakes may be mixed in.");
-    else if (!this.inexact.has(language.name))
+    const isBuiltIn = language?.resolver && language.sources?.test(path);
+    const resolver = isBuiltIn
+      ? await language.resolver?.()
+      : (await userServerAt(this.context.workspace, path))?.resolver;
+    if (!resolver) this.inexact.set(undefined, "By name, not exact: namesakes may be mixed in.");
+    else if (!this.inexact.has(language?.name ?? ""))
       try {
-        return await question(await language.resolver());
+        return await question(resolver);
       } catch (error) {
-        if (!(error instanceof MissingTool)) throw error;
-        this.inexact.set(language.name, `By name, not exact: ${error.message}.`);
+        if (!(error instanceof Inconclusive)) throw error;
+        this.inexact.set(language?.name ?? "", `By name, not exact: ${error.message}.`);
       }
     return question(this.byName);
   }

@@ -9,6 +9,7 @@ import { changes, isBinder, isImported, mentionsOf } from "../../semantics/scope
 import type { SourceFile, Syntax } from "../../syntax/tree";
 import { withEdits } from "../capture";
 import type { Project } from "./project";
+import type { CarryRules } from "./rules";
 import { folderOf, rulesOf } from "./rules";
 
 const requestOf = (name: Syntax): ImportRequest => rulesOf(name).importOf(name);
@@ -43,7 +44,7 @@ export class Imports {
   private readonly added = new Map<string, { path: string; request: ImportRequest }>();
 
   constructor(
-    private readonly project: Project,
+    private readonly project: Project<CarryRules>,
     /** The names that imports give to what is inlined. */
     private readonly own: Syntax[],
   ) {}

@@ -10,24 +10,24 @@ import type { OutlineRules } from "../../syntax/outline-rules";
 import type { SourceFile, Syntax } from "../../syntax/tree";
 import type { ImportEditors } from "../refactorings";
 import type { Renamer } from "../renaming";
-import type { InlineProject, InlineRules } from "./rules";
+import type { CarryRules, InlineProject, InlineRules } from "./rules";
 
 /** What the engine needs of a language. */
-export interface InlineLanguage {
-  rules: InlineRules;
+export interface InlineLanguage<Rules = InlineRules> {
+  rules: Rules;
   isSource(path: string): boolean;
   outlineFor(path: string): Promise<OutlineRules>;
   renamer(): Promise<Renamer>;
   importEditors(): Promise<ImportEditors>;
 }
 
-export class Project implements InlineProject {
+export class Project<Rules extends CarryRules = InlineRules> implements InlineProject {
   private readonly sources = new Map<string, ModelledFile>();
   private getters?: Set<string>;
 
   constructor(
     readonly context: Context,
-    readonly language: InlineLanguage,
+    readonly language: InlineLanguage<Rules>,
   ) {}
 
   async read(workspace: Workspace, path: string): Promise<ModelledFile> {

@@ -11,6 +11,7 @@ import { fit } from "../fit";
 import { removal } from "../removal";
 import { Imports } from "./imports";
 import type { Project } from "./project";
+import type { CarryRules } from "./rules";
 import { rulesOf } from "./rules";
 
 export class Rewrite {
@@ -21,7 +22,7 @@ export class Rewrite {
 
   /** `ownImports` are the names that imports give to what is inlined. */
   constructor(
-    private readonly project: Project,
+    private readonly project: Project<CarryRules>,
     ownImports: Syntax[],
   ) {
     this.imports = new Imports(project, ownImports);

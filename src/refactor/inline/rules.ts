@@ -65,6 +65,10 @@ export interface InlineProject {
 /** The language server will not inline a call, though `simpleFunction` may be able to. */
 export class Declined extends Refusal {}
 
+/** What it takes to carry a piece of code to another place, which `change-signature` does too. */
+export type CarryRules = Model &
+  Pick<InlineRules, "rebased" | "variableOf" | "importsByValue" | "bareImport" | "emptyStatement">;
+
 export interface InlineRules extends Model {
   // Where a declaration is used.
   isMethod(name: Syntax): boolean;

@@ -235,7 +235,9 @@ async function changed(
   const warnings = change.slots
     .filter((slot) => losesDefault(slot) && slot.isOptional && !slot.value && actions.length)
     .map(({ name }) => `the calls that left out ${name} now pass its old default`);
-  return [await editor.names.appliedTo(withEdits(context.workspace, edits), [...edits.keys()]), warnings];
+  const after = await editor.names.appliedTo(withEdits(context.workspace, edits), [...edits.keys()]);
+  await rules.refuseIfCaptured?.(project, selected, after);
+  return [after, warnings];
 }
 
 /** `place` is where the selected name starts. */

@@ -9,10 +9,11 @@ import { declarationOf, isImported, isName, nameAt } from "../../semantics/scope
 import type { SourceFile, Syntax } from "../../syntax/tree";
 import type { InlineLanguage } from "../inline/project";
 import { Project } from "../inline/project";
+import type { CarryRules } from "../inline/rules";
 import type { ImportFixer } from "../refactorings";
 import type { Declaration, Mention, SignatureRules } from "./rules";
 
-export interface SignatureLanguage extends InlineLanguage {
+export interface SignatureLanguage extends InlineLanguage<CarryRules> {
   signature: SignatureRules;
   resolver: Resolver;
   importFixer(): Promise<ImportFixer>;
@@ -20,7 +21,7 @@ export interface SignatureLanguage extends InlineLanguage {
 
 export const placeOf = ({ source, start }: Syntax): Place => ({ path: source.path, offset: start });
 
-export class SignatureProject extends Project {
+export class SignatureProject extends Project<CarryRules> {
   readonly rules: SignatureRules;
 
   constructor(

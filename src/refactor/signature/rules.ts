@@ -5,6 +5,7 @@ import type { Wording } from "../../base/message";
 import type { Place } from "../../base/places";
 import type { Workspace } from "../../base/workspace";
 import type { Syntax } from "../../syntax/tree";
+import type { CarryRules } from "../inline/rules";
 import type { SignatureProject } from "./project";
 
 /** What a parameter is, apart from where it stands. `Code` is a node, or its text in another place. */
@@ -92,6 +93,13 @@ export type Use =
   /** It relies on the old parameters, and cannot be rewritten. A mock `seesArguments`, even optional ones. */
   | { kind: "obstacle"; reason: string; seesArguments?: boolean };
 
+/** The other function may read an argument that this one ignores. */
+export const REPLACED = {
+  kind: "obstacle",
+  reason: "another function is put in its place",
+  seesArguments: true,
+} as const;
+
 /** A name that means the function, or may. */
 export interface Mention {
   name: Syntax;
@@ -135,6 +143,8 @@ export interface Prepared {
 }
 
 export interface SignatureRules {
+  code: CarryRules;
+
   // Declarations.
 
   /** A file that declares one function, called `f`, with these parameters. */
@@ -187,6 +197,8 @@ export interface SignatureRules {
   inherits?(declaration: Declaration): boolean;
   /** Whether a library has a member of this name. */
   isCommon?(project: SignatureProject, name: Syntax): Promise<boolean>;
+  /** Where there are overloads: refuses if a rewritten call would run another one. */
+  refuseIfCaptured?(project: SignatureProject, declaration: Declaration, after: Workspace): Promise<void>;
 
   // Calls.
 

@@ -5,7 +5,7 @@ import { declarationOf, isImported, isLocal, mentionsOf, nameAt } from "../../se
 import type { Syntax } from "../../syntax/tree";
 import type { SignatureProject } from "./project";
 import { placeOf } from "./project";
-import type { Declaration, FoundUse, Mention, Use } from "./rules";
+import { type Declaration, type FoundUse, type Mention, REPLACED, type Use } from "./rules";
 
 export interface Family {
   declarations: Declaration[];
@@ -127,7 +127,7 @@ export async function familyOf(project: SignatureProject, selected: Declaration)
     if (name === at || !search.has(name)) {
       const definition = await project.definitionOf(name);
       const [joined] = definition ? rules.declarationsAt(definition) : [];
-      if (!joined) others.push(obstacleAt(at, "another function is put in its place"));
+      if (!joined) others.push({ ...placeOf(at), at, use: REPLACED });
       else if (!search.has(joined.name)) await search.from(joined);
     }
     search.uses.delete(keyOf(placeOf(name)));

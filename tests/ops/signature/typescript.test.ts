@@ -7,6 +7,36 @@ import { planned } from "../planning";
 import "../../toolchains/typescript-compiler";
 import { changing, expectAll } from "./cases";
 
+describe("a method that shares its calls with a field that holds a function", () => {
+  const { refusal } = changing(
+    {
+      "tsconfig.json": '{"compilerOptions": {"strict": true}}',
+      "kinds.ts": program`
+        type Parser = (text: string, variables?: object) => unknown;
+        export class Scalar {
+          parse: Parser;
+          constructor(given?: Parser) {
+            this.parse = given ?? ((text, variables) => [text, variables]);
+          }
+        }
+        export class Choice {
+          parse(text: string, _variables?: object) { return text; }
+        }
+        export const read = (kind: Scalar | Choice) => kind.parse("a", {});
+      `,
+    },
+    "kinds.ts",
+  );
+
+  test("does not lose an argument that the field's function reads", async () => {
+    expectAll(
+      await refusal("Choice.parse", "text"),
+      "kinds.ts:3: parse: Parser; (its type, Parser, keeps the old parameters)",
+      "(another function is put in its place)",
+    );
+  });
+});
+
 describe("changing a signature in TypeScript", () => {
   const { change, refusal, expectSameOutput } = changing(
     {

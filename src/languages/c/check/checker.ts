@@ -1,9 +1,9 @@
-// Checks C and C++ with `-fsyntax-only`, on each translation unit that a change reaches.
+// Checks C and C++ with the compiler, on each translation unit that a change reaches.
 
 import { join } from "node:path";
 import type { Gap } from "../../../base/errors";
 import { groupBy } from "../../../base/maps";
-import { say, someOf } from "../../../base/message";
+import { pathText, say, someOf } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { withScratchFolder } from "../../../base/scratch";
 import { plural } from "../../../base/text";
@@ -12,12 +12,15 @@ import { changedCode } from "../../../checking/changed-code";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
 import { USUAL_ERRORS } from "../../../checking/compiler";
 import { identityOf } from "../../../checking/error-code";
+import { mirror } from "../../../checking/mirror";
 import { cited, errorsOf } from "../../../checking/run-compiler";
+import { namesAnotherPlatform, type Project, projectOf, unitsReaching } from "../project";
+import type { Command } from "../project/database";
+import { howToRecord, type Job, jobsIn } from "../project/settings";
+import { BUILD_SCRIPTS } from "../tools";
 import { coverageOf, type PlannedJob } from "./coverage";
 import { Doubts } from "./doubts";
-import { mirror } from "./mirror";
-import { namesAnotherPlatform, type Project, projectOf, unitsReaching } from "./project";
-import { howToRecord, type Job, jobsIn } from "./settings";
+import { linkErrors, type Suspects, suspectsIn } from "./linking";
 
 const OTHER_STANDARDS = { c: ["gnu2x"], cpp: ["gnu++2b", "gnu++14"] };
 
@@ -126,26 +129,58 @@ function plainJobs(project: Project, paths: string[]): Promise<Job[]> {
   return inParallel([...new Set(units)], jobsIn(project));
 }
 
+/** The units that a changed build compiles anew, or with other flags. */
+async function reconfigured(project: Project, changed: string[]): Promise<string[]> {
+  const { database } = await projectOf(project.workspace.original, changed);
+  // The generated headers of the two lie in different folders.
+  const flagsOf = (command: Command | undefined): string | undefined =>
+    command && JSON.stringify(command).replace(/\/configured\/[^/]+/g, "");
+  return [...(project.database ?? [])].flatMap(([unit, command]) =>
+    project.workspace.exists(unit) && flagsOf(command()) !== flagsOf(database?.get(unit)?.()) ? unit : [],
+  );
+}
+
 export function cChecker(): Checker {
   /** The gate asks about the change first, and then about earlier states. Those must get the same flags. */
-  let change: { workspace: Workspace; failed: Job[] } | undefined;
+  let change: { workspace: Workspace; failed: Job[]; rebuilt: string[]; suspects?: Suspects } | undefined;
   return {
     level: "types",
     async check({ workspace }, scope) {
-      const project = await projectOf(workspace);
-      const changed = scope.changed.filter((path) => !project.belongsToGo(path));
-      if (!changed.length) return [];
+      const project = await projectOf(workspace, scope.changed);
+      const script = scope.changed.find((path) => BUILD_SCRIPTS.test(path));
+      const sources = scope.changed.filter((path) => !project.belongsToGo(path) && !BUILD_SCRIPTS.test(path));
+      if (script && !project.buildErrors)
+        scope.unproved?.({
+          cause: say`${pathText(script)} is not part of a CMake or Meson build that can be run here`,
+          remedy: "install that program",
+        });
+      const buildErrors = script
+        ? (project.buildErrors ?? []).map((error) => ({ ...error, hidesErrors: true }))
+        : [];
+      if (buildErrors.length) return buildErrors;
       return withScratchFolder("gate", async (scratch) => {
         if (scope.unproved) {
+          const rebuilt = script ? await reconfigured(project, scope.changed) : [];
+          const changed = [...new Set([...sources, ...rebuilt])];
+          if (!changed.length) return [];
           const { errors, failed } = await checkChange(project, changed, scope, scratch);
-          change = { workspace, failed };
-          return merged(errors);
+          const suspects = await suspectsIn(workspace, sources);
+          const unlinked = await linkErrors(project, suspects, scratch);
+          change = {
+            workspace,
+            failed: failed.filter(({ unit }) => !rebuilt.includes(unit)),
+            suspects: unlinked.length ? suspects : undefined,
+            rebuilt,
+          };
+          return merged([...errors, ...unlinked]);
         }
         // A file that was moved takes its errors along, so those of its old place are needed too.
-        const others = changed.filter((path) => workspace.exists(path) && !change?.workspace.exists(path));
-        const jobs = [...(change?.failed ?? []), ...(others.length ? await plainJobs(project, others) : [])];
+        const others = sources.filter((path) => workspace.exists(path) && !change?.workspace.exists(path));
+        const again = [...others, ...(change?.rebuilt.filter((unit) => project.database?.has(unit)) ?? [])];
+        const jobs = [...(change?.failed ?? []), ...(again.length ? await plainJobs(project, again) : [])];
         const present = jobs.filter(({ unit }) => workspace.exists(unit));
-        return merged((await inParallel(present, compilerIn(project, scratch))).flat());
+        const unlinked = change?.suspects ? await linkErrors(project, change.suspects, scratch) : [];
+        return merged([...(await inParallel(present, compilerIn(project, scratch))).flat(), ...unlinked]);
       });
     },
   };

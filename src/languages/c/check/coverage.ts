@@ -7,11 +7,12 @@ import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { run } from "../../../base/processes";
 import { type ChangedCode, wordsIn } from "../../../checking/changed-code";
+import { type Branch, branchesOf, changedBranches, withMarks } from "../../../checking/conditionals";
+import { mirror } from "../../../checking/mirror";
 import { ENV } from "../../../checking/run-compiler";
-import { type Branch, branchesOf, changedBranches, withMarks } from "./conditionals";
-import { mirror } from "./mirror";
-import { HEADER, namesAnotherPlatform, type Project, unitsReaching } from "./project";
-import { howToRecord, type Job, jobsIn } from "./settings";
+import { namesAnotherPlatform, type Project, unitsReaching } from "../project";
+import { howToRecord, type Job, jobsIn } from "../project/settings";
+import { HEADER } from "../tools";
 
 /** How many units that no build here compiles are tried, for a line that no other unit takes in. */
 const MAX_SPARE_UNITS = 4;

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { Lines } from "../../../base/lines";
 import { type ChangedCode, withoutComments, wordsIn } from "../../../checking/changed-code";
 import type { Diagnostic } from "../../../checking/checker";
-import type { Project } from "./project";
+import type { Project } from "../project";
 
 const MISSING_HEADER = /^(.+): No such file or directory|^'(.+)' file not found/;
 /** What a define, another header or another standard could supply. */
@@ -15,8 +15,8 @@ const LOCAL =
 const DEDUCES = /\b(auto|decltype|typeof|constexpr|using|typedef)\b/;
 const MACRO_NAME = /\b[A-Z_][A-Z\d_]{2,}\b/;
 
-/** An error in a library's header has its message as its code. */
-const textOf = ({ code, message }: Diagnostic): string => (message.startsWith("in /") ? code : message);
+/** An error in a library's header starts with that header. */
+const textOf = ({ message }: Diagnostic): string => message.replace(/^in \/.*?: /, "");
 const namesIn = (error: Diagnostic): string[] =>
   Array.from(
     textOf(error)

@@ -209,7 +209,9 @@ export async function compile(
   errors.push(...linkErrors(layout, build, asked));
   return {
     // What follows a syntax error in its file is not understood.
-    errors: errors.map((error) => (error.code === "syntax-error" ? { ...error, hidesErrors: true } : error)),
+    errors: errors.map((error) =>
+      error.message.includes("syntax error") ? { ...error, hidesErrors: true } : error,
+    ),
     blind: spots
       .filter((spot) => spot.Edited || (spot.Touched && !isBroken(spot)))
       .map((spot) => ({

@@ -6,6 +6,7 @@ import { remembered } from "../../../base/maps";
 import { relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
+import { madeUp } from "../../../checking/error-code";
 
 /** Go prints no codes. The first of these phrases that a message holds stands for one. */
 const KINDS = [
@@ -107,6 +108,6 @@ export class Messages {
       .replace(/\s+/g, " ")
       .trim();
     const code = (KINDS.find((kind) => message.includes(kind)) ?? "compile").replaceAll(" ", "-");
-    return { code, message };
+    return { code: madeUp(code), message };
   }
 }

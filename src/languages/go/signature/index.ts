@@ -5,11 +5,13 @@ import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
 import type { Argument, Declaration, SignatureRules, Use } from "../../../refactor/signature/rules";
+import { REPLACED } from "../../../refactor/signature/rules";
 import { effectsOf, writesTo } from "../../../semantics/effects";
 import { fileOf } from "../../../semantics/model";
 import { changes, declarationOf, isImported, isLocal } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { serverForFile } from "../gopls";
+import { inlining } from "../inline";
 import { isExported } from "../tree";
 import { declarationsAt, faultIn, interpret, spell } from "./declarations";
 
@@ -76,7 +78,7 @@ async function useAt(project: SignatureProject, name: Syntax, root: Declaration)
       : undefined;
   if (variable && isLocal(variable) && !writesTo(variable).length)
     return { kind: "alias", name: variable, receivers };
-  if (parent.field === "left") return { kind: "obstacle", reason: "another function is put in its place" };
+  if (parent.field === "left") return REPLACED;
   return { kind: "value", node, callee: node, receivers };
 }
 
@@ -105,6 +107,7 @@ async function reliance(
 }
 
 export const signature: SignatureRules = {
+  code: inlining,
   withParameters: (list) => `package p\nfunc f(${list.replace(/([^,\s])\n$/, "$1,\n")}) {}\n`,
   withArgument: (value) => `package p\nvar _ = f(${value})\n`,
   declarationsAt,

@@ -1,37 +1,26 @@
-// Checks Java with javac, without the build's own class path. What depends on that is left unproved.
+// Checks Java with javac, under the build's settings where they can be had. What depends on a missing type is unproved.
 
 import type { Gap } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
-import { groupBy, remembered } from "../../../base/maps";
+import { remembered } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { Checker, Diagnostic } from "../../../checking/checker";
 import { identityOf } from "../../../checking/error-code";
 import { cited } from "../../../checking/run-compiler";
+import { findJdk } from "../jdk";
+import { projectOf } from "../project";
 import { Doubts } from "./doubts";
-import { compile, findJdk, type JavaError, type Jdk, type Request } from "./javac";
+import { compile, type JavaError, type Report } from "./javac";
+import { type Job, jobsFor } from "./jobs";
 import { leftOutUser, newDependency } from "./modules";
-import {
-  type JavaFile,
-  type Level,
-  levelOf,
-  type Project,
-  projectOf,
-  type SourceSet,
-  sourceSetOf,
-} from "./project";
-
-import { reachedBy } from "./reach";
-
-/** Later JDKs take nothing older. */
-const OLDEST_LEVEL = 8;
 
 function diagnosticsIn(workspace: Workspace): (error: JavaError) => Diagnostic {
   const texts = new Map<string, Lines>();
   return ({ path, offset, code, message }) => ({
     path,
     ...remembered(texts, path, () => new Lines(workspace.read(path) ?? "")).positionOf(offset),
-    code: code.replace(/^compiler\.err\./, ""),
+    code: code.replace(/^compiler\.(err|warn)\./, ""),
     message: message
       .replace(/ symbol: +/, ": ")
       .replace(/ location: +/, ", in ")
@@ -43,38 +32,8 @@ const distinct = (errors: Diagnostic[]): Diagnostic[] => [
   ...new Map(errors.map((error) => [identityOf(error), error])).values(),
 ];
 
-/** One for each choice among classes of the same name that a changed file calls for. Most projects have one. */
-function sourceSetsFor(project: Project, changed: JavaFile[]): SourceSet[] {
-  const sets: SourceSet[] = [];
-  for (const file of changed)
-    if (!sets.some(({ files }) => files.includes(file))) sets.push(sourceSetOf(project, file.root));
-  return sets;
-}
-
-/** Runs that check the changed files at the project's own level, where that is older than the JDK's. */
-function olderLevels(
-  project: Project,
-  jdk: Jdk,
-  changed: JavaFile[],
-  sets: SourceSet[],
-): (Request & { level: Level })[] {
-  return [...groupBy(changed, ({ root }) => root).values()].flatMap((files) => {
-    const [first] = files as [JavaFile];
-    const level = levelOf(project, first.path);
-    if (!level || level.version >= jdk.version) return [];
-    const all = sets.find((set) => set.files.includes(first))?.files ?? [];
-    const options = [
-      level.isRelease ? "--release" : "-source",
-      String(Math.max(level.version, OLDEST_LEVEL)),
-    ];
-    return {
-      files: all.map(({ path }) => path),
-      reached: new Set(files.map(({ path }) => path)),
-      options,
-      level,
-    };
-  });
-}
+const errorsIn = ({ errors }: Report, job: Job | undefined): JavaError[] =>
+  errors.filter(({ path }) => job?.owns(path) && job.reached?.has(path));
 
 export function javaChecker(): Checker {
   /** The errors of the unchanged code, which come from the same run as those of the change. */
@@ -85,12 +44,11 @@ export function javaChecker(): Checker {
       if (unchanged && !workspace.changed.length) return unchanged;
       const [project, jdk] = await Promise.all([projectOf(workspace), findJdk(workspace.root)]);
       const changed = project.files.filter(({ path }) => scope.changed.includes(path));
-      const sets = sourceSetsFor(project, changed);
-      const whole = sets.map(({ files }) => ({ files: files.map(({ path }) => path), options: [] }));
+      const { jobs, unbuilt } = await jobsFor(project, jdk, changed, scope.unproved && scope.changed);
       const diagnosticOf = diagnosticsIn(workspace);
       if (!scope.unproved) {
-        const reports = await compile(jdk, whole, workspace);
-        return distinct(reports.flatMap(({ after }) => after.errors.map(diagnosticOf)));
+        const reports = await compile(jdk, jobs, workspace);
+        return distinct(reports.flatMap(({ after }, i) => errorsIn(after, jobs[i]).map(diagnosticOf)));
       }
 
       for (const path of scope.changed.filter((each) => !changed.some((file) => file.path === each)))
@@ -98,20 +56,15 @@ export function javaChecker(): Checker {
           cause: say`${pathText(path)} can only be compiled by its own build`,
           remedy: "check it with that",
         });
-      const older = olderLevels(project, jdk, changed, sets);
-      const narrowed = whole.map((each) => ({
-        ...each,
-        reached: reachedBy(workspace, scope.changed, each.files),
-      }));
-      const requests = [...narrowed, ...older];
-      const reports = await compile(jdk, requests, workspace, workspace.original);
+      const reports = await compile(jdk, jobs, workspace, workspace.original);
       const errors: Diagnostic[] = [];
       const gaps: (Gap | undefined)[] = [];
       for (const [index, { after, before }] of reports.entries()) {
-        const [set, level] = [sets[index], older[index - sets.length]?.level];
-        const doubts = set && new Doubts(project, jdk, set, after, before);
+        const job = jobs[index] as Job;
+        const level = job.olderLevel;
+        const doubts = level ? undefined : new Doubts(project, jdk, job, after, before);
 
-        for (const error of after.errors.filter(({ path }) => requests[index]?.reached?.has(path))) {
+        for (const error of errorsIn(after, job)) {
           const diagnostic = diagnosticOf(error);
           const gap = doubts?.gapOf(error, diagnostic);
           const olderGap = level && {
@@ -127,7 +80,13 @@ export function javaChecker(): Checker {
         gaps.push(doubts?.unproved(scope.changed, errors));
       }
       const gap =
-        gaps.find(Boolean) ?? leftOutUser(project, sets, changed) ?? newDependency(project, changed);
+        gaps.find(Boolean) ??
+        leftOutUser(
+          project,
+          jobs.map(({ set }) => set),
+          unbuilt,
+        ) ??
+        newDependency(project, unbuilt);
       if (gap) scope.unproved(gap);
       unchanged = distinct(
         reports.flatMap(({ before }) => before.errors.map(diagnosticsIn(workspace.original))),

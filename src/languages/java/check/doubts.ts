@@ -8,11 +8,13 @@ import { pathText, say } from "../../../base/message";
 import { changedCode, firstChangeIn, withoutComments, wordsIn } from "../../../checking/changed-code";
 import type { Diagnostic } from "../../../checking/checker";
 import { cited } from "../../../checking/run-compiler";
-import type { Declaration, JavaError, Jdk, Report } from "./javac";
+import { lastName } from "../imports/lines";
+import type { Jdk } from "../jdk";
+import { javaFile, type Project } from "../project";
+import type { Declaration, JavaError, Report } from "./javac";
+import type { Job } from "./jobs";
 import { duplicateGap } from "./modules";
-import { howToSupplyLibraries, javaFile, levelOf, type Project, type SourceSet } from "./project";
 
-const lastName = (qualified: string): string => qualified.replace(/.*\./, "");
 const keyOf = ({ path, name, method, signature }: Declaration): string =>
   [path, name, method, signature].join();
 
@@ -21,12 +23,13 @@ export class Doubts {
   /** The declarations that the change removed or altered. */
   private readonly gone: Declaration[];
   private readonly failedImports: Map<string, JavaError[]>;
-  private readonly remedy: string;
+  /** The unchanged code found all of its types, so the change alone is to blame for a missing one. */
+  private readonly isComplete: boolean;
 
   constructor(
     private readonly project: Project,
     private readonly jdk: Jdk,
-    private readonly set: SourceSet,
+    private readonly job: Job,
     private readonly after: Report,
     private readonly before: Report,
   ) {
@@ -36,14 +39,16 @@ export class Doubts {
       after.errors.filter(({ kind }) => kind === "import"),
       ({ path }) => path,
     );
-    this.remedy = howToSupplyLibraries(project);
+    this.isComplete =
+      job.hasLibraries === true &&
+      !before.errors.some(({ path, kind }) => job.owns(path) && kind !== "other");
   }
 
   /** What this machine lacks that could explain the error. */
   gapOf(error: JavaError, diagnostic: Diagnostic): Gap | undefined {
     const { workspace, ownFiles } = this.project;
     const place = cited(diagnostic, workspace, ownFiles);
-    const level = levelOf(this.project, error.path);
+    const level = this.job.levelOf(error.path);
     if (level && level.version > this.jdk.version && error.kind !== "own-member")
       return {
         cause: say`${pathText(level.manifest)} asks for Java ${level.version}, and JDK ${this.jdk.version} fails at ${place}`,
@@ -54,11 +59,8 @@ export class Doubts {
     if (error.kind === "syntax") return undefined;
     const duplicate = this.duplicateUsedBy(error.path);
     if (duplicate) return duplicateGap(duplicate, error.path);
-    if (!this.mayLackLibrary(error)) return undefined;
-    return {
-      cause: `a library or generated code that is not on CLASSPATH could explain ${place}`,
-      remedy: this.remedy,
-    };
+    if (this.isComplete || !this.mayLackLibrary(error)) return undefined;
+    return { ...this.job.lack, cause: say`${this.job.lack.cause} could explain ${place}` };
   }
 
   /** After a syntax error, javac checks nothing in the file. */
@@ -75,10 +77,11 @@ export class Doubts {
     const { workspace } = this.project;
     const gapAt = (path: string, line: number, why: string): Gap => ({
       cause: say`${pathText(path)}:${line} ${why} a type that javac did not find, so it is not checked`,
-      remedy: this.remedy,
+      remedy: this.job.lack.remedy,
     });
     const changes = new Map(changed.map((path) => [path, changedCode(workspace, path)]));
-    for (const { path, start, end } of this.after.unchecked) {
+    const unchecked = this.after.unchecked.filter(({ path }) => this.job.owns(path));
+    for (const { path, start, end } of unchecked) {
       const code = changes.get(path);
       if (!code) continue;
       const lines = this.linesOf(path);
@@ -87,7 +90,7 @@ export class Doubts {
       const shown = errors.find((error) => error.gap && error.path === path && error.line === line);
       return shown?.gap ?? gapAt(path, line, "depends on");
     }
-    for (const { path, start, end, method } of this.gone.length ? this.after.unchecked : []) {
+    for (const { path, start, end, method } of this.gone.length ? unchecked : []) {
       const lines = this.linesOf(path);
       const words = wordsIn(withoutComments(lines.text.slice(start, end)));
       const isSeen = (each: Declaration): boolean =>
@@ -98,7 +101,7 @@ export class Doubts {
     }
     // A name whose import is removed fails just as it did when the import failed.
     for (const { path, kind, subject } of this.before.errors) {
-      if (kind !== "import" || !changes.has(path)) continue;
+      if (kind !== "import" || !changes.has(path) || !this.job.owns(path)) continue;
       const use = this.after.errors.find(
         (error) =>
           error.path === path &&
@@ -154,12 +157,15 @@ export class Doubts {
   }
 
   private usesLombok(): boolean {
-    return this.set.files.some(({ path }) => this.linesOf(path).text.includes("lombok."));
+    return (
+      !this.job.processors?.length &&
+      this.job.set.files.some(({ path }) => this.linesOf(path).text.includes("lombok."))
+    );
   }
 
   /** A class that two roots declare, where the file does not lie beside the one that javac was given. */
   private duplicateUsedBy(path: string): string | undefined {
-    const { duplicates, files } = this.set;
+    const { duplicates, files } = this.job.set;
     const root = duplicates.size ? files.find((file) => file.path === path)?.root : undefined;
     const isBeside = (name: string): boolean =>
       files.some((file) => file.root === root && basename(file.path, ".java") === name);

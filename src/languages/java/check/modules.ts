@@ -6,7 +6,7 @@ import { groupBy } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import { changedCode, wordsIn } from "../../../checking/changed-code";
-import type { JavaFile, Project, SourceSet } from "./project";
+import type { JavaFile, Project, SourceSet } from "../project";
 
 const IMPORT = /^\s*import\s+(?:static\s+)?((?:[a-z_][\w$]*\.)+[A-Z][\w$]*)/gm;
 

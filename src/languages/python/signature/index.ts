@@ -7,6 +7,7 @@ import { isCallee } from "../../../semantics/effects";
 import { bindersOf, scopeOf } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
 import { isTestFile } from "../file-names";
+import { inlining } from "../inline";
 import { scopeAround } from "../model";
 import { typeshedFolder } from "../project/layout";
 import { Hierarchy, lineageOf, membersNamed } from "../rename/hierarchy";
@@ -107,6 +108,7 @@ function spelledOut(hole: Syntax): Renaming {
 }
 
 export const signature: SignatureRules = {
+  code: inlining,
   withParameters: (list) => `def f(${list}): pass\n`,
   withArgument: (value) => `f(${value})\n`,
   declarationsAt,

@@ -6,6 +6,7 @@ import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
 import type { Argument, Call, Caller, Declaration, FoundUse, Use } from "../../../refactor/signature/rules";
+import { REPLACED } from "../../../refactor/signature/rules";
 import { obstacleAt } from "../../../refactor/signature/search";
 import { writesTo } from "../../../semantics/effects";
 import { declarationOf, isName } from "../../../semantics/scopes";
@@ -85,9 +86,7 @@ export async function useAt(
     const value = parent.get("right");
     if (!value || value.is("none")) return undefined;
     const other = value.get("attribute") ?? value;
-    return other.is("identifier")
-      ? { kind: "replacement", name: other }
-      : { kind: "obstacle", reason: "another function is put in its place" };
+    return other.is("identifier") ? { kind: "replacement", name: other } : REPLACED;
   }
   const variable = node.standsIn("assignment.right") && !parent.get("type") ? parent.get("left") : undefined;
   // In a class, the other name is a method again.

@@ -2,6 +2,7 @@ import { commentsAbove } from "../../../refactor/signature/docs";
 import type { Renaming, SignatureRules, Temporary } from "../../../refactor/signature/rules";
 import { lookUp, scopeOf } from "../../../semantics/scopes";
 import type { Syntax } from "../../../syntax/tree";
+import { inlining } from "../inline";
 import { attributesOn, declarationsAt, faultIn, spell, withAttributes } from "./declarations";
 import { mentions, originOf, otherUses, ownerOf, useAt } from "./uses";
 
@@ -54,6 +55,7 @@ function renamedAt(use: Syntax, to: string): Renaming[] {
 }
 
 export const signature: SignatureRules = {
+  code: inlining,
   withParameters: (list) => `fn f(${list}) {}`,
   withArgument: (value) => `const _: () = f(${value});`,
   declarationsAt,

@@ -1,15 +1,17 @@
 // Asks for each kind of diagnostic by itself, because `tsc` skips all type errors after one syntax error.
 
+import { dirname, extname } from "node:path";
 import { type Diagnostic as CompilerError, DiagnosticCategory } from "typescript/async";
 import type { Context } from "../../../base/context";
 import { pathText, say } from "../../../base/message";
 import { isUnder, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import type { Checker, CheckScope, Diagnostic } from "../../../checking/checker";
-import { CONFIG, MANIFEST, SOURCE } from "../file-names";
+import { canCheck, frameworkErrors } from "../components/checker";
+import { componentErrors, componentsConcerned } from "../components/imports";
+import { COMPONENT, CONFIG, MANIFEST, SOURCE } from "../file-names";
 import { typeImportErrors } from "../imports/type-imports";
 import { compilerOf } from "../project/compiler";
-import { componentErrors, gapInComponents } from "../project/components";
 import { lacksBase } from "../project/configs";
 import { linkedPathsOf } from "../project/linked-paths";
 import { type Programs, programsOf, type Unit, unitOf } from "../project/programs";
@@ -17,7 +19,7 @@ import { filesThatSee } from "./affected";
 import { type Certainty, Judge } from "./certainty";
 import { checkAhead, semanticErrors } from "./check-ahead";
 import { UNRESOLVED_MODULE } from "./error-codes";
-import { gapInPackages } from "./gaps";
+import { gapInComponent, gapInPackages } from "./gaps";
 import { missingMembers } from "./missing-members";
 import { runtimeImportErrors } from "./runtime-imports";
 import { hasSameFiles } from "./same-files";
@@ -233,6 +235,15 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
       const gap = lacksBase(error) ? gapInPackages(programs, config.path) : undefined;
       errors.push({ ...converted(workspace, error, config.path), gap });
     }
+  const concerned = unproved
+    ? await componentsConcerned(context, programs, real)
+    : (only ?? []).filter((path) => COMPONENT.test(path));
+  // Where components change too, their own toolchain runs the same checker.
+  const isCovered = (path: string): boolean =>
+    workspace.changed.some((each) => dirname(each) === dirname(path) && extname(each) === extname(path));
+  const checkable = concerned.filter((path) => canCheck(workspace, path) && !isCovered(path));
+  if (checkable.length)
+    errors.push(...(await frameworkErrors(workspace, checkable)).filter(({ path }) => !SOURCE.test(path)));
   const reported = new Set(errors.map(placeOf));
   const others = [
     ...(await missingMembers(context, programs)),
@@ -245,7 +256,8 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   if (unproved) {
     const doubts = new Doubts(context, programs);
     await markDoubtful(context, programs, doubts, findings);
-    const gap = (await doubts.aboutChange(real)) ?? (await gapInComponents(context, programs, real));
+    const unread = concerned.find((path) => !canCheck(workspace, path));
+    const gap = (await doubts.aboutChange(real)) ?? (unread && gapInComponent(unread));
     if (gap) unproved(gap);
   }
   return errors;

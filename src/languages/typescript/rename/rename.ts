@@ -11,12 +11,13 @@ import type { Workspace } from "../../../base/workspace";
 import { withEdits } from "../../../refactor/capture";
 import type { Edits, Renamer } from "../../../refactor/renaming";
 import { editsAt, isUnsure, mergedEdits } from "../../../refactor/renaming";
+import { implicitCallerOf } from "../called-by-name";
+import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "../components/embedded-scripts";
 import { JAVASCRIPT } from "../file-names";
 import { isJsxRuntimeExport } from "../jsx-callers";
 import { isNameOfParent } from "../nodes";
 import type { Programs } from "../project/programs";
 import { programsOf, unitOf } from "../project/programs";
-import { markupUses, realPathOf, standInFor, withEmbeddedScripts } from "./embedded-scripts";
 import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
 import { isBarePattern } from "./look-alikes";
@@ -60,6 +61,8 @@ function refuseName(to: string, from: string, uses: Occurrence[]): void {
   const isVariable = !members.length || members.some(({ node }) => ts.isParameterDeclaration(node.parent));
   if (KEYWORD.test(to) && (isVariable || !MEMBER_NAME.test(to)))
     throw new Refusal(`"${to}" is a keyword; choose another name`);
+  const caller = members.length > 0 && implicitCallerOf(from);
+  if (caller) throw new Refusal(`${from} must keep its name, because ${caller}; use edit`);
   const isExport = ({ node, path }: Occurrence): boolean =>
     isJsxRuntimeExport(path, from) && !ts.isImportSpecifier(node.parent);
   if (!members.length && uses.some(isExport))

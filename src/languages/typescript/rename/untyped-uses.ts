@@ -187,14 +187,24 @@ class UntypedSorter {
       (use) => !ts.isObjectLiteralExpression(use.node.parent.parent) && !inMatched.has(use),
     );
     const rivalShapes = alike.length || printed.length ? await shapesOf(programs, typed) : [];
-    const isLikely = async (keys: string[], kinds: number): Promise<boolean> => {
+    const isLikely = async (keys: string[], kinds: number, isCopy: boolean = false): Promise<boolean> => {
       const areCommon = await Promise.all(keys.map((key) => isLibraryName(programs, key)));
-      const isTelling = keys.length > 2 || areCommon.includes(false);
+      const isTelling = keys.length > 2 || areCommon.includes(false) || isCopy;
       return isTelling && fitsBest(keys, kinds, shapes, rivalShapes);
     };
     for (const use of alike) {
       const isNear = found.uses.some(({ path }) => path === use.path) || TEST_FILE.test(use.path);
-      const fits = isNear && (await isLikely(keysOf(use.node.parent.parent), await kindsAt(programs, use)));
+      const { parent } = use.node;
+      const keys = keysOf(parent.parent);
+      // As in `{ kind, items: list.items.filter(…) }`: a whole value of the type, made from another.
+      const isCopy =
+        shapesWith(shapes, keys).some(
+          ({ required }) => required.length > 1 && required.every((key) => keys.includes(key)),
+        ) &&
+        found.uses.some(
+          ({ path, offset }) => path === use.path && offset > parent.pos && offset < parent.end,
+        );
+      const fits = isNear && (await isLikely(keys, await kindsAt(programs, use), isCopy));
       doubt([use], "a key of an untyped object with the same shape", !fits);
     }
     for (const { path, offset, keys } of printed)

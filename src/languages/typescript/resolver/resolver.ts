@@ -5,7 +5,9 @@ import type { Context } from "../../../base/context";
 import { remembered } from "../../../base/maps";
 import type { Place } from "../../../base/places";
 import { relativeWithin } from "../../../base/project";
+import { isUnsure } from "../../../refactor/renaming";
 import type { Resolver, Usage } from "../../../semantics/resolver";
+import { markupUses, realPathOf, withEmbeddedScripts } from "../components/embedded-scripts";
 import { DECLARATIONS, SOURCE, stemOf } from "../file-names";
 import { ancestorOf, isMemberDeclaration, isNameOfParent, spellingsOf } from "../nodes";
 import { openFile, type Programs, programsOf, unitOf } from "../project/programs";
@@ -228,24 +230,51 @@ async function namesOf(context: Context, path: string): Promise<Names> {
   return remembered(namesByPrograms, programs, () => new Names(programs));
 }
 
+/** `context` has the scripts of components as files of their own. */
+async function usesInScripts(context: Context, { path, offset }: Place, name: string): Promise<Usage[]> {
+  const names = await namesOf(context, path);
+  const [start] = await names.spellingsAt(path, [offset]);
+  if (!start) return [];
+  const member = name === "constructor" ? ancestorOf(start.node, ts.isConstructorDeclaration) : undefined;
+  const uses: Usage[] = member
+    ? await constructions(names, path, member.parent as ts.ClassLikeDeclaration, new Set())
+    : await names.usesOf(path, start);
+  const all: Usage[] = [...uses, { path, offset, name, role: "declaration" }];
+  const byPlace = new Map(all.map((use) => [`${use.offset} ${use.path}`, use]));
+  return [...byPlace.values()].map(({ path, offset, name, role, isUnknown }) => ({
+    path: realPathOf(path),
+    offset,
+    name,
+    role,
+    isUnknown,
+  }));
+}
+
 export const resolver: Resolver = {
-  async usesOf(context, { path, offset }, name) {
-    const names = await namesOf(context, path);
-    const [start] = await names.spellingsAt(path, [offset]);
-    if (!start) return [];
-    const member = name === "constructor" ? ancestorOf(start.node, ts.isConstructorDeclaration) : undefined;
-    const uses: Usage[] = member
-      ? await constructions(names, path, member.parent as ts.ClassLikeDeclaration, new Set())
-      : await names.usesOf(path, start);
-    const all: Usage[] = [...uses, { path, offset, name, role: "declaration" }];
-    const byPlace = new Map(all.map((use) => [`${use.offset} ${use.path}`, use]));
-    return [...byPlace.values()].map(({ path, offset, name, role, isUnknown }) => ({
-      path,
-      offset,
+  async usesOf(context, place, name) {
+    const workspace = await withEmbeddedScripts(context.workspace, name);
+    const uses = await usesInScripts({ ...context, workspace }, place, name);
+    const importers = new Set(
+      uses.filter((use) => use.role === "import" && use.name === name).map(({ path }) => path),
+    );
+    const marked = await markupUses(
+      context.workspace,
       name,
-      role,
-      isUnknown,
-    }));
+      importers,
+      !uses.some(({ role }) => role === "import"),
+    );
+    return [
+      ...uses,
+      ...marked.map(
+        (each): Usage => ({
+          path: each.path,
+          offset: each.offset,
+          name,
+          role: "use",
+          isUnknown: isUnsure(each),
+        }),
+      ),
+    ];
   },
 
   async declarationsOf(context, path, offsets) {

@@ -1,6 +1,9 @@
 import { commentsAbove } from "../../../refactor/signature/docs";
 import type { SignatureRules } from "../../../refactor/signature/rules";
+import { isName } from "../../../semantics/scopes";
+import { implicitCallerOf } from "../called-by-name";
 import { JAVASCRIPT } from "../file-names";
+import { inlining } from "../inline";
 import { isJsxFactory, isJsxRuntimeExport } from "../jsx-callers";
 import { ownerOfThis } from "../model";
 import { programsOf } from "../project/programs";
@@ -16,6 +19,7 @@ const AROUND_DECLARATION = `export_statement ambient_declaration lexical_declara
   member_expression assignment_expression expression_statement`;
 
 export const signature: SignatureRules = {
+  code: inlining,
   withParameters: (list) => `class C { f(${list}) {} }`,
   withArgument: (value) => `f(${value});`,
   declarationsAt,
@@ -31,6 +35,8 @@ export const signature: SignatureRules = {
     const { source, text } = declaration.name;
     if (isJsxRuntimeExport(source.path, text) || (await isJsxFactory(project.context.workspace, text)))
       return "compiled JSX calls it";
+    const caller = isName(declaration.name) ? undefined : implicitCallerOf(text);
+    if (caller) return caller;
     return (await servesLibrary(project, declaration))
       ? "it implements a member that a library declares"
       : typeReliance(project, declaration);

@@ -5,6 +5,7 @@ import { listOf } from "../../../refactor/signature/lists";
 import type { SignatureProject } from "../../../refactor/signature/project";
 import { placeOf } from "../../../refactor/signature/project";
 import type { Declaration, FoundUse, Use } from "../../../refactor/signature/rules";
+import { REPLACED } from "../../../refactor/signature/rules";
 import { obstacleAt } from "../../../refactor/signature/search";
 import { operatorOf, writesTo } from "../../../semantics/effects";
 import { isName } from "../../../semantics/scopes";
@@ -110,13 +111,16 @@ export async function useAt(_: SignatureProject, name: Syntax, root: Declaration
   if (unpacked)
     return isName(unpacked) && !unpacked.standsIn("object_assignment_pattern")
       ? { kind: "alias", name: unpacked, receivers: 0 }
-      : obstacle("another function may be put in its place");
+      : { ...REPLACED, reason: "another function may be put in its place" };
   if (name.is("shorthand_property_identifier") && !isName(root.name)) return { kind: "replacement", name };
   if (!node.standsIn(HOLDERS)) return valueUse(node, callee);
   const value = parent.get("value right");
+  const type = parent.get("type")?.children[0];
+  if (!value && type?.is("type_identifier generic_type nested_type_identifier") && type.text !== "Function")
+    return { ...REPLACED, reason: `its type, ${type.text}, keeps the old parameters` };
   if (!value || value.is("undefined null")) return undefined;
   const other = nameIn(value);
-  return other ? { kind: "replacement", name: other } : obstacle("another function is put in its place");
+  return other ? { kind: "replacement", name: other } : REPLACED;
 }
 
 /** Where a class is passed on, and so may be constructed under another name. */

@@ -1,5 +1,4 @@
-import type { Compiler } from "../checking/compiler";
-import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -11,9 +10,9 @@ import {
   named,
   tokenOf,
   wrapped,
-} from "../syntax/rules";
-import { chooseBranches } from "./c/outline/conditionals";
-import { Draft, tokenise, tokenPattern } from "./c/outline/tokens";
+} from "../../syntax/rules";
+import { chooseBranches } from "../c/outline/conditionals";
+import { Draft, tokenise, tokenPattern } from "../c/outline/tokens";
 
 const STRING = String.raw`(?<mark>"{3,})[^]*?\k<mark>|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'`;
 const TOKENS = tokenPattern(STRING, String.raw`//.*|/\*[^]*?\*/`, ".*");
@@ -179,14 +178,4 @@ export const outline: OutlineRules = {
     lambda_expression: lambda,
     anonymous_method_expression: lambda,
   },
-};
-
-export const compiler: Compiler = {
-  programs: ["mcs"],
-  howToInstall: "install Mono",
-  level: "syntax",
-  args: ({ files }) => ["--parse", "-unsafe", "-langversion:latest", ...files],
-  errors: /^(?<path>.+?)\((?<line>\d+),(?<column>\d+)\): error (?<message>.+)/gm,
-  // Mono's compiler stopped at C# 7, and these projects may use any later version.
-  version: { files: /\.csproj$/, pattern: /<Project\s+Sdk=|<LangVersion>/ },
 };

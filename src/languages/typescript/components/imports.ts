@@ -1,18 +1,16 @@
-// Vue, Svelte and Astro files, which the compiler does not read. Only their imports can be checked here.
+// Vue, Svelte and Astro files, which the compiler does not read: what they import, and whether a change concerns them.
 
 import { posix } from "node:path";
 import type { Context } from "../../../base/context";
-import { attempt, type Gap } from "../../../base/errors";
+import { attempt } from "../../../base/errors";
 import { Lines } from "../../../base/lines";
-import { pathText, say } from "../../../base/message";
 import type { Workspace } from "../../../base/workspace";
 import type { Diagnostic } from "../../../checking/checker";
 import { alteredNames, EVERY_NAME } from "../check/altered-names";
-import { gapInComponent } from "../check/gaps";
 import { wordsOf } from "../check/visible-parts";
 import { packageNameOf } from "../entry-points";
 import { JAVASCRIPT, SOURCE, stemOf } from "../file-names";
-import { type Programs, programsOf, unitOf } from "./programs";
+import { type Programs, programsOf, unitOf } from "../project/programs";
 
 /** MDX is left out: what looks like an import there is often an example. */
 const COMPONENT = /\.(vue|svelte|astro)$/;
@@ -104,20 +102,20 @@ async function declarationsOf(programs: Programs, path: string): Promise<string 
   return JAVASCRIPT.test(path) ? file?.text : file?.text.replace(/^\s*\/\*\*[\s\S]*?\*\/\s*/gm, "");
 }
 
-/** The first component that uses a name whose type the change may alter. */
-export async function gapInComponents(
+/** The components that use a name whose type the change may alter. */
+export async function componentsConcerned(
   context: Context,
   programs: Programs,
   changed: string[],
-): Promise<Gap | undefined> {
+): Promise<string[]> {
   const { workspace, packages } = programs;
   const components = await componentsOf(workspace);
-  if (!components.length) return undefined;
-  const userOf = async (paths: string[]): Promise<string | undefined> => {
+  if (!components.length) return [];
+  const usersOf = async (paths: string[]): Promise<string[]> => {
     const altered = [...(await alteredNames(context, programs, paths))].filter(
       ([, { exports }]) => exports.size,
     );
-    return components.find(({ path, text }) => {
+    const users = components.filter(({ path, text }) => {
       const imports = importsIn(text);
       const importsAll = AUTO_IMPORTERS.some((name) => packages.dependentOn(name, path));
       const words = importsAll ? wordsOf(text) : [];
@@ -133,12 +131,13 @@ export async function gapInComponents(
           implied.some((name) => words.includes(name))
         );
       });
-    })?.path;
+    });
+    return users.map(({ path }) => path);
   };
   const edited = changed.filter(
     (path) => SOURCE.test(path) && workspace.exists(path) && workspace.original.exists(path),
   );
-  if (!(await userOf(edited))) return undefined;
+  if (!(await usersOf(edited)).length) return [];
 
   // A body that types are inferred from may change and leave them as they were.
   const before = await programsOf({ ...context, workspace: workspace.original }, edited);
@@ -147,12 +146,5 @@ export async function gapInComponents(
     const now = await declarationsOf(programs, path);
     if (now === undefined || now !== (await declarationsOf(before, path))) retyped.push(path);
   }
-  const user = await userOf(retyped);
-  const gap = user === undefined ? undefined : gapInComponent(user);
-  return (
-    gap && {
-      ...gap,
-      cause: say`${pathText(user)} uses what the change alters, and only its framework's checker can read it`,
-    }
-  );
+  return usersOf(retyped);
 }

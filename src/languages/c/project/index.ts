@@ -5,10 +5,11 @@ import { attempt } from "../../../base/errors";
 import { mainWorktreeOf } from "../../../base/git";
 import { append } from "../../../base/maps";
 import type { Workspace } from "../../../base/workspace";
-import { C_SOURCES } from "../tools";
+import type { Diagnostic } from "../../../checking/checker";
+import { BUILD_SCRIPTS, C_SOURCES, HEADER } from "../tools";
+import { configure } from "./configure";
 import { type Database, readDatabase } from "./database";
 
-export const HEADER: RegExp = /\.(h|hh|hpp|hxx|h\+\+|inl|[it]pp|tcc)$/i;
 const FRAGMENT = /\.(inc|def)$|(^|\/)include\/([^.]+)$/i;
 const BUILD_FILE =
   /(^|\/)(CMakeLists\.txt|(GNU)?[Mm]akefile(\.\w+)?|Kbuild|meson\.build|configure(\.ac)?|BUILD(\.bazel|\.gn)?|SCons\w+|wscript|build\.(rs|zig|ninja)|setup\.py|extconf\.rb|Makevars|Package\.swift|platformio\.ini|(xmake|premake\d)\.lua|Android\.bp)$|\.(cmake|mk|gypi?|pro|vcxproj|pbxproj)$/;
@@ -26,16 +27,27 @@ export interface Project {
   database?: Database;
   /** The build files differ from those that the database was made from. */
   isDatabaseStale: boolean;
+  /** What CMake or Meson says of the build files. Unset if neither was run. */
+  buildErrors?: Diagnostic[];
   /** Go checks the C files of its packages, with cgo's flags. */
   belongsToGo(path: string): boolean;
 }
 
-export async function projectOf(workspace: Workspace): Promise<Project> {
+/** With `configures`, the build is run where the user has no database, or where its scripts are among these paths. */
+export async function projectOf(workspace: Workspace, configures?: string[]): Promise<Project> {
   const own = await workspace.files();
   const { ignored, submodules, linked } = await workspace.buildFiles();
   const buildFiles = own.filter((path) => BUILD_FILE.test(path));
   const local = readDatabase(workspace, workspace.root);
   const owner = (local ? undefined : await mainWorktreeOf(workspace.root)) ?? workspace.root;
+  const recorded = local ?? (owner === workspace.root ? undefined : readDatabase(workspace, owner));
+  const isNeeded = configures && (!recorded || configures.some((path) => BUILD_SCRIPTS.test(path)));
+  const configured = isNeeded ? await configure(workspace) : undefined;
+  // The user's own has the options that they chose.
+  const made =
+    recorded || !configured?.entries
+      ? undefined
+      : readDatabase(workspace, workspace.root, configured.entries);
   const goFolders = new Set(own.filter((path) => path.endsWith(".go")).map(dirname));
   return {
     workspace,
@@ -45,10 +57,13 @@ export async function projectOf(workspace: Workspace): Promise<Project> {
     ),
     linked: linked.filter((path) => HEADER.test(path)),
     buildFiles,
-    database: local ?? (owner === workspace.root ? undefined : readDatabase(workspace, owner)),
-    isDatabaseStale: buildFiles.some(
-      (path) => !attempt(() => workspace.state(path)?.bytes.equals(readFileSync(join(owner, path)))),
-    ),
+    database: recorded ?? made,
+    buildErrors: configured?.errors,
+    isDatabaseStale:
+      !made &&
+      buildFiles.some(
+        (path) => !attempt(() => workspace.state(path)?.bytes.equals(readFileSync(join(owner, path)))),
+      ),
     belongsToGo: (path) => goFolders.has(dirname(path)),
   };
 }

@@ -66,8 +66,10 @@ export async function markupUses(
       const doubt = { path, offset, reason: "a name in a component's markup" };
       if (/[^.]\.$/.test(before)) return isMember ? [doubt] : [];
       // A key, a string or a loop's own variable can spell it too.
+      const isKey = (path.endsWith(".vue") ? /[^{]\{\s*$/ : /\{[^{}]*\{\s*$/).test(before);
       const isPlain =
-        !/(['`]|[^{]\{\s*|,\s*)$/.test(before) &&
+        !isKey &&
+        !/(['`]|,\s*)$/.test(before) &&
         !new RegExp(`(for="|as |let:|slot[^"]*")[^"}]*\\b${escapeRegExp(name)}\\b.*( in | of |\\})`).test(
           markup,
         );

@@ -1,6 +1,6 @@
 // The branches of a file's `#if` directives. Only the preprocessor says which of them it takes.
-import { Lines } from "../../../base/lines";
-import { type ChangedCode, firstChangeIn, RAW_STRING, withoutComments } from "../../../checking/changed-code";
+import { Lines } from "../base/lines";
+import { type ChangedCode, firstChangeIn, RAW_STRING, withoutComments } from "./changed-code";
 
 const DIRECTIVE = /^[ \t]*#[ \t]*(if|ifn?def|elif|elifn?def|else|endif)\b((?:\\\r?\n|.)*)/gm;
 const TESTED = /(!?)[\s(]*(?:defined\b[\s(]*)?\b([A-Za-z_]\w*)(?:\s*==\s*(\d+))?/g;

@@ -5,7 +5,7 @@ import { attempt } from "../../../base/errors";
 import { relativeWithin, resolveLinks } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 
-const NAME = "compile_commands.json";
+export const NAME = "compile_commands.json";
 const COMPILER = /(^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[\d.]+)?$/;
 const WITH_VALUE = /^(-[DUx]|-std=)(.*)/s;
 const WITH_PATH = /^(-I|-isystem|-iquote|-idirafter|-include(?!-)|-imacros|-isysroot|--sysroot=)(.*)/s;
@@ -13,7 +13,7 @@ const WITH_PATH = /^(-I|-isystem|-iquote|-idirafter|-include(?!-)|-imacros|-isys
 const DIALECT =
   /^(-W(?!fatal-errors)[\w+=-]*|-w|-O\w*|-m(?!llvm)[\w=.+-]+|-pthread|-ansi|-pedantic(-errors)?|-nostdinc(\+\+)?|-stdlib=[\w+]+|--target=[\w.-]+|-f(no-)?(exceptions|rtti|openmp|permissive|ms-extensions|(un)?signed-char|short-\w+|pi[ce]|PI[CE]|coroutines|concepts|char8_t|blocks|freestanding|builtin|gnu89-inline|operator-names|access-control|sized-deallocation))$/;
 
-interface Entry {
+export interface Entry {
   directory: string;
   file: string;
   command?: string;
@@ -53,7 +53,7 @@ function findEntries(root: string): Entry[] | undefined {
   return undefined;
 }
 
-function wordsOf({ arguments: words, command = "" }: Entry): string[] {
+export function wordsOf({ arguments: words, command = "" }: Partial<Entry>): string[] {
   const unquoted = (word: string): string =>
     word.replace(/\\(.)|'([^']*)'|"((?:\\.|[^"\\])*)"/g, (_, escaped, single, double) =>
       double === undefined ? (escaped ?? single) : double.replace(/\\(["\\$`])/g, "$1"),
@@ -90,9 +90,13 @@ function commandOf(entry: Entry, owner: string, workspace: Workspace): Command {
 }
 
 /** The database in `owner`, which is the project's root or its main worktree. */
-export function readDatabase(workspace: Workspace, owner: string): Database | undefined {
+export function readDatabase(
+  workspace: Workspace,
+  owner: string,
+  entries: Entry[] | undefined = findEntries(owner),
+): Database | undefined {
   const database: Database = new Map();
-  for (const entry of findEntries(owner)?.reverse() ?? []) {
+  for (const entry of entries?.toReversed() ?? []) {
     const path = relativeWithin(owner, resolveLinks(resolve(owner, entry.directory, entry.file)));
     if (path) database.set(path, () => commandOf(entry, owner, workspace));
   }

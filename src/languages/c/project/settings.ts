@@ -5,8 +5,8 @@ import { remembered } from "../../../base/maps";
 import { findTools } from "../../../base/processes";
 import { foldersAbove, isUnder } from "../../../base/project";
 import { programOf } from "../../../checking/run-compiler";
-import { C_COMPILER, CPP_COMPILER, CPP_EXTENSIONS, LOOKS_LIKE_CPP } from "../tools";
-import { HEADER, type Project } from "./project";
+import { C_COMPILER, CPP_COMPILER, CPP_EXTENSIONS, HEADER, LOOKS_LIKE_CPP } from "../tools";
+import type { Project } from "./index";
 
 const MAX_HEADER_FOLDERS = 500;
 const C_FLAGS = ["-xc", "-Werror=implicit-function-declaration", "-Werror=implicit-int"];

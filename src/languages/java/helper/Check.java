@@ -1,95 +1,42 @@
 // Type-checks Java sources with javac, and says which code javac could not check because a type is missing.
-// It needs Java 11 or later. javac.ts writes its input and reads its output.
+// It needs Java 11 or later. compilation.ts writes its input, and javac.ts reads its output.
 
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
-import java.io.*;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.*;
 import java.util.*;
 import javax.lang.model.element.*;
 import javax.lang.model.type.*;
 import javax.tools.*;
 
-public class Check {
-  static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
-  static final java.util.regex.Pattern BREAK = java.util.regex.Pattern.compile("[\t\n\r]\\s*");
-  static final StringBuilder OUTPUT = new StringBuilder();
-
+public class Check extends Compilation {
   /** The arguments are pairs of requests. The second is for the unchanged code, and runs if the first leaves doubt. */
   public static void main(String[] requests) throws Exception {
     try {
       for (int i = 0; i < requests.length; i += 2)
         if (new Check(i).compile(requests[i])) new Check(i + 1).compile(requests[i + 1]);
     } catch (Exception failure) {
-      Throwable cause = failure;
-      while (cause.getCause() != null) cause = cause.getCause();
-      cause.printStackTrace();
-      System.exit(1);
+      exitWith(failure);
     }
-    System.out.write(OUTPUT.toString().getBytes(StandardCharsets.UTF_8));
-    System.out.flush();
-  }
-
-  static class Source extends SimpleJavaFileObject {
-    final String path;
-    final String text;
-    final boolean usesLombok;
-    final List<Diagnostic<?>> errors = new ArrayList<>();
-    /** Its code is checked, and not only its declarations. */
-    boolean isReached;
-    boolean hasUncheckedCode;
-
-    Source(String path, Path file) throws IOException {
-      super(file.toUri(), Kind.SOURCE);
-      this.path = path;
-      text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
-      usesLombok = text.contains("lombok.");
-    }
-
-    @Override
-    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-      return text;
-    }
+    OUTPUT.flush();
+    // A processor may have left a thread running.
+    System.exit(0);
   }
 
   final int request;
-  final Map<java.net.URI, Source> sources = new LinkedHashMap<>();
   final Map<Element, Boolean> lacksSupertype = new HashMap<>();
-  final Map<Element, Optional<Source>> declaredIn = new HashMap<>();
-  JavacTask task;
-  Trees trees;
 
   Check(int request) {
     this.request = request;
   }
 
   void print(Object... fields) {
-    OUTPUT.append(request);
-    for (Object field : fields) OUTPUT.append('\t').append(BREAK.matcher(field.toString()).replaceAll(" "));
-    OUTPUT.append('\n');
+    OUTPUT.print(request + "\t");
+    printRecord(fields);
   }
 
-  /** A request has javac's options on its first line, and then a line for each source. Tabs part the fields. */
   boolean compile(String requestFile) throws Exception {
-    List<String> lines = Files.readAllLines(Paths.get(requestFile));
-    for (String line : lines.subList(1, lines.size())) {
-      String[] fields = line.split("\t");
-      Source source = new Source(fields[0], Paths.get(fields[1]));
-      source.isReached = Boolean.parseBoolean(fields[2]);
-      sources.put(source.toUri(), source);
-    }
+    parse(requestFile);
     if (sources.isEmpty()) return false;
-    DiagnosticListener<JavaFileObject> listener = found -> {
-      if (found.getKind() != Diagnostic.Kind.ERROR) return;
-      if (found.getSource() == null) throw new IllegalStateException(found.getMessage(Locale.ROOT));
-      Source source = sources.get(found.getSource().toUri());
-      if (source != null) source.errors.add(found);
-    };
-    List<String> options = Arrays.asList(lines.get(0).split("\t"));
-    task = (JavacTask) JAVAC.getTask(null, null, listener, options, null, sources.values());
-    trees = Trees.instance(task);
-    Iterable<? extends CompilationUnitTree> units = task.parse();
     Set<Source> unparsed = new HashSet<>();
     for (Source source : sources.values())
       for (Diagnostic<?> error : source.errors) {
@@ -106,26 +53,6 @@ public class Check {
     }
     return sources.values().stream()
         .anyMatch(source -> source.isReached && (source.hasUncheckedCode || !source.errors.isEmpty()));
-  }
-
-  /** Only javac's own task class can check a part of what it was given. */
-  void analyzeReached() throws ReflectiveOperationException {
-    List<Element> reached = new ArrayList<>();
-    for (Object entered : (Iterable<?>) task.getClass().getMethod("enter").invoke(task)) {
-      Source source = sourceOf((Element) entered);
-      if (source != null && source.isReached) reached.add((Element) entered);
-    }
-    task.getClass().getMethod("analyze", Iterable.class).invoke(task, reached);
-  }
-
-  /** Null for what is not the project's own. */
-  Source sourceOf(Element element) {
-    return declaredIn.computeIfAbsent(element, key -> Optional.ofNullable(trees.getPath(key))
-        .map(path -> sourceOf(path.getCompilationUnit()))).orElse(null);
-  }
-
-  Source sourceOf(CompilationUnitTree unit) {
-    return sources.get(unit.getSourceFile().toUri());
   }
 
   void printError(Source source, Diagnostic<?> error, String kind, String subject) {
@@ -171,12 +98,7 @@ public class Check {
     if (type == null || type.getKind() != TypeKind.DECLARED) return false;
     TypeElement element = (TypeElement) ((DeclaredType) type).asElement();
     Source source = sourceOf(element);
-    return source != null && (source.usesLombok || isOpen(element.getSuperclass()));
-  }
-
-  boolean isJdkClass(String name) {
-    return Object.class.getModule().getPackages().stream()
-        .anyMatch(each -> each.startsWith("java.") && task.getElements().getTypeElement(each + "." + name) != null);
+    return source != null && (source.lacksLombok || isOpen(element.getSuperclass()));
   }
 
   /** Reads one file's tree. */
@@ -326,7 +248,7 @@ public class Check {
         boolean isOwn = sourceOf(((DeclaredType) receiver).asElement()) != null;
         kind = isOpen(receiver) ? "open" : isOwn ? "own-member" : "other";
       } else if (isNotFound && leaf instanceof IdentifierTree) {
-        kind = isInOpenClass ? "open" : isJdkClass(leaf.toString()) ? "jdk-name" : "name";
+        kind = isInOpenClass ? "open" : !jdkClassesNamed(leaf.toString()).isEmpty() ? "jdk-name" : "name";
       } else if (isNotFound && leaf instanceof MemberSelectTree && (receiver == null || !receiver.getKind().isPrimitive())) {
         kind = receiver != null && receiver.getKind() == TypeKind.ARRAY ? "other" : "qualified";
       } else {

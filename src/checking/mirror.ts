@@ -1,13 +1,13 @@
 // The changed project as a compiler can read it: real folders, the changed files, and links to all else.
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../../../base/errors";
-import { foldersAbove, relativeWithin, resolveLinks } from "../../../base/project";
-import type { Workspace } from "../../../base/workspace";
+import { attempt } from "../base/errors";
+import { foldersAbove, relativeWithin, resolveLinks } from "../base/project";
+import type { Workspace } from "../base/workspace";
 
 /**
  * The folders of `sources` are real ones, so that `../a.h` and a link within the project lead to the changed
- * file. `texts` stand in for some of the changed files.
+ * file. `texts` are written as files of their own, changed or not.
  */
 export function mirror(
   workspace: Workspace,
@@ -15,9 +15,9 @@ export function mirror(
   copy: string,
   texts: ReadonlyMap<string, string> = new Map(),
 ): void {
-  const changed = new Set(workspace.changed);
-  const present = workspace.changed.filter((path) => workspace.exists(path));
-  const folders = new Set([".", ...[...sources, ...workspace.changed].flatMap(foldersAbove)]);
+  const changed = new Set([...workspace.changed, ...texts.keys()]);
+  const present = [...changed].filter((path) => workspace.exists(path));
+  const folders = new Set([".", ...[...sources, ...changed].flatMap(foldersAbove)]);
   for (const path of present) folders.delete(path);
   for (const folder of folders) {
     mkdirSync(join(copy, folder), { recursive: true });

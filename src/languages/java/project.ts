@@ -1,11 +1,12 @@
-// A Java project's source roots and language level, as far as they can be told without running its build.
+// A Java project's source roots and language level, as far as they can be told without its build.
 import { basename, dirname } from "node:path";
-import { attempt } from "../../../base/errors";
-import { groupBy } from "../../../base/maps";
-import { foldersAbove, isUnder } from "../../../base/project";
-import type { Workspace } from "../../../base/workspace";
-import { withoutComments } from "../../../checking/changed-code";
-import { JVM_BUILD } from "../../../checking/compiler";
+import { attempt } from "../../base/errors";
+import { groupBy } from "../../base/maps";
+import { foldersAbove, isUnder } from "../../base/project";
+import type { Workspace } from "../../base/workspace";
+import { withoutComments } from "../../checking/changed-code";
+import { JVM_BUILD } from "../../checking/compiler";
+import { PACKAGE } from "./imports/lines";
 
 const SOURCE = /(?<!(^|\/)module-info)\.java$/;
 /** Other ignored sources are stale copies as often as not. */
@@ -39,7 +40,7 @@ export interface Project {
 
 export function javaFile(workspace: Workspace, path: string): JavaFile {
   const text = withoutComments(attempt(() => workspace.read(path) ?? workspace.original.read(path)) ?? "");
-  const name = /(?:^|[\s;)])package\s+([\p{L}\d_$.]+)\s*;/u.exec(text)?.[1];
+  const name = PACKAGE.exec(text)?.[0];
   const [folder, suffix] = [`/${dirname(path)}`, `/${name?.replaceAll(".", "/")}`];
   const root = (folder.endsWith(suffix) ? folder.slice(0, -suffix.length) : folder).slice(1) || ".";
   return { path, root, className: `${name ? `${name}.` : ""}${basename(path, ".java")}` };
@@ -106,10 +107,4 @@ export function levelOf({ workspace, manifests }: Project, path: string): Level 
         return { version: Number(groups.at(-1)), isRelease: /release/i.test(groups.join()), manifest };
     }
   return undefined;
-}
-
-export function howToSupplyLibraries({ manifests }: Project): string {
-  if (!manifests.some((path) => basename(path) === "pom.xml"))
-    return "put the project's libraries on CLASSPATH";
-  return "run export CLASSPATH=$(mvn -q dependency:build-classpath -Dmdep.outputFile=/dev/stdout)";
 }

@@ -1,0 +1,7 @@
+#!/bin/sh
+# Installs Gradle, the .NET SDK and Lua's language server from conda-forge, and links them into $1/bin.
+set -eu
+[ -x "$1/bin/gradle" ] && [ -x "$1/bin/dotnet" ] && [ -x "$1/conda/bin/lua-language-server" ] && exit 0
+micromamba create --quiet --yes --prefix "$1/conda" --channel conda-forge 'gradle=9' 'dotnet-sdk=10' 'lua-language-server=3'
+mkdir -p "$1/bin"
+ln -sf "$1/conda/bin/gradle" "$1/conda/lib/dotnet/dotnet" "$1/bin/"

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { runProgram } from "../../src/cli/program";
+import { execute, op, read, repository } from "../support/ops";
+import { project } from "../support/project";
+
+const LUA = join(__dirname, "../../.tools/conda/bin/lua-language-server");
+const BASH = join(__dirname, "node_modules/.bin/bash-language-server");
+
+const nameServers = (text) => vi.stubEnv("XDG_CONFIG_HOME", project({ "ast-lens/servers.yml": text }));
+
+describe.each([
+  [
+    "lua",
+    () => [LUA, `--logpath=${project({})}`, `--metapath=${project({})}`],
+    {
+      "cart.lua": "local M = {}\nfunction M.total() return 1 end\nreturn M\n",
+      "main.lua": 'local cart = require("cart")\nprint(cart.total())\n',
+      "other.lua": "local function total() end\ntotal()\n",
+    },
+  ],
+  [
+    "bash",
+    () => [BASH, "start"],
+    {
+      "cart.sh": "#!/bin/bash\ntotal() { echo 1; }\n",
+      "main.sh": "source ./cart.sh\ntotal\n",
+      "other.sh": '#!/bin/bash\necho "total"\n',
+    },
+  ],
+])("a server that the user names for %s", (language, command, files) => {
+  const [home, user, other] = Object.keys(files);
+
+  test.skipIf(!existsSync(command()[0]))("gives exact references and a gated rename", async () => {
+    nameServers(JSON.stringify({ [language]: command() }));
+    const dir = repository(files);
+    const found = JSON.parse((await runProgram(["refs", home, "total", "--format", "json"], dir)).output);
+    expect(found).toMatchObject({ exact: true, references: [{ path: user, line: 2 }] });
+    expect(await execute(dir, ["rename-symbol", home, "total", "sum"])).toMatchObject({
+      code: 0,
+      verdict: { level: "syntax" },
+    });
+    expect([home, user, other].map((path) => read(dir, path))).toEqual([
+      files[home].replace("total", "sum"),
+      files[user].replace("total", "sum"),
+      files[other],
+    ]);
+  });
+});
+
+test("a bad list of servers is named", async () => {
+  nameServers("lua: lua-language-server\n");
+  expect(
+    await op(repository({ "a.lua": "function f() end\n" }), ["rename-symbol", "a.lua", "f", "g"]),
+  ).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("servers.yml: each language needs a list"),
+  });
+});

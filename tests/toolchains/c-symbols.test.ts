@@ -1,0 +1,85 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { Session } from "../../src/base/session";
+import { runProgram } from "../../src/cli/program";
+import { renameSymbol } from "../../src/ops/rename-symbol";
+import { workspaceOf } from "../ops/planning";
+import { lacks, repository } from "../support/ops";
+import { program } from "../support/program";
+import { expectRename, unmarked } from "../support/renames";
+
+const files = {
+  "store.h": program`
+    #ifndef STORE_H
+    #define STORE_H
+    struct Store {
+      virtual int §Get(int key) = 0;
+    };
+    struct §Table : Store {
+      §Table();
+      ~§Table();
+      int §Get(int key) override;
+      int Get(const char* name) { return §size; }
+      int §size = 0;
+    };
+    struct Cached : §Table {
+      int §Get(int key) override { return §Table::§Get(key); }
+    };
+    #define SIZE_OF(table) (table).¿size
+    #endif
+  `,
+  "store.cc": program`
+    #include "store.h"
+    §Table::§Table() : §size(1) {}
+    §Table::~§Table() {}
+    /* Größe 📦 */ int §Table::§Get(int key) { int §spare = key; return §spare + §size; }
+  `,
+  "main.cc": program`
+    #include "store.h"
+    struct Other { int Get(int key) { return key; } };
+    int main() {
+      §Table table;
+      Store* store = &table;
+    #ifdef _WIN32
+      store->¿Get(0);
+    #endif
+      return store->§Get(1) + table.Get("a") + Other().Get(2) + SIZE_OF(table);
+    }
+  `,
+};
+
+describe.skipIf(lacks("c++", "clangd"))("C++ with clangd", () => {
+  const context = { workspace: workspaceOf(unmarked(files)), session: new Session() };
+  afterAll(() => context.session.close());
+
+  test.each([
+    ["a virtual method with all that it overrides and that overrides it", "store.cc", "Get"],
+    ["a class with its constructor and destructor", "store.h", "Table@6"],
+    ["a field, and asks about a macro's body", "store.h", "size"],
+    ["a local variable", "store.cc", "spare"],
+  ])("renames %s", (_, file, symbol) => expectRename(context, files, { file, symbol }));
+
+  test.each([
+    ["spare", "size", "would capture"],
+    ["spare", "class", "cannot be a name"],
+  ])("refuses %s as %s", async (symbol, name, reason) => {
+    await expect(renameSymbol.plan({ file: "store.cc", symbol, new: name }, context)).rejects.toThrow(reason);
+  });
+
+  const refs = async (dir, ...argv) =>
+    JSON.parse((await runProgram(["refs", ...argv, "--format", "json"], dir)).output);
+
+  test("refs leaves out overloads and namesakes, and lists overrides at any depth", async () => {
+    const found = await refs(repository(unmarked(files)), "store.h", "Store.Get");
+    expect(found.exact).toBe(true);
+    expect(found.references.map(({ path, line }) => `${path}:${line}`)).toEqual(["main.cc:9"]);
+    expect(found.implementations).toHaveLength(2);
+  });
+
+  test("refs does not run a build for its flags, and says how to record them", async () => {
+    const { output } = await runProgram(
+      ["refs", "store.h", "Store.Get"],
+      repository({ ...unmarked(files), "CMakeLists.txt": "" }),
+    );
+    expect(output).toMatch(/By name, not exact: .*CMAKE_EXPORT_COMPILE_COMMANDS/);
+  });
+});
