@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFolder, stateFolder } from "../base/folders";
 
-const CACHES = ["answers", "trees", "python", "rust"];
+const CACHES = ["answers", "trees", "python", "rust", "builds", "configured", "clangd"];
 /** Checkpoints, tasks and models are the user's to delete. `worktrees` may hold the journal of an unfinished write. */
 const STATE = [
   "conversations",
