@@ -33,6 +33,11 @@ const files = {
     §Table::~§Table() {}
     /* Größe 📦 */ int §Table::§Get(int key) { int §spare = key; return §spare + §size; }
   `,
+  "win32.cc": program`
+    #include "store.h"
+    struct Registry { int Get(int key); };
+    int read(Store& store, Registry registry) { return store.§Get(1) + registry.Get(2); }
+  `,
   "main.cc": program`
     #include "store.h"
     struct Other { int Get(int key) { return key; } };

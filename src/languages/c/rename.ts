@@ -51,44 +51,56 @@ async function isResolved(context: Context, place: Place): Promise<boolean> {
   );
 }
 
-/** The other spellings in code that clangd may not have read: under an `#if`, in a macro, or in a file that is not built. */
-async function unreadUses(context: Context, name: string, uses: Place[]): Promise<UnsureUse[]> {
-  const { workspace } = context;
+/** The files that spell the name, and that no build here compiles. */
+async function unbuiltWith({ workspace }: Context, name: string): Promise<string[]> {
   const project = await projectOf(workspace, []);
-  const [built, known] = [new Set(builtUnits(project)), new Set(uses.map(keyOf))];
-  const homes = [...new Set(uses.map(({ path }) => path))];
-  // A symbol that only one source file spells cannot be seen from another.
-  const isPrivate =
-    homes.length === 1 && !HEADER.test(homes[0] as string) && !(await isExternal(workspace, uses));
-  const paths = isPrivate
-    ? homes
+  const built = new Set(builtUnits(project));
+  const paths = (await workspace.filesContaining(name)).filter((path) => C_SOURCES.test(path));
+  return [...unitsReaching(project, paths)].flatMap(([path, units]) =>
+    units.some((unit) => built.has(unit)) || !wordOffsets(linesOf(workspace, path).text, name).length
+      ? []
+      : path,
+  );
+}
+
+/** The other spellings in code that clangd may not have read: under an `#if`, in a macro, or in an `unbuilt` file. */
+async function unreadUses(
+  context: Context,
+  name: string,
+  uses: Place[],
+  unbuilt: string[],
+): Promise<UnsureUse[]> {
+  const { workspace } = context;
+  const known = new Set(uses.map(keyOf));
+  const paths = (await isPrivate(workspace, uses))
+    ? uses.slice(0, 1).map(({ path }) => path)
     : (await workspace.filesContaining(name)).filter((path) => C_SOURCES.test(path));
   const unsure: UnsureUse[] = [];
-  for (const [path, units] of unitsReaching(project, paths)) {
+  for (const path of paths) {
     const lines = linesOf(workspace, path);
     const code = withoutComments(lines.text).replace(STRING, (found) => " ".repeat(found.length));
     const branches = branchesOf(lines.text).slice(INCLUDE_GUARD.test(code) ? 2 : 1);
     for (const offset of wordOffsets(code, name)) {
       const [place, line] = [{ path, offset }, lines.lineAt(offset)];
       if (known.has(keyOf(place))) continue;
-      if (!units.some((unit) => built.has(unit)))
-        unsure.push({ ...place, reason: "in a file that no build here compiles" });
-      else if (IN_MACRO.test(code.slice(Math.max(0, offset - 4000), offset)))
+      const isConditional = branches.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
+      const reason = unbuilt.includes(path)
+        ? "in a file that no build here compiles"
+        : isConditional && "under an #if that is off here";
+      if (IN_MACRO.test(code.slice(Math.max(0, offset - 4000), offset)))
         unsure.push({ ...place, reason: "in a macro's body" });
-      else if (
-        branches.some(({ startLine, endLine }) => startLine <= line && line <= endLine) &&
-        !(await isResolved(context, place))
-      )
-        unsure.push({ ...place, reason: "under an #if that is off here" });
+      else if (reason && !(await isResolved(context, place))) unsure.push({ ...place, reason });
     }
   }
   return unsure;
 }
 
-async function isExternal(workspace: Workspace, uses: Place[]): Promise<boolean> {
-  return [...(await declarationsAmong(workspace, uses)).values()].some(
-    (symbol) => symbol.public && symbol.kind === "function",
-  );
+/** Whether only one source file can name it. Another platform's file may define a function that is not `static`. */
+async function isPrivate(workspace: Workspace, uses: Place[]): Promise<boolean> {
+  const [home = "", other] = new Set(uses.map(({ path }) => path));
+  if (other || HEADER.test(home)) return false;
+  const declared = [...(await declarationsAmong(workspace, uses)).values()];
+  return !declared.some((symbol) => symbol.public && /^(function|variable)$/.test(symbol.kind));
 }
 
 export const renamer: Renamer = {
@@ -99,11 +111,15 @@ export const renamer: Renamer = {
       refuse(`"${to}" cannot be a name in C and C++; choose another`);
     if (from === "main") refuse("the program starts at main; use edit");
     const places = [place, ...also];
-    const before = await familyAt(context, places, from);
+    let before = await familyAt(context, places, from);
+    // clangd reads such a file once it is open, with the flags of its neighbours.
+    const unbuilt = (await isPrivate(workspace, before)) ? [] : await unbuiltWith(context, from);
+    for (const path of unbuilt) await isResolved(context, { path, offset: 0 });
+    if (unbuilt.length) before = await familyAt(context, places, from);
     const lost = places.find((each) => !before.some((use) => keyOf(use) === keyOf(each)));
     if (lost)
       refuse(say`clangd cannot tell what "${from}" means at ${pathAndLine(workspace, lost)}; use edit`);
-    const [edits, unsure] = [editsAt(before, from, to), await unreadUses(context, from, before)];
+    const [edits, unsure] = [editsAt(before, from, to), await unreadUses(context, from, before, unbuilt)];
     // Only a name that the project already has can capture, and asking means parsing each changed file again.
     const isTaken = (await workspace.filesContaining(to)).some(
       (path) => C_SOURCES.test(path) && wordOffsets(linesOf(workspace, path).text, to).length,
