@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 /** Both src/base/ and dist/js/ are two levels below it. */
@@ -50,18 +50,6 @@ export function evictOldest(folder: string, maxBytes: number): void {
     used += Math.max(stats.size, DISK_BLOCK);
     if (used > maxBytes) rmSync(path, { force: true });
   }
-}
-
-/** A folder in the cache. Of those in its `group`, only the `count` that were asked for last are kept. */
-export function keptFolder(group: string, name: string, count: number): string {
-  const parent = join(cacheFolder(), group);
-  const folder = makePrivateFolder(join(parent, name));
-  utimesSync(folder, new Date(), new Date());
-  const ageOf = (path: string): number => -(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  const all = readdirSync(parent).map((each) => join(parent, each));
-  for (const old of all.sort((a, b) => ageOf(a) - ageOf(b)).slice(count))
-    rmSync(old, { recursive: true, force: true });
-  return folder;
 }
 
 /** Call it on each write. Listing the folder every time would cost more than the write. */

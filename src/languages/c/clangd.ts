@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Context } from "../../base/context";
 import { attempt, Inconclusive } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
-import { keptFolder } from "../../base/folders";
+import { keptFolder } from "../../base/kept-folder";
 import { inParallel } from "../../base/parallel";
 import { requireTool } from "../../base/processes";
 import { LanguageServer } from "../../lsp/client";

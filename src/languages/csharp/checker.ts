@@ -42,9 +42,8 @@ class Projects {
   }
 
   naming(path: string): string[] {
-    return [...this.named].flatMap(([project, paths]) =>
-      paths.some((each) => isUnder(each, path)) ? project : [],
-    );
+    const names = (each: string): boolean => (path.endsWith(".csproj") ? each === path : isUnder(each, path));
+    return [...this.named].flatMap(([project, paths]) => (paths.some(names) ? project : []));
   }
 
   /** Building these builds `projects` and all that refer to them. */

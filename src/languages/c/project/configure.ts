@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join, relative } from "node:path";
 import { attempt } from "../../../base/errors";
 import { fingerprint } from "../../../base/fingerprint";
-import { keptFolder } from "../../../base/folders";
+import { keptFolder } from "../../../base/kept-folder";
 import { findTools, run } from "../../../base/processes";
 import { withScratchFolder } from "../../../base/scratch";
 import type { Workspace } from "../../../base/workspace";
@@ -20,7 +20,7 @@ const [ROOT, KEPT] = ["/ast-lens-root", "/ast-lens-kept"];
 interface Generator {
   program: string;
   manifest: string;
-  /** Neither may download anything. */
+  /** They turn off the tool's own ways to download. */
   args(source: string, build: string): string[];
   errors: RegExp;
 }
@@ -36,6 +36,7 @@ const GENERATORS: Generator[] = [
       build,
       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
       "-DFETCHCONTENT_FULLY_DISCONNECTED=ON",
+      "-DCMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON",
       "-Wno-dev",
     ],
     errors: /^CMake Error at (?<path>.+?):(?<line>\d+).*\n(?<message>(?:\n? +.+\n)+)/gm,

@@ -3,12 +3,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import { CacheEntry } from "../../../base/cache";
-import { type Gap, Inconclusive } from "../../../base/errors";
+import { type Gap, Inconclusive, messageOf } from "../../../base/errors";
 import { fingerprint } from "../../../base/fingerprint";
 import { remembered } from "../../../base/maps";
 import { run } from "../../../base/processes";
 import { foldersAbove, isUnder, relativeWithin } from "../../../base/project";
 import { withScratchFolder } from "../../../base/scratch";
+import { TimedOut } from "../../../base/time-limit";
 import type { Workspace } from "../../../base/workspace";
 import { copyOwnFiles } from "../../../checking/copies";
 import { BUILD_TOOLS, type BuildTool } from "./tools";
@@ -140,7 +141,11 @@ export class Builds {
       return { tool, manifest, sets };
     } catch (error) {
       if (error instanceof Inconclusive) return error.gap;
-      throw error;
+      if (error instanceof TimedOut) throw error;
+      return {
+        cause: `${tool.name} cannot be asked: ${messageOf(error)}`,
+        remedy: "put the project's libraries on CLASSPATH",
+      };
     }
   }
 }
