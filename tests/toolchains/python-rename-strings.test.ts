@@ -148,6 +148,7 @@ const files = {
         y.¡tally(), y.audit()
         for name in ("¿tally", "receipt"):
             getattr(core.Till(), name)
+        actions = {"count": "¿tally", "slip": "receipt"}
     class FakeTill:
         def ¿tally(self): ...
   `,

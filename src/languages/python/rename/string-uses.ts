@@ -158,9 +158,11 @@ class StringSorter {
     const isListed = string.standsIn("list tuple set pair.value") && COMPUTED_LOOKUP.test(text);
     if (!isListed && !(/^__(get|set)attr__$/.test(hook) && string.standsIn("comparison_operator"))) return;
     if (!this.mentionsOwner(text) && !this.homes.has(path)) return;
-    const fits =
-      this.homes.has(path) ||
-      contentsOf(string.parent?.children ?? []).every((name) => this.guesser.hasMember(name));
+    const { parent } = string;
+    const row = parent?.is("pair")
+      ? parent.parent?.children.flatMap((pair) => pair.get("value") ?? [])
+      : parent?.children;
+    const fits = this.homes.has(path) || contentsOf(row ?? []).every((name) => this.guesser.hasMember(name));
     this.doubt(place, "a name that may be looked up", !fits && !this.guesser.isUnique);
   }
 
