@@ -190,3 +190,16 @@ test.each([
 ])("refuses %s", async (_, file, symbol, reason) => {
   await expect(renameSymbol.plan({ file, symbol, new: "fresh" }, context)).rejects.toThrow(reason);
 });
+
+test("warns that an attribute is in stored pickles, where its class reads old ones", async () => {
+  const text =
+    "class A:\n    def __init__(self):\n        self.size = 1\n\n    def __setstate__(self, state): ...\n";
+  const workspace = workspaceOf({ ...VENV, "a.py": text });
+  const { warnings } = await renameSymbol.plan(
+    { file: "a.py", symbol: "A.size", new: "count" },
+    { ...context, workspace },
+  );
+  expect(warnings.map(String)).toEqual([
+    'pickles that were stored with the attribute "size" may no longer load: a.py:5',
+  ]);
+});

@@ -144,6 +144,12 @@ async function warningsFor(
   const notes: [Place[], string][] = [
     [fields, `"${from}" is a field, so its key changes wherever it is serialised or stored`],
     [
+      membersNamed(uses.family, from).some(({ role }) => role !== "definition")
+        ? membersNamed(uses.family, "__setstate__")
+        : [],
+      `pickles that were stored with the attribute "${from}" may no longer load`,
+    ],
+    [
       await namesakesOf(navigator, uses, from),
       `another "${from}" wraps this one or is wrapped by it, and keeps its name; if the two must match, rename both`,
     ],
