@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { moveFile, moveSymbol } from "../../src/ops/move";
+import { renameSymbol } from "../../src/ops/rename-symbol";
 import { program } from "../support/program";
 import { astLens, project } from "../support/project";
 import { lacksPython } from "../toolchains/python-program";
@@ -566,4 +567,38 @@ describe("move-file in Python", () => {
       { to: "p/q" },
     ],
   ])("refuses: %s", refuses(moveFile, fileArgs));
+});
+
+describe("a pickle in a bytes literal", () => {
+  const files = {
+    "shop/__init__.py": "",
+    "shop/cart.py": "class Cart:\n    def __init__(self):\n        self.size = 1\n\n\nclass Bag: ...\n",
+    "old.py": String.raw`STORED = (
+    b"\x80\x02cshop.ca"
+    b"rt\nCart\nq\x00)\x81q\x01}q\x02X\x04\x00\x00\x00sizeq\x03K\x01sb."
+)
+`,
+  };
+  const file = "shop/cart.py";
+
+  it.each([
+    ["cart", moveFile, { from: file, to: "shop/basket.py" }],
+    ["Cart", moveSymbol, { file, symbol: "Cart", dest: "shop/basket.py", noReexport: true }],
+    ["Cart", renameSymbol, { file, symbol: "Cart", new: "Basket" }],
+    ["size", renameSymbol, { file, symbol: "Cart.size", new: "count" }],
+  ])("keeps %s where it is", (word, op, args) =>
+    expect(planned(op, files, args)).rejects.toMatchObject(
+      failure(`the pickle at old.py:2 names ${word}`, 1),
+    ),
+  );
+
+  it("lets go of what it does not name", async () => {
+    const { texts } = await planned(moveSymbol, files, {
+      file,
+      symbol: "Bag",
+      dest: "shop/bag.py",
+      noReexport: true,
+    });
+    expect(texts["shop/bag.py"]).toBe("class Bag: ...\n");
+  });
 });

@@ -11,6 +11,7 @@ import { templateUses } from "../../../refactor/template-uses";
 import { computedLookups } from "../computed-names";
 import { modulePath } from "../file-names";
 import { KEYWORDS } from "../keywords";
+import { refuseIfPickled } from "../pickles";
 import { Navigator, type Occurrence } from "../server/navigator";
 import { matchedByPytest } from "./fixtures";
 import { isRecord, membersNamed } from "./hierarchy";
@@ -197,6 +198,13 @@ async function rename(
   refuseNamedByConvention(subject, to);
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
+  const isStored = ({ binds, scope, memberOf, role }: Occurrence): boolean =>
+    memberOf === undefined ? binds && scope < 0 && role === "definition" : role !== "definition";
+  await refuseIfPickled(
+    context.workspace,
+    uses.names.filter(isStored).map(({ path }) => path),
+    [from],
+  );
 
   const guesser = await Guesser.of(subject);
   const untyped = await untypedUses(subject, guesser);
