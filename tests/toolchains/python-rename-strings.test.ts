@@ -141,6 +141,8 @@ const files = {
         §counter.§tally(§upto=1)
     @pytest.mark.parametrize("§amount, rest", [(1, 2)])
     def test_table(§amount, rest): ...
+    @pytest.mark.parametrize(("tally", "rest"), [(1, 2)])
+    def test_other_table(tally, rest): ...
     def check(till, ledger, x, y):
         till.¿tally()
         ledger.¡tally()

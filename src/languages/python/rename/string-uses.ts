@@ -171,12 +171,13 @@ class StringSorter {
     const decorated = string.closest("decorator")?.parent;
     const isInside = ({ role, path, offset }: Occurrence): boolean =>
       role === "parameter" && path === place.path && decorated !== undefined && holds(decorated, offset);
-    if (!this.subject.names.some(isInside)) return false;
     const list = string.through("list tuple");
     const call = callOf(list);
     const isIndirect = list.parent?.get("name")?.text === "indirect";
-    if (isIndirect || (/\bparametrize$/.test(calleeOf(call)) && argumentsOf(call)[0] === list))
-      this.found.push(place);
+    const namesParameter =
+      isIndirect || (/\bparametrize$/.test(calleeOf(call)) && argumentsOf(call)[0] === list);
+    if (!this.subject.names.some(isInside)) return namesParameter && !isIndirect;
+    if (namesParameter) this.found.push(place);
     else if (
       call?.standsIn("decorator") &&
       list === string &&
