@@ -24,7 +24,12 @@ export interface DeletionRules {
   /** Refuses to take away top-level names, or with none the whole file, that have a user which no compiler sees. */
   refuseIfNeeded?(before: Workspace, after: Workspace, path: string, names?: Syntax[]): Promise<void>;
   /** The same for the members of a class. */
-  refuseIfReached?(after: Workspace, path: string, members: string[]): void;
+  refuseIfReached?(
+    context: Context,
+    before: ModelledFile,
+    after: ModelledFile,
+    members: string[],
+  ): Promise<void>;
   /** The text of a file whose list of exports no longer has the names that are `isGone`. */
   withoutExports?(file: ModelledFile, isGone: (name: string) => boolean): string;
   /** The text of a file without the imports that were used `before` and are not now. What they load still loads. */

@@ -205,3 +205,15 @@ test("warns that an attribute is in stored pickles, where its class reads old on
     'pickles that were stored with the attribute "size" may no longer load: a.py:5',
   ]);
 });
+
+test("asks about a function's name in a table, where its module is patched by a computed name", async () => {
+  const workspace = workspaceOf({
+    ...VENV,
+    "tags.py": "def linux_tags(): ...\n",
+    "test_tags.py":
+      'import tags\n\n\ndef test_each(monkeypatch):\n    for name in ["linux_tags"]:\n        monkeypatch.setattr(tags, name, None)\n',
+  });
+  await expect(
+    renameSymbol.plan({ file: "tags.py", symbol: "linux_tags", new: "fresh" }, { ...context, workspace }),
+  ).rejects.toThrow(/1 line may or may not mean/);
+});

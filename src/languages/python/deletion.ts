@@ -3,13 +3,13 @@
 import type { Context } from "../../base/context";
 import { editsBetween } from "../../base/edits";
 import { Refusal } from "../../base/errors";
-import { holds } from "../../base/lines";
-import { say } from "../../base/message";
-import { linesOf, pathAndLine } from "../../base/places";
+import { holds, Lines } from "../../base/lines";
+import { pathText, say } from "../../base/message";
 import type { Workspace } from "../../base/workspace";
 import { withEdits } from "../../refactor/capture";
-import type { DeletionRules, Helper } from "../../refactor/deleting";
+import type { DeletionRules } from "../../refactor/deleting";
 import { replaced, withoutItems, withoutStatement } from "../../refactor/import-edits";
+import type { ModelledFile } from "../../semantics/model";
 import { declarationOf, isImported } from "../../semantics/scopes";
 import type { Syntax } from "../../syntax/tree";
 import { computedLookups } from "./computed-names";
@@ -18,6 +18,7 @@ import { withoutListed } from "./imports/export-list";
 import { haveEffect, loadsOf, projectOf } from "./imports/loads";
 import { isMarkedAsKept, neededAmong, unusedItems } from "./imports/needed";
 import { inlining } from "./inline";
+import { libraryBaseWith } from "./library-hooks";
 import { IMPORTS, readPython } from "./model";
 import { isMainGuard } from "./move/effects";
 import { type Item, itemsOf } from "./move/module";
@@ -75,7 +76,7 @@ async function withoutOrphanedImports(context: Context, path: string, before: Wo
 }
 
 /** A base from another file may call a method by a name that it only knows. */
-function mayBeHook({ name }: Helper): boolean {
+function mayBeHook(name: Syntax): boolean {
   const bases = name.closest("class_definition")?.get("superclasses")?.children ?? [];
   return bases.some((base) => {
     const declaration = declarationOf(base.find("identifier")[0] ?? base);
@@ -83,12 +84,37 @@ function mayBeHook({ name }: Helper): boolean {
   });
 }
 
+/** Each name that a method has, by `Class.method`. */
+function methodsOf({ root }: ModelledFile): Map<string, Syntax> {
+  return new Map(
+    root.find("function_definition").flatMap((method): [string, Syntax][] => {
+      const [name, owner] = [
+        method.get("name"),
+        method.parent?.closest("class_definition function_definition"),
+      ];
+      return name && owner?.is("class_definition") ? [[`${owner.get("name")?.text}.${name.text}`, name]] : [];
+    }),
+  );
+}
+
 export const deletion: DeletionRules = {
-  refuseIfReached(after, path, members) {
+  async refuseIfReached(context, old, file, members) {
+    const { path } = file;
+    const kept = methodsOf(file);
+    for (const [key, name] of methodsOf(old)) {
+      if (kept.has(key) || !members.includes(name.text) || name.text.endsWith("__") || !mayBeHook(name))
+        continue;
+      const base = await libraryBaseWith(
+        context,
+        name.closest("class_definition")?.get("name") as Syntax,
+        name.text,
+      );
+      if (base) throw new Refusal(`a library may call ${key} through ${base}; to delete it anyway, use edit`);
+    }
     for (const name of members)
-      for (const { offset } of computedLookups(linesOf(after, path).text, name))
+      for (const { offset } of computedLookups(file.text, name))
         throw new Refusal(
-          say`${pathAndLine(after, { path, offset })} finds ${name} by a computed name; to delete it anyway, use edit`,
+          say`${pathText(path)}:${new Lines(file.text).lineAt(offset)} finds ${name} by a computed name; to delete it anyway, use edit`,
         );
   },
   withoutOrphanedImports,
@@ -114,7 +140,7 @@ export const deletion: DeletionRules = {
       return true;
     if (isMethod) {
       const decorators = name.parent?.parent?.children.filter((each) => each.is("decorator")) ?? [];
-      return mayBeHook(helper) || !decorators.every(({ text }) => PLAIN_DECORATOR.test(text));
+      return mayBeHook(name) || !decorators.every(({ text }) => PLAIN_DECORATOR.test(text));
     }
     const project = await projectOf(workspace);
     const module = await project.read(file.path);

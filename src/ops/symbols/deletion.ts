@@ -153,9 +153,10 @@ export async function deleting(
       const gone = [...old.names.keys()].filter(isGone).flatMap((name) => topLevelBinders([old], name));
       await rules.refuseIfNeeded?.(before, workspace, path, gone);
       const names = edited.get(path)?.flatMap(({ name }) => name ?? []) ?? [];
-      rules.refuseIfReached?.(
-        workspace,
-        path,
+      await rules.refuseIfReached?.(
+        context,
+        old,
+        file,
         names.filter((name) => !isGone(name)),
       );
       become(rules.withoutExports(file, isGone));

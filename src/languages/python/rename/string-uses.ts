@@ -25,7 +25,7 @@ const NAMED_TYPE =
   /(^|\.)(TypeVar(Tuple)?|ParamSpec|NewType|TypeAliasType|TypedDict|NamedTuple|namedtuple|\w*Enum|Flag)$/;
 const STAND_IN = /(^|\.)(\w*Mock|SimpleNamespace|configure_mock|create_autospec)$/;
 const MOCK_OPTION = /^(name|spec|spec_set|wraps|return_value|side_effect|instance)$/;
-const COMPUTED_LOOKUP = /\b(get|has)attr\([^,]+,\s*[^\s"']/;
+const COMPUTED_LOOKUP = /\b((get|has|set)attr|patch\.object)\([^,]+,\s*[^\s"']/;
 const LOOKED_UP = "a member's name, looked up on an untyped value";
 
 /** A place whose meaning depends on the type of a value. */
@@ -157,12 +157,17 @@ class StringSorter {
     const hook = string.closest("function_definition")?.get("name")?.text ?? "";
     const isListed = string.standsIn("list tuple set pair.value") && COMPUTED_LOOKUP.test(text);
     if (!isListed && !(/^__(get|set)attr__$/.test(hook) && string.standsIn("comparison_operator"))) return;
-    if (!this.mentionsOwner(text) && !this.homes.has(path)) return;
+    const modules = [...this.homes].map((home) => escapeRegExp(posix.basename(modulePath(home))));
+    const isInModule = modules.some((module) =>
+      new RegExp(`(attr|patch\\.object)\\(\\s*([\\w.]+\\.)?${module},\\s*[^\\s"']`).test(text),
+    );
+    const isAtHome = isInModule || this.homes.has(path);
+    if (!isAtHome && !this.mentionsOwner(text)) return;
     const { parent } = string;
     const row = parent?.is("pair")
       ? parent.parent?.children.flatMap((pair) => pair.get("value") ?? [])
       : parent?.children;
-    const fits = this.homes.has(path) || contentsOf(row ?? []).every((name) => this.guesser.hasMember(name));
+    const fits = isAtHome || contentsOf(row ?? []).every((name) => this.guesser.hasMember(name));
     this.doubt(place, "a name that may be looked up", !fits && !this.guesser.isUnique);
   }
 
