@@ -234,13 +234,13 @@ export class Graph {
   private async ask<T>(path: string, question: (resolver: Resolver) => Promise<T>): Promise<T> {
     const language = languageOf(path);
     const isBuiltIn = language?.resolver && language.sources?.test(path);
-    const resolver = isBuiltIn
-      ? await language.resolver?.()
-      : (await userServerAt(this.context.workspace, path))?.resolver;
-    if (!resolver) this.inexact.set(undefined, "By name, not exact: namesakes may be mixed in.");
-    else if (!this.inexact.has(language?.name ?? ""))
+    if (!this.inexact.has(language?.name ?? ""))
       try {
-        return await question(resolver);
+        const resolver = isBuiltIn
+          ? await language.resolver?.()
+          : (await userServerAt(this.context.workspace, path))?.resolver;
+        if (resolver) return await question(resolver);
+        this.inexact.set(undefined, "By name, not exact: namesakes may be mixed in.");
       } catch (error) {
         if (!(error instanceof Inconclusive)) throw error;
         this.inexact.set(language?.name ?? "", `By name, not exact: ${error.message}.`);
