@@ -80,7 +80,7 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     const before = snapshot(dir);
     const { code, verdict } = await execute(dir, dropParameter);
     expect(verdict.errors.map(({ path, line }) => `${path}:${line}`)).toEqual([place]);
-    expect(verdict.errors[0].code).toMatch(/^too-many/);
+    expect(verdict.errors[0].message).toMatch(/^too many/);
     expect([code, snapshot(dir)]).toEqual([1, before]);
   });
 
@@ -267,7 +267,10 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
 
   test("checks code without a go.mod, and does not format it", async () => {
     const dir = repository({ "a/a.go": base["a/a.go"] });
-    expect((await op(dir, edit("a/a.go", "return n", "return m"))).verdict.errors[0].code).toBe("undefined");
+    expect((await op(dir, edit("a/a.go", "return n", "return m"))).verdict.errors[0]).toMatchObject({
+      code: "",
+      message: "undefined: m",
+    });
     await execute(dir, edit("a/a.go", "return n", "return n+1"));
     expect(read(dir, "a/a.go")).toContain("n+1");
   });

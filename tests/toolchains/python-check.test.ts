@@ -38,14 +38,14 @@ describe("a project without a configuration", () => {
   });
 
   it.each([
-    ["re.match(p, s).group(1)", ""],
+    ["re.match(p, s).group(1)", undefined],
     ["import not_installed.sub", "reportMissingImports"],
-    ["s = 1; s.upper()", ""],
-    ["re.unheard_of", ""],
-    ["nowhere  # type: ignore", ""],
-    ["try: unicode\n    except NameError: pass", ""],
-    ["with s.raises(TypeError): core.scale()", ""],
-    ['hasattr(re, "unheard_of") and re.unheard_of()', ""],
+    ["s = 1; s.upper()", undefined],
+    ["re.unheard_of", undefined],
+    ["nowhere  # type: ignore", undefined],
+    ["try: unicode\n    except NameError: pass", undefined],
+    ["with s.raises(TypeError): core.scale()", undefined],
+    ['hasattr(re, "unheard_of") and re.unheard_of()', undefined],
     ["re.unheard_of()", "reportAttributeAccessIssue"],
     ["nowhere", "reportUndefinedVariable"],
     ["import app.nowhere", "reportMissingImports"],
@@ -58,12 +58,12 @@ describe("a project without a configuration", () => {
     ["library.call()", "reportCallIssue"],
     ['if sys.platform == "win32": core.scale()', "reportCallIssue"],
     ["if sys.version_info < (3, 8): nowhere", "reportUndefinedVariable"],
-    ["if sys.version_info < (3, 8): break", "syntax"],
-    ["x = = 1  # type: ignore", "syntax"],
-    ["type X = int", "syntax"],
+    ["if sys.version_info < (3, 8): break", ""],
+    ["x = = 1  # type: ignore", ""],
+    ["type X = int", ""],
   ])("judges the new line %j", async (line, code) => {
     const found = await rejections(dir, { "src/app/new.py": ["pass", line] });
-    expect(found).toEqual(code ? [`src/app/new.py:6 ${code}`] : []);
+    expect(found).toEqual(code === undefined ? [] : [`src/app/new.py:6 ${code}`]);
   });
 
   it.each([
