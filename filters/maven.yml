@@ -2,9 +2,9 @@ description: "Maven: compile errors, failing tests, and the totals"
 commands: ['^mvnw?\b']
 output: ['^\[INFO\] Scanning for projects']
 data: ['^mvnw? .*\b(help:|dependency:(tree|list|build-classpath))']
-keep: ['^\[(ERROR|FATAL)\] \S', '^\[\w+\] (BUILD (SUCCESS|FAILURE)$|Tests run: .*Skipped: \d+$)', '^\[INFO\] .* (FAILURE|SKIPPED)( \[|$)']
+keep: ['^\[\w+\] (BUILD (SUCCESS|FAILURE)$|Tests run: .*Skipped: \d+$)', '^\[INFO\] .* (FAILURE|SKIPPED)( \[|$)']
 sections:
-  - { from: '^\[ERROR\] ', until: '^\[(INFO|WARNING)\]' }
+  - { from: '^\[(ERROR|FATAL)\] ', until: '^\[(INFO|WARNING)\]' }
 drop: ['^\[INFO\]', '^(Download(ing|ed) from|Progress) ']
 mute:
   - '^\[ERROR\] *($|-> \[Help|\[Help|To see the full stack|Re-run Maven|For more information about|After correcting|  mvn <args>)'

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { madeUp } from "../../src/checking/error-code";
 import { spellOut } from "../../src/cli/subject";
 import { ask } from "../../src/commands/ask";
 import { op } from "../../src/commands/op";
@@ -102,10 +103,10 @@ test("a file too short for an outline is told how to get one", async () => {
 });
 
 test.each([
-  ["a.go", "undefined", "undefined: err", "a.go:1:2 undefined: err"],
-  ["a.go", "too-many", "too many arguments", "a.go:1:2 too many arguments"],
+  ["a.go", madeUp("undefined"), "undefined: err", "a.go:1:2 undefined: err"],
+  ["a.go", madeUp("too-many"), "too many arguments", "a.go:1:2 too many arguments"],
   ["a.ts", "TS2304", "Cannot find name 'x'.", "a.ts:1:2 TS2304 Cannot find name 'x'."],
-])("an error in %s names %s once", (path, code, message, expected) => {
+])("an error in %s shows %s only if the compiler gave it", (path, code, message, expected) => {
   expect(describeError({ path, line: 1, column: 2, code, message })).toBe(expected);
 });
 
