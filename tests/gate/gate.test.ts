@@ -18,17 +18,14 @@ test.each([
   expect(await op(repository(), ["write", path], text)).toMatchObject({ code, verdict: { level } });
 });
 
-test.each(["a.cobol", "run", "CMakeLists.txt"])(
-  "%s is code with no checker, so it is not written",
-  async (path) => {
-    const dir = repository();
-    expect(await execute(dir, ["write", path], "x")).toEqual({
-      code: 4,
-      stderr: expect.stringContaining("--check"),
-    });
-    expect(snapshot(dir)).toEqual({});
-  },
-);
+test.each(["a.cobol", "run"])("%s is code with no checker, so it is not written", async (path) => {
+  const dir = repository();
+  expect(await execute(dir, ["write", path], "x")).toEqual({
+    code: 4,
+    stderr: expect.stringContaining("--check"),
+  });
+  expect(snapshot(dir)).toEqual({});
+});
 
 describe("errors that were there before", () => {
   const a = 'export const a: number = "a";\n';

@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { MissingTool } from "../../src/base/errors";
+import { languageOf } from "../../src/languages/registry";
 import { astLens } from "../support/project";
 import { asking } from "./graph-projects";
 
@@ -18,6 +20,11 @@ const FILES = {
   "a.scala": "def load(k: Int) = k\ndef run(a: Int) = { val b = a; load(k = b) }\n",
   "a.cpp": "template <class T> T load(T k) { return k; }\nvoid run(int a) { auto b = a; ::load<int>(b); }\n",
 };
+
+beforeEach(() => {
+  for (const file of ["a.c", "a.cpp", "A.java"])
+    vi.spyOn(languageOf(file), "resolver").mockRejectedValue(new MissingTool("it", "get it"));
+});
 
 describe.each(Object.keys(FILES))("%s", (file) => {
   const { json, names, flows } = asking({ [file]: FILES[file], "notes.py": "load(1)\n" });

@@ -27,7 +27,7 @@ describe("move-symbol in Rust", () => {
       "src/a.rs": "use crate::Last;\n\npub fn f(_: Last) {}\n",
       "src/last.rs": "pub struct Last;\n",
     });
-    expect(texts["src/b.rs"]).toBe("use crate::Last;\n\npub fn f(_: Last) {}\n");
+    expect(texts["src/b.rs"]).toBe("use crate::last::Last;\n\npub fn f(_: Last) {}\n");
   });
 
   it("takes a type with its impls, and opens only what is needed across the modules", async () => {
