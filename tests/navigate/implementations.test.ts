@@ -297,8 +297,22 @@ describe.each(Object.keys(UNTYPED))("%s", (file) => {
   const { json } = asking({ [file]: UNTYPED[file] });
 
   test("subtypes and overrides go by the names of bases", async () => {
+    if (languageOf(file).resolver)
+      vi.spyOn(languageOf(file), "resolver").mockRejectedValue(new MissingTool("server", "install it"));
     expect(namesOf(await json("refs", file, "Shape"))).toEqual(["Square", "Cube"]);
     expect(namesOf(await json("refs", file, "Shape.area"))).toEqual(["Square.area", "Cube.area"]);
+  });
+});
+
+describe.skipIf(lacks("clangd"))("in C++, with clangd", () => {
+  const { json } = asking({
+    "shapes.cpp": UNTYPED["shapes.cpp"].replace("geo::", "").replace(" : Box<Shape>", ""),
+  });
+
+  test("subtypes and overrides are found at every level", async () => {
+    const subtypes = await json("refs", "shapes.cpp", "Shape");
+    expect([subtypes.exact, namesOf(subtypes)]).toEqual([true, ["Square", "Cube"]]);
+    expect(namesOf(await json("refs", "shapes.cpp", "Shape.area"))).toEqual(["Square.area", "Cube.area"]);
   });
 });
 

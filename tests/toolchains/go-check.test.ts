@@ -80,7 +80,7 @@ describe.skipIf(lacks("go"))("the Go gate", () => {
     const before = snapshot(dir);
     const { code, verdict } = await execute(dir, dropParameter);
     expect(verdict.errors.map(({ path, line }) => `${path}:${line}`)).toEqual([place]);
-    expect(verdict.errors[0].message).toMatch(/^too many/);
+    expect(verdict.errors[0].message).toMatch(files[".gitignore"] ? /git ignores/ : /too many arg/);
     expect([code, snapshot(dir)]).toEqual([1, before]);
   });
 
