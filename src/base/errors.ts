@@ -60,6 +60,17 @@ export class Refusal extends Failure {
   }
 }
 
+/** A refusal that other arguments settle. Each interface adds its own way to give them, after `advice`. */
+export class NeedsArguments extends Refusal {
+  constructor(
+    reason: Wording,
+    readonly advice: string,
+    readonly suggested: object,
+  ) {
+    super(reason);
+  }
+}
+
 /** Why a change can be neither proved nor rejected on this machine. */
 export interface Gap {
   /** What is missing, such as "the package zod is not installed". */

@@ -1,6 +1,6 @@
 // Places that spell a symbol's name, where neither the compiler nor the code can say whether they mean it.
 
-import { Failure, Refusal } from "../base/errors";
+import { Failure, NeedsArguments } from "../base/errors";
 import type { Lines } from "../base/lines";
 import { groupBy } from "../base/maps";
 import type { Wording } from "../base/message";
@@ -57,15 +57,15 @@ function excerpt(lines: Lines, offset: number): string {
   return (start ? "…" : "") + printable(whole.slice(start).trim().slice(0, MAX_LINE_LENGTH));
 }
 
-/** The op needs the user to settle some places. Each interface adds its own way to say `suggested`. */
-export class UnsureUses extends Refusal {
-  constructor(
-    count: number,
-    name: string,
-    details: Wording[],
-    readonly suggested: UnsureChoices,
-  ) {
-    super(`${plural(count, "line")} may or may not mean "${name}", so nothing was written`);
+export class UnsureUses extends NeedsArguments {
+  declare readonly suggested: UnsureChoices;
+
+  constructor(count: number, name: string, details: Wording[], suggested: UnsureChoices) {
+    super(
+      `${plural(count, "line")} may or may not mean "${name}", so nothing was written`,
+      "Read them, then",
+      suggested,
+    );
     this.details = details;
   }
 }

@@ -602,3 +602,17 @@ describe("a pickle in a bytes literal", () => {
     expect(texts["shop/bag.py"]).toBe("class Bag: ...\n");
   });
 });
+
+it("a move into an import cycle prints the larger move that avoids it", async () => {
+  const text = "class A: pass\nclass f(A): pass\nclass C(f, A): pass\n";
+  const cwd = project({ ...base, "p/a.py": text });
+  const { code, stderr } = await astLens(cwd, "op", "move-symbol", "p/a.py", "f", "p/b.py");
+  expect(code).toBe(1);
+  expect(stderr).toContain("To move A too, run: ast-lens op move-symbol p/a.py f A p/b.py");
+  const { texts } = await planned(
+    moveSymbol,
+    { ...base, "p/a.py": text },
+    { ...symbolArgs, symbol: ["f", "A"] },
+  );
+  expect(texts["p/b.py"]).toContain("class f(A)");
+});

@@ -217,3 +217,32 @@ test("asks about a function's name in a table, where its module is patched by a 
     renameSymbol.plan({ file: "tags.py", symbol: "linux_tags", new: "fresh" }, { ...context, workspace }),
   ).rejects.toThrow(/1 line may or may not mean/);
 });
+
+test("asks about a string that spells a TypedDict's key and is passed on", () => {
+  const own = {
+    "env.py": program`
+      from typing import TypedDict
+      class Env(TypedDict):
+          §os_flavour: str
+      def look_up(key): ...
+      look_up("¿os_flavour")
+    `,
+  };
+  const workspace = workspaceOf({ ...VENV, ...unmarked(own) });
+  return expectRename({ ...context, workspace }, own, { file: "env.py", symbol: "Env.os_flavour" });
+});
+
+test("refuses a field that is loaded from a key and dumped by its name", async () => {
+  const text = program`
+    from dataclasses import asdict, dataclass
+    @dataclass
+    class Lock:
+        made_by: str
+    def load(data): return Lock(made_by=data["made-by"])
+    def dump(lock: Lock): return asdict(lock)
+  `;
+  const workspace = workspaceOf({ ...VENV, "a.py": text });
+  await expect(
+    renameSymbol.plan({ file: "a.py", symbol: "Lock.made_by", new: "fresh" }, { ...context, workspace }),
+  ).rejects.toThrow('a.py:5 loads "made_by" from a key');
+});

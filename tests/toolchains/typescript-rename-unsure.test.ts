@@ -204,3 +204,58 @@ test.each([
     renameSymbol.plan({ file: "a.ts", symbol, new: "other" }, { ...context, workspace }),
   ).rejects.toThrow(reason);
 });
+
+test.each([
+  [
+    "a type that is spelled out where an untyped value gets it, although a fallback sets it",
+    program`
+      const start: (run: () => void) => { finished: Promise<void> } = (run) => {
+        if ("animate" in globalThis) return (globalThis as any).animate(run);
+        return { finished: Promise.resolve() };
+      };
+      export const done = start(() => {}).finished;
+    `,
+    "finished@1",
+  ],
+  [
+    "a field of parsed data that only a test looks for",
+    program`
+      export interface Reply { finished: boolean; ticket: string }
+      export const parse = (text: string): Reply => JSON.parse(text);
+    `,
+    "Reply.finished",
+  ],
+])("refuses %s", async (_, text, symbol) => {
+  const workspace = workspaceOf({
+    "tsconfig.json": tsconfig({}),
+    "a.ts": text,
+    "a.test.ts": 'import "./a";\nconsole.log({ finished: true, ticket: "a" });\n',
+  });
+  await expect(
+    renameSymbol.plan({ file: "a.ts", symbol, new: "other" }, { ...context, workspace }),
+  ).rejects.toThrow("is a key of the untyped data at a.ts:2");
+});
+
+test("a member in a path that a matcher follows changes by the type that the path leads to", () => {
+  const files = {
+    "tsconfig.json": tsconfig({}),
+    "order.ts": program`
+      export interface Line { §total: number }
+      export interface Order { lines: Line[]; named: Record<string, Line>; bill: { total: number }; rest: any }
+    `,
+    "order.test.ts": program`
+      import type { Order } from "./order";
+      declare const expect: any, _: any, order: Order;
+      expect(order).toHaveProperty("lines[0].§total");
+      expect(order).to.have.nested.property("named.first.§total");
+      _.get(order, "lines.0.§total");
+      expect(order).toHaveProperty("bill.total");
+      expect(order).toHaveProperty("rest.¿total");
+      console.log("order.total");
+    `,
+  };
+  return expectRename({ workspace: workspaceOf(unmarked(files)), session: context.session }, files, {
+    file: "order.ts",
+    symbol: "Line.total",
+  });
+});

@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, Failure } from "../../base/errors";
+import { attempt, Failure, NeedsArguments } from "../../base/errors";
 import { evictSometimes, makePrivateFolder, stateFolder } from "../../base/folders";
 import { type Arguments, BODY_FILE, type Parameter, TOKEN_PATTERN } from "../../base/parameters";
 import { invocationOf, type OpDefinition } from "../../ops/invoke";
@@ -10,7 +10,6 @@ import { planToBead } from "../../plan/bead-format";
 import { BeadStore } from "../../plan/bead-store";
 import { FromHere } from "../../plan/from-here";
 import { proposeOp } from "../../plan/proposal";
-import { UnsureUses } from "../../refactor/unsure";
 import type { Command } from "../command";
 import { applyCommandLine } from "./apply";
 import {
@@ -73,18 +72,25 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
           flags,
           propose: proposeOp(invocation),
           async failed(error) {
-            if (!(error instanceof UnsureUses)) return;
-            const { unsure, include, skip } = error.suggested;
+            if (!(error instanceof NeedsArguments)) return;
             const here = new FromHere(root, context.cwd);
-            const choices = { unsure, include: include?.map(here.path), skip: skip?.map(here.path) };
+            const suggested = Object.entries(error.suggested).map(([key, value]) => ({
+              key,
+              value,
+              parameter: op.parameters.find(({ name }) => name === key),
+            }));
+            const choices = Object.fromEntries(
+              suggested.map(({ key, value, parameter }) => [
+                key,
+                parameter?.isPath ? value.map(here.path) : value,
+              ]),
+            );
             const again = { ...given, ...choices, now: writes || undefined, check, noFormat, bead };
             // A batch has them in one of its steps, and an MCP client has no command line.
-            const isOwn = op.parameters.some(({ name }) => name === "unsure") && !context.session;
-            const line = commandLine(op.name, parameters, again, writes);
             error.details.push(
-              isOwn
-                ? `Read them, then run: ${line}`
-                : `Read them, then add to the op's args: ${JSON.stringify(error.suggested)}`,
+              suggested.every(({ parameter }) => parameter) && !context.session
+                ? `${error.advice} run: ${commandLine(op.name, parameters, again, writes)}`
+                : `${error.advice} add to the op's args: ${JSON.stringify(error.suggested)}`,
             );
           },
           done: bead ? fileAsBead(new BeadStore(root), flags) : undefined,

@@ -11,7 +11,7 @@ import { removeItems } from "./import-text";
 import { loadFault } from "./load-order";
 import { dottedPattern, mentionsOf } from "./mentions";
 import { isImport, type Module } from "./module";
-import { type MovedCode, refuseIfTied, withHelpers } from "./moved-code";
+import { type MovedCode, neededToLoad, refuseIfTied, withHelpers } from "./moved-code";
 import type { Ends } from "./needs";
 import type { Project } from "./project";
 import type { Follower } from "./users";
@@ -28,6 +28,17 @@ const WAYS_OUT: Arrangement[] = [
   { defers: ["source", "project"], back: "functions" },
 ];
 const PLAIN: Arrangement = { defers: [], back: "topLevel" };
+
+export class ImportCycle extends Refusal {
+  /** `needed` holds the source's own names that the moved code cannot load without. */
+  constructor(
+    readonly problem: Wording,
+    advice: Wording,
+    readonly needed: string[],
+  ) {
+    super(say`${problem}; ${advice}`);
+  }
+}
 
 export interface Move extends Omit<Ends, "after"> {
   context: Context;
@@ -125,8 +136,10 @@ export async function arranged(move: Move, moving: MovedCode): Promise<{ after: 
     for (const way of WAYS_OUT) if (!result || result.fault) result = await attempt(move, moving, way);
   }
   if (!result || result.fault)
-    throw new Refusal(
-      say`the move makes an import cycle: ${fault}; first move what ${names.join(" or ")} needs from ${pathText(source.path)} to ${pathText(dest.path)} or to a third module`,
+    throw new ImportCycle(
+      say`the move makes an import cycle: ${fault}`,
+      say`first move what ${names.join(" or ")} needs from ${pathText(source.path)} to ${pathText(dest.path)} or to a third module`,
+      neededToLoad(source, moving),
     );
   return result;
 }

@@ -205,3 +205,13 @@ export async function withHelpers(
   }
   return moving;
 }
+
+/** The source's own names that the moved code reads while it loads, and those that they read in turn. */
+export function neededToLoad(source: Module, moving: MovedCode): string[] {
+  const needed = moving.needs
+    .filter(({ name, when }) => when === "load" && source.bindings.get(name)?.some((each) => !isImport(each)))
+    .map(({ name }) => name);
+  if (!needed.length) return [];
+  const larger = movedCodeOf(source, new Set([...moving.names, ...needed]));
+  return [...new Set(needed), ...neededToLoad(source, larger)];
+}

@@ -17,6 +17,7 @@ import { matchedByPytest } from "./fixtures";
 import { isRecord, membersNamed } from "./hierarchy";
 import { mangledUses } from "./mangled";
 import { protocolsWith } from "./protocols";
+import { refuseStoredField } from "./stored-fields";
 import { stringUses } from "./string-uses";
 import { Guesser, standIns, untypedUses } from "./untyped-uses";
 import type { Subject } from "./uses";
@@ -198,6 +199,7 @@ async function rename(
   refuseNamedByConvention(subject, to);
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
+  await refuseStoredField(subject);
   const isStored = ({ binds, scope, memberOf, role }: Occurrence): boolean =>
     memberOf === undefined ? binds && scope < 0 && role === "definition" : role !== "definition";
   await refuseIfPickled(

@@ -133,6 +133,12 @@ class StringSorter {
     else if (/\b(attrgetter|methodcaller)$/.test(calleeOf(call)))
       this.found.push(...this.guesser.judge(place, undefined, LOOKED_UP));
     else if (string.standsIn("pair.key")) await this.sortKey(string, place);
+    else if (
+      isKey &&
+      !isTestFile(place.path) &&
+      string.standsIn("argument_list assignment.right return_statement")
+    )
+      this.doubt(place, "a string that may be used as the key", !this.guesser.isUnique);
     else this.sortListed(string, place);
   }
 

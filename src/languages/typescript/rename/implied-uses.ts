@@ -42,7 +42,7 @@ function callTaking(argument: ts.Node): ts.CallExpression | undefined {
 }
 
 /** The `value` of `expect(value).not.toEqual(…)`. */
-function testedBy(matcher: ts.CallExpression): ts.Node | undefined {
+export function testedBy(matcher: ts.CallExpression): ts.Node | undefined {
   let callee: ts.Node = matcher.expression;
   if (!MATCHER.test(callee.getText())) return undefined;
   while (ts.isPropertyAccessExpression(callee)) callee = callee.expression;

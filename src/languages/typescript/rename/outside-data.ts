@@ -21,7 +21,7 @@ const isValueSite = (node: ts.Node): node is ts.Node =>
   ts.isAsExpression(node) ||
   ts.isVariableDeclaration(node) ||
   ts.isParameterDeclaration(node) ||
-  isFunction(node);
+  (isFunction(node) && !ts.isFunctionTypeNode(node));
 
 function returnedBy(body: ts.Node): ts.Node[] {
   if (!ts.isBlock(body)) return [body];
@@ -39,16 +39,27 @@ function valuesTypedBy(mention: ts.Node): ts.Node[] {
   const site = ancestorOf(mention, isValueSite);
   const { type, expression, initializer, body } = (site ?? {}) as Record<string, ts.Node | undefined>;
   if (!type || mention.pos < type.pos || mention.end > type.end) return [];
-  return body ? returnedBy(body) : [expression ?? initializer ?? []].flat();
+  // As in `const load: () => Reply = () => …`.
+  const isResult = ts.isFunctionTypeNode(type) && mention.pos >= (type.type?.pos ?? Infinity);
+  const code = body ?? (isResult ? (initializer as ts.ArrowFunction | undefined)?.body : undefined);
+  return code ? returnedBy(code) : [expression ?? initializer ?? []].flat();
 }
 
+const isLiteral = (value: ts.Node): boolean =>
+  ts.isAsExpression(value) ? isLiteral(value.expression) : ts.isObjectLiteralExpression(value);
+
 async function isUntyped(checker: Checker, value: ts.Node): Promise<boolean> {
+  if (isLiteral(value)) return false;
   const type = await checker.getAwaitedType(await checker.getTypeAtLocation(value));
   return Boolean(type && type.flags & (TypeFlags.Any | TypeFlags.Unknown));
 }
 
-/** Where an untyped value is taken for the type that has `member`, or for one that holds that type. */
-async function untypedSource(programs: Programs, member: Occurrence): Promise<Place | undefined> {
+/** Where an untyped value is taken for the type that has `member`. `byName` follows that type's name, and its holders'. */
+async function untypedSource(
+  programs: Programs,
+  member: Occurrence,
+  byName: boolean,
+): Promise<Place | undefined> {
   const names = new Set<string>();
   const sourceAt = async (checker: Checker, path: string, mention: ts.Node): Promise<Place | undefined> => {
     const holder = ancestorOf(mention, isTypeDeclaration);
@@ -59,7 +70,7 @@ async function untypedSource(programs: Programs, member: Occurrence): Promise<Pl
   };
   const home = await openFile(programs, member.path);
   const direct = home && (await sourceAt(home.project.checker, member.path, member.node));
-  if (direct) return direct;
+  if (direct || !byName) return direct;
   for (const name of names)
     for (const path of await programs.workspace.filesContaining(name)) {
       const opened = TEST_FILE.test(path) ? undefined : await openFile(programs, path);
@@ -72,8 +83,15 @@ async function untypedSource(programs: Programs, member: Occurrence): Promise<Pl
   return undefined;
 }
 
-/** Where a field's values come from, if the code reads it, nothing sets it, and an untyped value gets its type. */
-export async function outsideSource(programs: Programs, uses: Occurrence[]): Promise<Place | undefined> {
+/**
+ * Where a field's values come from, if an untyped value gets its type and either nothing sets the field, or the type is
+ * spelled out at that value. `isExpected`: a test may look for the key.
+ */
+export async function outsideSource(
+  programs: Programs,
+  uses: Occurrence[],
+  isExpected: boolean,
+): Promise<Place | undefined> {
   const members = uses.filter(({ node }) => ts.isPropertySignatureDeclaration(node.parent));
   const rest = uses.filter((use) => !members.includes(use));
   // An optional field that only tests set is more probably an option for callers.
@@ -81,9 +99,9 @@ export async function outsideSource(programs: Programs, uses: Occurrence[]): Pro
   const isSet = ({ node, path }: Occurrence): boolean =>
     (declaresMember(node) || ts.isJsxAttribute(node.parent)) && (isOptional || !TEST_FILE.test(path));
   const isRead = (use: Occurrence): boolean => !TEST_FILE.test(use.path) && Boolean(receiverOf(use));
-  if (rest.some(isSet) || !rest.some(isRead)) return undefined;
-  for (const member of members) {
-    const source = await untypedSource(programs, member);
+  if (!isExpected && !rest.some(isRead)) return undefined;
+  for (const member of members.filter(({ path }) => !TEST_FILE.test(path))) {
+    const source = await untypedSource(programs, member, !rest.some(isSet));
     if (source) return source;
   }
   return undefined;

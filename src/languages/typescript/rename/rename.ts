@@ -22,6 +22,7 @@ import { withImpliedUses } from "./implied-uses";
 import { isLibraryName } from "./library-names";
 import { isBarePattern } from "./look-alikes";
 import { outsideSource } from "./outside-data";
+import { propertyPathUses } from "./property-paths";
 import type { Respelling } from "./respell";
 import { respellAll } from "./respell";
 import { withShapeMatches } from "./shapes";
@@ -202,26 +203,25 @@ export const renamer: Renamer = {
     if (isUnlinked) await refuseUntypedCollision(programs, to);
     const { certain, unsure } = await untypedUses(programs, found, from, to, isMember);
     const uses = [...found.uses, ...certain];
-    const source = isMember ? await outsideSource(programs, uses) : undefined;
+    const source = isMember ? await outsideSource(programs, uses, unsure.length > 0) : undefined;
     if (source)
       throw new Refusal(
-        say`no code sets ${from}, so it is a key of the untyped data at ${where(workspace, source)}, which would keep the old name; use edit`,
+        say`${from} is a key of the untyped data at ${where(workspace, source)}, which would keep the old name; use edit`,
       );
     const edits = respellAll(uses, from, to);
     await refuseCollision(context, edits, to);
 
     const binders = uses.filter(({ node }) => ts.isImportSpecifier(node.parent) && isNameOfParent(node));
-    const markup = await markupUses(
-      workspace,
-      from,
-      new Set(binders.map(({ path }) => realPathOf(path))),
-      isMember,
-    );
+    const importers = new Set(binders.map(({ path }) => realPathOf(path)));
+    const inText = [
+      ...(await markupUses(workspace, from, importers, isMember)),
+      ...(isMember ? await propertyPathUses(programs, uses, from) : []),
+    ];
     return {
       edits: mergedEdits(
         inRealFiles(edits),
         editsAt(
-          markup.filter((each) => !isUnsure(each)),
+          inText.filter((each) => !isUnsure(each)),
           from,
           to,
         ),
@@ -232,7 +232,7 @@ export const renamer: Renamer = {
           path: realPathOf(use.path),
           edits: use.edits && inRealFiles(use.edits),
         })),
-        ...markup.filter(isUnsure),
+        ...inText.filter(isUnsure),
       ],
       warnings: isMember
         ? [...fieldWarnings(workspace, uses, from, to), ...namesakeWarnings(workspace, found, unsure, from)]
