@@ -1,11 +1,9 @@
 // Are renames, signature changes, moves and deletions written, and do a real project's own tests still pass?
 import { realpathSync, rmSync } from "node:fs";
-import { basename, delimiter, join, relative, resolve } from "node:path";
+import { basename, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { Clone } from "../history/clone";
-import { ROOT } from "../lib/paths";
-import { createScratch } from "../lib/scratch";
 import { Caller } from "../refactorings/caller";
+import { openClone } from "../refactorings/clone";
 import { drawCase, KINDS, type Slot, slotsFor } from "../refactorings/draw";
 import { Judge } from "../refactorings/judge";
 import { Project } from "../refactorings/project";
@@ -38,19 +36,6 @@ function readArguments(args: string[]) {
     only: new RegExp(values.only ?? ""),
     file: values.results && resolve(values.results),
   };
-}
-
-function openClone(dir: string, cache: string | undefined): Clone {
-  const { env } = createScratch();
-  if (cache) env.AST_LENS_CACHE_DIR = cache;
-  const PATH = [join(ROOT, ".tools", "bin"), env.PATH].join(delimiter);
-  // Python would take a stale .pyc for a file that changed within the second and kept its size.
-  const clone = new Clone(dir, { ...env, PATH, PYTHONDONTWRITEBYTECODE: "1" });
-  if (clone.git(["rev-parse", "--show-prefix"]).trim())
-    throw new Error(`${dir} is not the root of its clone`);
-  if (clone.git(["status", "--porcelain"]))
-    throw new Error(`${dir} has uncommitted changes, which restoring it would lose`);
-  return clone;
 }
 
 export async function refactorings(args: string[]): Promise<void> {

@@ -12,7 +12,7 @@ export class Caller {
   constructor(private readonly place: Scratch) {}
 
   /** Makes the call, and once more with the arguments that a refusal prints. */
-  async attempt({ op, args }: Case): Promise<Pick<Result, "outcome" | "notes">> {
+  async attempt({ op, args }: Pick<Case, "op" | "args">): Promise<Pick<Result, "outcome" | "notes">> {
     const first = await this.execute(op, args);
     const settling = first.isError && SETTLING.exec(first.text)?.[1];
     const last = settling ? await this.execute(op, { ...args, ...JSON.parse(settling) }) : first;

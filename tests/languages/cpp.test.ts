@@ -119,3 +119,14 @@ test("a large lambda is a landmark", async () => {
     "  -block lambda 2-11",
   ]);
 });
+
+test("a constructor or destructor that is defaulted outside its class is listed", async () => {
+  const text = await outlineText(
+    "a.cc",
+    "A::A() = default;\nA::~A() = default;\nA::A(const A& a)\n  = default;\nint x;\n",
+  );
+  expect(text).toContain("`A::A()` (L1)");
+  expect(text).toContain("`A::~A()` (L2)");
+  expect(text).toContain("`A::A(const A& a)` (L3–4)");
+  expect(text).not.toContain("Unparsed");
+});

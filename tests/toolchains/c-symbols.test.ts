@@ -80,6 +80,24 @@ describe.skipIf(lacks("c++", "clangd"))("C++ with clangd", () => {
     expect(found.implementations).toHaveLength(2);
   });
 
+  test("refs follows a symbol in a file that only compiles where it is included", async () => {
+    const dir = repository({
+      "till.h": "struct Till { int total(); };\n",
+      "till.inl": "int Till::total() { return 1; }\nint twice(Till till) { return 2 * till.total(); }\n",
+      "till.cc": '#include "till.h"\n#include "till.inl"\nint main() { return Till().total(); }\n',
+    });
+    const { references } = await refs(dir, "till.inl", "total@1");
+    expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["till.cc:3", "till.inl:2"]);
+  });
+
+  test("refs names a spelling under an #if that is off", async () => {
+    const { output, messages } = await runProgram(
+      ["refs", "store.h", "Store.Get"],
+      repository(unmarked(files)),
+    );
+    expect([output, ...(messages ?? [])].join()).toContain("main.cc:7");
+  });
+
   test("refs does not run a build for its flags, and says how to record them", async () => {
     const { output } = await runProgram(
       ["refs", "store.h", "Store.Get"],

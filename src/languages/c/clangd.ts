@@ -1,6 +1,6 @@
 // Starts clangd on the commands that the gate would run, and waits for its index, which is kept in the cache.
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Context } from "../../base/context";
 import { attempt, Inconclusive } from "../../base/errors";
 import { fingerprint } from "../../base/fingerprint";
@@ -9,9 +9,9 @@ import { inParallel } from "../../base/parallel";
 import { requireTool } from "../../base/processes";
 import { LanguageServer } from "../../lsp/client";
 import type { ServerFor } from "../../lsp/defaults";
-import { namesAnotherPlatform, type Project, projectOf } from "./project";
+import { fragmentsIn, namesAnotherPlatform, type Project, projectOf } from "./project";
 import { NAME } from "./project/database";
-import { howToRecord, jobsIn } from "./project/settings";
+import { howToRecord, type Job, jobsIn } from "./project/settings";
 import { C_SOURCES, CLANGD, HEADER } from "./tools";
 
 const KEPT_INDEXES = 8;
@@ -43,8 +43,14 @@ async function startClangd(project: Project): Promise<LanguageServer> {
       remedy: `give it a ${NAME} with at most ${MAX_UNITS}`,
     });
   const jobs = await inParallel(units, jobsIn(project));
+  // clangd reads an open file by itself, and takes that over what it has indexed.
+  const fragments = [...fragmentsIn(project, units)].map(([path, { unit, before }]): Job => {
+    const job = jobs[units.indexOf(unit)] as Job;
+    const includes = before.flatMap((name) => ["-include", name]);
+    return { ...job, unit: path, flags: [...job.flags, `-iquote${dirname(unit)}`, ...includes] };
+  });
   const commands = JSON.stringify(
-    jobs.map(({ unit, program, flags }) => ({
+    [...jobs, ...fragments].map(({ unit, program, flags }) => ({
       directory: root,
       file: join(root, unit),
       arguments: [program, ...flags, "-w", join(root, unit)],

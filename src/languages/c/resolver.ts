@@ -2,9 +2,10 @@
 import type { Place } from "../../base/places";
 import { keyOf } from "../../base/places";
 import { defaultResolver } from "../../lsp/defaults";
-import type { Resolver } from "../../semantics/resolver";
+import type { Resolver, Usage } from "../../semantics/resolver";
 import { clangdFor } from "./clangd";
 import { declarationsAmong, spellingsOf } from "./symbols";
+import { unreadUses } from "./unread-uses";
 
 const serverFor = clangdFor(false);
 
@@ -13,7 +14,11 @@ export const resolver: Resolver = {
   async usesOf(context, place, name) {
     const { places } = await spellingsOf(serverFor, context, "references", place, name);
     const declared = await declarationsAmong(context.workspace, places);
-    return places.map((each) => ({ ...each, name, role: declared.has(each) ? "declaration" : "use" }));
+    const unread = await unreadUses(serverFor, context, name, places, []);
+    return [
+      ...places.map((each): Usage => ({ ...each, name, role: declared.has(each) ? "declaration" : "use" })),
+      ...unread.map(({ path, offset }): Usage => ({ path, offset, name, role: "use", isUnknown: true })),
+    ];
   },
   /** clangd gives only the next level. */
   async implementationsOf(context, place, name) {

@@ -204,6 +204,13 @@ class Masker {
       } else this.draft.erase(tokens.slice(end, stop));
     }
     this.directives.hideWithin({ start: terms[0]?.tokens[0]?.start ?? 0, end: tokens[stop]?.start ?? 0 });
+    // `A::A();` would be read as a call, so `= default;` becomes a body.
+    const semicolon = tokens[stop];
+    if (!isTyped && term.path.length && tokens[end]?.text === "=" && semicolon?.text === ";") {
+      this.draft.write((tokens[end] as Token).start, "{");
+      this.draft.write(semicolon.start, "}");
+      return stop + 1;
+    }
     if (!body) return this.values(tokens, isList ? end : stop);
     // The handlers of a function's `try` become part of its body.
     let last = stop;

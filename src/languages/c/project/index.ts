@@ -11,6 +11,7 @@ import { configure } from "./configure";
 import { type Database, readDatabase } from "./database";
 
 const FRAGMENT = /\.(inc|def)$|(^|\/)include\/([^.]+)$/i;
+const INLINED = /\.(inl|[it]pp|tcc)$/i;
 const BUILD_FILE =
   /(^|\/)(CMakeLists\.txt|(GNU)?[Mm]akefile(\.\w+)?|Kbuild|meson\.build|configure(\.ac)?|BUILD(\.bazel|\.gn)?|SCons\w+|wscript|build\.(rs|zig|ninja)|setup\.py|extconf\.rb|Makevars|Package\.swift|platformio\.ini|(xmake|premake\d)\.lua|Android\.bp)$|\.(cmake|mk|gypi?|pro|vcxproj|pbxproj)$/;
 /** The group is empty where a macro names the file. */
@@ -95,6 +96,25 @@ export function unitsReaching(project: Project, changed: string[]): Map<string, 
       return [start, [...reached].filter(isUnit)];
     }),
   );
+}
+
+/** For each file that is no whole header, such as `a.inl`: a unit that includes it, and what that includes first. */
+export function fragmentsIn(
+  { workspace, sources }: Project,
+  units: string[],
+): Map<string, { unit: string; before: string[] }> {
+  const fragments = new Map(
+    sources.filter((path) => INLINED.test(path)).map((path) => [basename(path), path]),
+  );
+  const found = new Map<string, { unit: string; before: string[] }>();
+  for (const unit of fragments.size ? units : []) {
+    const included = Array.from(workspace.read(unit)?.matchAll(INCLUDE) ?? [], ([, name = ""]) => name);
+    for (const [at, name] of included.entries()) {
+      const fragment = fragments.get(basename(name));
+      if (fragment) found.set(fragment, { unit, before: included.slice(0, at).filter(Boolean) });
+    }
+  }
+  return found;
 }
 
 const PLATFORMS: Record<string, RegExp> = {
