@@ -56,7 +56,8 @@ export interface Checker {
 /** One of the user's programs, as `doctor` looks for it. */
 export interface Program {
   name: string;
-  neededFor: "the gate" | "renames";
+  /** Without it, "the gate" has no verdict at all. */
+  neededFor: "the gate" | "renames" | `${string} projects`;
   howToInstall: string;
   /** With these it exits 0 if it works. By default `--version`. */
   versionArguments?: string[];

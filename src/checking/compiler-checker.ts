@@ -15,7 +15,7 @@ import type { Compiler } from "./compiler";
 import { cited, errorsOf, programOf } from "./run-compiler";
 
 /** Without a BOM, which some of these programs cannot read. */
-function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
+export function copyFiles(workspace: Workspace, paths: string[], copy: string): void {
   for (const path of paths) {
     const text = attempt(() => workspace.read(path));
     mkdirSync(dirname(join(copy, path)), { recursive: true });
@@ -45,7 +45,7 @@ async function compile(compiler: Dialect, workspace: Workspace, paths: string[])
 }
 
 /** Set if the project names a later version of the language than the program has. */
-async function versionGap(
+export async function versionGap(
   compiler: Dialect,
   workspace: Workspace,
   paths: string[],

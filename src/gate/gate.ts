@@ -5,7 +5,7 @@ import { Inconclusive } from "../base/errors";
 import { distinct, pathText, say, type Wording } from "../base/message";
 import type { Workspace } from "../base/workspace";
 import type { Toolchain } from "../checking/checker";
-import { toolchainOf, toolchains } from "../languages/registry";
+import { toolchainOf, toolchainsFor } from "../languages/registry";
 import { type GateError, nearestFirst, toGateError } from "./errors";
 import { type Findings, findingsOf, type GateOptions } from "./findings";
 import { hasNothingToCompile } from "./text-files";
@@ -35,7 +35,8 @@ function coverageOf(
   workspace: Workspace,
   findings: Map<Toolchain, Findings>,
 ): { level?: Level; isCode: boolean } {
-  const toolchain = toolchainOf(path, workspace) ?? toolchains.find(({ inputs }) => inputs?.test(path));
+  const toolchain =
+    toolchainOf(path, workspace) ?? [...findings.keys()].find(({ inputs }) => inputs?.test(path));
   const found = toolchain && findings.get(toolchain);
   if (found) return { level: found.gaps.length ? undefined : found.level, isCode: !toolchain.isData };
   return hasNothingToCompile(path, workspace) ? { level: "text", isCode: false } : { isCode: true };
@@ -46,7 +47,9 @@ export async function gate(context: Context, options: GateOptions): Promise<Verd
   const { workspace } = context;
   const { check, returnsTo } = options;
   const results = await Promise.all(
-    toolchains.map(async (toolchain) => [toolchain, await findingsOf(toolchain, context, options)] as const),
+    (await toolchainsFor(workspace)).map(
+      async (toolchain) => [toolchain, await findingsOf(toolchain, context, options)] as const,
+    ),
   );
   const findings = new Map(results);
   const errors = results.flatMap(([, found]) => found.errors);

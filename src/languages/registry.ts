@@ -12,6 +12,7 @@ import { c } from "./c";
 import { csharp } from "./csharp";
 import { go } from "./go";
 import { java } from "./java";
+import { kotlin } from "./kotlin";
 import { python } from "./python";
 import { rust } from "./rust";
 import type { FileType, LanguageSupport } from "./support";
@@ -85,7 +86,7 @@ export const languages: LanguageSupport[] = [
   { name: "toml", fileTypes: [], toolchains: dataToolchain("toml", /\.toml$/, async () => (await import("./toml")).checker) },
   { name: "template", fileTypes: [], toolchains: dataToolchain("template", TEMPLATE_FILE, async () => (await import("../checking/data-checker")).templateChecker) },
   java,
-  { ...compiled({ name: "kotlin", extensions: ["kt", "kts"], interpreters: ["kotlin"] }, () => import("./kotlin")), family: "java" },
+  kotlin,
   { ...compiled({ name: "scala", extensions: ["scala", "sc", "sbt"], interpreters: ["scala", "scala-cli", "amm"] }, () => import("./scala")), family: "java" },
   compiled({ name: "swift", extensions: ["swift"], interpreters: ["swift"] }, () => import("./swift")),
   outlined({ name: "elixir", extensions: ["ex", "exs"], interpreters: ["elixir"] }, () => import("./elixir")),
@@ -164,4 +165,21 @@ export async function userServerAt(workspace: Workspace, path: string): Promise<
     type &&
     (await import("../lsp/user-server")).userServerFor({ ...type, has: (each) => typeOf(each) === type })
   );
+}
+
+/** With one for each changed language that has no checker, and for which the user has named a server. */
+export async function toolchainsFor(workspace: Workspace): Promise<Toolchain[]> {
+  const served = new Map<string, Toolchain>();
+  for (const path of workspace.changed.filter((each) => !toolchainOf(each, workspace))) {
+    const type = fileTypeOf(path);
+    const server = type && !served.has(type.name) && (await userServerAt(workspace, path));
+    if (server)
+      served.set(type.name, {
+        name: type.name,
+        inputs: new RegExp(`\\.(${type.extensions.join("|")})$`, "i"),
+        // What else a server checks is its own affair.
+        checker: async () => ({ level: "syntax", check: server.errors }),
+      });
+  }
+  return [...toolchains, ...served.values()];
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { parse } from "yaml";
 import type { Context } from "../base/context";
-import { Failure, messageOf } from "../base/errors";
+import { Failure, Inconclusive, messageOf } from "../base/errors";
 import { decode, readUserFile } from "../base/files";
 import { configFolder } from "../base/folders";
 import { keyOf, linesOf, type Place } from "../base/places";
@@ -17,6 +17,7 @@ import { withParsedFile } from "../syntax/read-symbols";
 import { copyTree } from "../syntax/tree";
 import { LanguageServer } from "./client";
 import { defaultRenamer, defaultResolver, locate, type ServerFor } from "./defaults";
+import { pulledErrors, requireAlertness, type ServerError } from "./diagnostics";
 
 export interface ServedLanguage {
   name: string;
@@ -27,8 +28,11 @@ export interface ServedLanguage {
 export interface Served {
   resolver: Resolver;
   renamer: Renamer;
+  /** The errors in every file of the language. */
+  errors(context: Context): Promise<ServerError[]>;
 }
 
+const MAX_CHECKED_FILES = 2000;
 const FILE = "servers.yml";
 const SCHEMA = v.record(v.string(), v.tupleWithRest([v.string()], v.string()));
 
@@ -63,7 +67,7 @@ class UserServer {
       cwd: root,
       root,
       languageId: () => (language.name === "bash" ? "shellscript" : language.name),
-      capabilities: { window: { workDoneProgress: true } },
+      capabilities: { window: { workDoneProgress: true }, textDocument: { diagnostic: {} } },
       onNotification: (method, params) => method === "$/progress" && own.note(params as Progress),
     });
     return own;
@@ -137,30 +141,40 @@ export function userServerFor(language: ServedLanguage): Served | undefined {
   if (!command) return undefined;
   /** A server may know only the files that it is shown, so it is shown all that spell the name. */
   const serverWith =
-    (name?: string): ServerFor =>
+    (shown?: (asked: Context) => Promise<string[]>): ServerFor =>
     async (asked, at) => {
       const { session, workspace } = asked;
       const server = await session.resource(`server ${language.name} ${workspace.root}`, () =>
         UserServer.start(command, language, workspace.root),
       );
       const changed = workspace.changed.filter(language.has);
-      return server.showing(asked, [
-        at,
-        ...changed,
-        ...(name ? await filesSpelling(asked, language, name) : []),
-      ]);
+      return server.showing(asked, [at, ...changed, ...((await shown?.(asked)) ?? [])]);
     };
+  const serverFor = (name: string): ServerFor => serverWith((asked) => filesSpelling(asked, language, name));
   return {
+    async errors(asked) {
+      const paths = (await asked.workspace.files()).filter(language.has);
+      if (paths.length > MAX_CHECKED_FILES)
+        throw new Inconclusive({
+          cause: `the ${language.name} server would have to check ${paths.length} files`,
+          remedy: `split the project below ${MAX_CHECKED_FILES}`,
+        });
+      const [first] = paths;
+      if (!first) return [];
+      const server = await serverWith(async () => paths)(asked, first);
+      await requireAlertness(server, asked.workspace, first);
+      return pulledErrors(server, asked.workspace, paths);
+    },
     resolver: {
       declarationsOf: defaultResolver(serverWith()).declarationsOf,
-      usesOf: (asked, place, name) => defaultResolver(serverWith(name)).usesOf(asked, place, name),
+      usesOf: (asked, place, name) => defaultResolver(serverFor(name)).usesOf(asked, place, name),
       implementationsOf: (asked, place, name) =>
-        defaultResolver(serverWith(name)).implementationsOf(asked, place, name),
+        defaultResolver(serverFor(name)).implementationsOf(asked, place, name),
     },
     renamer: {
-      references: (asked, place, name) => defaultRenamer(serverWith(name)).references(asked, place, name),
+      references: (asked, place, name) => defaultRenamer(serverFor(name)).references(asked, place, name),
       async rename(asked, place, from, to, also) {
-        const renamed = await defaultRenamer(serverWith(from)).rename(asked, place, from, to, also);
+        const renamed = await defaultRenamer(serverFor(from)).rename(asked, place, from, to, also);
         const places = [...renamed.edits].flatMap(([each, edits]) =>
           edits.map(({ start }) => ({ path: each, offset: start })),
         );

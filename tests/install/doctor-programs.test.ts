@@ -12,7 +12,18 @@ async function detailOf(language, ...folders) {
 }
 
 test.each([
-  ["a compiler under its other name", "c", [{ clang: "", clangd: "" }], "gate level types"],
+  [
+    "a compiler under its other name",
+    "c",
+    [{ clang: "", clangd: "", cmake: "", meson: "" }],
+    "gate level types",
+  ],
+  [
+    "a JDK without Gradle",
+    "java",
+    [{ javac: "", mvn: "" }],
+    "gate level types; gradle is missing, for Gradle projects",
+  ],
   ["a compiler behind a dead shim", "lua", [{ luac: "exit 1" }, { "luac5.3": "" }], "gate level syntax"],
   [
     "rust-analyzer behind a dead shim",

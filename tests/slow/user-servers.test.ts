@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { runProgram } from "../../src/cli/program";
-import { execute, op, read, repository } from "../support/ops";
+import { edit, errorLines, execute, op, read, repository } from "../support/ops";
 import { project } from "../support/project";
 
 const LUA = join(__dirname, "../../.tools/conda/bin/lua-language-server");
@@ -56,5 +56,24 @@ test("a bad list of servers is named", async () => {
   ).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("servers.yml: each language needs a list"),
+  });
+});
+
+describe("a server's errors gate a language that has no checker", () => {
+  const SQUAWK = join(__dirname, "node_modules/.bin/squawk");
+
+  test.skipIf(!existsSync(SQUAWK))("if it gives them when asked", async () => {
+    nameServers(JSON.stringify({ sql: [SQUAWK, "server"] }));
+    const dir = repository({ "a.sql": "select 1;\n", "old.sql": "select (;\n" });
+    expect(await edit(dir, "a.sql", "1", "2")).toMatchObject({ code: 0, verdict: { level: "syntax" } });
+    expect(new Set(errorLines(await edit(dir, "a.sql", "1", "(1")))).toEqual(new Set(["a.sql:1"]));
+  });
+
+  test.skipIf(!existsSync(BASH))("and otherwise nothing is proved", async () => {
+    nameServers(JSON.stringify({ sql: [BASH, "start"] }));
+    expect(await edit(repository({ "a.sql": "select 1;\n" }), "a.sql", "1", "2")).toMatchObject({
+      code: 4,
+      stderr: expect.stringContaining("cannot say when it has found all errors"),
+    });
   });
 });

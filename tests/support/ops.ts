@@ -42,7 +42,14 @@ export function snapshot(dir) {
   );
 }
 
-const VERSION_FLAGS = { go: "version", gopls: "version", dotnet: "--list-sdks", luac: "-v", tmux: "-V" };
+const VERSION_FLAGS = {
+  kotlinc: "-version",
+  go: "version",
+  gopls: "version",
+  dotnet: "--list-sdks",
+  luac: "-v",
+  tmux: "-V",
+};
 
 /** For `describe.skipIf`: whether one of these programs is missing, which is then named. */
 export function lacks(...tools) {

@@ -1,6 +1,7 @@
 import { programFor } from "../../checking/compiler";
 import type { LanguageSupport } from "../support";
 import {
+  BUILD_PROGRAMS,
   BUILD_SCRIPTS,
   C_COMPILER,
   C_SOURCES,
@@ -28,7 +29,7 @@ export const c: LanguageSupport = {
       name: "c",
       fileType: "c",
       inputs: new RegExp(`${C_SOURCES.source}|${BUILD_SCRIPTS.source}`, "i"),
-      programs: async () => [programFor(C_COMPILER), CLANGD],
+      programs: async () => [programFor(C_COMPILER), CLANGD, ...BUILD_PROGRAMS],
       checker: async () => (await import("./check/checker")).cChecker(),
     },
     {

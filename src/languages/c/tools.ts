@@ -24,3 +24,9 @@ export const CLANGD: Program = {
   neededFor: "renames",
   howToInstall: "install clangd, version 14 or later",
 };
+
+/** A project that has a compile database needs neither. */
+export const BUILD_PROGRAMS: Program[] = [
+  { name: "cmake", neededFor: "unconfigured CMake projects", howToInstall: "install CMake" },
+  { name: "meson", neededFor: "unconfigured Meson projects", howToInstall: "install Meson" },
+];

@@ -1,6 +1,6 @@
 import { programFor } from "../../checking/compiler";
 import type { LanguageSupport } from "../support";
-import { JAVAC } from "./tools";
+import { BUILD_PROGRAMS, JAVAC } from "./tools";
 
 export const java: LanguageSupport = {
   name: "java",
@@ -17,7 +17,7 @@ export const java: LanguageSupport = {
     {
       name: "java",
       fileType: "java",
-      programs: async () => [programFor(JAVAC)],
+      programs: async () => [programFor(JAVAC), ...BUILD_PROGRAMS],
       checker: async () => (await import("./check/checker")).javaChecker(),
     },
   ],

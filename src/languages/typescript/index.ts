@@ -50,5 +50,6 @@ export const typescript: LanguageSupport = {
 export const componentToolchain = (name: "vue" | "svelte"): Toolchain => ({
   name,
   fileType: name,
+  programs: async () => [(await import("./components/checker")).programFor(name)],
   checker: async () => (await import("./components/checker")).checker,
 });

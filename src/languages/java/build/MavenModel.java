@@ -102,6 +102,7 @@ public class MavenModel extends AbstractMavenLifecycleParticipant {
       print("library", build.getOutputDirectory());
       if (isTest) print("library", build.getTestOutputDirectory());
       printRoots();
+      printKotlin();
       for (Exception failure : dependencies.getCollectionErrors()) print("missing", failure.getMessage());
       if (dependencies.getDependencyGraph() != null) printLibraries(dependencies.getDependencyGraph());
       printOptions();
@@ -121,6 +122,19 @@ public class MavenModel extends AbstractMavenLifecycleParticipant {
       for (String root : roots) print("root", module.getBasedir().toPath().resolve(root));
       for (String pattern : values(isTest ? "testIncludes" : "includes")) print("include", pattern);
       for (String pattern : values(isTest ? "testExcludes" : "excludes")) print("exclude", pattern);
+    }
+
+    void printKotlin() {
+      Plugin plugin = module.getPlugin("org.jetbrains.kotlin:kotlin-maven-plugin");
+      if (plugin == null) return;
+      List<String> roots = valuesOf(plugin.getConfiguration(), "sourceDirs");
+      for (PluginExecution step : plugin.getExecutions())
+        if (step.getGoals().contains(isTest ? "test-compile" : "compile")) roots.addAll(valuesOf(step.getConfiguration(), "sourceDirs"));
+      if (roots.isEmpty()) roots.add(isTest ? "src/test/kotlin" : "src/main/kotlin");
+      for (String root : roots) print("root", module.getBasedir().toPath().resolve(root));
+      String version = valuesOf(plugin.getConfiguration(), "languageVersion").stream().findFirst()
+          .orElse(module.getProperties().getProperty("kotlin.compiler.languageVersion", ""));
+      if (!version.isEmpty()) for (String word : new String[] {"-language-version", version}) print("kotlinOption", word);
     }
 
     void printLibraries(org.eclipse.aether.graph.DependencyNode parent) {

@@ -34,6 +34,7 @@ export type BuildSet = Record<
   | "library"
   | "processor"
   | "option"
+  | "kotlinOption"
   | "release"
   | "source"
   | "missing",
@@ -61,6 +62,7 @@ function setsIn(records: string, copy: string): BuildSet[] {
         library: [],
         processor: [],
         option: [],
+        kotlinOption: [],
         release: [],
         source: [],
         missing: [],

@@ -6,10 +6,10 @@ import { attempt, Inconclusive } from "../../../base/errors";
 import { pathText, say } from "../../../base/message";
 import { inParallel } from "../../../base/parallel";
 import { run } from "../../../base/processes";
-import { foldersAbove, relativeWithin } from "../../../base/project";
+import { foldersAbove, projectRoot, relativeWithin } from "../../../base/project";
 import { withScratchFolder } from "../../../base/scratch";
 import type { Workspace } from "../../../base/workspace";
-import type { Checker, Diagnostic } from "../../../checking/checker";
+import type { Checker, Diagnostic, Program } from "../../../checking/checker";
 import { codeFrom, identityOf } from "../../../checking/error-code";
 import { mirror } from "../../../checking/mirror";
 import { COMPONENT, CONFIG, MANIFEST, SOURCE } from "../file-names";
@@ -55,6 +55,16 @@ function installed(workspace: Workspace, path: string, { checker }: Framework): 
   return foldersAbove(path)
     .map((folder) => workspace.absolute(join(folder, "node_modules/.bin", checker)))
     .find(existsSync);
+}
+
+export function programFor(name: "vue" | "svelte"): Program {
+  const { checker } = FRAMEWORKS[`.${name}`] as Framework;
+  return {
+    name: checker,
+    neededFor: "the gate",
+    howToInstall: `install ${checker} in the project`,
+    find: async (cwd) => join(projectRoot(cwd), "node_modules/.bin", checker),
+  };
 }
 
 /** The nearest config, or for one that has no files of its own, those that it refers to. */

@@ -1,8 +1,6 @@
-import type { Compiler } from "../checking/compiler";
-import { JVM_BUILD, USUAL_ERRORS } from "../checking/compiler";
-import type { InspectionRules } from "../semantics/inspection";
-import { privateIsFinal } from "../semantics/inspection";
-import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../syntax/outline-rules";
+import type { InspectionRules } from "../../semantics/inspection";
+import { privateIsFinal } from "../../semantics/inspection";
+import type { Declaration, Kind, Node, OutlineRules, Rule, Scope } from "../../syntax/outline-rules";
 import {
   block,
   childOfType,
@@ -13,7 +11,7 @@ import {
   largeBlocks,
   tokenOf,
   trailingClosure,
-} from "../syntax/rules";
+} from "../../syntax/rules";
 
 const COMMENTS = ["line_comment", "block_comment"];
 
@@ -147,24 +145,6 @@ export const outline: OutlineRules = {
     function_declaration: inner,
     class_declaration: inner,
   },
-};
-
-export const compiler: Compiler = {
-  programs: ["kotlinc"],
-  versionArguments: ["-version"],
-  howToInstall: "install the Kotlin compiler",
-  level: "types",
-  args: ({ files, output }) => ["-nowarn", "-d", output, ...files],
-  errors: USUAL_ERRORS,
-  stopsAfter: /^(syntax error|expecting)/i,
-  reads: /(?<!module-info)\.(kt|java)$/,
-  isWholeProgram: true,
-  libraries: {
-    manifest: JVM_BUILD,
-    missing: /^unresolved reference|^redeclaration|language version|api version|opt-in|multiplatform/i,
-    remedy: "pass the project's own build as the check",
-  },
-  version: { files: JVM_BUILD, pattern: /kotlin(?:\.version>|.{0,20} version ["'])(\d+\.\d+)/ },
 };
 
 export const inspection: InspectionRules = privateIsFinal;
