@@ -1,5 +1,5 @@
 #!/bin/sh
-# Handles every Read, Write and session event. Whatever goes wrong, it stays silent and exits 0.
+# Handles every Read, Write, turn and session event. Whatever goes wrong, it stays silent and exits 0.
 # The argument names the client; without one it is Claude Code. With --compress-output after it, the event is
 # a shell command's result.
 [ "$AST_LENS_HOOK" = off ] || [ "$BLACKRIM_DISABLE_OUTLINE_HOOK" = 1 ] && exit 0

@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const TIME_LIMIT_MS = 5000;
+const END_OF_TURN_MS = 70_000;
 
 export const inPackage = (path) => join(fileURLToPath(new URL("..", import.meta.url)), path);
 
@@ -13,7 +14,8 @@ export function askHook(client, mode, event, ...flags) {
   if (mode) env.AST_LENS_HOOK ||= mode;
   return new Promise((resolve) => {
     const input = JSON.stringify(event);
-    const options = { env, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" };
+    const timeout = event.hook_event_name === "Stop" ? END_OF_TURN_MS : TIME_LIMIT_MS;
+    const options = { env, timeout, killSignal: "SIGKILL" };
     const hook = execFile(inPackage("hooks/outline-on-read.sh"), [client, ...flags], options, (_, out) =>
       resolve(out),
     );

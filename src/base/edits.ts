@@ -110,3 +110,15 @@ export function countBefore(ranges: readonly Range[], offset: number): number {
   }
   return low;
 }
+
+/** For each text of `after`, its lines that no text of `before` has. So a line that only moved is not among them. */
+export function newLinesIn(before: string[], after: string[]): Range[][] {
+  const known = new Set(before.flatMap(splitLines).map((line) => line.trim()));
+  return after.map((text) => {
+    let end = 0;
+    return splitLines(text).flatMap((line) => {
+      end += line.length;
+      return known.has(line.trim()) ? [] : { start: end - line.length, end };
+    });
+  });
+}

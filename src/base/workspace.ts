@@ -4,7 +4,7 @@ import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildFiles, listBuildFiles } from "./build-files";
 import type { ChangeSet, FileChange, FileState } from "./change-set";
-import { applyEdits, filledRanges, lineEndingOf, mapOffset, sortedEdits } from "./edits";
+import { applyEdits, filledRanges, lineEndingOf, mapOffset, newLinesIn, sortedEdits } from "./edits";
 import { attempt, Failure, MissingPath } from "./errors";
 import { decode, isText, readUserFile } from "./files";
 import { Spellings } from "./letter-case";
@@ -75,6 +75,8 @@ export class Workspace {
     private readonly disk: Disk,
     private readonly pending: ReadonlyMap<string, Pending>,
     readonly renames: readonly { from: string; to: string }[],
+    /** What the change started from, if that is not the disk. */
+    private readonly earlier?: Workspace,
   ) {}
 
   /** `root` is a real path. All of it can be read, but with `roots` only what lies in them can change. */
@@ -92,7 +94,23 @@ export class Workspace {
 
   /** The same project without the pending changes. */
   get original(): Workspace {
-    return new Workspace(this.disk, new Map(), []);
+    return this.earlier ?? new Workspace(this.disk, new Map(), []);
+  }
+
+  /** The disk as a change that is already written, from files that were in these states. */
+  since(states: Iterable<[string, FileState | undefined]>): Workspace {
+    const earlier = this.withStates(states);
+    const textsOf = (side: Workspace): string[] =>
+      earlier.changed.map((path) => {
+        const bytes = side.state(path)?.bytes;
+        return bytes && isText(bytes) ? decode(bytes) : "";
+      });
+    const written = newLinesIn(textsOf(earlier), textsOf(this));
+    const pending = earlier.changed.map((path, i): [string, Pending] => [
+      path,
+      { state: this.state(path), written: written[i] ?? [] },
+    ]);
+    return new Workspace(this.disk, new Map(pending), [], earlier);
   }
 
   /** The disk as it is now, for work on whole files, which may be larger than any that is parsed. */
@@ -100,7 +118,7 @@ export class Workspace {
     return new Workspace(new Disk(this.root, this.disk.roots, MAX_KEPT_BYTES), new Map(), []);
   }
 
-  /** The files that differ from the disk, sorted. Removed files are among them. */
+  /** The files that differ from `original`, sorted. Removed files are among them. */
   get changed(): string[] {
     return [...this.pending.keys()].sort();
   }
@@ -121,6 +139,11 @@ export class Workspace {
   exists(path: string): boolean {
     if (this.pending.has(path)) return this.state(path) !== undefined;
     return this.disk.stats(path)?.isFile() ?? false;
+  }
+
+  /** 0 if there is no such file. */
+  sizeOnDisk(path: string): number {
+    return this.disk.stats(path)?.size ?? 0;
   }
 
   /** Undefined if there is no such file. */
@@ -193,10 +216,10 @@ export class Workspace {
     const pending = new Map(this.pending);
     for (const [path, change] of changes) {
       refuseIfOutside(this.disk.roots, path, this.root);
-      if (isSameState(change.state, this.disk.state(path))) pending.delete(path);
+      if (!this.earlier && isSameState(change.state, this.disk.state(path))) pending.delete(path);
       else pending.set(path, change);
     }
-    return new Workspace(this.disk, pending, renames);
+    return new Workspace(this.disk, pending, renames, this.earlier);
   }
 
   private pendingAfter(path: string, change: FileChange, isMechanical: boolean): Pending {

@@ -34,6 +34,8 @@ export interface Diagnostic {
 export interface CheckScope {
   /** Check all that a change to these files could break. Some may not exist. */
   changed: string[];
+  /** Leave out the parts of the check that would run the project's own code. */
+  withoutProjectCode?: boolean;
   /** Only errors in these files are needed. */
   only?: string[];
   /**
@@ -81,6 +83,8 @@ export interface Toolchain {
   assets?(workspace: Workspace, paths: string[]): Promise<string[]>;
   /** Its files hold data and not code, so they do not lower the level of code that changes with them. */
   isData?: boolean;
+  /** Checking runs the project's own code, such as its build scripts. */
+  runsProjectCode?: boolean;
   programs?(): Promise<Program[]>;
   checker(): Promise<Checker>;
 }

@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
-import { Exit, MissingPath } from "../base/errors";
+import type { Context } from "../base/context";
+import { changeSince } from "../base/earlier-states";
+import { Exit, Inconclusive, MissingPath } from "../base/errors";
 import { bullets } from "../base/markdown";
-import { projectPath, projectRoot } from "../base/project";
-import { plural } from "../base/text";
+import { say } from "../base/message";
+import { isUnder, projectPath, projectRoot } from "../base/project";
+import { plural, printable } from "../base/text";
 import { Workspace } from "../base/workspace";
-import { currentErrors } from "../gate/current-errors";
+import { type CurrentErrors, currentErrors } from "../gate/current-errors";
 import { describeError } from "../gate/errors";
+import { errorsAdded } from "../gate/since";
 import { FromHere } from "../plan/from-here";
 import { type Command, jsonResult } from "./command";
 import { limitOption, PATH } from "./scope";
@@ -13,17 +17,42 @@ import { withSession } from "./session";
 
 const DEFAULT_LIMIT = 50;
 
-export const check: Command<{ path?: string; limit?: number }> = {
+async function errorsSince(
+  revision: string,
+  { workspace, session }: Context,
+  under: string,
+): Promise<CurrentErrors> {
+  const { files, errors, gaps } = await errorsAdded({
+    workspace: await changeSince(workspace, revision),
+    session,
+  });
+  return {
+    files,
+    errors: errors.filter(({ path }) => isUnder(under, path)),
+    uncertain: [],
+    failures: gaps
+      .slice(0, 1)
+      .map((gap) => new Inconclusive({ ...gap, cause: say`not checked: ${gap.cause}` })),
+  };
+}
+
+export const check: Command<{ path?: string; since?: string; limit?: number }> = {
   name: "check",
-  summary: "Print the errors that the gate's checkers find in the project as it is",
-  example: "src",
-  parameters: [PATH, limitOption("errors", DEFAULT_LIMIT)],
-  async run({ path = ".", limit = DEFAULT_LIMIT }, context) {
+  summary: "Print the compilers' errors in the project, or only those that a git revision did not have",
+  example: "--since main",
+  parameters: [
+    PATH,
+    { name: "since", placeholder: "REV", help: "only the errors that this revision did not have" },
+    limitOption("errors", DEFAULT_LIMIT),
+  ],
+  async run({ path = ".", since, limit = DEFAULT_LIMIT }, context) {
     const workspace = Workspace.open(projectRoot(context.cwd));
     const under = projectPath(workspace.root, path, context.cwd);
     if (!existsSync(workspace.absolute(under))) throw new MissingPath(path, "file or folder");
     const { files, errors, uncertain, failures } = await withSession(context, (session) =>
-      currentErrors({ workspace, session }, under),
+      since === undefined
+        ? currentErrors({ workspace, session }, under)
+        : errorsSince(since, { workspace, session }, under),
     );
     const messages = failures.map(({ message }) => message);
     const exitCode = errors.length ? Exit.rejected : (failures[0]?.exitCode ?? Exit.done);
@@ -35,12 +64,10 @@ export const check: Command<{ path?: string; limit?: number }> = {
     const here = new FromHere(workspace.root, context.cwd);
     const lines = errors.map((error) => describeError({ ...error, path: here.path(error.path) }));
     const list = errors.length ? `${bullets(lines, limit || Infinity, "--limit 0 shows all")}\n` : "";
-    return {
-      output: files
-        ? `${list}${plural(errors.length, "error")} in ${plural(files, "file")} checked${doubts}.\n`
-        : "",
-      messages,
-      exitCode,
-    };
+    const summary =
+      since === undefined
+        ? files && `${plural(errors.length, "error")} in ${plural(files, "file")} checked${doubts}.\n`
+        : `${plural(errors.length, "new error")} since ${printable(since)}, from ${plural(files, "changed file")}.\n`;
+    return { output: list + (summary || ""), messages, exitCode };
   },
 };

@@ -81,7 +81,7 @@ export const diff: Command<{ rev?: string; path?: string; limit?: number }> = {
     limitOption("changes", DEFAULT_LIMIT),
   ],
   async run({ rev = "HEAD", path, limit = DEFAULT_LIMIT }, { cwd, format, session }) {
-    const { openRepository } = await import("../navigate/diff/git");
+    const { openRepository } = await import("../base/revisions");
     const { changesApi, diffOf } = await import("../navigate/diff");
     const { root, inside, shown } = locate(path ?? ".", cwd);
     const git = await openRepository(root);

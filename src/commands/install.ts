@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { Failure } from "../base/errors";
+import { TURN_CHECKS, type TurnCheck } from "../base/hook-modes";
 import type { Parameter } from "../base/parameters";
 import { type AgentInstaller, type AgentRequest, agentInstallers, uninstallAgent } from "../install/agents";
 import { chooseClients } from "../install/choose-clients";
+import { chooseTurnCheck } from "../install/choose-turn-check";
 import { type CityRequest, installInCity, uninstallFromCity } from "../install/gas-city";
 import { applySetup, type Setup, setupText } from "../install/setup";
 import { clearCache, clearState } from "../install/storage";
@@ -16,6 +18,7 @@ interface Where {
   user?: boolean;
   mode?: "replace" | "prepend";
   compressOutput?: boolean;
+  turnCheck?: TurnCheck;
   sandboxWrites?: boolean;
   dryRun?: boolean;
   noReload?: boolean;
@@ -36,11 +39,15 @@ const WHERE: Parameter[] = [
   { name: "dryRun", type: "flag", help: "show the changes as a diff, and make none" },
 ];
 
-const agentRequest = ({ user, mode, compressOutput, sandboxWrites }: Where, cwd: string): AgentRequest => ({
+const agentRequest = (
+  { user, mode, compressOutput, turnCheck, sandboxWrites }: Where,
+  cwd: string,
+): AgentRequest => ({
   cwd,
   isForUser: user === true,
   mode: mode ?? "replace",
   compressOutput,
+  turnCheck,
   sandboxWrites,
 });
 
@@ -50,7 +57,10 @@ const SANDBOX_QUESTION =
 async function agentSetup(name: string, request: AgentRequest, ask: Context["ask"]): Promise<Setup> {
   const sandboxWrites =
     name === "codex" && (request.sandboxWrites ?? /^y/i.test((await ask?.(SANDBOX_QUESTION)) ?? ""));
-  return (agentInstallers[name] as AgentInstaller).install({ ...request, sandboxWrites });
+  const installer = agentInstallers[name] as AgentInstaller;
+  // One answer serves all the clients that share this request.
+  if (installer.probe && !installer.lacksEndOfTurn) request.turnCheck ??= await chooseTurnCheck(request, ask);
+  return installer.install({ ...request, sandboxWrites });
 }
 
 /** One setup for them all, so that one bad config changes nothing. */
@@ -74,6 +84,7 @@ function requestOf(args: Where, cwd: string): { agent: AgentRequest; name: strin
   if (agent ? city !== undefined : user || mode)
     throw new Failure(agent ? "--city goes with --rig or --town" : "--user and --mode go with --agent");
   if (!agent && args.compressOutput) throw new Failure("--compress-output goes with --agent");
+  if (!agent && args.turnCheck) throw new Failure("--turn-check goes with --agent");
   if (agent !== "codex" && args.sandboxWrites) throw new Failure("--sandbox-writes goes with --agent codex");
   if (agent) return { name: agent, agent: agentRequest(args, cwd) };
   return {
@@ -112,6 +123,11 @@ export const install: Command<Where> = {
       name: "compressOutput",
       type: "flag",
       help: "with --agent: also shorten the results of its shell commands, as run does",
+    },
+    {
+      name: "turnCheck",
+      choices: TURN_CHECKS,
+      help: "with --agent: the checkers that judge each turn's edits (default: safe, which run no project code)",
     },
     {
       name: "sandboxWrites",

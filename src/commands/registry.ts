@@ -19,6 +19,7 @@ export const commands: Record<string, () => Promise<Command<never> | Group>> = {
   diff: async () => (await import("./diff")).diff,
   inspect: async () => (await import("./inspect")).inspect,
   check: async () => (await import("./check")).check,
+  test: async () => (await import("./test")).test,
   op: async () => (await import("./op")).op,
   run: async () => (await import("./run")).run,
   task: async () => (await import("./task")).task,

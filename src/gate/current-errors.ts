@@ -7,7 +7,7 @@ import type { Diagnostic } from "../checking/checker";
 import { toolchainOf, toolchains } from "../languages/registry";
 import { byPlace, type GateError, quotable, toGateError } from "./errors";
 
-interface CurrentErrors {
+export interface CurrentErrors {
   /** How many were checked. */
   files: number;
   errors: GateError[];

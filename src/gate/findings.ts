@@ -7,7 +7,7 @@ import { distinct } from "../base/message";
 import { requireTool } from "../base/processes";
 import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
-import type { Checker, Diagnostic, Toolchain } from "../checking/checker";
+import type { Checker, CheckScope, Diagnostic, Toolchain } from "../checking/checker";
 import { toolchainOf } from "../languages/registry";
 import { describeError, type GateError, quotable } from "./errors";
 import { Comparison } from "./new-errors";
@@ -25,6 +25,8 @@ export interface GateOptions {
   /** Only then does `check` run. */
   isExecuting: boolean;
   returnsTo?: Return;
+  /** Checkers that would run the project's own code are left out. */
+  withoutProjectCode?: boolean;
 }
 
 export interface Findings {
@@ -43,14 +45,14 @@ async function addedSince(
   current: Diagnostic[],
   checker: Checker,
   context: Context,
-  changed: string[],
+  scope: Pick<CheckScope, "changed" | "withoutProjectCode">,
 ): Promise<Diagnostic[]> {
   if (!current.length) return [];
   const comparison = new Comparison(baseline, context.workspace);
   // Only an error in changed lines can have come there from another file.
-  const origins = current.some((error) => comparison.isInChangedLines(error)) ? changed : [];
+  const origins = current.some((error) => comparison.isInChangedLines(error)) ? scope.changed : [];
   const only = [...new Set([...current.map(({ path }) => path), ...origins])];
-  const earlier = await checker.check({ ...context, workspace: baseline }, { changed, only });
+  const earlier = await checker.check({ ...context, workspace: baseline }, { ...scope, only });
   return comparison.newErrors(earlier, current);
 }
 
@@ -63,25 +65,26 @@ async function judge(
   checker: Checker,
   context: Context,
   paths: string[],
-  { returnsTo }: GateOptions,
+  { returnsTo, withoutProjectCode }: GateOptions,
 ): Promise<Findings> {
   const { workspace } = context;
   let { level } = checker;
   const notes = new Set<Wording>();
   const gaps: Gap[] = [];
+  const scope = { changed: paths, withoutProjectCode };
   const current = await checker.check(context, {
-    changed: paths,
+    ...scope,
     warn(message, lower) {
       notes.add(message);
       level = lower ?? level;
     },
     unproved: (gap) => void gaps.push(gap),
   });
-  const added = await addedSince(workspace.original, current, checker, context, paths);
+  const added = await addedSince(workspace.original, current, checker, context, scope);
   const certain = added.filter(({ gap }) => !gap);
   const shown = (errors: Diagnostic[]): Promise<Diagnostic[]> => quotable(workspace, errors);
   if (returnsTo) {
-    const unheardOf = new Set(await addedSince(returnsTo.earlier, certain, checker, context, paths));
+    const unheardOf = new Set(await addedSince(returnsTo.earlier, certain, checker, context, scope));
     const isNew = (error: Diagnostic): boolean => unheardOf.has(error) || returnsTo.isUnknown(error.path);
     const returning = await shown(certain.filter((error) => !isNew(error)));
     const warnings = [
@@ -117,7 +120,8 @@ export async function findingsOf(
   context: Context,
   options: GateOptions,
 ): Promise<Findings> {
-  const paths = await pathsFor(toolchain, context.workspace);
+  const isLeftOut = toolchain.runsProjectCode && options.withoutProjectCode;
+  const paths = isLeftOut ? [] : await pathsFor(toolchain, context.workspace);
   const nothing: Findings = { paths, gaps: [], errors: [], warnings: [] };
   if (!paths.length) return nothing;
   try {

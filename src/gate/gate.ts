@@ -25,7 +25,7 @@ export interface Verdict {
 const PASS_CHECK = "pass --check 'CMD' with a command that fails on broken code";
 
 /** Two checkers may read one file, as TypeScript's and Vue's do. */
-const once = (errors: GateError[]): GateError[] => [
+export const once = (errors: GateError[]): GateError[] => [
   ...new Map(errors.map((error) => [JSON.stringify(error), error])).values(),
 ];
 

@@ -1,6 +1,6 @@
 // A copy of the project with the change in it, for a command that knows nothing of pending changes.
 import * as fs from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { attempt } from "../base/errors";
 import { gitIn } from "../base/git";
 import { relativeWithin } from "../base/project";
@@ -9,6 +9,7 @@ import { escapeRegExp } from "../base/text";
 import type { Workspace } from "../base/workspace";
 
 const INSTALLED = /(^|\/)(node_modules|site-packages)\//;
+const LIBRARY = /(^|\/)(node_modules\/(\.pnpm|(@[^/]+\/)?[^.@/][^/]*)|site-packages\/[^/]+)$/;
 /** Of installed packages, only launchers and the links of editable installs hold the project's path. */
 const LAUNCHER = /\/\.bin\/[^/]*$|\/site-packages\/([^/]*\.(pth|egg-link)|_+editable[^/]*)$/;
 
@@ -38,6 +39,8 @@ export class ProjectCopy {
   constructor(
     private readonly workspace: Workspace,
     private readonly scratch: string,
+    /** Installed libraries are linked to and not copied. That is far quicker, but they go on seeing the real project. */
+    private readonly linksLibraries: boolean = false,
   ) {
     this.root = join(scratch, workspace.root);
     this.spellings = spellingsOf(workspace.root);
@@ -53,6 +56,19 @@ export class ProjectCopy {
   /** A command's output, with the paths that the user knows. */
   withRealPaths(text: string): string {
     return text.replaceAll(`${this.root}/`, "").replaceAll(this.scratch, "");
+  }
+
+  /** This process's environment, as it would be for the copy. */
+  async environment(): Promise<NodeJS.ProcessEnv> {
+    const env = Object.fromEntries(
+      Object.entries(process.env).map(([name, value = ""]) => [name, this.relocated(value)]),
+    );
+    // An editable install outside the project points Python at the real tree, unless the copy comes first.
+    const importRoots = (await this.workspace.files())
+      .filter((path) => /(^|\/)(pyproject\.toml|setup\.py)$/.test(path))
+      .flatMap((path) => [join(this.root, dirname(path), "src"), join(this.root, dirname(path))]);
+    const PYTHONPATH = [...importRoots, env.PYTHONPATH].filter(Boolean).join(delimiter) || undefined;
+    return { ...env, PWD: this.root, PYTHONPATH };
   }
 
   async fill(): Promise<void> {
@@ -84,7 +100,8 @@ export class ProjectCopy {
         const target = resolve(dirname(from), fs.readlinkSync(from));
         const isInside = this.spellings.some((root) => relativeWithin(root, target));
         fs.symlinkSync(isInside ? this.scratch + target : target, to);
-      } else if (entry.isDirectory()) {
+      } else if (entry.isDirectory() && this.linksLibraries && LIBRARY.test(path)) fs.symlinkSync(from, to);
+      else if (entry.isDirectory()) {
         const isCache = fs.existsSync(join(from, "CACHEDIR.TAG")) && !fs.existsSync(join(from, "pyvenv.cfg"));
         if (!isCache && entry.name !== "__pycache__") this.copyFolder(path, copied);
       } else if (entry.isFile()) {

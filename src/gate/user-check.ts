@@ -1,7 +1,7 @@
 // The user's own check command, run in a copy of the project.
 import { readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { attempt, Inconclusive } from "../base/errors";
 import { run } from "../base/processes";
 import { relativeWithin } from "../base/project";
@@ -44,24 +44,12 @@ function refuseOutsideBuild(command: string, root: string, copy: ProjectCopy): v
   }
 }
 
-async function environmentFor(workspace: Workspace, copy: ProjectCopy): Promise<NodeJS.ProcessEnv> {
-  const env = Object.fromEntries(
-    Object.entries(process.env).map(([name, value = ""]) => [name, copy.relocated(value)]),
-  );
-  // An editable install outside the project points Python at the real tree, unless the copy comes first.
-  const importRoots = (await workspace.files())
-    .filter((path) => /(^|\/)(pyproject\.toml|setup\.py)$/.test(path))
-    .flatMap((path) => [join(copy.root, dirname(path), "src"), join(copy.root, dirname(path))]);
-  const PYTHONPATH = [...importRoots, env.PYTHONPATH].filter(Boolean).join(delimiter) || undefined;
-  return { ...env, PWD: copy.root, PYTHONPATH };
-}
-
 function failureIn(workspace: Workspace, command: string): Promise<Failed | undefined> {
   return withScratchFolder("check", async (scratch) => {
     const copy = new ProjectCopy(workspace, scratch);
     refuseOutsideBuild(command, workspace.root, copy);
     await copy.fill();
-    const env = await environmentFor(workspace, copy);
+    const env = await copy.environment();
     const { code, stdout, stderr } = await run("/bin/sh", ["-c", copy.relocated(command)], {
       cwd: copy.root,
       env,

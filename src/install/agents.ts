@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../base/errors";
+import type { TurnCheck } from "../base/hook-modes";
 import { claude } from "./claude";
 import { codex } from "./codex";
 import { gemini } from "./gemini";
@@ -16,6 +17,8 @@ export interface AgentRequest {
   mode: "replace" | "prepend";
   /** The hook also shortens the results of shell commands. */
   compressOutput?: boolean;
+  /** Which checkers judge each turn's edits. By default `safe`. */
+  turnCheck?: TurnCheck;
   /** Lets ops and `run` write their few folders from within the client's sandbox. */
   sandboxWrites?: boolean;
 }
@@ -41,6 +44,8 @@ export interface HookProbe {
 export interface AgentInstaller {
   /** Unset for a client without a hook. */
   probe?: HookProbe;
+  /** No hook of the client can send an agent back at the end of its turn. */
+  lacksEndOfTurn?: boolean;
   /** The client's command, if that is not its name. */
   program?: string;
   install(request: AgentRequest): Promise<Setup>;

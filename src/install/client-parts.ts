@@ -35,7 +35,9 @@ export function hookCommand(request: AgentRequest, projectWord: string, client?:
     ? `${projectWord}/${literal(join(inProject, HOOK))}`
     : literal(join(packageRoot, HOOK));
   const mode = request.mode === "prepend" ? 'AST_LENS_HOOK="${AST_LENS_HOOK:-prepend}" ' : "";
-  return `h=${path}; [ -x "$h" ] && ${mode}"$h"${client ? ` ${client}` : ""}; exit 0`;
+  const { turnCheck = "safe" } = request;
+  const turn = turnCheck === "safe" ? "" : `AST_LENS_TURN_CHECK="\${AST_LENS_TURN_CHECK:-${turnCheck}}" `;
+  return `h=${path}; [ -x "$h" ] && ${mode}${turn}"$h"${client ? ` ${client}` : ""}; exit 0`;
 }
 
 /** The entry for the client's after-tool event, if it was asked for. Other tools never start this command. */

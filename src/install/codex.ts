@@ -26,7 +26,8 @@ const hooks: HookInstaller = installerOf({
     join(isForUser ? userFolder() : join(projectRoot(cwd), ".codex"), "hooks.json"),
   // Codex runs a hook in the folder where it was started.
   projectWord: '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"',
-  matchers: { PreToolUse: TOOLS, PostToolUse: TOOLS, SessionStart: undefined },
+  matchers: { PreToolUse: TOOLS, PostToolUse: TOOLS, SessionStart: undefined, UserPromptSubmit: undefined },
+  endOfTurn: "Stop",
   afterTool: "PostToolUse",
   shellTool: "Bash",
   timeout: 5,

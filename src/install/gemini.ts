@@ -11,7 +11,13 @@ export const gemini: HookInstaller = installerOf({
   // No quotes: the client puts the path in the variable's place, already quoted.
   projectWord: "$GEMINI_PROJECT_DIR",
   projectVariable: "GEMINI_PROJECT_DIR",
-  matchers: { BeforeTool: "^write_file$", AfterTool: "^(read_file|write_file)$", SessionStart: undefined },
+  matchers: {
+    BeforeTool: "^write_file$",
+    AfterTool: "^(read_file|write_file)$",
+    SessionStart: undefined,
+    BeforeAgent: undefined,
+  },
+  endOfTurn: "AfterAgent",
   afterTool: "AfterTool",
   shellTool: "run_shell_command",
   timeout: 5000,

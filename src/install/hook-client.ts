@@ -5,6 +5,9 @@ import { hookCommand, shellEntries, skillLinks, skillUnlinks } from "./client-pa
 import { type Hooks, withOurHooks, withoutOurHooks } from "./hook-entries";
 import { installEdit, uninstallEdit } from "./setup";
 
+/** Of the usual 5 s, this makes room for `TURN_CHECK_SECONDS`. */
+const END_OF_TURN_FACTOR = 14;
+
 interface HookClient extends Omit<HookProbe, "paths"> {
   name: string;
   hooksFile(scope: Scope): string;
@@ -12,6 +15,8 @@ interface HookClient extends Omit<HookProbe, "paths"> {
   projectWord: string;
   /** By event. Undefined matches all. */
   matchers: Record<string, string | undefined>;
+  /** The event at the end of a turn, which may take longer than the others. */
+  endOfTurn: string;
   /** The event after a tool, and the tool that runs commands. */
   afterTool: string;
   shellTool: string;
@@ -28,15 +33,14 @@ export interface HookInstaller extends AgentInstaller {
 export function installerOf(client: HookClient): HookInstaller {
   const { name, hooksFile, timeout } = client;
   const skillsFolder = (scope: Scope): string => join(dirname(hooksFile(scope)), "skills");
-  const entriesFor = (command: string): Hooks => {
-    const hooks = [{ type: "command", command, timeout }];
-    return Object.fromEntries(
-      Object.entries(client.matchers).map(([event, matcher]) => [
-        event,
-        [matcher ? { matcher, hooks } : { hooks }],
-      ]),
+  const entriesFor = (command: string): Hooks =>
+    Object.fromEntries(
+      Object.entries({ ...client.matchers, [client.endOfTurn]: undefined }).map(([event, matcher]) => {
+        const limit = event === client.endOfTurn ? timeout * END_OF_TURN_FACTOR : timeout;
+        const hooks = [{ type: "command", command, timeout: limit }];
+        return [event, [matcher ? { matcher, hooks } : { hooks }]];
+      }),
     );
-  };
   return {
     hooksFile,
     entriesFor,

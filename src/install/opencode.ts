@@ -17,6 +17,7 @@ const STAND_IN = `await (await astLens(event))["tool.execute.after"]?.(event, ev
 console.log(event.output);`;
 
 export const opencode: AgentInstaller = {
+  lacksEndOfTurn: true,
   probe: {
     paths: (scope) => [opencodePlugin(scope)],
     commandsIn: pluginCommands(STAND_IN),

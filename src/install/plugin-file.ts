@@ -11,9 +11,17 @@ const MARKER = "// Written by ast-lens";
 
 export const isOurPlugin = (text: string): boolean => text.startsWith(MARKER);
 
-function pluginText(client: string, target: string, { mode, compressOutput }: AgentRequest): string {
-  const prepend = mode === "prepend" ? ', "prepend"' : "";
-  const options = compressOutput ? `${prepend || ", undefined"}, "${SHELL_FLAG}"` : prepend;
+function pluginText(client: string, target: string, request: AgentRequest): string {
+  const { mode, compressOutput, turnCheck } = request;
+  const values = [
+    mode === "prepend" && mode,
+    compressOutput && SHELL_FLAG,
+    turnCheck !== "safe" && turnCheck,
+  ];
+  const options = values
+    .slice(0, values.findLastIndex(Boolean) + 1)
+    .map((value) => (value ? `, "${value}"` : ", undefined"))
+    .join("");
   return `${MARKER} install --agent ${client}. It does nothing where the package is missing.
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";

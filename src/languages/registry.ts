@@ -176,6 +176,7 @@ export async function toolchainsFor(workspace: Workspace): Promise<Toolchain[]> 
     if (server)
       served.set(type.name, {
         name: type.name,
+        runsProjectCode: true,
         inputs: new RegExp(`\\.(${type.extensions.join("|")})$`, "i"),
         // What else a server checks is its own affair.
         checker: async () => ({ level: "syntax", check: server.errors }),

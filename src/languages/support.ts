@@ -9,6 +9,7 @@ import type { Model } from "../semantics/model";
 import type { ModulesOf } from "../semantics/modules";
 import type { Resolver } from "../semantics/resolver";
 import type { OutlineRules } from "../syntax/outline-rules";
+import type { SelectTests } from "../testing/runner";
 
 /** A kind of file that has an outline. A language may have several, as TypeScript has `tsx`. */
 export interface FileType {
@@ -47,5 +48,6 @@ export interface LanguageSupport {
   /** Without this, the call graph goes by names. */
   resolver?(): Promise<Resolver>;
   formatter?(): Promise<Formatter>;
+  tests?(): Promise<SelectTests>;
   refactorings?: Refactorings;
 }

@@ -105,7 +105,7 @@ async function describe(offer: Offer): Promise<Pick<Tool, "description" | "input
   );
   if (!only)
     signatures.push(
-      "batch(body: JSON list of {op,args}) undo(id) history() list(). Any edit also takes full? noFormat?",
+      "batch(body: JSON list of {op,args}) undo(id) history() list(). Any edit also takes test? full? noFormat?",
     );
   const properties = {
     [key]: { type: "string", ...(only && { enum: offer.commands }) },

@@ -7,6 +7,7 @@ import { changeSignature } from "./change-signature";
 import { deleteFile } from "./delete-file";
 import { deleteSymbol } from "./delete-symbol";
 import { edit } from "./edit";
+import { edits } from "./edits";
 import { extractFunction } from "./extract-function";
 import { fixImports } from "./fix-imports";
 import { inlineSymbol } from "./inline-symbol";
@@ -33,6 +34,7 @@ export const ops: Op<never>[] = [
   extractFunction,
   inlineSymbol,
   edit,
+  edits,
   write,
   applyPatch,
   rewrite,

@@ -3,6 +3,7 @@ import { bullet, bullets, codeBlock } from "../base/markdown";
 import { plural, printable } from "../base/text";
 import { describeError, type GateError } from "../gate/errors";
 import type { Level } from "../gate/gate";
+import { testText } from "../gate/test-text";
 import { diffsOf, type FileDiff } from "./diff";
 import type { FromHere } from "./from-here";
 import type { Plan } from "./transaction";
@@ -80,9 +81,11 @@ export function planText(plan: Plan, command: string, isFull: boolean, here: Fro
     limit,
     SEE_ALL,
   );
+  const tests = plan.tests ? [testText(plan.tests, isFull)] : [];
+  if (plan.tests?.failed.length) return `It compiles, but nothing was written.\n${tests}\n`;
   if (plan.id) {
     const head = `Wrote ${plural(diffs.length, "file")}, checked at level ${plan.verdict.level}. Undo: ast-lens op undo! ${plan.id}`;
-    return `${[head, scope, ...warnings, ...(isFull ? [diffText(diffs, true)] : [])].join("\n")}\n`;
+    return `${[head, scope, ...tests, ...warnings, ...(isFull ? [diffText(diffs, true)] : [])].join("\n")}\n`;
   }
   if (!diffs.length) return `${[`Nothing to change in ${printable(target)}.`, ...warnings].join("\n")}\n`;
   const sections = {

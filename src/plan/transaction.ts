@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Context } from "../base/context";
 import { Exit, Failure, messageOf } from "../base/errors";
 import { headOf } from "../base/git";
 import { withLock } from "../base/lock";
@@ -11,6 +12,7 @@ import { howToGetAccess } from "../base/sandbox";
 import type { Session } from "../base/session";
 import { isSameState, Workspace } from "../base/workspace";
 import { gate, type Verdict } from "../gate/gate";
+import type { TestResult } from "../gate/tests";
 import { formatted } from "./format";
 import { historyEntry } from "./history";
 import { uninterrupted, writeAll } from "./journal";
@@ -27,6 +29,8 @@ export interface Request {
   token?: string;
   /** The user's own check command. */
   check?: string;
+  /** An execute also runs the tests that the change can reach. */
+  test?: boolean;
   /** Once this is aborted, nothing is written. */
   signal?: AbortSignal;
   /** Takes what the user should know but is not part of the result. */
@@ -37,6 +41,8 @@ export interface Plan extends Proposal {
   verdict: Verdict;
   /** Null if the gate rejected the change. */
   token: string | null;
+  /** Set where tests were run. */
+  tests?: TestResult;
   /** Set by an execute: the id of the change, or null if nothing was written. */
   id?: string | null;
 }
@@ -99,15 +105,29 @@ async function recompute(
   return { ...proposal, token };
 }
 
+async function tested(context: Context): Promise<TestResult> {
+  const { runTests, suitesOf } = await import("../gate/tests");
+  return runTests(await suitesOf(context), context.workspace, false);
+}
+
 async function judged(
   proposal: Proposal & { token: string },
-  { session, check }: Request,
+  { session, check, test }: Request,
   isExecuting: boolean,
 ): Promise<Plan> {
   const { workspace, returnsTo } = proposal;
   const verdict = await gate({ workspace, session }, { check, isExecuting, returnsTo });
   const warnings = [...proposal.warnings, ...verdict.warnings];
-  return { ...proposal, verdict, warnings, token: verdict.accepted ? proposal.token : null };
+  if (test && !isExecuting) warnings.push("the tests have not run: they run when this is executed");
+  const tests = test && isExecuting && verdict.accepted ? await tested({ workspace, session }) : undefined;
+  const accepted = verdict.accepted && !tests?.failed.length;
+  return {
+    ...proposal,
+    verdict: { ...verdict, accepted },
+    tests,
+    warnings,
+    token: accepted ? proposal.token : null,
+  };
 }
 
 /** Writes nothing. */

@@ -259,3 +259,22 @@ test("a member in a path that a matcher follows changes by the type that the pat
     symbol: "Line.total",
   });
 });
+
+test("a key changes in an object that reaches the type through an untyped dictionary", () => {
+  const files = {
+    "tsconfig.json": tsconfig({}),
+    "fields.ts": program`
+      interface Field { §note?: string; rank?: number }
+      interface Other { note?: string; rank?: number }
+      export function fields(name: string): Record<string, Field> {
+        const byName = Object.create(null);
+        byName[name] = { §note: name, rank: 1 };
+        return byName;
+      }
+    `,
+  };
+  return expectRename({ workspace: workspaceOf(unmarked(files)), session: context.session }, files, {
+    file: "fields.ts",
+    symbol: "Field.note",
+  });
+});

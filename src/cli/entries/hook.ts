@@ -12,6 +12,14 @@ const adapters: Record<string, () => Promise<Adapter>> = {
   pi: () => import("../../agents/pi"),
 };
 
-runHook(async (event, deadline) =>
-  (await adapters[process.argv[2] ?? "claude"]?.())?.answerHookEvent(event, deadline),
-);
+/** The first group is set for the start of a turn. Inside a JSON string, these quotes would be escaped. */
+const TURN_EVENT = /"hook_event_name": ?"(?:(UserPromptSubmit|BeforeAgent)|Stop|AfterAgent)"/;
+
+runHook(async (event, deadline, dropDeadline) => {
+  const client = process.argv[2] ?? "claude";
+  const turn = TURN_EVENT.exec(event);
+  if (!turn) return (await adapters[client]?.())?.answerHookEvent(event, deadline);
+  // It keeps its own time.
+  dropDeadline();
+  return (await import("../../agents/turn")).answerTurnEvent(client, event, turn[1] !== undefined);
+});

@@ -35,12 +35,12 @@ function keepInput(text: string, token: string): string | undefined {
   });
 }
 
-function fileAsBead(store: BeadStore, { check, noFormat }: GateFlags): Gated["done"] {
+function fileAsBead(store: BeadStore, { check, test, noFormat }: GateFlags): Gated["done"] {
   return async (plan) => {
     if (!plan.token || !plan.workspace.changed.length)
       return { fields: { bead: null }, messages: ["no bead was filed"] };
     const { id } = await store.create(planToBead(plan, plan.token));
-    const command = applyCommandLine({ bead: id, check, noFormat });
+    const command = applyCommandLine({ bead: id, check, test, noFormat });
     return { fields: { bead: id }, heading: `Filed as bead ${id}.`, command };
   };
 }
@@ -54,11 +54,11 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
     summary: op.summary,
     example: op.example,
     parameters,
-    run: ({ check, full, noFormat, now, token, bead, ...given }, context) =>
+    run: ({ check, test, full, noFormat, now, token, bead, ...given }, context) =>
       runGated(context, (root) => {
         if (bead && writes)
           throw new Failure("--bead files a plan and writes nothing; leave out either it or the !");
-        const flags = { check, full, noFormat, now, token };
+        const flags = { check, test, full, noFormat, now, token };
         // A list takes every word that is left, the token too.
         const words = list && (given[list.name] as string[] | undefined);
         if (list && words && writes && !now && !token && TOKEN_PATTERN.test(words.at(-1) ?? "")) {
@@ -85,7 +85,7 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
                 parameter?.isPath ? value.map(here.path) : value,
               ]),
             );
-            const again = { ...given, ...choices, now: writes || undefined, check, noFormat, bead };
+            const again = { ...given, ...choices, now: writes || undefined, check, test, noFormat, bead };
             // A batch has them in one of its steps, and an MCP client has no command line.
             error.details.push(
               suggested.every(({ parameter }) => parameter) && !context.session
@@ -103,7 +103,14 @@ export function opCommand(op: OpDefinition, writes: boolean): Command<never> {
               BODY_FILE,
               ...GATE_OPTIONS,
             ];
-            return commandLine(op.name, spelled, { ...given, token: planned, bodyFile, check, noFormat });
+            return commandLine(op.name, spelled, {
+              ...given,
+              token: planned,
+              bodyFile,
+              check,
+              test,
+              noFormat,
+            });
           },
         };
       }),

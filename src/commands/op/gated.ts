@@ -18,6 +18,7 @@ export interface GateFlags {
   full?: boolean;
   noFormat?: boolean;
   now?: boolean;
+  test?: boolean;
   token?: string;
 }
 
@@ -26,6 +27,11 @@ export const GATE_OPTIONS: Parameter[] = [
     name: "check",
     placeholder: "CMD",
     help: "also run this command in a copy of the project, when executing",
+  },
+  {
+    name: "test",
+    type: "flag",
+    help: "also run the tests that it can reach, and write only if none newly fails",
   },
   { name: "full", type: "flag", help: "show the whole diff and every error" },
   { name: "noFormat", type: "flag", help: "do not run the project's formatter" },
@@ -113,6 +119,7 @@ export function runGated(
         report,
         signal: context.signal,
         token: flags.token,
+        test: flags.test,
         check: flags.check || process.env.AST_LENS_CHECK,
       };
       return writes ? execute(propose, request, !flags.noFormat) : plan(propose, request);
@@ -124,7 +131,7 @@ export function runGated(
     const { fields, heading, messages, command: instead } = (await done?.(result)) ?? {};
     const exitCode = result.verdict.accepted ? Exit.done : Exit.rejected;
     if (context.format === "json")
-      return { ...jsonResult({ ...planToJson(result), ...fields }), messages, exitCode };
+      return { ...jsonResult({ ...planToJson(result), tests: result.tests, ...fields }), messages, exitCode };
     const next = result.token && !writes ? (instead ?? context.howToExecute ?? command(result.token)) : "";
     const text = planText(result, next, flags.full === true, here);
     // Whoever named no file has not seen which symbol was found.

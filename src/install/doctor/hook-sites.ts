@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { installedPlugins } from "../../agents/claude-hooks";
 import { packageRoot } from "../../base/folders";
+import type { TurnCheck } from "../../base/hook-modes";
 import { projectRoot } from "../../base/project";
 import { agentInstallers } from "../agents";
 import { SHELL_FLAG } from "../client-parts";
@@ -36,10 +37,12 @@ function settingsSites(cwd: string): Site[] {
         fixFor(command: string, text: string): Fix {
           const mode = /:-prepend\}|, "prepend"/.test(command) ? "prepend" : "replace";
           const compressOutput = text.includes(SHELL_FLAG);
-          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}${compressOutput ? ` ${SHELL_FLAG}` : ""}`;
+          const turnCheck = /(?:TURN_CHECK:-|, ")(all|off)\b/.exec(text)?.[1] as TurnCheck | undefined;
+          const fix = `run ast-lens install --agent ${client}${isForUser ? " --user" : ""}${mode === "prepend" ? " --mode prepend" : ""}${compressOutput ? ` ${SHELL_FLAG}` : ""}${turnCheck ? ` --turn-check ${turnCheck}` : ""}`;
           return {
             fix,
-            apply: async () => applySetup(await install({ cwd, isForUser, mode, compressOutput }), false),
+            apply: async () =>
+              applySetup(await install({ cwd, isForUser, mode, compressOutput, turnCheck }), false),
           };
         },
       })),

@@ -34,9 +34,9 @@ const commandFor = (client: string): string =>
 function claudeHook({ root }: City): SessionHook {
   const [current, legacy] = [join(root, ".claude/settings.json"), join(root, "hooks/claude.json")];
   const entries = hooksRunning(commandFor("claude"));
-  // Of two entries with one matcher, Gas City keeps only the later.
+  // Of two entries with one matcher, Gas City keeps only the later. A turn's events ignore theirs.
   for (const entry of Object.values(entries).flat())
-    entry.matcher = entry.matcher?.replace(")$", "|ast-lens)$");
+    entry.matcher = entry.matcher?.replace(")$", "|ast-lens)$") ?? "ast-lens";
   const path = !existsSync(current) && existsSync(legacy) ? legacy : current;
   return { client: "claude", path, entries, owns: isCityHook, isNeeded: true };
 }

@@ -27,6 +27,7 @@ export const c: LanguageSupport = {
     // C and C++ share their headers, so a change to both goes to the C toolchain, which compiles either.
     {
       name: "c",
+      runsProjectCode: true,
       fileType: "c",
       inputs: new RegExp(`${C_SOURCES.source}|${BUILD_SCRIPTS.source}`, "i"),
       programs: async () => [programFor(C_COMPILER), CLANGD, ...BUILD_PROGRAMS],
@@ -34,6 +35,7 @@ export const c: LanguageSupport = {
     },
     {
       name: "cpp",
+      runsProjectCode: true,
       fileType: "cpp",
       programs: async () => [programFor(CPP_COMPILER)],
       async checker() {

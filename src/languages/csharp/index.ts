@@ -10,6 +10,7 @@ export const csharp: LanguageSupport = {
   toolchains: [
     {
       name: "csharp",
+      runsProjectCode: true,
       fileType: "csharp",
       inputs: PROJECT_INPUTS,
       programs: async () => [programFor(DOTNET)],

@@ -32,6 +32,7 @@ export const go: LanguageSupport = {
   inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver")).resolver,
   formatter: async () => (await import("./gofmt")).format,
+  tests: async () => (await import("./tests")).selectTests,
   refactorings: {
     rename: async () => (await import("./rename/rename")).renamer,
     editImports: () => import("./imports/edit-imports"),

@@ -16,6 +16,7 @@ export const java: LanguageSupport = {
   toolchains: [
     {
       name: "java",
+      runsProjectCode: true,
       fileType: "java",
       programs: async () => [programFor(JAVAC), ...BUILD_PROGRAMS],
       checker: async () => (await import("./check/checker")).javaChecker(),
@@ -24,6 +25,7 @@ export const java: LanguageSupport = {
   inspection: async () => (await import("./outline")).inspection,
   model: async () => (await import("./model")).model,
   resolver: async () => (await import("./resolver")).resolver,
+  tests: async () => (await import("./tests")).selectTests,
   refactorings: {
     rename: async () => (await import("./rename")).renamer,
     signature: async () => (await import("./signature")).signature,

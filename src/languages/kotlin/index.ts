@@ -16,6 +16,7 @@ export const kotlin: LanguageSupport = {
   toolchains: [
     {
       name: "kotlin",
+      runsProjectCode: true,
       fileType: "kotlin",
       programs: async () => [programFor(KOTLINC)],
       checker: async () => (await import("./checker")).kotlinChecker(),

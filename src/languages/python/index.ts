@@ -28,6 +28,7 @@ export const python: LanguageSupport = {
   inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver/resolver")).resolver,
   formatter: async () => (await import("./formatter")).format,
+  tests: async () => (await import("./tests")).selectTests,
   refactorings: {
     rename: async () => (await import("./rename/rename")).renamer,
     editImports: () => import("./imports/edit-imports"),

@@ -10,6 +10,7 @@ export const rust: LanguageSupport = {
   toolchains: [
     {
       name: "rust",
+      runsProjectCode: true,
       sources: SOURCE,
       inputs: BUILD_SETTINGS,
       assets: async (workspace, paths) => (await import("./check/embedded")).assetsAmong(workspace, paths),
@@ -31,6 +32,7 @@ export const rust: LanguageSupport = {
   inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver/resolver")).resolver,
   formatter: async () => (await import("./formatter")).formatter,
+  tests: async () => (await import("./tests")).selectTests,
   refactorings: {
     rename: async () => (await import("./rename/rename")).renamer,
     editImports: () => import("./imports/edit-imports"),

@@ -33,6 +33,7 @@ export const typescript: LanguageSupport = {
   inspection: async () => (await import("./inspection")).inspection,
   resolver: async () => (await import("./resolver/resolver")).resolver,
   formatter: async () => (await import("./formatter")).format,
+  tests: async () => (await import("./tests/select")).selectTests,
   refactorings: {
     rename: async () => (await import("./rename/rename")).renamer,
     editImports: () => import("./imports/edit-imports"),
@@ -50,6 +51,7 @@ export const typescript: LanguageSupport = {
 export const componentToolchain = (name: "vue" | "svelte"): Toolchain => ({
   name,
   fileType: name,
+  runsProjectCode: true,
   programs: async () => [(await import("./components/checker")).programFor(name)],
   checker: async () => (await import("./components/checker")).checker,
 });

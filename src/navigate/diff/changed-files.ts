@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { attempt } from "../../base/errors";
 import { readUserFile } from "../../base/files";
 import type { Git } from "../../base/git";
-import { type Revisions, readBlobs, records } from "./git";
+import { type Revisions, readBlobs, records } from "../../base/revisions";
 
 const ABSENT = "000000";
 const SYMLINK = "120000";

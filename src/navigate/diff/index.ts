@@ -1,10 +1,10 @@
 // What changed between two revisions, by declaration.
 import { remember } from "../../base/cache";
 import type { Git } from "../../base/git";
+import { resolveRevisions } from "../../base/revisions";
 import { changedFiles, type FilePair, readStored, type Version } from "./changed-files";
 import { type Change, Comparison } from "./compare";
 import type { Contents, Sides } from "./contents";
-import { resolveRevisions } from "./git";
 import { hideInternals } from "./internal";
 import { joinRenames } from "./renames";
 

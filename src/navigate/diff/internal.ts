@@ -4,11 +4,11 @@ import { attempt } from "../../base/errors";
 import { readUserFile } from "../../base/files";
 import { type Git, outputOf } from "../../base/git";
 import { remembered } from "../../base/maps";
+import { readBlobs } from "../../base/revisions";
 import { languageOf } from "../../languages/registry";
 import type { InspectionRules } from "../../semantics/inspection";
 import { isTestPath, reasonByPath } from "../left-out";
 import type { Declared } from "./contents";
-import { readBlobs } from "./git";
 
 type Reexports = NonNullable<InspectionRules["reexports"]>;
 

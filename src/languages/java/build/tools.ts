@@ -14,6 +14,8 @@ export interface BuildTool {
   inputs: RegExp;
   /** Downloads the libraries and generates the sources. */
   prepare: string;
+  /** The program that runs the build in this folder. */
+  programIn(folder: string): string;
   /** The command that writes the records to the file which the property `astLens.model` names. */
   command(folder: string, scratch: string): Promise<[string, ...string[]]>;
 }
@@ -42,8 +44,10 @@ const maven: BuildTool = {
   markers: ["pom.xml"],
   inputs: /(^|\/)(pom\.xml$|\.mvn\/)/,
   prepare: "mvn test-compile",
+  programIn: (folder) =>
+    programFor("mvn", folder, ".mvn/wrapper/maven-wrapper.properties", join(homedir(), ".m2")),
   async command(folder, scratch) {
-    const mvn = programFor("mvn", folder, ".mvn/wrapper/maven-wrapper.properties", join(homedir(), ".m2"));
+    const mvn = maven.programIn(folder);
     const extension = join(scratch, "extension");
     await writeClasses(await findJdk(folder), ["build/MavenModel.java"], extension, async () => {
       const { stdout } = await run(mvn, ["--batch-mode", "--version"], { cwd: folder });
@@ -65,10 +69,13 @@ const gradle: BuildTool = {
   markers: ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"],
   inputs: /\.gradle(\.kts)?$|(^|\/)(gradle\.(properties|lockfile)$|(gradle|buildSrc|build-logic)\/)/,
   prepare: "gradle testClasses",
-  async command(folder) {
+  programIn(folder) {
     const home = process.env.GRADLE_USER_HOME ?? join(homedir(), ".gradle");
+    return programFor("gradle", folder, "gradle/wrapper/gradle-wrapper.properties", home);
+  },
+  async command(folder) {
     return [
-      programFor("gradle", folder, "gradle/wrapper/gradle-wrapper.properties", home),
+      gradle.programIn(folder),
       ...["--quiet", "--offline", "--no-daemon", "--no-parallel", "-Dorg.gradle.configuration-cache=false"],
       ...["--init-script", shippedFile("build/model.gradle"), "astLensModel"],
     ];

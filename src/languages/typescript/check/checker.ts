@@ -217,7 +217,7 @@ const placeOf = ({ path, line, column }: Diagnostic): string => `${line}:${colum
 
 async function check(context: Context, scope: CheckScope, real: string[]): Promise<Diagnostic[]> {
   const { workspace } = context;
-  const { changed, only, warn, unproved } = scope;
+  const { changed, only, warn, unproved, withoutProjectCode } = scope;
   const programs = await programsOf(context, real);
   const sources = real.filter((path) => SOURCE.test(path) && workspace.exists(path));
   const unseen = sources.find((path) => !unitOf(programs, path));
@@ -242,7 +242,7 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   const isCovered = (path: string): boolean =>
     workspace.changed.some((each) => dirname(each) === dirname(path) && extname(each) === extname(path));
   const checkable = concerned.filter((path) => canCheck(workspace, path) && !isCovered(path));
-  if (checkable.length)
+  if (checkable.length && !withoutProjectCode)
     errors.push(...(await frameworkErrors(workspace, checkable)).filter(({ path }) => !SOURCE.test(path)));
   const reported = new Set(errors.map(placeOf));
   const others = [

@@ -70,6 +70,15 @@ export function receiverOf({ node, side }: Pick<Occurrence, "node" | "side">): t
   return callee.name.text === "hasOwnProperty" ? callee.expression : undefined;
 }
 
+type StoredByKey = ts.Node & { parent: { left: { expression: ts.Identifier } } };
+
+function isStoredByKey(value: ts.Node): value is StoredByKey {
+  const { parent } = value;
+  if (!ts.isBinaryExpression(parent) || parent.right !== value || parent.operatorToken.getText() !== "=")
+    return false;
+  return ts.isElementAccessExpression(parent.left) && ts.isIdentifier(parent.left.expression);
+}
+
 /** The places that hand on the whole value of a variable or a parameter. */
 async function readsOf(checker: Checker, name: ts.Identifier): Promise<ts.Node[]> {
   const variable = await checker.getSymbolAtLocation(name);
@@ -187,6 +196,10 @@ class Implications {
       ts.isIdentifier(parent.name)
     ) {
       for (const use of await readsOf(checker, parent.name)) found.push(...(await further(use)));
+    } else if (isStoredByKey(value)) {
+      // As in `const byName = Object.create(null); byName[name] = value; return byName`.
+      for (const use of await readsOf(checker, value.parent.left.expression))
+        found.push(...(await within(use, (by, type) => by.getIndexTypeOfType(type, IndexKind.String))));
     } else if (call) {
       const parameter = await this.openParameter(path, call, value);
       for (const use of parameter ? await readsOf(checker, parameter) : [])

@@ -1,8 +1,8 @@
 // Revisions and their blobs.
-import { Failure } from "../../base/errors";
-import { fileCounter } from "../../base/file-count";
-import { MAX_FILE_BYTES } from "../../base/files";
-import { type Git, gitIn, outputOf } from "../../base/git";
+import { Failure } from "./errors";
+import { fileCounter } from "./file-count";
+import { MAX_FILE_BYTES } from "./files";
+import { type Git, gitIn, outputOf } from "./git";
 
 const BYTES_A_BATCH = 128 * 1024 * 1024;
 const NO_COMMIT = "the repository has no commit yet; commit first";
@@ -29,7 +29,7 @@ export async function openRepository(folder: string): Promise<Git> {
     git.run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]),
   ]);
   if (top.stderr.includes("not a git repository"))
-    throw new Failure(`${folder} is not in a git repository; run diff inside one`);
+    throw new Failure(`${folder} is not in a git repository; run it inside one`);
   const keys = filters.stdout.split("\0").filter(Boolean);
   return gitIn(
     outputOf(top).replace(/\n$/, ""),
@@ -47,7 +47,7 @@ async function objectOf(git: Git, revision: string, type: "commit" | "tree"): Pr
   const id = named && (await find(`${named}^{${type}}`));
   if (id) return id;
   if (!(await find("HEAD"))) throw new Failure(NO_COMMIT);
-  throw new Failure(`unknown revision "${revision}"; give a commit, branch or tag, or a path with --path`);
+  throw new Failure(`unknown revision "${revision}"; give a commit, branch or tag`);
 }
 
 /** `REV`, `A..B` or `A...B`. */

@@ -1,0 +1,113 @@
+// Runs the tests that a change can reach, and tells its own failures from those that were there before.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { Context } from "../base/context";
+import { Inconclusive } from "../base/errors";
+import { withScratchFolder } from "../base/scratch";
+import { TimedOut } from "../base/time-limit";
+import type { Workspace } from "../base/workspace";
+import { languages } from "../languages/registry";
+import { WHOLE_RUN } from "../testing/reports";
+import type { FailedTest, Outcome, Stage, Suite } from "../testing/runner";
+import { ProjectCopy } from "./project-copy";
+
+export interface TestResult {
+  passed: number;
+  /** Those that the change has made fail. */
+  failed: FailedTest[];
+  /** The names of those that fail in the same way without it. */
+  failedBefore: string[];
+}
+
+/** Every suite of the project. One that the change cannot reach has no units. */
+export async function suitesOf(context: Context): Promise<Suite[]> {
+  const found = await Promise.all(languages.map(async ({ tests }) => (await tests?.())?.(context) ?? []));
+  if (!found.flat().length)
+    throw new Inconclusive({
+      cause: "found no tests of vitest, jest, node --test, pytest, go, cargo, Maven or Gradle",
+      remedy: "run yours with ast-lens run -- COMMAND, or give an op --check 'COMMAND'",
+    });
+  return context.workspace.changed.length
+    ? found.flat().filter(({ whole, units }) => whole || units.size)
+    : [];
+}
+
+/** Without `pending`, it runs in the project itself. Messages have the paths that the user knows. */
+function runSuite(
+  suite: Suite,
+  root: string,
+  units: string[] | undefined,
+  pending?: Workspace,
+): Promise<Outcome> {
+  return withScratchFolder("test", async (folder) => {
+    const scratch = join(folder, "reports");
+    mkdirSync(scratch);
+    const work = async (stage: Stage): Promise<Outcome> => {
+      const { passed, failed } = await suite.run(stage, units);
+      const plain = (text: string): string =>
+        stripVTControlCharacters(text)
+          .replaceAll(`file://${stage.root}/`, "")
+          .replaceAll(`${stage.root}/`, "");
+      return { passed, failed: failed.map((test) => ({ ...test, message: plain(test.message) })) };
+    };
+    if (!pending) return work({ root, env: {}, scratch });
+    const staged = suite.staged?.(pending, scratch, work);
+    if (staged) return staged;
+    const copy = new ProjectCopy(pending, join(folder, "copy"), true);
+    await copy.fill();
+    return work({ root: copy.root, env: await copy.environment(), scratch });
+  }).catch((error) => {
+    throw error instanceof TimedOut
+      ? new Inconclusive({ cause: error.message, remedy: "raise that limit" })
+      : error;
+  });
+}
+
+/** What stays the same when a test fails twice for one reason: not lines, times, addresses or temporary paths. */
+const gistOf = ({ name, message }: FailedTest): string =>
+  `${name}\n${message
+    .replace(/^\s*at .*$/gm, "")
+    .replace(/\/tmp\/\S+|0x[\da-f]+|:\d+|\(\d+\)|[\d.]+ ?m?s\b|line \d+/g, "")
+    .replace(/\s+/g, " ")}`;
+
+async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean): Promise<TestResult> {
+  const { root, original } = workspace;
+  const units = suite.whole ? undefined : [...suite.units.keys()];
+  const { passed, failed } = await runSuite(suite, root, units, isOnDisk ? undefined : workspace);
+  if (!failed.length) return { passed, failed, failedBefore: [] };
+  const again = failed.every(({ unit }) => unit)
+    ? [...new Set(failed.map(({ unit }) => unit as string))]
+    : units;
+  // A runner may refuse to start if it is given a file that is not there.
+  const existing = again?.filter((unit) => !workspace.exists(unit) || original.exists(unit));
+  const before = existing?.length === 0 ? [] : (await runSuite(suite, root, existing, original)).failed;
+  const broken = failed.find(({ name }) => name === WHOLE_RUN);
+  const old = new Set(before.map(gistOf));
+  if (broken && old.has(gistOf(broken)))
+    throw new Inconclusive({
+      cause: `${suite.runner} fails without the change too, and names no test: ${broken.message.slice(-600)}`,
+      remedy: "make the tests run first",
+    });
+  return {
+    passed,
+    failed: failed.filter((test) => !old.has(gistOf(test))),
+    failedBefore: failed.filter((test) => old.has(gistOf(test))).map(({ name }) => name),
+  };
+}
+
+/** `isOnDisk`: the change is already written, as `Workspace.since` has it. */
+export async function runTests(
+  suites: Suite[],
+  workspace: Workspace,
+  isOnDisk: boolean,
+): Promise<TestResult> {
+  const all: TestResult = { passed: 0, failed: [], failedBefore: [] };
+  for (const suite of suites) {
+    const { passed, failed, failedBefore } = await judgeSuite(suite, workspace, isOnDisk);
+    all.passed += passed;
+    all.failed = all.failed.concat(failed);
+    all.failedBefore = all.failedBefore.concat(failedBefore);
+  }
+  return all;
+}
