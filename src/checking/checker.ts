@@ -83,6 +83,8 @@ export interface Toolchain {
   assets?(workspace: Workspace, paths: string[]): Promise<string[]>;
   /** Its files hold data and not code, so they do not lower the level of code that changes with them. */
   isData?: boolean;
+  /** `check` passes over its files, unless they have changed. */
+  judgesOnlyChanges?: boolean;
   /** Checking runs the project's own code, such as its build scripts. */
   runsProjectCode?: boolean;
   programs?(): Promise<Program[]>;

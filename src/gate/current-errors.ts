@@ -28,7 +28,8 @@ export async function currentErrors(context: Context, under: string): Promise<Cu
   const owners = paths.map((path) => toolchainOf(path, workspace));
   for (const toolchain of toolchains) {
     const changed = paths.filter((_, index) => owners[index] === toolchain);
-    if (!changed.length) continue;
+    // Build scripts have no errors of their own, only those that a change to them causes.
+    if (!changed.length || toolchain.judgesOnlyChanges) continue;
     try {
       const checker = await toolchain.checker();
       if (checker.runsCode)

@@ -6,7 +6,9 @@ import { jarOf, shareJavaCache } from "../toolchains/java-projects";
 describe.skipIf(lacks("javac", "gradle"))("Java in a Gradle project", () => {
   shareJavaCache();
 
-  test("libraries, source sets and the projects that depend on one come from the build", async () => {
+  test("libraries, source sets and the projects that depend on one come from the build", {
+    timeout: 400_000,
+  }, async () => {
     vi.stubEnv("GRADLE_USER_HOME", project({}));
     const log = jarOf({
       "lib/Log.java": "package lib;\npublic class Log { public static void say(String text) {} }\n",
@@ -36,6 +38,11 @@ describe.skipIf(lacks("javac", "gradle"))("Java in a Gradle project", () => {
       'lib.Log.say("")',
     );
     expect(errorLines(hidden)).toEqual(["app/src/main/java/Main.java:2"]);
+    expect(await edit(dir, "app/build.gradle", "dependencies", 'version = "2"\ndependencies')).toMatchObject({
+      code: 0,
+    });
+    const unlinked = await edit(dir, "app/build.gradle", 'implementation project(":core")', "");
+    expect(errorLines(unlinked)).toEqual(["app/src/main/java/Main.java:2"]);
     expect(snapshot(dir)).toEqual(before);
   });
 });

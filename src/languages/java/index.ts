@@ -21,6 +21,13 @@ export const java: LanguageSupport = {
       programs: async () => [programFor(JAVAC), ...BUILD_PROGRAMS],
       checker: async () => (await import("./check/checker")).javaChecker(),
     },
+    {
+      name: "gradle",
+      judgesOnlyChanges: true,
+      runsProjectCode: true,
+      sources: /\.gradle(\.kts)?$/,
+      checker: async () => (await import("./check/gradle-scripts")).checker,
+    },
   ],
   inspection: async () => (await import("./outline")).inspection,
   model: async () => (await import("./model")).model,

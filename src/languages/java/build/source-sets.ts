@@ -113,9 +113,7 @@ export class Builds {
     let gap: Gap | undefined;
     for (const tool of BUILD_TOOLS)
       for (const folder of foldersAbove(path).toReversed()) {
-        const manifest = tool.markers
-          .map((name) => posix.join(folder, name))
-          .find((each) => this.workspace.exists(each));
+        const manifest = this.manifestIn(tool, folder);
         if (!manifest) continue;
         const build = await remembered(this.asked, manifest, () => this.read(tool, manifest, path));
         if ("cause" in build) gap ??= build;
@@ -124,7 +122,21 @@ export class Builds {
     return gap;
   }
 
-  private async read(tool: BuildTool, manifest: string, path: string): Promise<Build | Gap> {
+  /** The outermost build whose settings the file is among. */
+  async ofScript(path: string): Promise<Build | Gap | undefined> {
+    for (const tool of BUILD_TOOLS.filter(({ inputs }) => inputs.test(path)))
+      for (const folder of foldersAbove(path).toReversed()) {
+        const manifest = this.manifestIn(tool, folder);
+        if (manifest) return this.read(tool, manifest);
+      }
+    return undefined;
+  }
+
+  private manifestIn({ markers }: BuildTool, folder: string): string | undefined {
+    return markers.map((name) => posix.join(folder, name)).find((each) => this.workspace.exists(each));
+  }
+
+  private async read(tool: BuildTool, manifest: string, path?: string): Promise<Build | Gap> {
     const { workspace } = this;
     const inputs = (await workspace.files()).filter((each) => tool.inputs.test(each));
     const contents = inputs.map((each) => [each, fingerprint(workspace.state(each)?.bytes ?? "")]);
@@ -135,7 +147,7 @@ export class Builds {
     );
     const stored: BuildSet[] | undefined = JSON.parse(entry.read()?.toString() ?? "null") ?? undefined;
     // What was missing may have been downloaded since.
-    if (stored?.every((set) => !set.missing.length || !owns(set, path)))
+    if (stored?.every((set) => !set.missing.length || (path && !owns(set, path))))
       return { tool, manifest, sets: stored };
     try {
       const sets = await ask(tool, manifest, workspace);
