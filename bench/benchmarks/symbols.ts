@@ -23,6 +23,8 @@ const balanced = (symbols: ProjectSymbol[]): ProjectSymbol[] =>
 
 async function compareReferences({ dir, env }: Clone, symbols: ProjectSymbol[]): Promise<void> {
   Object.assign(process.env, env);
+  // The bundler sets this, and here the sources run without it.
+  Object.assign(globalThis, { BUILD_ID: "bench" });
   const session = new Session(true);
   const context = { cwd: dir, format: "json" as const, stdin: async () => Buffer.alloc(0), session };
   const places = (all: Position[]): string[] =>

@@ -1,6 +1,7 @@
 // Folders in the cache, for tools that keep files of their own.
-import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
+import { trimCache } from "./cache-bound";
 import { attempt } from "./errors";
 import { cacheFolder, makePrivateFolder } from "./folders";
 import { remembered } from "./maps";
@@ -9,18 +10,14 @@ import { makeScratchFolder } from "./scratch";
 /** For a cache that cannot be written, as in a sandbox. */
 const temporary = new Map<string, string>();
 
-/** Of the folders in `group`, only the `count` that were asked for last are kept. */
-export function keptFolder(group: string, name: string, count: number): string {
-  const parent = join(cacheFolder(), group);
-  const folder = join(parent, name);
+/** It stays for as long as the cache has room. */
+export async function keptFolder(group: "clangd" | "configured", name: string): Promise<string> {
+  const folder = join(cacheFolder(), group, name);
   const isUsable = attempt(() => {
     utimesSync(makePrivateFolder(folder), new Date(), new Date());
     return true;
   });
   if (!isUsable) return remembered(temporary, folder, () => makeScratchFolder(group).path);
-  const usedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const all = readdirSync(parent).map((each) => join(parent, each));
-  for (const old of all.sort((a, b) => usedAt(b) - usedAt(a)).slice(count))
-    rmSync(old, { recursive: true, force: true });
+  await trimCache();
   return folder;
 }

@@ -12,12 +12,16 @@ import { makePrivateFolder } from "./folders";
 
 const MAX_WAIT_MS = 30 * 60_000;
 
-function isLive(folder: string, ticket: string, thisHost: string): boolean {
+/** A sandbox may keep the host's name and yet number its processes apart. */
+const thisHost = (): string =>
+  fingerprint(hostname() + (attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""));
+
+function isLive(folder: string, ticket: string, ownHost: string): boolean {
   const [host, pid] = ticket.split(".");
   const age = Date.now() - (attempt(() => statSync(join(folder, ticket)).mtimeMs) ?? 0);
   if (age > 4 * MAX_WAIT_MS || !Number(pid)) return false;
   // A process in another container or sandbox cannot be probed.
-  if (host !== thisHost) return age < MAX_WAIT_MS / 2;
+  if (host !== ownHost) return age < MAX_WAIT_MS / 2;
   try {
     return process.kill(Number(pid), 0);
   } catch (error) {
@@ -37,8 +41,7 @@ function rivalIn(folder: string, host: string, mine: string): string | undefined
 
 /** `folder` is the lock's own, and holds nothing else. */
 export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
-  // A sandbox may keep the host's name and yet number its processes apart.
-  const host = fingerprint(hostname() + (attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""));
+  const host = thisHost();
   const giveUpAt = Date.now() + MAX_WAIT_MS;
   makePrivateFolder(folder);
   for (;;) {
@@ -58,5 +61,27 @@ export async function withLock<T>(folder: string, work: () => Promise<T>): Promi
     if (Date.now() > giveUpAt)
       throw new Failure(`another process holds the lock; if it is gone, delete ${join(folder, holder)}`);
     await sleep(10 + Math.random() * 40);
+  }
+}
+
+/**
+ * A queue between processes: `work` starts once fewer than `places` that came earlier are left. It is fair, but two
+ * that come at one moment may both start, so it is no lock. Where `folder` cannot be written, nobody waits.
+ */
+export async function inTurn<T>(folder: string, places: number, work: () => Promise<T>): Promise<T> {
+  const host = thisHost();
+  const mine = `${host}.${process.pid}.${Date.now()}-${randomUUID()}`;
+  const placeOf = (ticket: string): string => ticket.split(".")[2] ?? "";
+  const isAhead = (ticket: string): boolean => {
+    if (isLive(folder, ticket, host)) return placeOf(ticket) < placeOf(mine);
+    rmSync(join(folder, ticket), { force: true });
+    return false;
+  };
+  attempt(() => writeFileSync(join(makePrivateFolder(folder), mine), ""));
+  try {
+    while ((attempt(() => readdirSync(folder).filter(isAhead).length) ?? 0) >= places) await sleep(25);
+    return await work();
+  } finally {
+    attempt(() => rmSync(join(folder, mine)));
   }
 }

@@ -10,7 +10,7 @@ const linesByWorkspace = new WeakMap<Workspace, Map<string, Lines>>();
 
 /** A file is asked about once for each use of a name, so it is decoded only once. A missing one is empty. */
 export function linesOf(workspace: Workspace, path: string): Lines {
-  const files = remembered(linesByWorkspace, workspace, () => new Map());
+  const files = remembered(linesByWorkspace, workspace.holderOf(path), () => new Map());
   return remembered(files, path, () => new Lines(workspace.read(path) ?? ""));
 }
 

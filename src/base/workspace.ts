@@ -9,6 +9,7 @@ import { attempt, Failure, MissingPath } from "./errors";
 import { decode, isText, readUserFile } from "./files";
 import { Spellings } from "./letter-case";
 import type { Range } from "./lines";
+import { remembered } from "./maps";
 import { pathText, say } from "./message";
 import { isInRoots, projectPath, refuseIfOutside } from "./project";
 import { listFiles } from "./project-files";
@@ -31,6 +32,8 @@ interface Pending {
 class Disk {
   readonly spellings: Spellings;
   private readonly states = new Map<string, FileState | undefined>();
+  private readonly found = new Map<string, Stats | undefined>();
+  private readonly holders = new Map<string, Promise<string[]>>();
   private listing: Promise<string[]> | undefined;
   private others: Promise<BuildFiles> | undefined;
 
@@ -44,7 +47,11 @@ class Disk {
 
   /** A file is there only under its own spelling, so that a change of case is a move like any other. */
   stats(path: string): Stats | undefined {
-    return this.spellings.of(path) === path ? attempt(() => statSync(join(this.root, path))) : undefined;
+    if (!this.found.has(path)) {
+      const look = (): Stats | undefined => statSync(join(this.root, path), { throwIfNoEntry: false });
+      this.found.set(path, this.spellings.of(path) === path ? attempt(look) : undefined);
+    }
+    return this.found.get(path);
   }
 
   state(path: string): FileState | undefined {
@@ -63,6 +70,10 @@ class Disk {
     return this.listing;
   }
 
+  filesContaining(word: string): Promise<string[]> {
+    return remembered(this.holders, word, async () => filesWithWord(this.root, await this.files(), word));
+  }
+
   buildFiles(): Promise<BuildFiles> {
     this.others ??= this.files().then((own) => listBuildFiles(this.root, own));
     return this.others;
@@ -71,6 +82,8 @@ class Disk {
 
 /** Immutable. Paths are relative to `root`; texts and their offsets leave out a BOM. */
 export class Workspace {
+  private unchanged: Workspace | undefined;
+
   private constructor(
     private readonly disk: Disk,
     private readonly pending: ReadonlyMap<string, Pending>,
@@ -94,7 +107,11 @@ export class Workspace {
 
   /** The same project without the pending changes. */
   get original(): Workspace {
-    return this.earlier ?? new Workspace(this.disk, new Map(), []);
+    // The same one each time, since what is worked out from a workspace is remembered by it.
+    this.unchanged ??=
+      this.earlier ??
+      (this.pending.size || this.renames.length ? new Workspace(this.disk, new Map(), []) : this);
+    return this.unchanged;
   }
 
   /** The disk as a change that is already written, from files that were in these states. */
@@ -121,6 +138,11 @@ export class Workspace {
   /** The files that differ from `original`, sorted. Removed files are among them. */
   get changed(): string[] {
     return [...this.pending.keys()].sort();
+  }
+
+  /** A workspace in which the file is the same, and that others share where they can. */
+  holderOf(path: string): Workspace {
+    return this.pending.has(path) ? this : this.original;
   }
 
   absolute(path: string): string {
@@ -179,7 +201,7 @@ export class Workspace {
 
   /** Those of `files()` whose text holds `word`, also as part of a longer one. */
   async filesContaining(word: string): Promise<string[]> {
-    const onDisk = new Set(await filesWithWord(this.root, await this.disk.files(), word));
+    const onDisk = new Set(await this.disk.filesContaining(word));
     return (await this.files()).filter((path) =>
       this.pending.has(path) ? this.read(path)?.includes(word) : onDisk.has(path),
     );
@@ -219,7 +241,9 @@ export class Workspace {
       if (!this.earlier && isSameState(change.state, this.disk.state(path))) pending.delete(path);
       else pending.set(path, change);
     }
-    return new Workspace(this.disk, pending, renames, this.earlier);
+    const changed = new Workspace(this.disk, pending, renames, this.earlier);
+    changed.unchanged = this.original;
+    return changed;
   }
 
   private pendingAfter(path: string, change: FileChange, isMechanical: boolean): Pending {

@@ -1,7 +1,11 @@
 // What one toolchain's checker says of a change.
 
+import { totalmem } from "node:os";
+import { join } from "node:path";
 import type { Context } from "../base/context";
 import { Failure, type Gap, Inconclusive, messageOf } from "../base/errors";
+import { cacheFolder } from "../base/folders";
+import { inTurn } from "../base/lock";
 import type { Wording } from "../base/message";
 import { distinct } from "../base/message";
 import { requireTool } from "../base/processes";
@@ -106,6 +110,12 @@ async function judge(
   };
 }
 
+const BYTES_A_CHECK = 2 * 1024 ** 3;
+
+/** Many agents may share a machine, and a compiler of a large project takes this much of its memory. */
+const checksAtOnce = (): number =>
+  Math.max(2, Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / BYTES_A_CHECK));
+
 /** The changed files that can break the toolchain's sources. */
 async function pathsFor(toolchain: Toolchain, workspace: Workspace): Promise<string[]> {
   const isOwn = (path: string): boolean =>
@@ -126,7 +136,11 @@ export async function findingsOf(
   if (!paths.length) return nothing;
   try {
     const checker = await toolchain.checker();
-    if (!checker.runsCode || options.isExecuting) return await judge(checker, context, paths, options);
+    const work = (): Promise<Findings> => judge(checker, context, paths, options);
+    if (!checker.runsCode || options.isExecuting)
+      return await (checker.level === "types"
+        ? inTurn(join(cacheFolder(), "checks"), checksAtOnce(), work)
+        : work());
     for (const { name, howToInstall } of (await toolchain.programs?.()) ?? [])
       requireTool(name, howToInstall);
     const warning = `not checked yet: the ${toolchain.name} checker runs the code, so it runs when this is executed`;

@@ -3,11 +3,12 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFolder, stateFolder } from "../base/folders";
 
-const CACHES = ["answers", "trees", "python", "rust", "builds", "configured", "clangd"];
+const CACHES = ["answers", "trees", "python", "rust", "builds", "configured", "clangd", "checks", "measured"];
 /** Checkpoints, tasks and models are the user's to delete. `worktrees` may hold the journal of an unfinished write. */
 const STATE = [
   "conversations",
   "calls",
+  "turns",
   "events.jsonl",
   "events.jsonl.1",
   "inputs",

@@ -5,6 +5,7 @@ import { renameSymbol } from "../../src/ops/rename-symbol";
 import { workspaceOf } from "../ops/planning";
 import { lacks, repository } from "../support/ops";
 import { program } from "../support/program";
+import { writeFiles } from "../support/project";
 import { expectRename, unmarked } from "../support/renames";
 
 const files = {
@@ -63,6 +64,24 @@ describe.skipIf(lacks("c++", "clangd"))("C++ with clangd", () => {
     ["a local variable", "store.cc", "spare"],
   ])("renames %s", (_, file, symbol) => expectRename(context, files, { file, symbol }));
 
+  test("renames a template with its explicit specialisations", () => {
+    const own = {
+      "main.cc": program`
+        struct Value {
+          template <typename T> T §as() const = delete;
+        };
+        template <> inline int Value::§as<int>() const { return 1; }
+        template <> inline bool Value::§as<bool>() const { return true; }
+        struct Other { template <typename T> T as() const { return T(); } };
+        int main() { return Value().§as<int>() + Value().§as<bool>() + Other().as<int>(); }
+      `,
+    };
+    return expectRename({ ...context, workspace: workspaceOf(unmarked(own)) }, own, {
+      file: "main.cc",
+      symbol: "as@4",
+    });
+  });
+
   test.each([
     ["spare", "size", "would capture"],
     ["spare", "class", "cannot be a name"],
@@ -88,6 +107,22 @@ describe.skipIf(lacks("c++", "clangd"))("C++ with clangd", () => {
     });
     const { references } = await refs(dir, "till.inl", "total@1");
     expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["till.cc:3", "till.inl:2"]);
+  });
+
+  test("refs reads a header in the newest standard that the build uses", async () => {
+    const dir = repository({
+      "a.h": "int total();\n#if __cplusplus >= 201703L\ninline int twice() { return 2 * total(); }\n#endif\n",
+      "old.cc": '#include "a.h"\nint total() { return 1; }\n',
+      "new.cc": '#include "a.h"\n',
+    });
+    const commands = Object.entries({ "old.cc": 11, "new.cc": 17 }).map(([file, year]) => ({
+      directory: dir,
+      file,
+      command: `c++ -std=c++${year} -c ${file}`,
+    }));
+    writeFiles(dir, { "compile_commands.json": JSON.stringify(commands) });
+    const { references } = await refs(dir, "old.cc", "total");
+    expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["a.h:3"]);
   });
 
   test("refs names a spelling under an #if that is off", async () => {

@@ -15,7 +15,7 @@ async function checkedAfter(files, changes, { renamed, library } = {}) {
   });
   const workspace = before.with({ files: new Map(entries), isMechanical: true, renamed });
   const libraries = library && (async () => [project({ "library.py": library })]);
-  const seeing = await filesThatSee(workspace, await workspace.files(), Object.keys(changes), libraries);
+  const seeing = await filesThatSee(workspace, await workspace.files(), Object.keys(changes), { libraries });
   return [...new Set(seeing)].filter((path) => !(path in changes)).sort();
 }
 

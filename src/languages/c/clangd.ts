@@ -14,7 +14,6 @@ import { NAME } from "./project/database";
 import { howToRecord, type Job, jobsIn } from "./project/settings";
 import { C_SOURCES, CLANGD, HEADER } from "./tools";
 
-const KEPT_INDEXES = 8;
 /** At a second or two each, more would outlast the time limit. */
 const MAX_UNITS = 2000;
 const ARGUMENTS = [
@@ -31,6 +30,21 @@ export function builtUnits({ database, sources, ownFiles, workspace }: Project):
   return [...(database?.keys() ?? guessed)].filter((unit) => workspace.original.exists(unit));
 }
 
+/** clangd keeps one reading of each header. Of the build's standards, the newest turns most of its code on. */
+function inNewestStandard(jobs: Job[]): Job[] {
+  const yearOf = (flag: string = ""): number => {
+    const digits = Number(/^-std=\D+(\d\w)/.exec(flag)?.[1]?.replace(/[a-z]/, "3") ?? Number.NaN);
+    return digits ? (digits + 20) % 100 : 0;
+  };
+  const standardOf = (job: Job): string | undefined => job.flags.findLast((flag) => flag.startsWith("-std="));
+  const [newest] = jobs
+    .flatMap((job) => (job.language === "cpp" && standardOf(job)) || [])
+    .sort((a, b) => yearOf(b) - yearOf(a));
+  return jobs.map((job) =>
+    newest && job.language === "cpp" && standardOf(job) ? { ...job, flags: [...job.flags, newest] } : job,
+  );
+}
+
 async function startClangd(project: Project): Promise<LanguageServer> {
   const { root } = project.workspace;
   const command = requireTool(CLANGD.name, CLANGD.howToInstall);
@@ -42,7 +56,7 @@ async function startClangd(project: Project): Promise<LanguageServer> {
       cause: `clangd would have to index ${units.length} files`,
       remedy: `give it a ${NAME} with at most ${MAX_UNITS}`,
     });
-  const jobs = await inParallel(units, jobsIn(project));
+  const jobs = inNewestStandard(await inParallel(units, jobsIn(project)));
   // clangd reads an open file by itself, and takes that over what it has indexed.
   const fragments = [...fragmentsIn(project, units)].map(([path, { unit, before }]): Job => {
     const job = jobs[units.indexOf(unit)] as Job;
@@ -58,7 +72,7 @@ async function startClangd(project: Project): Promise<LanguageServer> {
   );
   // clangd notices a changed file, but not a changed flag.
   const flags = fingerprint(JSON.stringify([...new Set(jobs.map((job) => job.flags.join(" ")))].sort()));
-  const home = keptFolder("clangd", fingerprint(root) + flags, KEPT_INDEXES);
+  const home = await keptFolder("clangd", fingerprint(root) + flags);
   if (attempt(() => readFileSync(join(home, NAME), "utf8")) !== commands)
     writeFileSync(join(home, NAME), commands);
 

@@ -7,6 +7,7 @@ import { refuseCapture } from "../../refactor/capture";
 import { editsAt, type Renamer } from "../../refactor/renaming";
 import { clangdFor } from "./clangd";
 import { declarationsAmong, spellingsOf } from "./symbols";
+import { specialisedWith } from "./templates";
 import { C_SOURCES } from "./tools";
 import { isPrivate, isResolved, unbuiltWith, unreadUses } from "./unread-uses";
 
@@ -42,7 +43,7 @@ export const renamer: Renamer = {
     if (!/^[A-Za-z_]\w*$/.test(to) || KEYWORD.test(to))
       refuse(`"${to}" cannot be a name in C and C++; choose another`);
     if (from === "main") refuse("the program starts at main; use edit");
-    const places = [place, ...also];
+    const places = [place, ...also, ...(await specialisedWith(serverFor, context, place, from))];
     let before = await familyAt(context, places, from);
     // clangd reads such a file once it is open, with the flags of its neighbours.
     const unbuilt = (await isPrivate(workspace, before)) ? [] : await unbuiltWith(context, from);

@@ -50,6 +50,7 @@ export async function unreadUses(
     ? uses.slice(0, 1).map(({ path }) => path)
     : (await workspace.filesContaining(name)).filter((path) => C_SOURCES.test(path));
   const unsure: UnsureUse[] = [];
+  let others = 0;
   for (const path of paths) {
     const lines = linesOf(workspace, path);
     const code = withoutComments(lines.text).replace(STRING, (found) => " ".repeat(found.length));
@@ -64,9 +65,11 @@ export async function unreadUses(
       if (IN_MACRO.test(code.slice(Math.max(0, offset - 4000), offset)))
         unsure.push({ ...place, reason: "in a macro's body" });
       else if (reason && !(await isResolved(serverFor, context, place))) unsure.push({ ...place, reason });
+      else others++;
     }
   }
-  return unsure;
+  // As with a `size` of the project's own, beside the many of the standard library.
+  return unsure.map((use) => ({ ...use, isUnlikely: others > uses.length }));
 }
 
 /** Whether only one source file can name it. Another platform's file may define a function that is not `static`. */

@@ -7,7 +7,7 @@ import { changedData, reachOf, reasonFor, wholeFor } from "../../testing/reach";
 import { withExit } from "../../testing/reports";
 import type { FailedTest, Outcome, SelectTests, Stage, Suite } from "../../testing/runner";
 import type { Members } from "./project/cargo";
-import { withMirror } from "./project/mirror";
+import { withMirror } from "./project/mirrors";
 import { INSTALL_RUST, OFFLINE } from "./tools";
 
 const SOURCE = /\.rs$/;

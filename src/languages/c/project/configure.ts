@@ -13,7 +13,6 @@ import { ENV } from "../../../checking/run-compiler";
 import { BUILD_INPUTS, C_SOURCES, HEADER } from "../tools";
 import { type Entry, NAME, wordsOf } from "./database";
 
-const KEPT_FOLDERS = 16;
 /** Stand for the project's root and for the folder in the cache, so that worktrees can share what is stored. */
 const [ROOT, KEPT] = ["/ast-lens-root", "/ast-lens-kept"];
 
@@ -130,10 +129,9 @@ export async function configure(workspace: Workspace): Promise<Configured | unde
     return C_SOURCES.test(path) ? path : [];
   });
   const { CC, CXX, CFLAGS, CXXFLAGS } = process.env;
-  const kept = keptFolder(
+  const kept = await keptFolder(
     "configured",
     fingerprint(JSON.stringify([inputs, CC, CXX, CFLAGS, CXXFLAGS])),
-    KEPT_FOLDERS,
   );
   const errors = existsSync(join(kept, NAME)) ? [] : await generate(generator, workspace, kept);
   if (errors.length) return { errors };

@@ -139,15 +139,21 @@ async function changedIn(graph: ImportGraph, moves: Moves, path: string): Promis
   return { globals, members, keepResults };
 }
 
-/**
- * Those of `sources` that can see the pending changes to the files `changed`, and these themselves. `libraries`
- * gives the folders of the installed ones.
- */
+export interface ReachOptions {
+  /** Gives the folders of the installed ones. */
+  libraries?(): Promise<string[]>;
+  /** Only the bodies of functions differ, so other files see nothing but inferred types. */
+  isInBodies?: boolean;
+  /** Hears that inferred types lead further than is followed. With `true`, all importers are taken instead. */
+  onCutShort?(): boolean;
+}
+
+/** Those of `sources` that can see the pending changes to the files `changed`, and these themselves. */
 export async function filesThatSee(
   workspace: Workspace,
   sources: string[],
   changed: string[],
-  libraries: () => Promise<string[]> = async () => [],
+  { libraries = async () => [], isInBodies = false, onCutShort }: ReachOptions = {},
 ): Promise<string[]> {
   if (!changed.length) return [];
   const graph = new ImportGraph(workspace, sources);
@@ -169,6 +175,7 @@ export async function filesThatSee(
 
   const moves = await Moves.among(graph, changed);
   const spread = new Spread(graph, contracts);
+  spread.isInferring = isInBodies;
   for (const path of changed) {
     const importers = graph.importersOf(path);
     if (workspace.exists(path) !== workspace.original.exists(path)) {
@@ -178,7 +185,7 @@ export async function filesThatSee(
     }
     if (!importers.length || !workspace.exists(path)) continue;
     const found = await changedIn(graph, moves, path);
-    if (!found) spread.whollyChanged.add(path);
+    if (!found) (isInBodies ? spread.whollyInferred : spread.whollyChanged).add(path);
     for (const name of found?.globals ?? []) spread.addGlobal(path, name, found?.keepResults?.has(name));
     for (const [owner, name] of found?.members ?? [])
       spread.addMember(path, [owner], name, found?.keepResults?.has(name));
@@ -186,6 +193,10 @@ export async function filesThatSee(
   await spread.run();
   const reachable = graph.withImporters(changed);
   const isReachable = (path: string): boolean => reachable.has(path);
-  const seeing = [...spread.users, ...graph.withImporters(spread.whollyChanged)];
-  return [...changed, ...seeing.filter(isReachable)];
+  const declared = new Set([...spread.users, ...graph.withImporters(spread.whollyChanged)]);
+  const inferred = [...graph.withImporters(spread.whollyInferred)].filter(
+    (path) => isReachable(path) && !declared.has(path) && spread.admits(path),
+  );
+  if (spread.room < 0 && onCutShort?.()) return [...reachable];
+  return [...changed, ...[...declared, ...inferred].filter(isReachable)];
 }

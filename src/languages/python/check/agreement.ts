@@ -75,11 +75,16 @@ export class Agreement {
   /** Whether the finding is of a member that a class of the project lacks, and that no code could give it. */
   isMissingEverywhere({ path, message }: Finding): boolean {
     const [, member, owner = ""] = MISSING_MEMBER.exec(message) ?? [];
-    if (!member || member.startsWith("__") || this.isProbed(path, member) || !this.isPlainClass(owner))
+    if (
+      !member ||
+      member.startsWith("__") ||
+      this.isProbed(path, member) ||
+      !remembered(this.memo, `class ${owner}`, () => this.isPlainClass(owner))
+    )
       return false;
     const name = escapeRegExp(member);
     const binding = `\\b(def|class) ${name}\\b|(?<!\\w)${name}\\s*(,[\\w\\s.,]*)?(:(?!\\s*$)|=(?!=))|["']${name}["']`;
-    return !this.isInProject(binding);
+    return !this.isInProject(binding, member);
   }
 
   /** Whether the finding is of a name such as `_Till__x`, which `Till` has and basedpyright does not know. */
@@ -87,7 +92,7 @@ export class Agreement {
     const [, owner, member] = /^Cannot \w+ (?:to )?attribute "_(\p{IDC}+?)(__\p{IDC}+)"/u.exec(message) ?? [];
     if (!owner || !member) return false;
     const header = new RegExp(`\\bclass _*${owner}(?!\\p{IDC})`, "u");
-    return this.texts().some((text) => header.test(text) && wordOffsets(text, member).length > 0);
+    return this.texts(member).some((text) => header.test(text) && wordOffsets(text, member).length > 0);
   }
 
   private isProbed(path: string, member: string): boolean {
@@ -96,13 +101,16 @@ export class Agreement {
     );
   }
 
-  private texts(): string[] {
-    return this.sources.map((path) => linesOf(this.workspace, path).text);
+  /** Those that hold `word`. A pattern is far slower to search for. */
+  private texts(word: string): string[] {
+    return this.sources
+      .map((path) => linesOf(this.workspace, path).text)
+      .filter((text) => text.includes(word));
   }
 
-  private isInProject(source: string): boolean {
+  private isInProject(source: string, word: string): boolean {
     const pattern = new RegExp(source, "m");
-    return remembered(this.memo, source, () => this.texts().some((text) => pattern.test(text)));
+    return remembered(this.memo, source, () => this.texts(word).some((text) => pattern.test(text)));
   }
 
   private isKnownType(name: string): boolean {
@@ -111,14 +119,15 @@ export class Agreement {
       readFileSync(join(typeshedFolder, "stdlib", stub), "utf8"),
     );
     return (
-      this.standard.some((text) => new RegExp(declaration, "m").test(text)) || this.isInProject(declaration)
+      this.standard.some((text) => new RegExp(declaration, "m").test(text)) ||
+      this.isInProject(declaration, name)
     );
   }
 
   /** Neither it nor a base comes from a library or sets members by computed names, as a database's models do. */
   private isPlainClass(name: string, seen: string[] = []): boolean {
     const header = new RegExp(`^[ \\t]*class ${name}\\b(?:\\[.*?\\])?(?:\\(([^)]*)\\))?`, "gm");
-    const declarations = this.texts().flatMap((text) =>
+    const declarations = this.texts(`class ${name}`).flatMap((text) =>
       Array.from(text.matchAll(header), ([, bases = ""]) => ({ text, bases })),
     );
     const isPlainBase = (base: string): boolean =>

@@ -1,4 +1,5 @@
 // Two bases can disagree on a member that their subclass never spells.
+import { append } from "../../../base/maps";
 import { linesOf } from "../../../base/places";
 import type { ImportGraph } from "./import-graph";
 import { wordsOf } from "./spelling";
@@ -19,6 +20,7 @@ function hasSeveral(bases: string): boolean {
 export class Bases {
   /** Each name that may stand for a class, with the words that it derives from. */
   private readonly links: { path: string; name: string; from: string[]; isMixed?: boolean }[] = [];
+  private readonly derived = new Map<string, string[]>();
   /** The classes with a base that a call computes, which may be any. */
   private readonly computed: string[] = [];
 
@@ -34,13 +36,13 @@ export class Bases {
     }
     for (const [original, names] of aliases)
       for (const name of names) this.links.push({ path: "", name, from: [original] });
+    for (const { name, from } of this.links) for (const base of from) append(this.derived, base, name);
   }
 
   /** The files with a class that has several bases, and may inherit from one of `owners`. */
   filesMixing(owners: string[]): string[] {
     const heirs = new Set([...owners, ...this.computed]);
-    for (const heir of heirs)
-      for (const { name, from } of this.links) if (from.includes(heir)) heirs.add(name);
+    for (const heir of heirs) for (const name of this.derived.get(heir) ?? []) heirs.add(name);
     return this.links.filter(({ name, isMixed }) => isMixed && heirs.has(name)).map(({ path }) => path);
   }
 }

@@ -1,5 +1,6 @@
 // The Python gate.
 
+import { posix } from "node:path";
 import type * as Lsp from "vscode-languageserver-protocol";
 import type { Context } from "../../../base/context";
 import type { Lines } from "../../../base/lines";
@@ -12,11 +13,13 @@ import { type Layout, layoutOf } from "../project/layout";
 import { reachOf } from "../project/reach";
 import { reportsOf, warmUp } from "../server/reports";
 import { filesThatSee } from "./affected";
+import { withoutUnseenEdits } from "./bodies";
 import { IGNORE_COMMENT, OwnModules } from "./certainty";
 import { type InactiveLine, inactiveLines } from "./conditions";
 import { Gaps } from "./gaps";
 import { Grader } from "./grading";
 import { Libraries, libraryFolders } from "./libraries";
+import { isLarge } from "./spread";
 import { type RuffErrors, ruffErrors } from "./syntax";
 import { misspelt, untypedCallWarnings } from "./untyped-calls";
 import { Variants } from "./variants";
@@ -43,13 +46,39 @@ async function groupsOf(context: Context, layout: Layout, paths: string[]): Prom
   return groups;
 }
 
-async function filesAtRisk(context: Context, layout: Layout, changed: string[]): Promise<string[]> {
+async function filesAtRisk(
+  context: Context,
+  layout: Layout,
+  changed: string[],
+  warn: CheckScope["warn"],
+): Promise<string[]> {
   const { workspace } = context;
+  const inEachProject = [...layout.projects.keys()].map((folder) => posix.join(folder, "setup.py"));
   const libraries = async (): Promise<string[]> =>
-    [...(await groupsOf(context, layout, layout.sources)).values()].flatMap(({ environment }) =>
-      libraryFolders(workspace, environment),
+    [...(await groupsOf(context, layout, [...changed, ...inEachProject])).values()].flatMap(
+      ({ environment }) => libraryFolders(workspace, environment),
     );
-  const atRisk = await filesThatSee(workspace, layout.sources, changed.filter(isSource), libraries);
+  const sources = changed.filter(isSource);
+  const [first = "a.py"] = sources;
+  const usesPyright = (await environmentOf(context, layout, first)).enforces(
+    first,
+    "reportAttributeAccessIssue",
+  );
+  const onCutShort = (): boolean => {
+    if (!usesPyright)
+      warn?.(
+        "types that are only inferred from this change were followed to the nearest files, and not to all",
+      );
+    return usesPyright;
+  };
+  // In a small project, checking the users costs less than asking whether they need it.
+  const narrows = isLarge(workspace, layout.sources) && !workspace.renames.length;
+  const narrowed = narrows ? await withoutUnseenEdits(context, sources) : { workspace, isInBodies: false };
+  const seen = sources.filter(
+    (path) => !narrows || narrowed.workspace.read(path) !== workspace.original.read(path),
+  );
+  const options = { libraries, onCutShort, isInBodies: narrowed.isInBodies };
+  const atRisk = [...sources, ...(await filesThatSee(narrowed.workspace, layout.sources, seen, options))];
   if (changed.every(isSource)) return atRisk;
   const original = { ...context, workspace: workspace.original };
   const before = await groupsOf(original, await layoutOf(original.workspace), layout.sources);
@@ -80,7 +109,7 @@ export async function check(given: Context, scope: CheckScope): Promise<Diagnost
   const likely = first && (await environmentOf(context, layout, first));
   const [, wanted] = await Promise.all([
     likely && warmUp(context, layout, likely),
-    only ?? filesAtRisk(context, layout, changed),
+    only ?? filesAtRisk(context, layout, changed, warn),
   ]);
   const edited = new Set(changed);
   const groups = await groupsOf(context, layout, [...new Set(wanted)].filter(isChecked).sort());

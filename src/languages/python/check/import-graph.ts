@@ -1,6 +1,7 @@
 // Which files import which, as far as their text shows.
 import { posix } from "node:path";
 import { append } from "../../../base/maps";
+import { linesOf } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
 import { modulePath } from "../file-names";
 
@@ -8,8 +9,15 @@ import { modulePath } from "../file-names";
 const IMPORT = /(?:\bfrom\b[ \t]*([.\p{ID_Continue}]+)[ \t]*)?\bimport\b[ \t]*(\([^()]*\)|[^\n;]*)/gu;
 const ALIAS = /(\p{ID_Continue}+)\s+as\s+(\p{ID_Continue}+)/gu;
 
+/** Most of a file comes after its last import. A list in parentheses, or a continued line, may follow that word. */
+function untilLastImport(text: string): string {
+  const last = text.lastIndexOf("import");
+  const [rest = ""] = /^.*(?:\\\r?\n.*)*/.exec(text.slice(Math.max(0, last))) ?? [];
+  return last < 0 ? "" : rest.includes("(") && !rest.includes(")") ? text : text.slice(0, last + rest.length);
+}
+
 const statementsIn = (text: string): RegExpExecArray[] => [
-  ...text
+  ...untilLastImport(text)
     .replace(/#.*/g, "")
     .replace(/\\\r?\n/g, " ")
     .matchAll(IMPORT),
@@ -23,8 +31,10 @@ export function moduleNamed(path: string, from: string): string {
 }
 
 /** The modules that a file may import: `a/b` for an absolute import, and `/folder/a/b` for a relative one. */
-export function importsOf(path: string, text: string): string[] {
-  return statementsIn(text).flatMap(([, from, list = ""]) => {
+export const importsOf = (path: string, text: string): string[] => modulesIn(path, statementsIn(text));
+
+function modulesIn(path: string, statements: RegExpExecArray[]): string[] {
+  return statements.flatMap(([, from, list = ""]) => {
     const names = list.split(",").flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item) ?? []);
     if (!from)
       return names.flatMap((name) => name.split(".").map((_, i, parts) => parts.slice(0, i + 1).join("/")));
@@ -62,9 +72,9 @@ export class ImportGraph {
     readonly sources: string[],
   ) {
     for (const path of sources) {
-      const text = workspace.read(path) ?? "";
-      for (const module of importsOf(path, text)) append(this.importers, module, path);
-      const lists = statementsIn(text)
+      const statements = statementsIn(linesOf(workspace, path).text);
+      for (const module of modulesIn(path, statements)) append(this.importers, module, path);
+      const lists = statements
         .map(([, , list]) => list)
         .join("\n")
         .normalize("NFKC");

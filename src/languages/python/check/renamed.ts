@@ -5,6 +5,7 @@ import { type Name, namesIn } from "../rename/names";
 import { Bases, classesIn } from "./bases";
 import type { Contracts } from "./contracts";
 import type { ImportGraph } from "./import-graph";
+import { isLarge } from "./spread";
 import { isImplicit } from "./statements";
 
 type Rename = Workspace["renames"][number];
@@ -72,13 +73,18 @@ export async function filesThatSeeRename(
   const sees = async (path: string): Promise<boolean> => {
     const text = textOf(path);
     if (hasKeys && /[(,]\s*\*\*/.test(text)) return true;
-    for (const word of words.filter((each) => wordOffsets(text, each).length)) {
+    for (const word of words.filter((each) => text.includes(each) && wordOffsets(text, each).length)) {
       const isQuoted = new RegExp(`["']${word}["']|["'][^"'\\n]*\\.${word}(?!\\p{IDC})`, "u").test(text);
       if (isQuoted || (await namesIn(path, text, word)).some((name) => mayMean(name, text))) return true;
     }
     return false;
   };
-  const owners = isMember || functions.length ? changed.map(textOf).flatMap(classesIn) : [];
+  // Two bases can newly disagree only on a name that another class has, and a library's class is not looked at.
+  const isShared =
+    functions.length > 0 ||
+    (await workspace.original.filesContaining(rename.to)).length > 0 ||
+    !isLarge(workspace, sources);
+  const owners = isShared && (isMember || functions.length) ? changed.map(textOf).flatMap(classesIn) : [];
   const mixing = new Set(owners.length ? new Bases(graph).filesMixing(owners) : []);
   const found = [...changed];
   for (const path of graph.withImporters(changed))

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { remembered } from "../../../base/maps";
 import { linesOf } from "../../../base/places";
+import type { Workspace } from "../../../base/workspace";
 import { isPackageInit, modulePath } from "../file-names";
 import { Bases } from "./bases";
 import type { Contracts } from "./contracts";
@@ -20,14 +21,31 @@ interface ModuleUses {
   importers: string[];
 }
 
+/** How far types are followed that are only inferred from a change: this much source, and this many steps. */
+const INFERRED_BYTES = 512 * 1024;
+const INFERRED_STEPS = 3000;
+
+/** Whether the project is more than inferred types are followed through. */
+export const isLarge = (workspace: Workspace, sources: string[]): boolean =>
+  sources.reduce((sum, path) => sum + workspace.sizeOnDisk(path), 0) > INFERRED_BYTES;
+
 export class Spread {
   /** The files that spell a changed name. */
   readonly users = new Set<string>();
   /** Those in which anything may have changed. */
   readonly whollyChanged = new Set<string>();
+  /** Those in which anything may have changed by inference. */
+  readonly whollyInferred = new Set<string>();
+  /** What is left of `INFERRED_BYTES`. Below 0, some inferred types were not followed. */
+  room = INFERRED_BYTES;
+  /** Set while what is added follows from an inferred type, and not from a declaration. */
+  isInferring = false;
   private readonly steps = new Map<string, () => Promise<void>>();
+  private readonly inferredSteps = new Map<string, () => Promise<void>>();
+  private readonly paid = new Set<string>();
   private readonly words = new Map<string, Set<string>>();
-  private readonly naming = new Map<string, string[]>();
+  private readonly normalised = new Map<string, string>();
+  private readonly spelling = new Map<string, string[]>();
   private readonly held = new Map<string, Promise<ValueUse[]>>();
   private readonly moduleUses = new Map<string, Promise<ModuleUses>>();
   private bases?: Bases;
@@ -38,13 +56,31 @@ export class Spread {
   ) {}
 
   async run(): Promise<void> {
+    this.isInferring = false;
     for (const step of this.steps.values()) await step();
+    this.isInferring = true;
+    let count = 0;
+    for (const [key, step] of this.inferredSteps) {
+      if (++count > INFERRED_STEPS) this.room = -1;
+      if (this.room < 0) return;
+      if (!this.steps.has(key)) await step();
+    }
+  }
+
+  /** Whether there is room to take in one more file. */
+  admits(path: string): boolean {
+    if (!this.isInferring || this.paid.has(path) || this.users.has(path)) return true;
+    this.room -= this.textOf(path).length;
+    if (this.room >= 0) this.paid.add(path);
+    return this.room >= 0;
   }
 
   /** A name of the module at `path` may have another type. With `keepsResult`, a call of it gives what it did. */
   addGlobal(path: string, name: string, keepsResult: boolean = false): void {
     this.once(["global", path, name, String(keepsResult)], async () => {
-      await this.addHeld(path, name, keepsResult);
+      this.inferring(() =>
+        this.once(["held", path, name, String(keepsResult)], () => this.addHeld(path, name, keepsResult)),
+      );
       await this.visit([path], name, ({ globals }) => globals.has(name), keepsResult);
       const stem = posix.basename(modulePath(path));
       for (const importer of this.graph.importersOf(path)) {
@@ -58,7 +94,7 @@ export class Spread {
       }
       for (const module of this.namesOfModule(path))
         this.once(["attribute", module, name, String(keepsResult)], async () => {
-          for (const user of this.filesNaming(module).filter((each) => this.wordsIn(each).has(name)))
+          for (const user of this.filesWith(name).filter((each) => this.names(each, module)))
             await this.visit(
               [user],
               name,
@@ -80,14 +116,26 @@ export class Spread {
       if (await this.isDemanded(name)) for (const each of owner) this.addGlobal(path, each);
     });
     this.addSpeltMember(name, keepsResult);
+    this.inferring(() => this.addMixers(owner));
+  }
+
+  private addMixers(owner: string[]): void {
     this.once(["bases", ...owner], async () => {
       this.bases ??= new Bases(this.graph);
-      for (const each of this.bases.filesMixing(owner)) this.users.add(each);
+      for (const each of this.bases.filesMixing(owner)) if (this.admits(each)) this.users.add(each);
     });
   }
 
   /** Through a module that is used as a value, a name is a member. Only a protocol can need it unspelt. */
   private async addHeld(path: string, name: string, keepsResult: boolean): Promise<void> {
+    const modules = this.namesOfModule(path);
+    const onValues = new RegExp(String.raw`(\p{IDC}*)\s*\.\s*${name}(?!\p{IDC})`, "gu");
+    const isOnValue = (user: string): boolean =>
+      [...this.normalisedText(user).matchAll(onValues)].some(
+        ([, before = ""]) => !modules.has(before) || !this.mayBeModule(user, before),
+      );
+    // Finding the uses as a value reads most of a project.
+    if (!this.filesWith(name).some(isOnValue) && !(await this.isDemanded(name))) return;
     const held = await remembered(this.held, path, () => this.usesAsValue(path));
     if (!held.length) return;
     this.addSpeltMember(name, keepsResult);
@@ -101,6 +149,7 @@ export class Spread {
     const modules = this.namesOfModule(path);
     const uses: ValueUse[] = [];
     for (const module of modules) {
+      if (this.room < 0) break;
       const { values, importers } = await remembered(this.moduleUses, module, () => this.usesOf(module));
       uses.push(...values);
       for (const importer of importers) for (const each of this.namesOfModule(importer)) modules.add(each);
@@ -110,7 +159,9 @@ export class Spread {
 
   private async usesOf(module: string): Promise<ModuleUses> {
     const uses: ModuleUses = { values: [], importers: [] };
-    for (const user of this.filesNaming(module)) {
+    for (const user of this.graph.sources) {
+      if (this.room < 0) break;
+      if (!this.normalisedText(user).includes(module) || !this.names(user, module)) continue;
       const locals = new Set((await this.importsIn(user)).map(({ local }) => local));
       const isOpen = locals.has("*") || isPackageInit(user);
       if (locals.has(module)) uses.importers.push(user);
@@ -138,16 +189,20 @@ export class Spread {
     return imported.has(word) || imported.has("*") || isPackageInit(path);
   }
 
-  /** The files in which `word` may stand for a module. */
-  private filesNaming(word: string): string[] {
-    const chain = new RegExp(String.raw`(?<![.\p{IDC}])(\p{IDC}+)(?:\.\p{IDC}+)*?\.${word}(?!\p{IDC})`, "gu");
-    const isQualified = (path: string): boolean =>
-      [...this.textOf(path).normalize("NFKC").matchAll(chain)].some(([, first = ""]) =>
-        this.mayBeModule(path, first),
-      );
-    return remembered(this.naming, word, () =>
-      this.filesWith(word).filter((path) => this.mayBeModule(path, word) || isQualified(path)),
-    );
+  /** Whether `word` may stand for a module in the file. */
+  private names(path: string, word: string): boolean {
+    if (this.mayBeModule(path, word)) return this.wordsIn(path).has(word);
+    const text = this.normalisedText(path);
+    for (let at = text.indexOf(`.${word}`); at >= 0; at = text.indexOf(`.${word}`, at + 1)) {
+      const first = /(?<![.\p{IDC}])(\p{IDC}+)[.\p{IDC}]*$/u.exec(text.slice(Math.max(0, at - 200), at))?.[1];
+      if (first && this.mayBeModule(path, first) && !/^\p{IDC}/u.test(text.substr(at + word.length + 1, 2)))
+        return true;
+    }
+    return false;
+  }
+
+  private normalisedText(path: string): string {
+    return remembered(this.normalised, path, () => this.textOf(path).normalize("NFKC"));
   }
 
   /** The words of its path, and every alias that an import gives one of them. */
@@ -169,14 +224,23 @@ export class Spread {
           this.users.add(path);
           if (keepsResult && !uncalled.has(word)) continue;
           const names = binds?.filter((name) => name !== "__all__");
-          if (!names || statement.called.has(word) || names.some(isImplicit)) this.whollyChanged.add(path);
-          else for (const name of names) this.addGlobal(path, name);
-          for (const name of sets) this.addMember(path, statement.binds ?? [], name);
+          this.inferring(() => {
+            if (!names || statement.called.has(word) || names.some(isImplicit)) this.whollyInferred.add(path);
+            else for (const name of names) this.addGlobal(path, name);
+            for (const name of sets) this.addMember(path, statement.binds ?? [], name);
+          });
         }
   }
 
   private once(key: string[], step: () => Promise<void>): void {
-    remembered(this.steps, key.join("\0"), () => step);
+    remembered(this.isInferring ? this.inferredSteps : this.steps, key.join("\0"), () => step);
+  }
+
+  private inferring(add: () => void): void {
+    const was = this.isInferring;
+    this.isInferring = true;
+    add();
+    this.isInferring = was;
   }
 
   private textOf(path: string): string {
@@ -192,12 +256,18 @@ export class Spread {
   }
 
   private filesWith(word: string): string[] {
-    return this.graph.sources.filter((path) => this.wordsIn(path).has(word));
+    // Splitting every file into words would take longer than all the rest.
+    return remembered(this.spelling, word, () =>
+      this.graph.sources.filter(
+        (path) => this.normalisedText(path).includes(word) && this.wordsIn(path).has(word),
+      ),
+    );
   }
 
   private async statementsIn(path: string): Promise<Statement[]> {
+    if (!this.admits(path)) return [];
     const statements = await statementsOf(this.textOf(path));
-    if (!statements) this.whollyChanged.add(path);
+    if (!statements) this.whollyInferred.add(path);
     return statements ?? [];
   }
 

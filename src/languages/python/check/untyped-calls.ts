@@ -26,9 +26,10 @@ export interface Suspicion {
 }
 
 /** Which of `names` the texts spell between `before` and `after`, which are patterns. */
-function spelt(texts: string[], names: Iterable<string>, before: string, after: string): Set<string> {
-  const pattern = new RegExp(`${before}(?<!\\p{IDC})(${[...names].join("|")})(?!\\p{IDC})${after}`, "gu");
-  return new Set(texts.flatMap((text) => Array.from(text.matchAll(pattern), ([, name]) => name as string)));
+function spelt(texts: string[], names: string[], before: string, after: string): Set<string> {
+  const pattern = new RegExp(`${before}(?<!\\p{IDC})(${names.join("|")})(?!\\p{IDC})${after}`, "gu");
+  const likely = texts.filter((text) => names.some((name) => text.includes(name)));
+  return new Set(likely.flatMap((text) => Array.from(text.matchAll(pattern), ([, name]) => name as string)));
 }
 
 const textsOf = (workspace: Workspace, paths: string[]): string[] =>
@@ -111,7 +112,7 @@ export async function misspelt(
   if (!written.length) return [];
   const byName = groupBy(written, ({ name }) => name);
   const known = new Set([
-    ...spelt(textsOf(workspace.original, sources), byName.keys(), "", ""),
+    ...spelt(textsOf(workspace.original, sources), [...byName.keys()], "", ""),
     ...definable(textsOf(workspace, changed), [...byName.keys()]),
   ]);
   const unknown = [...byName].filter(([name]) => !known.has(name));

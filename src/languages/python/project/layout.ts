@@ -3,6 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { packageRoot } from "../../../base/folders";
+import { remembered } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { isPackageInit, isSource, modulePath } from "../file-names";
@@ -60,11 +61,24 @@ function impliedRoots(sources: string[]): string[] {
   return outermost.map((path) => posix.dirname(path)).filter((folder) => !HOLDS_NO_IMPORT_ROOT.test(folder));
 }
 
-export async function layoutOf(workspace: Workspace): Promise<Layout> {
-  return layoutAmong(workspace, await workspace.files());
+const layouts = new WeakMap<Workspace, Promise<Layout>>();
+
+export function layoutOf(workspace: Workspace): Promise<Layout> {
+  return remembered(layouts, workspace, async () => {
+    const [files, ...adders] = await Promise.all([
+      workspace.files(),
+      ...["sys.path", "addsitedir"].map((word) => workspace.filesContaining(word)),
+    ]);
+    return layoutAmong(workspace, files, [...new Set(adders.flat())].sort());
+  });
 }
 
-export function layoutAmong(workspace: Workspace, files: readonly string[]): Layout {
+/** Only `adders` may add to `sys.path`. */
+export function layoutAmong(
+  workspace: Workspace,
+  files: readonly string[],
+  adders: readonly string[] = files,
+): Layout {
   const sources = files.filter(isSource);
   const folders = new Set([".", ...sources.flatMap(foldersAbove)]);
   const isPackage = (folder: string): boolean => workspace.exists(posix.join(folder, "__init__.py"));
@@ -100,9 +114,9 @@ export function layoutAmong(workspace: Workspace, files: readonly string[]): Lay
     sources,
     projects,
     roots,
-    // It takes reading every source.
+    // It may take reading every source.
     get added() {
-      added ??= harmless(addedPaths(workspace, sources));
+      added ??= harmless(addedPaths(workspace, sources, adders.filter(isSource)));
       return added;
     },
   };

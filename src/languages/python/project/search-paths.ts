@@ -49,7 +49,7 @@ function addedBy(path: string, text: string, folders: Set<string>): string[] {
 }
 
 /** pytest adds the folder from which each conftest.py is imported: the first above it that is no package. */
-export function addedPaths(workspace: Workspace, sources: string[]): string[] {
+export function addedPaths(workspace: Workspace, sources: string[], adders: string[]): string[] {
   const all = new Set(sources);
   const folders = new Set(sources.flatMap(foldersAbove));
   const ofConftests = sources
@@ -57,7 +57,7 @@ export function addedPaths(workspace: Workspace, sources: string[]): string[] {
     .flatMap(
       (path) => foldersAbove(path).find((folder) => !all.has(posix.join(folder, "__init__.py"))) ?? [],
     );
-  const ofCode = sources.flatMap((path) => {
+  const ofCode = adders.flatMap((path) => {
     const bytes = attempt(() => workspace.state(path))?.bytes;
     const mayAdd = bytes?.includes("sys.path") || bytes?.includes("addsitedir");
     return mayAdd ? addedBy(path, workspace.read(path) as string, folders) : [];

@@ -4,10 +4,15 @@ import { posix } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { attempt } from "../../../base/errors";
+import type { Lines } from "../../../base/lines";
+import { remembered } from "../../../base/maps";
+import { linesOf } from "../../../base/places";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 
 export type Table = Record<string, unknown>;
+
+const tables = new WeakMap<Lines, Table | undefined>();
 
 export function valueAt(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((inner, key) => (inner as Table | undefined)?.[key], value);
@@ -25,8 +30,11 @@ export function stringsIn(value: unknown): string[] {
 /** Undefined for a file that is missing or broken. The gate of its own format reports a broken one. */
 export function readTable(workspace: Workspace, path: string): Table | undefined {
   if (!workspace.exists(path)) return undefined;
-  const text = workspace.read(path) as string;
-  return tableAt(attempt(() => (path.endsWith(".toml") ? parseToml(text) : parseJson(text))));
+  // Each folder of a project asks for the same few files.
+  const lines = linesOf(workspace, path);
+  return remembered(tables, lines, () =>
+    tableAt(attempt(() => (path.endsWith(".toml") ? parseToml(lines.text) : parseJson(lines.text)))),
+  );
 }
 
 export function pyprojectIn(workspace: Workspace, folder: string): Table | undefined {

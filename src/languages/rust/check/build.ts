@@ -20,8 +20,9 @@ import {
   type Request,
   type Seen,
 } from "../project/cargo";
-import { type Mirror, withMirror } from "../project/mirror";
+import type { Mirror } from "../project/mirror";
 import { isFile } from "../project/mirror-entries";
+import { withMirror } from "../project/mirrors";
 import { Packages } from "../project/packages";
 import { interfaceOf } from "./altered";
 import { Clashes } from "./clashes";

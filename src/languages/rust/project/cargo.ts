@@ -10,6 +10,7 @@ import { type CompilerError, type CompilerMessage, errorOf } from "../check/mess
 import { rustcFlagsOf, type Settings } from "../check/settings";
 import { INSTALL_RUST, OFFLINE, requireToolchain } from "../tools";
 import type { Mirror } from "./mirror";
+import { seedTarget } from "./seed";
 
 interface Target {
   kind: string[];
@@ -184,6 +185,16 @@ function wrapperFor(mirror: Mirror, atoms: string[], isForAll: boolean): string 
   return path;
 }
 
+/** `cwd` is a Cargo workspace's root in the mirror. A new worktree has built nothing, but the main one may have. */
+function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): void {
+  const inside = relative(mirror.root, cwd);
+  const built = [mirror.projectRoot, mirror.sharedRoot]
+    .map((root) => resolve(root, inside, process.env.CARGO_TARGET_DIR ?? "target"))
+    .find((folder) => existsSync(join(folder, "debug", ".fingerprint")));
+  const lock = attempt(() => readFileSync(join(cwd, "Cargo.lock"), "utf8"));
+  if (built && lock) seedTarget(built, targetFolder, lock);
+}
+
 /** `workspace` is what the mirror shows. */
 export async function cargoCheck(
   mirror: Mirror,
@@ -202,6 +213,7 @@ export async function cargoCheck(
   // Cargo does not take another RUSTC_WRAPPER for a reason to build again.
   const folderKey = `${cwd}${isApart ? ` ${packages[0]?.id} ${flags}` : ""}${isForAll ? ` ${atoms}` : ""}`;
   const targetFolder = mirror.targetFolder(folderKey);
+  if (!existsSync(targetFolder)) seedFromUser(mirror, cwd, targetFolder);
   const startedAt = mirror.markUse();
   const args = ["check", "--offline", "--keep-going", "--message-format=json", ...flags];
   const selection = packages.map(({ id }) => `--package=${id}`);

@@ -8,17 +8,12 @@ import { basename, dirname, join } from "node:path";
 import { attempt } from "../../../base/errors";
 import { stampOf } from "../../../base/files";
 import { fingerprint } from "../../../base/fingerprint";
-import { cacheFolder, makePrivateFolder } from "../../../base/folders";
 import { readJson } from "../../../base/json";
-import { withLock } from "../../../base/lock";
 import { relativeWithin, resolveLinks } from "../../../base/project";
-import { makeScratchFolder, type ScratchFolder, withScratchFolder } from "../../../base/scratch";
+import { makeScratchFolder, type ScratchFolder } from "../../../base/scratch";
 import type { Workspace } from "../../../base/workspace";
 import { CARGO_SETTINGS, type FileEntry, isFile, Listing } from "./mirror-entries";
 
-const MAX_MIRRORS = 4;
-/** A mirror that was used this recently may have a language server on it. */
-const IN_USE_MS = 10 * 60_000;
 const COARSEST_CLOCK_MS = 2000;
 /** When its input closes, as it does if this process ends in any way, it removes one package's build output. */
 const OUTPUT_REMOVER = `read finished; clean() {
@@ -36,6 +31,8 @@ interface Copy {
 
 /** Paths are those of the originals. */
 interface State {
+  /** The worktree that it last showed. */
+  root?: string;
   /** What cargo and build scripts made is not among these, and stays. */
   placed: Record<string, Copy>;
   /** What a build failed without. */
@@ -55,7 +52,17 @@ const setMtime = (path: string, ms: number): void => fs.utimesSync(path, new Dat
 /** It is rewritten after each use. */
 const stateOf = (home: string): string => join(home, "state.json");
 const lastUseOf = (home: string): number => lstat(stateOf(home))?.mtimeMs ?? 0;
-const lockOf = (home: string): string => join(dirname(dirname(home)), "locks", basename(home));
+
+/** The same state, for another worktree of the repository. */
+function movedTo(root: string, state: State): State {
+  const moved = (path: string): string => {
+    const inside = state.root && relativeWithin(state.root, path);
+    return inside ? join(root, inside) : path;
+  };
+  if (state.root === root) return state;
+  const placed = Object.fromEntries(Object.entries(state.placed).map(([path, copy]) => [moved(path), copy]));
+  return { ...state, root, placed, needed: state.needed.map(moved), outputs: state.outputs.map(moved) };
+}
 
 function placeLink(path: string, target: string): void {
   if (lstat(path)?.isSymbolicLink() && fs.readlinkSync(path) === target) return;
@@ -77,11 +84,13 @@ export class Mirror {
 
   constructor(
     private readonly home: string,
-    private readonly projectRoot: string,
+    readonly projectRoot: string,
+    /** The project lies where this root would. Cargo and rustc reuse their work only for the same paths. */
+    readonly sharedRoot: string = projectRoot,
   ) {
     this.tree = join(home, "tree");
-    this.root = join(this.tree, projectRoot);
-    this.state = readJson(stateOf(home)) ?? { placed: {}, needed: [], outputs: [] };
+    this.root = join(this.tree, sharedRoot);
+    this.state = movedTo(projectRoot, readJson(stateOf(home)) ?? { placed: {}, needed: [], outputs: [] });
   }
 
   /** One for each Cargo workspace, because cargo tells packages apart by their paths within it. */
@@ -90,11 +99,14 @@ export class Mirror {
   }
 
   copyOf(original: string): string {
-    return join(this.tree, original);
+    const isInside = `${original}/`.startsWith(`${this.projectRoot}/`);
+    return isInside ? this.root + original.slice(this.projectRoot.length) : join(this.tree, original);
   }
 
   /** The absolute path of what a path in the mirror stands for. */
   originalOf(absolute: string): string {
+    if (`${absolute}/`.startsWith(`${this.root}/`))
+      return this.projectRoot + absolute.slice(this.root.length);
     const prefix = [this.tree, this.scratch?.path].find(
       (folder) => folder && relativeWithin(folder, absolute),
     );
@@ -131,8 +143,8 @@ export class Mirror {
     const { entries, scripts } = this.listing;
     for (const path of Object.keys(state.placed)) {
       if (entries.has(path)) continue;
-      const folder = join(this.tree, dirname(path));
-      if (attempt(() => fs.realpathSync.native(folder)) === folder) remove(join(this.tree, path));
+      const folder = this.copyOf(dirname(path));
+      if (attempt(() => fs.realpathSync.native(folder)) === folder) remove(this.copyOf(path));
       delete state.placed[path];
     }
     for (const path of entries.keys()) state.placed[path] ??= {};
@@ -142,19 +154,20 @@ export class Mirror {
     this.markUse();
 
     const folders = new Set(["/"]);
+    if (this.sharedRoot !== this.projectRoot) folders.add(dirname(this.projectRoot));
     const placeFolder = (path: string): void => {
       if (folders.has(path)) return;
       placeFolder(dirname(path));
       folders.add(path);
-      if (lstat(join(this.tree, path))?.isDirectory()) return;
-      remove(join(this.tree, path));
-      fs.mkdirSync(join(this.tree, path));
+      if (lstat(this.copyOf(path))?.isDirectory()) return;
+      remove(this.copyOf(path));
+      fs.mkdirSync(this.copyOf(path));
     };
-    fs.mkdirSync(this.tree, { recursive: true });
+    fs.mkdirSync(dirname(this.root), { recursive: true });
     for (const [path, entry] of entries) {
       placeFolder(entry === "folder" ? path : dirname(path));
       if (isFile(entry)) this.placeFile(path, entry, lastUse);
-      else if (entry !== "folder") placeLink(join(this.tree, path), join(this.tree, entry.link));
+      else if (entry !== "folder") placeLink(this.copyOf(path), this.copyOf(entry.link));
     }
     for (const { name, reads } of scripts.values())
       if (reads.some((path) => !state.outputs.includes(path))) this.removeOutputAtExit(name);
@@ -170,7 +183,12 @@ export class Mirror {
   shape(): string {
     const paths = [...this.listing.entries.keys()].sort();
     const settings = paths.filter((path) => CARGO_SETTINGS.test(path));
-    return hashOf(JSON.stringify([paths, settings.map((path) => this.state.placed[path]?.hash)]));
+    return hashOf(
+      JSON.stringify([
+        paths.map((path) => this.copyOf(path)),
+        settings.map((path) => this.state.placed[path]?.hash),
+      ]),
+    );
   }
 
   async close(): Promise<void> {
@@ -191,12 +209,14 @@ export class Mirror {
     const bytes = typeof source === "string" ? attempt(() => fs.readFileSync(source)) : source.bytes;
     if (!bytes || !CARGO_SETTINGS.test(path)) return bytes;
     // A package that is named by its absolute path would be built where it lies.
-    return Buffer.from(`${bytes}`.replace(/(?<=\b(path|directory)\s*=\s*["'])(?=\/)/g, () => this.tree));
+    return Buffer.from(
+      `${bytes}`.replace(/(?<=\b(path|directory)\s*=\s*["'])\/[^"']*/g, (named) => this.copyOf(named)),
+    );
   }
 
   private placeFile(path: string, entry: FileEntry, lastUse: number): void {
     const { source, isBorrowed } = entry;
-    const mirrored = join(this.tree, path);
+    const mirrored = this.copyOf(path);
     const old = this.state.placed[path] as Copy;
     if (isBorrowed) {
       this.scratch ??= makeScratchFolder("rust");
@@ -225,13 +245,13 @@ export class Mirror {
     // A new `a/mod.rs` clashes with `a.rs`, and the reverse, though no file that cargo watches has changed.
     const otherLayout = path.endsWith("/mod.rs") ? `${dirname(path)}.rs` : path.replace(/\.rs$/, "/mod.rs");
     if (!old.hash && otherLayout !== path && this.state.placed[otherLayout]?.hash)
-      attempt(() => setMtime(join(this.tree, otherLayout), mtime));
+      attempt(() => setMtime(this.copyOf(otherLayout), mtime));
   }
 
   /** Looks for the copies that a build script has written to. */
   private noteOutputs(): void {
     for (const [path, entry] of this.listing?.scripts.size ? this.listing.entries : []) {
-      const [copy, file] = [this.state.placed[path], join(this.tree, path)];
+      const [copy, file] = [this.state.placed[path], this.copyOf(path)];
       if (!copy?.mtime || !isFile(entry) || basename(path) === "Cargo.lock" || mtimeOf(file) === copy.mtime)
         continue;
       if (!this.state.outputs.includes(path)) this.state.outputs.push(path);
@@ -250,50 +270,4 @@ export class Mirror {
       spawn("/bin/sh", args, { cwd: "/", detached: true, stdio: ["pipe", "ignore", "ignore"] }),
     );
   }
-}
-
-/** An earlier release kept ignored files in its mirrors, and listed them in this file. */
-const isOutdated = (home: string): boolean => fs.existsSync(join(home, "entries.json"));
-
-async function evict(mirrors: string, home: string): Promise<void> {
-  const all = fs.readdirSync(mirrors).map((name) => join(mirrors, name));
-  for (const old of all.filter(isOutdated))
-    await withLock(lockOf(old), async () => isOutdated(old) && remove(old));
-  if (fs.existsSync(home)) return;
-  const oldest = all.filter(fs.existsSync).sort((a, b) => lastUseOf(b) - lastUseOf(a));
-  for (const [rank, other] of oldest.slice(MAX_MIRRORS - 1).entries()) {
-    const isSpared = rank < MAX_MIRRORS && Date.now() - lastUseOf(other) < IN_USE_MS;
-    if (isSpared || attempt(() => fs.readdirSync(lockOf(other)).length)) continue;
-    await withLock(lockOf(other), async () => remove(other));
-  }
-}
-
-/** Runs `work` alone with the project's mirror, which shows `workspace`. */
-export async function withMirror<T>(workspace: Workspace, work: (mirror: Mirror) => Promise<T>): Promise<T> {
-  const mirrors = attempt(() => {
-    const folder = fs.realpathSync.native(makePrivateFolder(join(cacheFolder(), "rust", "mirrors")));
-    fs.writeFileSync(join(folder, "..", "CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
-    return folder;
-  });
-  // Without a writable cache, as in a sandbox, each build is a cold one.
-  if (!mirrors) return withScratchFolder("rust", (folder) => withMirrorIn(folder, workspace, work));
-  return withMirrorIn(mirrors, workspace, work);
-}
-
-async function withMirrorIn<T>(
-  mirrors: string,
-  workspace: Workspace,
-  work: (mirror: Mirror) => Promise<T>,
-): Promise<T> {
-  const home = join(mirrors, fingerprint(workspace.root));
-  await evict(mirrors, home);
-  return withLock(lockOf(home), async () => {
-    const mirror = new Mirror(makePrivateFolder(home), workspace.root);
-    try {
-      await mirror.show(workspace);
-      return await work(mirror);
-    } finally {
-      await mirror.close();
-    }
-  });
 }

@@ -9,7 +9,7 @@ import { all, atomsOf, conditionsAt } from "../check/conditions";
 import { Modules } from "../check/modules";
 import { type Settings, settingsFor } from "../check/settings";
 import { folderOf, membersAround } from "../project/cargo";
-import { withMirror } from "../project/mirror";
+import { withMirror } from "../project/mirrors";
 import { Packages } from "../project/packages";
 
 /** Undefined if no `cfg` stands over the place, or no build meets those that do. */
