@@ -13,9 +13,12 @@ export const resolver: Resolver = {
     const above = own.kind === "METHOD" ? meanings.below.filter(([lower]) => lower === own.symbol) : [];
     const symbols = new Set([own.symbol, ...above.map(([, upper]) => upper).filter(placeOf)]);
     const isMember = /METHOD|FIELD/.test(own.kind);
+    // A constructor spells its class's name, which a rename must follow, but does not use the class.
+    const declared = new Set(meanings.occurrences.filter(({ role }) => role === "declaration").map(keyOf));
     return meanings.occurrences.flatMap(({ path, offset, role, symbol }): Usage | [] => {
       if (role === "unknown") return isMember ? { path, offset, name, role: "use", isUnknown: true } : [];
-      return role === "doc" || !symbols.has(symbol) ? [] : { path, offset, name, role };
+      if (role === "doc" || !symbols.has(symbol)) return [];
+      return { path, offset, name, role: declared.has(keyOf({ path, offset })) ? "declaration" : role };
     });
   },
   async declarationsOf(context, path, offsets) {

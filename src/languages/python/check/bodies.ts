@@ -60,6 +60,15 @@ function bodiesIn(text: string): Promise<Map<string, Body>> {
   });
 }
 
+/** An attribute is shown with the value that it has just been given, but others see only that value's class. */
+const withoutLiterals = (type: string): string =>
+  type.startsWith("(variable)")
+    ? type
+        .replace(/Literal\[-?\d+\]/g, "int")
+        .replace(/Literal\['[^']*'\]/g, "str")
+        .replace(/Literal\[(True|False)\]/g, "bool")
+    : type;
+
 async function typesAt(
   context: Context,
   workspace: Workspace,
@@ -81,6 +90,7 @@ async function typesAt(
         .map(
           (hover) => (hover?.contents as Lsp.MarkupContent | undefined)?.value.split("\n\n")[0] ?? "Unknown",
         )
+        .map(withoutLiterals)
         .join("\n"),
     );
   }

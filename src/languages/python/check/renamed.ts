@@ -1,26 +1,13 @@
 // Which files a rename can break. It takes every use that resolves along, so it changes no inferred type.
 import { linesOf, wordOffsets } from "../../../base/places";
 import type { Workspace } from "../../../base/workspace";
+import { onlyRename } from "../../../checking/only-renamed";
 import { type Name, namesIn } from "../rename/names";
 import { Bases, classesIn } from "./bases";
 import type { Contracts } from "./contracts";
 import type { ImportGraph } from "./import-graph";
 import { isLarge } from "./spread";
 import { isImplicit } from "./statements";
-
-type Rename = Workspace["renames"][number];
-
-const tokensOf = (text: string): string[] => text.split(/(\p{ID_Continue}+)/u);
-
-/** Whether all that happened to a file is that `from` became `to` in some places. */
-function isOnlyRenamed(workspace: Workspace, path: string, { from, to }: Rename): boolean {
-  const [before, after] = [workspace.original.read(path), workspace.read(path)];
-  if (before === undefined || after === undefined || workspace.writtenRanges(path).length) return false;
-  const [old, now] = [tokensOf(before), tokensOf(after)];
-  return (
-    old.length === now.length && old.every((word, i) => word === now[i] || (word === from && now[i] === to))
-  );
-}
 
 /** The kinds of thing that have the new name, and the names of the functions whose parameter has it. */
 async function declared(workspace: Workspace, changed: string[], word: string) {
@@ -49,9 +36,8 @@ export async function filesThatSeeRename(
   contractsOf: () => Promise<Contracts>,
 ): Promise<string[] | undefined> {
   const { workspace, sources } = graph;
-  const [rename, ...more] = workspace.renames;
-  if (!rename || more.length || !changed.every((path) => isOnlyRenamed(workspace, path, rename)))
-    return undefined;
+  const rename = onlyRename(workspace, changed);
+  if (!rename) return undefined;
   const words = [rename.from, rename.to];
   const textOf = (path: string): string => linesOf(workspace, path).text;
   const { isGlobal, isMember, isField, functions } = await declared(workspace, changed, rename.to);

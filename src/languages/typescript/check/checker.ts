@@ -21,6 +21,7 @@ import { checkAhead, semanticErrors } from "./check-ahead";
 import { UNRESOLVED_MODULE } from "./error-codes";
 import { gapInComponent, gapInPackages } from "./gaps";
 import { missingMembers } from "./missing-members";
+import { filesThatSeeRename } from "./renamed";
 import { runtimeImportErrors } from "./runtime-imports";
 import { hasSameFiles } from "./same-files";
 import { Doubts } from "./unproved";
@@ -37,6 +38,7 @@ const REMOVED_OPTION =
 /** With more changed files, finding out who can see them seldom pays. */
 const MAX_NARROWED = 10;
 
+const MIN_SEARCHED = 100;
 const NO_CHECK = /^\/\/\s*@ts-nocheck\b/m;
 
 interface Finding {
@@ -143,6 +145,10 @@ async function scopesOf(
   changed: string[],
 ): Promise<(Set<string> | undefined)[]> {
   const { workspace } = context;
+  // Searching costs more than checking a small program.
+  const isLarge = units.some(({ reads }) => reads.size > MIN_SEARCHED);
+  const ofRename = isLarge ? await filesThatSeeRename(workspace, units, changed) : undefined;
+  if (ofRename) return units.map(() => ofRename);
   if (changed.length > MAX_NARROWED || changed.some((path) => !workspace.exists(path))) return [];
   const api = await compilerOf(context);
   const changes = await Promise.all(changed.map((path) => visibleChange(api, workspace, path)));
@@ -230,7 +236,11 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
 
   const findings = await (only ? findingsIn(programs, only) : findingsAfter(context, programs, changed));
   const errors = findings.map(({ diagnostic }) => diagnostic);
-  for (const config of programs.configs)
+  // An edit within sources leaves every config as it was, and an old error there would cost a second load.
+  const keepsConfigs =
+    unproved &&
+    changed.every((path) => SOURCE.test(path) && workspace.exists(path) && workspace.original.exists(path));
+  for (const config of keepsConfigs ? [] : programs.configs)
     for (const error of config.parsed.errors.filter(isRelevant)) {
       const gap = lacksBase(error) ? gapInPackages(programs, config.path) : undefined;
       errors.push({ ...converted(workspace, error, config.path), gap });
