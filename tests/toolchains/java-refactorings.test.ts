@@ -245,6 +245,7 @@ describe.skipIf(lacks("javac"))("refactoring Java", () => {
       JSON.parse((await runProgram(["refs", "A.java", symbol, "--format", "json"], dir)).output);
     const places = ({ references }) => references.map(({ path, line }) => `${path}:${line}`);
     expect(places(await refs("A@2"))).toEqual(["A.java:3", "B.java:3"]);
+    expect(places(await refs("A@1"))).toEqual(["B.java:1", "B.java:2", "B.java:3"]);
     const method = await refs("f@4");
     expect(places(method)).toEqual(["B.java:3"]);
     expect(method).toMatchObject({ exact: true, implementations: [{ path: "B.java" }] });
