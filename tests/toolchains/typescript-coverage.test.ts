@@ -33,6 +33,19 @@ describe("programs", () => {
     );
   });
 
+  it.each([
+    ["Math.trunc(n)", "accepted"],
+    ["Math.nope(n)", "web/a.ts:1 TS2339"],
+  ])("a base that names no files leaves a file to the config below it: %s", async (text, outcome) => {
+    const files = {
+      "tsconfig.json": tsconfig({ lib: ["es5"] }),
+      "script.ts": "export const one = 1;\n",
+      "web/tsconfig.json": JSON.stringify({ extends: "../tsconfig.json", compilerOptions: { lib: ["es2015"] } }),
+      "web/a.ts": scale,
+    };
+    expect(await outcomeOf(files, { "web/a.ts": ["n * by", text] })).toBe(outcome);
+  });
+
   it("a sibling that is used as build output keeps its own options", async () => {
     const files = {
       "lib/package.json": '{ "name": "lib", "types": "dist/a.d.ts" }',

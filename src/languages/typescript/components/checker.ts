@@ -80,6 +80,14 @@ function configsFor(workspace: Workspace, path: string): string[] {
   );
 }
 
+/** A config that names no files also sweeps up those of the configs below it, which need their own options. */
+function sweepsUp(workspace: Workspace, config: string, path: string): boolean {
+  const { files, include } = parseJsonc(workspace.read(config) ?? "") ?? {};
+  const isBelow = (own: string): boolean =>
+    posix.dirname(own) !== posix.dirname(config) && foldersAbove(own).includes(posix.dirname(config));
+  return !files && !include && configsFor(workspace, path).some(isBelow);
+}
+
 export function canCheck(workspace: Workspace, path: string): boolean {
   const framework = FRAMEWORKS[posix.extname(path)];
   return Boolean(framework && installed(workspace, path, framework) && configsFor(workspace, path).length);
@@ -143,7 +151,8 @@ async function errorsUnder(
       hidesErrors: STOPS.test(groups.code ?? ""),
     };
   });
-  if (code === 0 || found.length) return found;
+  if (code === 0 || found.length)
+    return found.filter(({ path, hidesErrors }) => hidesErrors || !sweepsUp(workspace, config, path));
   throw new Inconclusive({
     cause: `${checker} failed: ${(stderr || stdout).replaceAll(`${copy}/`, "").replace(/\s+/g, " ").slice(0, 200)}`,
     remedy: "correct that and run the command again",

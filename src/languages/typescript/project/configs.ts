@@ -5,7 +5,7 @@ import type { Diagnostic as CompilerError, ParsedCommandLine } from "typescript/
 import type { Context } from "../../../base/context";
 import { foldersAbove, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { CONFIG } from "../file-names";
+import { CONFIG, DECLARATIONS } from "../file-names";
 import { borrowedModulesOf } from "./borrowed-modules";
 import { compilerOf, snapshotOf } from "./compiler";
 
@@ -64,6 +64,18 @@ function basesOf({ folder, parsed }: Config): string[] {
   return given.map((base) => posix.join(folder, String(base).replace(/(\.json)?$/, ".json")));
 }
 
+/** A base that names no files also sweeps up those of the configs below it, which need their own options. */
+function rootsOfMain(config: Config, main: Config[]): string[] {
+  const below = main.filter(({ folder }) => foldersAbove(folder).includes(config.folder));
+  const heirs = new Set([config]);
+  if (!namesFiles(config.parsed))
+    for (const { path } of heirs)
+      for (const other of below) if (basesOf(other).includes(path)) heirs.add(other);
+  heirs.delete(config);
+  const theirs = new Set([...heirs].flatMap(({ parsed }) => parsed.fileNames));
+  return config.parsed.fileNames.filter((name) => !theirs.has(name) || DECLARATIONS.test(name));
+}
+
 export async function findConfigs(context: Context, files: string[]): Promise<Config[]> {
   const { workspace } = context;
   const found = new Map<string, Config>();
@@ -81,7 +93,7 @@ export async function findConfigs(context: Context, files: string[]): Promise<Co
   const isMain = ({ path }: Config): boolean => MAIN_CONFIG.test(path) || referenced.has(path);
   const main = [...found.values()].filter(isMain);
   const variants = [...found.values()].filter((config) => !isMain(config));
-  for (const config of main) config.roots = [...config.parsed.fileNames];
+  for (const config of main) config.roots = rootsOfMain(config, main);
   const claimed = new Set(main.flatMap(({ roots }) => roots));
   const extended = new Set([...found.values()].flatMap(basesOf));
   for (const config of variants) {
