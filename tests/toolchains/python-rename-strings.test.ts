@@ -232,17 +232,21 @@ test("asks about a string that spells a TypedDict's key and is passed on", () =>
   return expectRename({ ...context, workspace }, own, { file: "env.py", symbol: "Env.os_flavour" });
 });
 
-test("refuses a field that is loaded from a key and dumped by its name", async () => {
-  const text = program`
+test.each(["Lock", "cls"])(
+  "refuses a field that is loaded by %s from a key and dumped by its name",
+  async (maker) => {
+    const text = program`
     from dataclasses import asdict, dataclass
     @dataclass
     class Lock:
         made_by: str
-    def load(data): return Lock(made_by=data["made-by"])
+        @classmethod
+        def load(cls, data): return ${maker}(made_by=data["made-by"])
     def dump(lock: Lock): return asdict(lock)
   `;
-  const workspace = workspaceOf({ ...VENV, "a.py": text });
-  await expect(
-    renameSymbol.plan({ file: "a.py", symbol: "Lock.made_by", new: "fresh" }, { ...context, workspace }),
-  ).rejects.toThrow('a.py:5 loads "made_by" from a key');
-});
+    const workspace = workspaceOf({ ...VENV, "a.py": text });
+    await expect(
+      renameSymbol.plan({ file: "a.py", symbol: "Lock.made_by", new: "fresh" }, { ...context, workspace }),
+    ).rejects.toThrow('a.py:6 loads "made_by" from a key');
+  },
+);

@@ -40,7 +40,10 @@ describe("programs", () => {
     const files = {
       "tsconfig.json": tsconfig({ lib: ["es5"] }),
       "script.ts": "export const one = 1;\n",
-      "web/tsconfig.json": JSON.stringify({ extends: "../tsconfig.json", compilerOptions: { lib: ["es2015"] } }),
+      "web/tsconfig.json": JSON.stringify({
+        extends: "../tsconfig.json",
+        compilerOptions: { lib: ["es2015"] },
+      }),
       "web/a.ts": scale,
     };
     expect(await outcomeOf(files, { "web/a.ts": ["n * by", text] })).toBe(outcome);

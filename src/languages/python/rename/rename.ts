@@ -199,7 +199,6 @@ async function rename(
   refuseNamedByConvention(subject, to);
   await refuseForeign(navigator, uses, from);
   await refuseCollision(navigator, uses, to);
-  await refuseStoredField(subject);
   const isStored = ({ binds, scope, memberOf, role }: Occurrence): boolean =>
     memberOf === undefined ? binds && scope < 0 && role === "definition" : role !== "definition";
   await refuseIfPickled(
@@ -218,6 +217,7 @@ async function rename(
   ];
   refuseProtocolMethod(subject, findings);
   const certain = findings.filter((finding) => !isUnsure(finding));
+  await refuseStoredField(subject, [...uses.names, ...certain]);
   const settled = new Set(certain.map(keyOf));
   const unsure: UnsureRename[] = findings.filter(isUnsure).filter((finding) => !settled.has(keyOf(finding)));
   const symbols: [Occurrence[], string][] = [
