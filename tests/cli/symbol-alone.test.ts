@@ -33,7 +33,7 @@ test.each([
   ["trace K.go scale", "K.go"],
   ["op delete-symbol scale", "delete-symbol: function scale (src/a.ts L1)"],
   ["op delete-symbol quiet", "delete-symbol: function quiet (src/quiet.ts L2)"],
-  ["op delete-symbol! scale --now", "Found function scale (src/a.ts L1).\nWrote 1 file"],
+  ["op delete-symbol! scale --now", "Target: function scale (src/a.ts L1).\nWrote 1 file"],
 ])("%s finds the declaration", async (line, expected) => {
   expect(await run(line)).toMatchObject({ code: 0, stdout: expect.stringContaining(expected) });
 });

@@ -136,7 +136,7 @@ export function runGated(
     const text = planText(result, next, flags.full === true, here);
     // Whoever named no file has not seen which symbol was found.
     const found =
-      context.isFileInferred && result.id ? `Found ${printable(here.render(result.target))}.\n` : "";
+      context.isFileInferred && result.id ? `Target: ${printable(here.render(result.target))}.\n` : "";
     return { output: heading ? `${heading}\n\n${text}` : found + text, messages, exitCode };
   });
 }
