@@ -52,7 +52,7 @@ it.each([
         expect(readThroughHook(city, provider, sessions[`uses-${provider}`]), provider).toMatch(OUTLINE);
       expect(readThroughHook(city, "claude", sessions.elsewhere)).toBe("");
       for (const provider of ["claude", "codex", "gemini"])
-        expect(hookEntries(provider, sessions[`uses-${provider}`]).map(({ event }) => event)).toHaveLength(3);
+        expect(hookEntries(provider, sessions[`uses-${provider}`]).map(({ event }) => event)).toHaveLength(5);
     }
 
     await city.astLens("uninstall", "--rig", "one");

@@ -183,6 +183,36 @@ describe("the tests that a change reaches", () => {
       ["test/a.test.ts", "test/b.test.js"],
     ],
     [
+      "any module, behind an alias that is one word",
+      { ...SCRIPTS, "jest.config.js": "moduleNameMapper: { shop: at }", "test/b.test.js": 'import "shop";' },
+      "src/job.js",
+      ["test/a.test.ts", "test/b.test.js"],
+    ],
+    [
+      "a module that only a comment imports",
+      { ...SCRIPTS, "test/b.test.js": '/**\n * import "../src/job";\n */\nimport "bun";' },
+      "src/job.js",
+      ["test/a.test.ts"],
+    ],
+    [
+      "a module that a config only lists",
+      { ...SCRIPTS, "vitest.config.js": 'coverage: { exclude: [...(given ?? []), "src/job.js"] }' },
+      "src/job.js",
+      ["test/a.test.ts"],
+    ],
+    [
+      "the JSX runtime that a config names",
+      {
+        "package.json": SCRIPTS["package.json"],
+        "vitest.config.js": 'importSource: "./src"',
+        "src/jsx-runtime.js": "",
+        "test/a.test.js": "",
+        "test/b.test.jsx": "",
+      },
+      "src/jsx-runtime.js",
+      ["test/b.test.jsx"],
+    ],
+    [
       "any source, for a test that starts a program",
       { ...SCRIPTS, "test/cli.test.js": 'require("child_process");' },
       "src/job.js",

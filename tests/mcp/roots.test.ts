@@ -1,5 +1,5 @@
 import { readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { expect, it } from "vitest";
 import { isRequired } from "../../src/base/parameters";
 import { commandNamed, OFFERS } from "../../src/mcp/tools";
@@ -54,6 +54,8 @@ it("every command and op refuses a path outside the roots", async () => {
           { from: "a.ts:one", to: `${path}:user` },
         ];
       if (name === "apply-patch") return [{ patch: `--- ${join(dir, "shut/user.ts")}\n+++ /dev/null\n` }];
+      if (name === "edits")
+        return [{ body: `@@ ${resolve(dir, "open", path).slice(dir.length + 1)}\nuser\n==\nother\n` }];
       const paths = parameters.filter(({ isPath }) => isPath);
       expect(paths, name).not.toEqual([]);
       return paths.map((parameter) => argumentsWith(parameters, parameter.name, path));

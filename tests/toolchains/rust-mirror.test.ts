@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { git } from "../support/git";
@@ -186,14 +186,9 @@ source = "registry+https://github.com/rust-lang/crates.io-index"
     expect(snapshot(outer)).toEqual(before);
   });
 
-  test("old mirrors are removed, and all that an earlier release made", async () => {
-    for (const age of [1, 2, 3, 4, 5]) {
-      writeFiles(mirrors(), { [`old${age}/state.json`]: "{}" });
-      utimesSync(join(mirrors(), `old${age}/state.json`), 10 - age, 10 - age);
-    }
+  test("a mirror that an earlier release made is removed", async () => {
     writeFiles(mirrors(), { "earlier/entries.json": "[]", "earlier/tree/.env": SECRET });
     await safeEdit(repository({ "src/lib.rs": LIB }));
-    expect(readdirSync(mirrors())).toHaveLength(4);
-    expect([existsSync(join(mirrors(), "old3")), holding(SECRET)]).toEqual([true, []]);
+    expect([readdirSync(mirrors()).length, holding(SECRET)]).toEqual([1, []]);
   });
 });

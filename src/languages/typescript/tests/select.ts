@@ -7,7 +7,7 @@ import type { Workspace } from "../../../base/workspace";
 import { changedData, type Loading, reachOf, reasonFor, wholeFor } from "../../../testing/reach";
 import type { SelectTests, Suite } from "../../../testing/runner";
 import { packageNameOf } from "../entry-points";
-import { MANIFEST } from "../file-names";
+import { MANIFEST, CONFIG as TSCONFIG } from "../file-names";
 import { isRelative, modulesOf } from "../modules";
 import { RUNNERS, type Runner, runnerIn } from "./runners";
 
@@ -19,9 +19,15 @@ const IMPORT = /\b(?:from|import|require\w*|[mM]ock|importActual)\s*\(?\s*["'`](
 const PATH = /["'`](?:<rootDir>\/)?(\.{1,2}\/[^"'`\s]+|[\w./-]+\.[cm]?[jt]sx?)["'`]/g;
 /** A type's import is gone when the code runs. */
 const TYPE_IMPORT = /\b(?:import|export) type\s[^;"']*?from\s*["'][^"']*["']/g;
+/** Docs often show imports. */
+const COMMENT_LINE = /^[ \t]*(\/\/|\* (?!as\b|from\b))(?!.*\*\/).*/gm;
 const COMPUTED =
   /\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{|["'][^"']*["']\s*\+)|import\.meta\.glob|require\.context/;
 const NEARBY = /\b(?:import|require)\(\s*(?:`\.\/[^`]*\$\{|["']\.\/[^"']*["']\s*\+)/g;
+/** In a config or a pragma. The files with JSX load it, and a config does not. */
+const JSX_SOURCE = /[iI]mportSource["']?[:\s]+["']?([^"'\s*]+)["']?/g;
+/** A config lists these files, and does not load them. */
+const LISTED = /\b(include|exclude|testMatch|collectCoverageFrom)["']?:\s*\[([^[\]]|\[[^[\]]*\])*\]/g;
 const STARTS_PROGRAMS = /["'](node:)?child_process["']|["'](execa|tinyexec|cross-spawn)["']/;
 
 function loadingOf(workspace: Workspace, files: string[], manifests: string[]): Loading {
@@ -34,18 +40,31 @@ function loadingOf(workspace: Workspace, files: string[], manifests: string[]): 
     /^[@~#$\w][\w@~#$./-]*$/.test(specifier) &&
     !isBuiltin(specifier) &&
     !declared.includes(`"${packageNameOf(specifier)}"`);
+  const configs = files.filter((path) => CONFIG.test(path));
+  const aliasing = configs
+    .map((path) => attempt(() => workspace.read(path)) ?? "")
+    .filter((text) => /alias|moduleNameMapper/i.test(text))
+    .join();
+  const runtimesIn = (path: string): string[] =>
+    [...(attempt(() => workspace.read(path)) ?? "").matchAll(JSX_SOURCE)].flatMap(([, source]) =>
+      ["", "/jsx-runtime", "/jsx-dev-runtime"].flatMap((end) => modules.resolve(path, source + end)),
+    );
+  const runtimes = [...configs, ...files.filter((path) => TSCONFIG.test(path))].flatMap(runtimesIn);
   return {
     sources: [...files.filter((path) => CODE.test(path)), ...manifests],
     loadsOf(path) {
-      const text = (attempt(() => workspace.read(path)) ?? "").replace(TYPE_IMPORT, "");
+      const text = (attempt(() => workspace.read(path)) ?? "")
+        .replace(COMMENT_LINE, "")
+        .replace(TYPE_IMPORT, "");
       const imported = Array.from(text.matchAll(IMPORT), ([, specifier = ""]) => specifier);
       // A manifest names its entry points, which no test run loads for that reason.
       const settings = MANIFEST.test(path)
         ? (JSON.stringify(
             attempt(() => [JSON.parse(text).jest, JSON.parse(text).scripts?.test?.split(" ")]),
           ) ?? "")
-        : text;
-      const named = Array.from(settings.matchAll(PATH), ([, name = ""]) =>
+        : text.replace(JSX_SOURCE, "");
+      const loaded = CONFIG.test(path) ? settings.replace(LISTED, "") : settings;
+      const named = Array.from(loaded.matchAll(PATH), ([, name = ""]) =>
         isRelative(name) ? name : `./${name}`,
       );
       const paths = [...imported, ...named].flatMap((specifier) => modules.resolve(path, specifier));
@@ -53,12 +72,15 @@ function loadingOf(workspace: Workspace, files: string[], manifests: string[]): 
       const aliased = imported
         .filter((specifier) => isAlias(specifier) && !modules.resolve(path, specifier).length)
         .flatMap((specifier) =>
-          changed.filter((each) => !specifier.includes("/") || each.includes(posix.parse(specifier).name)),
+          !specifier.includes("/") && aliasing.includes(specifier)
+            ? changed
+            : changed.filter((each) => each.includes(posix.parse(specifier).name)),
         );
       const mocks = paths.map((each) => posix.join(posix.dirname(each), "__mocks__", posix.basename(each)));
       const started = TEST.test(path) && STARTS_PROGRAMS.test(text) ? changed : [];
+      const jsx = path.endsWith("x") ? [...runtimes, ...runtimesIn(path)] : [];
       return {
-        paths: [...paths, ...aliased, ...mocks, ...started],
+        paths: [...paths, ...jsx, ...aliased, ...mocks, ...started],
         computes: COMPUTED.test(text.replace(NEARBY, ""))
           ? "anywhere"
           : text.match(NEARBY)
