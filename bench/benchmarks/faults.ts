@@ -1,5 +1,5 @@
 // With seeded faults in a real project: does `test` find a failing test whenever the whole suite has one?
-import { readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../../src/base/maps";
@@ -48,10 +48,6 @@ export async function faults(args: string[]): Promise<void> {
   const whole = (limit?: number): boolean =>
     tryRun({ argv: ["sh", "-c", command], cwd, env: clone.env }, limit).status === 0;
   if (!whole()) throw new Error("the test command fails with no fault");
-  const wholeMs = await timed(whole);
-  // A fault can make a test loop for ever, which counts as a failure on both sides.
-  const limit = Math.round(4 * wholeMs + 20_000);
-  const env = { ...clone.env, AST_LENS_TIMEOUT: String(limit / 1000) };
 
   const paths = clone
     .git(["ls-files"])
@@ -70,6 +66,14 @@ export async function faults(args: string[]): Promise<void> {
       ({ path }) => path,
     ).values(),
   ]);
+  // The whole suite, too, must compile a changed file.
+  appendFileSync(join(cwd, (drawn[0] as Fault).path), "\n");
+  const wholeMs = await timed(whole);
+  clone.git(["checkout", "--quiet", "."]);
+  // A fault can make a test loop for ever, which counts as a failure on both sides.
+  const limit = Math.round(4 * wholeMs + 20_000);
+  const env = { ...clone.env, AST_LENS_TIMEOUT: String(limit / 1000) };
+
   const counts = { found: 0, harmless: 0, missed: 0, unanswered: 0 };
   const shares: number[] = [];
   process.prependListener("exit", () => clone.git(["checkout", "--quiet", "."]));

@@ -1,8 +1,9 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { edit, errorLines, execute, read, repository, snapshot } from "../support/ops";
 
+const PACKAGES = join(__dirname, "../slow/node_modules");
 const proved = { code: 0, verdict: { level: "types" } };
 const FEE = "export function fee(n: number) { return n; }\n";
 
@@ -19,11 +20,11 @@ function installed(files, ...packages) {
   });
   mkdirSync(join(dir, "node_modules"));
   for (const name of [".bin", ...packages])
-    symlinkSync(join(__dirname, "node_modules", name), join(dir, "node_modules", name));
+    symlinkSync(join(PACKAGES, name), join(dir, "node_modules", name));
   return dir;
 }
 
-describe.each([
+describe.skipIf(!existsSync(PACKAGES)).each([
   [
     "Vue",
     "src/Total.vue",
@@ -55,4 +56,23 @@ describe.each([
     expect(await execute(dir, ["rename-symbol", "src/fee.ts", "fee", "cost"])).toMatchObject(proved);
     expect(read(dir, path)).toBe(text.replaceAll("fee", "cost"));
   });
+});
+
+test.skipIf(!existsSync(PACKAGES))("a base config leaves a component to the config below it", async () => {
+  const component = (value) =>
+    `<script setup lang="ts">\nconst size: number = ${value};\n</script>\n<template>{{ size }}</template>\n`;
+  const dir = installed(
+    {
+      "tsconfig.json":
+        '{ "compilerOptions": { "strict": true, "module": "preserve", "target": "esnext", "skipLibCheck": true } }',
+      "Top.vue": component("1"),
+      "web/tsconfig.json": '{ "extends": "../tsconfig.json", "compilerOptions": { "strict": false } }',
+      "web/Page.vue": component("1"),
+    },
+    "vue",
+    "@vue",
+  );
+  const body = (value) => `@@ Top.vue\n= 1\n==\n= 2\n@@ web/Page.vue\n= 1\n==\n= ${value}\n`;
+  expect(errorLines(await execute(dir, ["edits"], body('""')))).toEqual(["web/Page.vue:2"]);
+  expect(await execute(dir, ["edits"], body("null"))).toMatchObject(proved);
 });

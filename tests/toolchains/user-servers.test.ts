@@ -6,7 +6,7 @@ import { edit, errorLines, execute, op, read, repository } from "../support/ops"
 import { project } from "../support/project";
 
 const LUA = join(__dirname, "../../.tools/conda/bin/lua-language-server");
-const BASH = join(__dirname, "node_modules/.bin/bash-language-server");
+const BASH = join(__dirname, "../slow/node_modules/.bin/bash-language-server");
 
 const nameServers = (text) => vi.stubEnv("XDG_CONFIG_HOME", project({ "ast-lens/servers.yml": text }));
 
@@ -60,7 +60,7 @@ test("a bad list of servers is named", async () => {
 });
 
 describe("a server's errors gate a language that has no checker", () => {
-  const SQUAWK = join(__dirname, "node_modules/.bin/squawk");
+  const SQUAWK = join(__dirname, "../slow/node_modules/.bin/squawk");
 
   test.skipIf(!existsSync(SQUAWK))("if it gives them when asked", async () => {
     nameServers(JSON.stringify({ sql: [SQUAWK, "server"] }));
