@@ -109,21 +109,25 @@ describe.skipIf(lacks("c++", "clangd"))("C++ with clangd", () => {
     expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["till.cc:3", "till.inl:2"]);
   });
 
-  test("refs reads a header in the newest standard that the build uses", async () => {
-    const dir = repository({
-      "a.h": "int total();\n#if __cplusplus >= 201703L\ninline int twice() { return 2 * total(); }\n#endif\n",
-      "old.cc": '#include "a.h"\nint total() { return 1; }\n',
-      "new.cc": '#include "a.h"\n',
-    });
-    const commands = Object.entries({ "old.cc": 11, "new.cc": 17 }).map(([file, year]) => ({
-      directory: dir,
-      file,
-      command: `c++ -std=c++${year} -c ${file}`,
-    }));
-    writeFiles(dir, { "compile_commands.json": JSON.stringify(commands) });
-    const { references } = await refs(dir, "old.cc", "total");
-    expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["a.h:3"]);
-  });
+  test.each(["-std=c++17", ""])(
+    "refs reads a header in the newest standard that the build uses: %j",
+    async (flag) => {
+      const dir = repository({
+        "a.h":
+          "int total();\n#if __cplusplus >= 201703L\ninline int twice() { return 2 * total(); }\n#endif\n",
+        "old.cc": '#include "a.h"\nint total() { return 1; }\n',
+        "new.cc": '#include "a.h"\n',
+      });
+      const commands = Object.entries({ "old.cc": "-std=c++11", "new.cc": flag }).map(([file, standard]) => ({
+        directory: dir,
+        file,
+        command: `c++ ${standard} -c ${file}`,
+      }));
+      writeFiles(dir, { "compile_commands.json": JSON.stringify(commands) });
+      const { references } = await refs(dir, "old.cc", "total");
+      expect(references.map(({ path, line }) => `${path}:${line}`)).toEqual(["a.h:3"]);
+    },
+  );
 
   test("refs names a spelling under an #if that is off", async () => {
     const { output, messages } = await runProgram(

@@ -12,6 +12,7 @@ import type { ServerFor } from "../../lsp/defaults";
 import { fragmentsIn, namesAnotherPlatform, type Project, projectOf } from "./project";
 import { NAME } from "./project/database";
 import { howToRecord, type Job, jobsIn } from "./project/settings";
+import { inNewestStandard } from "./project/standard";
 import { C_SOURCES, CLANGD, HEADER } from "./tools";
 
 /** At a second or two each, more would outlast the time limit. */
@@ -30,21 +31,6 @@ export function builtUnits({ database, sources, ownFiles, workspace }: Project):
   return [...(database?.keys() ?? guessed)].filter((unit) => workspace.original.exists(unit));
 }
 
-/** clangd keeps one reading of each header. Of the build's standards, the newest turns most of its code on. */
-function inNewestStandard(jobs: Job[]): Job[] {
-  const yearOf = (flag: string = ""): number => {
-    const digits = Number(/^-std=\D+(\d\w)/.exec(flag)?.[1]?.replace(/[a-z]/, "3") ?? Number.NaN);
-    return digits ? (digits + 20) % 100 : 0;
-  };
-  const standardOf = (job: Job): string | undefined => job.flags.findLast((flag) => flag.startsWith("-std="));
-  const [newest] = jobs
-    .flatMap((job) => (job.language === "cpp" && standardOf(job)) || [])
-    .sort((a, b) => yearOf(b) - yearOf(a));
-  return jobs.map((job) =>
-    newest && job.language === "cpp" && standardOf(job) ? { ...job, flags: [...job.flags, newest] } : job,
-  );
-}
-
 async function startClangd(project: Project): Promise<LanguageServer> {
   const { root } = project.workspace;
   const command = requireTool(CLANGD.name, CLANGD.howToInstall);
@@ -56,7 +42,7 @@ async function startClangd(project: Project): Promise<LanguageServer> {
       cause: `clangd would have to index ${units.length} files`,
       remedy: `give it a ${NAME} with at most ${MAX_UNITS}`,
     });
-  const jobs = inNewestStandard(await inParallel(units, jobsIn(project)));
+  const jobs = await inNewestStandard(await inParallel(units, jobsIn(project)));
   // clangd reads an open file by itself, and takes that over what it has indexed.
   const fragments = [...fragmentsIn(project, units)].map(([path, { unit, before }]): Job => {
     const job = jobs[units.indexOf(unit)] as Job;
