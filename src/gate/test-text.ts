@@ -6,6 +6,7 @@ import type { TestResult } from "./tests";
 
 const MAX_EXPLAINED = 3;
 const MAX_NAMED = 8;
+const MAX_NAMED_OLD = 2;
 const MAX_LINES = 12;
 const MAX_LINE_LENGTH = 200;
 /** A frame of a stack that is not in the project's own code, or a line that only underlines. */
@@ -23,12 +24,12 @@ function shortened(message: string): string {
 
 export function testText({ passed, failed, failedBefore }: TestResult, isFull: boolean = false): string {
   const explained = failed.slice(0, isFull ? undefined : MAX_EXPLAINED);
-  const names = (all: string[]): string =>
+  const names = (all: string[], limit: number = MAX_NAMED): string =>
     printable(
       String(
         someOf(
           all.map((name) => name.slice(0, MAX_LINE_LENGTH)),
-          isFull ? Infinity : MAX_NAMED,
+          isFull ? Infinity : limit,
         ),
       ),
     );
@@ -44,7 +45,9 @@ export function testText({ passed, failed, failedBefore }: TestResult, isFull: b
     ...(details.length ? [codeBlock(details.join("\n\n"))] : []),
     ...(rest.length ? [`Also new (--full shows why): ${names(rest)}`] : []),
     ...(failedBefore.length
-      ? [`${plural(failedBefore.length, "test")} failed before the change too: ${names(failedBefore)}`]
+      ? [
+          `${plural(failedBefore.length, "test")} failed before the change too: ${names(failedBefore, MAX_NAMED_OLD)}`,
+        ]
       : []),
   ].join("\n");
 }

@@ -64,12 +64,14 @@ function runSuite(
   });
 }
 
-/** What stays the same when a test fails twice for one reason: not lines, times, addresses or temporary paths. */
+/** What stays the same when a test fails twice for one reason: not line numbers, times, addresses, temporary paths or order. */
 const gistOf = ({ name, message }: FailedTest): string =>
   `${name}\n${message
     .replace(/^\s*at .*$/gm, "")
     .replace(/\/tmp\/\S+|0x[\da-f]+|:\d+|\(\d+\)|[\d.]+ ?m?s\b|line \d+/g, "")
-    .replace(/\s+/g, " ")}`;
+    .split(/\s+/)
+    .filter(Boolean)
+    .sort()}`;
 
 async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean): Promise<TestResult> {
   const { root, original } = workspace;
@@ -81,7 +83,9 @@ async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean)
     : units;
   // A runner may refuse to start if it is given a file that is not there.
   const existing = again?.filter((unit) => !workspace.exists(unit) || original.exists(unit));
-  const before = existing?.length === 0 ? [] : (await runSuite(suite, root, existing, original)).failed;
+  const runBefore = async (): Promise<FailedTest[]> =>
+    existing?.length === 0 ? [] : (await runSuite(suite, root, existing, original)).failed;
+  const before = await runBefore();
   const broken = failed.find(({ name }) => name === WHOLE_RUN);
   const old = new Set(before.map(gistOf));
   if (broken && old.has(gistOf(broken)))
@@ -89,10 +93,17 @@ async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean)
       cause: `${suite.runner} fails without the change too, and names no test: ${broken.message.slice(-600)}`,
       remedy: "make the tests run first",
     });
+  // A message that differs says nothing, if it does so in every run.
+  const names = new Set(before.map(({ name }) => name));
+  const isInDoubt = (test: FailedTest): boolean =>
+    test !== broken && names.has(test.name) && !old.has(gistOf(test));
+  const varying = failed.some(isInDoubt) ? (await runBefore()).filter(isInDoubt) : [];
+  const isOld = (test: FailedTest): boolean =>
+    old.has(gistOf(test)) || (isInDoubt(test) && varying.some(({ name }) => name === test.name));
   return {
     passed,
-    failed: failed.filter((test) => !old.has(gistOf(test))),
-    failedBefore: failed.filter((test) => old.has(gistOf(test))).map(({ name }) => name),
+    failed: failed.filter((test) => !isOld(test)),
+    failedBefore: failed.filter(isOld).map(({ name }) => name),
   };
 }
 

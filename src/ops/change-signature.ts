@@ -5,6 +5,7 @@ import type { Request } from "../refactor/signature/request";
 import type { UnsureChoices } from "../refactor/unsure";
 import { UNSURE_PARAMETERS } from "../refactor/unsure";
 import type { Resolver } from "../semantics/resolver";
+import { exampleWarnings } from "./leftovers";
 import type { Op } from "./op";
 import { FILE, SYMBOL } from "./op";
 import { refactoringFor } from "./refactoring";
@@ -50,6 +51,8 @@ export const changeSignature: Op<{ file: string; symbol: string } & Request & Un
     });
     const { offset, description: target } = await selectName(workspace, file, symbol);
     const changes = await changeSignatureAt(project, { path: file, offset }, target, request);
-    return { target, isMechanical: true, ...changes };
+    const [name = ""] = /^[\p{ID_Continue}$#]+/u.exec(workspace.text(file).slice(offset)) ?? [];
+    const examples = name ? await exampleWarnings(workspace, name) : [];
+    return { target, isMechanical: true, ...changes, warnings: [...(changes.warnings ?? []), ...examples] };
   },
 };

@@ -131,8 +131,21 @@ export async function leftovers(
   return found.flat();
 }
 
+/** A warning of the examples in docs and strings that pass arguments to `name`, which no op rewrites. */
+export async function exampleWarnings(workspace: Workspace, name: string): Promise<Wording[]> {
+  const isCall = ({ path, offset }: Leftover): boolean =>
+    !RECORD.test(path) && /^\([^)]/.test(linesOf(workspace, path).text.substr(offset + name.length, 2));
+  const calls = (await leftovers(workspace, name, new Map())).filter(isCall);
+  return leftoverWarnings(workspace, name, calls, "keeps its old arguments");
+}
+
 /** A warning that lists them, if there are any. */
-export function leftoverWarnings(workspace: Workspace, name: string, mentions: Leftover[]): Wording[] {
+export function leftoverWarnings(
+  workspace: Workspace,
+  name: string,
+  mentions: Leftover[],
+  state: string = "remains",
+): Wording[] {
   const files = [
     ...groupBy(
       mentions.filter(({ isInName }) => !isInName),
@@ -144,5 +157,7 @@ export function leftoverWarnings(workspace: Workspace, name: string, mentions: L
     return say`${pathText(path)}:${someOf(numbers, MAX_LINES_A_FILE, ",")}`;
   });
   if (files.length > MAX_FILES) listed.push(`and in ${plural(files.length - MAX_FILES, "more file")}`);
-  return listed.length ? [say`"${name}" remains in strings, comments or prose: ${joined(listed, ", ")}`] : [];
+  return listed.length
+    ? [say`"${name}" ${state} in strings, comments or prose: ${joined(listed, ", ")}`]
+    : [];
 }

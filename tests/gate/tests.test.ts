@@ -252,6 +252,20 @@ describe("test", () => {
     expect(await astLens(dir, "test")).toMatchObject({ code: 0, stdout: "No test can reach the change.\n" });
   });
 
+  test.each([
+    ["in another order", 'total() === 2 ? "a\\nb" : "b\\na"', 0],
+    ["with a random value", "crypto.randomUUID()", 0],
+    ["for another reason", "`got ${total()}`", 1],
+  ])("a test that failed before, and now fails %s", async (_, message, code) => {
+    const dir = committed({
+      ...files,
+      "till.test.js": `import { test } from "node:test";\nimport { total } from "./cart.js";
+        test("was broken", () => { throw new Error(${message}); });\n`,
+    });
+    writeFiles(dir, { "cart.js": files["cart.js"].replace("2", "3") });
+    expect(await astLens(dir, "test")).toMatchObject({ code });
+  });
+
   test("exits 4 without a runner that it knows, and without the runner's package", async () => {
     expect(await astLens(committed({ "a.lua": "" }), "test")).toMatchObject({
       code: 4,
