@@ -8,7 +8,7 @@ import { hasTemplateTags, isInHelmChart, templateProblems } from "./templates";
 export type Problem = Pick<Diagnostic, "code" | "message"> & { offset: number };
 
 /** A test may need data that is broken on purpose. */
-export const FIXTURE: RegExp = /(^|\/)(test[_-]?data|_*fixtures?_*|_*snapshots?_*)\//;
+export const FIXTURE: RegExp = /(^|\/)(tests?[/_-]?data|test\/resources|_*fixtures?_*|_*snapshots?_*)\//;
 
 type Parse = (text: string, path: string, workspace: Workspace) => Promise<Problem[]>;
 

@@ -126,11 +126,14 @@ test("JSON that already has a comment may get another", async () => {
   expect((await op(dir, ["edit", "app.json", "--old", "1}", "--new", "1 /* two */}"])).code).toBe(0);
 });
 
-test("a new fixture may be broken on purpose, but a working one may not be broken", async () => {
-  const dir = repository({ "testdata/good.json": "[1]" });
-  expect(await op(dir, ["write", "testdata/bad.json"], "[1")).toMatchObject({
-    code: 0,
-    warnings: [expect.stringContaining("invalid JSON")],
-  });
-  expect((await op(dir, ["edit", "testdata/good.json", "--old", "]", "--new", ""])).code).toBe(1);
-});
+test.each(["testdata", "test/data", "src/test/resources"])(
+  "a new file in %s may be broken on purpose, but a working one may not",
+  async (folder) => {
+    const dir = repository({ [`${folder}/good.json`]: "[1]" });
+    expect(await op(dir, ["write", `${folder}/bad.json`], "[1")).toMatchObject({
+      code: 0,
+      warnings: [expect.stringContaining("invalid JSON")],
+    });
+    expect((await op(dir, ["edit", `${folder}/good.json`, "--old", "]", "--new", ""])).code).toBe(1);
+  },
+);
