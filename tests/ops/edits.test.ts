@@ -56,7 +56,7 @@ test("creates a file, and takes longer marks for a text that has the short ones"
 
 test("a file keeps its CRLF and its BOM", async () => {
   const dir = repository({ "a.md": "\ufeffone\r\ntwo\r\nthree" });
-  expect(await execute(dir, ["edits"], "@@ a.md\ntwo\n==\n@@\n==\nfour\n")).toMatchObject({ code: 0 });
+  expect(await execute(dir, ["edits"], "@@ a.md\ntwo\n== \n@@\n==\nfour\n")).toMatchObject({ code: 0 });
   expect(read(dir, "a.md")).toBe("\ufeffone\r\nthree\r\nfour\r\n");
 });
 

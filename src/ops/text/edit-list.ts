@@ -33,8 +33,9 @@ export function readEditList(body: string): ListedEdit[] {
     const [, path, symbol, all] = /^(.*?)(?:(?:^| )in (\S+))?((?:^| )all)?$/.exec(header) ?? [];
     file = path || file;
     const own = lines.slice(start + 1, starts[i + 1]);
-    const at = own.indexOf(divider);
-    if (at < 0 || own.lastIndexOf(divider) !== at)
+    const marks = own.map((line) => line.trimEnd());
+    const at = marks.indexOf(divider);
+    if (at < 0 || marks.lastIndexOf(divider) !== at)
       throw new Failure(
         `the edit at line ${start + 1} needs one line "${divider}"; if the text has such a line, use ${mark}@ and ${divider}= throughout`,
       );
