@@ -49,6 +49,17 @@ describe("programs", () => {
     expect(await outcomeOf(files, { "web/a.ts": ["n * by", text] })).toBe(outcome);
   });
 
+  it("a config's own alias for its package's name comes before the package's entry point", async () => {
+    const files = {
+      "package.json": '{ "name": "lib", "exports": { ".": "./dist/index.js" } }',
+      "tsconfig.json": tsconfig({ outDir: "dist", rootDir: "src", paths: { lib: ["./src/client.ts"] } }),
+      "src/index.ts": "export const one = 1;\n",
+      "src/client.ts": scale,
+      "src/use.ts": "export const x = 1;\n",
+    };
+    expect(await outcomeOf(files, { "src/use.ts": ["export const x = 1;\n", user("lib")] })).toBe("accepted");
+  });
+
   it("a sibling that is used as build output keeps its own options", async () => {
     const files = {
       "lib/package.json": '{ "name": "lib", "types": "dist/a.d.ts" }',

@@ -40,8 +40,12 @@ export function configuredOptions(config: Config, packages: Packages): CompilerO
   } = given;
   const base = baseUrl ?? pathsBasePath ?? "";
   const paths: PathMap = packages.siblingPaths(config.path);
-  for (const [pattern, targets] of Object.entries(options.paths ?? {}))
-    paths[pattern] = [...(paths[pattern] ?? []), ...(targets ?? []).map((target) => resolve(base, target))];
+  for (const [pattern, targets] of Object.entries(options.paths ?? {})) {
+    const own = (targets ?? []).map((target) => resolve(base, target));
+    // A sibling's sources stand in only for an alias that may lead to its build output.
+    const sources = own.filter((target) => packages.isSourceFile(target));
+    paths[pattern] = [...new Set([...sources, ...(paths[pattern] ?? []), ...own])];
+  }
   if (baseUrl) paths["*"] ??= [`${baseUrl}/*`];
 
   const isEs5 = Number(options.target) === ES5;

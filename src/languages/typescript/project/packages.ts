@@ -51,6 +51,11 @@ export class Packages {
     return /\.min\.js$/.test(path) || foldersAbove(path).some((folder) => this.outputs.has(folder));
   }
 
+  isSourceFile(absolute: string): boolean {
+    const path = relativeWithin(this.workspace.root, absolute);
+    return !!path && SOURCE.test(path) && this.workspace.exists(path) && !this.isOutput(path);
+  }
+
   /** Whether its package.json offers `path`, or what is built from it, to other packages. */
   isEntryPoint(path: string): boolean {
     const folder = this.folderOf(path);
