@@ -18,7 +18,7 @@ async function expectOneNewFailure(files, home, prepare = () => {}) {
   expect(code).toBe(1);
 }
 
-test.skipIf(!existsSync(join(__dirname, "node_modules/.bin/jest")))("jest", () =>
+test.skipIf(!existsSync(join(__dirname, "../slow/node_modules/.bin/jest")))("jest", () =>
   expectOneNewFailure(
     {
       ".gitignore": "node_modules\n",
@@ -30,7 +30,7 @@ test.skipIf(!existsSync(join(__dirname, "node_modules/.bin/jest")))("jest", () =
       "other.test.js": 'test("is apart", () => { throw new Error("must not run") });\n',
     },
     "cart.js",
-    (dir) => symlinkSync(join(__dirname, "node_modules"), join(dir, "node_modules")),
+    (dir) => symlinkSync(join(__dirname, "../slow/node_modules"), join(dir, "node_modules")),
   ),
 );
 
