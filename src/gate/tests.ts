@@ -64,12 +64,16 @@ function runSuite(
   });
 }
 
-/** What stays the same when a test fails twice for one reason: not line numbers, times, addresses, temporary paths or order. */
+/**
+ * What stays the same when a test fails twice for one reason: not line numbers, times, addresses, temporary paths or
+ * the order of its lines.
+ */
 const gistOf = ({ name, message }: FailedTest): string =>
   `${name}\n${message
     .replace(/^\s*at .*$/gm, "")
     .replace(/\/tmp\/\S+|0x[\da-f]+|:\d+|\(\d+\)|[\d.]+ ?m?s\b|line \d+/g, "")
-    .split(/\s+/)
+    .split("\n")
+    .map((line) => line.replace(/\s+/g, " ").trim())
     .filter(Boolean)
     .sort()}`;
 

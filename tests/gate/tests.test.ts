@@ -253,7 +253,8 @@ describe("test", () => {
   });
 
   test.each([
-    ["in another order", 'total() === 2 ? "a\\nb" : "b\\na"', 0],
+    ["in another order", 'total() === 2 ? "\\na\\nb\\n" : "\\nb\\na\\n"', 0],
+    ["with its values swapped", "`got ${total()} not ${5 - total()} here`", 1],
     ["with a random value", "crypto.randomUUID()", 0],
     ["for another reason", "`got ${total()}`", 1],
   ])("a test that failed before, and now fails %s", async (_, message, code) => {

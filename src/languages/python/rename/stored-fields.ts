@@ -4,7 +4,6 @@ import { Refusal } from "../../../base/errors";
 import { say } from "../../../base/message";
 import type { Place } from "../../../base/places";
 import { escapeRegExp } from "../../../base/text";
-
 import type { Subject } from "./uses";
 
 const DUMPS_FIELDS = /\b(asdict|_asdict|model_dump\w*)\(/;
