@@ -168,8 +168,8 @@ with_loom! { mod model; }
       "src/haiku.rs": "fn open() {}\n",
     });
     const counted = { ...accepted, warnings: [expect.stringContaining("not compiled, in 2 files")] };
-    expect(await safeEdit(dir)).toMatchObject(counted);
-    expect(await edit(dir, "// one", "// once")).toMatchObject(counted);
+    expect(await safeEdit(dir)).toMatchObject({ ...accepted, warnings: [] });
+    expect(await edit(dir, "pub fn scale", "/// Doubles.\npub fn scale")).toMatchObject(counted);
     expect(await edit(dir, "scale(1)", "scale(2)")).toMatchObject(ADD_TARGET);
     expect(await edit(dir, "open", "close", "src/haiku.rs")).toMatchObject(ADD_TARGET);
     expect(await addParameter(dir)).toMatchObject(cannotTell("src/lib.rs:6, which uses scale,"));

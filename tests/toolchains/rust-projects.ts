@@ -1,5 +1,7 @@
-import { expect } from "vitest";
-import { op, repository } from "../support/ops";
+import { expect, vi } from "vitest";
+import { findTools } from "../../src/base/processes";
+import { op, read, repository } from "../support/ops";
+import { programs, project } from "../support/project";
 
 export const manifest = (name, rest = "") =>
   `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${rest}`;
@@ -19,3 +21,14 @@ export const addParameter = (dir, path) => edit(dir, "n: u32", "n: u32, _m: u32"
 
 export const accepted = { code: 0, verdict: { accepted: true, level: "types" } };
 export const cannotTell = (text) => ({ code: 4, stderr: expect.stringContaining(text) });
+
+/** Gives the target folder and arguments of each run of a subcommand so far. */
+export function watchCargo() {
+  const dir = project();
+  const cargo = `echo "$1 $CARGO_TARGET_DIR $*" >> "${dir}/log"\nexec "${findTools("cargo")[0]}" "$@"`;
+  vi.stubEnv("PATH", `${programs({ cargo }, dir)}:${process.env.PATH}`);
+  return (command) =>
+    read(dir, "log")
+      .split("\n")
+      .filter((line) => line.startsWith(command));
+}

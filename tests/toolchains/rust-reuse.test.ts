@@ -1,28 +1,16 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
-import { findTools } from "../../src/base/processes";
+import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/base/workspace";
 import { buildAround } from "../../src/languages/rust/check/build";
-import { edit, errorLines, lacks, read } from "../support/ops";
-import { programs, project, writeFiles } from "../support/project";
-import { crate, manifest, uses } from "./rust-projects";
+import { edit, errorLines, lacks } from "../support/ops";
+import { project, writeFiles } from "../support/project";
+import { crate, manifest, uses, watchCargo } from "./rust-projects";
 
 const LIB = 'pub fn scale(n: u32) {}\n#[cfg(feature = "x")]\npub fn run() { scale(1); }\n';
 const OPTIONAL = "[features]\nx = []\n";
 const DEFAULT = `${OPTIONAL}default = ["x"]\n`;
 const addParameter = (dir) => edit(dir, "src/lib.rs", "n: u32", "n: u32, m: u32");
-
-/** Gives the target folder of each run of a subcommand so far. */
-function watchCargo() {
-  const dir = project();
-  const cargo = `echo "$1 $CARGO_TARGET_DIR" >> "${dir}/log"\nexec "${findTools("cargo")[0]}" "$@"`;
-  vi.stubEnv("PATH", `${programs({ cargo }, dir)}:${process.env.PATH}`);
-  return (command) =>
-    read(dir, "log")
-      .split("\n")
-      .filter((line) => line.startsWith(command));
-}
 
 describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
   const tax = { "tax/Cargo.toml": manifest("tax"), "tax/src/lib.rs": "" };
@@ -38,7 +26,7 @@ describe.skipIf(lacks("cargo"))("what the Rust gate reuses", () => {
     async (_, files, settings, folders) => {
       const runsOf = watchCargo();
       expect(errorLines(await addParameter(crate(LIB, files, settings)))).toEqual(["src/lib.rs:3"]);
-      expect(new Set(runsOf("check")).size).toBe(folders);
+      expect(new Set(runsOf("check").map((line) => line.split(" ")[1])).size).toBe(folders);
     },
   );
 

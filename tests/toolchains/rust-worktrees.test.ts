@@ -30,7 +30,7 @@ describe.skipIf(lacks("cargo"))("Rust in several worktrees", () => {
     expect(readdirSync(join(cache, "rust/mirrors"))).toHaveLength(1);
   });
 
-  test("cargo takes the seeded dependencies for fresh, and the project's own crate is left out", () => {
+  test("cargo takes the seeded dependencies for fresh, and the project's own crate is left out", async () => {
     const library = repository();
     commit(library, {
       "Cargo.toml": manifest("parts"),
@@ -50,7 +50,7 @@ describe.skipIf(lacks("cargo"))("Rust in several worktrees", () => {
     const times = () =>
       readdirSync(own, { recursive: true }).map((path) => statSync(join(own, path)).mtimeMs);
     const before = times();
-    seedTarget(own, seeded, read(dir, "Cargo.lock"));
+    await seedTarget(own, seeded, read(dir, "Cargo.lock"));
     expect(check(seeded)).toMatch(/Fresh parts.*Checking shop/s);
     expect(times()).toEqual(before);
   });

@@ -94,3 +94,19 @@ export function endOfElement(bare: string, start: number): number {
   }
   return bare.length;
 }
+
+/** The code with the bodies of its functions blanked, which parses in a fraction of the time. Macros stay whole. */
+export function skeletonOf({ code, bare }: Lexed): string {
+  const marks = /\bmacro_rules!|\bfn\s+[\w#]/g;
+  let [skeleton, at] = ["", 0];
+  for (let mark = marks.exec(bare); mark; mark = marks.exec(bare)) {
+    const isMacro = mark[0].endsWith("!");
+    const end = isMacro ? endOfGroup(bare, mark.index) : endOfElement(bare, mark.index);
+    const start = bare.indexOf("{", mark.index) + 1;
+    marks.lastIndex = Math.max(marks.lastIndex, end);
+    if (isMacro || !start || endOfGroup(bare, start, 1) !== end) continue;
+    skeleton += code.slice(at, start) + " ".repeat(end - 1 - start);
+    at = end - 1;
+  }
+  return skeleton + code.slice(at);
+}

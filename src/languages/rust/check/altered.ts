@@ -35,6 +35,9 @@ export interface Declaration extends Altered {
   /** The type or trait that it is a member of. */
   owner: string;
   signature: string;
+  /** The code that says what it is, as it is spelt. */
+  head: string;
+  isType: boolean;
   /** How the code is spelt that breaks when this member is added: a literal, a match or an implementation. */
   obliges?: RegExp;
 }
@@ -74,7 +77,22 @@ function declarationsOf(node: Node): Declaration[] {
   const owner = isMember ? typeNameOf(field(holder, "name") ?? field(holder, "type")) : "";
   const isShared = isMember && /^(trait|enum)/.test(holder.type);
   const reach = /^(impl|macro)/.test(node.type) ? "all" : reachOf(isShared ? holder : node);
-  const base = { owner, reach, offset: node.startIndex, within: field(enclosing, "name")?.text };
+  const body = field(node, "body") ?? field(node, "value");
+  const isOpaque = body && body.type !== "ordered_field_declaration_list" && node.type !== "enum_variant";
+  const from = childOfType(node, "visibility_modifier")?.endIndex ?? node.startIndex;
+  const head = node.text.slice(
+    from - node.startIndex,
+    isOpaque ? body.startIndex - node.startIndex : undefined,
+  );
+  const isType = /^(struct|enum|union|trait)_item$/.test(node.type);
+  const base = {
+    owner,
+    reach,
+    head,
+    isType,
+    offset: node.startIndex,
+    within: field(enclosing, "name")?.text,
+  };
   const plain = (name: string, signature: string): Declaration[] =>
     name && name !== "_"
       ? [{ ...base, name, signature, pattern: spelt(`(?<![\\w$]|[^.]\\.)${escapeRegExp(name)}\\b`) }]
@@ -82,7 +100,7 @@ function declarationsOf(node: Node): Declaration[] {
 
   if (node.type === "use_declaration") {
     const imports = leavesOf(node).flatMap(({ local, path }) =>
-      local === "*" ? [] : plain(local, `use ${path}`),
+      local === "*" ? [] : plain(local, `use ${path}`).map((each) => ({ ...each, head: each.signature })),
     );
     if (reach !== "module") return imports;
     const unqualified = "(?<!(?<!\\b(super|self|crate))::)";
@@ -104,16 +122,9 @@ function declarationsOf(node: Node): Declaration[] {
     );
   }
   const name = field(node, "name");
-  const body = field(node, "body") ?? field(node, "value");
-  const isOpaque = body && body.type !== "ordered_field_declaration_list" && node.type !== "enum_variant";
-  const from = childOfType(node, "visibility_modifier")?.endIndex ?? node.startIndex;
-  const text = node.text.slice(
-    from - node.startIndex,
-    isOpaque ? body.startIndex - node.startIndex : undefined,
-  );
   // No caller sees what a parameter is called.
   const signature = squeezed(
-    node.type.startsWith("function") ? text.replace(/\b(mut\s+)?\w+\s*:(?!:)/g, ":") : text,
+    node.type.startsWith("function") ? head.replace(/\b(mut\s+)?\w+\s*:(?!:)/g, ":") : head,
   );
   if (!isMember) {
     const derived = [...attributesOf(node).matchAll(/derive\(([^)]*)/g)].flatMap(
@@ -208,24 +219,31 @@ export function alteredCrates(before: string, after: string): Altered[] {
   });
 }
 
-/** The text less what no other crate can tell: tests, private functions, and bodies that give away no type. */
+/** The outermost test modules, and functions whose bodies give away no type, value or implementation. */
+export function sealedItems(root: Node): { item: Node; body: Node }[] {
+  const found: { item: Node; body: Node }[] = [];
+  for (const item of root.descendantsOfType(["function_item", "mod_item"])) {
+    const body = field(item, "body");
+    if (!body || item.startIndex < (found.at(-1)?.item.endIndex ?? 0)) continue;
+    const head = item.text.slice(0, body.startIndex - item.startIndex);
+    const isOpen =
+      item.type === "mod_item"
+        ? !attributesOf(item).includes("cfg(test)")
+        : /\b(const|async)\b[^(]*\bfn\b|->.*\bimpl\b/s.test(head) ||
+          /\b(impl|macro_export)\b/.test(body.text);
+    if (!isOpen) found.push({ item, body });
+  }
+  return found;
+}
+
+/** The text less what no other crate can tell: tests, private functions, and sealed bodies. */
 export function interfaceOf(text: string): Promise<string> {
   const { code } = lex(text);
   return withTree(code, (root) => {
-    const edits: TextEdit[] = [];
-    for (const node of root.descendantsOfType(["function_item", "mod_item"])) {
-      const body = field(node, "body");
-      if (!body || node.startIndex < (edits.at(-1)?.end ?? 0)) continue;
-      const head = code.slice(node.startIndex, body.startIndex);
-      if (
-        node.type === "mod_item"
-          ? !attributesOf(node).includes("cfg(test)")
-          : /\b(const|async)\b[^(]*\bfn\b|->.*\bimpl\b/s.test(head)
-      )
-        continue;
-      const isPrivate = node.parent?.type === "source_file" && reachOf(node) !== "all";
-      edits.push({ start: (isPrivate ? node : body).startIndex, end: body.endIndex, text: "" });
-    }
+    const edits = sealedItems(root).map(({ item, body }): TextEdit => {
+      const isPrivate = item.parent?.type === "source_file" && reachOf(item) !== "all";
+      return { start: (isPrivate ? item : body).startIndex, end: body.endIndex, text: "" };
+    });
     return squeezed(applyEdits(code, edits));
   });
 }

@@ -25,16 +25,16 @@ import { isFile } from "../project/mirror-entries";
 import { withMirror } from "../project/mirrors";
 import { Packages } from "../project/packages";
 import { interfaceOf } from "./altered";
+import { type Body, changedBodies } from "./bodies";
 import { Clashes } from "./clashes";
-import { atomsOf } from "./conditions";
-import { halvesOf, mattersTo, otherFeatureSets, type Source } from "./features";
+import { halvesOf, mattersTo, type Source } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Inclusion, Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
+import { planBuilds } from "./plan";
 import { isHiddenFrom } from "./refactored";
-import { conditionsOfRenames } from "./renamed";
-import { flagAtomsAt, requestFor, sharesNothing } from "./requests";
+import { flagAtomsAt, requestFor } from "./requests";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 export interface Outcome {
@@ -51,6 +51,7 @@ export interface Recipe {
   folder: string;
   names: string[];
   settings: Settings;
+  isUsual?: boolean;
   /** Cargo itself did not fail. */
   wasCompiled?: boolean;
 }
@@ -83,6 +84,8 @@ export class ProjectBuild {
   private readonly flags = new Map<string, string[]>();
   private holders = new Set<string>();
   private contained: Promise<boolean> | undefined;
+  /** Set if the change lies within these alone. */
+  bodies: Body[] | undefined;
 
   constructor(
     private readonly mirror: Mirror,
@@ -91,13 +94,24 @@ export class ProjectBuild {
     private readonly changed: string[],
   ) {}
 
-  /** `hasAssets`: some of the changed files only stand for another that they read. */
-  async run(hasAssets: boolean = false): Promise<void> {
-    const { mirror, packages, changed } = this;
+  /** Builds only what can have a new error. `hasAssets`: some changed files only stand for another that they read. */
+  async runWithinReach(hasAssets: boolean): Promise<void> {
+    const { workspace, packages, changed } = this;
     if (hasAssets) this.contained = Promise.resolve(false);
+    const isChanged = changed.every((path) => workspace.changed.includes(path));
+    if (hasAssets || !isChanged || !(await this.keepsInterface())) return this.run();
+    this.bodies = await changedBodies(workspace, changed);
+    return this.run(packages.holding(changed));
+  }
+
+  /** `pending` are the folders of the packages to build. */
+  async run(pending: Set<string> = this.packages.affectedBy(this.changed)): Promise<void> {
+    const { mirror, packages, changed } = this;
     this.holders = packages.holding(changed);
-    const pending = packages.affectedBy(changed);
+    const near = new Set(packages.withFellows(this.holders));
     for (const folder of pending) {
+      // Another Cargo workspace shares no build output with this one.
+      if (!near.has(folder) && this.workspace.renames.length && (await this.isContained())) continue;
       const members = await membersAround(mirror, folder);
       if ("problem" in members) {
         this.recipes.push({ folder, names: [], settings: DEFAULT_SETTINGS });
@@ -111,7 +125,7 @@ export class ProjectBuild {
 
   /** Finds the errors that these builds have in this workspace. */
   async repeat(recipes: Recipe[]): Promise<void> {
-    for (const { folder, names, settings, wasCompiled } of recipes) {
+    for (const { folder, names, settings, isUsual, wasCompiled } of recipes) {
       if (!existsSync(join(this.mirror.root, folder, "Cargo.toml"))) continue;
       const members = await membersAround(this.mirror, folder);
       if ("problem" in members) {
@@ -124,11 +138,7 @@ export class ProjectBuild {
       );
       const added = settings.added.filter((entry) => features.includes(entry));
       if (!packages.length) continue;
-      const { failure } = await this.check(
-        { ...members, packages },
-        { ...settings, added },
-        settings === DEFAULT_SETTINGS,
-      );
+      const { failure } = await this.check({ ...members, packages }, { ...settings, added }, isUsual);
       // The errors of the changed code may be old ones.
       if (wasCompiled && failure?.gap) throw new Inconclusive(failure.gap);
     }
@@ -170,13 +180,20 @@ export class ProjectBuild {
   }
 
   /** Whether the change is such that no other package can break. */
-  private async isContained(): Promise<boolean> {
+  private isContained(): Promise<boolean> {
+    const judge = async (): Promise<boolean> =>
+      this.packages.canContain(this.changed) && ((await this.keepsInterface()) || this.isUnseenRefactoring());
+    this.contained ??= judge();
+    return this.contained;
+  }
+
+  private async keepsInterface(): Promise<boolean> {
     const { workspace, packages, changed } = this;
     if (!packages.canContain(changed)) return false;
     for (const path of changed) {
       if (/(^|\/)(tests|examples|benches)\//.test(path.slice(packages.ownerOf(path)?.length))) continue;
       const [before, after] = [workspace.original.read(path) ?? "", workspace.read(path) ?? ""];
-      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return this.isUnseenRefactoring();
+      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return false;
     }
     return true;
   }
@@ -198,8 +215,7 @@ export class ProjectBuild {
       this.unbuildable.push(...errors.map(({ path }) => path));
       return false;
     }
-    if (!holdsChange) this.contained ??= this.isContained();
-    const matters = holdsChange || !(await this.contained);
+    const matters = holdsChange || !(await this.isContained());
     for (const error of errors) error.hidesErrors = matters;
     return matters;
   }
@@ -219,21 +235,26 @@ export class ProjectBuild {
   private async checkMembers(members: Members): Promise<void> {
     const { mirror } = this;
     const sources = new Map(members.packages.map((member) => [member, this.sourcesOf(member)]));
-    const reached = await conditionsOfRenames(this.workspace, this.changed, this.modules(members.packages));
-    // Tests are seldom meant to build without the default features.
-    const others: Settings[] = otherFeatureSets(sources, reached).map((set) => ({
-      ...set,
-      hasTests: set.hasDefaults,
-    }));
-    // Getting past errors rewrites the mirror, so only the first builds run at once.
-    const early = [
-      DEFAULT_SETTINGS,
-      ...others.filter((settings) => sharesNothing(settings, members.packages)),
-    ];
-    await inParallel(early, (settings) => this.firstBuild(requestFor(members, settings)));
+    const plan = await planBuilds(
+      this.workspace,
+      this.changed,
+      sources,
+      this.modules(members.packages),
+      this.bodies,
+    );
+    // The others are worked out while cargo runs.
+    const [, others] = await Promise.all([
+      this.firstBuild(requestFor(members, plan.usual)),
+      // Getting past errors rewrites the mirror, so only the first builds run at once.
+      plan.others().then(async (found) => {
+        const apart = found.map((settings) => requestFor(members, settings)).filter(({ isApart }) => isApart);
+        await inParallel(apart, (request) => this.firstBuild(request));
+        return found;
+      }),
+    ]);
 
     const count = this.errors.length;
-    const { failure } = await this.check(members, DEFAULT_SETTINGS, true);
+    const { failure } = await this.check(members, plan.usual, true);
     const own = members.packages.filter((member) => this.holders.has(folderOf(mirror, member)));
     const blockers = this.errors.slice(count).filter(({ hidesErrors }) => hidesErrors);
     const isInHolder = ({ path }: CompilerError): boolean =>
@@ -245,17 +266,9 @@ export class ProjectBuild {
       return own.length ? this.checkMembers({ ...members, packages: own }) : undefined;
     }
     this.checked.push(...members.packages);
-    for (const settings of others) await this.checkFeatures(members, settings, reached);
-    if (
-      !members.packages.some((member) =>
-        sources.get(member)?.some(({ text }) => text.includes("debug_assertions")),
-      )
-    )
-      return;
-    const modules = this.modules();
-    const conditions = reached ?? [...modules.sources.keys()].flatMap((path) => modules.regionsOf(path));
-    if (conditions.some(({ condition }) => atomsOf(condition).includes("debug_assertions")))
-      await this.check(members, { ...DEFAULT_SETTINGS, hasTests: false, isRelease: true });
+    for (const settings of others)
+      if (settings.hasDefaults && !settings.added.length) await this.check(members, settings);
+      else await this.checkFeatures(members, settings, plan.reached);
   }
 
   /** Features may exclude each other or need what is not installed, so a set that cannot build is no bar. */
@@ -290,7 +303,7 @@ export class ProjectBuild {
       if (isUsual) this.errors.push({ ...error });
       // The project says so itself if it does not support these settings.
       else if (!error.culprit?.text.includes("compile_error!")) {
-        const message = `${error.message} (with ${label})`;
+        const message = label ? `${error.message} (with ${label})` : error.message;
         // A build script may set a `cfg` only where more is true than the flag says.
         const isForced =
           (settings.isNightly && UNSTABLE_ERROR.test(error.code)) ||
@@ -310,6 +323,7 @@ export class ProjectBuild {
         folder,
         names: members.packages.map(({ name }) => name),
         settings,
+        isUsual,
         wasCompiled: !failure,
       });
     const done = { members, settings, isUsual, build, failure };

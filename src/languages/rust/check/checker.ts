@@ -86,7 +86,7 @@ export const checker: Checker = {
     ];
 
     return withBuild(workspace, roots, async (project) => {
-      await (earlier ? project.repeat(earlier.recipes) : project.run(readers.length > 0));
+      await (earlier ? project.repeat(earlier.recipes) : project.runWithinReach(readers.length > 0));
       const { errors, seen, packages, recipes } = project;
       const blocker = errors.find(({ hidesErrors }) => hidesErrors);
       if (blocker?.gap && !unproved && !earlier) throw new Inconclusive(blocker.gap);

@@ -85,7 +85,8 @@ export class CoverageCheck {
     places.push(...readerPlaces(workspace, modules, readers));
     const coverage: Coverage = { gaps: [], unused: [], skipped: 0 };
     await this.cover(places, coverage);
-    if (coverage.gaps.length) return coverage;
+    // Only a test module has names within its body that others use.
+    if (coverage.gaps.length || this.project.bodies?.every(({ isFunction }) => isFunction)) return coverage;
 
     const hasConditions = [...modules.sources.keys()].some(
       (path) => modules.regionsOf(path).length || !this.project.seen.has(path),

@@ -15,8 +15,8 @@ export interface Source {
 
 const MAX_SETS = 8;
 const CFG = /\bcfg(?:_attr)?\s*\(/g;
-/** Such a feature needs a nightly compiler. */
-const UNSTABLE = /#!\[cfg_attr\(\s*feature\s*=\s*"([^"]*)",\s*feature\(/g;
+/** Where its condition holds, the crate needs a nightly compiler. */
+const UNSTABLE = /#!\[cfg_attr\((?=[^\]]*,\s*feature\()/g;
 
 /** The features that must be on for the condition to hold. */
 function featuresFor(condition: Condition, isOn: boolean = true): string[] {
@@ -55,25 +55,28 @@ interface Need {
   isChanged: boolean;
 }
 
-function unstableIn(files: Source[]): string[] {
-  return files.flatMap(({ text }) => [...text.matchAll(UNSTABLE)].map(([, feature = ""]) => feature));
-}
-
-/** Whether the set needs a nightly compiler. */
+/** Whether the set needs a nightly compiler, though the default one does not. */
 export function isUnstable(owner: Package, set: FeatureSet, files: Source[]): boolean {
-  return unstableIn(files).some((feature) => enabledIn(owner, set).has(feature));
+  const holdsWith = (condition: Condition, enabled: Set<string>): boolean =>
+    canBe(true, condition, (atom) => atom === "test" || enabled.has(featureOf(atom) ?? ""));
+  return files
+    .flatMap(({ text }) =>
+      [...text.matchAll(UNSTABLE)].flatMap(
+        ({ index, 0: start }) => conditionAt(text, index + start.length) ?? [],
+      ),
+    )
+    .some((each) => holdsWith(each, enabledIn(owner, set)) && !holdsWith(each, enabledIn(owner, DEFAULTS)));
 }
 
 /** As `package/feature`, those that are off by default and that a stable compiler can build. */
 function optionalFeatures(owner: Package, files: Source[]): string[] {
-  const unstable = unstableIn(files);
+  const roots = files.filter(({ text }) => text.includes("#![cfg_attr("));
   const byDefault = enabledIn(owner, DEFAULTS);
   return Object.keys(owner.features).flatMap((feature) => {
-    const entry = `${owner.name}/${feature}`;
-    const enabled = enabledIn(owner, { hasDefaults: false, added: [entry] });
+    const set = { hasDefaults: true, added: [`${owner.name}/${feature}`] };
     // `rustc-dep-of-std` swaps the standard library for crates that only its own build has.
-    const isUsable = ![...unstable, "rustc-dep-of-std"].some((other) => enabled.has(other));
-    return isUsable && !byDefault.has(feature) ? entry : [];
+    const isUsable = !isUnstable(owner, set, roots) && !enabledIn(owner, set).has("rustc-dep-of-std");
+    return isUsable && !byDefault.has(feature) ? set.added : [];
   });
 }
 

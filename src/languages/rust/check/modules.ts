@@ -34,6 +34,7 @@ interface Parent {
 }
 
 export class Modules {
+  private readonly texts = new Map<string, string>();
   private readonly lexed = new Map<string, Lexed>();
   private readonly regions = new Map<string, Region[]>();
   private readonly roots = new Map<string, Inclusion[]>();
@@ -56,7 +57,7 @@ export class Modules {
   }
 
   textOf(path: string): string {
-    return attempt(() => this.workspace.read(path)) ?? "";
+    return remembered(this.texts, path, () => attempt(() => this.workspace.read(path)) ?? "");
   }
 
   lexedOf(path: string): Lexed {

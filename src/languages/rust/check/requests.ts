@@ -9,7 +9,7 @@ import { parseManifest, tableOf } from "../project/manifest";
 import type { Settings } from "./settings";
 
 /** Whether a build with these settings can reuse nothing of another's, and runs no script that may write to the mirror. */
-export function sharesNothing({ hasDefaults, added }: Settings, [only, ...more]: Package[]): boolean {
+function sharesNothing({ hasDefaults, added }: Settings, [only, ...more]: Package[]): boolean {
   if (!only || more.length || only.targets.some(({ kind }) => kind.includes("custom-build"))) return false;
   return only.dependencies.every(
     ({ kind, optional }) => !hasDefaults && (kind === "dev" || (optional && !added.length)),
@@ -20,7 +20,8 @@ export function requestFor(members: Members, settings: Settings): Request {
   return {
     members,
     settings,
-    isApart: describeSettings(settings) !== "" && sharesNothing(settings, members.packages),
+    isApart:
+      describeSettings(settings) !== "" && !settings.isRelease && sharesNothing(settings, members.packages),
   };
 }
 

@@ -87,7 +87,7 @@ export function readerPlaces(workspace: Workspace, modules: Modules, readers: Re
   });
 }
 
-function isInReach(
+export function isInReach(
   { name, reach, within, isImport }: Altered,
   home: string,
   path: string,
@@ -96,10 +96,9 @@ function isInReach(
   if (path === home || (reach === "all" && !within)) return true;
   if (within || (modules.sources.has(home) && modules.sources.get(home) !== modules.sources.get(path)))
     return false;
-  if (isImport && !new RegExp(`\\b(super|crate)::(\\{[^;]*)?(\\*|${name}\\b)`).test(modules.textOf(path)))
-    return false;
   const folder = /^(lib|main|mod)\.rs$/.test(basename(home)) ? dirname(home) : home.slice(0, -3);
-  return reach === "package" || isUnder(folder, path);
+  if (reach !== "package" && !isUnder(folder, path)) return false;
+  return !isImport || new RegExp(`\\b(super|crate)::(\\{[^;]*)?(\\*|${name}\\b)`).test(modules.textOf(path));
 }
 
 /** Where it is spelt in one file. */

@@ -186,13 +186,13 @@ function wrapperFor(mirror: Mirror, atoms: string[], isForAll: boolean): string 
 }
 
 /** `cwd` is a Cargo workspace's root in the mirror. A new worktree has built nothing, but the main one may have. */
-function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): void {
+async function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): Promise<void> {
   const inside = relative(mirror.root, cwd);
   const built = [mirror.projectRoot, mirror.sharedRoot]
     .map((root) => resolve(root, inside, process.env.CARGO_TARGET_DIR ?? "target"))
     .find((folder) => existsSync(join(folder, "debug", ".fingerprint")));
   const lock = attempt(() => readFileSync(join(cwd, "Cargo.lock"), "utf8"));
-  if (built && lock) seedTarget(built, targetFolder, lock);
+  if (built && lock) await seedTarget(built, targetFolder, lock);
 }
 
 /** `workspace` is what the mirror shows. */
@@ -213,7 +213,7 @@ export async function cargoCheck(
   // Cargo does not take another RUSTC_WRAPPER for a reason to build again.
   const folderKey = `${cwd}${isApart ? ` ${packages[0]?.id} ${flags}` : ""}${isForAll ? ` ${atoms}` : ""}`;
   const targetFolder = mirror.targetFolder(folderKey);
-  if (!existsSync(targetFolder)) seedFromUser(mirror, cwd, targetFolder);
+  if (!existsSync(targetFolder)) await seedFromUser(mirror, cwd, targetFolder);
   const startedAt = mirror.markUse();
   const args = ["check", "--offline", "--keep-going", "--message-format=json", ...flags];
   const selection = packages.map(({ id }) => `--package=${id}`);
