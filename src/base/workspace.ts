@@ -28,6 +28,9 @@ interface Pending {
   written: Range[];
 }
 
+const texts = new WeakMap<FileState, string>();
+const textOf = (state: FileState): string => remembered(texts, state, () => decode(state.bytes));
+
 /** Each file is read once, so that all who share it see the same bytes. */
 class Disk {
   readonly spellings: Spellings;
@@ -171,7 +174,7 @@ export class Workspace {
   /** Undefined if there is no such file. */
   read(path: string): string | undefined {
     const state = this.state(path);
-    return state && decode(state.bytes);
+    return state && textOf(state);
   }
 
   /** The text of a file that is to be changed, which must exist and be UTF-8. */
@@ -183,7 +186,7 @@ export class Workspace {
       throw new Failure(
         say`${pathText(path)} is not UTF-8 text, so an edit could damage it; convert it first`,
       );
-    return decode(state.bytes);
+    return textOf(state);
   }
 
   /** The user's files, sorted. */

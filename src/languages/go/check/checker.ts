@@ -24,6 +24,7 @@ import { editsOf } from "./edits";
 import { isFixture, noteFixtures } from "./fixtures";
 import { isManifest } from "./listing";
 import { isPrivateChange } from "./private-change";
+import { filesThatSeeRename } from "./renamed";
 
 const { basename, dirname } = posix;
 const MAX_PARALLEL_BUILDS = 4;
@@ -37,6 +38,8 @@ interface LastCheck {
   cleanBuilds: Set<string>;
   /** No importer or test can see the change. */
   isPrivate: boolean;
+  /** Set for a rename that only the packages of these files can see. */
+  spelling?: string[];
   /** An error stood in a file that may be of another package than its own. */
   hadStrays?: boolean;
   close(): void;
@@ -185,10 +188,17 @@ export async function check(context: Context, scope: CheckScope): Promise<Diagno
   if (!only) {
     let isPrivate = true;
     for (const path of all) isPrivate &&= await isPrivateChange(layout, path);
-    Object.assign(last, { workspace, isPrivate, cleanBuilds: new Set() });
+    const spelling = isPrivate ? undefined : await filesThatSeeRename(session, layout, all);
+    Object.assign(last, { workspace, isPrivate, spelling, cleanBuilds: new Set() });
   }
 
-  const affected = await affectedBy(layout, other, changed, all, last.isPrivate);
+  const affected = await affectedBy(
+    layout,
+    other,
+    [...changed, ...(last.spelling ?? [])],
+    all,
+    last.isPrivate || !!last.spelling,
+  );
   const needed =
     !last.hadStrays && only?.every((path) => path.endsWith(".go")) ? new Set(only.map(dirname)) : undefined;
   const edits = only || !workspace.changed.length ? undefined : editsOf(workspace);

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { type CompilerOptions, ModuleKind } from "typescript/async";
 import { attempt } from "../../../base/errors";
 import { append, remembered } from "../../../base/maps";
-import { relativeWithin } from "../../../base/project";
+import { folderHolding, relativeWithin } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
 import { DECLARATIONS, mayHoldJsx, SOURCE } from "../file-names";
 import type { Unit } from "../project/programs";
@@ -72,10 +72,24 @@ export async function importsByTarget(
   const found = new Map<string, Import[]>();
   const asked: Promise<void>[] = [];
   const add = (target: string, each: Import): void => append(found, target, each);
-  const ask = async (each: Import, mode: ModuleKind): Promise<void> => {
-    const target = (await program.getResolvedModule(each.importer, each.specifier, mode))?.resolvedFileName;
+  const resolve = async ({ importer, specifier }: Import): Promise<string[]> => {
+    const answers = await Promise.all(
+      MODES.map((mode) => program.getResolvedModule(importer, specifier, mode)),
+    );
+    return answers.flatMap((answer) => answer?.resolvedFileName || []);
+  };
+  // Thousands of files may import one library, and within a package its name means the same.
+  const firsts = new Map<string, Promise<string[]>>();
+  const homes = new Map<string, string | undefined>();
+  const ask = async (each: Import): Promise<void> => {
+    const folder = posix.dirname(each.importer);
+    const home = remembered(homes, folder, () => folderHolding(folder, ["package.json", "node_modules"]));
+    const key = `${home} ${each.specifier}`;
+    const first = each.specifier.startsWith(".") ? [] : await remembered(firsts, key, () => resolve(each));
+    const isLibrary = first.length > 0 && first.every((target) => target.includes("/node_modules/"));
     // The output of a referenced project stands for one of its sources.
-    if (target) add(names.has(target) || target.includes("/node_modules/") ? target : UNKNOWN, each);
+    for (const target of isLibrary ? first : await resolve(each))
+      add(names.has(target) || target.includes("/node_modules/") ? target : UNKNOWN, each);
   };
   for (const name of names) {
     if (!SOURCE.test(name) || OWN_LIBRARY.test(name)) continue;
@@ -89,8 +103,7 @@ export async function importsByTarget(
       const likely = endings.map((ending) => stem + ending).find((file) => names.has(file));
       if (each.specifier.includes("\\")) add(UNKNOWN, each);
       else if (isPlain && likely) add(likely, each);
-      else if (!(isPlain && joined.includes("/node_modules/") && !reads.has(path)))
-        for (const mode of MODES) asked.push(ask(each, mode));
+      else if (!(isPlain && joined.includes("/node_modules/") && !reads.has(path))) asked.push(ask(each));
     }
   }
   await Promise.all(asked);

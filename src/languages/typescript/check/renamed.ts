@@ -5,10 +5,10 @@ import type { Workspace } from "../../../base/workspace";
 import { onlyRename } from "../../../checking/only-renamed";
 import type { Unit } from "../project/programs";
 
-/** It takes in calls and arguments too. A private member fits no other type, and `a.name` declares none. */
+/** It takes in calls and arguments too. A private or protected member fits no other type, and `a.name` declares none. */
 function mayDeclareMember(text: string, name: string): boolean {
   const word = escapeRegExp(name);
-  const declared = `(?<![.\\w$]|private (static |async |readonly )*)${word}\\s*[?!]?\\s*[:(<,}=;\\n]`;
+  const declared = `(?<![.\\w$]|(private|protected) (static |async |readonly )*)${word}\\s*[?!]?\\s*[:(<,}=;\\n]`;
   return (
     text.includes(name) &&
     new RegExp(`${declared}|\\.${word}\\s*=(?!=)|["'\`]${word}["'\`]|export [\\w ]+ ${word}\\b`).test(text)
