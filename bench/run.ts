@@ -26,6 +26,7 @@ const WITH_ARGUMENTS = new Map<string, (args: string[]) => Promise<void>>([
   ["symbols", async (args) => (await import("./benchmarks/symbols.js")).symbols(args)],
   ["faults", async (args) => (await import("./benchmarks/faults.js")).faults(args)],
   ["turn", async (args) => (await import("./benchmarks/turn.js")).turn(args)],
+  ["gate-load", async (args) => (await import("./benchmarks/gate-load.js")).gateLoad(args)],
   ["gate-speed", async (args) => (await import("./benchmarks/gate-speed.js")).gateSpeed(args)],
   ["history", async (args) => (await import("./benchmarks/history.js")).history(args)],
   ["refactorings", async (args) => (await import("./benchmarks/refactorings.js")).refactorings(args)],

@@ -101,7 +101,8 @@ export async function importsByTarget(
       const stem = joined.replace(/\.[jt]s$/, "");
       const endings = joined.endsWith(".js") ? [".ts", ".tsx", ".d.ts", ".js"] : [".ts"];
       const likely = endings.map((ending) => stem + ending).find((file) => names.has(file));
-      if (each.specifier.includes("\\")) add(UNKNOWN, each);
+      // In a library's comment, `Buffer.from("\u00bd")` is no import.
+      if (each.specifier.includes("\\") && reads.has(path)) add(UNKNOWN, each);
       else if (isPlain && likely) add(likely, each);
       else if (!(isPlain && joined.includes("/node_modules/") && !reads.has(path))) asked.push(ask(each));
     }
