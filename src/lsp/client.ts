@@ -90,6 +90,13 @@ export class LanguageServer {
     );
     this.connection.onNotification((method, params) => options.onNotification?.(method, params));
     this.connection.onUnhandledProgress((params) => options.onNotification?.("$/progress", params));
+    // An answer that cannot be read would otherwise be awaited until the time limit.
+    this.connection.onError(([error]) => {
+      this.hasFailed = true;
+      if (!stdin.writable) return;
+      for (const reject of this.waiting)
+        reject(new Error(`${options.name} gave an answer that cannot be read: ${error.message}`));
+    });
     this.connection.listen();
   }
 

@@ -350,3 +350,12 @@ it("tells old errors from new ones in many unchecked files", async () => {
   await session.endCommand();
   expect(errors.map(({ path }) => path)).toEqual(["u0.js", "u20.js", "u40.js"]);
 });
+
+it("checks only the syntax of minified code, whose every error would repeat its whole line", async () => {
+  const packed = `${Array.from({ length: 30_000 }, (_, i) => `absent${i}();`).join("")}\n`;
+  const workspace = changed({ "a.ts": f, "packed.js": packed }, ["absent0()", "absent()", "packed.js"]);
+  const verdict = await gate({ workspace, session }, { isExecuting: false });
+  await session.endCommand();
+  expect(verdict).toMatchObject({ accepted: true, level: "syntax" });
+  expect(String(verdict.warnings)).toContain("packed.js is minified");
+});

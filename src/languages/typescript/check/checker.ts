@@ -17,7 +17,7 @@ import { linkedPathsOf } from "../project/linked-paths";
 import { type Programs, programsOf, type Unit, unitOf } from "../project/programs";
 import { filesThatSee } from "./affected";
 import { type Certainty, Judge } from "./certainty";
-import { checkAhead, semanticErrors } from "./check-ahead";
+import { checkAhead, isMinifiedScript, semanticErrors } from "./check-ahead";
 import { UNRESOLVED_MODULE } from "./error-codes";
 import { gapInComponent, gapInPackages } from "./gaps";
 import { missingMembers } from "./missing-members";
@@ -228,11 +228,13 @@ async function check(context: Context, scope: CheckScope, real: string[]): Promi
   const sources = real.filter((path) => SOURCE.test(path) && workspace.exists(path));
   const unseen = sources.find((path) => !unitOf(programs, path));
   if (unseen) throw new Error(`TypeScript did not read ${unseen}`);
-  for (const path of sources.filter((each) => NO_CHECK.test(workspace.read(each) ?? "")))
-    warn?.(
-      say`${pathText(path)} says @ts-nocheck, so only its syntax and its importers were checked`,
-      "syntax",
-    );
+  for (const path of sources) {
+    const reason = NO_CHECK.test(workspace.read(path) ?? "")
+      ? "says @ts-nocheck"
+      : isMinifiedScript(workspace, path) && "is minified";
+    if (reason)
+      warn?.(say`${pathText(path)} ${reason}, so only its syntax and its importers were checked`, "syntax");
+  }
 
   const findings = await (only ? findingsIn(programs, only) : findingsAfter(context, programs, changed));
   const errors = findings.map(({ diagnostic }) => diagnostic);

@@ -3,7 +3,14 @@ import { searchFiles } from "../../../base/ripgrep";
 import { escapeRegExp } from "../../../base/text";
 import type { Workspace } from "../../../base/workspace";
 import { onlyRename } from "../../../checking/only-renamed";
+import { JAVASCRIPT } from "../file-names";
 import type { Unit } from "../project/programs";
+
+/** Only in JavaScript can a comment declare something. */
+function codeOf(workspace: Workspace, path: string): string {
+  const text = workspace.read(path) ?? "";
+  return JAVASCRIPT.test(path) ? text : text.replace(/^[ \t]*(\/\/.*|\/\*\*[\s\S]*?\*\/)/gm, "");
+}
 
 /** It takes in calls and arguments too. A private or protected member fits no other type, and `a.name` declares none. */
 function mayDeclareMember(text: string, name: string): boolean {
@@ -46,7 +53,6 @@ export async function filesThatSeeRename(
   if (!found.every((name, i) => name.startsWith(`${workspace.root}/`) && own.has(spelling[i] as string)))
     return undefined;
   const isShared = (path: string): boolean =>
-    mayDeclareMember(workspace.read(path) ?? "", from) ||
-    mayDeclareMember(workspace.original.read(path) ?? "", to);
+    mayDeclareMember(codeOf(workspace, path), from) || mayDeclareMember(codeOf(workspace.original, path), to);
   return spelling.some(isShared) ? undefined : new Set([...changed, ...spelling]);
 }
