@@ -75,7 +75,7 @@ export async function faults(args: string[]): Promise<void> {
   const env = { ...clone.env, AST_LENS_TIMEOUT: String(limit / 1000) };
 
   const counts = { found: 0, harmless: 0, missed: 0, unanswered: 0 };
-  const shares: number[] = [];
+  const [shares, passing]: [number[], number[]] = [[], []];
   process.prependListener("exit", () => clone.git(["checkout", "--quiet", "."]));
   for (const { path, offset, old } of drawn.slice(0, Number(values.count ?? 50))) {
     const before = readFileSync(join(cwd, path), "utf8");
@@ -89,13 +89,24 @@ export async function faults(args: string[]): Promise<void> {
     const isFound = status === 1 || /timed out/.test(stderr);
     const outcome = isFound ? "found" : status !== 0 ? "unanswered" : whole(limit) ? "harmless" : "missed";
     counts[outcome]++;
+    if (status === 0) passing.push(shares.at(-1) as number);
     console.log(
       `${path}:${before.slice(0, offset).split("\n").length} ${outcome}, ${percent(shares.at(-1) as number, 0)} ${stderr.slice(0, 200)}`.trim(),
     );
     writeFileSync(join(cwd, path), before);
   }
   printTable(
-    ["Project", "Faults", "Found", "No test fails", "Missed", "Unanswered", "Whole suite s", "Median share"],
+    [
+      "Project",
+      "Faults",
+      "Found",
+      "No test fails",
+      "Missed",
+      "Unanswered",
+      "Whole suite s",
+      "Median share",
+      "If none fails",
+    ],
     [
       [
         basename(cwd),
@@ -103,6 +114,7 @@ export async function faults(args: string[]): Promise<void> {
         ...Object.values(counts),
         (wholeMs / 1000).toFixed(1),
         percent(median(shares), 0),
+        passing.length ? percent(median(passing), 0) : "-",
       ],
     ],
   );

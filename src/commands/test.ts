@@ -33,7 +33,7 @@ export const test: Command<{ since?: string; list?: boolean; full?: boolean }> =
   parameters: [
     { name: "since", placeholder: "REV", help: "the revision that the changes start from (default: HEAD)" },
     { name: "list", type: "flag", help: "print which tests would run and why, and run none" },
-    { name: "full", type: "flag", help: "show every failure whole" },
+    { name: "full", type: "flag", help: "go on after the first failures, and show each whole" },
   ],
   async run({ since = "HEAD", list, full }, context) {
     const workspace = await changeSince(Workspace.open(projectRoot(context.cwd)), since);
@@ -46,7 +46,7 @@ export const test: Command<{ since?: string; list?: boolean; full?: boolean }> =
       };
     if (list)
       return { output: `${suites.map(selectionText).join("\n") || "No test can reach the change."}\n` };
-    const result = await runTests(suites, workspace, true);
+    const result = await runTests(suites, workspace, { isOnDisk: true, isFull: full });
     const exitCode = result.failed.length ? Exit.rejected : Exit.done;
     return isJson ? { ...jsonResult(result), exitCode } : { output: `${testText(result, full)}\n`, exitCode };
   },

@@ -22,7 +22,10 @@ function shortened(message: string): string {
   return lines.join("\n");
 }
 
-export function testText({ passed, failed, failedBefore }: TestResult, isFull: boolean = false): string {
+export function testText(
+  { passed, failed, failedBefore, isPartial }: TestResult,
+  isFull: boolean = false,
+): string {
   const explained = failed.slice(0, isFull ? undefined : MAX_EXPLAINED);
   const names = (all: string[], limit: number = MAX_NAMED): string =>
     printable(
@@ -38,7 +41,7 @@ export function testText({ passed, failed, failedBefore }: TestResult, isFull: b
     ({ name, message }) => `FAILS ${printable(name)}\n${isFull ? message : shortened(message)}`,
   );
   const head = failed.length
-    ? `Tests: ${failed.length} newly ${failed.length > 1 ? "fail" : "fails"}, ${passed} passed.`
+    ? `Tests: ${failed.length} newly ${failed.length > 1 ? "fail" : "fails"}, ${passed} passed${isPartial ? "; the rest were not run" : ""}.`
     : `Tests: ${passed} passed, of those that the change can reach.`;
   return [
     passed || failed.length || failedBefore.length ? head : "No test can reach the change.",

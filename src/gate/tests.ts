@@ -9,7 +9,7 @@ import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
 import { languages } from "../languages/registry";
 import { WHOLE_RUN } from "../testing/reports";
-import type { FailedTest, Outcome, Stage, Suite } from "../testing/runner";
+import type { FailedTest, Outcome, Selection, Stage, Suite } from "../testing/runner";
 import { ProjectCopy } from "./project-copy";
 
 export interface TestResult {
@@ -18,6 +18,8 @@ export interface TestResult {
   failed: FailedTest[];
   /** The names of those that fail in the same way without it. */
   failedBefore: string[];
+  /** It stopped at the first new failures, with other tests left. */
+  isPartial: boolean;
 }
 
 /** Every suite of the project. One that the change cannot reach has no units. */
@@ -34,17 +36,12 @@ export async function suitesOf(context: Context): Promise<Suite[]> {
 }
 
 /** Without `pending`, it runs in the project itself. Messages have the paths that the user knows. */
-function runSuite(
-  suite: Suite,
-  root: string,
-  units: string[] | undefined,
-  pending?: Workspace,
-): Promise<Outcome> {
+function runSuite(suite: Suite, root: string, selection: Selection, pending?: Workspace): Promise<Outcome> {
   return withScratchFolder("test", async (folder) => {
     const scratch = join(folder, "reports");
     mkdirSync(scratch);
     const work = async (stage: Stage): Promise<Outcome> => {
-      const { passed, failed } = await suite.run(stage, units);
+      const { passed, failed } = await suite.run(stage, selection);
       const plain = (text: string): string =>
         stripVTControlCharacters(text)
           .replaceAll(`file://${stage.root}/`, "")
@@ -77,18 +74,26 @@ const gistOf = ({ name, message }: FailedTest): string =>
     .filter(Boolean)
     .sort()}`;
 
-async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean): Promise<TestResult> {
+type Judged = Omit<TestResult, "isPartial">;
+
+async function judge(
+  suite: Suite,
+  selection: Selection,
+  workspace: Workspace,
+  isOnDisk: boolean,
+): Promise<Judged> {
   const { root, original } = workspace;
-  const units = suite.whole ? undefined : [...suite.units.keys()];
-  const { passed, failed } = await runSuite(suite, root, units, isOnDisk ? undefined : workspace);
+  const { passed, failed } = await runSuite(suite, root, selection, isOnDisk ? undefined : workspace);
   if (!failed.length) return { passed, failed, failedBefore: [] };
-  const again = failed.every(({ unit }) => unit)
-    ? [...new Set(failed.map(({ unit }) => unit as string))]
-    : units;
+  const ofAll = (key: "unit" | "filter"): string[] | undefined =>
+    failed.every((test) => test[key]) ? [...new Set(failed.map((test) => test[key] as string))] : undefined;
+  const [again, filters] = [ofAll("unit") ?? selection.units, ofAll("filter") ?? selection.filters];
   // A runner may refuse to start if it is given a file that is not there.
   const existing = again?.filter((unit) => !workspace.exists(unit) || original.exists(unit));
   const runBefore = async (): Promise<FailedTest[]> =>
-    existing?.length === 0 ? [] : (await runSuite(suite, root, existing, original)).failed;
+    existing?.length === 0
+      ? []
+      : (await runSuite(suite, root, { units: existing, filters }, original)).failed;
   const before = await runBefore();
   const broken = failed.find(({ name }) => name === WHOLE_RUN);
   const old = new Set(before.map(gistOf));
@@ -111,18 +116,32 @@ async function judgeSuite(suite: Suite, workspace: Workspace, isOnDisk: boolean)
   };
 }
 
-/** `isOnDisk`: the change is already written, as `Workspace.since` has it. */
+/** The parts in which a suite is run. One that `isRepeated` is in the next too. */
+function partsOf(
+  { whole, units, nearest }: Suite,
+  isFull: boolean,
+): (Selection & { isRepeated?: boolean })[] {
+  const all = whole ? undefined : [...units.keys()];
+  if (isFull || !nearest) return [{ units: all }];
+  if (!all || nearest.filters) return [{ ...nearest, isRepeated: true }, { units: all }];
+  return [nearest, { units: all.filter((unit) => !nearest.units?.includes(unit)) }];
+}
+
+/** `isOnDisk`: the change is already written, as `Workspace.since` has it. `isFull`: go on after a new failure. */
 export async function runTests(
   suites: Suite[],
   workspace: Workspace,
-  isOnDisk: boolean,
+  { isOnDisk = false, isFull = false }: { isOnDisk?: boolean; isFull?: boolean } = {},
 ): Promise<TestResult> {
-  const all: TestResult = { passed: 0, failed: [], failedBefore: [] };
-  for (const suite of suites) {
-    const { passed, failed, failedBefore } = await judgeSuite(suite, workspace, isOnDisk);
-    all.passed += passed;
-    all.failed = all.failed.concat(failed);
-    all.failedBefore = all.failedBefore.concat(failedBefore);
-  }
+  const all: TestResult = { passed: 0, failed: [], failedBefore: [], isPartial: false };
+  for (const suite of suites)
+    for (const part of partsOf(suite, isFull)) {
+      if (all.failed.length && !isFull) return { ...all, isPartial: true };
+      const { passed, failed, failedBefore } = await judge(suite, part, workspace, isOnDisk);
+      if (part.isRepeated && !failed.length) continue;
+      all.passed += passed;
+      all.failed = all.failed.concat(failed);
+      all.failedBefore = all.failedBefore.concat(failedBefore);
+    }
   return all;
 }

@@ -107,7 +107,7 @@ async function recompute(
 
 async function tested(context: Context): Promise<TestResult> {
   const { runTests, suitesOf } = await import("../gate/tests");
-  return runTests(await suitesOf(context), context.workspace, false);
+  return runTests(await suitesOf(context), context.workspace);
 }
 
 async function judged(

@@ -9,6 +9,9 @@ const PROSE =
   /(^|\/)(LICEN[CS]E|COPYING|AUTHORS|NOTICE|CODEOWNERS|\.gitignore|\.editorconfig)[^/]*$|^\.github\/|\.(mdx?|rst|adoc)$/;
 const TEST_DATA = /(^|\/)(tests?|__tests__|testdata|fixtures?|resources|__snapshots__)\//;
 
+/** A second start of the runner pays only if the first had at most this part of the tests. */
+const NEAREST_SHARE = 4;
+
 export interface Loading {
   sources: string[];
   /** The files that it names. It may also load files by a name that it computes: in its own folder, or anywhere. */
@@ -63,4 +66,31 @@ export async function changedData(workspace: Workspace, source: RegExp): Promise
 export function wholeFor(folder: string, data: string[]): string | undefined {
   const path = data.find((each) => isUnder(folder, each) || isUnder(posix.dirname(each), folder));
   return path && `${path} changed, and any test may read it`;
+}
+
+/** The words of a file's name, less those that mark a test. An index goes by its folder's name. */
+function topicOf(path: string): string {
+  const words = (name: string): string[] =>
+    name
+      .split(/[\W_]+|(?<=[a-z])(?=[A-Z])/)
+      .filter((word) => word && !/^(tests?|spec|index|init)$/i.test(word));
+  const own = words(posix.parse(path).name);
+  return ` ${(own.length ? own : words(posix.basename(posix.dirname(path)))).join(" ").toLowerCase()} `;
+}
+
+/**
+ * Of these test files, those that changed or are named after a changed file, or else those that load one themselves.
+ * Undefined unless they are a small part of all.
+ */
+export function nearestOf(tests: string[], changed: string[], reach?: Reach): string[] | undefined {
+  const topics = changed.map(topicOf);
+  const homes = new Set(changed.map(posix.dirname));
+  const named = tests.filter((path) => topics.some((topic) => topicOf(path).includes(topic)));
+  const choices = [
+    named.filter((path) => homes.has(posix.dirname(path))),
+    named,
+    named.filter((path) => topics.includes(topicOf(path))),
+    tests.filter((path) => changed.includes(reach?.get(path) ?? "")),
+  ];
+  return choices.find(({ length }) => length > 0 && length <= tests.length / NEAREST_SHARE);
 }

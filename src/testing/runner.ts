@@ -18,12 +18,20 @@ export interface FailedTest {
   name: string;
   /** The file, package or class by which it can be run again. Unset if the runner does not say. */
   unit?: string;
+  /** What picks it from its unit, where the runner has large units. */
+  filter?: string;
   message: string;
 }
 
 export interface Outcome {
   passed: number;
   failed: FailedTest[];
+}
+
+/** Without `units`, all tests. With `filters`, only those tests of the units. */
+export interface Selection {
+  units?: string[];
+  filters?: string[];
 }
 
 /** The tests that one runner has in one folder. */
@@ -35,8 +43,9 @@ export interface Suite {
   units: Map<string, string>;
   /** Why all must run, whatever `units` holds. */
   whole?: string;
-  /** Without `units`, it runs all. */
-  run(stage: Stage, units?: string[]): Promise<Outcome>;
+  /** A small part that is the likeliest to fail. */
+  nearest?: Selection;
+  run(stage: Stage, selection: Selection): Promise<Outcome>;
   /** Where the runner has a cheaper way than a whole copy to see pending changes. Otherwise it gives undefined. */
   staged?(
     workspace: Workspace,

@@ -245,6 +245,48 @@ describe("the tests that a change reaches", () => {
 describe("test", () => {
   const { files } = SAMPLES["node --test"];
 
+  const others = (name, text) => Object.fromEntries([1, 2, 3].map((i) => [name(i), text(i)]));
+  const nodeTest = (i) => `${ASSERT}import { test } from "node:test";\nimport { total } from "./cart.js";
+    test("totals ${i}", () => assert.ok(total() < ${i ? 3 : 4}));\n`;
+  const goTest = (i) =>
+    `package cart\nimport "testing"\nfunc TestTotal${i}(t *testing.T) { if Total() >= ${i ? 3 : 4} { t.Fail() } }\n`;
+  test.for([
+    [
+      "node",
+      {
+        "package.json": files["package.json"],
+        "cart.js": files["cart.js"],
+        "cart.test.js": nodeTest(0),
+        ...others((i) => `use${i}.test.js`, nodeTest),
+      },
+      "cart.js",
+    ],
+    [
+      "go",
+      {
+        "go.mod": "module cart\n\ngo 1.21\n",
+        "cart.go": "package cart\n\nfunc Total() int { return 2 }\n",
+        "cart_test.go": goTest(0),
+        ...others((i) => `use${i}_test.go`, goTest),
+      },
+      "cart.go",
+    ],
+  ])(
+    "runs the nearest tests first, and stops if they newly fail: %s",
+    async ([tool, shop, home], { skip }) => {
+      skip(lacks(tool));
+      const dir = committed(shop);
+      const headAfter = async (total, ...flags) => {
+        writeFiles(dir, { [home]: shop[home].replace("2", total) });
+        return (await astLens(dir, "test", ...flags)).stdout.split("\n")[0];
+      };
+      expect(await headAfter("1")).toBe("Tests: 4 passed, of those that the change can reach.");
+      expect(await headAfter("3")).toBe("Tests: 3 newly fail, 1 passed.");
+      expect(await headAfter("4")).toBe("Tests: 1 newly fails, 0 passed; the rest were not run.");
+      expect(await headAfter("4", "--full")).toBe("Tests: 4 newly fail, 0 passed.");
+    },
+  );
+
   test("says so if nothing has changed, or no test is reached", async () => {
     const dir = committed(files);
     expect((await astLens(dir, "test")).stdout).toContain("Nothing has changed since HEAD");

@@ -5,9 +5,9 @@ import { attempt } from "../../base/errors";
 import { requireTool, run } from "../../base/processes";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { changedData, reachOf, reasonFor, wholeFor } from "../../testing/reach";
+import { changedData, nearestOf, reachOf, reasonFor, wholeFor } from "../../testing/reach";
 import { withExit } from "../../testing/reports";
-import type { FailedTest, Outcome, SelectTests, Stage, Suite } from "../../testing/runner";
+import type { FailedTest, Outcome, Selection, SelectTests, Stage, Suite } from "../../testing/runner";
 import { INSTALL_GO } from "./tools";
 
 const SOURCE = /\.go$/;
@@ -65,10 +65,15 @@ async function packagesIn(workspace: Workspace, module: string): Promise<Package
     });
 }
 
-async function runGoTest(stage: Stage, module: string, units: string[] = ["./..."]): Promise<Outcome> {
+async function runGoTest(
+  stage: Stage,
+  module: string,
+  { units = ["./..."], filters }: Selection,
+): Promise<Outcome> {
+  const only = filters ? [`-run=^(${filters.join("|")})$`] : [];
   const finished = await run(
     requireTool("go", INSTALL_GO),
-    ["test", "-json", ...(stage.args ?? []), ...units],
+    ["test", "-json", ...(stage.args ?? []), ...only, ...units],
     { cwd: join(stage.root, module), env: stage.env },
   );
   const events = finished.stdout
@@ -91,6 +96,7 @@ async function runGoTest(stage: Stage, module: string, units: string[] = ["./...
       (event): FailedTest => ({
         name: nameOf(event),
         unit: event.Package,
+        filter: event.Test?.split("/")[0],
         message:
           output.get(event.FailedBuild ?? nameOf(event)) ??
           output.get(nameOf({ ...event, Test: event.Test?.split("/")[0] })) ??
@@ -101,6 +107,18 @@ async function runGoTest(stage: Stage, module: string, units: string[] = ["./...
     { passed: events.filter(({ Action, Test }) => Action === "pass" && Test).length, failed },
     finished,
   );
+}
+
+/** A package may hold most of a project's tests, so they are picked by the files that declare them. */
+function nearestIn(workspace: Workspace, files: string[], reached: Package[]): Selection | undefined {
+  const names = new Map(reached.map(({ folder, name }) => [folder, name]));
+  const tests = files.filter((path) => path.endsWith("_test.go") && names.has(posix.dirname(path)));
+  const nearest = nearestOf(tests, workspace.changed) ?? [];
+  const filters = nearest.flatMap(
+    (path) => workspace.read(path)?.match(/(?<=^func )(Test|Example)\w*/gm) ?? [],
+  );
+  const units = [...new Set(nearest.map((path) => names.get(posix.dirname(path)) as string))];
+  return filters.length ? { units, filters } : undefined;
 }
 
 export const selectTests: SelectTests = async ({ workspace }) => {
@@ -157,7 +175,8 @@ export const selectTests: SelectTests = async ({ workspace }) => {
       folder: module,
       units: new Map(reached.map(({ name }) => [name, reasonFor(reach, name + TESTS)])),
       whole: wholeFor(module, data) ?? (unlisted && `${unlisted} is in no package that go lists`),
-      run: (stage, units) => runGoTest(stage, module, units),
+      nearest: nearestIn(workspace, files, reached),
+      run: (stage, selection) => runGoTest(stage, module, selection),
       staged: (pending, scratch, work) =>
         pending.changed.every(
           (path) =>

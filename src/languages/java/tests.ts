@@ -8,7 +8,7 @@ import { foldersAbove, isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { withoutComments } from "../../checking/changed-code";
 import { JVM_BUILD } from "../../checking/compiler";
-import { changedData, type Loading, reachOf, reasonFor, wholeFor } from "../../testing/reach";
+import { changedData, type Loading, nearestOf, reachOf, reasonFor, wholeFor } from "../../testing/reach";
 import { readJUnit, withExit } from "../../testing/reports";
 import type { Outcome, SelectTests, Stage, Suite } from "../../testing/runner";
 import { BUILD_TOOLS, type BuildTool } from "./build/tools";
@@ -140,6 +140,7 @@ export const selectTests: SelectTests = async ({ workspace }) => {
         (tool.name !== "Maven" || MAVEN_TEST.test(classOf(path))),
     );
     const found = discovered.find((path) => isUnder(folder, path));
+    const nearest = nearestOf(tests, workspace.changed, reach);
     return {
       runner: tool.name,
       folder,
@@ -147,7 +148,8 @@ export const selectTests: SelectTests = async ({ workspace }) => {
       whole:
         wholeFor(folder, data) ??
         (found && `a framework may find ${found} by itself, and ${reasonFor(reach, found)}`),
-      run: (stage, units) => runBuild(workspace, tool, stage, folder, units),
+      nearest: nearest && { units: nearest.map(classOf) },
+      run: (stage, { units }) => runBuild(workspace, tool, stage, folder, units),
     };
   });
 };

@@ -6,7 +6,7 @@ import { append, groupBy } from "../../base/maps";
 import { findTools, run } from "../../base/processes";
 import { foldersAbove, isUnder } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
-import { changedData, type Loading, reachOf, reasonFor, wholeFor } from "../../testing/reach";
+import { changedData, type Loading, nearestOf, reachOf, reasonFor, wholeFor } from "../../testing/reach";
 import { readJUnit, withExit } from "../../testing/reports";
 import type { Outcome, SelectTests, Stage, Suite } from "../../testing/runner";
 import { importsOf, namesOf } from "./check/import-graph";
@@ -132,12 +132,17 @@ export const selectTests: SelectTests = async (context) => {
       paths.some((each) => each.includes("*") || isUnder(posix.join(folder, each).replace(/\/$/, ""), path));
     const own = OWN_COLLECTION.exec(settings)?.[0];
     const isInside = workspace.changed.some((path) => isUnder(folder, path)) || reached.length > 0;
+    const selected = reached.filter(isCollected);
+    const nearest = own?.startsWith("python_files")
+      ? undefined
+      : nearestOf(selected, workspace.changed, reach);
     return {
       runner: "pytest",
       folder,
-      units: new Map(reached.filter(isCollected).map((path) => [path, reasonFor(reach, path)])),
+      units: new Map(selected.map((path) => [path, reasonFor(reach, path)])),
       whole: wholeFor(folder, data) ?? (own && isInside ? `pytest is set up with ${own}` : undefined),
-      run: (stage, units) => runPytest(context, stage, folder, units),
+      nearest: nearest && { units: nearest },
+      run: (stage, { units }) => runPytest(context, stage, folder, units),
     };
   });
 };

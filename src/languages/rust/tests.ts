@@ -111,7 +111,7 @@ export const selectTests: SelectTests = async ({ workspace }) => {
       folder,
       units: new Map(units),
       whole: wholeFor(folder, data),
-      run: (stage, names) => runCargoTest(stage, folder, names),
+      run: (stage, selection) => runCargoTest(stage, folder, selection.units),
       // The gate's own copy keeps its build output, so only the first run is a cold one.
       staged: (pending, scratch, work) =>
         withMirror(pending, (mirror) => {

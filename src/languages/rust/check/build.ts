@@ -5,7 +5,6 @@ import { join, resolve } from "node:path";
 import { attempt, Inconclusive } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { pathText, say } from "../../../base/message";
-import { inParallel } from "../../../base/parallel";
 import type { Workspace } from "../../../base/workspace";
 import { identityOf } from "../../../checking/error-code";
 import {
@@ -242,16 +241,18 @@ export class ProjectBuild {
       this.modules(members.packages),
       this.bodies,
     );
-    // The others are worked out while cargo runs.
-    const [, others] = await Promise.all([
-      this.firstBuild(requestFor(members, plan.usual)),
-      // Getting past errors rewrites the mirror, so only the first builds run at once.
-      plan.others().then(async (found) => {
-        const apart = found.map((settings) => requestFor(members, settings)).filter(({ isApart }) => isApart);
-        await inParallel(apart, (request) => this.firstBuild(request));
-        return found;
-      }),
-    ]);
+    // Getting past errors rewrites the mirror, so only the first builds run at once.
+    const others: Settings[] = [];
+    const started = [this.firstBuild(requestFor(mirror, members, plan.usual))];
+    try {
+      for await (const settings of plan.others()) {
+        const request = requestFor(mirror, members, settings);
+        if (request.isApart) started.push(this.firstBuild(request));
+        others.push(settings);
+      }
+    } finally {
+      await Promise.allSettled(started);
+    }
 
     const count = this.errors.length;
     const { failure } = await this.check(members, plan.usual, true);
@@ -288,12 +289,15 @@ export class ProjectBuild {
 
   private firstBuild(request: Request): Promise<Build> {
     const key = JSON.stringify([request.members.packages.map(({ id }) => id), request.settings]);
-    return remembered(this.firstBuilds, key, () => cargoCheck(this.mirror, this.workspace, request));
+    const build = remembered(this.firstBuilds, key, () => cargoCheck(this.mirror, this.workspace, request));
+    // It may fail before it is awaited.
+    build.catch(() => {});
+    return build;
   }
 
   async check(members: Members, settings: Settings, isUsual: boolean = false): Promise<Done> {
     const { mirror, workspace } = this;
-    const request = requestFor(members, settings);
+    const request = requestFor(mirror, members, settings);
     const supplied = await checkWithNeededFiles(mirror, workspace, request, await this.firstBuild(request));
     const build = await checkPastErrors(mirror, workspace, request, supplied);
     const [first] = members.packages as [Package];

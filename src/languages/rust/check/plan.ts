@@ -11,7 +11,8 @@ import { Variation } from "./variation";
 
 export interface Plan {
   usual: Settings;
-  others(): Promise<Settings[]>;
+  /** Each comes as soon as it is known. */
+  others(): AsyncIterable<Settings>;
   /** The conditions that matter, if not all do. */
   reached?: Inclusion[];
 }
@@ -38,21 +39,19 @@ export async function planBuilds(
   const reached = await conditionsOfRenames(workspace, changed, modules);
   const variation = bodies && new Variation(modules, bodies);
   const usual = variation && !variation.needsTests() ? WITHOUT_TESTS : DEFAULT_SETTINGS;
-  const others = async (): Promise<Settings[]> => {
-    const candidates: Settings[] = [
-      ...(usual.hasTests ? [] : [DEFAULT_SETTINGS]),
-      // Tests are seldom meant to build without the default features.
-      ...otherFeatureSets(sources, reached).map((set) => ({ ...set, hasTests: set.hasDefaults })),
-      ...(needsRelease(modules, reached) ? [{ ...WITHOUT_TESTS, isRelease: true }] : []),
-    ];
-    if (!variation) return candidates;
-    const needed: Settings[] = [];
-    for (const settings of candidates) {
-      const hasTests = settings.hasTests && (usual.hasTests || needed.includes(DEFAULT_SETTINGS));
-      const narrowed = settings === DEFAULT_SETTINGS ? settings : { ...settings, hasTests };
-      if (await variation.canFail(usual, narrowed)) needed.push(narrowed);
-    }
-    return needed;
-  };
+  async function* others(): AsyncIterable<Settings> {
+    const hasTests = usual.hasTests || (await variation?.canFail(usual, DEFAULT_SETTINGS)) === true;
+    if (hasTests && !usual.hasTests) yield DEFAULT_SETTINGS;
+    // Tests are seldom meant to build without the default features.
+    const sets = otherFeatureSets(sources, reached).map((set) => ({
+      ...set,
+      hasTests: hasTests && set.hasDefaults,
+    }));
+    // Those without the default features may start at once.
+    if (variation) sets.sort((a, b) => Number(a.hasDefaults) - Number(b.hasDefaults));
+    const release = needsRelease(modules, reached) ? [{ ...WITHOUT_TESTS, isRelease: true }] : [];
+    for (const settings of [...sets, ...release])
+      if (!variation || (await variation.canFail(usual, settings))) yield settings;
+  }
   return { usual, others, reached };
 }

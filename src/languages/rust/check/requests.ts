@@ -4,25 +4,28 @@ import { join } from "node:path";
 import { attempt } from "../../../base/errors";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { describeSettings, type Members, type Package, type Request } from "../project/cargo";
+import { describeSettings, type Members, type Request, usersTargetOf } from "../project/cargo";
 import { parseManifest, tableOf } from "../project/manifest";
+import type { Mirror } from "../project/mirror";
 import type { Settings } from "./settings";
 
-/** Whether a build with these settings can reuse nothing of another's, and runs no script that may write to the mirror. */
-function sharesNothing({ hasDefaults, added }: Settings, [only, ...more]: Package[]): boolean {
+/** Whether the build runs no script that may write to the mirror, and need not compile what another also does. */
+function canRunApart(
+  mirror: Mirror,
+  { packages, workspace_root }: Members,
+  { hasDefaults, added }: Settings,
+): boolean {
+  const [only, ...more] = packages;
   if (!only || more.length || only.targets.some(({ kind }) => kind.includes("custom-build"))) return false;
+  if (!hasDefaults && !added.length && usersTargetOf(mirror, workspace_root)) return true;
   return only.dependencies.every(
     ({ kind, optional }) => !hasDefaults && (kind === "dev" || (optional && !added.length)),
   );
 }
 
-export function requestFor(members: Members, settings: Settings): Request {
-  return {
-    members,
-    settings,
-    isApart:
-      describeSettings(settings) !== "" && !settings.isRelease && sharesNothing(settings, members.packages),
-  };
+export function requestFor(mirror: Mirror, members: Members, settings: Settings): Request {
+  const isOther = describeSettings(settings) !== "" && !settings.isRelease;
+  return { members, settings, isApart: isOther && canRunApart(mirror, members, settings) };
 }
 
 /** What the user's own flags turn on with `--cfg`. */

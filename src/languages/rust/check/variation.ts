@@ -1,13 +1,10 @@
 // Whether a function that compiles under one build's settings may fail under another's. It may if it has conditional
 // parts, or spells something that the other build lacks or declares in another way.
-import { setImmediate } from "node:timers/promises";
 import { holds } from "../../../base/lines";
-import { append, remembered } from "../../../base/maps";
 import { escapeRegExp } from "../../../base/text";
-import { endOfAttributes, skeletonOf } from "../lexical";
+import { endOfAttributes } from "../lexical";
 import type { Package } from "../project/cargo";
-import { nodesAt, withTree } from "../tree";
-import { type Altered, type Declaration, declarationsIn } from "./altered";
+import type { Altered, Declaration } from "./altered";
 import type { Body } from "./bodies";
 import {
   all,
@@ -20,6 +17,7 @@ import {
   type Region,
 } from "./conditions";
 import { enabledIn } from "./features";
+import { Items } from "./items";
 import type { Modules } from "./modules";
 import { IN_TESTS, type Settings } from "./settings";
 import { isInReach } from "./wanted-places";
@@ -37,6 +35,8 @@ type Comparison = (condition: Condition) => { isUsual: boolean; isLost: boolean;
 
 const GLOB_IMPORT = /\buse\b[^;]*\*[^;]*;/g;
 const ITEM = /^\s*(pub\b(\s*\([^)]*\))?\s*)?(mod|impl|fn|use|struct|enum|trait|type|const|static)\b/;
+
+const CODE_ITEM = /^[^{;,]*\b(fn|mod|impl|trait)\b/;
 
 function judgeFor(owner: Package, settings: Settings): Judge {
   const enabled = enabledIn(owner, settings);
@@ -89,14 +89,14 @@ function reachingOut(declared: Declaration[], path: string): Variant[] {
 }
 
 export class Variation {
-  private readonly spellers = new Map<string, string[]>();
-  private readonly skeletons = new Map<string, string>();
-  private readonly declarations = new Map<string, Promise<Declaration[]>>();
+  private readonly items: Items;
 
   constructor(
     private readonly modules: Modules,
     private readonly bodies: Body[],
-  ) {}
+  ) {
+    this.items = new Items(modules);
+  }
 
   /** Whether one of the bodies is in no build that leaves out the tests. */
   needsTests(): boolean {
@@ -134,7 +134,9 @@ export class Variation {
     const variants = [...owners].flatMap((owner) =>
       cratesBetween(owner, usual, other).map((name) => named(name, "")),
     );
-    for (const [path, owner] of modules.sources) {
+    // A conditional `no_std` settles it.
+    const rank = ([path]: [string, Package]): number => Number(!modules.textOf(path).includes("no_std"));
+    for (const [path, owner] of [...modules.sources].sort((a, b) => rank(a) - rank(b))) {
       const found = await this.variantsIn(path, comparisons.get(owner) as Comparison);
       if (!found) return true;
       variants.push(...found);
@@ -150,35 +152,13 @@ export class Variation {
     );
   }
 
-  private skeletonOf(path: string): string {
-    return remembered(this.skeletons, path, () => skeletonOf(this.modules.lexedOf(path)));
-  }
-
-  /** Outside the bodies of functions. */
-  private pathsSpelling(name: string): string[] {
-    const { spellers } = this;
-    if (!spellers.size)
-      for (const path of this.modules.sources.keys())
-        for (const word of new Set(this.skeletonOf(path).match(/\p{XID_Continue}+/gu)))
-          append(spellers, word, path);
-    return spellers.get(name) ?? [];
-  }
-
-  private declaredIn(path: string): Promise<Declaration[]> {
-    return remembered(this.declarations, path, async () => {
-      // Cargo runs meanwhile, and stalls if its output is not read.
-      await setImmediate();
-      return (await declarationsIn({ code: this.skeletonOf(path) })).filter(({ within }) => !within);
-    });
-  }
-
   /** Undefined if the file has a difference that no name stands for, such as `no_std`. */
   private async variantsIn(path: string, compare: Comparison): Promise<Variant[] | undefined> {
     const { modules } = this;
     const inclusion = modules.inclusionOf(path)?.condition ?? all();
     const whole = compare(inclusion);
     if (!whole.isUsual) return [];
-    const found = whole.isLost ? reachingOut(await this.declaredIn(path), path) : [];
+    const found = whole.isLost ? reachingOut(await this.items.declaredIn(path), path) : [];
     for (const region of modules.regionsOf(path).filter(({ isGuard }) => !isGuard)) {
       const { isLost, isGained } = compare(region.condition);
       if (!isLost && !isGained) continue;
@@ -192,14 +172,17 @@ export class Variation {
   }
 
   private async variantsOf(path: string, region: Region, isLost: boolean): Promise<Variant[] | undefined> {
-    const [{ bare }, code] = [this.modules.lexedOf(path), this.skeletonOf(path)];
+    const [{ bare }, code] = [this.modules.lexedOf(path), this.items.skeletonOf(path)];
     if (code[region.start] !== bare[region.start]) return [];
     const start = Math.min(endOfAttributes(bare, region.start), region.end);
     const text = bare.slice(start, region.end);
     // One more item can only hide a name of its own module, and one more module hides none.
     const isNear = this.bodies.some((body) => body.path === path) && !/^[^{;]*\b(mod|impl)\b/.test(text);
     if (!isLost && ITEM.test(text) && !isNear) return [];
-    const kinds = await withTree(code, (root) => nodesAt(root, region.start).map(({ type }) => type));
+    // One more attribute on a type or a field, such as a derive, takes nothing from it.
+    const isOnData = !CODE_ITEM.test(bare.slice(endOfAttributes(bare, region.end)).slice(0, 200));
+    if (!isLost && !text.trim() && isOnData) return [];
+    const kinds = await this.items.kindsAround(path, region);
     const isInMacro = kinds.includes("macro_definition");
     if (kinds.includes("block") && !isInMacro) return [];
     if (kinds.includes("inner_attribute_item") && text.includes("cfg_attr")) return undefined;
@@ -207,7 +190,7 @@ export class Variation {
     if (text.match(GLOB_IMPORT) && /^[^{]*\buse\b/.test(text) && (isNear || /^\s*pub\b/.test(text)))
       return undefined;
 
-    const declared = await this.declaredIn(path);
+    const declared = await this.items.declaredIn(path);
     const inside = declared.filter(({ offset }) => holds(region, offset));
     const [first] = inside;
     if (first?.signature.startsWith("mod")) return [{ ...first, path }, ...reachingOut(inside, path)];
@@ -245,9 +228,9 @@ export class Variation {
       if (variant.isLeaf || /^\w*fn\w+[(<]/.test(variant.signature ?? "")) continue;
       // An implementation for a common type goes by its trait's name, and calls spell only the methods.
       const trait = variant.signature?.startsWith(`impl ${variant.name}`) ? variant.name : undefined;
-      for (const path of this.pathsSpelling(variant.name)) {
+      for (const path of this.items.pathsSpelling(variant.name)) {
         const owner = modules.sources.get(path) as Package;
-        const bare = this.skeletonOf(path);
+        const bare = this.items.skeletonOf(path);
         if (!isInReach(variant, variant.path, path, modules)) continue;
         const judge = judgeFor(owner, usual);
         const isBuilt = (offset: number): boolean => canBe(true, this.conditionAt(path, offset), judge);
@@ -256,7 +239,7 @@ export class Variation {
           const isSeen = isShared || bodies.some((body) => body.path === path);
           if (isSeen && isSpelt(variant, path, glob) && isBuilt(index)) return true;
         }
-        for (const each of await this.declaredIn(path))
+        for (const each of await this.items.declaredIn(path))
           if (
             !known.has(each) &&
             (each.owner === trait || isSpelt(variant, path, each.head)) &&

@@ -186,11 +186,15 @@ function wrapperFor(mirror: Mirror, atoms: string[], isForAll: boolean): string 
 }
 
 /** `cwd` is a Cargo workspace's root in the mirror. A new worktree has built nothing, but the main one may have. */
-async function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): Promise<void> {
+export function usersTargetOf(mirror: Mirror, cwd: string): string | undefined {
   const inside = relative(mirror.root, cwd);
-  const built = [mirror.projectRoot, mirror.sharedRoot]
+  return [mirror.projectRoot, mirror.sharedRoot]
     .map((root) => resolve(root, inside, process.env.CARGO_TARGET_DIR ?? "target"))
     .find((folder) => existsSync(join(folder, "debug", ".fingerprint")));
+}
+
+async function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): Promise<void> {
+  const built = usersTargetOf(mirror, cwd);
   const lock = attempt(() => readFileSync(join(cwd, "Cargo.lock"), "utf8"));
   if (built && lock) await seedTarget(built, targetFolder, lock);
 }

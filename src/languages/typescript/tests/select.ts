@@ -4,7 +4,7 @@ import { attempt } from "../../../base/errors";
 import { groupBy, remembered } from "../../../base/maps";
 import { foldersAbove } from "../../../base/project";
 import type { Workspace } from "../../../base/workspace";
-import { changedData, type Loading, reachOf, reasonFor, wholeFor } from "../../../testing/reach";
+import { changedData, type Loading, nearestOf, reachOf, reasonFor, wholeFor } from "../../../testing/reach";
 import type { SelectTests, Suite } from "../../../testing/runner";
 import { packageNameOf } from "../entry-points";
 import { MANIFEST, CONFIG as TSCONFIG } from "../file-names";
@@ -115,13 +115,15 @@ export const selectTests: SelectTests = async ({ workspace }) => {
       (path) => TEST.test(path) || /import\.meta\.vitest/.test(workspace.read(path) ?? ""),
     );
     const setup = shared.find((path) => wholeFor(folder, [path]));
+    const nearest = nearestOf(tests, workspace.changed, reach);
     return {
       runner,
       folder,
       units: new Map(tests.map((path) => [path, reasonFor(reach, path)])),
       whole:
         wholeFor(folder, data) ?? (setup && `${setup} applies to every test, and ${reasonFor(reach, setup)}`),
-      run: (stage, units) => RUNNERS[runner](workspace, stage, folder, units),
+      nearest: nearest && { units: nearest },
+      run: (stage, { units }) => RUNNERS[runner](workspace, stage, folder, units),
     };
   });
 };
