@@ -106,6 +106,21 @@ describe.skipIf(lacks("cargo"))("an edit to the body of a Rust function", () => 
     expect(runsOf("check")).toEqual([expect.not.stringMatching(/--all-targets|--package=\S*app/)]);
   });
 
+  test.each([
+    ["src/cart/mod.rs", 2],
+    ["src/till/mod.rs", 1],
+  ])("is built in another package only if that takes in its very file: %s", async (path, builds) => {
+    const dir = crate("pub mod cart;\npub mod till;\n", {
+      "src/cart/mod.rs": RUN,
+      "src/till/mod.rs": RUN,
+      "app/Cargo.toml": manifest("app", "[workspace]\n"),
+      "app/src/lib.rs": '#[path = "../../src/cart/mod.rs"]\npub mod cart;\n',
+    });
+    const runsOf = watchCargo();
+    await edit(dir, path, "= 0", "= 1");
+    expect(runsOf("check")).toHaveLength(builds);
+  });
+
   test("is built with the tests if it is one", async () => {
     const dir = crate(`#[cfg(test)]\nmod tests {\n${RUN}}\n`);
     expect(errorLines(await rewriteRun(dir, "absent();"))).toEqual(["src/lib.rs:3"]);

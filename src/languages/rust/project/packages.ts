@@ -8,7 +8,7 @@ import { buildScriptOf, dependenciesIn, parseManifest, type Table, tableOf } fro
 import type { Listing } from "./mirror-entries";
 
 /** `#[path = "../x.rs"]`, `include!("../x.rs")` and a target's `path` reach into other packages. */
-const FOREIGN_SOURCE = /\.\.\/(?:[^"\n]*\/)?([^"/\n]+\.rs)"/g;
+const FOREIGN_SOURCE = /\.\.\/(?:[^"\n]*?\/)??((?:[\w-]+\/)*[^"/\n]+\.rs)"/g;
 
 export class Packages {
   /** By folder. A manifest that does not parse is empty. */
@@ -95,11 +95,11 @@ export class Packages {
 
   /** The packages that compile one of these files, though it lies in another. */
   private borrowing(paths: string[]): string[] {
-    const names = new Set(paths.map((path) => basename(path)));
+    const names = paths.flatMap((path) => this.namesOf(path));
     const holders = this.holding(paths);
     const borrows = (path: string): boolean =>
-      [...(attempt(() => this.workspace.read(path)) ?? "").matchAll(FOREIGN_SOURCE)].some(([, name]) =>
-        names.has(name as string),
+      [...(attempt(() => this.workspace.read(path)) ?? "").matchAll(FOREIGN_SOURCE)].some(([, end]) =>
+        names.some((name) => `/${name}`.endsWith(`/${end}`)),
       );
     return [...this.manifests.keys()].filter(
       (folder) =>
