@@ -11,10 +11,15 @@ export interface Scratch {
 // NODE_EXTRA_CA_CERTS alone adds tens of milliseconds to every start of Node.
 const SKEWS_RESULTS = /^(NODE_EXTRA_CA_CERTS$|NODE_OPTIONS$|AST_LENS_|BLACKRIM_|CLAUDE_)/;
 
+const made: string[] = [];
+
 /** A temporary folder that lasts as long as this process. */
 export function createScratch(): Scratch {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "ast-lens-bench-")));
-  process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
+  if (made.push(dir) === 1)
+    process.on("exit", () => {
+      for (const each of made) rmSync(each, { recursive: true, force: true });
+    });
   const inherited = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !SKEWS_RESULTS.test(name)),
   );

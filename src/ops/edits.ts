@@ -20,11 +20,27 @@ const inOwnWords = (message: string): string =>
     .replace(/--old/g, "the old text")
     .replace(/--in\b/g, "the header's symbol");
 
+/** A declaration after a block, or one that is a block, is set apart as the file's last one is. */
+function gapBetween(before: string, text: string): string {
+  const followsBlock = /^[\s)\]}]/.test(before.trimEnd().split("\n").at(-1) as string);
+  const isBlock = /\n[ \t]/.test(text);
+  if (!/^\S/.test(text) || before.endsWith("\n\n") || !(followsBlock || isBlock)) return "";
+  return before.match(/(?<=\n)\n+(?=\S)/g)?.at(-1) ?? "";
+}
+
 function appended(workspace: Workspace, path: string, text: string): FileChange {
   if (!workspace.exists(path)) return { create: `${text}\n` };
   const before = workspace.text(path);
   const lineEnd = before && !before.endsWith("\n") ? "\n" : "";
-  return { edits: [{ start: before.length, end: before.length, text: `${lineEnd}${text}\n` }] };
+  return {
+    edits: [
+      {
+        start: before.length,
+        end: before.length,
+        text: `${lineEnd}${gapBetween(withLf(before), text)}${text}\n`,
+      },
+    ],
+  };
 }
 
 async function applied(

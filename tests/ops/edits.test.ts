@@ -40,7 +40,8 @@ test.each([
     FILES["a.py"].replace("    size += 2\n", ""),
   ],
   ["a part of a line", "@@ a.py\n += 2\n==", FILES["a.py"].replace(" += 2", "")],
-  ["the end of a file", "@@ a.py\n==\nthird = 3", `${FILES["a.py"]}third = 3\n`],
+  ["the end of a file, set apart", "@@ a.py\n==\nthird = 3", `${FILES["a.py"]}\nthird = 3\n`],
+  ["the end of the last block", "@@ a.py\n==\n    pass", `${FILES["a.py"]}    pass\n`],
   [
     "with CRLF and a BOM in the list",
     "\ufeff@@ a.py\r\n+= 2\r\n==\r\n+= 4\r\n",
