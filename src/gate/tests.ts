@@ -62,12 +62,12 @@ function runSuite(suite: Suite, root: string, selection: Selection, pending?: Wo
 }
 
 /**
- * What stays the same when a test fails twice for one reason: not line numbers, times, addresses, temporary paths or
+ * What stays the same when a test fails twice for one reason: not stacks, line numbers, times, addresses, temporary paths or
  * the order of its lines.
  */
 const gistOf = ({ name, message }: FailedTest): string =>
   `${name}\n${message
-    .replace(/^\s*at .*$/gm, "")
+    .replace(/^\s*at .*$|^goroutine \d+ \[[^]*/gm, "")
     .replace(/\/tmp\/\S+|0x[\da-f]+|:\d+|\(\d+\)|[\d.]+ ?m?s\b|line \d+/g, "")
     .split("\n")
     .map((line) => line.replace(/\s+/g, " ").trim())
@@ -83,18 +83,19 @@ async function judge(
   isOnDisk: boolean,
 ): Promise<Judged> {
   const { root, original } = workspace;
-  const { passed, failed } = await runSuite(suite, root, selection, isOnDisk ? undefined : workspace);
+  const runAfter = (tests: Selection): Promise<Outcome> =>
+    runSuite(suite, root, tests, isOnDisk ? undefined : workspace);
+  const { passed, failed } = await runAfter(selection);
   if (!failed.length) return { passed, failed, failedBefore: [] };
   const ofAll = (key: "unit" | "filter"): string[] | undefined =>
     failed.every((test) => test[key]) ? [...new Set(failed.map((test) => test[key] as string))] : undefined;
   const [again, filters] = [ofAll("unit") ?? selection.units, ofAll("filter") ?? selection.filters];
   // A runner may refuse to start if it is given a file that is not there.
   const existing = again?.filter((unit) => !workspace.exists(unit) || original.exists(unit));
-  const runBefore = async (): Promise<FailedTest[]> =>
+  const before =
     existing?.length === 0
       ? []
       : (await runSuite(suite, root, { units: existing, filters }, original)).failed;
-  const before = await runBefore();
   const broken = failed.find(({ name }) => name === WHOLE_RUN);
   const old = new Set(before.map(gistOf));
   if (broken && old.has(gistOf(broken)))
@@ -102,13 +103,14 @@ async function judge(
       cause: `${suite.runner} fails without the change too, and names no test: ${broken.message.slice(-600)}`,
       remedy: "make the tests run first",
     });
-  // A message that differs says nothing, if it does so in every run.
+  // A message that differs says nothing, if it also differs between two runs with the change.
   const names = new Set(before.map(({ name }) => name));
   const isInDoubt = (test: FailedTest): boolean =>
     test !== broken && names.has(test.name) && !old.has(gistOf(test));
-  const varying = failed.some(isInDoubt) ? (await runBefore()).filter(isInDoubt) : [];
+  const repeated = failed.some(isInDoubt) ? (await runAfter({ units: again, filters })).failed : [];
+  const steady = new Set(repeated.map(gistOf));
   const isOld = (test: FailedTest): boolean =>
-    old.has(gistOf(test)) || (isInDoubt(test) && varying.some(({ name }) => name === test.name));
+    old.has(gistOf(test)) || (isInDoubt(test) && !steady.has(gistOf(test)));
   return {
     passed,
     failed: failed.filter((test) => !isOld(test)),

@@ -287,6 +287,16 @@ describe("test", () => {
     },
   );
 
+  test.skipIf(lacks("go"))("goes on past an old panic, which ends Go's run", async () => {
+    const dir = committed({
+      "go.mod": "module cart\n\ngo 1.21\n",
+      "cart.go": "package cart\n\nfunc Total() int { return 2 }\n",
+      "cart_test.go": goTest(1).replace("func", 'func TestOld(t *testing.T) { panic("old") }\nfunc'),
+    });
+    writeFiles(dir, { "cart.go": "package cart\n\nfunc Total() int { return 3 }\n" });
+    expect((await astLens(dir, "test")).stdout).toMatch(/FAILS cart TestTotal1.*failed before.*TestOld/s);
+  });
+
   test("says so if nothing has changed, or no test is reached", async () => {
     const dir = committed(files);
     expect((await astLens(dir, "test")).stdout).toContain("Nothing has changed since HEAD");

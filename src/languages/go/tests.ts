@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/errors";
-import { requireTool, run } from "../../base/processes";
+import { type Finished, requireTool, run } from "../../base/processes";
 import { relativeWithin } from "../../base/project";
 import type { Workspace } from "../../base/workspace";
 import { changedData, nearestOf, reachOf, reasonFor, wholeFor } from "../../testing/reach";
@@ -11,6 +11,7 @@ import type { FailedTest, Outcome, Selection, SelectTests, Stage, Suite } from "
 import { INSTALL_GO } from "./tools";
 
 const SOURCE = /\.go$/;
+const MAX_RESTARTS = 3;
 const LISTED =
   '{{.ImportPath}}\t{{.Dir}}\t{{join .Imports " "}}\t{{join .TestImports " "}} {{join .XTestImports " "}}\t{{len .TestGoFiles}}{{len .XTestGoFiles}}';
 
@@ -65,20 +66,40 @@ async function packagesIn(workspace: Workspace, module: string): Promise<Package
     });
 }
 
-async function runGoTest(
+/** A panic ends its package's run, so the tests after it are run without those that have had their turn. */
+async function eventsOf(
   stage: Stage,
   module: string,
   { units = ["./..."], filters }: Selection,
-): Promise<Outcome> {
-  const only = filters ? [`-run=^(${filters.join("|")})$`] : [];
+  done: string[] = [],
+  rounds: number = 0,
+): Promise<{ events: Event[]; finished: Finished }> {
+  const flagFor = (name: string, tests?: string[]): string[] =>
+    tests?.length ? [`-${name}=^(${tests.join("|")})$`] : [];
   const finished = await run(
     requireTool("go", INSTALL_GO),
-    ["test", "-json", ...(stage.args ?? []), ...only, ...units],
+    ["test", "-json", ...(stage.args ?? []), ...flagFor("run", filters), ...flagFor("skip", done), ...units],
     { cwd: join(stage.root, module), env: stage.env },
   );
-  const events = finished.stdout
+  const own = finished.stdout
     .split("\n")
     .flatMap((line): Event | [] => attempt(() => JSON.parse(line)) ?? []);
+  const panics = own.filter(({ Test, Output = "" }) => Test && /^panic: (?!test timed out)/.test(Output));
+  let events = own;
+  for (const unit of new Set(panics.map(({ Package = "" }) => Package))) {
+    const ended = own.flatMap(({ Package, Action, Test = "" }) =>
+      Package === unit && /^(pass|fail|skip)$/.test(Action) && /^[^/]+$/.test(Test) ? Test : [],
+    );
+    // Where most tests panic, a run for each would tell nothing more.
+    if (!ended.length || rounds === MAX_RESTARTS) continue;
+    const rest = await eventsOf(stage, module, { units: [unit], filters }, [...done, ...ended], rounds + 1);
+    events = events.concat(rest.events);
+  }
+  return { events, finished };
+}
+
+async function runGoTest(stage: Stage, module: string, selection: Selection): Promise<Outcome> {
+  const { events, finished } = await eventsOf(stage, module, selection);
   const output = new Map<string, string>();
   const nameOf = ({ Package, ImportPath, Test }: Event): string =>
     [ImportPath ?? Package, Test].filter(Boolean).join(" ");
