@@ -15,6 +15,7 @@ import { openClone } from "../refactorings/clone";
 const USAGE = "faults CLONE 'TEST COMMAND' [--count N] [--only REGEX]";
 const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|java)$/;
 const ASIDE = /(^|[/_.-])(tests?|spec|testdata|examples?|bench\w*|docs?|tools|scripts)([/_.-]|$)/;
+const RETIMED_EVERY = 5;
 const OPPOSITES: Record<string, string> = {
   " === ": " !== ",
   " !== ": " === ",
@@ -66,10 +67,12 @@ export async function faults(args: string[]): Promise<void> {
       ({ path }) => path,
     ).values(),
   ]);
-  // The whole suite, too, must compile a changed file.
-  appendFileSync(join(cwd, (drawn[0] as Fault).path), "\n");
-  const wholeMs = await timed(whole);
-  clone.git(["checkout", "--quiet", "."]);
+  const timeWhole = async ({ path }: Fault): Promise<number> => {
+    // The whole suite, too, must compile a changed file.
+    appendFileSync(join(cwd, path), `${path.endsWith(".py") ? "#" : "//"} ${Date.now()}\n`);
+    return timed(whole).finally(() => clone.git(["checkout", "--quiet", "."]));
+  };
+  let wholeMs = await timeWhole(drawn[0] as Fault);
   // A fault can make a test loop for ever, which counts as a failure on both sides.
   const limit = Math.round(4 * wholeMs + 20_000);
   const env = { ...clone.env, AST_LENS_TIMEOUT: String(limit / 1000) };
@@ -77,7 +80,10 @@ export async function faults(args: string[]): Promise<void> {
   const counts = { found: 0, harmless: 0, missed: 0, unanswered: 0 };
   const [shares, passing]: [number[], number[]] = [[], []];
   process.prependListener("exit", () => clone.git(["checkout", "--quiet", "."]));
-  for (const { path, offset, old } of drawn.slice(0, Number(values.count ?? 50))) {
+  for (const fault of drawn.slice(0, Number(values.count ?? 50))) {
+    const { path, offset, old } = fault;
+    // The machine's load drifts.
+    if (shares.length % RETIMED_EVERY === RETIMED_EVERY - 1) wholeMs = await timeWhole(fault);
     const before = readFileSync(join(cwd, path), "utf8");
     writeFileSync(
       join(cwd, path),

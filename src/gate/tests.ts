@@ -67,7 +67,7 @@ function runSuite(suite: Suite, root: string, selection: Selection, pending?: Wo
  */
 const gistOf = ({ name, message }: FailedTest): string =>
   `${name}\n${message
-    .replace(/^\s*at .*$|^goroutine \d+ \[[^]*/gm, "")
+    .replace(/^\s*at .*$|^goroutine \d+ \[[\s\S]*/gm, "")
     .replace(/\/tmp\/\S+|0x[\da-f]+|:\d+|\(\d+\)|[\d.]+ ?m?s\b|line \d+/g, "")
     .split("\n")
     .map((line) => line.replace(/\s+/g, " ").trim())
