@@ -62,7 +62,7 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
   const count = words.length - Number(hasToken);
   const lacksFile =
     count === positionals.length - 1 ||
-    (isOp && positionals[1]?.type === "list" && count >= positionals.length);
+    (isOp && (count < positionals.length || positionals[1]?.type === "list"));
   if (!takesSymbol || !lacksFile || (isOp && isFileName(first))) return words;
   // A mistyped name must not lead a write to some heading or key that has it.
   return [...(await declarationOf(first, cwd, isOp)), ...rest];

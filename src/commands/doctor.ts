@@ -5,7 +5,7 @@ import { bullets } from "../base/markdown";
 import { cityFindings } from "../install/doctor/city";
 import type { Finding } from "../install/doctor/finding";
 import { hookFindings } from "../install/doctor/hooks";
-import { gateFindings, grammarFinding } from "../install/doctor/languages";
+import { gateFindings, grammarFinding, unusedLanguages } from "../install/doctor/languages";
 import { skipWasmOptimiser } from "../syntax/parser";
 import { type Command, jsonResult } from "./command";
 
@@ -46,9 +46,12 @@ export const doctor: Command<{ fix?: boolean }> = {
 
     const exitCode = findings.some(({ status }) => status === "problem") ? Exit.rejected : Exit.done;
     if (format === "json") return { ...jsonResult({ findings }), messages, exitCode };
-    const lines = findings.map(
-      ({ name, status, detail, fix }) => `${status}: ${name}: ${detail}${fix ? `. Fix: ${fix}` : ""}`,
-    );
+    const unused = await unusedLanguages(cwd);
+    const lines = findings
+      .filter(({ name }) => !unused.includes(name))
+      .map(({ name, status, detail, fix }) => `${status}: ${name}: ${detail}${fix ? `. Fix: ${fix}` : ""}`);
+    if (unused.length)
+      lines.push(`${unused.length} languages are not in this project; --format json has them too`);
     return { output: `${bullets(lines)}\n`, messages, exitCode };
   },
 };

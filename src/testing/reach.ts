@@ -4,9 +4,9 @@ import { append } from "../base/maps";
 import { isUnder } from "../base/project";
 import type { Workspace } from "../base/workspace";
 
-/** No test reads these, unless some code names them. */
+/** No test reads prose, or the settings of an editor or an agent, unless some code names the file. */
 const PROSE =
-  /(^|\/)(LICEN[CS]E|COPYING|AUTHORS|NOTICE|CODEOWNERS|\.gitignore|\.editorconfig)[^/]*$|^\.github\/|\.(mdx?|rst|adoc)$/;
+  /(^|\/)(LICEN[CS]E|COPYING|AUTHORS|NOTICE|CODEOWNERS|\.gitignore|\.editorconfig)[^/]*$|^\.(github|vscode|idea|claude|codex|gemini|cursor|opencode|pi|agents|beads|gc)\/|\.(mdx?|rst|adoc)$/;
 const TEST_DATA = /(^|\/)(tests?|__tests__|testdata|fixtures?|resources|__snapshots__)\//;
 
 /** A second start of the runner pays only if the first had at most this part of the tests. */

@@ -70,6 +70,7 @@ test.each([
   ["op delete-symbol! odd --now", "odd is declared in 2 files"],
   ["op delete-symbol! Usage --now", "Usage: no such file or symbol"],
   ["op rename-symbol! nope.ts round --now", "missing NEW"],
+  ["op rename-symbol! round --now", "missing NEW"],
   [`refs round ${LEDGER}`, "round: no such file or folder; the order is ast-lens refs FILE SYMBOL"],
   ["grep src round", "the order is ast-lens grep REGEX [PATH...]"],
   ["search round number", "or put several words in quotes"],

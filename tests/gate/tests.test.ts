@@ -227,6 +227,7 @@ describe("the tests that a change reaches", () => {
       ["tests/test_patched.py", "tests/timed/test_timed.py"],
     ],
     ["a module that nothing loads", PYTHON, "shop/till.py", []],
+    ["an agent's settings", PYTHON, ".claude/settings.json", []],
     ["prose that a test reads", PYTHON, "README.md", ["all"]],
     [
       "any module, with doctests",

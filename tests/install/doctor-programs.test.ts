@@ -2,8 +2,8 @@ import { symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { findTools } from "../../src/base/processes";
-import { gateFindings } from "../../src/install/doctor/languages";
-import { lacks } from "../support/ops";
+import { gateFindings, unusedLanguages } from "../../src/install/doctor/languages";
+import { lacks, repository } from "../support/ops";
 import { programs, project } from "../support/project";
 
 async function detailOf(language, ...folders) {
@@ -52,4 +52,10 @@ test.skipIf(lacks("go")).each([
   for (const name of ["GOPATH", "GOBIN"]) vi.stubEnv(name, project());
   vi.stubEnv(variable, programs({ [join(folder, "gopls")]: "" }));
   expect(await detailOf("go", path)).toBe(detail);
+});
+
+test("leaves out the languages that a repository lacks, and none outside one", async () => {
+  const unused = await unusedLanguages(repository({ "a.py": "" }));
+  expect([unused.includes("python"), unused.includes("zig")]).toEqual([false, true]);
+  expect(await unusedLanguages(project({ "a.py": "" }))).toEqual([]);
 });

@@ -206,13 +206,17 @@ test("warns that an attribute is in stored pickles, where its class reads old on
   ]);
 });
 
-test("asks about a function's name in a table, where its module is patched by a computed name", async () => {
-  const workspace = workspaceOf({
-    ...VENV,
-    "tags.py": "def linux_tags(): ...\n",
-    "test_tags.py":
-      'import tags\n\n\ndef test_each(monkeypatch):\n    for name in ["linux_tags"]:\n        monkeypatch.setattr(tags, name, None)\n',
-  });
+test.each([
+  [
+    "patched",
+    'import tags\n\n\ndef test_each(monkeypatch):\n    for name in ["linux_tags"]:\n        monkeypatch.setattr(tags, name, None)\n',
+  ],
+  [
+    "read under an alias",
+    'def __getattr__(name):\n    if name in {"linux_tags"}:\n        import tags as mod\n\n        return getattr(mod, name)\n',
+  ],
+])("asks about a function's name in a table, where its module is %s by a computed name", async (_, user) => {
+  const workspace = workspaceOf({ ...VENV, "tags.py": "def linux_tags(): ...\n", "test_tags.py": user });
   await expect(
     renameSymbol.plan({ file: "tags.py", symbol: "linux_tags", new: "fresh" }, { ...context, workspace }),
   ).rejects.toThrow(/1 line may or may not mean/);

@@ -3,10 +3,12 @@ import { messageOf } from "../../base/errors";
 import { packageRoot } from "../../base/folders";
 import { remembered } from "../../base/maps";
 import { findTools, workingTool } from "../../base/processes";
+import { projectRoot } from "../../base/project";
+import { gitEntries } from "../../base/project-files";
 import { Session } from "../../base/session";
 import type { Program, Toolchain } from "../../checking/checker";
 import { hasNothingToCompile } from "../../gate/text-files";
-import { fileTypes, toolchainOf } from "../../languages/registry";
+import { fileTypeOf, fileTypes, toolchainOf } from "../../languages/registry";
 import { withParser } from "../../syntax/parser";
 import { type Finding, rebuild } from "./finding";
 
@@ -65,4 +67,11 @@ export async function gateFindings(cwd: string): Promise<Finding[]> {
       return { ...(await remembered(examined, toolchain, () => gateFinding(toolchain, cwd))), name };
     }),
   );
+}
+
+/** None outside a repository, or in one that has no files yet. */
+export async function unusedLanguages(cwd: string): Promise<string[]> {
+  const paths = (await gitEntries(projectRoot(cwd))) ?? [];
+  const used = new Set(paths.flatMap((path) => fileTypeOf(path)?.name ?? []));
+  return used.size ? fileTypes.map(({ name }) => name).filter((name) => !used.has(name)) : [];
 }

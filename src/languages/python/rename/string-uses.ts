@@ -164,7 +164,10 @@ class StringSorter {
     const isListed = string.standsIn("list tuple set pair.value") && COMPUTED_LOOKUP.test(text);
     if (!isListed && !(/^__(get|set)attr__$/.test(hook) && string.standsIn("comparison_operator"))) return;
     const modules = [...this.homes].map((home) => escapeRegExp(posix.basename(modulePath(home))));
-    const isInModule = modules.some((module) =>
+    const aliases = modules.flatMap(
+      (module) => text.match(new RegExp(`(?<=\\b${module} as )\\w+`, "g")) ?? [],
+    );
+    const isInModule = [...modules, ...aliases].some((module) =>
       new RegExp(`(attr|patch\\.object)\\(\\s*([\\w.]+\\.)?${module},\\s*[^\\s"']`).test(text),
     );
     const isAtHome = isInModule || this.homes.has(path);
