@@ -14,7 +14,7 @@ import { attempt } from "./errors";
 const REMOVER = 'read _ || rm -rf -- "$@" || { sleep 1; chmod -R u+rwX -- "$@"; rm -rf -- "$@"; }';
 
 /** Has `paths` removed when this process ends. The result removes them now. */
-export function removeAtExit(paths: string[]): () => void {
+function removeAtExit(paths: string[]): () => void {
   const remover = spawn("/bin/sh", ["-c", REMOVER, "sh", ...paths], {
     cwd: "/",
     detached: true,

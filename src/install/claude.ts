@@ -13,7 +13,7 @@ import { installEdit, uninstallEdit } from "./setup";
 /** The first version whose hooks can replace a tool's result. */
 const FIRST_TO_REPLACE = "2.1.121";
 
-export function claudeFolder({ cwd, isForUser }: Scope): string {
+function claudeFolder({ cwd, isForUser }: Scope): string {
   return isForUser ? claudeUserFolder() : join(projectRoot(cwd), ".claude");
 }
 

@@ -9,7 +9,7 @@ import { type ConfigEdit, installEdit, uninstallEdit } from "./setup";
 
 const MARKER = "// Written by ast-lens";
 
-export const isOurPlugin = (text: string): boolean => text.startsWith(MARKER);
+const isOurPlugin = (text: string): boolean => text.startsWith(MARKER);
 
 function pluginText(client: string, target: string, request: AgentRequest): string {
   const { mode, compressOutput, turnCheck } = request;

@@ -132,7 +132,7 @@ export class Store {
 }
 
 /** Not on import, so that a caller can start a child process first. */
-export const loadSqlite = (): typeof Database => require(packageFolder("libsql"));
+const loadSqlite = (): typeof Database => require(packageFolder("libsql"));
 
 const connect = (path: string): Database.Database =>
   new (loadSqlite())(path, { timeout: WAIT_FOR_WRITER_MS });

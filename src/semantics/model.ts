@@ -132,7 +132,7 @@ export const fileOf = (node: Syntax): ModelledFile => node.source as ModelledFil
 export const modelOf = (node: Syntax): Model => fileOf(node).model;
 
 /** Gives a tree its rules. If `model` has a mask, the tree must be of the masked text. */
-export function withModel(source: SourceFile, model: Model): ModelledFile {
+function withModel(source: SourceFile, model: Model): ModelledFile {
   const file: ModelledFile = Object.assign(source, { model, siblings: [], getters: new Set<string>() });
   for (const node of model.impliedNames ? file.root.all() : [])
     for (const text of model.impliedNames?.(node) ?? []) {

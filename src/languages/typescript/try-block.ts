@@ -24,7 +24,7 @@ function boundBy(node: Node | null): string[] {
 }
 
 /** Refuses statements whose meaning a block around them would change. */
-export function refuseIfUnnestable(statements: Node[], file: ParsedFile): void {
+function refuseIfUnnestable(statements: Node[], file: ParsedFile): void {
   const [first, last] = [statements[0], statements.at(-1)] as [Node, Node];
   const at = (node: Node): string => `L${file.lines.lineAt(node.startIndex)}`;
   refuseIfTopLevelOnly(statements, ["import_statement", "export_statement", "ambient_declaration"]);

@@ -15,7 +15,7 @@ const SETTINGS = /\.(toml|cfg|ini|conf|ya?ml|json|sh|service)$|(^|\/)(Dockerfile
 const PATH_BEFORE = /(?<![\p{ID_Continue}./-])(?:[\p{ID_Start}_]\p{ID_Continue}*[.:])+$/u;
 
 /** The parts of the path that leads up to `offset`. */
-export const pathBefore = (text: string, offset: number): string[] =>
+const pathBefore = (text: string, offset: number): string[] =>
   PATH_BEFORE.exec(text.slice(Math.max(0, offset - 200), offset))?.[0]
     .split(/[.:]/)
     .slice(0, -1) ?? [];

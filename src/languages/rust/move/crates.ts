@@ -48,7 +48,7 @@ export interface Module extends Range {
 const DECLARATION = new RegExp(String.raw`${VISIBILITY}\bmod\s+((?:r#)?\p{XID_Continue}+)\s*([;{])`, "gu");
 const TARGETS = { bin: "src/bin", test: "tests", example: "examples", bench: "benches" };
 
-export const crateName = (name: unknown): string => String(name).replaceAll("-", "_");
+const crateName = (name: unknown): string => String(name).replaceAll("-", "_");
 export const fileName = (name: string): string => name.replace(/^r#/, "");
 export const ancestry = (module: Module): Module[] => [
   module,

@@ -5,8 +5,7 @@ import { attempt } from "../../../base/errors";
 import { remembered } from "../../../base/maps";
 import { run } from "../../../base/processes";
 import type { Workspace } from "../../../base/workspace";
-import { atomsOf, type Condition, canBe, conditionsAt, PLATFORM_ATOM, regionsIn } from "../check/conditions";
-import { lex } from "../lexical";
+import { atomsOf, type Condition, PLATFORM_ATOM } from "../check/conditions";
 import { OFFLINE } from "../tools";
 
 export const PLATFORM_CFG: RegExp = /\bcfg\s*\([^\]]*\b(windows|unix|target_\w+)\b/;
@@ -65,12 +64,4 @@ export async function* targetsFor(workspace: Workspace, condition: Condition): A
   const named = words.length ? (await print(workspace, ["--print=target-list"])).filter(score) : [];
   const rank = (triple: string): number => 2 * score(triple) + Number(triple.startsWith("x86_64"));
   yield* named.sort((a, b) => rank(b) - rank(a)).slice(0, 40);
-}
-
-/** Whether a `cfg` leaves out the code at `offset` on this platform. */
-export function isForOtherPlatform(text: string, offset: number, platform: Set<string>): boolean {
-  return conditionsAt(regionsIn(lex(text)), offset).some(
-    (condition) =>
-      !canBe(true, condition, (atom) => (PLATFORM_ATOM.test(atom) ? platform.has(atom) : undefined)),
-  );
 }

@@ -19,7 +19,7 @@ export interface DocTest {
   code: string;
 }
 
-export function docTestsIn(path: string, text: string): DocTest[] {
+function docTestsIn(path: string, text: string): DocTest[] {
   const isSource = path.endsWith(".rs");
   const docs = isSource ? [...text.matchAll(DOC)] : [{ 0: text, index: 0 }];
   const tests: DocTest[] = [];
