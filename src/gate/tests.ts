@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Context } from "../base/context";
 import { Inconclusive } from "../base/errors";
+import { isUnder } from "../base/project";
 import { withScratchFolder } from "../base/scratch";
 import { TimedOut } from "../base/time-limit";
 import type { Workspace } from "../base/workspace";
@@ -30,9 +31,11 @@ export async function suitesOf(context: Context): Promise<Suite[]> {
       cause: "found no tests of vitest, jest, node --test, pytest, go, cargo, Maven or Gradle",
       remedy: "run yours with ast-lens run -- COMMAND, or give an op --check 'COMMAND'",
     });
-  return context.workspace.changed.length
-    ? found.flat().filter(({ whole, units }) => whole || units.size)
-    : [];
+  const { changed } = context.workspace;
+  const reached = changed.length ? found.flat().filter(({ whole, units }) => whole || units.size) : [];
+  // Those that hold the change are the likeliest to fail.
+  const holdsChange = ({ folder }: Suite): number => Number(changed.some((path) => isUnder(folder, path)));
+  return reached.sort((a, b) => holdsChange(b) - holdsChange(a));
 }
 
 /** Without `pending`, it runs in the project itself. Messages have the paths that the user knows. */

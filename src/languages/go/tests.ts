@@ -76,11 +76,13 @@ async function eventsOf(
 ): Promise<{ events: Event[]; finished: Finished }> {
   const flagFor = (name: string, tests?: string[]): string[] =>
     tests?.length ? [`-${name}=^(${tests.join("|")})$`] : [];
-  const finished = await run(
-    requireTool("go", INSTALL_GO),
-    ["test", "-json", ...(stage.args ?? []), ...flagFor("run", filters), ...flagFor("skip", done), ...units],
-    { cwd: join(stage.root, module), env: stage.env },
-  );
+  const picked = [...flagFor("run", filters), ...flagFor("skip", done)];
+  // Vet looks at whole packages, so the run of all their tests is enough.
+  const flags = [...(stage.args ?? []), ...picked, ...(picked.length ? ["-vet=off"] : [])];
+  const finished = await run(requireTool("go", INSTALL_GO), ["test", "-json", ...flags, ...units], {
+    cwd: join(stage.root, module),
+    env: stage.env,
+  });
   const own = finished.stdout
     .split("\n")
     .flatMap((line): Event | [] => attempt(() => JSON.parse(line)) ?? []);
