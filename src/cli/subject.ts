@@ -12,10 +12,13 @@ const MAX_CHOICES = 8;
 const load = (): Promise<typeof import("../commands/find-symbol")> => import("../commands/find-symbol");
 const isFile = (word: string, cwd: string): boolean => !!attempt(() => statSync(resolve(cwd, word)).isFile());
 
-async function declarationOf(symbol: string, cwd: string, isForWrite = false): Promise<Subject> {
+/** `op` is the command that will write it, if any. To a rename, a prototype and its definition are one. */
+async function declarationOf(symbol: string, cwd: string, op?: string): Promise<Subject> {
+  const isForWrite = op !== undefined;
   const { filesDeclaring, withoutPrototypes } = await load();
   const declaring = await filesDeclaring(symbol, cwd, isForWrite);
-  const files = isForWrite ? declaring : await withoutPrototypes(declaring, symbol, cwd);
+  const files =
+    op && !op.includes("rename-symbol") ? declaring : await withoutPrototypes(declaring, symbol, cwd);
   if (files.length === 1) return [files[0] as string, symbol];
   if (!files.length) {
     const ways = `find it with ast-lens search${isForWrite ? ", or for a local, name its file before it" : ""}`;
@@ -65,5 +68,5 @@ export async function spellOut(command: Command<never>, words: string[], cwd: st
     (isOp && (count < positionals.length || positionals[1]?.type === "list"));
   if (!takesSymbol || !lacksFile || (isOp && isFileName(first))) return words;
   // A mistyped name must not lead a write to some heading or key that has it.
-  return [...(await declarationOf(first, cwd, isOp)), ...rest];
+  return [...(await declarationOf(first, cwd, isOp ? command.name : undefined)), ...rest];
 }

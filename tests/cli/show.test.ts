@@ -166,6 +166,7 @@ describe("a name with several declarations", () => {
   test("a prototype and its definition are one symbol", async () => {
     expect((await run("show", "M::Get")).stdout).toMatch(/look\(79\).*Finds it/s);
     expect((await run("callers", "plain")).stdout).toContain("m.cc:85 own");
+    expect((await run("op", "rename-symbol", "plain")).stderr).toContain("missing NEW");
     expect((await run("callees", "own")).stdout).toContain("plain");
   });
 });

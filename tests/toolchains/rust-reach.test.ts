@@ -133,3 +133,21 @@ describe.skipIf(lacks("cargo"))("an edit to the body of a Rust function", () => 
     expect(runsOf("check")).toEqual([expect.not.stringContaining("--features")]);
   });
 });
+
+describe.skipIf(lacks("cargo"))("a break in a large Rust package", () => {
+  const large = { "src/notes.rs": `// ${"note ".repeat(20)}\n`.repeat(10_000) };
+  const lib = `mod notes;\npub fn scale() {}\npub fn run() { scale() }\n${ON}pub fn extra() { scale() }\n`;
+  const addParameter = (text) =>
+    edit(crate(text, large, OPTIONAL), "src/lib.rs", "fn scale()", "fn scale(_n: u8)");
+
+  test("is not built with other settings", async () => {
+    const result = await addParameter(lib);
+    expect(errorLines(result)).toEqual(["src/lib.rs:3"]);
+    expect(String(result.warnings)).toContain("may show more");
+  });
+
+  test("is built with all of them if there are old errors", async () => {
+    const result = await addParameter(`${lib}pub fn old() { absent() }\n`);
+    expect(errorLines(result)).toEqual(["src/lib.rs:3", "src/lib.rs:5"]);
+  });
+});

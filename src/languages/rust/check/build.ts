@@ -23,16 +23,16 @@ import type { Mirror } from "../project/mirror";
 import { isFile } from "../project/mirror-entries";
 import { withMirror } from "../project/mirrors";
 import { Packages } from "../project/packages";
-import { interfaceOf } from "./altered";
 import { type Body, changedBodies } from "./bodies";
 import { Clashes } from "./clashes";
+import { isContained, keepsInterface } from "./containment";
 import { halvesOf, mattersTo, type Source } from "./features";
 import { type CompilerError, distinct } from "./messages";
 import { type Inclusion, Modules } from "./modules";
 import { gapIn, isRefusal } from "./obstacles";
 import { checkPastErrors, checkWithNeededFiles } from "./past-errors";
+import { plainBreak } from "./plain-break";
 import { planBuilds } from "./plan";
-import { isHiddenFrom } from "./refactored";
 import { flagAtomsAt, requestFor } from "./requests";
 import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
@@ -85,6 +85,9 @@ export class ProjectBuild {
   private contained: Promise<boolean> | undefined;
   /** Set if the change lies within these alone. */
   bodies: Body[] | undefined;
+  /** It ended at errors that are sure to be new. */
+  isStopped: boolean = false;
+  private mayStop = false;
 
   constructor(
     private readonly mirror: Mirror,
@@ -96,9 +99,10 @@ export class ProjectBuild {
   /** Builds only what can have a new error. `hasAssets`: some changed files only stand for another that they read. */
   async runWithinReach(hasAssets: boolean): Promise<void> {
     const { workspace, packages, changed } = this;
+    this.mayStop = true;
     if (hasAssets) this.contained = Promise.resolve(false);
     const isChanged = changed.every((path) => workspace.changed.includes(path));
-    if (hasAssets || !isChanged || !(await this.keepsInterface())) return this.run();
+    if (hasAssets || !isChanged || !(await keepsInterface(workspace, packages, changed))) return this.run();
     this.bodies = await changedBodies(workspace, changed);
     return this.run(packages.holding(changed));
   }
@@ -109,6 +113,7 @@ export class ProjectBuild {
     this.holders = packages.holding(changed);
     const near = new Set(packages.withFellows(this.holders));
     for (const folder of pending) {
+      if (this.isStopped) return;
       // Another Cargo workspace shares no build output with this one.
       if (!near.has(folder) && this.workspace.renames.length && (await this.isContained())) continue;
       const members = await membersAround(mirror, folder);
@@ -178,32 +183,10 @@ export class ProjectBuild {
     return remembered(this.flags, owner, () => flagAtomsAt(this.workspace, path));
   }
 
-  /** Whether the change is such that no other package can break. */
   private isContained(): Promise<boolean> {
-    const judge = async (): Promise<boolean> =>
-      this.packages.canContain(this.changed) && ((await this.keepsInterface()) || this.isUnseenRefactoring());
-    this.contained ??= judge();
+    const compiled = [...this.holders, ...this.checked.map((member) => folderOf(this.mirror, member))];
+    this.contained ??= isContained(this.workspace, this.packages, this.changed, new Set(compiled));
     return this.contained;
-  }
-
-  private async keepsInterface(): Promise<boolean> {
-    const { workspace, packages, changed } = this;
-    if (!packages.canContain(changed)) return false;
-    for (const path of changed) {
-      if (/(^|\/)(tests|examples|benches)\//.test(path.slice(packages.ownerOf(path)?.length))) continue;
-      const [before, after] = [workspace.original.read(path) ?? "", workspace.read(path) ?? ""];
-      if ((await interfaceOf(before)) !== (await interfaceOf(after))) return false;
-    }
-    return true;
-  }
-
-  private isUnseenRefactoring(): Promise<boolean> {
-    const { mirror, workspace, packages, changed } = this;
-    const compiled = new Set([...this.holders, ...this.checked.map((member) => folderOf(mirror, member))]);
-    const rest = [...packages.affectedBy(changed)].filter((folder) => !compiled.has(folder));
-    const sourcesIn = (folders: Iterable<string>): string[] =>
-      [...folders].flatMap((folder) => packages.sourcesOf(folder));
-    return isHiddenFrom(workspace, changed, sourcesIn(rest), sourcesIn(compiled));
   }
 
   /** These errors kept code from being compiled. That matters unless the change cannot reach that code. */
@@ -253,6 +236,15 @@ export class ProjectBuild {
     } finally {
       await Promise.allSettled(started);
     }
+
+    const request = requestFor(mirror, members, plan.usual);
+    const first = await this.firstBuild(request);
+    const broken = this.mayStop
+      ? await plainBreak(mirror, this.workspace, request, first, [...sources.values()].flat())
+      : [];
+    this.errors.push(...broken);
+    this.isStopped = broken.length > 0;
+    if (this.isStopped) return;
 
     const count = this.errors.length;
     const { failure } = await this.check(members, plan.usual, true);

@@ -88,6 +88,11 @@ export const checker: Checker = {
     return withBuild(workspace, roots, async (project) => {
       await (earlier ? project.repeat(earlier.recipes) : project.runWithinReach(readers.length > 0));
       const { errors, seen, packages, recipes } = project;
+      if (project.isStopped) {
+        scope.warn?.("Rust was built only up to these errors, so mending them may show more");
+        failures.set(changed, { recipes, unparsed: [] });
+        return distinct(errors).map(({ culprit, ...error }) => error);
+      }
       const blocker = errors.find(({ hidesErrors }) => hidesErrors);
       if (blocker?.gap && !unproved && !earlier) throw new Inconclusive(blocker.gap);
       if (blocker?.gap) unproved?.(blocker.gap);
