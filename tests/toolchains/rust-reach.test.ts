@@ -134,6 +134,19 @@ describe.skipIf(lacks("cargo"))("an edit to the body of a Rust function", () => 
   });
 });
 
+test.skipIf(lacks("cargo"))(
+  "a new private function that hides an exported name breaks its users",
+  async () => {
+    const app = {
+      "app/Cargo.toml": manifest("app", uses("shop", "..")),
+      "app/src/lib.rs": "pub use shop::run;\n",
+    };
+    const dir = crate(`mod inner { ${RUN} }\npub use inner::*;\n`, app, '[workspace]\nmembers = ["app"]\n');
+    const result = await edit(dir, "src/lib.rs", "pub use", "fn run() {}\npub use");
+    expect(errorLines(result)).toEqual(["app/src/lib.rs:1"]);
+  },
+);
+
 describe.skipIf(lacks("cargo"))("a break in a large Rust package", () => {
   const large = { "src/notes.rs": `// ${"note ".repeat(20)}\n`.repeat(10_000) };
   const lib = `mod notes;\npub fn scale() {}\npub fn run() { scale() }\n${ON}pub fn extra() { scale() }\n`;

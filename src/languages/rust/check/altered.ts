@@ -239,9 +239,12 @@ export function sealedItems(root: Node): { item: Node; body: Node }[] {
 /** The text less what no other crate can tell: tests, private functions, and sealed bodies. */
 export function interfaceOf(text: string): Promise<string> {
   const { code } = lex(text);
+  const hasGlob = /\bpub\s+use\b[^;]*\*/.test(code);
   return withTree(code, (root) => {
     const edits = sealedItems(root).map(({ item, body }): TextEdit => {
-      const isPrivate = item.parent?.type === "source_file" && reachOf(item) !== "all";
+      // A private function may hide a name that a glob exports, and a macro may make a public item of it.
+      const isPrivate =
+        item.parent?.type === "source_file" && reachOf(item) !== "all" && !hasGlob && !attributesOf(item);
       return { start: (isPrivate ? item : body).startIndex, end: body.endIndex, text: "" };
     });
     return squeezed(applyEdits(code, edits));
