@@ -4,7 +4,7 @@ import { Workspace } from "../../src/base/workspace";
 import { filesThatSeeRename } from "../../src/languages/go/check/renamed";
 import { Layout } from "../../src/languages/go/project/layout";
 import { lacks, repository } from "../support/ops";
-import { mod } from "./go-projects";
+import { mod, verdictOn } from "./go-projects";
 
 const user = (name, code) => `package ${name}\n\nimport "example.com/m/a"\n\n${code}\n`;
 
@@ -40,3 +40,15 @@ describe.skipIf(lacks("go"))("the files that can see a Go rename", () => {
     expect(await reachOf(from, to, { "c/c.go": user("c", code) })).toBeUndefined();
   });
 });
+
+test.skipIf(lacks("go"))(
+  "a nested module that lacks its parent's release is told to download it",
+  async () => {
+    const dir = repository({
+      "demo/go.mod": mod("m/demo", "require example.com/m v1.0.0\n"),
+      "demo/go.sum": `example.com/m v1.0.0 h1:${"A".repeat(43)}=\nexample.com/m v1.0.0/go.mod h1:${"A".repeat(43)}=\n`,
+      "demo/a/a.go": "package a\n\nvar V = 1\n",
+    });
+    expect(await verdictOn(dir, { "demo/a/a.go": ["1", "2"] })).toMatch(/exit 4.*go -C demo mod download/);
+  },
+);

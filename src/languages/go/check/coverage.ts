@@ -12,6 +12,7 @@ import type { Affected } from "./affected";
 import { isOwnNative, NATIVE_UNIT, usesCgo } from "./assets";
 import type { Compiled } from "./compile";
 import { inactiveLine } from "./conditionals";
+import { download, NOT_DOWNLOADED } from "./missing";
 
 export interface Result extends Compiled {
   go: Go;
@@ -159,11 +160,21 @@ export async function reportCoverage(
     }
     if (!path.endsWith(".go") || built.has(path)) continue;
     unbuilt.push(path);
+    // Go finds no package that a module which is not downloaded could also hold.
+    const blocked = results.find(
+      ({ unseen, errors }) =>
+        unseen.some((each) => each.path === path) &&
+        errors.some(({ message }) => NOT_DOWNLOADED.test(message)),
+    );
+    const lacking =
+      blocked && download(blocked.build.module, `a module that ${blocked.build.module.manifest} requires`);
     if (file && !layout.standsAlone(file) && !differsOnlyInComments(workspace, path))
-      scope.unproved?.({
-        cause: say`no build here meets the constraints of ${pathText(path)}`,
-        remedy: "make the change with a Go that does",
-      });
+      scope.unproved?.(
+        lacking ?? {
+          cause: say`no build here meets the constraints of ${pathText(path)}`,
+          remedy: "make the change with a Go that does",
+        },
+      );
     else scope.warn?.(say`${pathText(path)} is in no build, so only its syntax was checked`, "syntax");
   }
   const left = affected.files
