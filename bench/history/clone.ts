@@ -110,6 +110,8 @@ export class Clone {
   /** The end of the command's output, or "" if it passed. */
   private failureOf(command: string): string {
     const { status, stdout, stderr } = tryRun({ argv: ["sh", "-c", command], cwd: this.dir, env: this.env });
+    // An interrupted build says nothing of the change, and its answer would be kept.
+    if (status === null) throw new Error(`${command} was ended by a signal`);
     return status === 0 ? "" : `${(stdout + stderr).trim().slice(-700)}\n(exit ${status})`;
   }
 
