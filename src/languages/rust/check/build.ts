@@ -226,7 +226,8 @@ export class ProjectBuild {
     );
     // Getting past errors rewrites the mirror, so only the first builds run at once.
     const others: Settings[] = [];
-    const started = [this.firstBuild(requestFor(mirror, members, plan.usual))];
+    const usual = requestFor(mirror, members, plan.usual);
+    const started = [this.firstBuild(usual)];
     try {
       for await (const settings of plan.others()) {
         const request = requestFor(mirror, members, settings);
@@ -237,10 +238,9 @@ export class ProjectBuild {
       await Promise.allSettled(started);
     }
 
-    const request = requestFor(mirror, members, plan.usual);
-    const first = await this.firstBuild(request);
+    const first = await this.firstBuild(usual);
     const broken = this.mayStop
-      ? await plainBreak(mirror, this.workspace, request, first, [...sources.values()].flat())
+      ? await plainBreak(mirror, this.workspace, usual, first, [...sources.values()].flat())
       : [];
     this.errors.push(...broken);
     this.isStopped = broken.length > 0;

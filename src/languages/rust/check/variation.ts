@@ -124,7 +124,7 @@ export class Variation {
       const inner = modules.regionsOf(body.path).filter(({ start }) => holds(body, start));
       if (
         compare(own).isGained ||
-        inner.some(({ condition }) => compare(condition).isLost || compare(condition).isGained)
+        inner.map(({ condition }) => compare(condition)).some(({ isLost, isGained }) => isLost || isGained)
       )
         return true;
       compiled.push(body);
@@ -135,8 +135,8 @@ export class Variation {
       cratesBetween(owner, usual, other).map((name) => named(name, "")),
     );
     // A conditional `no_std` settles it.
-    const rank = ([path]: [string, Package]): number => Number(!modules.textOf(path).includes("no_std"));
-    for (const [path, owner] of [...modules.sources].sort((a, b) => rank(a) - rank(b))) {
+    const early = [...modules.sources].filter(([path]) => modules.textOf(path).includes("no_std"));
+    for (const [path, owner] of new Map([...early, ...modules.sources])) {
       const found = await this.variantsIn(path, comparisons.get(owner) as Comparison);
       if (!found) return true;
       variants.push(...found);
@@ -230,12 +230,12 @@ export class Variation {
       const trait = variant.signature?.startsWith(`impl ${variant.name}`) ? variant.name : undefined;
       for (const path of this.items.pathsSpelling(variant.name)) {
         const owner = modules.sources.get(path) as Package;
-        const bare = this.items.skeletonOf(path);
+        const skeleton = this.items.skeletonOf(path);
         if (!isInReach(variant, variant.path, path, modules)) continue;
         const judge = judgeFor(owner, usual);
         const isBuilt = (offset: number): boolean => canBe(true, this.conditionAt(path, offset), judge);
-        for (const { index, 0: glob } of bare.matchAll(GLOB_IMPORT)) {
-          const isShared = /\bpub\b[^;{}]*$/.test(bare.slice(Math.max(0, index - 30), index));
+        for (const { index, 0: glob } of skeleton.matchAll(GLOB_IMPORT)) {
+          const isShared = /\bpub\b[^;{}]*$/.test(skeleton.slice(Math.max(0, index - 30), index));
           const isSeen = isShared || bodies.some((body) => body.path === path);
           if (isSeen && isSpelt(variant, path, glob) && isBuilt(index)) return true;
         }

@@ -196,7 +196,7 @@ export function usersTargetOf(mirror: Mirror, cwd: string): string | undefined {
 async function seedFromUser(mirror: Mirror, cwd: string, targetFolder: string): Promise<void> {
   const built = usersTargetOf(mirror, cwd);
   const lock = attempt(() => readFileSync(join(cwd, "Cargo.lock"), "utf8"));
-  if (built && lock) await seedTarget(built, targetFolder, lock);
+  if (built && lock) await seedTarget(built, targetFolder, lock).catch(() => {});
 }
 
 /** `workspace` is what the mirror shows. */
